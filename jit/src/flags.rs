@@ -1,0 +1,300 @@
+//! Compiler flags, spelled as gcc and clang spell them. The last one wins.
+
+use crate::diagnostic::closest;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// How to compile a program. Built by [`Flags::extract`], or parsed from a string of flags.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flags {
+    pub(crate) level: Level,
+    pub(crate) standard: Standard,
+    /// `-D` and `-U` in order: a macro's name, and its body unless it is being undefined.
+    pub(crate) macros: Vec<(String, Option<String>)>,
+    pub(crate) include_paths: Vec<PathBuf>,
+    /// Cleared by `-w`.
+    pub(crate) warnings: bool,
+    /// Set by `-Wall`.
+    pub(crate) all_warnings: bool,
+    pub(crate) signed_overflow_wraps: bool,
+    pub(crate) pointer_overflow_wraps: bool,
+    pub(crate) strict_aliasing: bool,
+    pub(crate) delete_null_checks: bool,
+    pub(crate) inline: bool,
+    /// Whether library functions mean what the standard says they mean.
+    pub(crate) builtins: bool,
+    pub(crate) threadsafe_statics: bool,
+    pub(crate) analyzer: bool,
+    pub(crate) auto_init: AutoInit,
+    /// Patterns for the names of the passes whose remarks are printed.
+    pub(crate) passed_remarks: Option<String>,
+    pub(crate) missed_remarks: Option<String>,
+    pub(crate) profile_generate: Option<PathBuf>,
+    pub(crate) profile_use: Option<PathBuf>,
+    pub(crate) hotness_threshold: Option<Hotness>,
+    /// Replaces the level's pipeline.
+    pub(crate) passes: Option<Vec<String>>,
+    pub(crate) disabled_passes: Vec<String>,
+    /// Check the IR after every pass, and the register allocator's work.
+    pub(crate) verify: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    O0,
+    Og,
+    O1,
+    O2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Edition {
+    C89,
+    C99,
+    C11,
+    C17,
+    C23,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standard {
+    pub edition: Edition,
+    /// `-std=gnu17` rather than `-std=c17`.
+    pub gnu: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AutoInit {
+    Uninitialized,
+    Zero,
+    Pattern,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hotness {
+    AtLeast(u64),
+    Auto,
+}
+
+/// A flag that asif does not know, or one with a bad value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FlagError(String);
+
+impl Default for Flags {
+    fn default() -> Flags {
+        Flags {
+            level: Level::O0,
+            standard: Standard { edition: Edition::C17, gnu: true },
+            macros: Vec::new(),
+            include_paths: Vec::new(),
+            warnings: true,
+            all_warnings: false,
+            signed_overflow_wraps: false,
+            pointer_overflow_wraps: false,
+            strict_aliasing: true,
+            delete_null_checks: true,
+            inline: true,
+            builtins: true,
+            threadsafe_statics: true,
+            analyzer: false,
+            auto_init: AutoInit::Uninitialized,
+            passed_remarks: None,
+            missed_remarks: None,
+            profile_generate: None,
+            profile_use: None,
+            hotness_threshold: None,
+            passes: None,
+            disabled_passes: Vec::new(),
+            verify: false,
+        }
+    }
+}
+
+const DEFAULT_PROFILE: &str = "default.profile";
+
+type Switch = fn(&mut Flags);
+type Setting = fn(&mut Flags, &str) -> Result<(), String>;
+
+/// Flags that stand alone.
+const SWITCHES: &[(&str, Switch)] = &[
+    ("-O0", |flags| flags.level = Level::O0),
+    ("-Og", |flags| flags.level = Level::Og),
+    ("-O", |flags| flags.level = Level::O1),
+    ("-O1", |flags| flags.level = Level::O1),
+    ("-O2", |flags| flags.level = Level::O2),
+    ("-w", |flags| flags.warnings = false),
+    ("-Wall", |flags| flags.all_warnings = true),
+    ("-fwrapv", |flags| flags.signed_overflow_wraps = true),
+    ("-fno-wrapv", |flags| flags.signed_overflow_wraps = false),
+    ("-fstrict-overflow", |flags| flags.set_overflow_wraps(false)),
+    ("-fno-strict-overflow", |flags| flags.set_overflow_wraps(true)),
+    ("-fstrict-aliasing", |flags| flags.strict_aliasing = true),
+    ("-fno-strict-aliasing", |flags| flags.strict_aliasing = false),
+    ("-fdelete-null-pointer-checks", |flags| flags.delete_null_checks = true),
+    ("-fno-delete-null-pointer-checks", |flags| flags.delete_null_checks = false),
+    ("-finline", |flags| flags.inline = true),
+    ("-fno-inline", |flags| flags.inline = false),
+    ("-fbuiltin", |flags| flags.builtins = true),
+    ("-fno-builtin", |flags| flags.builtins = false),
+    ("-fthreadsafe-statics", |flags| flags.threadsafe_statics = true),
+    ("-fno-threadsafe-statics", |flags| flags.threadsafe_statics = false),
+    ("-fanalyzer", |flags| flags.analyzer = true),
+    ("-fno-analyzer", |flags| flags.analyzer = false),
+    ("-fopt-info", |flags| flags.passed_remarks = Some(".*".into())),
+    ("-fopt-info-optimized", |flags| flags.passed_remarks = Some(".*".into())),
+    ("-fopt-info-missed", |flags| flags.missed_remarks = Some(".*".into())),
+    ("-fopt-info-inline-optimized", |flags| flags.passed_remarks = Some("^inline$".into())),
+    ("-fopt-info-inline-missed", |flags| flags.missed_remarks = Some("^inline$".into())),
+    ("-fprofile-generate", |flags| flags.profile_generate = Some(DEFAULT_PROFILE.into())),
+    ("-fprofile-use", |flags| flags.profile_use = Some(DEFAULT_PROFILE.into())),
+    ("--verify", |flags| flags.verify = true),
+    // The maths library and threads are always there.
+    ("-lm", |_| {}),
+    ("-lpthread", |_| {}),
+    ("-pthread", |_| {}),
+];
+
+/// Flags with a value. One that ends in `=` has it attached; the others may also take the next word.
+const SETTINGS: &[(&str, Setting)] = &[
+    ("-D", |flags, text| {
+        let (name, body) = text.split_once('=').unwrap_or((text, "1"));
+        flags.macros.push((name.into(), Some(body.into())));
+        Ok(())
+    }),
+    ("-U", |flags, name| {
+        flags.macros.push((name.into(), None));
+        Ok(())
+    }),
+    ("-I", |flags, path| {
+        flags.include_paths.push(path.into());
+        Ok(())
+    }),
+    ("-std=", |flags, name| standard(name).map(|chosen| flags.standard = chosen)),
+    ("-ftrivial-auto-var-init=", |flags, name| auto_init(name).map(|how| flags.auto_init = how)),
+    ("-Rpass=", |flags, text| pattern(text).map(|valid| flags.passed_remarks = Some(valid))),
+    ("-Rpass-missed=", |flags, text| pattern(text).map(|valid| flags.missed_remarks = Some(valid))),
+    ("-fprofile-generate=", |flags, path| {
+        flags.profile_generate = Some(path.into());
+        Ok(())
+    }),
+    ("-fprofile-use=", |flags, path| {
+        flags.profile_use = Some(path.into());
+        Ok(())
+    }),
+    ("-fdiagnostics-hotness-threshold=", |flags, text| {
+        hotness(text).map(|threshold| flags.hotness_threshold = Some(threshold))
+    }),
+    ("--passes", |flags, list| pass_names(list).map(|names| flags.passes = Some(names))),
+    ("--disable-pass", |flags, list| {
+        pass_names(list).map(|names| flags.disabled_passes.extend(names))
+    }),
+];
+
+impl Flags {
+    /// Takes the compiler flags out of a command line, and returns them with the other words: file
+    /// names, `--long` options that are not the compiler's, `-h`, and everything from `--` on.
+    pub fn extract(
+        words: impl IntoIterator<Item = String>,
+    ) -> Result<(Flags, Vec<String>), FlagError> {
+        let (mut flags, mut others) = (Flags::default(), Vec::new());
+        let mut words = words.into_iter();
+        while let Some(word) = words.next() {
+            if word == "--" {
+                others.push(word);
+                others.extend(&mut words);
+            } else if let Some((_, switch)) = SWITCHES.iter().find(|(name, _)| *name == word) {
+                switch(&mut flags);
+            } else if let Some((name, setting, attached)) = find_setting(&word) {
+                let detached = || if name.ends_with('=') { None } else { words.next() };
+                let value = attached.map(str::to_owned).or_else(detached);
+                let value = value.ok_or_else(|| FlagError(format!("`{name}` needs a value")))?;
+                setting(&mut flags, &value).map_err(|why| FlagError(format!("`{name}`: {why}")))?;
+            } else if word.starts_with('-') && !word.starts_with("--") && word != "-h" {
+                return Err(unknown(&word));
+            } else {
+                others.push(word);
+            }
+        }
+        Ok((flags, others))
+    }
+
+    fn set_overflow_wraps(&mut self, wraps: bool) {
+        self.signed_overflow_wraps = wraps;
+        self.pointer_overflow_wraps = wraps;
+    }
+}
+
+impl FromStr for Flags {
+    type Err = FlagError;
+
+    /// Reads flags separated by white space, such as `-O2 -fwrapv`.
+    fn from_str(text: &str) -> Result<Flags, FlagError> {
+        let (flags, others) = Flags::extract(text.split_whitespace().map(str::to_owned))?;
+        others.first().map_or(Ok(flags), |word| Err(unknown(word)))
+    }
+}
+
+/// The setting that `word` begins with, and the value attached to it.
+fn find_setting(word: &str) -> Option<(&'static str, Setting, Option<&str>)> {
+    SETTINGS.iter().find_map(|&(name, setting)| match word.strip_prefix(name)? {
+        "" => Some((name, setting, None)),
+        rest if name.starts_with("--") => Some((name, setting, Some(rest.strip_prefix('=')?))),
+        rest => Some((name, setting, Some(rest))),
+    })
+}
+
+fn unknown(word: &str) -> FlagError {
+    let name = word.split_inclusive('=').next().unwrap_or(word);
+    let known = SWITCHES.iter().map(|flag| flag.0).chain(SETTINGS.iter().map(|flag| flag.0));
+    let suggestion = if matches!(word, "-O3" | "-Os" | "-Oz" | "-Ofast" | "-o2" | "-02") {
+        Some("-O2")
+    } else {
+        closest(name, known).filter(|_| name.len() > 2)
+    };
+    FlagError(match suggestion {
+        Some(flag) => format!("unknown flag `{word}`; did you mean `{flag}`?"),
+        None => format!("unknown flag `{word}`; `asif run --help` lists the flags"),
+    })
+}
+
+fn standard(name: &str) -> Result<Standard, String> {
+    let edition = match name.strip_prefix("gnu").or(name.strip_prefix('c')) {
+        Some("89" | "90") => Edition::C89,
+        Some("99") => Edition::C99,
+        Some("11") => Edition::C11,
+        Some("17" | "18") => Edition::C17,
+        Some("23" | "2x") => Edition::C23,
+        _ => return Err(format!("`{name}` is not c89, c99, c11, c17, c23 or a gnu twin of one")),
+    };
+    Ok(Standard { edition, gnu: name.starts_with("gnu") })
+}
+
+fn auto_init(name: &str) -> Result<AutoInit, String> {
+    match name {
+        "uninitialized" => Ok(AutoInit::Uninitialized),
+        "zero" => Ok(AutoInit::Zero),
+        "pattern" => Ok(AutoInit::Pattern),
+        _ => Err(format!("`{name}` is not uninitialized, zero or pattern")),
+    }
+}
+
+fn pattern(text: &str) -> Result<String, String> {
+    match regex_lite::Regex::new(text) {
+        Ok(_) => Ok(text.to_owned()),
+        Err(error) => Err(format!("`{text}` is not a regular expression: {error}")),
+    }
+}
+
+fn hotness(text: &str) -> Result<Hotness, String> {
+    match (text, text.parse()) {
+        ("auto", _) => Ok(Hotness::Auto),
+        (_, Ok(count)) => Ok(Hotness::AtLeast(count)),
+        _ => Err(format!("`{text}` is neither a count nor `auto`")),
+    }
+}
+
+fn pass_names(list: &str) -> Result<Vec<String>, String> {
+    Ok(list.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect())
+}

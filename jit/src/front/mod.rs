@@ -1,0 +1,3 @@
+//! The front end: source, tokens, syntax tree, typed tree, IR.
+
+mod token;

@@ -1,0 +1,19 @@
+//! The intermediate representation: functions in static single assignment form.
+//!
+//! It reads like LLVM's on purpose. Pointers are opaque, memory is reached through `load` and
+//! `store`, and joins have `phi`s. There are no aggregate values and no poison: the front end
+//! splits structs as the ABI says, and an operation that is speculated loses its flags.
+
+mod builder;
+mod function;
+mod instruction;
+mod module;
+mod origin;
+mod types;
+
+pub use builder::*;
+pub use function::*;
+pub use instruction::*;
+pub use module::*;
+pub use origin::*;
+pub use types::*;

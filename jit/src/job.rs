@@ -1,0 +1,69 @@
+//! Everything needed to compile and run one program.
+
+use crate::flags::Flags;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// A named piece of text. The name's extension selects the language: `.c` or `.ir`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source { name: name.into(), text: text.into() }
+    }
+}
+
+/// Where `#include` may look besides the built-in headers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Includes {
+    /// Beside the including file and along `-I`, as any compiler does.
+    FileSystem,
+    /// Only among these files. The file system is never touched.
+    Only(Vec<Source>),
+}
+
+/// What a run may use before it is stopped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// `None` lets the program run for ever.
+    pub time: Option<Duration>,
+    /// For stdout and stderr together, when they are captured.
+    pub output_bytes: usize,
+    pub memory_bytes: u64,
+    pub sandbox: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            time: Some(Duration::from_secs(10)),
+            output_bytes: 1 << 20,
+            memory_bytes: 4 << 30,
+            sandbox: true,
+        }
+    }
+}
+
+/// A program, the flags to compile it with, and the terms on which it runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// One translation unit each. Nothing is optimized across two of them.
+    pub sources: Vec<Source>,
+    pub flags: Flags,
+    pub includes: Includes,
+    /// `argv[1..]`.
+    pub arguments: Vec<String>,
+    pub limits: Limits,
+}
+
+impl Job {
+    /// A job with the default limits that can include only the built-in headers.
+    pub fn new(sources: Vec<Source>, flags: Flags) -> Job {
+        let includes = Includes::Only(Vec::new());
+        Job { sources, flags, includes, arguments: Vec::new(), limits: Limits::default() }
+    }
+}
