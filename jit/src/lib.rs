@@ -4,6 +4,7 @@
 //! `analysis`; `x64` turns it into bytes; `run` maps those bytes, runs them in a sandbox and counts.
 //! Nothing here knows about courses or grades.
 
+mod analysis;
 mod diagnostic;
 mod flags;
 mod front;

@@ -120,6 +120,11 @@ impl Function {
         self.values.len()
     }
 
+    /// How many blocks have ever been made.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     // Constants.
 
     /// The one value that stands for the constant `op`.

@@ -9,7 +9,11 @@ mod function;
 mod instruction;
 mod module;
 mod origin;
+pub mod parse;
+pub mod print;
+mod tokens;
 mod types;
+pub mod verify;
 
 pub use builder::*;
 pub use function::*;

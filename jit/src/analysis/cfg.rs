@@ -1,0 +1,69 @@
+//! The control-flow graph: which blocks can run, in what order, and where each is entered from.
+
+use crate::ir::{Block, Function};
+use cranelift_entity::{EntitySet, SecondaryMap};
+use smallvec::SmallVec;
+
+pub struct Cfg {
+    reverse_postorder: Vec<Block>,
+    /// Each reachable block's place in that order.
+    rank: SecondaryMap<Block, Option<u32>>,
+    predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Cfg {
+        let mut order = postorder(function);
+        order.reverse();
+        let mut rank = SecondaryMap::new();
+        let mut predecessors = SecondaryMap::<Block, SmallVec<[Block; 4]>>::new();
+        for (index, &block) in (0..).zip(&order) {
+            rank[block] = Some(index);
+            for successor in function.successors(block) {
+                if predecessors[successor].last() != Some(&block) {
+                    predecessors[successor].push(block);
+                }
+            }
+        }
+        Cfg { reverse_postorder: order, rank, predecessors }
+    }
+
+    /// The reachable blocks, each after its predecessors except along an edge that closes a cycle.
+    pub fn reverse_postorder(&self) -> &[Block] {
+        &self.reverse_postorder
+    }
+
+    /// The place of a reachable block in [`Cfg::reverse_postorder`].
+    pub fn rank(&self, block: Block) -> Option<u32> {
+        self.rank[block]
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.rank[block].is_some()
+    }
+
+    /// The reachable blocks that jump to `block`, each once.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[block]
+    }
+}
+
+/// Visits successors last to first, so that in reverse a `then` comes before its `else`.
+fn postorder(function: &Function) -> Vec<Block> {
+    let entry = function.entry();
+    let mut order = Vec::new();
+    let mut seen = EntitySet::new();
+    seen.insert(entry);
+    let mut path = vec![(entry, function.successors(entry))];
+    while let Some((block, unvisited)) = path.last_mut() {
+        match unvisited.pop() {
+            Some(next) if seen.insert(next) => path.push((next, function.successors(next))),
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order
+}

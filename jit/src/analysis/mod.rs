@@ -1,0 +1,7 @@
+//! Questions about a function that passes and the back end ask without changing it.
+
+mod cfg;
+mod dominators;
+
+pub use cfg::Cfg;
+pub use dominators::Dominators;
