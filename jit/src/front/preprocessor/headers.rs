@@ -7,7 +7,15 @@ macro_rules! embed {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("../../../include/", $name)))),*] };
 }
 
-const HEADERS: &[(&str, &str)] = &embed!("stdbool.h");
+const HEADERS: &[(&str, &str)] = &embed!(
+    "alloca.h" "asif/base.h" "asif/mbstate.h" "asif/modes.h" "asif/sigset.h" "asif/timespec.h"
+    "assert.h" "ctype.h" "errno.h" "fcntl.h" "fenv.h" "float.h" "inttypes.h" "iso646.h"
+    "limits.h" "locale.h" "malloc.h" "math.h" "memory.h" "pthread.h" "sched.h" "semaphore.h"
+    "setjmp.h" "signal.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stdckdint.h"
+    "stddef.h" "stdint.h" "stdio.h" "stdlib.h" "stdnoreturn.h" "string.h" "strings.h"
+    "sys/mman.h" "sys/stat.h" "sys/time.h" "sys/types.h" "sys/wait.h" "tgmath.h" "threads.h"
+    "time.h" "uchar.h" "unistd.h" "wchar.h" "wctype.h"
+);
 
 pub fn text(name: &str) -> Option<&'static str> {
     HEADERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
@@ -28,5 +36,50 @@ pub fn left_out(name: &str) -> Option<&'static str> {
         }
         _ if name.ends_with("intrin.h") => Some("vector intrinsics are not supported"),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names;
+    use crate::front::preprocessor::preprocess;
+    use crate::front::token::{Token, TokenKind};
+    use crate::{Flags, Job, source::SourceMap};
+
+    /// The functions and objects that `tokens` declare. In these headers, such a name stands
+    /// outside all brackets, and either opens a parameter list or is in an `extern` declaration.
+    fn declared(tokens: &[Token]) -> Vec<&str> {
+        let (mut found, mut depth, mut first) = (Vec::new(), 0, "");
+        for [before, token, after] in tokens.array_windows() {
+            match token.text.as_str() {
+                "(" | "{" => depth += 1,
+                ")" | "}" => depth -= 1,
+                word if depth == 0 && before.text == ";" => first = word,
+                name if depth == 0 && token.kind == TokenKind::Identifier => {
+                    let function = after.text == "(" && first != "typedef";
+                    let object = first == "extern" && (after.text == "," || after.text == ";");
+                    found.extend((function || object).then_some(name));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn the_loader_allows_all_that_the_headers_declare() {
+        let allowed: Vec<&str> = include_str!("../../../include/symbols.txt").lines().collect();
+        assert!(allowed.is_sorted_by(|a, b| a < b));
+        assert!(!allowed.iter().any(|name| name.starts_with("dl")));
+
+        let includes: String = names().map(|name| format!("#include <{name}>\n")).collect();
+        let mut sources = SourceMap::default();
+        let file = sources.add("all.c", &format!("#define _GNU_SOURCE\n;\n{includes}"), false);
+        let job = Job::new(Vec::new(), Flags::default());
+        let tokens = preprocess(file, &job, &mut sources, &mut Vec::new()).unwrap();
+        let declared = declared(&tokens);
+        assert!(["printf", "stderr", "powl"].iter().all(|name| declared.contains(name)));
+        let missing: Vec<_> = declared.iter().filter(|name| !allowed.contains(name)).collect();
+        assert!(missing.is_empty(), "symbols.txt lacks {missing:?}");
     }
 }

@@ -1,0 +1,3 @@
+#pragma once
+#include <asif/base.h>
+#define alloca(size) __builtin_alloca(size)

@@ -1,0 +1,2 @@
+#pragma once
+typedef struct { int __opaque[2]; } mbstate_t;

@@ -1,0 +1,2 @@
+#pragma once
+typedef struct { unsigned long __bits[16]; } sigset_t;
