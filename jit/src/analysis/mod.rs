@@ -2,6 +2,8 @@
 
 mod cfg;
 mod dominators;
+mod loops;
 
 pub use cfg::Cfg;
 pub use dominators::Dominators;
+pub use loops::{LoopId, Loops};

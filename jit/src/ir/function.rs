@@ -56,6 +56,7 @@ struct BlockData {
     name: Name,
     first: Option<Value>,
     last: Option<Value>,
+    predecessors: SmallVec<[Block; 2]>,
     removed: bool,
 }
 
@@ -79,6 +80,7 @@ pub struct Function {
     values: PrimaryMap<Value, Instruction>,
     blocks: PrimaryMap<Block, BlockData>,
     constants: FxHashMap<(Type, Op), Value>,
+    revision: u64,
 }
 
 impl Index<Value> for Function {
@@ -102,6 +104,7 @@ impl Function {
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             constants: FxHashMap::default(),
+            revision: 0,
         };
         for (index, parameter) in (0..).zip(signature.parameters) {
             let value = function.create(Op::Parameter(index), parameter.ty, Origin::user(span));
@@ -123,6 +126,11 @@ impl Function {
     /// How many blocks have ever been made.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
+    }
+
+    /// A number that grows whenever an instruction is added, moved, changed or removed.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     // Constants.
@@ -176,7 +184,8 @@ impl Function {
 
     /// Adds an empty block. `name` says what it is for, such as `for.body`.
     pub fn add_block(&mut self, name: impl Into<Name>) -> Block {
-        self.blocks.push(BlockData { name: name.into(), first: None, last: None, removed: false })
+        let (name, predecessors) = (name.into(), SmallVec::new());
+        self.blocks.push(BlockData { name, first: None, last: None, predecessors, removed: false })
     }
 
     /// Removes a block and its instructions. Jumps and phis that name it are the caller's to mend.
@@ -207,6 +216,11 @@ impl Function {
 
     pub fn successors(&self, block: Block) -> SmallVec<[Block; 2]> {
         self[self.terminator(block)].op.successors()
+    }
+
+    /// The blocks that jump to `block` now, each once, whether or not they can run.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.blocks[block].predecessors
     }
 
     // Walking.
@@ -304,7 +318,9 @@ impl Function {
     pub fn edit(&mut self, instruction: Value, change: impl FnOnce(&mut Op)) {
         let before = self[instruction].op.operands();
         self.drop_uses(instruction);
+        self.drop_edges(instruction);
         change(&mut self.values[instruction].op);
+        self.add_edges(instruction);
         for (index, operand) in self[instruction].op.operands().into_iter().enumerate() {
             let used = &mut self.values[operand];
             used.use_count += 1;
@@ -316,6 +332,32 @@ impl Function {
 
     pub fn set_op(&mut self, instruction: Value, op: Op) {
         self.edit(instruction, |old| *old = op);
+    }
+
+    /// Tells the phis of `block` that what came from `old` now comes from `new`.
+    pub fn rename_incoming(&mut self, block: Block, old: Block, new: Block) {
+        for phi in self.phis(block).collect::<Vec<_>>() {
+            self.values[phi].op.map_blocks(|from| if from == old { new } else { from });
+        }
+    }
+
+    /// Gives `phi` an entry for a new predecessor.
+    pub fn add_incoming(&mut self, phi: Value, from: Block, value: Value) {
+        if let Op::Phi(incoming) = &mut self.values[phi].op {
+            incoming.push((from, value));
+            self.add_use(phi, value);
+        }
+    }
+
+    /// Takes the entries for `from` out of the phis of `block`.
+    pub fn remove_incoming(&mut self, block: Block, from: Block) {
+        for phi in self.phis(block).collect::<Vec<_>>() {
+            let Op::Phi(incoming) = &mut self.values[phi].op else { continue };
+            if let Some(index) = incoming.iter().position(|entry| entry.0 == from) {
+                let (_, value) = incoming.remove(index);
+                self.values[value].use_count -= 1;
+            }
+        }
     }
 
     pub fn set_origin(&mut self, value: Value, origin: Origin) {
@@ -361,14 +403,46 @@ impl Function {
 
     fn add_uses(&mut self, user: Value) {
         for operand in self[user].op.operands() {
-            self.values[operand].use_count += 1;
-            self.values[operand].users.push(user);
+            self.add_use(user, operand);
         }
+    }
+
+    fn add_use(&mut self, user: Value, operand: Value) {
+        self.values[operand].use_count += 1;
+        self.values[operand].users.push(user);
     }
 
     fn drop_uses(&mut self, user: Value) {
         for operand in self[user].op.operands() {
             self.values[operand].use_count -= 1;
+        }
+    }
+
+    /// The distinct edges that `instruction` makes, each as its source and its target.
+    fn edges(&self, instruction: Value) -> impl Iterator<Item = (Block, Block)> + use<> {
+        let Instruction { op, block, .. } = &self[instruction];
+        let mut targets = op.successors();
+        targets.sort_unstable();
+        targets.dedup();
+        block.iter().copied().cycle().zip(targets).collect::<SmallVec<[_; 2]>>().into_iter()
+    }
+
+    fn add_edges(&mut self, instruction: Value) {
+        self.revision += 1;
+        if self[instruction].op.is_terminator() {
+            self.edges(instruction).for_each(|(from, to)| self.blocks[to].predecessors.push(from));
+        }
+    }
+
+    fn drop_edges(&mut self, instruction: Value) {
+        self.revision += 1;
+        if !self[instruction].op.is_terminator() {
+            return;
+        }
+        for (from, to) in self.edges(instruction) {
+            let predecessors = &mut self.blocks[to].predecessors;
+            let index = predecessors.iter().rposition(|&known| known == from);
+            predecessors.swap_remove(index.expect("every edge is recorded"));
         }
     }
 
@@ -383,9 +457,11 @@ impl Function {
         self.values[instruction].block = Some(block);
         self.join(block, previous, Some(instruction));
         self.join(block, Some(instruction), next);
+        self.add_edges(instruction);
     }
 
     fn unlink(&mut self, instruction: Value) {
+        self.drop_edges(instruction);
         let Instruction { block, previous, next, .. } = &mut self.values[instruction];
         let block = block.take().expect("an instruction is removed only once");
         let (previous, next) = (*previous, *next);

@@ -180,6 +180,17 @@ pub struct Access {
     pub atomic: Option<Order>,
     /// `None` may alias anything, as a `char` or a union member does.
     pub tag: Option<Rc<TypeTag>>,
+    /// Set by the inliner, where a `restrict` parameter used to make the promise.
+    pub restrictions: Vec<Restriction>,
+}
+
+/// How an access stands to one `restrict` parameter of one inlined call. During that call, an
+/// access made through the parameter never overlaps one that was not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Restriction {
+    /// Stands for the parameter and the call. Unique in the function.
+    pub scope: u32,
+    pub through: bool,
 }
 
 impl Access {

@@ -276,6 +276,9 @@ fn access(name: &str, access: &Access, operands: String) -> String {
         let names = [&tag.scalar].into_iter().chain(&tag.members).map(|name| spelled(name));
         text += &format!(" !tbaa({})", list(names));
     }
+    for Restriction { scope, through } in &access.restrictions {
+        text += &format!(" !{}({scope})", if *through { "restrict" } else { "noalias" });
+    }
     text
 }
 

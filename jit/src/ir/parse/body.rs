@@ -112,6 +112,13 @@ impl Body<'_, '_> {
                 Op::Load { access, .. } | Op::Store { access, .. } if self.eat("tbaa") => {
                     access.tag = Some(self.type_tag()?);
                 }
+                Op::Load { access, .. } | Op::Store { access, .. }
+                    if matches!(self.parser.tokens.peek(), "restrict" | "noalias") =>
+                {
+                    let through = self.parser.tokens.advance() == "restrict";
+                    let scope = self.parser.parenthesized(|inner| inner.tokens.parse("a number"))?;
+                    access.restrictions.push(Restriction { scope, through });
+                }
                 _ => origin.cause = self.parser.tokens.parse("`tbaa` or a cause")?,
             }
         }
@@ -199,7 +206,7 @@ impl Body<'_, '_> {
     fn access(&mut self) -> Result<Access> {
         let volatile = self.eat("volatile");
         let atomic = if self.eat("atomic") { Some(self.order()?) } else { None };
-        Ok(Access { volatile, atomic, tag: None })
+        Ok(Access { volatile, atomic, ..Access::default() })
     }
 
     fn operation(&mut self) -> Result<(Op, Type)> {
