@@ -157,9 +157,7 @@ pub enum Op {
     Trap,
 }
 
-/// Packed, so that an [`Op`] needs no more than pointer alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(8))]
 pub struct FloatBits(pub u128);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

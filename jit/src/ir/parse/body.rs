@@ -116,7 +116,8 @@ impl Body<'_, '_> {
                     if matches!(self.parser.tokens.peek(), "restrict" | "noalias") =>
                 {
                     let through = self.parser.tokens.advance() == "restrict";
-                    let scope = self.parser.parenthesized(|inner| inner.tokens.parse("a number"))?;
+                    let scope =
+                        self.parser.parenthesized(|inner| inner.tokens.parse("a number"))?;
                     access.restrictions.push(Restriction { scope, through });
                 }
                 _ => origin.cause = self.parser.tokens.parse("`tbaa` or a cause")?,

@@ -1,0 +1,54 @@
+//! The order of blocks in memory: reverse postorder, but with each loop in one piece and the blocks
+//! that end the program out of the way.
+
+use crate::analysis::{Cfg, Dominators, Loops};
+use crate::ir::{Block, Function, Op};
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+pub struct BlockLayout {
+    pub cfg: Cfg,
+    pub order: Vec<Block>,
+    before_quiet_loop: SecondaryMap<Block, Option<Block>>,
+}
+
+impl BlockLayout {
+    pub fn new(function: &Function) -> BlockLayout {
+        let cfg = Cfg::new(function);
+        let dominators = Dominators::new(&cfg);
+        let loops = Loops::new(&cfg, &dominators);
+
+        let mut order = cfg.reverse_postorder().to_vec();
+        order[1..].sort_by_cached_key(|&block| {
+            let headers = loops.enclosing(block).map(|id| loops[id].header);
+            let mut path: Vec<_> =
+                [block].into_iter().chain(headers).map(|on| cfg.rank(on)).collect();
+            path.reverse();
+            (never_returns(function, block), path)
+        });
+
+        let mut noisy = EntitySet::new();
+        for &block in order.iter().filter(|&&block| makes_call(function, block)) {
+            noisy.extend(loops.enclosing(block));
+        }
+        let mut before_quiet_loop = SecondaryMap::new();
+        for &block in &order {
+            let quiet = loops.enclosing(block).take_while(|&id| !noisy.contains(id)).last();
+            before_quiet_loop[block] = quiet.and_then(|id| dominators.parent(loops[id].header));
+        }
+        BlockLayout { cfg, order, before_quiet_loop }
+    }
+
+    /// The block before the outermost loop around `block` that makes no call. A constant made there
+    /// can stay in its register throughout the loop.
+    pub fn before_quiet_loop(&self, block: Block) -> Option<Block> {
+        self.before_quiet_loop[block]
+    }
+}
+
+fn never_returns(function: &Function, block: Block) -> bool {
+    matches!(function[function.terminator(block)].op, Op::Unreachable | Op::Trap)
+}
+
+fn makes_call(function: &Function, block: Block) -> bool {
+    function.instructions(block).any(|instruction| matches!(function[instruction].op, Op::Call(_)))
+}

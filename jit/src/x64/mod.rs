@@ -1,0 +1,65 @@
+//! The x86-64 back end.
+//!
+//! Each function is prepared, laid out, selected, allocated and arranged, in that order, into a list
+//! of instructions. [`Image::assemble`] then turns all the lists into bytes, with or without
+//! counters. Nothing here touches real memory: an image is plain data.
+
+mod allocate;
+mod arrange;
+mod assemble;
+mod encode;
+mod frame;
+mod image;
+mod instruction;
+mod layout;
+mod link;
+mod listing;
+mod peephole;
+mod prepare;
+mod registers;
+mod select;
+mod switch;
+
+pub use assemble::{Counting, Placed};
+pub use frame::Storage;
+pub use image::{Image, Pointer, Section, referenced};
+pub use instruction::{Inst, Opcode, Operand};
+pub use link::{Entity, Kind, Linker};
+pub use listing::{Decoded, Disassembler};
+
+use crate::diagnostic::Result;
+use crate::flags::{Flags, Level};
+use crate::ir::{Block, Function, Value};
+use cranelift_entity::EntitySet;
+
+pub struct MachineFunction {
+    pub entity: Entity,
+    pub unit: usize,
+    /// The IR that the instructions point back to.
+    pub ir: Function,
+    /// In their final order, with hardware registers and real displacements.
+    pub insts: Vec<Inst>,
+    pub frame: frame::Frame,
+    /// The IR values that were given a register.
+    pub in_registers: EntitySet<Value>,
+    jump_tables: Vec<(Entity, Vec<Block>)>,
+}
+
+pub fn compile(
+    mut ir: Function,
+    unit: usize,
+    linker: &mut Linker,
+    flags: &Flags,
+) -> Result<MachineFunction> {
+    let optimize = flags.level > Level::O0;
+    prepare::run(&mut ir);
+    let layout = layout::BlockLayout::new(&ir);
+    let context = select::Context { function: &ir, layout: &layout, linker, unit, optimize };
+    let mut selected = select::select(context);
+    let blocks = allocate::run(&ir, &layout, &mut selected, flags.verify);
+    let select::Selected { mut frame, mut jump_tables, in_registers, .. } = selected;
+    frame.lay_out(&ir)?;
+    let insts = arrange::run(blocks, &layout.order, &frame, &mut jump_tables, optimize);
+    let entity = linker.resolve(unit, ir.symbol);
+    Ok(MachineFunction { entity, unit, ir, insts, frame, in_registers, jump_tables })
+}
