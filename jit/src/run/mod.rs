@@ -1,0 +1,19 @@
+//! Loads an image, and runs it in a sandboxed child process.
+//!
+//! This is the only part of asif that uses `unsafe`. The generated code itself is trusted with
+//! nothing: it runs after a `fork`, under seccomp and resource limits, and all that comes back is its
+//! output, its counters and how it ended.
+#![allow(unsafe_code)]
+
+mod child;
+mod crash;
+pub mod library;
+mod loader;
+mod sandbox;
+mod scratch_files;
+mod supervisor;
+mod threads;
+
+pub use child::{Entry, limit};
+pub use loader::Loaded;
+pub use supervisor::{End, Outcome, Streams, execute};
