@@ -1,18 +1,30 @@
 //! asif's compiler: C in, x86-64 in memory, and a [`Measurement`] of what the machine code did.
 //!
 //! Data flows one way. `front` lowers source to `ir`; `passes` rewrite it with the help of
-//! `analysis`; `x64` turns it into bytes; `run` maps those bytes, runs them in a sandbox and counts.
+//! `analysis`; `x64` turns it into bytes; `run` maps those bytes and runs them in a sandbox;
+//! `facts` reads the counters.
 //! Nothing here knows about courses or grades.
 
 mod analysis;
+mod compile;
 mod diagnostic;
+mod error;
+mod execute;
+mod facts;
 mod flags;
 mod front;
 mod ir;
 mod job;
 pub mod measurement;
+mod run;
 mod source;
+mod views;
+pub mod worker;
+mod x64;
 
+pub use error::Error;
+pub use execute::{Ending, measure, run};
 pub use flags::{FlagError, Flags};
 pub use job::{Includes, Job, Limits, Source};
 pub use measurement::Measurement;
+pub use views::{Shown, View, show};

@@ -115,6 +115,11 @@ pub struct FunctionFacts {
     pub expressions: Vec<ExpressionFacts>,
     /// The slots, from the highest address down.
     pub frame: Vec<Slot>,
+    /// Where each of the function's own variables went, in source order.
+    pub variables: Vec<VariableFacts>,
+    /// Bytes written by `-ftrivial-auto-var-init` over the whole run, by stores or through `memset`.
+    /// `None` when that includes an object whose size is known only at run time.
+    pub auto_init_bytes: Option<u64>,
     /// The instructions again, with their counts and sources.
     pub listing: Vec<ListedInstruction>,
 }
@@ -209,4 +214,27 @@ pub struct ListedInstruction {
     pub expression: Option<String>,
     /// The loops that it lies in, numbered from 1 as in [`FunctionFacts::loops`].
     pub loops: Vec<u32>,
+    /// For a call, tail call or return, the registers that carry arguments or results: `rdi`, `xmm0`.
+    pub hands_over: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VariableFacts {
+    pub name: String,
+    pub line: u32,
+    pub location: Location,
+}
+
+/// Where a debugger would find a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Location {
+    /// It, or a part of it, has a slot.
+    Stack,
+    /// It has no slot, and some value that it takes is computed into a register.
+    Register,
+    /// Every value that it takes is known when compiling.
+    Constant,
+    OptimizedOut,
 }

@@ -1,0 +1,100 @@
+//! The compiler's driver: a job's sources through the front end, the passes and the back end.
+
+use crate::Error;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::facts::Written;
+use crate::ir::{self, Module};
+use crate::job::Job;
+use crate::measurement::Message;
+use crate::run::library;
+use crate::source::SourceMap;
+use crate::x64::{self, Linker, MachineFunction};
+
+/// The front end recurses over the program's syntax. Only the pages that it touches cost anything.
+const STACK_BYTES: usize = 256 << 20;
+
+/// One job on its way through the compiler.
+pub struct Compilation<'a> {
+    pub job: &'a Job,
+    pub sources: SourceMap,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Every translation unit, linked and in machine instructions.
+pub struct Program {
+    /// Their functions have moved to `functions`.
+    pub modules: Vec<Module>,
+    pub linker: Linker,
+    pub functions: Vec<MachineFunction>,
+    /// Every function that the source defines, as it was before any pass.
+    pub written: Vec<Written>,
+}
+
+impl<'a> Compilation<'a> {
+    pub fn new(job: &'a Job) -> Compilation<'a> {
+        Compilation { job, sources: SourceMap::default(), warnings: Vec::new() }
+    }
+
+    /// The unoptimized IR of each source.
+    pub fn translate(&mut self) -> Result<Vec<Module>> {
+        let job = self.job;
+        let translate = |source: &crate::Source| {
+            let file = self.sources.add(&source.name, &source.text, false);
+            match source.name.rsplit_once('.').map(|(_, extension)| extension) {
+                Some("ir") => ir::parse::module(file, &self.sources),
+                Some("cpp" | "cc" | "cxx") => {
+                    let message = format!("`{}` is C++, and asif compiles only C", source.name);
+                    Err(Diagnostic::error(None, message))
+                }
+                _ => Err(Diagnostic::error(None, "only IR compiles so far")),
+            }
+        };
+        let modules: Vec<Module> = stacker::grow(STACK_BYTES, || {
+            job.sources.iter().map(translate).collect::<Result<_>>()
+        })?;
+        for module in modules.iter().filter(|_| job.flags.verify) {
+            for function in &module.functions {
+                if let Err(fault) = ir::verify::function(function, &module.symbols) {
+                    panic!(
+                        "the front end broke `{}`: {fault}",
+                        module.symbols[function.symbol].name
+                    );
+                }
+            }
+        }
+        Ok(modules)
+    }
+
+    pub fn optimize(&mut self, _modules: &mut [Module]) -> Result<()> {
+        Ok(())
+    }
+
+    pub fn program(&mut self) -> Result<Program> {
+        let mut modules = self.translate()?;
+        let written = Written::all(&modules);
+        self.optimize(&mut modules)?;
+        let mut linker = Linker::new(&modules, library::find)?;
+        let mut functions = Vec::new();
+        for (unit, module) in modules.iter_mut().enumerate() {
+            for function in module.functions.drain(..) {
+                functions.push(x64::compile(function, unit, &mut linker, &self.job.flags)?);
+            }
+        }
+        Ok(Program { modules, linker, functions, written })
+    }
+
+    pub fn messages(&self) -> Vec<Message> {
+        let shown = self.warnings.iter().filter(|_| self.job.flags.warnings);
+        shown.map(|warning| warning.render(&self.sources)).collect()
+    }
+
+    /// What a compiler would print on stderr.
+    pub fn report(&self) -> String {
+        self.messages().into_iter().map(|message| message.rendered + "\n").collect()
+    }
+
+    /// The warnings so far, and then `error`.
+    pub fn failure(&self, error: &Diagnostic) -> Error {
+        Error::Compile(self.messages().into_iter().chain([error.render(&self.sources)]).collect())
+    }
+}

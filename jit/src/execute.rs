@@ -1,0 +1,145 @@
+//! Running a job: once for its own sake, or with counters for a [`Measurement`].
+
+use crate::Error;
+use crate::compile::{Compilation, Program};
+use crate::diagnostic::{self, Diagnostic};
+use crate::facts::{self, Counts};
+use crate::ir::Attributes;
+use crate::job::Job;
+use crate::measurement::{Measurement, Status, Stop, StopCause};
+use crate::run::{self, End, Entry, Loaded, Outcome, Streams, library};
+use crate::x64::{self, Counting, Entity, Image, Kind};
+use std::ffi::CString;
+
+/// The exit status of `timeout(1)`, which scripts already know.
+const TIMED_OUT: i32 = 124;
+
+/// How a program given to [`run`] ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// As a shell would give it: 128 plus the signal after a crash, and 124 after a timeout.
+    pub exit_code: i32,
+    pub stop: Option<Stop>,
+}
+
+/// Compiles `job` and runs it on this process's own streams. Before the program starts, `report`
+/// receives whatever the compiler has to say.
+///
+/// This forks, so the process must have one thread and no secrets.
+pub fn run(job: &Job, mut report: impl FnMut(&str)) -> Result<Ending, Error> {
+    let mut compilation = Compilation::new(job);
+    let program = compilation.program().map_err(|error| compilation.failure(&error))?;
+    let executable =
+        Executable::new(&program, Counting::Off).map_err(|error| compilation.failure(&error))?;
+    report(&compilation.report());
+    let (loaded, outcome) = executable.run(job, Streams::Inherited)?;
+    let exit_code = match outcome.end {
+        End::Exited(code) => code,
+        End::Stopped { cause: StopCause::Timeout, .. } => TIMED_OUT,
+        End::Stopped { signal, .. } => 128 + signal,
+    };
+    let counts = Counts::new(&executable.image, &loaded, &outcome.end);
+    Ok(Ending {
+        exit_code,
+        stop: facts::stop(&outcome.end, &program, &counts, &compilation.sources),
+    })
+}
+
+/// Compiles `job` and runs it with counters, capturing its output. A program that does not compile
+/// is a measurement too, with that status.
+///
+/// This forks, so the process must have one thread and no secrets. Any other process calls
+/// [`worker::measure`](crate::worker::measure).
+pub fn measure(job: &Job) -> Result<Measurement, Error> {
+    match measure_if_it_compiles(job) {
+        Err(Error::Compile(diagnostics)) => {
+            Ok(Measurement { status: Status::CompileError, diagnostics, ..Measurement::default() })
+        }
+        other => other,
+    }
+}
+
+fn measure_if_it_compiles(job: &Job) -> Result<Measurement, Error> {
+    let mut compilation = Compilation::new(job);
+    let program = compilation.program().map_err(|error| compilation.failure(&error))?;
+    let failure = |error: Box<Diagnostic>| compilation.failure(&error);
+    let plain =
+        Image::assemble(&program.functions, &program.linker, Counting::Off).map_err(failure)?;
+    let executable = Executable::new(&program, counting_for(&program)).map_err(failure)?;
+    let (loaded, outcome) = executable.run(job, Streams::Captured)?;
+    let counts = Counts::new(&executable.image, &loaded, &outcome.end);
+    let measurement = facts::measurement(&program, &plain, &counts, &outcome, &compilation.sources);
+    Ok(Measurement { diagnostics: compilation.messages(), ..measurement })
+}
+
+fn counting_for(program: &Program) -> Counting {
+    let mut names = program.linker.entities.values().map(|definition| definition.name.as_str());
+    if names.any(|name| library::THREAD_STARTERS.contains(&name)) {
+        Counting::Atomic
+    } else {
+        Counting::Plain
+    }
+}
+
+/// A program that has everything it needs to run.
+pub(crate) struct Executable<'a> {
+    program: &'a Program,
+    pub image: Image,
+    main: Entity,
+}
+
+impl<'a> Executable<'a> {
+    pub fn new(program: &'a Program, counting: Counting) -> diagnostic::Result<Executable<'a>> {
+        let Program { functions, linker, .. } = program;
+        let mut referenced = x64::referenced(functions, linker).map(|entity| &linker[entity]);
+        if let Some(missing) =
+            referenced.find(|definition| matches!(definition.kind, Kind::Undefined))
+        {
+            let message = format!("`{}` is used, but none of the files defines it", missing.name);
+            return Err(Diagnostic::error(missing.span, message)
+                .help("define it, or add the file that does"));
+        }
+        let main =
+            linker.exported("main").filter(|&main| matches!(linker[main].kind, Kind::Function));
+        let main =
+            main.ok_or_else(|| Diagnostic::error(None, "there is no `main` function to run"))?;
+        Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
+    }
+
+    fn run(&self, job: &Job, streams: Streams) -> Result<(Loaded, Outcome), Error> {
+        let loaded = Loaded::new(&self.image)?;
+        let outcome = run::execute(&self.entry(job, &loaded)?, &job.limits, streams)?;
+        Ok((loaded, outcome))
+    }
+
+    pub fn entry(&self, job: &Job, loaded: &Loaded) -> std::io::Result<Entry> {
+        let address = |entity: Entity| loaded.address(self.image.offsets[entity]);
+        let name = job.sources.first().map(|source| &source.name);
+        let arguments =
+            name.into_iter().chain(&job.arguments).map(|word| CString::new(word.as_str()));
+        Ok(Entry {
+            main: address(self.main),
+            constructors: self.by_priority(|known| known.constructor).map(address).collect(),
+            destructors: self.by_priority(|known| known.destructor).map(address).collect(),
+            thread_block: self
+                .image
+                .thread_block
+                .map(|(offset, layout)| (loaded.address(offset), layout)),
+            arguments: arguments.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn by_priority(
+        &self,
+        priority: fn(&Attributes) -> Option<u16>,
+    ) -> impl Iterator<Item = Entity> {
+        let ranked = self.program.functions.iter().filter_map(|function| {
+            let known =
+                self.program.modules[function.unit].symbols[function.ir.symbol].attributes()?;
+            Some((priority(known)?, function.entity))
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by_key(|entry| entry.0);
+        ranked.into_iter().map(|entry| entry.1)
+    }
+}

@@ -1,0 +1,78 @@
+//! From machine code and its counters to a [`Measurement`].
+//!
+//! A count of loads is the executions of each instruction times what its decoded bytes do. The
+//! instruction's origin then says which expression and which loop that belongs to.
+
+mod counts;
+mod expressions;
+mod function;
+mod loops;
+mod variables;
+
+pub use counts::Counts;
+pub use expressions::Written;
+pub use function::static_facts;
+
+use crate::compile::Program;
+use crate::measurement::{Measurement, Status, Stop, StopCause};
+use crate::run::{End, Outcome};
+use crate::source::SourceMap;
+use crate::x64::{Disassembler, Image};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// `plain` is the program without counters, which is what the listings show.
+pub fn measurement(
+    program: &Program,
+    plain: &Image,
+    counts: &Counts,
+    outcome: &Outcome,
+    sources: &SourceMap,
+) -> Measurement {
+    let linker = &program.linker;
+    let mut disassembler = Disassembler::new(plain, linker);
+    let written = expressions::Index::new(&program.written);
+    let mut functions = BTreeMap::new();
+    for (index, machine) in program.functions.iter().enumerate() {
+        let listing = disassembler.function(machine, &plain.functions[index]);
+        let facts = function::counted_facts(program, index, &listing, counts, &written, sources);
+        let name = &linker[machine.entity].name;
+        let is_shadowed = linker
+            .exported(name)
+            .map_or(functions.contains_key(name.as_str()), |owner| owner != machine.entity);
+        let key = if is_shadowed { format!("{name}@{}", facts.file) } else { name.to_string() };
+        functions.insert(key, facts);
+    }
+
+    let mut seen = FxHashSet::default();
+    let removed = program.written.iter().map(|written| written.name.to_string());
+    let removed_functions =
+        removed.filter(|name| !functions.contains_key(name) && seen.insert(name.clone())).collect();
+    let (status, exit_code) = match outcome.end {
+        End::Exited(code) => (Status::Exited, Some(code)),
+        End::Stopped { cause: StopCause::Timeout, .. } => (Status::Timeout, None),
+        End::Stopped { cause: StopCause::OutputLimit, .. } => (Status::Limit, None),
+        End::Stopped { .. } => (Status::Signal, None),
+    };
+    Measurement {
+        status,
+        exit_code,
+        stop: stop(&outcome.end, program, counts, sources),
+        stdout: String::from_utf8_lossy(&outcome.stdout).into_owned(),
+        stderr: String::from_utf8_lossy(&outcome.stderr).into_owned(),
+        functions,
+        removed_functions,
+        ..Measurement::default()
+    }
+}
+
+pub fn stop(end: &End, program: &Program, counts: &Counts, sources: &SourceMap) -> Option<Stop> {
+    let End::Stopped { cause, message, .. } = end else { return None };
+    let place = counts.fault.map(|(function, index)| {
+        let function = &program.functions[function];
+        let inst = &function.insts[index];
+        let culprit = inst.address().and_then(|address| address.read_by).or(inst.source);
+        sources.place(culprit.map_or(function.ir.span, |culprit| function.ir[culprit].origin.span))
+    });
+    Some(Stop { cause: *cause, message: message.clone(), place })
+}
