@@ -1,0 +1,13 @@
+//! The compiler's tests. Each file under `tests/` is a test of its own, named by its path.
+//!
+//! `ASIF_BLESS=1 cargo test` rewrites the golden files.
+
+mod programs;
+mod support;
+
+fn main() {
+    asif_jit::worker::serve_if_asked();
+    let trials = [programs::trials()];
+    let arguments = libtest_mimic::Arguments::from_args();
+    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
+}

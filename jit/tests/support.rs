@@ -1,0 +1,70 @@
+//! Finding test files, and making jobs of them.
+
+use asif_jit::{Includes, Job, Measurement, Source};
+use libtest_mimic::Trial;
+use pretty_assertions::assert_str_eq;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Tests run in the package's folder.
+const ROOT: &str = "tests";
+
+/// The files under `tests/folder`, at any depth, that end in `extension`, in order.
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(Path::new(ROOT).join(folder)).sort_by_file_name();
+    let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+/// A test that passes unless it panics.
+pub fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}
+
+/// One test for each of [`files`].
+pub fn file_trials(folder: &str, extension: &str, test: fn(&Path)) -> Vec<Trial> {
+    let named = |path: PathBuf| {
+        let name = path.strip_prefix(ROOT).unwrap().with_extension("").display().to_string();
+        trial(name, move || test(&path))
+    };
+    files(folder, extension).into_iter().map(named).collect()
+}
+
+pub fn source(path: &Path) -> Source {
+    Source::new(path.display().to_string(), String::from_utf8_lossy(&fs::read(path).unwrap()))
+}
+
+/// A job that verifies the IR after every pass and checks the register allocator.
+pub fn job(sources: Vec<Source>, flags: &str) -> Job {
+    let flags = format!("--verify {flags}").parse().unwrap();
+    Job { includes: Includes::FileSystem, ..Job::new(sources, flags) }
+}
+
+pub fn measure(job: &Job) -> Measurement {
+    asif_jit::worker::measure(job).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The measurement of a job that must compile and exit.
+pub fn measure_to_exit(job: &Job) -> Measurement {
+    let measurement = measure(job);
+    let messages: Vec<_> = measurement.diagnostics.iter().map(|one| &*one.rendered).collect();
+    assert!(
+        measurement.exit_code.is_some(),
+        "{}: {:?}\n{}\n{}",
+        measurement.status,
+        measurement.stop,
+        messages.join("\n"),
+        measurement.stderr
+    );
+    measurement
+}
+
+pub fn assert_golden(path: &Path, actual: &str) {
+    if std::env::var_os("ASIF_BLESS").is_some() {
+        fs::write(path, actual).unwrap();
+    }
+    assert_str_eq!(fs::read_to_string(path).unwrap_or_default(), actual, "{}", path.display());
+}
