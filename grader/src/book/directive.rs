@@ -1,0 +1,170 @@
+//! What each `{{#directive}}` becomes. Everything is produced by the compiler as the book is built,
+//! so a chapter's listings and numbers cannot drift from it.
+
+use super::{Edition, Publisher, html};
+use crate::course::{Condition, Fact};
+use crate::grade::{Detail, Value, evidence};
+use crate::text::{self, pattern, suggest};
+use crate::tutor::Reply;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use asif_jit::{Flags, Includes, Job, Source, View};
+use maud::Markup;
+use std::path::Path;
+use strum::VariantNames;
+
+/// mdBook's own directives.
+const FOREIGN: [&str; 5] = ["include", "rustdoc_include", "playground", "playpen", "title"];
+
+#[derive(Clone, Copy, strum::EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Directive {
+    Exercise,
+    Remarks,
+    Fact,
+    Evidence,
+    Assert,
+    #[strum(disabled)]
+    Show(View),
+}
+
+/// Where a chapter's snippets are: in its named code blocks, or in files beside it.
+pub struct Snippets<'a> {
+    pub named: Vec<Source>,
+    pub folder: &'a Path,
+}
+
+impl Directive {
+    /// `None` for a directive that is mdBook's to expand.
+    pub fn named(name: &str) -> Result<Option<Directive>> {
+        let directive = name.parse().ok().or_else(|| name.parse().ok().map(Directive::Show));
+        let known = Directive::VARIANTS.iter().chain(View::VARIANTS).chain(&FOREIGN);
+        ensure!(
+            directive.is_some() || FOREIGN.contains(&name),
+            "unknown directive `{name}`{}",
+            suggest(name, known)
+        );
+        Ok(directive)
+    }
+
+    /// Markdown for the directive with these `arguments`.
+    pub fn expand(
+        self,
+        arguments: &str,
+        publisher: &Publisher,
+        snippets: &Snippets,
+    ) -> Result<String> {
+        let (command, what) =
+            arguments.split_once(':').map_or((arguments, ""), |(a, b)| (a, b.trim()));
+        let show = |view| {
+            let function = Some(what).filter(|name| !name.is_empty());
+            anyhow::Ok(asif_jit::worker::show(&snippets.job(command)?, view, function)?)
+        };
+        let measure = |fact: &Fact| {
+            let job = snippets.program(command)?;
+            let measurement = publisher.lab.measure(&job)?;
+            let value = Value::of(fact, &measurement).map_err(|why| anyhow!(why))?;
+            anyhow::Ok((value, measurement, job))
+        };
+        let fact = || what.parse::<Fact>().map_err(|why| anyhow!(why));
+        Ok(match self {
+            Directive::Exercise => block(exercise(arguments, publisher)?),
+            Directive::Show(view) => fenced(language(view), &show(view)?.text),
+            Directive::Remarks => {
+                let messages = show(View::Ir)?.messages;
+                ensure!(!messages.is_empty(), "these flags print no warning or remark");
+                fenced("text", &messages)
+            }
+            Directive::Fact => match measure(&fact()?)?.0 {
+                value @ Value::Code(_) => fenced("x86asm", &value.to_string()),
+                Value::Stdout(printed) => fenced("text", &printed),
+                value => value.to_string(),
+            },
+            Directive::Evidence => {
+                let (_, measurement, job) = measure(&fact()?)?;
+                block(html::exhibits(&evidence(
+                    &[&fact()?],
+                    &measurement,
+                    &job.sources,
+                    Detail::Full,
+                )))
+            }
+            Directive::Assert => {
+                let condition: Condition = what.parse().map_err(|why: String| anyhow!(why))?;
+                let value = measure(&condition.fact)?.0;
+                if !value.meets(&condition).map_err(|why| anyhow!(why))? {
+                    bail!("this is not so: the measured value is {value}");
+                }
+                String::new()
+            }
+        })
+    }
+}
+
+fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
+    let exercise = publisher.course.exercise(id)?;
+    if let Edition::Live { seed } = publisher.edition {
+        return Ok(html::exercise(&exercise.variant(seed)?, None));
+    }
+    let variant = exercise.variant(0)?;
+    let replies = variant.questions.iter().map(|question| {
+        let reply = Reply { hints: question.hints.clone(), ..Reply::default() };
+        if !question.is_graded() {
+            return Ok(reply);
+        }
+        let solution = publisher.lab.solve(&variant, question);
+        let solution = solution.with_context(|| format!("question `{}`", question.id))?;
+        Ok(reply.showing(question, &solution, Detail::Full))
+    });
+    Ok(html::exercise(&variant, Some(&replies.collect::<Result<Vec<_>>>()?)))
+}
+
+impl Snippets<'_> {
+    /// The job for flags and file names such as `-O2 area.c`.
+    fn job(&self, command: &str) -> Result<Job> {
+        let (flags, names) = Flags::extract(command.split_whitespace().map(str::to_owned))?;
+        ensure!(!names.is_empty(), "name a file, as in `{{{{#asm -O2 area.c: area}}}}`");
+        let sources = names.iter().map(|name| self.source(name)).collect::<Result<_>>()?;
+        Ok(Job { includes: Includes::Only(self.named.clone()), ..Job::new(sources, flags) })
+    }
+
+    /// The same, made whole with an empty `main` if it has none.
+    fn program(&self, command: &str) -> Result<Job> {
+        let mut job = self.job(command)?;
+        if !job.sources.iter().any(|source| pattern!(r"\bmain\s*\(").is_match(&source.text)) {
+            job.sources.push(Source::new("empty-main.c", "int main(void) { return 0; }\n"));
+        }
+        Ok(job)
+    }
+
+    fn source(&self, name: &str) -> Result<Source> {
+        let mut blocks = self.named.iter().filter(|source| source.name == name);
+        if let Some(block) = blocks.next() {
+            ensure!(blocks.next().is_none(), "two code blocks of the chapter say `file={name}`");
+            return Ok(block.clone());
+        }
+        let bytes = text::read(&self.folder.join(name)).with_context(|| {
+            let advice = suggest(name, self.named.iter().map(|source| &source.name));
+            format!("no code block says `file={name}`{advice}")
+        })?;
+        Ok(Source::new(name, text::decode(&bytes)))
+    }
+}
+
+fn language(view: View) -> &'static str {
+    match view {
+        View::Asm => "x86asm",
+        View::Passes => "diff",
+        _ => "text",
+    }
+}
+
+fn fenced(language: &str, text: &str) -> String {
+    let longest_run = pattern!("`+").find_iter(text).map(|run| run.len()).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("\n{fence}{language}\n{}\n{fence}\n", text.trim_end())
+}
+
+/// HTML on one line, because a blank line would hand the rest of it back to the Markdown parser.
+fn block(markup: Markup) -> String {
+    format!("\n\n{}\n\n", markup.into_string().replace('\n', "&#10;"))
+}

@@ -1,0 +1,220 @@
+//! Exercises, verdicts and evidence as HTML, for the book and for the server's replies.
+//!
+//! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text, so nothing
+//! that an author, a learner or a program wrote can become markup.
+
+use crate::course::fact::Metric;
+use crate::course::{Choice, Fact, Kind, Question, Variant};
+use crate::grade::Exhibit;
+use crate::store::State;
+use crate::tutor::{Reply, Verdict};
+use asif_jit::Source;
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+/// With `revealed`, which has a reply for each question, it is static. Without, it is a live form.
+pub fn exercise(variant: &Variant, revealed: Option<&[Reply]>) -> Markup {
+    html! {
+        section.asif-exercise id={ "exercise-" (variant.id) } data-exercise=(variant.id)
+            aria-label={ "Exercise: " (variant.title) }
+        {
+            header {
+                span.asif-kicker { "Exercise" }
+                span.asif-title role="heading" aria-level="3" { (variant.title) }
+                span.asif-score {}
+            }
+            @if let Some(intro) = &variant.intro { (markdown(intro)) }
+            details.asif-file open { (source(&variant.subject)) }
+            @for header in &variant.headers { details.asif-file open { (source(header)) } }
+            details.asif-file open[is_driver_needed(variant)] { (source(&variant.driver)) }
+            @for (index, each) in variant.questions.iter().enumerate() {
+                (question(variant, each, index + 1, revealed.map(|replies| &replies[index])))
+            }
+        }
+    }
+}
+
+/// A question about the run cannot be answered without seeing how the subject is called.
+fn is_driver_needed(variant: &Variant) -> bool {
+    variant.questions.iter().flat_map(Question::facts).any(Fact::depends_on_run)
+}
+
+fn source(source: &Source) -> Markup {
+    let text = source.text.trim_end();
+    let language = if source.name.ends_with(".c") { "language-c" } else { "language-cpp" };
+    html! {
+        summary { (source.name) }
+        div.asif-source {
+            div.asif-gutter aria-hidden="true" { @for line in 1..=text.lines().count() { (line) "\n" } }
+            pre { code class=(language) tabindex="0" { (text) } }
+        }
+    }
+}
+
+fn question(
+    variant: &Variant,
+    question: &Question,
+    number: usize,
+    revealed: Option<&Reply>,
+) -> Markup {
+    let name = format!("{}/{}", variant.id, question.id);
+    let is_live = revealed.is_none() && question.is_graded();
+    html! {
+        div.asif-question data-question=[is_live.then_some(&question.id)] {
+            div.asif-heading {
+                span.asif-number { "Question " (number) }
+                span.asif-flags title="Compiler flags" { (question.flags_text) }
+                span.asif-state {}
+            }
+            div id={ "ask-" (name) } { (markdown(&question.ask)) }
+            @if !question.is_graded() {
+                p.asif-form-note { (question.answer_form()) "." }
+            } @else if let Some(reply) = revealed {
+                (reveals(question, reply))
+            } @else {
+                (form(question, &name))
+                div.asif-hints aria-live="polite" {}
+                div.asif-verdict role="status" {}
+                div.asif-result {}
+            }
+        }
+    }
+}
+
+fn form(question: &Question, name: &str) -> Markup {
+    let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
+    let is_long =
+        matches!(&question.kind, Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)));
+    html! {
+        form autocomplete="off" {
+            @if let Kind::Choice { options, several } = &question.kind {
+                fieldset aria-labelledby=(ask) aria-describedby=(note) {
+                    @for (index, option) in options.iter().enumerate() {
+                        label {
+                            input type=(if *several { "checkbox" } else { "radio" }) name="answer"
+                                value=(Choice::letter(index));
+                            span.asif-letter { (Choice::letter(index)) }
+                            span { (inline(&option.text)) }
+                        }
+                    }
+                }
+            } @else if is_long {
+                textarea name="answer" rows="3" spellcheck="false" autocapitalize="off"
+                    aria-labelledby=(ask) aria-describedby=(note) {}
+            } @else {
+                input type="text" name="answer" spellcheck="false" autocapitalize="off"
+                    aria-labelledby=(ask) aria-describedby=(note);
+            }
+            div.asif-buttons {
+                button type="submit" { "Check" }
+                button type="button" data-action="hint" hidden[question.hints.is_empty()] { "Hint" }
+                button type="button" data-action="reveal" hidden { "Show the answer" }
+            }
+            p.asif-form-note id=(note) {
+                (question.answer_form()) "." @if is_long { " New lines work too; Ctrl+Enter checks." }
+            }
+        }
+    }
+}
+
+fn reveals(question: &Question, reply: &Reply) -> Markup {
+    html! {
+        @if let Kind::Choice { options, .. } = &question.kind {
+            ol type="a" { @for option in options { li { (inline(&option.text)) } } }
+            p.asif-form-note { (question.answer_form()) "." }
+        }
+        @for (hint, number) in reply.hints.iter().zip(1..) {
+            details.asif-reveal { summary { "Hint " (number) } (markdown(hint)) }
+        }
+        details.asif-reveal { summary { "Show the answer" } (result(reply)) }
+    }
+}
+
+pub fn hints(reply: &Reply) -> Markup {
+    html! {
+        @for (hint, number) in reply.hints.iter().zip(1..) {
+            div.asif-hint { strong { "Hint " (number) } (markdown(hint)) }
+        }
+    }
+}
+
+/// The one line that a screen reader announces.
+pub fn verdict(reply: &Reply) -> Markup {
+    let (class, headline) = match (reply.verdict, reply.state) {
+        (Some(Verdict::Correct), _) | (None, State::Solved) => ("asif-correct", "Correct."),
+        (Some(Verdict::Incorrect), _) | (None, State::Missed) => ("asif-incorrect", "Not quite."),
+        (Some(Verdict::Invalid), _) => ("asif-invalid", "Not graded, and no attempt spent."),
+        (None, State::Revealed) => ("asif-invalid", "Here is the answer."),
+        (None, State::New) => return html! {},
+    };
+    html! {
+        p class=(class) {
+            strong { (headline) } " "
+            @if let Some(message) = &reply.message { (inline(message)) }
+            @else if class == "asif-incorrect" && !reply.evidence.is_empty() { "Read the code that ran, and try again." }
+        }
+    }
+}
+
+/// As much of the answer, the explanation and the evidence as `reply` holds.
+pub fn result(reply: &Reply) -> Markup {
+    html! {
+        @if let Some(answer) = &reply.measured {
+            div.asif-answer { strong { "Answer" } samp { (answer) } }
+        }
+        @if let Some(explanation) = &reply.explanation { (markdown(explanation)) }
+        (exhibits(&reply.evidence))
+    }
+}
+
+pub fn exhibits(exhibits: &[Exhibit]) -> Markup {
+    html! {
+        @for exhibit in exhibits {
+            figure.asif-exhibit {
+                figcaption { (inline(&exhibit.title)) }
+                @if !exhibit.rows.is_empty() { div tabindex="0" { (table(exhibit)) } }
+            }
+        }
+    }
+}
+
+fn table(exhibit: &Exhibit) -> Markup {
+    html! {
+        table {
+            thead { tr {
+                @for column in &exhibit.columns { th.asif-numeric[column.numeric] scope="col" { (column.name) } }
+            } }
+            tbody { @for row in &exhibit.rows {
+                tr.asif-marked[row.marked] {
+                    @for (cell, column) in row.cells.iter().zip(&exhibit.columns) {
+                        td.asif-numeric[column.numeric] data-column=(column.name) { (cell) }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+fn markdown(text: &str) -> Markup {
+    render(events(text))
+}
+
+/// Markdown that must fit within a line.
+fn inline(text: &str) -> Markup {
+    render(events(text).filter(|event| {
+        !matches!(event, Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph))
+    }))
+}
+
+fn events(text: &str) -> impl Iterator<Item = Event<'_>> {
+    Parser::new_ext(text, Options::ENABLE_TABLES).map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        event => event,
+    })
+}
+
+fn render<'a>(events: impl Iterator<Item = Event<'a>>) -> Markup {
+    let mut rendered = String::new();
+    pulldown_cmark::html::push_html(&mut rendered, events);
+    PreEscaped(rendered)
+}

@@ -1,0 +1,108 @@
+//! The book: mdBook's own libraries, with asif's directives expanded on the way through.
+
+mod directive;
+pub mod html;
+mod page;
+
+use crate::course::{Course, Files};
+use crate::lab::Lab;
+use anyhow::{Context, Result, bail};
+use mdbook_driver::MDBook;
+use mdbook_preprocessor::book::Book;
+use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
+use std::fmt::Write;
+
+const SUMMARY: &str = "book/src/SUMMARY.md";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edition {
+    /// Needs no server: each answer is in the page, behind a reveal.
+    Static,
+    /// One learner's variants, and no answer, hint or explanation: the page must ask the server.
+    Live { seed: u64 },
+}
+
+pub struct Publisher<'a> {
+    pub course: &'a Course,
+    pub lab: &'a Lab,
+    pub edition: Edition,
+}
+
+impl Publisher<'_> {
+    /// The files of the site. mdBook works in a scratch copy, since it empties the folder it writes to.
+    pub fn build(&self) -> Result<Files> {
+        let scratch =
+            tempfile::tempdir().context("cannot make a folder in which to build the book")?;
+        self.files().write_to(scratch.path())?;
+        let mut site = Files::default();
+        let rendered = self.render(scratch.path()).map_err(|error| {
+            let message = format!("{error:#}");
+            let scratch = format!("{}/", scratch.path().display());
+            anyhow::anyhow!(message.replace(&scratch, &self.course.shown_path("")))
+        })?;
+        site.read_folder(&rendered, "")?;
+        Ok(site)
+    }
+
+    fn render(&self, scratch: &std::path::Path) -> Result<std::path::PathBuf> {
+        let mut mdbook = MDBook::load(scratch.join("book"))?;
+        mdbook.config.build.build_dir = scratch.join("site");
+        mdbook.with_preprocessor(Deferred);
+        let renderer = mdbook_html::HtmlHandlebars::new();
+        let (book, context) = mdbook.preprocess_book(&renderer)?;
+        let book = self.expand(&context, book)?;
+        let destination = mdbook.config.build.build_dir.clone();
+        let context =
+            mdbook_renderer::RenderContext::new(mdbook.root, book, mdbook.config, &destination);
+        mdbook_renderer::Renderer::render(&renderer, &context)?;
+        Ok(destination)
+    }
+
+    /// Expands every chapter's directives, and fails with all the faults at once.
+    pub fn expand(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
+        let mut faults = Vec::new();
+        book.for_each_chapter_mut(|chapter| {
+            let Some(path) = &chapter.source_path else { return };
+            let path = context.root.join(&context.config.book.src).join(path);
+            chapter.content = page::expand(self, &path, &chapter.content, &mut faults);
+        });
+        if !faults.is_empty() {
+            bail!(faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"));
+        }
+        Ok(book)
+    }
+
+    /// The course's files, with a chapter made for each folder of exercises if it has no book.
+    fn files(&self) -> Files {
+        let mut files = self.course.files.clone();
+        if files.under("book").any(|path| path.ends_with("SUMMARY.md")) {
+            return files;
+        }
+        let mut summary = String::from("# Summary\n\n");
+        for ((title, exercises), number) in self.course.chapters().zip(1..) {
+            let title = crate::text::pattern!("[[:punct:]]").replace_all(&title, r"\$0");
+            let directives =
+                exercises.iter().map(|it| format!("\n{{{{#exercise {}}}}}\n", it.id()));
+            let chapter = format!("# {title}\n{}", directives.collect::<String>());
+            files.insert(format!("book/src/chapter-{number}.md"), chapter.into_bytes());
+            let _ = writeln!(summary, "- [{title}](chapter-{number}.md)");
+        }
+        files.insert(SUMMARY, summary.into_bytes());
+        files.insert("book/book.toml", b"[book]\ntitle = \"Exercises\"\n".as_slice());
+        files
+    }
+}
+
+/// Takes the place of the `asif` command that `book.toml` names, whose work is done in this process
+/// once the other preprocessors have run.
+struct Deferred;
+
+impl Preprocessor for Deferred {
+    fn name(&self) -> &str {
+        "asif"
+    }
+
+    fn run(&self, _: &PreprocessorContext, book: Book) -> Result<Book> {
+        Ok(book)
+    }
+}

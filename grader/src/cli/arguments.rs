@@ -1,0 +1,196 @@
+//! The commands and their options. Compiler flags are taken out before clap sees the line.
+
+use asif_jit::View;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use std::{path::PathBuf, time::Duration};
+use strum::VariantNames;
+
+const OVERVIEW: &str = "Examples:
+  asif                     see your progress and what comes next
+  asif serve               open the course in your browser
+  asif run -O2 hello.c     compile and run a C program";
+
+const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
+  -O0 -Og -O1 -O2                     how far to optimize; -O0 is the default
+  -DNAME[=BODY] -UNAME -IDIR -std=c17 the preprocessor and the language
+  -w -Wall -fanalyzer                 fewer or more warnings
+  -fwrapv -fno-strict-overflow        make overflow wrap
+  -fno-strict-aliasing                let any two types overlap
+  -fno-delete-null-pointer-checks     keep a null check after a dereference
+  -fno-inline -fno-builtin            keep calls to your functions, or to the library's
+  -fno-threadsafe-statics             guard a C++ static without a lock
+  -ftrivial-auto-var-init=uninitialized|zero|pattern
+                                      initialize every automatic variable
+  -Rpass=REGEX -Rpass-missed=REGEX    say what the matching passes did, or could not do
+  -fopt-info[-inline-optimized]       the same, as gcc spells it
+  -fprofile-generate[=FILE] -fprofile-use=FILE -fdiagnostics-hotness-threshold=N|auto
+                                      rank remarks by a training run
+  --passes LIST --disable-pass NAME   replace the pipeline, or leave a pass out
+  --verify                            check the compiler's work after each pass
+
+Example:
+  asif run -O2 subject.c driver.c -- first-argument";
+
+/// A self-grading course on what an optimizer does to a program's memory
+#[derive(Parser)]
+#[command(name = "asif", version, after_help = OVERVIEW)]
+pub struct Arguments {
+    /// Use the course in DIR, a folder that holds exercises/, in place of the built-in one
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    pub course: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the book, with live exercises, in your browser
+    #[command(after_help = "Example:\n  asif serve --port 8080 --no-open")]
+    Serve {
+        /// The loopback port to listen on; 0 picks a free one
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// Print the URL without opening a browser
+        #[arg(long)]
+        no_open: bool,
+    },
+    /// Work through the exercises in the terminal
+    #[command(after_help = "Example:\n  asif study licm-one-keyword")]
+    Study {
+        /// Study only this exercise
+        exercise: Option<String>,
+        /// Draw the parameters from this seed in place of your own
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// List the exercises and their state
+    #[command(after_help = "Example:\n  asif list --json")]
+    List {
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Grade one answer: exit status 0 if correct, 1 if incorrect, 2 if it cannot be graded
+    #[command(after_help = "Example:\n  asif answer licm-one-keyword loads 1,000")]
+    Answer {
+        #[command(flatten)]
+        target: Target,
+        /// Your answer, or @FILE to read it from a file
+        #[arg(allow_hyphen_values = true)]
+        answer: String,
+    },
+    /// Take the next hint for a question
+    #[command(after_help = "Example:\n  asif hint licm-one-keyword loads")]
+    Hint(Target),
+    /// See the answer to a question that you have attempted
+    #[command(after_help = "Example:\n  asif reveal licm-one-keyword loads")]
+    Reveal(Target),
+    /// Compile a C program and run it
+    #[command(after_help = RUN)]
+    Run(Program),
+    /// Look at one stage of compiling a file
+    #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
+                            Example:\n  asif show -O2 subject.c --emit asm --function fill")]
+    Show(ShowOptions),
+    /// Run a program and count its slots, loads, stores and calls
+    #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
+                            Example:\n  asif measure -O2 subject.c driver.c --json")]
+    Measure(MeasureOptions),
+    /// Tools for the author of a course
+    #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
+    Lab(LabCommand),
+    /// Make the static book
+    #[command(subcommand, after_help = "Example:\n  asif book build --out site")]
+    Book(BookCommand),
+}
+
+#[derive(Subcommand)]
+pub enum LabCommand {
+    /// Measure every answer, and report every fault in the course
+    #[command(after_help = "Example:\n  asif lab check --course my-course")]
+    Check {
+        /// Check only these exercises or quizzes, and skip the book
+        #[arg(value_name = "ID")]
+        only: Vec<String>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum BookCommand {
+    /// Write the book as static pages, with each answer behind a reveal
+    #[command(after_help = "Example:\n  asif book build --out site")]
+    Build {
+        /// The folder to write into
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Act as a preprocessor for mdBook
+    #[command(
+        after_help = "Example, in book.toml:\n  [preprocessor.asif]\n  command = \"asif book preprocess\""
+    )]
+    Preprocess {
+        /// mdBook's `supports RENDERER`
+        query: Vec<String>,
+    },
+}
+
+/// One question of one learner's variant.
+#[derive(Args)]
+pub struct Target {
+    /// The exercise's ID, as `asif list` shows it
+    pub exercise: String,
+    /// The question's ID
+    pub question: String,
+    /// Draw the parameters from this seed in place of your own
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Program {
+    /// Source files, each its own translation unit
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Stop the program after S seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Let the program make any system call
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Arguments for the program's main
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct MeasureOptions {
+    #[command(flatten)]
+    pub program: Program,
+    /// Print one JSON object, whatever becomes of the program
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ShowOptions {
+    /// The source file
+    pub file: PathBuf,
+    /// The stage to show
+    #[arg(long, value_name = "VIEW", default_value = "asm")]
+    #[arg(value_parser = PossibleValuesParser::new(View::VARIANTS).try_map(|name| name.parse::<View>()))]
+    pub emit: View,
+    /// Show only this function
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const A_YEAR: f64 = 365.0 * 86_400.0;
+    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0);
+    let seconds = seconds.ok_or("give a number of seconds above zero, such as 2 or 0.5")?;
+    Ok(Duration::from_secs_f64(seconds.min(A_YEAR)))
+}

@@ -1,0 +1,90 @@
+//! The command line: one function a command, each a thin face over the compiler or the tutor.
+
+mod arguments;
+mod author;
+mod compiler;
+mod learner;
+mod study;
+mod terminal;
+
+use crate::course::Course;
+use crate::tutor::Tutor;
+use anyhow::{Result, anyhow};
+use arguments::{Arguments, BookCommand, Command, LabCommand};
+use asif_jit::Flags;
+use clap::Parser;
+use std::{io, path::Path, process::ExitCode};
+use terminal::{BAD, complain};
+
+/// The exit status for a wrong answer, a faulty course or a program that does not compile.
+const FAILURE: u8 = 1;
+/// The exit status when asif could not do what was asked.
+const TROUBLE: u8 = 2;
+/// What a shell reports for a process that wrote to a closed pipe.
+const CLOSED_PIPE: u8 = 141;
+
+/// Runs the command that this process was given.
+pub fn main() -> ExitCode {
+    ExitCode::from(dispatch().unwrap_or_else(|error| {
+        if error.downcast_ref().is_some_and(|it: &io::Error| it.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return CLOSED_PIPE;
+        }
+        if let Some(rendered @ asif_jit::Error::Compile(_)) = error.downcast_ref() {
+            complain(rendered);
+            return FAILURE;
+        }
+        let message = format!("{error:#}");
+        complain(format!("{BAD}error:{BAD:#} {}", message.trim_start_matches("error: ")));
+        TROUBLE
+    }))
+}
+
+fn dispatch() -> Result<u8> {
+    let words = std::env::args_os().map(|word| word.into_string());
+    let words = words.collect::<Result<Vec<_>, _>>();
+    let words = words.map_err(|word| anyhow!("the argument {} is not UTF-8", word.display()))?;
+    let (flags, words) = match command_name(&words) {
+        Some("run" | "show" | "measure") => Flags::extract(words)?,
+        _ => (Flags::default(), words),
+    };
+    let Arguments { course, command } = Arguments::parse_from(words);
+    let root = course.as_deref();
+    match command {
+        None => learner::status(&tutor(root, None)?),
+        Some(Command::Run(options)) => compiler::run(options, flags),
+        Some(Command::Show(options)) => compiler::show(options, flags),
+        Some(Command::Measure(options)) => compiler::measure(options, flags),
+        Some(Command::List { json }) => learner::list(&tutor(root, None)?, json),
+        Some(Command::Answer { target, answer }) => learner::answer(root, &target, &answer),
+        Some(Command::Hint(target)) => learner::hint(root, &target),
+        Some(Command::Reveal(target)) => learner::reveal(root, &target),
+        Some(Command::Study { exercise, seed }) => study::study(&tutor(root, seed)?, exercise),
+        Some(Command::Serve { port, no_open }) => {
+            learner::serve(tutor(root, None)?, port, !no_open)
+        }
+        Some(Command::Lab(LabCommand::Check { only })) => author::check(root, &only),
+        Some(Command::Book(BookCommand::Build { out })) => author::build(root, &out),
+        Some(Command::Book(BookCommand::Preprocess { query })) => author::preprocess(root, &query),
+    }
+}
+
+/// Finds the command before clap has run, since compiler flags may precede it and must be taken out.
+fn command_name(words: &[String]) -> Option<&str> {
+    let takes_value =
+        |word: &str| ["--course", "-D", "-U", "-I", "--passes", "--disable-pass"].contains(&word);
+    let pair = words.windows(2).find(|pair| !pair[1].starts_with('-') && !takes_value(&pair[0]));
+    pair.map(|pair| pair[1].as_str())
+}
+
+/// Opens a course for use, saying what had to be left out of it.
+fn open_course(root: Option<&Path>) -> Result<Course> {
+    let course = Course::open(root)?;
+    course.faults.iter().for_each(|fault| complain(format!("{fault}\n")));
+    anyhow::ensure!(!course.exercises.is_empty(), "the course has no exercise that can be used");
+    Ok(course)
+}
+
+fn tutor(root: Option<&Path>, seed: Option<u64>) -> Result<Tutor> {
+    Tutor::new(open_course(root)?, seed)
+}

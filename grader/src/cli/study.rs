@@ -1,0 +1,151 @@
+//! `asif study`: the course as a conversation in the terminal, or with a pipe.
+
+use super::learner::{read_answer, summary};
+use super::terminal::{self, BOLD, FAINT, complain};
+use crate::course::{Exercise, Question, Variant};
+use crate::tutor::{Tutor, Verdict};
+use anyhow::Result;
+use rustyline::{DefaultEditor, error::ReadlineError};
+use std::io::{IsTerminal, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+const HELP: &str = "Type your prediction, or: hint, reveal, skip, source, quit.";
+
+/// Whether to go on to what comes next, or to stop studying.
+type Flow = ControlFlow<()>;
+
+pub fn study(tutor: &Tutor, only: Option<String>) -> Result<u8> {
+    let exercises = match &only {
+        Some(id) => vec![tutor.course.exercise(id)?],
+        None => tutor.unfinished()?,
+    };
+    let editor = DefaultEditor::new()?;
+    let mut session = Session { tutor, editor, out: anstream::stdout() };
+    if exercises.is_empty() {
+        writeln!(session.out, "No question is open. `asif study EXERCISE` takes one again.")?;
+    }
+    for (index, exercise) in exercises.into_iter().enumerate() {
+        if index > 0 && session.pause()?.is_break() || session.exercise(exercise)?.is_break() {
+            break;
+        }
+    }
+    writeln!(session.out, "{}", summary(&tutor.tally(&tutor.course.exercises)?))?;
+    Ok(0)
+}
+
+struct Session<'a> {
+    tutor: &'a Tutor,
+    editor: DefaultEditor,
+    out: anstream::Stdout,
+}
+
+impl Session<'_> {
+    /// Asks the open questions, or all of them again if none is open.
+    fn exercise(&mut self, exercise: &Exercise) -> Result<Flow> {
+        let variant = exercise.variant(self.tutor.seed)?;
+        writeln!(
+            self.out,
+            "{BOLD}━━ {}{BOLD:#} {FAINT}({}){FAINT:#}\n",
+            variant.title, variant.id
+        )?;
+        if let Some(intro) = &variant.intro {
+            writeln!(self.out, "{}\n", terminal::prose(intro))?;
+        }
+        self.sources(&variant)?;
+        writeln!(self.out, "{FAINT}{HELP}{FAINT:#}\n")?;
+        let tally = self.tutor.tally([exercise])?;
+        for (question, number) in variant.questions.iter().zip(1..) {
+            let standing = self.tutor.standing(&variant, question)?;
+            if standing.state.is_settled() && tally.settled < tally.questions {
+                continue;
+            }
+            let (count, id, flags) = (variant.questions.len(), &question.id, &question.flags_text);
+            writeln!(
+                self.out,
+                "{BOLD}Question {number} of {count}{BOLD:#} {FAINT}({id}){FAINT:#}, at {flags}"
+            )?;
+            terminal::question(&mut self.out, question)?;
+            if !standing.hints.is_empty() {
+                terminal::hints(&mut self.out, &standing, 0)?;
+            }
+            if !question.is_graded() {
+                writeln!(self.out)?;
+            } else if self.converse(&variant, question)?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
+        loop {
+            let Some(line) = self.read("> ")? else { return Ok(Break(())) };
+            let reply = match line.trim().trim_start_matches(':').to_lowercase().as_str() {
+                "" => continue,
+                "quit" | "q" => return Ok(Break(())),
+                "skip" => return Ok(writeln!(self.out).map(Continue)?),
+                "help" | "?" => {
+                    writeln!(
+                        self.out,
+                        "{HELP} Put quotes around an answer that is one of these words."
+                    )?;
+                    continue;
+                }
+                "source" => {
+                    self.sources(variant)?;
+                    terminal::question(&mut self.out, question)?;
+                    continue;
+                }
+                "hint" => {
+                    let seen = self.tutor.standing(variant, question)?.hints.len();
+                    terminal::hints(&mut self.out, &self.tutor.hint(variant, question)?, seen)?;
+                    continue;
+                }
+                "reveal" => self.tutor.reveal(variant, question),
+                _ => read_answer(line.trim())
+                    .and_then(|it| self.tutor.answer(variant, question, &it)),
+            };
+            let Ok(reply) = reply.map_err(|error| complain(format!("{error:#}"))) else { continue };
+            terminal::reply(&mut self.out, &reply)?;
+            match reply.verdict {
+                None | Some(Verdict::Correct) => return Ok(Continue(())),
+                Some(Verdict::Incorrect) => {
+                    let hint = if reply.hints_left > 0 { "hint, " } else { "" };
+                    writeln!(self.out, "{FAINT}Try again, or: {hint}reveal, skip.{FAINT:#}")?;
+                }
+                Some(Verdict::Invalid) => {}
+            }
+        }
+    }
+
+    /// The subject comes last, so that it is still on the screen when the question is.
+    fn sources(&mut self, variant: &Variant) -> Result<()> {
+        let mut sources = variant.headers.iter().chain([&variant.driver, &variant.subject]);
+        Ok(sources.try_for_each(|source| terminal::source(&mut self.out, source))?)
+    }
+
+    /// Keeps the next exercise from scrolling the last evidence away.
+    fn pause(&mut self) -> Result<Flow> {
+        if !std::io::stdin().is_terminal() {
+            return Ok(Continue(()));
+        }
+        let line = self.read("Press Enter for the next exercise, or type quit. ")?;
+        Ok(if line.is_none_or(|line| line.trim().starts_with('q')) {
+            Break(())
+        } else {
+            Continue(())
+        })
+    }
+
+    /// The next line, or `None` when the learner has left.
+    fn read(&mut self, prompt: &str) -> Result<Option<String>> {
+        match self.editor.readline(prompt) {
+            Ok(line) => {
+                self.editor.add_history_entry(&line)?;
+                Ok(Some(crate::text::decode(line.as_bytes())))
+            }
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+}

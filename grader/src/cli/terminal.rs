@@ -1,0 +1,150 @@
+//! Drawing questions, verdicts and evidence as text. `anstream` drops the colours where they are not
+//! wanted.
+
+use crate::course::{Choice, Kind, Question};
+use crate::grade::Exhibit;
+use crate::text::pattern;
+use crate::tutor::{Reply, Verdict};
+use anstyle::{AnsiColor, Style};
+use asif_jit::Source;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use textwrap::core::display_width;
+
+pub const BOLD: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default().bold();
+pub const CODE: Style = AnsiColor::Cyan.on_default();
+
+const MAX_PROSE_WIDTH: usize = 96;
+
+/// Writes to stderr, where a failure has nowhere left to be reported.
+pub fn complain(message: impl Display) {
+    let message = message.to_string();
+    if !message.is_empty() {
+        let _ = writeln!(anstream::stderr(), "{}", message.strip_suffix('\n').unwrap_or(&message));
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+}
+
+/// Markdown reads well as it is, so it is only filled to the terminal's width and its code coloured.
+pub fn prose(markdown: &str) -> String {
+    let is_plain = |paragraph: &str| !pattern!(r"(?m)^(\s|```|[-*|>] |\d+\. )").is_match(paragraph);
+    let is_filled = io::stdout().is_terminal() && !markdown.contains("```");
+    let paragraphs = markdown.split("\n\n").map(|paragraph| {
+        if is_filled && is_plain(paragraph) {
+            let options = textwrap::Options::new(textwrap::termwidth().min(MAX_PROSE_WIDTH));
+            textwrap::fill(
+                &paragraph.replace('\n', " "),
+                options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+            )
+        } else {
+            paragraph.to_owned()
+        }
+    });
+    let text = paragraphs.collect::<Vec<_>>().join("\n\n");
+    pattern!("```(?s:.*?)```|`[^`]+`")
+        .replace_all(&text, format!("{CODE}${{0}}{CODE:#}"))
+        .into_owned()
+}
+
+pub fn source(out: &mut impl Write, source: &Source) -> io::Result<()> {
+    writeln!(out, "{FAINT}     ╭─{FAINT:#} {}", source.name)?;
+    for (line, number) in source.text.trim_end().lines().zip(1..) {
+        writeln!(out, "{FAINT}{number:>4} │{FAINT:#} {line}")?;
+    }
+    writeln!(out)
+}
+
+pub fn question(out: &mut impl Write, question: &Question) -> io::Result<()> {
+    writeln!(out, "{}", prose(&question.ask))?;
+    if let Kind::Choice { options, .. } = &question.kind {
+        for (index, option) in options.iter().enumerate() {
+            let text = prose(&option.text).replace('\n', "\n     ");
+            writeln!(out, "  {BOLD}{}){BOLD:#} {text}", Choice::letter(index))?;
+        }
+    }
+    writeln!(out, "{FAINT}{}.{FAINT:#}", question.answer_form())
+}
+
+pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
+    let message = reply.message.as_deref().unwrap_or_default();
+    let headline = match reply.verdict {
+        Some(Verdict::Correct) => format!("{GOOD}Correct.{GOOD:#}"),
+        Some(Verdict::Incorrect) => format!("{BAD}Incorrect.{BAD:#} {message}"),
+        Some(Verdict::Invalid) => {
+            format!("{NOTICE}Invalid, so no attempt is spent.{NOTICE:#} {message}")
+        }
+        None => match reply.measured.as_deref().unwrap_or_default() {
+            answer if answer.contains('\n') => {
+                format!("{BOLD}The answer is{BOLD:#}\n{}", textwrap::indent(answer, "    "))
+            }
+            answer => format!("{BOLD}The answer is{BOLD:#} {answer}"),
+        },
+    };
+    writeln!(out, "{}\n", prose(headline.trim_end()))?;
+    if let Some(explanation) = &reply.explanation {
+        writeln!(out, "{}\n", prose(explanation))?;
+    }
+    exhibits(out, &reply.evidence)
+}
+
+/// The hints from the `first` on, or word that there are no more.
+pub fn hints(out: &mut impl Write, reply: &Reply, first: usize) -> io::Result<()> {
+    let total = reply.hints.len() + reply.hints_left;
+    for (hint, number) in reply.hints.iter().zip(1..).skip(first) {
+        writeln!(out, "{}", prose(&format!("{NOTICE}Hint {number} of {total}.{NOTICE:#} {hint}")))?;
+    }
+    match total {
+        0 => writeln!(out, "This question has no hints."),
+        _ if first >= total => writeln!(out, "There are no more hints."),
+        _ => Ok(()),
+    }
+}
+
+pub fn exhibits(out: &mut impl Write, exhibits: &[Exhibit]) -> io::Result<()> {
+    for exhibit in exhibits {
+        writeln!(out, "{}", prose(&exhibit.title))?;
+        if !exhibit.rows.is_empty() {
+            table(out, exhibit)?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
+    let names: Vec<_> = exhibit.columns.iter().map(|column| column.name.to_owned()).collect();
+    let all_rows = || exhibit.rows.iter().map(|row| &row.cells).chain([&names]);
+    let width =
+        |index: usize| all_rows().map(|cells| display_width(&cells[index])).max().unwrap_or(0);
+    let widths: Vec<_> = (0..names.len()).map(width).collect();
+    let room = if io::stdout().is_terminal() {
+        textwrap::termwidth().saturating_sub(3)
+    } else {
+        usize::MAX
+    };
+    let line = |cells: &[String]| {
+        let padded =
+            cells.iter().zip(&exhibit.columns).zip(&widths).map(|((cell, column), width)| {
+                if column.numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+            });
+        let line = padded.collect::<Vec<_>>().join("  ").trim_end().to_owned();
+        // A wrapped row would break the columns; a lone column has none to break.
+        match line.char_indices().nth(room).filter(|_| cells.len() > 1) {
+            Some((end, _)) => format!("{}…", &line[..end]),
+            None => line,
+        }
+    };
+    writeln!(out, "  {FAINT}{}{FAINT:#}", line(&names))?;
+    for row in &exhibit.rows {
+        let (mark, style) = if row.marked { ('>', BOLD) } else { (' ', Style::new()) };
+        writeln!(out, "{style}{mark} {}{style:#}", line(&row.cells))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! An exercise's folder, loaded and checked: a template from which variants are drawn.
+
+use super::format::{ExerciseFile, scalar};
+use super::parameters::{Draw, Parameters};
+use super::{Document, Fault, Files, Variant};
+use asif_jit::Source;
+use std::{collections::BTreeSet, time::Duration};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_TIMEOUT_SECONDS: f64 = 600.0;
+const SOURCE_EXTENSIONS: [&str; 3] = ["c", "cpp", "cc"];
+const HEADER_EXTENSIONS: [&str; 5] = [".h", ".hh", ".hpp", ".inc", ".def"];
+
+#[derive(Debug)]
+pub struct Exercise {
+    /// The name of the folder under `exercises/`.
+    pub chapter: String,
+    pub parameters: Parameters,
+    pub document: Document,
+    pub(super) file: ExerciseFile,
+    pub(super) timeout: Duration,
+    pub(super) subject: Source,
+    pub(super) driver: Source,
+    pub(super) headers: Vec<Source>,
+    /// The names of all the files in its folder.
+    pub(super) file_names: Vec<String>,
+}
+
+impl Exercise {
+    /// Loads the exercise in `folder`, whose `exercise.toml` is `document`.
+    pub(super) fn load(files: &Files, folder: &str, document: Document) -> Result<Exercise, Fault> {
+        let file: ExerciseFile = document.parse()?;
+        document.check_id(&file.id)?;
+        check_question_ids(&document, &file)?;
+        let source = |name: &str| Some(Source::new(name, files.text(&format!("{folder}/{name}"))?));
+        let unit = |stem: &str| {
+            let found = SOURCE_EXTENSIONS.iter().find_map(|end| source(&format!("{stem}.{end}")));
+            found.ok_or_else(|| Fault::of(&document.path, &format!("no {stem}.c is beside it")))
+        };
+        let is_header = |name: &&str| HEADER_EXTENSIONS.iter().any(|end| name.ends_with(end));
+        let exercise = Exercise {
+            chapter: folder.split('/').nth(1).unwrap_or(folder).to_owned(),
+            parameters: parameters(&document, &file)?,
+            timeout: timeout(&document, &file)?,
+            subject: unit("subject")?,
+            driver: unit("driver")?,
+            headers: files.under(folder).filter(is_header).filter_map(source).collect(),
+            file_names: files.under(folder).map(str::to_owned).collect(),
+            document,
+            file,
+        };
+        exercise.variant(0)?;
+        Ok(exercise)
+    }
+
+    pub fn id(&self) -> &str {
+        self.file.id.get_ref()
+    }
+
+    pub fn title(&self) -> &str {
+        &self.file.title
+    }
+
+    /// The variant that `seed` draws.
+    pub fn variant(&self, seed: u64) -> Result<Variant, Fault> {
+        self.instantiate(self.parameters.draw(self.id(), seed))
+    }
+
+    pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {
+        Variant::new(self, draw)
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        [&self.subject, &self.driver].into_iter().chain(&self.headers)
+    }
+}
+
+fn check_question_ids(document: &Document, file: &ExerciseFile) -> Result<(), Fault> {
+    if file.questions.is_empty() {
+        return Err(document.fault(file.id.span(), "this exercise has no `[[questions]]`"));
+    }
+    let mut seen = BTreeSet::new();
+    for id in file.questions.iter().map(|question| &question.id) {
+        document.check_id(id)?;
+        if !seen.insert(id.get_ref()) {
+            return Err(document.fault(id.span(), &format!("duplicate question ID `{id}`")));
+        }
+    }
+    Ok(())
+}
+
+fn parameters(document: &Document, file: &ExerciseFile) -> Result<Parameters, Fault> {
+    let lists = file.parameters.iter().map(|(name, list)| {
+        let values: Option<Vec<String>> = list.get_ref().iter().map(scalar).collect();
+        let message =
+            format!("the parameter `{name}` needs a list of one or more numbers or strings");
+        let values = values.filter(|values| !values.is_empty());
+        Ok((name.clone(), values.ok_or_else(|| document.fault(list.span(), &message))?))
+    });
+    lists.collect::<Result<_, _>>().map(Parameters)
+}
+
+fn timeout(document: &Document, file: &ExerciseFile) -> Result<Duration, Fault> {
+    let Some(seconds) = &file.timeout else { return Ok(DEFAULT_TIMEOUT) };
+    if !(0.01..=MAX_TIMEOUT_SECONDS).contains(seconds.get_ref()) {
+        let message = format!("a timeout is from 0.01 to {MAX_TIMEOUT_SECONDS} seconds");
+        return Err(document.fault(seconds.span(), &message));
+    }
+    Ok(Duration::from_secs_f64(*seconds.get_ref()))
+}

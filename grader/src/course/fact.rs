@@ -1,0 +1,189 @@
+//! The vocabulary in which authors name what is measured: `fill.loop[1].loads`, `stdout`.
+
+use crate::text::{pattern, suggest};
+use std::str::FromStr;
+use strum::{EnumString, VariantNames};
+
+/// One thing that can be read off a measurement.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Stdout,
+    ExitCode,
+    Status,
+    Function(String, Metric),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Metric {
+    Slots,
+    SlotBytes,
+    Asm,
+    Calls,
+    Callee(String),
+    /// All of the function's accesses, or those of one source expression.
+    Traffic(Access, Option<String>),
+    /// Loops are numbered from 1.
+    Loop(usize, LoopMetric),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Access {
+    Loads,
+    Stores,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum LoopMetric {
+    Iterations,
+    Loads,
+    Stores,
+    LoadsPerIteration,
+    StoresPerIteration,
+}
+
+impl Fact {
+    /// Whether the fact is about the run, and not about the code alone.
+    pub fn depends_on_run(&self) -> bool {
+        !matches!(self, Fact::Function(_, Metric::Slots | Metric::SlotBytes | Metric::Asm))
+    }
+}
+
+impl FromStr for Fact {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Fact, String> {
+        match text.trim() {
+            "stdout" => Ok(Fact::Stdout),
+            "exit_code" => Ok(Fact::ExitCode),
+            "status" => Ok(Fact::Status),
+            text => match pattern!(r"^([^.@\s]+(?:@[^.]+\.\w+)?)\.(.+)$").captures(text) {
+                Some(parts) => Ok(Fact::Function(parts[1].to_owned(), parts[2].parse()?)),
+                None => {
+                    let known = ["stdout", "exit_code", "status", "FUNCTION.loads"];
+                    Err(format!("unknown fact `{text}`{}", suggest(text, known)))
+                }
+            },
+        }
+    }
+}
+
+impl FromStr for Metric {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Metric, String> {
+        let name_end = text.find(['.', '[']).unwrap_or(text.len());
+        let (name, rest) = text.split_at(name_end);
+        let bracketed = || Some(rest.strip_prefix('[')?.strip_suffix(']')?.trim().to_owned());
+        match (name, name.parse(), rest) {
+            ("slots", _, "") => Ok(Metric::Slots),
+            ("slot_bytes", _, "") => Ok(Metric::SlotBytes),
+            ("asm", _, "") => Ok(Metric::Asm),
+            ("calls", _, "") => Ok(Metric::Calls),
+            (_, Ok(access), "") => Ok(Metric::Traffic(access, None)),
+            (_, Ok(access), _) => match bracketed() {
+                Some(expression) => Ok(Metric::Traffic(access, Some(expression))),
+                None => Err(format!("write the expression in brackets: `{name}[*p]`")),
+            },
+            ("callees", ..) => match rest.strip_prefix('.').filter(|callee| !callee.is_empty()) {
+                Some(callee) => Ok(Metric::Callee(callee.to_owned())),
+                None => Err("name the callee after a dot: `callees.free`".into()),
+            },
+            ("loop", ..) => loop_metric(rest),
+            _ => {
+                let known =
+                    ["slots", "slot_bytes", "asm", "loads", "stores", "loop", "calls", "callees"];
+                Err(format!("unknown fact `{text}`{}", suggest(name, known)))
+            }
+        }
+    }
+}
+
+fn loop_metric(text: &str) -> Result<Metric, String> {
+    let parts = pattern!(r"^\[\s*([1-9][0-9]{0,5})\s*\]\.(.*)$").captures(text);
+    let parts = parts.ok_or("loops are numbered from 1, as in `loop[1].loads`")?;
+    let name = &parts[2];
+    let unknown = |_| format!("unknown loop fact `{name}`{}", suggest(name, LoopMetric::VARIANTS));
+    Ok(Metric::Loop(parts[1].parse().unwrap_or(1), name.parse().map_err(unknown)?))
+}
+
+/// A claim about a fact, such as `fill.loads <= 1`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    pub fact: Fact,
+    pub relation: Relation,
+    pub value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+pub enum Relation {
+    #[strum(serialize = "==", serialize = "=")]
+    Equal,
+    #[strum(serialize = "!=")]
+    Unequal,
+    #[strum(serialize = "<")]
+    Less,
+    #[strum(serialize = "<=")]
+    AtMost,
+    #[strum(serialize = ">")]
+    Greater,
+    #[strum(serialize = ">=")]
+    AtLeast,
+}
+
+impl FromStr for Condition {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Condition, String> {
+        // The `>` of `f.loads[p->next]` is not the relation.
+        let outside_brackets = |found: &regex::Match| {
+            let before = &text[..found.start()];
+            before.matches('[').count() == before.matches(']').count()
+        };
+        let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(outside_brackets);
+        let shape = || format!("`{text}` is not a condition such as `fill.loads <= 1`");
+        let found = found.filter(|found| !text[found.end()..].trim().is_empty());
+        let found = found.ok_or_else(shape)?;
+        Ok(Condition {
+            fact: text[..found.start()].parse()?,
+            relation: found.as_str().parse().map_err(|_| shape())?,
+            value: text[found.end()..].trim().to_owned(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_expression_may_hold_dots_brackets_and_arrows() {
+        let condition: Condition = "f.loads[p->a[i].b]>=2".parse().unwrap();
+        let metric = Metric::Traffic(Access::Loads, Some("p->a[i].b".into()));
+        assert_eq!(condition.fact, Fact::Function("f".into(), metric));
+        assert_eq!((condition.relation, condition.value.as_str()), (Relation::AtLeast, "2"));
+    }
+
+    #[test]
+    fn a_static_function_is_named_with_its_file() {
+        assert_eq!(
+            "f@driver.c.calls".parse(),
+            Ok(Fact::Function("f@driver.c".into(), Metric::Calls))
+        );
+    }
+
+    #[test]
+    fn slips_get_suggestions() {
+        for (slip, advice) in [
+            ("f.laods", "did you mean `loads`?"),
+            ("f.loops[1].loads", "did you mean `loop`?"),
+            ("f.loop[0].loads", "numbered from 1"),
+            ("f.loop[1].iteration", "did you mean `iterations`?"),
+            ("exitcode", "did you mean `exit_code`?"),
+        ] {
+            let message = slip.parse::<Fact>().unwrap_err();
+            assert!(message.contains(advice), "{slip}: {message}");
+        }
+    }
+}

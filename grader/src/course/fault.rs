@@ -1,0 +1,83 @@
+//! An author's slips, each with the file and line to mend.
+
+use crate::text::{pattern, suggest};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::de::DeserializeOwned;
+use std::ops::Range;
+use toml::Spanned;
+
+/// Something wrong with a course, ready to print.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(String);
+
+impl Fault {
+    /// A fault of a whole file or folder.
+    pub fn of(path: &str, message: &str) -> Fault {
+        Fault(format!("{path}: {message}"))
+    }
+}
+
+/// A file that an author wrote.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// The path to show in messages.
+    pub path: String,
+    pub text: String,
+}
+
+impl Document {
+    /// The newest version of the exercise and quiz formats.
+    const VERSION: i64 = 1;
+
+    pub fn fault(&self, span: Range<usize>, message: &str) -> Fault {
+        let (title, detail) = message.split_once('\n').unwrap_or((message, ""));
+        let span = span.start.min(self.text.len())..span.end.min(self.text.len());
+        let place = AnnotationKind::Primary.span(span);
+        let snippet = Snippet::source(&self.text).path(&self.path).annotation(place);
+        let report = [Level::ERROR.no_name().primary_title(title).element(snippet)];
+        Fault(format!("{}\n{detail}", Renderer::plain().render(&report)).trim_end().to_owned())
+    }
+
+    /// Reads the file as TOML. The version comes first, since a newer file may have any keys.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        #[derive(serde::Deserialize)]
+        struct Versioned {
+            version: Option<Spanned<i64>>,
+        }
+        let version = self.deserialize::<Versioned>()?.version;
+        if let Some(version) = version.filter(|v| !(1..=Self::VERSION).contains(v.get_ref())) {
+            let message = format!(
+                "this asif reads version {} of the format; version {} needs a newer asif",
+                Self::VERSION,
+                version.get_ref()
+            );
+            return Err(self.fault(version.span(), &message));
+        }
+        self.deserialize()
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.fault(error.span().unwrap_or(0..0), &reword(error.message())))
+    }
+
+    /// Checks that an ID is fit for a command line, a directive and a URL.
+    pub fn check_id(&self, id: &Spanned<String>) -> Result<(), Fault> {
+        if pattern!(r"^\w[\w.-]*$").is_match(id.get_ref()) {
+            return Ok(());
+        }
+        Err(self.fault(id.span(), "an ID is made of letters, digits, `-`, `_` and `.`"))
+    }
+}
+
+/// serde's message about a key, in TOML's terms and with a suggestion.
+fn reword(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => {
+            format!("unknown key `{key}`{}", suggest(key, quoted))
+        }
+        _ => message.replace("missing field", "missing key"),
+    }
+}

@@ -1,0 +1,76 @@
+//! A tree of files held in memory, so that the built-in course and one on disk are read alike.
+
+use crate::text;
+use anyhow::{Context, Result};
+use include_dir::{Dir, DirEntry, include_dir};
+use std::{borrow::Cow, collections::BTreeMap, fs, path::Path};
+use walkdir::WalkDir;
+
+/// `course/` holds links to the workspace's `book/`, `exercises/` and `quizzes/`, because
+/// `cargo package` takes only what lies under the package's own folder.
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/course");
+
+/// Contents by relative path, with `/` between the parts.
+#[derive(Clone, Default)]
+pub struct Files(BTreeMap<String, Cow<'static, [u8]>>);
+
+impl Files {
+    pub fn built_in() -> Files {
+        let mut files = Files::default();
+        let mut pending: Vec<&DirEntry> = BUILT_IN.entries().iter().collect();
+        while let Some(entry) = pending.pop() {
+            pending.extend(entry.children());
+            if let Some(file) = entry.as_file() {
+                files.insert(file.path().to_string_lossy(), file.contents());
+            }
+        }
+        files
+    }
+
+    /// Adds what lies under `root/folder`, except the hidden files that editors and archivers leave.
+    pub fn read_folder(&mut self, root: &Path, folder: &str) -> Result<()> {
+        let entries = WalkDir::new(root.join(folder)).min_depth(1).follow_links(true).into_iter();
+        let is_hidden = |path: &Path| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        };
+        for entry in entries {
+            let entry = match entry {
+                Err(error) if error.path().is_some_and(is_hidden) => continue,
+                entry => entry?,
+            };
+            let path = entry.path().strip_prefix(root)?;
+            if entry.file_type().is_file() && !path.ancestors().any(is_hidden) {
+                self.insert(path.to_string_lossy(), text::read(entry.path())?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write_to(&self, root: &Path) -> Result<()> {
+        for (name, bytes) in &self.0 {
+            let path = root.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(root))
+                .and_then(|()| fs::write(&path, bytes))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    pub fn insert(&mut self, path: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) {
+        self.0.insert(path.into(), bytes.into());
+    }
+
+    pub fn bytes(&self, path: &str) -> Option<&[u8]> {
+        self.0.get(path).map(AsRef::as_ref)
+    }
+
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.bytes(path).map(text::decode)
+    }
+
+    /// The paths of everything under `folder`, relative to it.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let prefix = format!("{folder}/");
+        self.0.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix))
+    }
+}

@@ -1,0 +1,167 @@
+//! One instruction, in a form that all its spellings share.
+
+use super::mnemonic::{Mnemonic, is_branch, is_shift, operand_counts};
+use super::operand::{Operand, Sum, Syntax};
+use crate::text::{counted, excerpt, pattern};
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    /// As it was written, for messages.
+    pub text: String,
+    pub locked: bool,
+    pub mnemonic: String,
+    /// In AT&T order, with the destination last.
+    pub operands: Vec<Operand>,
+    /// Whether it claims two widths for one operand, as `movq %edi, %eax` does.
+    pub contradicts_itself: bool,
+}
+
+/// An instruction cut into its parts, in lower case.
+struct Words {
+    locked: bool,
+    mnemonic: String,
+    operands: Vec<String>,
+}
+
+impl Words {
+    fn of(text: &str) -> Words {
+        let lower = text.trim().to_lowercase();
+        let prefix =
+            pattern!(r"^(?:lock|notrack|repz?)\s+").find(&lower).map_or("", |it| it.as_str());
+        let rest = &lower[prefix.len()..];
+        let (mnemonic, operands) = rest.split_at(
+            rest.find(|c: char| c.is_whitespace() || "%$*(".contains(c)).unwrap_or(rest.len()),
+        );
+        let mut depth = 0;
+        let is_separator = |c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == ',' && depth == 0
+        };
+        let operands = match operands.trim() {
+            "" => Vec::new(),
+            list => list.split(is_separator).map(|operand| operand.trim().to_owned()).collect(),
+        };
+        Words { locked: prefix.starts_with("lock"), mnemonic: mnemonic.to_owned(), operands }
+    }
+
+    /// A size suffix marks AT&T, unless the operands are plainly in Intel's order.
+    fn suggests_att(&self, mnemonic: &Mnemonic) -> bool {
+        let is_sse_move =
+            self.mnemonic == "movq" && self.operands.iter().any(|it| it.starts_with("xmm"));
+        let ends_in_number =
+            self.operands.last().is_some_and(|last| pattern!("^[0-9-]").is_match(last));
+        mnemonic.width.is_some() && !is_sse_move && !ends_in_number
+    }
+}
+
+/// The syntax that the punctuation of `text` proves it to be in.
+pub fn marked_syntax(text: &str) -> Option<Syntax> {
+    if pattern!(r"(?i)\[|\bptr\b").is_match(text) {
+        Some(Syntax::Intel)
+    } else {
+        text.contains(['%', '$', '(']).then_some(Syntax::Att)
+    }
+}
+
+impl Instruction {
+    /// `context` is the syntax of the rest of the answer, for a line that does not show its own.
+    pub fn parse(text: &str, context: Option<Syntax>) -> Result<Instruction, String> {
+        let (words, shown) = (Words::of(text), excerpt(text.trim()));
+        let mnemonic = Mnemonic::parse(&words.mnemonic).ok_or_else(|| {
+            let word = if words.mnemonic.is_empty() { &shown } else { &words.mnemonic };
+            format!("`{}` is not an x86-64 instruction.", excerpt(word))
+        })?;
+        let by_suffix = if words.suggests_att(&mnemonic) { Syntax::Att } else { Syntax::Intel };
+        let syntax = marked_syntax(text).or(context).unwrap_or(by_suffix);
+        let is_branch = is_branch(&mnemonic.name);
+        let operands = words.operands.iter().map(|text| Operand::parse(text, syntax, is_branch));
+        let mut operands: Vec<_> =
+            operands.collect::<Result<_, _>>().map_err(|why| format!("In `{shown}`, {why}."))?;
+        if !operand_counts(&mnemonic.name).contains(&operands.len()) {
+            let count = counted(operands.len(), "operand");
+            return Err(format!("In `{shown}`, `{}` cannot take {count}.", words.mnemonic));
+        }
+        if syntax == Syntax::Intel {
+            operands.reverse();
+        }
+        let mut instruction = Instruction {
+            text: shown,
+            locked: words.locked,
+            mnemonic: mnemonic.name.clone(),
+            operands,
+            contradicts_itself: false,
+        };
+        instruction.spell_out();
+        instruction.settle_widths(&mnemonic);
+        Ok(instruction)
+    }
+
+    /// Gives the operations that have a short and a long form the long one.
+    fn spell_out(&mut self) {
+        let has_vector = self.operands.iter().any(|operand| operand.width() == Some(16));
+        match (self.mnemonic.as_str(), &self.operands[..]) {
+            (name, [_]) if is_shift(name) => {
+                self.operands.insert(0, Operand::Immediate(Sum { constant: 1, ..Sum::default() }));
+            }
+            ("imul", [Operand::Immediate(_), register]) => self.operands.push(register.clone()),
+            ("test" | "xchg", [Operand::Memory(_), Operand::Register(_)]) => {
+                self.operands.reverse()
+            }
+            ("mov", _) if has_vector => self.mnemonic = "movd".into(),
+            _ => {}
+        }
+    }
+
+    /// Moves every claim about width, from a suffix or from a register, onto the operand it is about.
+    fn settle_widths(&mut self, spelled: &Mnemonic) {
+        let Some(last) = self.operands.len().checked_sub(1) else { return };
+        let name = self.mnemonic.clone();
+        let general = self.operands.iter().position(|operand| operand.width() != Some(16));
+        let memory = self.operands.iter().position(|it| matches!(it, Operand::Memory(_)));
+        let register = self.operands.iter().rev().find_map(Operand::register);
+        let (suffixed, implied) = match name.as_str() {
+            "movsx" | "movzx" => (Some(last), None),
+            "movd" => {
+                let unsuffixed = spelled.width.is_none().then_some(4);
+                (general, unsuffixed)
+            }
+            "cvtsi2sd" | "cvtsi2ss" => (Some(0), None),
+            "lea" => (Some(last), None),
+            _ if name.starts_with("set") => (Some(last), Some(1)),
+            _ if is_shift(&name) => (Some(last), None),
+            _ if general != Some(0)
+                || register.is_some_and(|it| it.is_vector())
+                || name.starts_with("cvt") =>
+            {
+                (Some(last), Some(vector_access_width(&name)))
+            }
+            _ => (Some(last), register.map(|register| register.bytes)),
+        };
+        if let (Some(Operand::Memory(address)), "lea") = (self.operands.first_mut(), name.as_str())
+        {
+            address.width = None;
+        }
+        self.claim(Some(0), spelled.source_width);
+        self.claim(suffixed, spelled.width);
+        self.claim(memory, implied);
+    }
+
+    fn claim(&mut self, operand: Option<usize>, width: Option<u8>) {
+        let (Some(index), Some(width)) = (operand, width) else { return };
+        let operand = &mut self.operands[index];
+        self.contradicts_itself |= operand.width().is_some_and(|known| known != width);
+        if let Operand::Memory(memory) = operand {
+            memory.width = Some(width);
+        }
+    }
+}
+
+/// The bytes of memory that an SSE operation touches.
+fn vector_access_width(name: &str) -> u8 {
+    let source = name.split_once('2').map_or(name, |(source, _)| source);
+    match source {
+        _ if source.ends_with("ss") => 4,
+        _ if source.ends_with("sd") || pattern!("^mov[hl]p").is_match(source) => 8,
+        _ => 16,
+    }
+}

@@ -1,0 +1,106 @@
+//! Predicted instructions, graded by what they mean.
+//!
+//! The answer and the measured code are read by the same parser into one form, in which syntax,
+//! aliases and the order of address terms no longer show (`statements`, `operand`, `instruction`).
+//! They must then agree instruction by instruction in everything but their registers (`shape`), and
+//! every value must travel between the same instructions in both (`flow`).
+//!
+//! Text that is not x86-64 at all is invalid. Text that names real things in a wrong arrangement,
+//! even one that an assembler would refuse, is incorrect.
+
+mod flow;
+mod instruction;
+mod mnemonic;
+mod operand;
+mod register;
+mod shape;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+use super::Judgement;
+use crate::text::counted;
+use asif_jit::measurement::ListedInstruction;
+use operand::{Memory, Operand, not_an_operand};
+use register::Register;
+use statements::Program;
+use std::fmt;
+
+/// A function's measured instructions.
+pub struct Assembly {
+    text: String,
+    program: Program,
+    /// For each instruction, the registers that it passes to a callee or returns to the caller.
+    handed_over: Vec<Vec<Register>>,
+}
+
+/// The first instruction at which an answer goes wrong, and what is wrong with it.
+struct Mismatch(usize, &'static str);
+
+impl Assembly {
+    pub fn new(listing: &[ListedInstruction]) -> Result<Assembly, String> {
+        let line = |listed: &ListedInstruction| match &listed.label {
+            Some(label) => format!("{label}:\n{}", listed.text),
+            None => listed.text.clone(),
+        };
+        let text = listing.iter().map(line).collect::<Vec<_>>().join("\n");
+        let program = Program::parse(&text)
+            .map_err(|why| format!("these instructions cannot be graded: {why}"))?;
+        let registers = |listed: &ListedInstruction| {
+            listed.hands_over.iter().filter_map(|name| Register::named(name)).collect()
+        };
+        Ok(Assembly { text, program, handed_over: listing.iter().map(registers).collect() })
+    }
+
+    pub fn judge(&self, answer: &str) -> Judgement {
+        let mut answer = match self.read(answer) {
+            Ok(program) => program,
+            Err(why) => return Judgement::Invalid(why),
+        };
+        let (measured, given) = (&self.program.instructions, &mut answer.instructions);
+        let final_return = measured.last().filter(|last| last.mnemonic == "ret");
+        let written = given.len();
+        if written + 1 == measured.len() {
+            given.extend(final_return.cloned());
+        }
+        let same_length = given.len() == measured.len();
+        let mismatch = shape::compare(&self.program, &answer).and_then(|()| match same_length {
+            true => flow::compare(&self.program, &self.handed_over, &answer),
+            false => Ok(()),
+        });
+        let length = format!("The function has {}.", counted(measured.len(), "instruction"));
+        Judgement::Incorrect(Some(match mismatch {
+            Ok(()) if same_length => return Judgement::Correct,
+            Ok(()) if written < measured.len() => format!("That is how it begins. {length}"),
+            Ok(()) => length,
+            Err(Mismatch(index, problem)) => {
+                let place =
+                    format!("Instruction {}, `{}`,", index + 1, answer.instructions[index].text);
+                format!("{place} {problem}. {length}")
+            }
+        }))
+    }
+
+    /// A bare word is taken for a variable only if the code has one of that name. Otherwise it is a
+    /// mistyped register or prose, as in `not sure`.
+    fn read(&self, answer: &str) -> Result<Program, String> {
+        let (program, known) = (Program::parse(answer)?, self.text.to_lowercase());
+        for instruction in &program.instructions {
+            for operand in &instruction.operands {
+                if let Operand::Memory(Memory { address, is_bare: true, .. }) = operand
+                    && let Some(word) = &address.symbol
+                    && !known.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
+                {
+                    return Err(format!("In `{}`, {}.", instruction.text, not_an_operand(word)));
+                }
+            }
+        }
+        Ok(program)
+    }
+}
+
+impl fmt::Display for Assembly {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(out)
+    }
+}

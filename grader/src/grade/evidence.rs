@@ -1,0 +1,335 @@
+//! What a verdict rests on, as plain tables that every face can draw.
+
+use crate::course::fact::{Access, Fact, LoopMetric, Metric};
+use crate::text::counted;
+use asif_jit::Source;
+use asif_jit::measurement::{FunctionFacts, ListedInstruction, Measurement, Place, Status};
+use serde::Serialize;
+
+const MAX_OUTPUT_LINES: usize = 40;
+/// A fact about the whole run shows this many of the subject's functions at most.
+const MAX_FUNCTIONS: usize = 4;
+
+/// A titled table. One without rows is just a statement.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Exhibit {
+    /// Markdown.
+    pub title: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Column {
+    pub name: &'static str,
+    pub numeric: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    pub cells: Vec<String>,
+    /// Whether the row counts toward the fact in question.
+    pub marked: bool,
+}
+
+/// How much a learner has earned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// After a wrong attempt: code to reason from, and no answer.
+    Clue,
+    Full,
+}
+
+const fn words(name: &'static str) -> Column {
+    Column { name, numeric: false }
+}
+
+const fn numbers(name: &'static str) -> Column {
+    Column { name, numeric: true }
+}
+
+impl Exhibit {
+    /// How the run ended, and what it printed.
+    pub fn ending(run: &Measurement) -> Exhibit {
+        if run.status == Status::CompileError {
+            let lines = run.diagnostics.iter().flat_map(|message| message.rendered.lines());
+            let rows = lines.map(|line| Row::new([line.to_owned()]));
+            return Exhibit::new("The program did not compile.".into(), &[words("message")], rows);
+        }
+        let mut title = match (&run.stop, run.exit_code) {
+            (Some(stop), _) => {
+                let place =
+                    stop.place.as_ref().map(|at| format!(" at line {} of {}", at.line, at.file));
+                let message = stop.message.trim_end_matches('.');
+                format!(
+                    "The run ended in `{}`{}: {message}.",
+                    run.status,
+                    place.unwrap_or_default()
+                )
+            }
+            (None, code) => format!("The program exited with code {}.", code.unwrap_or_default()),
+        };
+        title += &match run.stdout.lines().count() {
+            0 => " It printed nothing.".to_owned(),
+            1..=MAX_OUTPUT_LINES => String::new(),
+            lines => format!(" These are the first {MAX_OUTPUT_LINES} of its {lines} lines."),
+        };
+        let rows =
+            run.stdout.lines().take(MAX_OUTPUT_LINES).map(|line| Row::new([line.to_owned()]));
+        Exhibit::new(title, &[words("output")], rows)
+    }
+
+    /// Columns with nothing in them are left out.
+    fn new(title: String, columns: &[Column], rows: impl IntoIterator<Item = Row>) -> Exhibit {
+        let (mut columns, mut rows) = (columns.to_vec(), Vec::from_iter(rows));
+        for index in (0..columns.len()).rev() {
+            if rows.iter().all(|row| row.cells[index].is_empty()) {
+                columns.remove(index);
+                rows.iter_mut().for_each(|row| drop(row.cells.remove(index)));
+            }
+        }
+        Exhibit { title, columns, rows }
+    }
+}
+
+impl Row {
+    fn new(cells: impl Into<Vec<String>>) -> Row {
+        Row { cells: cells.into(), marked: false }
+    }
+}
+
+/// The evidence for `facts`. The first of `sources` is the subject.
+pub fn evidence(
+    facts: &[&Fact],
+    run: &Measurement,
+    sources: &[Source],
+    detail: Detail,
+) -> Vec<Exhibit> {
+    let asks_for_code = facts.iter().any(|fact| matches!(fact, Fact::Function(_, Metric::Asm)));
+    if detail == Detail::Clue && asks_for_code {
+        return Vec::new();
+    }
+    let mut exhibits = Vec::new();
+    let about_run = facts.iter().any(|fact| !matches!(fact, Fact::Function(..)));
+    if about_run && detail == Detail::Full {
+        exhibits.push(Exhibit::ending(run));
+    }
+    for name in functions_to_show(facts, run, sources.first().filter(|_| about_run)) {
+        let metrics = facts.iter().filter_map(|fact| match fact {
+            Fact::Function(function, metric) if function == name => Some(metric),
+            _ => None,
+        });
+        if let Some(facts) = run.functions.get(name) {
+            // Counts that a timeout cut short would differ from run to run.
+            let is_counted = detail == Detail::Full && run.status != Status::Timeout;
+            let function = Function { name, facts, metrics: metrics.collect(), sources };
+            exhibits.extend(function.tables().filter(|_| detail == Detail::Full));
+            exhibits.push(function.listing(is_counted));
+        } else if detail == Detail::Full {
+            let title = format!("The optimizer deleted `{name}`: no code of its own is left.");
+            exhibits.push(Exhibit::new(title, &[], []));
+        }
+    }
+    exhibits
+}
+
+/// Everything about one function.
+pub fn listing_and_frame(name: &str, facts: &FunctionFacts, sources: &[Source]) -> Vec<Exhibit> {
+    let function = Function { name, facts, metrics: Vec::new(), sources };
+    let tables = [function.frame(), function.loops(), function.expressions(), function.callees()];
+    let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
+    [function.listing(true)].into_iter().chain(tables).collect()
+}
+
+fn functions_to_show<'a>(
+    facts: &[&'a Fact],
+    run: &'a Measurement,
+    subject: Option<&Source>,
+) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for fact in facts {
+        if let Fact::Function(name, _) = fact
+            && !names.contains(&name.as_str())
+        {
+            names.push(name);
+        }
+    }
+    if let Some(subject) = subject.filter(|_| names.is_empty()) {
+        let mut own: Vec<_> =
+            run.functions.iter().filter(|(_, f)| f.file == subject.name).collect();
+        own.sort_by_key(|(_, function)| function.line);
+        names.extend(own.iter().take(MAX_FUNCTIONS).map(|(name, _)| name.as_str()));
+    }
+    names
+}
+
+/// A function, and what was asked about it.
+struct Function<'a> {
+    name: &'a str,
+    facts: &'a FunctionFacts,
+    metrics: Vec<&'a Metric>,
+    sources: &'a [Source],
+}
+
+impl Function<'_> {
+    fn tables(&self) -> impl Iterator<Item = Exhibit> {
+        let mut tables = Vec::new();
+        for metric in &self.metrics {
+            let table = match metric {
+                Metric::Slots | Metric::SlotBytes => self.frame(),
+                Metric::Loop(..) => self.loops(),
+                Metric::Traffic(..) if !self.facts.expressions.is_empty() => self.expressions(),
+                Metric::Calls | Metric::Callee(_) => self.callees(),
+                Metric::Asm | Metric::Traffic(..) => continue,
+            };
+            if !tables.contains(&table) {
+                tables.push(table);
+            }
+        }
+        tables.into_iter()
+    }
+
+    fn frame(&self) -> Exhibit {
+        let (name, slots, bytes) = (self.name, self.facts.slots, self.facts.slot_bytes);
+        let title = match slots {
+            0 => format!("The frame of `{name}` has no slots."),
+            _ => format!(
+                "The frame of `{name}` has {}, {} in all.",
+                counted(slots, "slot"),
+                counted(bytes, "byte")
+            ),
+        };
+        let columns =
+            [words("address"), words("holds"), words("kind"), numbers("bytes"), numbers("line")];
+        let rows = self.facts.frame.iter().map(|slot| {
+            let (holds, line) = (slot.name.clone().unwrap_or_default(), or_blank(slot.line));
+            Row::new([
+                slot.address.clone(),
+                holds,
+                slot.kind.to_string(),
+                slot.bytes.to_string(),
+                line,
+            ])
+        });
+        Exhibit::new(title, &columns, rows)
+    }
+
+    fn loops(&self) -> Exhibit {
+        let columns = ["loop", "line", "iterations", "loads", "stores"].map(numbers);
+        let rows = self.facts.loops.iter().zip(1..).map(|(facts, number)| Row {
+            cells: [number as u64, facts.line.into(), facts.iterations, facts.loads, facts.stores]
+                .map(|count| count.to_string())
+                .into(),
+            marked: self.metrics.iter().any(|it| matches!(it, Metric::Loop(n, _) if *n == number)),
+        });
+        Exhibit::new(format!("The loops of `{}`", self.name), &columns, rows)
+    }
+
+    fn expressions(&self) -> Exhibit {
+        let (loads, stores) =
+            (counted(self.facts.loads, "load"), counted(self.facts.stores, "store"));
+        let columns = [words("expression"), numbers("line"), numbers("loads"), numbers("stores")];
+        // At -O2 most variables never touch memory, and a row for each would bury the rest.
+        let rows = self.facts.expressions.iter().filter_map(|facts| {
+            let counts = [facts.line.into(), facts.loads, facts.stores].map(|n| n.to_string());
+            let cells = [facts.expression.clone()].into_iter().chain(counts).collect();
+            let marked = self.metrics.iter().any(|metric| {
+                matches!(metric, Metric::Traffic(_, Some(asked)) if same(asked, &facts.expression))
+            });
+            let is_name = facts.expression.chars().all(|c| c.is_alphanumeric() || c == '_');
+            (marked || !is_name || facts.loads + facts.stores > 0).then_some(Row { cells, marked })
+        });
+        Exhibit::new(format!("`{}` ran {loads} and {stores}.", self.name), &columns, rows)
+    }
+
+    fn callees(&self) -> Exhibit {
+        let rows = self.facts.callees.iter().map(|(callee, calls)| Row {
+            cells: vec![callee.clone(), calls.to_string()],
+            marked: self.metrics.contains(&&Metric::Callee(callee.clone())),
+        });
+        let title = format!(
+            "`{}` was entered {} and made {}.",
+            self.name,
+            counted(self.facts.calls, "time"),
+            counted(self.facts.callees.values().sum::<u64>(), "call")
+        );
+        Exhibit::new(title, &[words("callee"), numbers("calls")], rows)
+    }
+
+    fn listing(&self, is_counted: bool) -> Exhibit {
+        let columns = [
+            numbers("runs"),
+            words(""),
+            words("instruction"),
+            words("memory"),
+            numbers("line"),
+            words("source"),
+        ];
+        let lines: Vec<(&str, Vec<&str>)> =
+            self.sources.iter().map(|it| (it.name.as_str(), it.text.lines().collect())).collect();
+        let source_line = |place: &Place| {
+            let (_, lines) = lines.iter().find(|(name, _)| *name == place.file)?;
+            Some(lines.get((place.line as usize).checked_sub(1)?)?.trim().to_owned())
+        };
+        let mut previous = None;
+        let rows = self.facts.listing.iter().map(|instruction| {
+            let place = instruction.place.as_ref();
+            let line = place.map(|place| (&place.file, place.line));
+            let is_new_line = std::mem::replace(&mut previous, line) != line;
+            let cells = vec![
+                or_blank(is_counted.then_some(instruction.executions)),
+                or_blank(instruction.label.as_ref().map(|label| format!("{label}:"))),
+                instruction.text.clone(),
+                access(instruction),
+                or_blank(place.map(|place| place.line)),
+                or_blank(place.filter(|_| is_new_line).and_then(source_line)),
+            ];
+            Row {
+                cells,
+                marked: self.metrics.iter().any(|metric| counts_toward(instruction, metric)),
+            }
+        });
+        Exhibit::new(format!("The instructions of `{}`", self.name), &columns, rows)
+    }
+}
+
+fn counts_toward(instruction: &ListedInstruction, metric: &Metric) -> bool {
+    match metric {
+        Metric::Traffic(access, asked) => {
+            let is_asked = |asked: &String| {
+                instruction.expression.as_ref().is_some_and(|own| same(asked, own))
+            };
+            let does =
+                if *access == Access::Loads { instruction.reads } else { instruction.writes };
+            does && asked.as_ref().is_none_or(is_asked)
+        }
+        Metric::Loop(number, metric) => {
+            let does = match metric {
+                LoopMetric::Iterations => true,
+                LoopMetric::Loads | LoopMetric::LoadsPerIteration => instruction.reads,
+                LoopMetric::Stores | LoopMetric::StoresPerIteration => instruction.writes,
+            };
+            does && instruction.loops.contains(&(*number as u32))
+        }
+        Metric::Callee(callee) => instruction.text.split(' ').nth(1) == Some(callee),
+        Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Calls => false,
+    }
+}
+
+fn access(instruction: &ListedInstruction) -> String {
+    let verb = match (instruction.reads, instruction.writes) {
+        (true, true) => "load, store",
+        (true, false) => "load",
+        (false, true) => "store",
+        (false, false) => return String::new(),
+    };
+    format!("{verb} {}", or_blank(instruction.expression.as_ref())).trim_end().to_owned()
+}
+
+fn same(one: &str, other: &str) -> bool {
+    asif_jit::measurement::spelling(one) == asif_jit::measurement::spelling(other)
+}
+
+fn or_blank(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

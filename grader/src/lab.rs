@@ -1,0 +1,150 @@
+//! The bench where snippets are measured, and where a course is checked against what they really do.
+
+use crate::course::{Exercise, Fact, Fault, Kind, Question, Variant};
+use crate::grade::{Detail, Exhibit, Judgement, Key, evidence};
+use anyhow::{Result, anyhow};
+use asif_jit::measurement::Status;
+use asif_jit::{Job, Measurement};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many variants of one exercise a check tries.
+const MAX_VARIANTS: usize = 32;
+
+/// Runs each distinct job once, always in a worker process.
+#[derive(Default)]
+pub struct Lab {
+    measured: Mutex<HashMap<String, Arc<Measurement>>>,
+}
+
+/// A question's answer, and the run that it came from.
+pub struct Solution<'a> {
+    pub key: Key,
+    question: &'a Question,
+    job: Job,
+    measurement: Arc<Measurement>,
+}
+
+/// What checking an exercise found.
+#[derive(Default)]
+pub struct Checked {
+    pub variants: usize,
+    /// Each question's ID, with its distinct answers across the variants.
+    pub answers: Vec<(String, Vec<String>)>,
+    pub faults: Vec<Fault>,
+}
+
+impl Lab {
+    pub fn measure(&self, job: &Job) -> Result<Arc<Measurement>> {
+        let name = serde_json::to_string(job)?;
+        let measured = || self.measured.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = measured().get(&name) {
+            return Ok(known.clone());
+        }
+        let measurement = Arc::new(asif_jit::worker::measure(job)?);
+        measured().insert(name, measurement.clone());
+        Ok(measurement)
+    }
+
+    pub fn solve<'a>(&self, variant: &Variant, question: &'a Question) -> Result<Solution<'a>> {
+        let job = variant.job(question);
+        let is_stated = question.facts().is_empty();
+        let measurement = if is_stated { Arc::default() } else { self.measure(&job)? };
+        let key = Key::new(question, &measurement).map_err(|why| anyhow!(why))?;
+        Ok(Solution { key, question, job, measurement })
+    }
+
+    /// Reports each question's first fault only, since the other variants tend to repeat it.
+    pub fn check(&self, exercise: &Exercise) -> Checked {
+        let draws = exercise.parameters.sample(exercise.id(), MAX_VARIANTS);
+        let variants = draws.into_iter().map(|draw| exercise.instantiate(draw));
+        let variants = match variants.collect::<Result<Vec<_>, _>>() {
+            Ok(variants) => variants,
+            Err(fault) => return Checked { faults: vec![fault], ..Checked::default() },
+        };
+        let mut checked = Checked { variants: variants.len(), ..Checked::default() };
+        for (index, question) in variants[0].questions.iter().enumerate() {
+            let mut answers = Vec::new();
+            for variant in &variants {
+                match self.check_question(exercise, variant, &variant.questions[index]) {
+                    Ok(answer) if answers.contains(&answer) => {}
+                    Ok(answer) => answers.push(answer),
+                    Err(fault) => {
+                        checked.faults.push(fault);
+                        break;
+                    }
+                }
+            }
+            checked.answers.push((question.id.clone(), answers));
+        }
+        checked
+    }
+
+    fn check_question(
+        &self,
+        exercise: &Exercise,
+        variant: &Variant,
+        question: &Question,
+    ) -> Result<String, Fault> {
+        let fault = |span, message: String| {
+            let when = variant.draw.describe().map(|draw| format!(" with {draw}"));
+            let subject = format!(
+                "question `{}` of `{}`{}",
+                question.id,
+                variant.id,
+                when.unwrap_or_default()
+            );
+            exercise.document.fault(span, &format!("{subject}: {message}"))
+        };
+        let unmeasurable =
+            |error: anyhow::Error| fault(question.span.clone(), format!("{error:#}"));
+        if let Kind::Rewrite(conditions) = &question.kind {
+            let measurement = self.measure(&variant.job(question)).map_err(unmeasurable)?;
+            for condition in conditions
+                .iter()
+                .filter(|it| measurement.status == Status::Exited || !it.fact.depends_on_run())
+            {
+                let value = crate::grade::Value::of(&condition.fact, &measurement);
+                value
+                    .and_then(|value| value.meets(condition))
+                    .map_err(|why| unmeasurable(anyhow!(why)))?;
+            }
+            return Ok("(a rewrite, which this version does not grade)".into());
+        }
+        let solution = self.solve(variant, question).map_err(unmeasurable)?;
+        let answer = solution.key.text().replace(":\n", ": ").replace('\n', "; ");
+        let Some(expect) = &question.expect else {
+            return solution.surprise().map_or(Ok(answer), |why| Err(unmeasurable(anyhow!(why))));
+        };
+        let problem = match solution.key.judge_expectation(expect.get_ref()) {
+            Judgement::Correct => return Ok(answer),
+            Judgement::Incorrect(_) => {
+                format!("`expect` says {expect}, but the measured answer is {answer}")
+            }
+            Judgement::Invalid(why) => format!("`expect` cannot be read. {why}"),
+        };
+        Err(fault(expect.span(), problem))
+    }
+}
+
+impl Solution<'_> {
+    pub fn evidence(&self, detail: Detail) -> Vec<Exhibit> {
+        evidence(&self.question.facts(), &self.measurement, &self.job.sources, detail)
+    }
+
+    /// An ending that can be graded but is more often a slip, so that `expect` must vouch for it.
+    fn surprise(&self) -> Option<String> {
+        let is_cut_short = |fact: &&Fact| fact.depends_on_run() && **fact != Fact::Status;
+        let detail = match self.measurement.status {
+            Status::CompileError => self.measurement.diagnostics.last().map(|it| &it.rendered),
+            Status::Signal if self.question.facts().iter().any(is_cut_short) => {
+                self.measurement.stop.as_ref().map(|stop| &stop.message)
+            }
+            _ => None,
+        }?;
+        let status = self.measurement.status;
+        Some(format!(
+            "the program ends in `{status}`; add `expect` if that is the lesson\n{detail}"
+        ))
+    }
+}

@@ -1,0 +1,182 @@
+//! A learner's progress, in one SQLite file.
+//!
+//! Everything is keyed by the IDs of an exercise and a question, never by a path or a position, and
+//! attempts are only ever added. Each change is one statement, so a kill leaves all of it or none.
+
+mod schema;
+
+use anyhow::{Context, Result};
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+pub struct Store {
+    connection: Mutex<Connection>,
+    path: PathBuf,
+}
+
+/// The IDs of an exercise and of one of its questions.
+#[derive(Clone, Copy)]
+pub struct QuestionId<'a>(pub &'a str, pub &'a str);
+
+/// What a learner has done with one question.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub attempts: u32,
+    pub hints: u32,
+    pub state: State,
+    /// The latest answer, preferring a correct one.
+    pub answer: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum State {
+    #[default]
+    New,
+    Missed,
+    /// The learner asked for the answer before finding it.
+    Revealed,
+    Solved,
+}
+
+impl State {
+    pub fn is_settled(self) -> bool {
+        matches!(self, State::Revealed | State::Solved)
+    }
+}
+
+impl Store {
+    /// The store in `ASIF_HOME`, or else in the user's data folder.
+    pub fn open_default() -> Result<Store> {
+        let chosen = std::env::var_os("ASIF_HOME").filter(|home| !home.is_empty());
+        let home = chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("asif")));
+        Store::open(&home.context("set ASIF_HOME to a folder in which to keep progress")?)
+    }
+
+    fn open(home: &Path) -> Result<Store> {
+        std::fs::create_dir_all(home).with_context(|| {
+            format!("cannot keep progress in {}; ASIF_HOME names another folder", home.display())
+        })?;
+        let path = home.join("progress.sqlite");
+        let connection = schema::open(&path).with_context(|| trouble(&path))?;
+        Ok(Store { connection: Mutex::new(connection), path })
+    }
+
+    /// The number, drawn once, from which this learner's parameters come.
+    pub fn seed(&self) -> Result<u64> {
+        self.with(|db| db.query_row("SELECT seed FROM learner", [], |row| row.get(0)))
+            .map(i64::cast_unsigned)
+    }
+
+    pub fn record_attempt(
+        &self,
+        id: QuestionId,
+        seed: u64,
+        answer: &str,
+        correct: bool,
+    ) -> Result<()> {
+        let insert = "INSERT INTO attempts (exercise, question, seed, answer, correct)
+                      VALUES (?, ?, ?, ?, ?)";
+        let values = params![id.0, id.1, seed.cast_signed(), answer, correct];
+        self.with(|db| db.execute(insert, values)).map(drop)
+    }
+
+    /// Counts one more hint as taken, unless all that are `available` have been.
+    pub fn take_hint(&self, id: QuestionId, available: u32) -> Result<()> {
+        let upsert = "INSERT INTO help (exercise, question, hints) VALUES (?1, ?2, min(1, ?3))
+                      ON CONFLICT DO UPDATE SET hints = hints + 1 WHERE hints < ?3";
+        self.with(|db| db.execute(upsert, params![id.0, id.1, available])).map(drop)
+    }
+
+    /// Notes that the answer was shown, unless the learner had already found it.
+    pub fn record_reveal(&self, id: QuestionId) -> Result<()> {
+        let upsert = "INSERT INTO help (exercise, question, revealed) SELECT ?1, ?2, TRUE
+                      WHERE NOT EXISTS
+                          (SELECT * FROM attempts WHERE exercise = ?1 AND question = ?2 AND correct)
+                      ON CONFLICT DO UPDATE SET revealed = TRUE";
+        self.with(|db| db.execute(upsert, [id.0, id.1])).map(drop)
+    }
+
+    pub fn progress(&self, id: QuestionId) -> Result<Progress> {
+        let help = "SELECT hints, revealed FROM help WHERE exercise = ? AND question = ?";
+        let best = "SELECT count(*) OVER (), correct, answer FROM attempts
+                    WHERE exercise = ? AND question = ? ORDER BY correct DESC, id DESC LIMIT 1";
+        self.with(|db| {
+            let help = db.query_row(help, [id.0, id.1], |row| row.try_into()).optional()?;
+            let best = db.query_row(best, [id.0, id.1], |row| row.try_into()).optional()?;
+            let (hints, revealed) = help.unwrap_or_default();
+            let (attempts, solved, answer) = best.unwrap_or_default();
+            let state = match (revealed, solved, attempts) {
+                (true, ..) => State::Revealed,
+                (_, true, _) => State::Solved,
+                (.., 0) => State::New,
+                _ => State::Missed,
+            };
+            Ok(Progress { attempts, hints, state, answer })
+        })
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&connection).with_context(|| trouble(&self.path))
+    }
+}
+
+fn trouble(path: &Path) -> String {
+    format!(
+        "cannot use the progress in {}, which is left as it was (to start afresh, move it away or \
+         set ASIF_HOME)",
+        path.display()
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ID: QuestionId = QuestionId("exercise", "question");
+
+    #[test]
+    fn progress_and_the_seed_outlive_the_connection() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        let seed = store.seed().unwrap();
+        for (answer, correct) in [("1", false), ("2", true), ("3", false)] {
+            store.record_attempt(ID, u64::MAX, answer, correct).unwrap();
+            store.take_hint(ID, 2).unwrap();
+        }
+        store.record_reveal(ID).unwrap();
+        let store = Store::open(home.path()).unwrap();
+        let kept =
+            Progress { attempts: 3, hints: 2, state: State::Solved, answer: Some("2".into()) };
+        assert_eq!((store.seed().unwrap(), store.progress(ID).unwrap()), (seed, kept));
+    }
+
+    #[test]
+    fn copying_a_revealed_answer_does_not_solve_the_question() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        store.record_reveal(ID).unwrap();
+        store.record_attempt(ID, 0, "2", true).unwrap();
+        assert_eq!(store.progress(ID).unwrap().state, State::Revealed);
+    }
+
+    #[test]
+    fn a_newer_or_foreign_database_is_refused_and_untouched() {
+        for (change, reason) in [
+            ("PRAGMA user_version = 99", "newer asif"),
+            ("PRAGMA application_id = 7", "another program"),
+        ] {
+            let home = tempfile::tempdir().unwrap();
+            let store = Store::open(home.path()).unwrap();
+            store.with(|db| db.execute_batch(change)).unwrap();
+            let before = std::fs::read(&store.path).unwrap();
+            let message = format!("{:#}", Store::open(home.path()).err().unwrap());
+            assert!(message.contains(reason), "{message}");
+            assert_eq!(std::fs::read(&store.path).unwrap(), before);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The tables, and how a file from any earlier release is brought up to date.
+
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, TransactionBehavior};
+use std::{path::Path, time::Duration};
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"asif");
+
+/// How long to wait for another asif that is writing.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// A file's `user_version` is the number of these that it has had. Add to the end; never edit one.
+const MIGRATIONS: &[&str] = &["
+    CREATE TABLE learner (seed INTEGER NOT NULL) STRICT;
+    INSERT INTO learner VALUES (random() & 0x7fffffff);
+    CREATE TABLE attempts (
+        id INTEGER PRIMARY KEY,
+        exercise TEXT NOT NULL,
+        question TEXT NOT NULL,
+        seed INTEGER NOT NULL,
+        answer TEXT NOT NULL,
+        correct INTEGER NOT NULL,
+        time INTEGER NOT NULL DEFAULT (unixepoch())
+    ) STRICT;
+    CREATE INDEX attempts_by_question ON attempts (exercise, question);
+    CREATE TABLE help (
+        exercise TEXT NOT NULL,
+        question TEXT NOT NULL,
+        hints INTEGER NOT NULL DEFAULT 0,
+        revealed INTEGER NOT NULL DEFAULT FALSE,
+        PRIMARY KEY (exercise, question)
+    ) STRICT;
+"];
+
+pub fn open(path: &Path) -> Result<Connection> {
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(PATIENCE)?;
+    // Taking the write lock first makes processes that start together migrate one after another.
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let pending = pending_migrations(&transaction)?;
+    if !pending.is_empty() {
+        transaction.execute_batch(&pending.concat())?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    }
+    transaction.commit()?;
+    Ok(connection)
+}
+
+fn pending_migrations(connection: &Connection) -> Result<&'static [&'static str]> {
+    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_application_id, pragma_user_version";
+    let (owner, version, tables): (i32, u32, u32) =
+        connection.query_row(query, [], |row| row.try_into())?;
+    ensure!(owner == APPLICATION_ID || (owner, tables) == (0, 0), "it belongs to another program");
+    ensure!(version as usize <= MIGRATIONS.len(), "a newer asif wrote it; upgrade to open it");
+    Ok(&MIGRATIONS[version as usize..])
+}

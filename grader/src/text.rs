@@ -1,0 +1,62 @@
+//! Small jobs on text that every layer needs.
+
+use anyhow::{Context, Result, ensure};
+use std::{fs::File, io::Read, path::Path};
+
+/// A regular expression that is compiled once, on first use.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+const MAX_FILE_MEBIBYTES: u64 = 64;
+
+/// The contents of a file, or of a pipe, that is not absurdly large.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let (limit, mut bytes) = (MAX_FILE_MEBIBYTES << 20, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= limit, "{} is over {MAX_FILE_MEBIBYTES} MiB", path.display());
+    Ok(bytes)
+}
+
+/// A file's text, without the byte order mark and carriage returns that some editors add.
+pub fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+/// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
+pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut names: Vec<String> = Vec::new();
+    for name in known {
+        names.push(format!("`{}`", name.as_ref()));
+    }
+    names.dedup();
+    let wrong = format!("`{}`", excerpt(wrong).to_lowercase());
+    let distance = |name: &&String| strsim::osa_distance(&wrong, &name.to_lowercase());
+    match names.iter().min_by_key(distance) {
+        Some(name) if distance(&name) <= wrong.len() / 3 => format!("; did you mean {name}?"),
+        Some(_) if names.len() <= MAX_LISTED => format!("; there is {}", names.join(", ")),
+        _ => String::new(),
+    }
+}
+
+/// Enough of a user's text to recognize it in a message.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 60;
+    let mut shown = text.chars().map(|c| if c.is_control() || c == '`' { ' ' } else { c });
+    let start: String = shown.by_ref().take(MAX_CHARACTERS).collect();
+    if shown.next().is_some() { start + "…" } else { start }
+}
+
+/// `1 load`, `2 loads`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -1,0 +1,59 @@
+//! Tests of the `asif` binary as its users meet it. Each exercise and quiz is a test of its own.
+
+/// A trial for each of the named functions.
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        vec![$(crate::trial(concat!(module_path!(), "::", stringify!($test)), $test)),*]
+    };
+}
+
+mod suite {
+    pub mod authoring;
+    pub mod book;
+    pub mod browser;
+    pub mod chromium;
+    pub mod compiling;
+    pub mod learning;
+    pub mod server;
+    pub mod support;
+}
+
+use libtest_mimic::{Arguments, Trial};
+use std::{fs, path::Path, process::ExitCode};
+use suite::support::Desk;
+
+fn main() -> ExitCode {
+    let trials = [
+        built_in_course(),
+        suite::authoring::trials(),
+        suite::book::trials(),
+        suite::browser::trials(),
+        suite::compiling::trials(),
+        suite::learning::trials(),
+        suite::server::trials(),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit_code()
+}
+
+fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name.trim_start_matches("main::suite::"), || {
+        test();
+        Ok(())
+    })
+}
+
+fn built_in_course() -> Vec<Trial> {
+    let check = |kind: &str, id: String| {
+        trial(&format!("{kind}::{id}"), move || {
+            Desk::new().asif(&["lab", "check", &id]).exits(0).prints(&id);
+        })
+    };
+    let listed = Desk::new().asif(&["list", "--json"]).exits(0).json();
+    let exercises = listed.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().into());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("course/quizzes");
+    let quizzes = fs::read_dir(folder).unwrap().map(|entry| {
+        let quiz: toml::Table = fs::read_to_string(entry.unwrap().path()).unwrap().parse().unwrap();
+        quiz["id"].as_str().unwrap().to_owned()
+    });
+    exercises.map(|id| check("exercise", id)).chain(quizzes.map(|id| check("quiz", id))).collect()
+}

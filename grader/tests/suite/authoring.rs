@@ -1,0 +1,92 @@
+//! `asif lab check` names the file and line of each slip, and a slip is never graded.
+
+use super::support::{Desk, EXERCISE, FOLDER, MANIFEST};
+use libtest_mimic::Trial;
+
+/// A name, an edit of `exercise.toml`, and the line and words of the fault that it causes.
+const SLIPS: &[(&str, &str, &str, u32, &str)] = &[
+    ("syntax", "\"-O2\"", "-O2", 3, "error"),
+    ("key", "hints =", "hnts =", 15, "did you mean `hints`?"),
+    ("version", "id =", "version = 2\nnovel = 1\nid =", 1, "needs a newer asif"),
+    ("flag", "-O2", "-O2 -fwarpv", 3, "did you mean `-fwrapv`?"),
+    ("empty_parameter", "[1234]", "[]", 6, "one or more"),
+    ("unknown_parameter", "is {{n}}", "is {{m}}", 10, "unknown parameter `m`"),
+    ("fact", "total.slots", "total.slot", 21, "did you mean `slots`?"),
+    ("function", "total.slots", "totl.slots", 21, "did you mean `total`?"),
+    ("loop", "total.slots", "total.loop[2].loads", 21, "has 1 loop"),
+    ("expression", "loads[*bias]", "loads[*bais]", 11, "did you mean `*bias`?"),
+    ("callee", "total.slots", "main.callees.prinf", 21, "did you mean `printf`?"),
+    ("stale_expect", "\"{{n}}\"", "\"{{n}} + 1\"", 14, "the measured answer is 1234"),
+    ("duplicate_question", "\"slots\"", "\"reads\"", 19, "duplicate question ID"),
+    ("no_kind", "measure = \"total.slots\"", "", 19, "needs either"),
+    ("no_right_option", "slots == 0", "slots == 9", 35, "no option is right"),
+    ("missing_file", "\"hidden.c\"", "\"hiden.c\"", 47, "did you mean `hidden.c`?"),
+    ("condition", "<= 1", "at most 1", 45, "not a condition"),
+];
+
+pub fn trials() -> Vec<Trial> {
+    let slips = SLIPS.iter().map(|&(name, from, to, line, words)| {
+        crate::trial(&format!("authoring::slip::{name}"), move || {
+            let outcome = Desk::with_course().edit(MANIFEST, from, to).asif(&["lab", "check"]);
+            outcome.exits(1).complains(&format!("{MANIFEST}:{line}:")).complains(words);
+        })
+    });
+    let others = trials![
+        a_missing_function_is_not_graded_as_zero,
+        a_compile_error_shows_the_source,
+        an_endless_run_has_a_status_but_no_counts,
+        one_faulty_exercise_leaves_the_rest_usable,
+        two_exercises_cannot_share_an_id,
+        a_quiz_must_name_real_questions,
+    ];
+    slips.chain(others).collect()
+}
+
+fn a_missing_function_is_not_graded_as_zero() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, "total.slots", "absent.slots");
+    desk.answer("slots", "0").exits(2).complains("no function `absent`");
+}
+
+fn a_compile_error_shows_the_source() {
+    let desk = Desk::with_course();
+    desk.edit(&format!("{FOLDER}/subject.c"), "return sum;", "return summ;");
+    desk.asif(&["lab", "check"]).exits(1).complains("subject.c:6:").complains("return summ;");
+}
+
+fn an_endless_run_has_a_status_but_no_counts() {
+    let desk = Desk::with_course();
+    desk.edit(&format!("{FOLDER}/driver.c"), "return 0;", "for (;;) {}");
+    desk.edit(MANIFEST, "flags", "timeout = 0.2\nflags").edit(MANIFEST, "\"stdout\"", "\"status\"");
+    desk.answer("output", "timeout").exits(0);
+    desk.answer("slots", "4").exits(0);
+    desk.answer("reads", "1234").exits(2).complains("timeout");
+}
+
+fn one_faulty_exercise_leaves_the_rest_usable() {
+    let desk = Desk::with_course();
+    desk.write("course/exercises/1-start/half/subject.c", "");
+    desk.answer("slots", "4").exits(0).complains("half: has no exercise.toml");
+    desk.asif(&["lab", "check"]).exits(1);
+}
+
+fn two_exercises_cannot_share_an_id() {
+    let desk = Desk::with_course();
+    let copy = EXERCISE.split("[[questions]]").take(2).collect::<Vec<_>>().join("[[questions]]");
+    for (name, text) in [("exercise.toml", copy.as_str()), ("subject.c", ""), ("driver.c", "")] {
+        desk.write(&format!("course/exercises/3-more/copy/{name}"), text);
+    }
+    desk.asif(&["lab", "check"])
+        .exits(1)
+        .complains("duplicate exercise ID `total`")
+        .complains(MANIFEST);
+    desk.answer("reads", "1234").exits(2);
+}
+
+fn a_quiz_must_name_real_questions() {
+    let (desk, path) = (Desk::with_course(), "course/quizzes/first.toml");
+    let entry = "[[questions]]\nexercise = \"total\"\nquestion = \"reads\"\n";
+    desk.write(path, format!("version = 1\nid = \"first\"\ntitle = \"First\"\n{entry}"));
+    desk.asif(&["lab", "check", "first"]).exits(0).prints("1 question, 2 points");
+    desk.edit(path, "reads", "raeds").asif(&["lab", "check"]).exits(1).complains("first.toml:6:");
+}

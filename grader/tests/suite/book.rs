@@ -1,0 +1,106 @@
+//! The static book and its directives.
+
+use super::support::Desk;
+use libtest_mimic::Trial;
+use serde_json::json;
+
+const CHAPTER_PATH: &str = "course/book/src/one.md";
+const CHAPTER: &str = "# One
+
+```c,file=area.c
+int area(int w, int h) { int product = w * h; return product; }
+```
+
+```c,file=main.c,hidden
+int area(int, int);
+int main(void) { return area(6, 7); }
+```
+
+It has {{#fact -O0 area.c: area.slots}} slots and gives {{#fact area.c main.c: exit_code}}.
+{{#assert -O2 area.c: area.slots == 0}}
+
+{{#asm -O2 beside.c: nine}}
+
+{{#evidence -O0 area.c main.c: area.slots}}
+
+Write `{{#exercise ID}}` for this:
+
+{{#exercise total}}
+";
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        the_built_in_book_builds,
+        a_course_without_a_book_gets_chapters,
+        directives_become_measured_text,
+        a_faulty_directive_is_placed,
+        the_preprocessor_speaks_mdbooks_protocol,
+    ]
+}
+
+fn desk_with_book() -> Desk {
+    let desk = Desk::with_course();
+    desk.write("course/book/src/SUMMARY.md", "- [One](one.md)\n").write(CHAPTER_PATH, CHAPTER);
+    desk.write("course/book/src/beside.c", "int nine(void) { return 9; }\n");
+    desk
+}
+
+#[track_caller]
+fn assert_has(page: &str, texts: &[&str]) {
+    for text in texts {
+        assert!(page.contains(text), "no {text:?} in:\n{page}");
+    }
+}
+
+fn the_built_in_book_builds() {
+    let desk = Desk::new();
+    desk.asif(&["book", "build", "--out", "site"]).exits(0);
+    assert_has(&desk.read("site/print.html"), &["asif-exercise", "Show the answer"]);
+}
+
+fn a_course_without_a_book_gets_chapters() {
+    let desk = Desk::with_course();
+    desk.write("site/mine.txt", "kept").asif(&["book", "build", "--out", "site"]).exits(0);
+    let page = desk.read("site/index.html");
+    assert_has(
+        &page,
+        &["Sums", "<samp>1234</samp>", "chinchilla", "&lt;script&gt;alert", "&lt;i&gt;2468"],
+    );
+    assert!(!page.contains("flamingo") && !page.contains("<form autocomplete"));
+    assert_eq!(desk.read("site/mine.txt"), "kept");
+}
+
+fn directives_become_measured_text() {
+    let desk = desk_with_book();
+    desk.asif(&["book", "build", "--out", "site"]).exits(0);
+    let page = desk.read("site/one.html");
+    assert_has(
+        &page,
+        &["It has 3 slots and gives 42.", "movl $9, %eax", "12 bytes", "{{#exercise ID}}"],
+    );
+    assert!(!page.contains("area(6, 7)"));
+}
+
+fn a_faulty_directive_is_placed() {
+    for (from, to, line, words) in [
+        ("== 0", "== 1", 13, "the measured value is 0"),
+        ("#exercise total", "#exercise totl", 21, "did you mean `total`?"),
+        ("#exercise total", "#exercse total", 21, "did you mean `exercise`?"),
+        ("beside.c", "aside.c", 15, "aside.c"),
+    ] {
+        let outcome = desk_with_book().edit(CHAPTER_PATH, from, to).asif(&["lab", "check"]);
+        outcome.exits(1).complains(&format!(" {CHAPTER_PATH}:{line}:")).complains(words);
+    }
+}
+
+fn the_preprocessor_speaks_mdbooks_protocol() {
+    let desk = desk_with_book();
+    desk.asif(&["book", "preprocess", "supports", "html"]).exits(0);
+    let mdbook = mdbook_driver::MDBook::load(desk.path("course/book")).unwrap();
+    let context =
+        mdbook_preprocessor::PreprocessorContext::new(mdbook.root, mdbook.config, "html".into());
+    let outcome =
+        desk.asif_reading(&["book", "preprocess"], &json!([context, mdbook.book]).to_string());
+    let book: mdbook_preprocessor::book::Book = serde_json::from_value(outcome.json()).unwrap();
+    assert_has(&book.chapters().next().unwrap().content, &["It has 3 slots", "<samp>1234</samp>"]);
+}

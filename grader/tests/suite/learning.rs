@@ -1,0 +1,151 @@
+//! Answering, hints, studying and progress.
+
+use super::support::{Desk, EXERCISE, FOLDER, MANIFEST, SUBJECT};
+use pretty_assertions::assert_eq;
+use serde_json::json;
+use std::io::{BufRead, BufReader, Write};
+use std::{collections::BTreeSet, fs};
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    trials![
+        an_unseen_exercise_is_graded_by_meaning,
+        an_invalid_answer_costs_no_attempt,
+        the_answer_must_be_earned,
+        hints_come_one_at_a_time,
+        each_seed_has_its_own_answer,
+        files_saved_on_windows_grade_alike,
+        study_reads_a_pipe_and_resumes,
+        progress_survives_moving_and_editing,
+        progress_survives_a_kill,
+        simultaneous_answers_are_all_kept,
+        damaged_progress_is_reported_and_left_alone,
+        unknown_names_get_suggestions,
+    ]
+}
+
+fn an_unseen_exercise_is_graded_by_meaning() {
+    let desk = Desk::with_course();
+    desk.write("answer.s", "\u{feff}MOV EAX, 0x7\r\nRET\r\n");
+    for (question, answer, verdict, status) in [
+        ("reads", " 1,234 ", "correct", 0),
+        ("reads", "-1", "incorrect", 1),
+        ("reads", "lots", "invalid", 2),
+        ("slots", "4", "correct", 0),
+        ("code", "movl $7, %eax", "correct", 0),
+        ("code", "@answer.s", "correct", 0),
+        ("code", "movl $7, %ecx; ret", "incorrect", 1),
+        ("output", "<i>2468</i>", "correct", 0),
+        ("pick", "B", "correct", 0),
+        ("pick", "yes", "incorrect", 1),
+        ("fix", "int total;", "invalid", 2),
+    ] {
+        let reply = desk.answer(question, answer).exits(status).json();
+        assert_eq!(reply["verdict"], verdict, "{question}: {answer}");
+    }
+    desk.asif(&["answer", "total", "slots", "4"]).prints("4 slots").prints("sum").prints("(%rbp)");
+    desk.asif(&[]).exits(0).prints("solved 5 of 5 questions, for 6 of 6 points");
+}
+
+fn an_invalid_answer_costs_no_attempt() {
+    let desk = Desk::with_course();
+    let reply = desk.answer("reads", "12,34").json();
+    assert_eq!((&reply["attempts"], &reply["evidence"]), (&json!(0), &json!([])));
+    assert_eq!(desk.asif(&["list", "--json"]).json()[0]["state"], "new");
+    assert_eq!(desk.answer("reads", "1").json()["attempts"], 1);
+    desk.answer("reads", &"1".repeat(70_000)).exits(2).prints("64 KiB");
+}
+
+fn the_answer_must_be_earned() {
+    let desk = Desk::with_course();
+    desk.asif(&["reveal", "total", "reads"]).exits(2).withholds("1234");
+    let wrong = desk.asif(&["answer", "total", "reads", "1"]);
+    wrong.prints("load *bias").prints("sum += *bias;").withholds("1234").withholds("chinchilla");
+    desk.answer("code", "xor eax, eax").exits(1).withholds("$7");
+    desk.asif(&["reveal", "total", "reads"]).exits(0).prints("1234").prints("chinchilla");
+    assert_eq!(desk.answer("reads", "1234").json()["state"], "revealed");
+}
+
+fn hints_come_one_at_a_time() {
+    let desk = Desk::with_course();
+    desk.asif(&["hint", "total", "reads"]).prints("aardvark").withholds("buffalo");
+    desk.asif(&["hint", "total", "reads"]).prints("Hint 2 of 2").prints("buffalo");
+    assert_eq!(desk.asif(&["hint", "total", "reads", "--json"]).json()["hints_left"], 0);
+}
+
+fn each_seed_has_its_own_answer() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, "[1234]", "[10, 20]");
+    let right_answer = |seed: u32| {
+        let seed = seed.to_string();
+        let is_right =
+            |n| desk.asif(&["answer", "total", "reads", n, "--seed", &seed]).status == Some(0);
+        (is_right("10"), is_right("20"))
+    };
+    let answers: BTreeSet<_> = (0..6).map(right_answer).collect();
+    assert_eq!(answers, BTreeSet::from([(false, true), (true, false)]));
+}
+
+fn files_saved_on_windows_grade_alike() {
+    let desk = Desk::with_course();
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    desk.write(MANIFEST, windows(EXERCISE)).write(&format!("{FOLDER}/subject.c"), windows(SUBJECT));
+    desk.write("course/exercises/.DS_Store", [0xff, 0])
+        .write("course/exercises/README.md", "notes");
+    desk.asif(&["lab", "check"]).exits(0).prints("reads: 1234");
+}
+
+fn study_reads_a_pipe_and_resumes() {
+    let desk = Desk::with_course();
+    let first = desk.asif_reading(&["study"], "many\n\n5\nhint\n1234\r\nskip\nquit\n");
+    first.exits(0).prints("int total(").prints("Invalid").prints("Incorrect").prints("aardvark");
+    first.prints("Correct").withholds("buffalo").withholds("flamingo").withholds("\u{1b}");
+    let second = desk.asif_reading(&["study", "total"], "4\n");
+    second.exits(0).withholds("Question 1 ").prints("solved 2 of 5");
+}
+
+fn progress_survives_moving_and_editing() {
+    let desk = Desk::with_course();
+    desk.answer("reads", "1234").exits(0);
+    let newcomer = "[[questions]]\nid = \"new\"\nask = \"?\"\nmeasure = \"status\"\n[[questions]]";
+    desk.edit(MANIFEST, "[[questions]]", newcomer).edit(MANIFEST, "running", "walking");
+    fs::rename(desk.path("course/exercises/2-sums"), desk.path("course/exercises/9-moved"))
+        .unwrap();
+    let listed = &desk.asif(&["list", "--json"]).json()[0];
+    assert_eq!((&listed["chapter"], &listed["points"]), (&json!("9-moved"), &json!(2.0)));
+}
+
+fn progress_survives_a_kill() {
+    let desk = Desk::with_course();
+    let mut study = desk.command(&["study"]).spawn().unwrap();
+    study.stdin.as_mut().unwrap().write_all(b"1234\n").unwrap();
+    let mut lines = BufReader::new(study.stdout.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("Correct")));
+    study.kill().unwrap();
+    study.wait().unwrap();
+    assert_eq!(desk.asif(&["list", "--json"]).json()[0]["solved"], 1);
+}
+
+fn simultaneous_answers_are_all_kept() {
+    let desk = Desk::with_course();
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| assert_eq!(desk.answer("slots", "0").exits(1).stderr, ""));
+        }
+    });
+    assert_eq!(desk.answer("slots", "4").json()["attempts"], 9);
+}
+
+fn damaged_progress_is_reported_and_left_alone() {
+    let (desk, junk) = (Desk::with_course(), "not a database ".repeat(100));
+    desk.write("home/progress.sqlite", &junk);
+    desk.answer("reads", "1234").exits(2).complains("progress.sqlite").complains("move it away");
+    assert_eq!(desk.read("home/progress.sqlite"), junk);
+}
+
+fn unknown_names_get_suggestions() {
+    let desk = Desk::with_course();
+    desk.asif(&["answer", "totl", "reads", "1"]).exits(2).complains("did you mean `total`?");
+    desk.answer("read", "1").exits(2).complains("did you mean `reads`?");
+    desk.answer("reads", "@absent").exits(2).complains("cannot read absent");
+    Desk::new().asif(&["list", "--course", "."]).exits(2).complains("no exercises/ folder");
+}

@@ -1,0 +1,205 @@
+//! A scratch folder in which to run asif, and a small course that the built-in one knows nothing of.
+
+use pretty_assertions::assert_eq;
+use serde_json::Value;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{fs, str};
+use tempfile::TempDir;
+
+pub const FOLDER: &str = "course/exercises/2-sums/total";
+pub const MANIFEST: &str = "course/exercises/2-sums/total/exercise.toml";
+
+pub const EXERCISE: &str = r#"id = "total"
+title = "A <b>running</b> total"
+flags = "-O2"
+
+[parameters]
+n = [1234]
+
+[[questions]]
+id = "reads"
+ask = "How often does `total` read `*bias` when `n` is {{n}}? <script>alert(1)</script>"
+measure = "total.loads[*bias]"
+flags = "-O0"
+points = 2
+expect = "{{n}}"
+hints = ["Nothing is hoisted aardvark.", "Count the iterations buffalo."]
+explain = "One for each iteration chinchilla."
+
+[[questions]]
+id = "slots"
+ask = "How many slots has `total`?"
+measure = "total.slots"
+flags = "-O0"
+
+[[questions]]
+id = "code"
+ask = "What is left of `seven`?"
+measure = "seven.asm"
+
+[[questions]]
+id = "output"
+ask = "What is printed?"
+measure = "stdout"
+
+[[questions]]
+id = "pick"
+ask = "Does `seven` keep a slot?"
+options = [
+    { text = "Yes", when = "seven.slots > 0", why = "Nothing takes its address dromedary." },
+    { text = "No", when = "seven.slots == 0" },
+]
+
+[[questions]]
+id = "fix"
+ask = "Read `*bias` once."
+require = ["total.loads[*bias] <= 1"]
+solution = "solution.c"
+hidden = "hidden.c"
+"#;
+
+pub const SUBJECT: &str = r#"#include "shared.h"
+int total(const int *bias, int n) {
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += *bias;
+    return sum;
+}
+
+int seven(void) {
+    int three = 3;
+    return three + 4;
+}
+"#;
+
+const DRIVER: &str = r#"#include <stdio.h>
+#include "shared.h"
+int main(void) {
+    int bias[1][2] = {{2, 5}}, unused[1][1] = {{0}};
+    printf("<i>%d</i>\n", total(bias[0], {{n}}) + unused[0][0]);
+    return 0;
+}
+"#;
+
+pub struct Desk(TempDir);
+
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Desk {
+    pub fn new() -> Desk {
+        Desk(TempDir::new().unwrap())
+    }
+
+    /// A desk with a course in `course/`, which every command is given.
+    pub fn with_course() -> Desk {
+        let desk = Desk::new();
+        for (name, text) in [
+            ("exercise.toml", EXERCISE),
+            ("subject.c", SUBJECT),
+            ("driver.c", DRIVER),
+            ("shared.h", "int total(const int *bias, int n);\n"),
+            ("solution.c", "// elephant\n"),
+            ("hidden.c", "// flamingo\n"),
+        ] {
+            desk.write(&format!("{FOLDER}/{name}"), text);
+        }
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Desk {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn edit(&self, name: &str, from: &str, to: &str) -> &Desk {
+        let text = self.read(name);
+        assert!(text.contains(from), "{name} has no {from}");
+        self.write(name, text.replacen(from, to, 1))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_asif"));
+        if self.path("course").exists() {
+            command.args(["--course", "course"]);
+        }
+        command.args(arguments).current_dir(self.0.path()).env("ASIF_HOME", self.path("home"));
+        command.env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn asif(&self, arguments: &[&str]) -> Outcome {
+        self.asif_reading(arguments, "")
+    }
+
+    pub fn asif_reading(&self, arguments: &[&str], input: &str) -> Outcome {
+        let mut child = self.command(arguments).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| str::from_utf8(bytes).unwrap().to_owned();
+        Outcome {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    /// Answers a question of the exercise `total`.
+    pub fn answer(&self, question: &str, answer: &str) -> Outcome {
+        self.asif(&["answer", "total", question, answer, "--json"])
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Outcome {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(&self, text: &str) -> &Outcome {
+        assert!(self.stdout.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn withholds(&self, text: &str) -> &Outcome {
+        assert!(!self.stdout.contains(text), "{text:?} is in:\n{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(&self, text: &str) -> &Outcome {
+        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+    }
+}
+
+/// Whether to ignore a test that needs `program`: only when it is missing, and never in CI.
+pub fn lacks(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_installed = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    !is_installed && !std::env::var("CI").is_ok_and(|value| value == "true")
+}
