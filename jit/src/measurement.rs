@@ -138,7 +138,7 @@ impl FunctionFacts {
 }
 
 /// `expression` without white space or the parentheses that enclose all of it.
-pub(crate) fn spelling(expression: &str) -> String {
+pub fn spelling(expression: &str) -> String {
     let compact: String = expression.split_whitespace().collect();
     let mut text = compact.as_str();
     while let Some(inner) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
@@ -197,7 +197,7 @@ pub enum SlotKind {
     Spill,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ListedInstruction {
     /// The label that jumps use to reach this instruction, such as `.L2`.
     pub label: Option<String>,
