@@ -20,6 +20,9 @@ pub enum Metric {
     Asm,
     Calls,
     Callee(String),
+    /// Where a variable went.
+    Location(String),
+    AutoInitBytes,
     /// All of the function's accesses, or those of one source expression.
     Traffic(Access, Option<String>),
     /// Loops are numbered from 1.
@@ -46,7 +49,13 @@ pub enum LoopMetric {
 impl Fact {
     /// Whether the fact is about the run, and not about the code alone.
     pub fn depends_on_run(&self) -> bool {
-        !matches!(self, Fact::Function(_, Metric::Slots | Metric::SlotBytes | Metric::Asm))
+        !matches!(
+            self,
+            Fact::Function(
+                _,
+                Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Location(_)
+            )
+        )
     }
 }
 
@@ -81,6 +90,10 @@ impl FromStr for Metric {
             ("slot_bytes", _, "") => Ok(Metric::SlotBytes),
             ("asm", _, "") => Ok(Metric::Asm),
             ("calls", _, "") => Ok(Metric::Calls),
+            ("auto_init_bytes", _, "") => Ok(Metric::AutoInitBytes),
+            ("location", ..) => bracketed()
+                .map(Metric::Location)
+                .ok_or("write the variable in brackets: `location[sum]`".into()),
             (_, Ok(access), "") => Ok(Metric::Traffic(access, None)),
             (_, Ok(access), _) => match bracketed() {
                 Some(expression) => Ok(Metric::Traffic(access, Some(expression))),
@@ -92,8 +105,18 @@ impl FromStr for Metric {
             },
             ("loop", ..) => loop_metric(rest),
             _ => {
-                let known =
-                    ["slots", "slot_bytes", "asm", "loads", "stores", "loop", "calls", "callees"];
+                let known = [
+                    "slots",
+                    "slot_bytes",
+                    "asm",
+                    "loads",
+                    "stores",
+                    "loop",
+                    "calls",
+                    "callees",
+                    "location",
+                    "auto_init_bytes",
+                ];
                 Err(format!("unknown fact `{text}`{}", suggest(name, known)))
             }
         }

@@ -83,6 +83,9 @@ impl Question {
             Kind::Prediction(Fact::Function(_, Metric::Asm)) => {
                 "Instructions in AT&T or Intel syntax, with ; between them"
             }
+            Kind::Prediction(Fact::Function(_, Metric::Location(_))) => {
+                "stack, register, constant or optimized-out"
+            }
             Kind::Prediction(_) => "A number",
             Kind::Choice { several: false, .. } => "Choose one",
             Kind::Choice { several: true, .. } => "Choose all that apply",

@@ -178,6 +178,8 @@ impl Function<'_> {
             let table = match metric {
                 Metric::Slots | Metric::SlotBytes => self.frame(),
                 Metric::Loop(..) => self.loops(),
+                Metric::Location(_) => self.variables(),
+                Metric::AutoInitBytes => self.auto_init(),
                 Metric::Traffic(..) if !self.facts.expressions.is_empty() => self.expressions(),
                 Metric::Calls | Metric::Callee(_) => self.callees(),
                 Metric::Asm | Metric::Traffic(..) => continue,
@@ -212,6 +214,25 @@ impl Function<'_> {
             ])
         });
         Exhibit::new(title, &columns, rows)
+    }
+
+    fn variables(&self) -> Exhibit {
+        let rows = self.facts.variables.iter().map(|facts| Row {
+            cells: vec![facts.name.clone(), facts.line.to_string(), facts.location.to_string()],
+            marked: self.metrics.contains(&&Metric::Location(facts.name.clone())),
+        });
+        let columns = [words("variable"), numbers("line"), words("location")];
+        Exhibit::new(format!("Where the variables of `{}` went", self.name), &columns, rows)
+    }
+
+    fn auto_init(&self) -> Exhibit {
+        let bytes = counted(self.facts.auto_init_bytes.unwrap_or_default(), "byte");
+        let calls = counted(self.facts.calls, "call");
+        Exhibit::new(
+            format!("Automatic initialization wrote {bytes} in {calls} of `{}`.", self.name),
+            &[],
+            [],
+        )
     }
 
     fn loops(&self) -> Exhibit {
@@ -312,7 +333,7 @@ fn counts_toward(instruction: &ListedInstruction, metric: &Metric) -> bool {
             does && instruction.loops.contains(&(*number as u32))
         }
         Metric::Callee(callee) => instruction.text.split(' ').nth(1) == Some(callee),
-        Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Calls => false,
+        _ => false,
     }
 }
 

@@ -7,7 +7,8 @@ mod assembly;
 mod choice;
 mod evidence;
 mod number;
-mod output;
+mod stdout;
+mod term;
 #[cfg(test)]
 mod tests;
 mod value;

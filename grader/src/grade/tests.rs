@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::course::{Choice, Truth};
-use asif_jit::measurement::{ExpressionFacts, FunctionFacts, LoopFacts, Status};
+use asif_jit::measurement::{
+    ExpressionFacts, FunctionFacts, Location, LoopFacts, Status, VariableFacts,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use std::time::{Duration, Instant};
@@ -37,6 +39,12 @@ fn measurement(status: Status) -> Measurement {
             ..Default::default()
         }],
         expressions: vec![step],
+        variables: vec![VariableFacts {
+            name: "i".into(),
+            line: 2,
+            location: Location::OptimizedOut,
+        }],
+        auto_init_bytes: Some(64),
         ..FunctionFacts::default()
     };
     Measurement {
@@ -90,6 +98,8 @@ fn each_fact_reads_its_own_field() {
         ("fill.callees.free", "3"),
         ("fill.callees.memset", "0"),
         ("helper.calls", "0"),
+        ("fill.location[i]", "optimized-out"),
+        ("fill.auto_init_bytes", "64"),
         ("exit_code", "7"),
         ("status", "exited"),
     ] {
@@ -104,6 +114,7 @@ fn what_cannot_be_measured_is_never_a_zero() {
         ("fill.loop[2].loads", Status::Exited, "has 1 loop"),
         ("fill.loads[*stop]", Status::Exited, "did you mean `*step`?"),
         ("helper.asm", Status::Exited, "deleted"),
+        ("fill.location[j]", Status::Exited, "no variable `j`"),
         ("fill.loads", Status::Timeout, "timeout"),
         ("stdout", Status::Limit, "limit"),
         ("exit_code", Status::Signal, "no exit code"),
@@ -181,7 +192,7 @@ fn output_is_compared_word_by_word() {
 
 #[test]
 fn a_status_has_everyday_names() {
-    let judge = |answer: &str| Value::Status(Status::Timeout).judge(answer);
+    let judge = |answer: &str| Value::Term(term::STATUSES, "timeout".into()).judge(answer);
     check(
         judge,
         &["timeout", " Time-out ", "hangs"],
@@ -255,8 +266,11 @@ fn fuzz_no_text_is_the_answer_to_two_counts() {
     fuzz(r"([0-9]{1,4}|[ ,._/eaxb+-]|0x|\PC){0,8}", |answer| {
         let counts = (0..4).filter(|&n| Value::Count(n).judge(&answer) == Judgement::Correct);
         prop_assert!(counts.count() <= 1);
-        for value in [Value::Mean(0.5), Value::Stdout("12\n".into()), Value::Status(Status::Limit)]
-        {
+        for value in [
+            Value::Mean(0.5),
+            Value::Stdout("12\n".into()),
+            Value::Term(term::STATUSES, "limit".into()),
+        ] {
             prop_assert_eq!(
                 value.judge(&answer) == Judgement::Correct,
                 value.judge(&format!(" {answer} ")) == Judgement::Correct

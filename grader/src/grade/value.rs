@@ -3,7 +3,8 @@
 //! A zero must mean that nothing happened. So a function, loop or expression that the source lacks
 //! is an error, as is a count that was cut short at a moment that depends on the machine.
 
-use super::{Judgement, assembly::Assembly, number, output};
+use super::term::{self, Vocabulary};
+use super::{Judgement, assembly::Assembly, number, stdout};
 use crate::course::fact::{Access, Condition, Fact, LoopMetric, Metric, Relation};
 use crate::text::{counted, suggest};
 use asif_jit::measurement::{FunctionFacts, Measurement, Severity, Status};
@@ -13,14 +14,14 @@ pub enum Value {
     Count(i128),
     Mean(f64),
     Stdout(String),
-    Status(Status),
+    Term(Vocabulary, String),
     Code(Assembly),
 }
 
 impl Value {
     pub fn of(fact: &Fact, measurement: &Measurement) -> Result<Value, String> {
         match (fact, measurement.status) {
-            (Fact::Status, status) => Ok(Value::Status(status)),
+            (Fact::Status, status) => Ok(Value::Term(term::STATUSES, status.to_string())),
             (_, Status::CompileError) => Err(compile_errors(measurement)),
             (_, Status::Timeout | Status::Limit) if fact.depends_on_run() => {
                 Err(format!("this cannot be graded, because {}", ending(measurement)))
@@ -39,8 +40,8 @@ impl Value {
         match self {
             Value::Count(count) => number::judge_count(*count, answer),
             Value::Mean(mean) => number::judge_mean(*mean, answer),
-            Value::Stdout(printed) => output::judge_stdout(printed, answer),
-            Value::Status(status) => output::judge_status(*status, answer),
+            Value::Stdout(printed) => stdout::judge(printed, answer),
+            Value::Term(vocabulary, name) => term::judge(vocabulary, name, answer),
             Value::Code(code) => code.judge(answer),
         }
     }
@@ -88,9 +89,9 @@ impl fmt::Display for Value {
             Value::Count(count) => count.fmt(out),
             Value::Mean(mean) if (mean * 100.0).fract() == 0.0 => mean.fmt(out),
             Value::Mean(mean) => write!(out, "{mean:.3}"),
-            Value::Stdout(printed) if printed.trim().is_empty() => output::NOTHING.fmt(out),
+            Value::Stdout(printed) if printed.trim().is_empty() => stdout::NOTHING.fmt(out),
             Value::Stdout(printed) => printed.trim_end().fmt(out),
-            Value::Status(status) => status.fmt(out),
+            Value::Term(_, name) => name.fmt(out),
             Value::Code(code) => code.fmt(out),
         }
     }
@@ -100,7 +101,11 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
     let count = match metric {
         Metric::Asm => return Assembly::new(&function.listing).map(Value::Code),
         Metric::Loop(number, metric) => return of_loop(name, function, *number, *metric),
+        Metric::Location(variable) => return location(name, function, variable),
         Metric::Slots => function.slots,
+        Metric::AutoInitBytes => function.auto_init_bytes.ok_or_else(|| {
+            format!("`{name}` initializes an object whose size is known only at run time")
+        })?,
         Metric::SlotBytes => function.slot_bytes,
         Metric::Calls => function.calls,
         Metric::Callee(callee) => function.callees.get(callee).copied().unwrap_or(0),
@@ -117,6 +122,18 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
         }
     };
     Ok(Value::Count(count.into()))
+}
+
+fn location(name: &str, function: &FunctionFacts, variable: &str) -> Result<Value, String> {
+    let mut namesakes = function.variables.iter().filter(|facts| facts.name == variable);
+    let Some(first) = namesakes.next() else {
+        let advice = suggest(variable, function.variables.iter().map(|facts| &facts.name));
+        return Err(format!("`{name}` has no variable `{variable}`{advice}"));
+    };
+    if namesakes.any(|other| other.location != first.location) {
+        return Err(format!("`{name}` has several variables called `{variable}`; rename one"));
+    }
+    Ok(Value::Term(term::LOCATIONS, first.location.to_string()))
 }
 
 fn of_loop(
@@ -143,7 +160,9 @@ fn of_absent_function(name: &str, run: &Measurement, metric: &Metric) -> Result<
         return Err(format!("the program defines no function `{name}`{}", suggest(name, known)));
     }
     match metric {
-        Metric::Asm => Err(format!("the optimizer deleted `{name}`, so it has no instructions")),
+        Metric::Asm | Metric::Location(_) => {
+            Err(format!("the optimizer deleted `{name}`, so it has no code to ask about"))
+        }
         _ => Ok(Value::Count(0)),
     }
 }

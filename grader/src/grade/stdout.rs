@@ -1,14 +1,12 @@
-//! Answers about the run as a whole: what it printed and how it ended.
+//! Predictions of what a program prints.
 
 use super::{Judgement, bare, number};
-use crate::text::excerpt;
-use asif_jit::measurement::Status;
 
 /// How to say that nothing is printed.
 pub const NOTHING: &str = "nothing";
 
 /// White space is compared loosely, since a line of input cannot hold it all. Letter case matters.
-pub fn judge_stdout(printed: &str, answer: &str) -> Judgement {
+pub fn judge(printed: &str, answer: &str) -> Judgement {
     let same = |answer: &str| answer.split_whitespace().eq(printed.split_whitespace());
     let unescaped = unquoted(answer.trim()).replace("\\n", "\n").replace("\\t", "\t");
     let says_nothing =
@@ -39,22 +37,4 @@ fn unquoted(text: &str) -> &str {
     let pairs = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”')];
     let inner = |&(open, close): &(char, char)| text.strip_prefix(open)?.strip_suffix(close);
     pairs.iter().find_map(inner).unwrap_or(text)
-}
-
-pub fn judge_status(status: Status, answer: &str) -> Judgement {
-    let word: String = bare(answer).to_lowercase().matches(char::is_alphanumeric).collect();
-    let predicted = match word.as_str() {
-        "exited" | "exit" | "exits" | "exitednormally" | "exitsnormally" => Status::Exited,
-        "signal" | "signaled" | "signalled" | "crash" | "crashes" | "crashed" => Status::Signal,
-        "timeout" | "timesout" | "timedout" | "hang" | "hangs" => Status::Timeout,
-        "limit" => Status::Limit,
-        "compileerror" | "compilererror" | "compilationerror" => Status::CompileError,
-        _ => {
-            return Judgement::Invalid(format!(
-                "`{}` is not one of `exited`, `signal`, `timeout`, `limit` and `compile-error`.",
-                excerpt(answer.trim())
-            ));
-        }
-    };
-    Judgement::of(predicted == status)
 }

@@ -1,0 +1,39 @@
+//! Answers that are one of a few terms, each with the everyday ways to say it.
+
+use super::Judgement;
+use crate::text::excerpt;
+
+/// For each term, the name that a measurement gives it and then its synonyms.
+pub type Vocabulary = &'static [&'static [&'static str]];
+
+pub const STATUSES: Vocabulary = &[
+    &["exited", "exit", "exits", "exited normally", "exits normally"],
+    &["signal", "signaled", "signalled", "crash", "crashes", "crashed"],
+    &["timeout", "times out", "timed out", "hang", "hangs"],
+    &["limit"],
+    &["compile-error", "compiler error", "compilation error"],
+];
+
+pub const LOCATIONS: Vocabulary = &[
+    &["stack", "on the stack", "slot", "a slot", "in a slot", "stack slot", "frame", "memory"],
+    &["register", "a register", "in a register", "registers"],
+    &["constant", "a constant"],
+    &["optimized-out", "optimised out", "optimized away", "nowhere", "gone"],
+];
+
+pub fn judge(vocabulary: Vocabulary, measured: &str, answer: &str) -> Judgement {
+    let letters =
+        |text: &str| text.to_lowercase().matches(char::is_alphanumeric).collect::<String>();
+    let given = letters(answer);
+    match vocabulary.iter().find(|names| names.iter().any(|name| letters(name) == given)) {
+        Some(names) => Judgement::of(names[0] == measured),
+        None => {
+            let terms: Vec<_> = vocabulary.iter().map(|names| format!("`{}`", names[0])).collect();
+            let problem = match answer.trim() {
+                "" => "Give".to_owned(),
+                answer => format!("`{}` is not", excerpt(answer)),
+            };
+            Judgement::Invalid(format!("{problem} one of {}.", terms.join(", ")))
+        }
+    }
+}
