@@ -1,5 +1,39 @@
 //! The front end: source, tokens, syntax tree, typed tree, IR.
+//!
+//! `preprocessor` gives tokens, `parser` builds the tree of `syntax`, `check` turns that into the
+//! tree of `typed` with the help of `types` and `constant`, and `lower` writes the IR.
 
+mod check;
+mod constant;
 mod lexer;
+mod limits;
+mod literal;
+mod lower;
+mod parser;
 mod preprocessor;
+mod scopes;
+mod syntax;
 mod token;
+mod typed;
+mod types;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::Module;
+use crate::job::Job;
+use crate::source::{FileId, SourceMap, Span};
+
+/// Compiles one translation unit to unoptimized IR.
+pub fn compile(
+    file: FileId,
+    job: &Job,
+    sources: &mut SourceMap,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Module> {
+    let tokens = preprocessor::preprocess(file, job, sources, warnings)?;
+    let mut parser = parser::Parser::new(tokens, job.flags.standard);
+    let mut checker = check::Checker::new(Span::new(file, 0, 0), &job.flags, sources, warnings)?;
+    while let Some(external) = parser.next_external()? {
+        checker.external(&external)?;
+    }
+    lower::module(&checker.finish()?, &job.flags, warnings)
+}

@@ -1,0 +1,197 @@
+//! Labels, and which scopes a `goto` or a `switch` enters without passing their declarations.
+//!
+//! Every declaration that a jump could skip is a guard, and points to the guard that was in scope
+//! before it. A jump skips exactly the guards that are in scope at its target and not at its start.
+
+use super::{Checker, conflict, error};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::flags::AutoInit;
+use crate::front::scopes::Scopes;
+use crate::front::syntax::{self, Identifier};
+use crate::front::typed::{Label, LabelId, LocalId, Moment, Statement, Unit};
+use crate::source::{Name, Span};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub enum Guarded {
+    Variable(LocalId),
+    VariablyModified(Identifier),
+    StatementExpression(Span),
+}
+
+struct Guard {
+    what: Guarded,
+    outer: Option<usize>,
+    scope: Range<Moment>,
+    /// Where its block begins, if a label there lets control go back to before the declaration.
+    revisited_from: Option<Moment>,
+    /// The last jump that skipped it, so that a switch's cases do not each walk the same guards.
+    skipped_by: Option<Moment>,
+}
+
+/// Where a block began.
+#[derive(Clone, Copy, Default)]
+pub struct BlockStart {
+    moment: Moment,
+    guard: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Jumps {
+    clock: Moment,
+    guards: Vec<Guard>,
+    innermost: Option<usize>,
+    block: BlockStart,
+    last_label: Moment,
+    function_labels: FxHashMap<Name, LabelId>,
+    local_labels: Scopes<LabelId>,
+    /// Each label that has been placed, and the innermost guard there.
+    placed: FxHashMap<LabelId, (Span, Option<usize>)>,
+    gotos: Vec<(LabelId, Moment, Span)>,
+    /// How many loops enclose this point.
+    pub loops: u32,
+    pub switches: Vec<super::statement::Cases>,
+}
+
+impl Jumps {
+    pub fn tick(&mut self) -> Moment {
+        self.clock += 1;
+        self.clock
+    }
+
+    /// Gives what [`Jumps::close_block`] needs to return to the enclosing block.
+    pub fn open_block(&mut self) -> BlockStart {
+        let start = BlockStart { moment: self.tick(), guard: self.innermost };
+        std::mem::replace(&mut self.block, start)
+    }
+
+    pub fn close_block(&mut self, outer: BlockStart, unit: &mut Unit) {
+        let end = self.tick();
+        while let Some(index) = self.innermost.filter(|_| self.innermost != self.block.guard) {
+            let guard = &mut self.guards[index];
+            guard.scope.end = end;
+            if let Guarded::Variable(local) = guard.what {
+                unit.locals[local].scope = guard.scope.clone();
+            }
+            self.innermost = guard.outer;
+        }
+        self.block = outer;
+    }
+
+    /// Whether there has been a label since the innermost block began.
+    pub fn block_has_label(&self) -> bool {
+        self.last_label > self.block.moment
+    }
+
+    pub fn guard(&mut self, what: Guarded) {
+        let scope = self.tick()..Moment::MAX;
+        let revisited_from = self.block_has_label().then_some(self.block.moment);
+        let outer = self.innermost.replace(self.guards.len());
+        self.guards.push(Guard { what, outer, scope, revisited_from, skipped_by: None });
+    }
+}
+
+impl Checker<'_> {
+    fn new_label(&mut self, name: Name) -> LabelId {
+        self.unit.labels.push(Label { name, moment: 0, is_used: false })
+    }
+
+    fn named_label(&mut self, name: &Name) -> LabelId {
+        let known = self.jumps.local_labels.get(name).or(self.jumps.function_labels.get(name));
+        known.copied().unwrap_or_else(|| {
+            let label = self.new_label(name.clone());
+            self.jumps.function_labels.insert(name.clone(), label);
+            label
+        })
+    }
+
+    pub(super) fn with_local_labels<T>(
+        &mut self,
+        block: &syntax::Block,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.jumps.local_labels.open();
+        for identifier in &block.local_labels {
+            let label = self.new_label(identifier.name.clone());
+            self.jumps.local_labels.declare(identifier.name.clone(), label);
+        }
+        let result = check(self);
+        self.jumps.local_labels.close();
+        result
+    }
+
+    pub(super) fn place_label(
+        &mut self,
+        Identifier { name, span }: &Identifier,
+    ) -> Result<LabelId> {
+        let label = self.named_label(name);
+        if let Some((earlier, _)) = self.jumps.placed.insert(label, (*span, self.jumps.innermost)) {
+            return Err(conflict(*span, format!("there is already a label `{name}`"), earlier));
+        }
+        self.jumps.last_label = self.jumps.tick();
+        self.unit.labels[label].moment = self.jumps.last_label;
+        Ok(label)
+    }
+
+    /// A label here, for the `switch` at the moment `from` to jump to.
+    pub(super) fn place_case(&mut self, name: &str, from: Moment, span: Span) -> Result<LabelId> {
+        self.jump(from, self.jumps.innermost, span)?;
+        self.jumps.last_label = self.jumps.tick();
+        Ok(self.new_label(name.into()))
+    }
+
+    pub(super) fn goto(&mut self, target: &Identifier, span: Span) -> Statement {
+        let (label, from) = (self.named_label(&target.name), self.jumps.tick());
+        self.unit.labels[label].is_used = true;
+        self.jumps.gotos.push((label, from, target.span));
+        Statement::Goto { label, from, span }
+    }
+
+    /// Checks the function's gotos, now that all its labels are known.
+    pub(super) fn resolve_gotos(&mut self) -> Result<()> {
+        for (label, from, span) in std::mem::take(&mut self.jumps.gotos) {
+            let Some(&(_, guard)) = self.jumps.placed.get(&label) else {
+                let name = &self.unit.labels[label].name;
+                return error(span, format!("this function has no label `{name}`"));
+            };
+            self.jump(from, guard, span)?;
+        }
+        self.jumps = Jumps { clock: self.jumps.clock, ..Jumps::default() };
+        Ok(())
+    }
+
+    /// Checks a jump to a place where `innermost` is the innermost guard.
+    fn jump(&mut self, from: Moment, mut innermost: Option<usize>, span: Span) -> Result<()> {
+        while let Some(guard) = innermost.map(|index| &mut self.jumps.guards[index])
+            && !guard.scope.contains(&from)
+            && guard.skipped_by.replace(from) != Some(from)
+        {
+            let refuse = |what: &str, place: Span| {
+                let error = Diagnostic::error(span, format!("a jump cannot enter {what}"));
+                Err(error.note(place, "it begins here"))
+            };
+            let id = match &guard.what {
+                Guarded::Variable(id) => *id,
+                Guarded::StatementExpression(place) => {
+                    return refuse("a statement expression", *place);
+                }
+                Guarded::VariablyModified(Identifier { name, span }) => {
+                    return refuse(
+                        &format!("the scope of `{name}`, which has a variable length"),
+                        *span,
+                    );
+                }
+            };
+            let local = &mut self.unit.locals[id];
+            local.has_own_lifetime = false;
+            // A variable that the jump's own block has been through before still holds its value.
+            let lives =
+                guard.revisited_from.is_some_and(|start| (start..guard.scope.end).contains(&from));
+            if self.flags.auto_init != AutoInit::Uninitialized && !lives {
+                self.unit.bypassed.entry(from).or_default().push(id);
+            }
+            innermost = guard.outer;
+        }
+        Ok(())
+    }
+}

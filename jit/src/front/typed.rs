@@ -1,0 +1,348 @@
+//! The typed tree: a valid program, with nothing left implicit.
+//!
+//! Names are resolved, every conversion and every read of an object is a node, pointer arithmetic
+//! is in bytes, initializers are flat lists, and constant subexpressions are folded.
+
+use super::constant::{Image, Number};
+use super::syntax::{BinaryOperator, LoopKind};
+use super::types::{BitField, Integer, Member, Record, Type};
+use crate::ir;
+use crate::source::{Name, Span};
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "global");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(u32);
+entity_impl!(LocalId, "local");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LabelId(u32);
+entity_impl!(LabelId, "label");
+
+/// A scalar that is computed once and used later. It is never in memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TemporaryId(u32);
+entity_impl!(TemporaryId, "temporary");
+
+/// A point in the unit's text. Of two moments, the smaller comes first.
+pub type Moment = u32;
+
+#[derive(Default)]
+pub struct Unit {
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub locals: PrimaryMap<LocalId, Local>,
+    pub labels: PrimaryMap<LabelId, Label>,
+    /// For the `goto` or `switch` at each moment, the variables that it brings to life without
+    /// reaching their declarations. Kept only for automatic initialization.
+    pub bypassed: FxHashMap<Moment, Vec<LocalId>>,
+    /// Every struct and union, so that they can be freed.
+    pub records: Vec<Rc<Record>>,
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        self.records.iter().for_each(|record| record.release());
+    }
+}
+
+/// A function, or an object of static or thread storage duration.
+pub struct Global {
+    /// `None` for a literal.
+    pub name: Option<Name>,
+    pub ty: Type,
+    pub span: Span,
+    pub linkage: ir::Linkage,
+    /// The least alignment that was asked for.
+    pub align: u32,
+    pub thread_local: bool,
+    /// Nothing may write it, whatever its type says: a string literal.
+    pub read_only: bool,
+    /// It belongs in the module even if nothing refers to it.
+    pub is_root: bool,
+    /// In `must_write`, parameters are counted as the source counts them, but from 0.
+    pub attributes: ir::Attributes,
+    pub definition: Option<Definition>,
+}
+
+pub enum Definition {
+    Object(Image),
+    Function(Function),
+}
+
+pub struct Function {
+    /// Each with the type that it arrives as, which differs in an old-style definition.
+    pub parameters: Vec<(LocalId, Type)>,
+    pub body: Block,
+    /// Orders the definitions as the source does.
+    pub end: Moment,
+    /// Its static variables.
+    pub statics: Vec<GlobalId>,
+}
+
+/// An automatic variable, a parameter or a compound literal.
+pub struct Local {
+    pub name: Option<Name>,
+    pub ty: Type,
+    pub span: Span,
+    pub align: u32,
+    pub is_register: bool,
+    pub address_taken: bool,
+    /// Opted out of automatic initialization.
+    pub uninitialized: bool,
+    /// Its life is shorter than the call's, and always begins by reaching its declaration.
+    pub has_own_lifetime: bool,
+    /// Where it is in scope.
+    pub scope: Range<Moment>,
+    /// What to evaluate on leaving that scope.
+    pub cleanup: Option<Expression>,
+}
+
+pub struct Label {
+    pub name: Name,
+    pub moment: Moment,
+    /// Whether a `goto` names it.
+    pub is_used: bool,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    /// Where its variables' lives end.
+    pub end: Span,
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    Expression(Expression),
+    Declare(LocalId, Option<Initializer>),
+    /// A variable-length array, and its size in bytes.
+    Allocate(LocalId, Expression),
+    Block(Block),
+    If {
+        arms: Vec<(Expression, Block)>,
+        otherwise: Option<Block>,
+    },
+    Switch(Box<Switch>),
+    Loop(Box<Loop>),
+    Label(LabelId, Span),
+    Goto {
+        label: LabelId,
+        from: Moment,
+        span: Span,
+    },
+    Break(Span),
+    Continue(Span),
+    Return(Option<Expression>, Span),
+    Asm(Asm),
+}
+
+#[derive(Debug)]
+pub struct Switch {
+    pub value: Expression,
+    pub cases: Vec<(RangeInclusive<i128>, LabelId)>,
+    pub default: Option<LabelId>,
+    pub from: Moment,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub kind: LoopKind,
+    pub condition: Option<Expression>,
+    pub step: Option<Expression>,
+    pub body: Block,
+    /// Whether a jump might enter it sideways.
+    pub has_labels: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Asm {
+    /// Each scalar that is written, and the value that it seems to be computed from.
+    pub outputs: Vec<(Expression, Option<Expression>)>,
+    pub inputs: Vec<Expression>,
+    pub clobbers_memory: bool,
+    pub span: Span,
+}
+
+/// An object's initial value. Whatever it does not mention is zero.
+#[derive(Debug)]
+pub struct Initializer {
+    /// In the order of evaluation.
+    pub items: Vec<Item>,
+    /// Whether the items fill every byte that is not padding.
+    pub is_exhaustive: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub offset: u64,
+    pub bit_field: Option<BitField>,
+    /// Has the type of the part that it initializes. Items from one range designator share it, and
+    /// it is evaluated once.
+    pub value: Rc<Expression>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    // These designate objects or functions.
+    Local(LocalId),
+    Global(GlobalId),
+    Dereference(Box<Expression>),
+    /// Of a record that is itself designated, or is a value.
+    Member(Box<Expression>, Rc<Member>),
+    CompoundLiteral(LocalId, Rc<Initializer>),
+
+    // These are values.
+    Constant(Number),
+    Load(Box<Expression>),
+    /// `&`, and the decay of an array or a function.
+    Address(Box<Expression>),
+    /// Between scalars, or of anything to `void`.
+    Convert(Box<Expression>),
+    Negate(Box<Expression>),
+    /// The operands have one type, but for a shift's count. Comparisons, `&&` and `||` give `int`,
+    /// and the last two take any scalars.
+    Binary(BinaryOperator, Box<Expression>, Box<Expression>),
+    /// A pointer, moved by a `long` number of bytes.
+    Offset(Box<Expression>, Box<Expression>),
+    Conditional(Box<[Expression; 3]>),
+    /// Effects, and then the result.
+    Sequence(Vec<Expression>, Box<Expression>),
+    /// Sets a temporary, and has no value.
+    Bind(TemporaryId, Box<Expression>),
+    Temporary(TemporaryId),
+    Assign(Box<Expression>, Box<Expression>),
+    Update(Box<Update>),
+    Call(Box<Expression>, Vec<Expression>),
+    /// A statement expression, and its value.
+    Statements(Rc<Block>, Option<Box<Expression>>),
+    Intrinsic(Intrinsic, Vec<Expression>),
+}
+
+/// Reads, changes and writes an object that is designated once: `+=`, `++`, an atomic builtin.
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub target: Expression,
+    /// Holds what was read.
+    pub previous: TemporaryId,
+    /// What to write. It has no effects, so that an atomic update can try it again.
+    pub value: Expression,
+    pub yields_previous: bool,
+    pub order: Option<ir::Order>,
+}
+
+/// The builtins that cannot be said with other nodes.
+#[derive(Clone, Copy, Debug)]
+pub enum Intrinsic {
+    Unary(ir::UnaryOp),
+    /// The bits of a `double`.
+    Bits,
+    /// Whether the exact result on two integers of any types lies outside this type.
+    Overflows(BinaryOperator, Integer),
+    Unreachable,
+    Trap,
+    Alloca,
+    /// Takes a pointer to the list.
+    VaStart,
+    /// Takes a pointer to the list.
+    VaArg,
+    Fence(ir::Order),
+    /// Orders accesses against a signal handler, which needs no instruction.
+    SignalFence,
+    /// Takes the object.
+    AtomicLoad(ir::Order),
+    /// Takes the object and a value.
+    AtomicStore(ir::Order),
+    /// Takes the object and a value.
+    Exchange(ir::Order),
+    /// Takes the object, the expected and the new value, and yields the old one.
+    CompareAndSwap,
+    /// Takes the object, an object with the expected value and the new value. Yields whether it
+    /// stored, and updates the second object if it did not.
+    CompareExchange(ir::Order),
+}
+
+impl Expression {
+    pub fn new(kind: ExpressionKind, ty: impl Into<Type>, span: Span) -> Expression {
+        Expression { kind, ty: ty.into(), span }
+    }
+
+    pub fn integer(value: i128, ty: Integer, span: Span) -> Expression {
+        Expression::new(ExpressionKind::Constant(Number::Integer(ty.wrap(value))), ty, span)
+    }
+
+    pub fn constant(&self) -> Option<Number> {
+        if let ExpressionKind::Constant(number) = self.kind { Some(number) } else { None }
+    }
+
+    /// The value of an integer or pointer constant.
+    pub fn as_integer(&self) -> Option<i128> {
+        if let Some(Number::Integer(value)) = self.constant() { Some(value) } else { None }
+    }
+
+    /// Whether this is a constant that a condition would take as true, or one it would not.
+    pub fn truth(&self) -> Option<bool> {
+        self.constant().map(|number| number.is_true(&self.ty))
+    }
+
+    /// Whether this designates an object or a function, and is not yet a value.
+    pub fn is_designator(&self) -> bool {
+        use ExpressionKind::*;
+        match &self.kind {
+            Local(_) | Global(_) | Dereference(_) | Member(..) | CompoundLiteral(..) => true,
+            Sequence(_, result) => result.is_designator(),
+            _ => false,
+        }
+    }
+
+    /// The whole object, of which this may be a member.
+    pub fn root(&self) -> &Expression {
+        match &self.kind {
+            ExpressionKind::Member(whole, _) | ExpressionKind::Sequence(_, whole) => whole.root(),
+            _ => self,
+        }
+    }
+
+    /// Whether this is plain arithmetic on variables, so that skipping it changes nothing.
+    pub fn is_effortless(&self) -> bool {
+        use ExpressionKind::*;
+        match &self.kind {
+            Constant(_) => true,
+            Local(_) | Global(_) => !self.ty.qualifiers.volatile,
+            Load(operand) | Convert(operand) | Negate(operand) => operand.is_effortless(),
+            Binary(_, left, right) => left.is_effortless() && right.is_effortless(),
+            _ => false,
+        }
+    }
+
+    /// The function or static object that this is the address of.
+    pub fn addressed_global(&self) -> Option<GlobalId> {
+        match &self.kind {
+            ExpressionKind::Convert(pointer) => pointer.addressed_global(),
+            ExpressionKind::Address(object) if let ExpressionKind::Global(id) = object.kind => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
+    /// The bit-field that this designates.
+    pub fn bit_field(&self) -> Option<&BitField> {
+        let ExpressionKind::Member(_, member) = &self.kind else { return None };
+        member.bit_field.as_ref()
+    }
+}
