@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::facts::Written;
+use crate::front;
 use crate::ir::{self, Module};
 use crate::job::Job;
 use crate::measurement::Message;
@@ -46,7 +47,7 @@ impl<'a> Compilation<'a> {
                     let message = format!("`{}` is C++, and asif compiles only C", source.name);
                     Err(Diagnostic::error(None, message))
                 }
-                _ => Err(Diagnostic::error(None, "only IR compiles so far")),
+                _ => front::compile(file, job, &mut self.sources, &mut self.warnings),
             }
         };
         let modules: Vec<Module> = stacker::grow(STACK_BYTES, || {
