@@ -4,9 +4,11 @@ use crate::Error;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::facts::Written;
 use crate::front;
+use crate::inspect::{analyzer, probes};
 use crate::ir::{self, Module};
 use crate::job::Job;
-use crate::measurement::Message;
+use crate::measurement::{Finding, Message, Remark};
+use crate::passes::{self, Record};
 use crate::run::library;
 use crate::source::SourceMap;
 use crate::x64::{self, Linker, MachineFunction};
@@ -19,6 +21,9 @@ pub struct Compilation<'a> {
     pub job: &'a Job,
     pub sources: SourceMap,
     warnings: Vec<Diagnostic>,
+    /// For each unit.
+    pub remarks: Vec<Vec<Record>>,
+    pub findings: Vec<Finding>,
 }
 
 /// Every translation unit, linked and in machine instructions.
@@ -33,7 +38,8 @@ pub struct Program {
 
 impl<'a> Compilation<'a> {
     pub fn new(job: &'a Job) -> Compilation<'a> {
-        Compilation { job, sources: SourceMap::default(), warnings: Vec::new() }
+        let (warnings, remarks, findings) = Default::default();
+        Compilation { job, sources: SourceMap::default(), warnings, remarks, findings }
     }
 
     /// The unoptimized IR of each source.
@@ -66,7 +72,17 @@ impl<'a> Compilation<'a> {
         Ok(modules)
     }
 
-    pub fn optimize(&mut self, _modules: &mut [Module]) -> Result<()> {
+    pub fn optimize(&mut self, modules: &mut [Module]) -> Result<()> {
+        let Job { flags, probes, .. } = self.job;
+        for probe in probes {
+            self.findings.push(probes::answer(probe, modules, flags, &self.sources)?);
+        }
+        for module in modules {
+            if flags.analyzer {
+                self.warnings.extend(analyzer::warnings(module, flags, &self.sources)?);
+            }
+            self.remarks.push(passes::optimize(module, flags, &self.sources, &mut |_| {})?);
+        }
         Ok(())
     }
 
@@ -89,9 +105,14 @@ impl<'a> Compilation<'a> {
         shown.map(|warning| warning.render(&self.sources)).collect()
     }
 
+    pub fn remarks(&self) -> Vec<Remark> {
+        self.remarks.iter().flatten().map(|record| record.remark.clone()).collect()
+    }
+
     /// What a compiler would print on stderr.
     pub fn report(&self) -> String {
-        self.messages().into_iter().map(|message| message.rendered + "\n").collect()
+        let warnings = self.messages().into_iter().map(|message| message.rendered + "\n");
+        warnings.chain(self.remarks().iter().map(|remark| format!("{remark}\n"))).collect()
     }
 
     /// The warnings so far, and then `error`.

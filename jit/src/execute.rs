@@ -69,7 +69,8 @@ fn measure_if_it_compiles(job: &Job) -> Result<Measurement, Error> {
     let (loaded, outcome) = executable.run(job, Streams::Captured)?;
     let counts = Counts::new(&executable.image, &loaded, &outcome.end);
     let measurement = facts::measurement(&program, &plain, &counts, &outcome, &compilation.sources);
-    Ok(Measurement { diagnostics: compilation.messages(), ..measurement })
+    let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
+    Ok(Measurement { diagnostics, remarks, findings: compilation.findings, ..measurement })
 }
 
 fn counting_for(program: &Program) -> Counting {

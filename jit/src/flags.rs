@@ -1,6 +1,7 @@
 //! Compiler flags, spelled as gcc and clang spell them. The last one wins.
 
 use crate::diagnostic::closest;
+use crate::measurement::AliasReason;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -36,6 +37,7 @@ pub struct Flags {
     /// Replaces the level's pipeline.
     pub(crate) passes: Option<Vec<String>>,
     pub(crate) disabled_passes: Vec<String>,
+    pub(crate) disabled_alias_rules: Vec<AliasReason>,
     /// Check the IR after every pass, and the register allocator's work.
     pub(crate) verify: bool,
 }
@@ -107,6 +109,7 @@ impl Default for Flags {
             hotness_threshold: None,
             passes: None,
             disabled_passes: Vec::new(),
+            disabled_alias_rules: Vec::new(),
             verify: false,
         }
     }
@@ -189,6 +192,9 @@ const SETTINGS: &[(&str, Setting)] = &[
     ("--passes", |flags, list| pass_names(list).map(|names| flags.passes = Some(names))),
     ("--disable-pass", |flags, list| {
         pass_names(list).map(|names| flags.disabled_passes.extend(names))
+    }),
+    ("--disable-alias-rule", |flags, name| {
+        alias_rule(name).map(|rule| flags.disabled_alias_rules.push(rule))
     }),
 ];
 
@@ -296,5 +302,21 @@ fn hotness(text: &str) -> Result<Hotness, String> {
 }
 
 fn pass_names(list: &str) -> Result<Vec<String>, String> {
-    Ok(list.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect())
+    let known: Vec<&str> = crate::passes::names().collect();
+    let names = list.split(',').filter(|name| !name.is_empty());
+    names.map(|name| position_among(name, "a pass", &known).map(|_| name.to_owned())).collect()
+}
+
+fn alias_rule(name: &str) -> Result<AliasReason, String> {
+    let known = AliasReason::RULES.map(<&str>::from);
+    position_among(name, "an alias rule", &known).map(|index| AliasReason::RULES[index])
+}
+
+fn position_among(name: &str, kind: &str, known: &[&str]) -> Result<usize, String> {
+    known.iter().position(|&candidate| candidate == name).ok_or_else(|| {
+        match closest(name, known.iter().copied()) {
+            Some(meant) => format!("`{name}` is not {kind}; did you mean `{meant}`?"),
+            None => format!("`{name}` is not {kind}; choose from {}", known.join(", ")),
+        }
+    })
 }

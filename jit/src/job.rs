@@ -1,6 +1,7 @@
 //! Everything needed to compile and run one program.
 
 use crate::flags::Flags;
+use crate::measurement::Probe;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -58,12 +59,15 @@ pub struct Job {
     /// `argv[1..]`.
     pub arguments: Vec<String>,
     pub limits: Limits,
+    /// Questions for the optimizer, which a measurement answers in its `findings`.
+    pub probes: Vec<Probe>,
 }
 
 impl Job {
     /// A job with the default limits that can include only the built-in headers.
     pub fn new(sources: Vec<Source>, flags: Flags) -> Job {
         let includes = Includes::Only(Vec::new());
-        Job { sources, flags, includes, arguments: Vec::new(), limits: Limits::default() }
+        let (arguments, probes) = (Vec::new(), Vec::new());
+        Job { sources, flags, includes, arguments, limits: Limits::default(), probes }
     }
 }

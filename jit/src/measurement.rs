@@ -2,6 +2,9 @@
 //!
 //! These types are also the JSON of `asif measure`, so a field is never renamed or removed.
 
+mod optimizer;
+
+pub use optimizer::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -23,6 +26,10 @@ pub struct Measurement {
     pub functions: BTreeMap<String, FunctionFacts>,
     /// Functions that the source defines and the optimizer deleted.
     pub removed_functions: Vec<String>,
+    /// What the optimizer did and did not do, as far as `-Rpass` and its kin asked.
+    pub remarks: Vec<Remark>,
+    /// One for each of the job's probes, in order.
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -2,12 +2,13 @@
 //!
 //! `ASIF_BLESS=1 cargo test` rewrites the golden files.
 
+mod passes;
 mod programs;
 mod support;
 
 fn main() {
     asif_jit::worker::serve_if_asked();
-    let trials = [programs::trials()];
+    let trials = [passes::trials(), programs::trials()];
     let arguments = libtest_mimic::Arguments::from_args();
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
 }

@@ -42,6 +42,11 @@ impl Cfg {
         self.rank[block].is_some()
     }
 
+    /// Whether an edge goes backwards in that order, as at least one edge of every cycle does.
+    pub fn closes_cycle(&self, from: Block, to: Block) -> bool {
+        self.rank(from).is_none() || self.rank(to) <= self.rank(from)
+    }
+
     /// The reachable blocks that jump to `block`, each once.
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]

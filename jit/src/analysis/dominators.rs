@@ -47,6 +47,16 @@ impl Dominators {
         &self.nodes[block].children
     }
 
+    /// The blocks that `root` dominates, each followed at once by those that it dominates.
+    pub fn preorder(&self, root: Block) -> impl Iterator<Item = Block> {
+        let mut pending = vec![root];
+        std::iter::from_fn(move || {
+            let block = pending.pop()?;
+            pending.extend(self.children(block).iter().rev());
+            Some(block)
+        })
+    }
+
     fn refine_parents(&mut self, cfg: &Cfg) -> bool {
         let (&entry, others) = cfg.reverse_postorder().split_first().expect("there is an entry");
         let mut changed = false;

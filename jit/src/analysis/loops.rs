@@ -5,7 +5,7 @@
 //! in, which only `goto` and `switch` can make, has no header and is not a loop.
 
 use super::{Cfg, Dominators};
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Function, Value};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use std::ops::Index;
 
@@ -74,6 +74,20 @@ impl Loops {
 
     pub fn contains(&self, id: LoopId, block: Block) -> bool {
         self.enclosing(block).find(|&enclosing| enclosing >= id) == Some(id)
+    }
+
+    /// Whether `value` is computed outside the loop.
+    pub fn is_invariant(&self, function: &Function, id: LoopId, value: Value) -> bool {
+        function.block_of(value).is_none_or(|block| !self.contains(id, block))
+    }
+
+    /// Whether `block` is entered by a cycle that is not a natural loop.
+    pub fn is_irreducible_at(&self, cfg: &Cfg, block: Block) -> bool {
+        let own = self.innermost(block).filter(|&id| self[id].header == block);
+        let is_stray = |&from: &Block| {
+            cfg.closes_cycle(from, block) && own.is_none_or(|id| !self.contains(id, from))
+        };
+        cfg.predecessors(block).iter().any(is_stray)
     }
 
     /// The edges that leave the loop, each as its source and its target.

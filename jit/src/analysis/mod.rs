@@ -1,9 +1,31 @@
 //! Questions about a function that passes and the back end ask without changing it.
+//!
+//! The shape of the code: [`cfg`], [`dominators`], [`loops`]. Its numbers: [`induction`], [`range`].
+//! Its memory, each building on the last: [`library`], [`summary`], [`mod@effects`], [`location`],
+//! [`escape`], [`alias`], [`dependence`].
 
+mod alias;
 mod cfg;
+mod dependence;
 mod dominators;
+mod effects;
+mod escape;
+mod induction;
+mod library;
+mod location;
 mod loops;
+mod range;
+mod summary;
 
+pub use alias::Aliases;
 pub use cfg::Cfg;
+pub use dependence::{BUDGET, Blocker, Search, Source, undisturbed_since};
 pub use dominators::Dominators;
+pub use effects::effects;
+pub use escape::{Escapes, Root, Usage, roots, usages};
+pub use induction::{Induction, is_finite};
+pub use library::Builtin;
+pub use location::{Address, Extent, Location};
 pub use loops::{LoopId, Loops};
+pub use range::{Knowledge, Overflow, is_equality, possible_bits};
+pub use summary::{Argument, Summary, Touch, Unit};

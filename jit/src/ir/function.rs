@@ -76,6 +76,8 @@ pub struct Function {
     pub variables: PrimaryMap<VariableId, Variable>,
     /// Each loop statement, whole, in source order. [`Op::Iteration`] indexes this.
     pub loops: Vec<Span>,
+    /// How many [`Restriction`](super::Restriction) scopes have been given out.
+    pub restrict_scopes: u32,
     parameters: Vec<Value>,
     values: PrimaryMap<Value, Instruction>,
     blocks: PrimaryMap<Block, BlockData>,
@@ -100,6 +102,7 @@ impl Function {
             span,
             variables: PrimaryMap::new(),
             loops: Vec::new(),
+            restrict_scopes: 0,
             parameters: Vec::new(),
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
@@ -150,6 +153,10 @@ impl Function {
         self.constant(ty, Op::Int(ty.signed(value)))
     }
 
+    pub fn truth(&mut self, holds: bool) -> Value {
+        self.int(Type::I1, holds.into())
+    }
+
     pub fn float(&mut self, ty: Type, bits: u128) -> Value {
         self.constant(ty, Op::Float(FloatBits(bits)))
     }
@@ -165,6 +172,11 @@ impl Function {
 
     pub fn address_of(&mut self, symbol: Symbol) -> Value {
         self.constant(Type::Ptr, Op::Symbol(symbol))
+    }
+
+    /// Each symbol that the function has ever named, with the constant that is its address.
+    pub fn symbols(&self) -> impl Iterator<Item = (Symbol, Value)> {
+        self.constants.values().filter_map(|&value| Some((self.as_symbol(value)?, value)))
     }
 
     pub fn as_int(&self, value: Value) -> Option<i64> {
@@ -284,6 +296,16 @@ impl Function {
             self[user].block.is_some() && self[user].op.operands().contains(&value)
         });
         users
+    }
+
+    /// The blocks where `user` needs `value`. A phi needs it at the end of a predecessor.
+    pub fn use_sites(&self, user: Value, value: Value) -> SmallVec<[Block; 2]> {
+        match &self[user].op {
+            Op::Phi(incoming) => {
+                incoming.iter().filter(|it| it.1 == value).map(|it| it.0).collect()
+            }
+            _ => self.block_of(user).into_iter().collect(),
+        }
     }
 
     /// What stands for `value` now, following every [`Function::replace_uses`] since it was made.

@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 use std::rc::Rc;
 use strum::{Display, EnumString};
 
+/// A copy or a fill of up to this many bytes becomes loads and stores; a longer one, a call.
+pub const LARGEST_INLINE_BLOCK: u64 = 256;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     // Constants and parameters belong to no block and are available everywhere.
@@ -305,6 +308,19 @@ impl Predicate {
         matches!(self, Predicate::Slt | Predicate::Sle | Predicate::Sgt | Predicate::Sge)
     }
 
+    /// For an integer predicate, its answer when the operands are the same.
+    pub fn holds_when_equal(self) -> bool {
+        use Predicate::*;
+        matches!(self, Eq | Sle | Sge | Ule | Uge)
+    }
+
+    /// The same ordering, of unsigned numbers.
+    pub fn unsigned(self) -> Predicate {
+        use Predicate::*;
+        let twins = [(Slt, Ult), (Sle, Ule), (Sgt, Ugt), (Sge, Uge)];
+        self.partner(&twins).filter(|_| self.is_signed()).unwrap_or(self)
+    }
+
     /// The predicate that gives the same answer with the operands exchanged.
     pub fn swapped(self) -> Predicate {
         use Predicate::*;
@@ -402,6 +418,16 @@ impl Op {
         }
     }
 
+    /// Where a branch or a switch goes when what it tests is `known`.
+    pub fn successor_for(&self, known: i64) -> Block {
+        match self {
+            Op::Switch { cases, default, .. } => {
+                cases.iter().find(|case| case.0 == known).map_or(*default, |case| case.1)
+            }
+            _ => self.successors()[usize::from(known == 0)],
+        }
+    }
+
     /// Renames the targets of a terminator, or the predecessors of a phi.
     pub fn map_blocks(&mut self, mut map: impl FnMut(Block) -> Block) {
         let mut update = |block: &mut Block| *block = map(*block);
@@ -413,6 +439,23 @@ impl Op {
             }
             Op::Phi(incoming) => incoming.iter_mut().for_each(|(block, _)| update(block)),
             _ => {}
+        }
+    }
+
+    /// How a load or a store accesses memory.
+    pub fn access(&self) -> Option<&Access> {
+        if let Op::Load { access, .. } | Op::Store { access, .. } = self {
+            Some(access)
+        } else {
+            None
+        }
+    }
+
+    pub fn access_mut(&mut self) -> Option<&mut Access> {
+        if let Op::Load { access, .. } | Op::Store { access, .. } = self {
+            Some(access)
+        } else {
+            None
         }
     }
 

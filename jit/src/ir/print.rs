@@ -157,6 +157,12 @@ impl<'a> Printer<'a> {
         text
     }
 
+    /// The word that says what an instruction does, such as `load`.
+    pub fn opcode(&self, instruction: Value) -> String {
+        let text = self.operation(instruction);
+        text.trim_start_matches("tail ").split([' ', '(']).next().unwrap_or_default().into()
+    }
+
     fn heading(&self) -> String {
         let Function { symbol, signature, .. } = self.function;
         let global = &self.symbols[*symbol];

@@ -4,6 +4,7 @@ mod assembly;
 mod cfg;
 mod data;
 mod frame;
+mod passes;
 
 use crate::compile::Compilation;
 use crate::diagnostic::closest;
@@ -54,7 +55,8 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
     let mut viewer = Viewer { compilation: Compilation::new(job), function };
     let text = match view {
         View::Ir if function.is_none() => viewer.each_module(|module, _| ir::print::module(module)),
-        View::Ir | View::Passes => {
+        View::Passes => viewer.each_story(),
+        View::Ir => {
             viewer.each_function(|function, symbols, _| ir::print::function(function, symbols))
         }
         View::Cfg => viewer.each_function(cfg::show),
@@ -104,6 +106,20 @@ impl Viewer<'_> {
                 .filter(|one| wanted.is_none_or(|name| symbols[one.symbol].name == name));
             paragraphs(chosen.map(|function| show(function, symbols, sources)))
         })
+    }
+
+    fn each_story(&mut self) -> Result<String, Error> {
+        let (compilation, wanted) = (&mut self.compilation, self.function);
+        let modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
+        let names = modules.iter().flat_map(|Module { functions, symbols }| {
+            functions.iter().map(|function| symbols[function.symbol].name.as_str())
+        });
+        self.check_function(names.clone(), names)?;
+        let Compilation { job, sources, .. } = &self.compilation;
+        let stories =
+            modules.into_iter().map(|module| passes::show(module, wanted, &job.flags, sources));
+        let stories: Result<Vec<String>, _> = stories.collect();
+        Ok(paragraphs(stories.map_err(|error| self.compilation.failure(&error))?.into_iter()))
     }
 
     fn each_compiled(&mut self, show: fn(&str, &FunctionFacts) -> String) -> Result<String, Error> {

@@ -116,8 +116,10 @@ impl Body<'_, '_> {
                     if matches!(self.parser.tokens.peek(), "restrict" | "noalias") =>
                 {
                     let through = self.parser.tokens.advance() == "restrict";
-                    let scope =
+                    let scope: u16 =
                         self.parser.parenthesized(|inner| inner.tokens.parse("a number"))?;
+                    let scope = u32::from(scope);
+                    self.function.restrict_scopes = self.function.restrict_scopes.max(scope + 1);
                     access.restrictions.push(Restriction { scope, through });
                 }
                 _ => origin.cause = self.parser.tokens.parse("`tbaa` or a cause")?,

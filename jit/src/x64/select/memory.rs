@@ -6,7 +6,8 @@
 use super::Selector;
 use super::integer::alu;
 use crate::ir::{
-    Access, AtomicOp, BinaryOp, FloatBits, Layout, Op, Order, Type, Value, VariableId,
+    Access, AtomicOp, BinaryOp, FloatBits, LARGEST_INLINE_BLOCK, Layout, Op, Order, Type, Value,
+    VariableId,
 };
 use crate::x64::frame::STACK_ALIGNMENT;
 use crate::x64::instruction::*;
@@ -14,8 +15,6 @@ use crate::x64::peephole::add_or_subtract;
 use crate::x64::registers::{RAX, RSP};
 use regalloc2::{Operand as Constraint, VReg};
 
-/// Above this many bytes, filling or copying calls the C library.
-const LARGEST_INLINE: u64 = 256;
 /// An overlapping copy must hold all its bytes in registers at once.
 const LARGEST_INLINE_MOVE: u64 = 64;
 
@@ -189,7 +188,7 @@ impl Selector<'_> {
 
     pub(super) fn fill(&mut self, to: Value, byte: Value, size: Value) {
         let (Some(bytes), Some(byte)) =
-            (self.size_up_to(size, LARGEST_INLINE), self.known_bits(byte))
+            (self.size_up_to(size, LARGEST_INLINE_BLOCK), self.known_bits(byte))
         else {
             let arguments = [self.register(to), self.widened(byte, false), self.register(size)];
             return self.call_library("memset", arguments);
@@ -207,7 +206,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn copy(&mut self, to: Value, from: Value, size: Value, may_overlap: bool) {
-        let most = if may_overlap { LARGEST_INLINE_MOVE } else { LARGEST_INLINE };
+        let most = if may_overlap { LARGEST_INLINE_MOVE } else { LARGEST_INLINE_BLOCK };
         let Some(bytes) = self.size_up_to(size, most) else {
             let arguments = [to, from, size].map(|argument| self.register(argument));
             return self.call_library(if may_overlap { "memmove" } else { "memcpy" }, arguments);
@@ -218,7 +217,7 @@ impl Selector<'_> {
 
     /// Copies an object of any size to the stack, for a call.
     pub(super) fn copy_argument(&mut self, to: Address, from: Value, bytes: u64) {
-        if bytes <= LARGEST_INLINE {
+        if bytes <= LARGEST_INLINE_BLOCK {
             let from = self.roomy(from, None);
             return self.copy_inline(to, from, bytes, false);
         }
@@ -241,7 +240,7 @@ impl Selector<'_> {
     /// The address of `pointer`, with room left in its displacement for the pieces of an object.
     fn roomy(&mut self, pointer: Value, written_by: Option<Value>) -> Address {
         let mut address = self.address(pointer);
-        if address.offset.checked_add(LARGEST_INLINE as i32).is_none() {
+        if address.offset.checked_add(LARGEST_INLINE_BLOCK as i32).is_none() {
             address = Address::at(self.address_into_register(address));
         }
         Address { written_by, ..address }

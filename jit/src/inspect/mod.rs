@@ -1,0 +1,4 @@
+//! Watching the optimizer in order to answer a question, rather than to make code.
+
+pub mod analyzer;
+pub mod probes;

@@ -1,0 +1,107 @@
+//! Answers to [`Probe`]s. Each optimizes a copy of its unit, so a job without any pays nothing.
+
+use crate::analysis::{Address, Aliases, Cfg, Location};
+use crate::diagnostic::Result;
+use crate::flags::Flags;
+use crate::ir::print::Printer;
+use crate::ir::{Function, Module, Op, Value};
+use crate::measurement::{AliasReason, AliasVerdict, Finding, Probe, spelling};
+use crate::passes::{self, Step};
+use crate::source::SourceMap;
+use std::collections::BTreeMap;
+
+/// What the alias analysis needs done first: pointers in registers, and statics surveyed.
+const BEFORE_ALIAS_QUERIES: [&str; 5] = ["simplify-cfg", "mem2reg", "fold", "globals", "gvn"];
+
+/// `modules` are not yet optimized.
+pub fn answer(
+    probe: &Probe,
+    modules: &[Module],
+    flags: &Flags,
+    sources: &SourceMap,
+) -> Result<Finding> {
+    let (Probe::Instructions { function: name, .. } | Probe::Alias { function: name, .. }) = probe;
+    let definition = modules.iter().find_map(|module| {
+        let function = module.functions.iter().find(|it| module.symbols[it.symbol].name == name)?;
+        Some((module, function))
+    });
+    let Some((module, function)) = definition else {
+        return Ok(Finding::Unanswered(format!("there is no function `{name}`")));
+    };
+    let after = |pass: Option<&str>, flags: &Flags, look: &dyn Fn(Step) -> Finding| {
+        let mut finding = None;
+        passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
+            if finding.is_none() && step.pass == pass && step.function.symbol == function.symbol {
+                finding = Some(look(step));
+            }
+        })?;
+        let never_ran = || {
+            format!(
+                "no pass called `{}` runs on `{name}` with these flags",
+                pass.unwrap_or_default()
+            )
+        };
+        Ok(finding.unwrap_or_else(|| Finding::Unanswered(never_ran())))
+    };
+    match probe {
+        Probe::Instructions { pass, .. } => after(pass.as_deref(), flags, &census),
+        Probe::Alias { first, second, .. } => {
+            let accesses =
+                [first, second].map(|text| access_spelled(function, sources, text).ok_or(text));
+            let [Ok(one), Ok(other)] = accesses else {
+                let absent = accesses.into_iter().find_map(|it| it.err()).unwrap_or(first);
+                return Ok(Finding::Unanswered(format!(
+                    "`{name}` never reads or writes `{absent}`"
+                )));
+            };
+            let passes = Some(BEFORE_ALIAS_QUERIES.map(String::from).into());
+            let flags = Flags { passes, disabled_passes: Vec::new(), ..flags.clone() };
+            after(BEFORE_ALIAS_QUERIES.last().copied(), &flags, &|step| {
+                verdict(step, &flags, [one, other])
+            })
+        }
+    }
+}
+
+fn census(Step { function, unit, .. }: Step) -> Finding {
+    let printer = Printer::new(function, &unit.symbols);
+    let mut counts = BTreeMap::new();
+    for instruction in function.all_instructions() {
+        *counts.entry(printer.opcode(instruction)).or_default() += 1;
+    }
+    Finding::Instructions(counts)
+}
+
+fn access_spelled(function: &Function, sources: &SourceMap, expression: &str) -> Option<Value> {
+    let wanted = spelling(expression);
+    let accesses = function.all_instructions().filter(|&it| location(function, it).is_some());
+    let spelled = accesses.filter(|&it| spelling(sources.text(function[it].origin.span)) == wanted);
+    spelled.min_by_key(|&it| function[it].origin.span.start)
+}
+
+/// What an access touches, or touched before a pass removed it.
+fn location(function: &Function, access: Value) -> Option<Location> {
+    let location =
+        Location::written_by(function, access).or_else(|| Location::read_by(function, access))?;
+    let pointer = function.successor_of(function[access].op.operands()[0]);
+    let address =
+        Address::of(function, pointer).substituted(function, |it| function.successor_of(it));
+    Some(Location { address, ..location })
+}
+
+fn verdict(Step { function, unit, .. }: Step, flags: &Flags, accesses: [Value; 2]) -> Finding {
+    let [one, other] =
+        accesses.map(|it| location(function, it).expect("it was chosen as an access"));
+    let is_in_a_register = |Location { address, .. }: &Location| {
+        matches!(function[address.base].op, Op::Alloca { .. })
+            && function.block_of(address.base).is_none()
+    };
+    let answer =
+        Aliases::new(function, &Cfg::new(function), unit, flags).alias(function, &one, &other);
+    match answer.verdict {
+        AliasVerdict::May if is_in_a_register(&one) || is_in_a_register(&other) => {
+            Finding::Alias { verdict: AliasVerdict::No, reason: AliasReason::NotEscaped }
+        }
+        verdict => Finding::Alias { verdict, reason: answer.reason },
+    }
+}

@@ -1,0 +1,87 @@
+//! Library calls that the compiler can do itself.
+//!
+//! The standard says what `memset` and its kin do, so a call becomes the IR's own operation, which
+//! later passes see through and may delete. That is why a scrub before `free` disappears, and why
+//! `-fno-builtin` brings it back.
+//!
+//! A function that the unit defines is not the library's, whatever it is called.
+
+use super::Context;
+use super::fold::constant_bytes;
+use crate::analysis::Builtin;
+use crate::ir::*;
+
+/// The longest constant string that is measured at compile time.
+const LONGEST_STRING: u64 = 4096;
+
+pub fn run(function: &mut Function, context: &Context) {
+    for instruction in function.all_instructions().collect::<Vec<_>>() {
+        let Op::Call(call) = &function[instruction].op else { continue };
+        let Some(builtin) = context.unit.builtin(function, call) else { continue };
+        let arguments = call.arguments.clone();
+        if let Some(result) =
+            expand(&mut function.before(instruction), context, builtin, &arguments)
+        {
+            context.passed(function, instruction, |it| {
+                format!("{it} is treated as a built-in operation")
+            });
+            function.replace(instruction, result);
+        }
+    }
+}
+
+/// Does the call's work, and returns its result.
+fn expand(
+    builder: &mut Builder,
+    context: &Context,
+    builtin: Builtin,
+    arguments: &[Value],
+) -> Option<Value> {
+    let first = arguments[0];
+    let ty = builder.function[first].ty;
+    let length_of = |function: &Function, string| {
+        let bytes = constant_bytes(function, context.unit, string, LONGEST_STRING)?;
+        bytes.iter().position(|&byte| byte == 0).map(|length| length as i64)
+    };
+    let copy = |size, may_overlap| Op::MemCopy {
+        to: first,
+        from: arguments[1],
+        size,
+        may_overlap,
+        volatile: false,
+    };
+    let op = match builtin {
+        Builtin::Memset => {
+            let byte = builder.resize(arguments[1], Type::I8, false);
+            Op::MemSet { to: first, byte, size: arguments[2], volatile: false }
+        }
+        Builtin::Bzero => Op::MemSet {
+            to: first,
+            byte: builder.function.zero(Type::I8),
+            size: arguments[1],
+            volatile: false,
+        },
+        Builtin::Memcpy | Builtin::Memmove => copy(arguments[2], builtin == Builtin::Memmove),
+        Builtin::Strcpy => {
+            let length = length_of(builder.function, arguments[1])?;
+            copy(builder.function.int(Type::I64, length + 1), false)
+        }
+        Builtin::Strlen => {
+            let length = length_of(builder.function, first)?;
+            return Some(builder.function.int(Type::I64, length));
+        }
+        Builtin::Abs => {
+            let zero = builder.function.zero(ty);
+            let negated = builder.binary(BinaryOp::Sub, zero, first);
+            let is_negative = builder.compare(Predicate::Slt, first, zero);
+            return Some(builder.select(is_negative, negated, first));
+        }
+        Builtin::Fabs => {
+            return Some(builder.insert(Op::Unary { op: UnaryOp::FAbs, value: first }, ty));
+        }
+        Builtin::Free if builder.function.as_int(first) == Some(0) => return Some(first),
+        Builtin::Malloc | Builtin::Calloc | Builtin::Free => return None,
+    };
+    builder.effect(op);
+    Some(first)
+}

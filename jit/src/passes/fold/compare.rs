@@ -1,0 +1,162 @@
+//! Comparisons and selects.
+
+use super::{operands_of, with_constant};
+use crate::analysis::{Address, Extent, Knowledge, Location, Unit, is_equality};
+use crate::ir::*;
+
+pub fn compare(
+    builder: &mut Builder,
+    unit: &Unit,
+    predicate: Predicate,
+    lhs: Value,
+    rhs: Value,
+) -> Option<Value> {
+    let function = &*builder.function;
+    if function[lhs].op.is_constant() && !function[rhs].op.is_constant() {
+        return Some(builder.compare(predicate.swapped(), rhs, lhs));
+    }
+    if predicate.is_float() {
+        return None;
+    }
+    let known = match function[lhs].ty {
+        _ if lhs == rhs => Some(predicate.holds_when_equal()),
+        Type::Ptr if is_equality(predicate) => {
+            same_address(function, unit, lhs, rhs).map(|same| same == (predicate == Predicate::Eq))
+        }
+        _ => Knowledge::anywhere(function).decide(predicate, lhs, rhs),
+    };
+    if let Some(truth) = known {
+        return Some(builder.function.truth(truth));
+    }
+    narrowed(builder, predicate, lhs, rhs)
+        .or_else(|| against_constant(builder, predicate, lhs, builder.function.as_int(rhs)?))
+}
+
+fn same_address(function: &Function, unit: &Unit, lhs: Value, rhs: Value) -> Option<bool> {
+    let (left, right) = (Address::of(function, lhs), Address::of(function, rhs));
+    // One past the end of an object may be the start of the next, so only bytes inside count.
+    let is_inside_a_variable = |pointer: Value| {
+        let names_function =
+            function.as_symbol(pointer).is_some_and(|it| unit.symbols[it].attributes().is_some());
+        names_function
+            || Location::untyped(function, pointer, Extent::Bytes(1))
+                .is_dereferenceable(function, unit)
+    };
+    match left.distance_to(&right) {
+        Some(distance) => Some(distance == 0),
+        None => (is_inside_a_variable(lhs)
+            && (function.as_int(rhs) == Some(0) || is_inside_a_variable(rhs)))
+        .then_some(false),
+    }
+}
+
+/// Compares values before they were widened.
+fn narrowed(builder: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Option<Value> {
+    let function = &*builder.function;
+    let Op::Cast { op: op @ (CastOp::ZExt | CastOp::SExt), value: left } = function[lhs].op else {
+        return None;
+    };
+    let ty = function[left].ty;
+    let right = match function[rhs].op {
+        Op::Cast { op: other, value } if other == op && function[value].ty == ty => value,
+        Op::Int(int)
+            if int == if op == CastOp::SExt { ty.signed(int) } else { ty.unsigned(int) as i64 } =>
+        {
+            builder.function.int(ty, int)
+        }
+        _ => return None,
+    };
+    let predicate = if op == CastOp::ZExt { predicate.unsigned() } else { predicate };
+    if ty != Type::I1 {
+        return Some(builder.compare(predicate, left, right));
+    }
+    // The machine has no one-bit comparison.
+    builder
+        .function
+        .as_int(right)
+        .and_then(|truth| against_constant(builder, predicate, left, truth))
+}
+
+fn against_constant(
+    builder: &mut Builder,
+    predicate: Predicate,
+    lhs: Value,
+    constant: i64,
+) -> Option<Value> {
+    let function = &*builder.function;
+    let ty = function[lhs].ty;
+    if ty == Type::I1 {
+        let [then, otherwise] = [-1, 0].map(|truth| {
+            let [lhs, rhs] = [truth, constant].map(|it| builder.function.int(ty, it));
+            builder.compare(predicate, lhs, rhs)
+        });
+        return Some(builder.select(lhs, then, otherwise));
+    }
+    if let Op::Select { condition, then, otherwise } = function[lhs].op
+        && function.as_int(then).and(function.as_int(otherwise)).is_some()
+    {
+        let rhs = builder.function.int(ty, constant);
+        let [then, otherwise] = [then, otherwise].map(|arm| builder.compare(predicate, arm, rhs));
+        return Some(builder.select(condition, then, otherwise));
+    }
+    if !is_equality(predicate) || function.use_count(lhs) > 1 {
+        return None;
+    }
+    let undone = with_constant(function, lhs, BinaryOp::Add)
+        .map(|(x, added)| (x, constant.wrapping_sub(added)));
+    if let Some((x, other)) = undone {
+        let other = builder.function.int(ty, other);
+        return Some(builder.compare(predicate, x, other));
+    }
+    let difference =
+        operands_of(function, lhs, BinaryOp::Sub).or(operands_of(function, lhs, BinaryOp::Xor));
+    difference.filter(|_| constant == 0).map(|(x, y)| builder.compare(predicate, x, y))
+}
+
+/// The truth value that `condition` is the opposite of.
+pub fn negation_of(function: &Function, condition: Value) -> Option<Value> {
+    with_constant(function, condition, BinaryOp::Xor).filter(|it| it.1 == -1).map(|it| it.0)
+}
+
+pub fn select(
+    builder: &mut Builder,
+    condition: Value,
+    then: Value,
+    otherwise: Value,
+) -> Option<Value> {
+    let function = &*builder.function;
+    let ty = function[then].ty;
+    if let Some(truth) = function.as_int(condition).or((then == otherwise).then_some(0)) {
+        return Some(if truth != 0 { then } else { otherwise });
+    }
+    if let Some(opposite) = negation_of(function, condition) {
+        return Some(builder.select(opposite, otherwise, then));
+    }
+    if !ty.is_integer() {
+        return None;
+    }
+    let not = |builder: &mut Builder| builder.binary_with(BinaryOp::Xor, condition, -1);
+    let is_increment = with_constant(function, then, BinaryOp::Add) == Some((otherwise, 1));
+    Some(match (ty, function.as_int(then), function.as_int(otherwise)) {
+        (Type::I1, _, Some(0)) => builder.binary(BinaryOp::And, condition, then),
+        (Type::I1, Some(-1), _) => builder.binary(BinaryOp::Or, condition, otherwise),
+        (Type::I1, Some(0), _) => {
+            let opposite = not(builder);
+            builder.binary(BinaryOp::And, opposite, otherwise)
+        }
+        (Type::I1, _, Some(-1)) => {
+            let opposite = not(builder);
+            builder.binary(BinaryOp::Or, opposite, then)
+        }
+        (_, Some(0), Some(1)) => {
+            let opposite = not(builder);
+            builder.cast(CastOp::ZExt, opposite, ty)
+        }
+        (_, Some(1), Some(0)) => builder.cast(CastOp::ZExt, condition, ty),
+        _ if is_increment && function.use_count(then) == 1 => {
+            let step = builder.cast(CastOp::ZExt, condition, ty);
+            builder.binary(BinaryOp::Add, otherwise, step)
+        }
+        _ => return None,
+    })
+}

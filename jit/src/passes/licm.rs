@@ -1,0 +1,145 @@
+//! Loop-invariant code motion.
+//!
+//! An instruction whose operands are defined outside the loop moves to the preheader on two
+//! conditions. It must give the same result every time: nothing in the loop may write the bytes it
+//! reads. And running it early must be safe: either it cannot fault, or the loop was sure to run it.
+//!
+//! Volatile and atomic accesses never move. Stores are for [`promote`](super::promote).
+
+use super::Context;
+use super::support::nest::Nest;
+use super::support::surgery::{bottom, forget_flags, forget_restrictions};
+use crate::analysis::{Aliases, Location, LoopId, effects};
+use crate::ir::*;
+use crate::measurement::AliasReason;
+use rustc_hash::FxHashSet;
+
+/// A load is checked against every write in its loop. Past this many, the loop keeps its loads.
+pub const MOST_WRITES: usize = 200;
+
+enum Obstacle {
+    Observable,
+    Clobber(Value, AliasReason),
+    TooManyWrites,
+    MayFault,
+}
+
+/// What every candidate in one loop is checked against.
+struct Body {
+    writers: Vec<Value>,
+    certain: FxHashSet<Value>,
+}
+
+pub fn run(function: &mut Function, context: &Context) {
+    let Some(nest) = Nest::prepare(function) else { return };
+    let aliases = context.aliases(function, &nest.cfg);
+    for id in nest.loops.innermost_first() {
+        let instructions = nest.instructions(function, id);
+        let body = Body {
+            writers: instructions
+                .iter()
+                .copied()
+                .filter(|&it| effects(function, context.unit, it).memory.writes)
+                .collect(),
+            certain: nest.certain_instructions(function, context.unit, id).into_iter().collect(),
+        };
+        for candidate in instructions {
+            if !is_invariant(function, context, &nest, id, candidate) {
+                continue;
+            }
+            match obstacle(function, &aliases, &body, candidate) {
+                None => hoist(function, context, &body, candidate, nest.preheader(id)),
+                Some(obstacle) => explain(function, context, candidate, obstacle),
+            }
+        }
+    }
+}
+
+/// Whether `instruction` computes a result from the same operands on every iteration.
+fn is_invariant(
+    function: &Function,
+    context: &Context,
+    nest: &Nest,
+    id: LoopId,
+    instruction: Value,
+) -> bool {
+    let effects = effects(function, context.unit, instruction);
+    let is_own =
+        function.block_of(instruction).is_some_and(|block| nest.loops.innermost(block) == Some(id));
+    let op = &function[instruction].op;
+    is_own
+        && (effects.is_repeatable() || matches!(op, Op::Load { .. }))
+        && op.operands().into_iter().all(|operand| nest.loops.is_invariant(function, id, operand))
+}
+
+fn obstacle(
+    function: &Function,
+    aliases: &Aliases,
+    body: &Body,
+    candidate: Value,
+) -> Option<Obstacle> {
+    let effects = effects(function, aliases.unit, candidate);
+    if effects.observable {
+        return Some(Obstacle::Observable);
+    }
+    if effects.memory.reads {
+        let clobber = |&writer: &Value| {
+            Some(Obstacle::Clobber(writer, aliases.may_disturb(function, writer, candidate)?))
+        };
+        let found = body.writers.iter().take(MOST_WRITES).find_map(clobber);
+        if found.is_some() || body.writers.len() > MOST_WRITES {
+            return found.or(Some(Obstacle::TooManyWrites));
+        }
+    }
+    let is_safe = if effects.may_not_return {
+        // Whatever the loop would have done first must not be lost to a call that spins.
+        body.certain.contains(&candidate) && !follows_an_effect(function, aliases, body, candidate)
+    } else {
+        !effects.may_fault
+            || body.certain.contains(&candidate)
+            || Location::read_by(function, candidate)
+                .is_some_and(|it| it.is_dereferenceable(function, aliases.unit))
+    };
+    (!is_safe).then_some(Obstacle::MayFault)
+}
+
+fn follows_an_effect(function: &Function, aliases: &Aliases, body: &Body, call: Value) -> bool {
+    let mut before = std::iter::successors(function.previous(call), |&it| function.previous(it));
+    let is_in_first_block =
+        body.certain.iter().all(|&it| function.block_of(it) == function.block_of(call));
+    !is_in_first_block || before.any(|it| effects(function, aliases.unit, it).observable)
+}
+
+fn hoist(
+    function: &mut Function,
+    context: &Context,
+    body: &Body,
+    instruction: Value,
+    preheader: Block,
+) {
+    context.passed(function, instruction, |it| match function[instruction].op {
+        Op::Load { .. } => format!("{it} is loaded once, before the loop"),
+        _ => format!("{it} is computed once, before the loop"),
+    });
+    if !body.certain.contains(&instruction) {
+        forget_flags(function, instruction);
+    }
+    forget_restrictions(function, instruction);
+    function.move_to(instruction, bottom(function, preheader));
+}
+
+fn explain(function: &Function, context: &Context, instruction: Value, obstacle: Obstacle) {
+    context.missed(function, instruction, |it| {
+        let why = match obstacle {
+            Obstacle::Observable => "it is volatile or atomic".into(),
+            Obstacle::Clobber(writer, reason) => {
+                context.blocked_by(function, writer, "change", reason)
+            }
+            Obstacle::TooManyWrites => "the loop has too many stores to check".into(),
+            Obstacle::MayFault => {
+                "the loop may never reach it, and running it anyway could fault".into()
+            }
+        };
+        format!("{it} stays in the loop: {why}")
+    });
+}

@@ -1,0 +1,6 @@
+//! Tools that several passes share. None of them decides anything.
+
+pub mod bytes;
+pub mod nest;
+pub mod ssa;
+pub mod surgery;
