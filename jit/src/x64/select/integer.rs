@@ -40,9 +40,10 @@ impl Selector<'_> {
                 self.compute_sum(sum, ty)
             }
             (BinaryOp::Mul, _, Some(factor)) => {
-                let operand = self.source(lhs, size);
+                let operand = self.register_or_memory(lhs, size);
                 self.multiply(operand, factor, ty)
             }
+            (BinaryOp::Mul, Some(_), None) => self.integer_binary(value, op, rhs, lhs),
             (BinaryOp::Mul, ..) => self.two_address(Opcode::Imul, size, op, lhs, rhs),
             (BinaryOp::Or, ..) if let Some((rotated, count)) = self.as_rotation(lhs, rhs) => {
                 let rotated = self.register(rotated);
