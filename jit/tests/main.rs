@@ -2,13 +2,27 @@
 //!
 //! `ASIF_BLESS=1 cargo test` rewrites the golden files.
 
+mod counting;
+mod encoding;
+mod endings;
 mod passes;
 mod programs;
+mod stepping;
 mod support;
+mod text;
 
 fn main() {
     asif_jit::worker::serve_if_asked();
-    let trials = [passes::trials(), programs::trials()];
+    stepping::serve_if_asked();
+    let trials = [
+        passes::trials(),
+        programs::trials(),
+        counting::trials(),
+        stepping::trials(),
+        encoding::trials(),
+        endings::trials(),
+        text::trials(),
+    ];
     let arguments = libtest_mimic::Arguments::from_args();
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();
 }
