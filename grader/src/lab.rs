@@ -1,8 +1,8 @@
 //! The bench where snippets are measured, and where a course is checked against what they really do.
 
-use crate::course::{Exercise, Fact, Fault, Kind, Question, Variant};
-use crate::grade::{Detail, Exhibit, Judgement, Key, evidence};
-use anyhow::{Result, anyhow};
+use crate::course::{Condition, Exercise, Fact, Fault, Kind, Question, Variant};
+use crate::grade::{Detail, Exhibit, Judgement, Key, Run, Value, evidence};
+use anyhow::{Error, Result};
 use asif_jit::measurement::Status;
 use asif_jit::{Job, Measurement};
 use std::collections::HashMap;
@@ -14,15 +14,14 @@ const MAX_VARIANTS: usize = 32;
 /// Runs each distinct job once, always in a worker process.
 #[derive(Default)]
 pub struct Lab {
-    measured: Mutex<HashMap<String, Arc<Measurement>>>,
+    runs: Mutex<HashMap<String, Arc<Run>>>,
 }
 
 /// A question's answer, and the run that it came from.
 pub struct Solution<'a> {
     pub key: Key,
     question: &'a Question,
-    job: Job,
-    measurement: Arc<Measurement>,
+    run: Arc<Run>,
 }
 
 /// What checking an exercise found.
@@ -35,23 +34,25 @@ pub struct Checked {
 }
 
 impl Lab {
-    pub fn measure(&self, job: &Job) -> Result<Arc<Measurement>> {
-        let name = serde_json::to_string(job)?;
-        let measured = || self.measured.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = measured().get(&name) {
+    pub fn run(&self, job: Job) -> Result<Arc<Run>> {
+        let name = serde_json::to_string(&job)?;
+        let runs = || self.runs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = runs().get(&name) {
             return Ok(known.clone());
         }
-        let measurement = Arc::new(asif_jit::worker::measure(job)?);
-        measured().insert(name, measurement.clone());
-        Ok(measurement)
+        let run = Arc::new(Run { measurement: asif_jit::worker::measure(&job)?, job });
+        runs().insert(name, run.clone());
+        Ok(run)
     }
 
     pub fn solve<'a>(&self, variant: &Variant, question: &'a Question) -> Result<Solution<'a>> {
         let job = variant.job(question);
-        let is_stated = question.facts().is_empty();
-        let measurement = if is_stated { Arc::default() } else { self.measure(&job)? };
-        let key = Key::new(question, &measurement).map_err(|why| anyhow!(why))?;
-        Ok(Solution { key, question, job, measurement })
+        let run = match question.facts()[..] {
+            [] => Arc::new(Run { job, measurement: Measurement::default() }),
+            _ => self.run(job)?,
+        };
+        let key = Key::new(question, &run).map_err(Error::msg)?;
+        Ok(Solution { key, question, run })
     }
 
     /// Reports each question's first fault only, since the other variants tend to repeat it.
@@ -96,25 +97,17 @@ impl Lab {
             );
             exercise.document.fault(span, &format!("{subject}: {message}"))
         };
-        let unmeasurable =
-            |error: anyhow::Error| fault(question.span.clone(), format!("{error:#}"));
+        let unmeasurable = |error: Error| fault(question.span.clone(), format!("{error:#}"));
         if let Kind::Rewrite(conditions) = &question.kind {
-            let measurement = self.measure(&variant.job(question)).map_err(unmeasurable)?;
-            for condition in conditions
-                .iter()
-                .filter(|it| measurement.status == Status::Exited || !it.fact.depends_on_run())
-            {
-                let value = crate::grade::Value::of(&condition.fact, &measurement);
-                value
-                    .and_then(|value| value.meets(condition))
-                    .map_err(|why| unmeasurable(anyhow!(why)))?;
-            }
+            self.check_conditions(variant.job(question), conditions).map_err(unmeasurable)?;
             return Ok("(a rewrite, which this version does not grade)".into());
         }
         let solution = self.solve(variant, question).map_err(unmeasurable)?;
         let answer = solution.key.text().replace(":\n", ": ").replace('\n', "; ");
         let Some(expect) = &question.expect else {
-            return solution.surprise().map_or(Ok(answer), |why| Err(unmeasurable(anyhow!(why))));
+            return solution
+                .surprise()
+                .map_or(Ok(answer), |why| Err(unmeasurable(Error::msg(why))));
         };
         let problem = match solution.key.judge_expectation(expect.get_ref()) {
             Judgement::Correct => return Ok(answer),
@@ -125,24 +118,37 @@ impl Lab {
         };
         Err(fault(expect.span(), problem))
     }
+
+    /// A rewrite's conditions must make sense of the starter, unless the task is to make it finish.
+    fn check_conditions(&self, job: Job, conditions: &[Condition]) -> Result<()> {
+        let run = self.run(job)?;
+        let is_unfinished =
+            matches!(run.measurement.status, Status::Signal | Status::Timeout | Status::Limit);
+        for condition in conditions.iter().filter(|it| !(is_unfinished && it.fact.depends_on_run()))
+        {
+            let value = Value::of(&condition.fact, &run).map_err(Error::msg)?;
+            value.meets(condition).map_err(Error::msg)?;
+        }
+        Ok(())
+    }
 }
 
 impl Solution<'_> {
     pub fn evidence(&self, detail: Detail) -> Vec<Exhibit> {
-        evidence(&self.question.facts(), &self.measurement, &self.job.sources, detail)
+        evidence(&self.question.facts(), &self.run, detail)
     }
 
     /// An ending that can be graded but is more often a slip, so that `expect` must vouch for it.
     fn surprise(&self) -> Option<String> {
         let is_cut_short = |fact: &&Fact| fact.depends_on_run() && **fact != Fact::Status;
-        let detail = match self.measurement.status {
-            Status::CompileError => self.measurement.diagnostics.last().map(|it| &it.rendered),
+        let detail = match self.run.measurement.status {
+            Status::CompileError => self.run.measurement.diagnostics.last().map(|it| &it.rendered),
             Status::Signal if self.question.facts().iter().any(is_cut_short) => {
-                self.measurement.stop.as_ref().map(|stop| &stop.message)
+                self.run.measurement.stop.as_ref().map(|stop| &stop.message)
             }
             _ => None,
         }?;
-        let status = self.measurement.status;
+        let status = self.run.measurement.status;
         Some(format!(
             "the program ends in `{status}`; add `expect` if that is the lesson\n{detail}"
         ))

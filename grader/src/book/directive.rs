@@ -6,7 +6,7 @@ use crate::course::{Condition, Fact};
 use crate::grade::{Detail, Value, evidence};
 use crate::text::{self, pattern, suggest};
 use crate::tutor::Reply;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use asif_jit::{Flags, Includes, Job, Source, View};
 use maud::Markup;
 use std::path::Path;
@@ -60,12 +60,11 @@ impl Directive {
             anyhow::Ok(asif_jit::worker::show(&snippets.job(command)?, view, function)?)
         };
         let measure = |fact: &Fact| {
-            let job = snippets.program(command)?;
-            let measurement = publisher.lab.measure(&job)?;
-            let value = Value::of(fact, &measurement).map_err(|why| anyhow!(why))?;
-            anyhow::Ok((value, measurement, job))
+            let probes = fact.probe().into_iter().collect();
+            let run = publisher.lab.run(Job { probes, ..snippets.program(command)? })?;
+            anyhow::Ok((Value::of(fact, &run).map_err(Error::msg)?, run))
         };
-        let fact = || what.parse::<Fact>().map_err(|why| anyhow!(why));
+        let fact = || what.parse::<Fact>().map_err(Error::msg);
         Ok(match self {
             Directive::Exercise => block(exercise(arguments, publisher)?),
             Directive::Show(view) => fenced(language(view), &show(view)?.text),
@@ -80,18 +79,13 @@ impl Directive {
                 value => value.to_string(),
             },
             Directive::Evidence => {
-                let (_, measurement, job) = measure(&fact()?)?;
-                block(html::exhibits(&evidence(
-                    &[&fact()?],
-                    &measurement,
-                    &job.sources,
-                    Detail::Full,
-                )))
+                let fact = fact()?;
+                block(html::exhibits(&evidence(&[&fact], &measure(&fact)?.1, Detail::Full)))
             }
             Directive::Assert => {
-                let condition: Condition = what.parse().map_err(|why: String| anyhow!(why))?;
+                let condition: Condition = what.parse().map_err(Error::msg)?;
                 let value = measure(&condition.fact)?.0;
-                if !value.meets(&condition).map_err(|why| anyhow!(why))? {
+                if !value.meets(&condition).map_err(Error::msg)? {
                     bail!("this is not so: the measured value is {value}");
                 }
                 String::new()

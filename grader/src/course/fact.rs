@@ -1,6 +1,7 @@
 //! The vocabulary in which authors name what is measured: `fill.loop[1].loads`, `stdout`.
 
 use crate::text::{pattern, suggest};
+use asif_jit::measurement::Probe;
 use std::str::FromStr;
 use strum::{EnumString, VariantNames};
 
@@ -23,6 +24,12 @@ pub enum Metric {
     /// Where a variable went.
     Location(String),
     AutoInitBytes,
+    /// How many IR instructions of one operation there are after a pass, or before any.
+    Ir {
+        after: Option<String>,
+        operation: String,
+    },
+    Alias(String, String, AliasAspect),
     /// All of the function's accesses, or those of one source expression.
     Traffic(Access, Option<String>),
     /// Loops are numbered from 1.
@@ -46,16 +53,42 @@ pub enum LoopMetric {
     StoresPerIteration,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AliasAspect {
+    Verdict,
+    Reason,
+}
+
+/// The IR operations that can be counted. One that is absent counts zero, so a slip must not get by.
+const OPERATIONS: [&str; 13] = [
+    "alloca", "load", "store", "phi", "call", "br", "switch", "select", "ret", "icmp", "add",
+    "sub", "mul",
+];
+
 impl Fact {
+    /// What the optimizer must be asked while it works, if the machine code cannot tell.
+    pub fn probe(&self) -> Option<Probe> {
+        match self.clone() {
+            Fact::Function(function, Metric::Ir { after, .. }) => {
+                Some(Probe::Instructions { function, pass: after })
+            }
+            Fact::Function(function, Metric::Alias(first, second, _)) => {
+                Some(Probe::Alias { function, first, second })
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the fact is about the run, and not about the code alone.
     pub fn depends_on_run(&self) -> bool {
-        !matches!(
+        let is_of_code = matches!(
             self,
             Fact::Function(
                 _,
                 Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Location(_)
             )
-        )
+        );
+        !is_of_code && self.probe().is_none()
     }
 }
 
@@ -104,6 +137,10 @@ impl FromStr for Metric {
                 None => Err("name the callee after a dot: `callees.free`".into()),
             },
             ("loop", ..) => loop_metric(rest),
+            ("ir", ..) => ir_metric(rest),
+            ("alias", ..) => alias_metric(rest).ok_or(
+                "name two expressions, as in `alias[*p, q->key]` or `alias[*p, *q].reason`".into(),
+            ),
             _ => {
                 let known = [
                     "slots",
@@ -116,6 +153,8 @@ impl FromStr for Metric {
                     "callees",
                     "location",
                     "auto_init_bytes",
+                    "ir",
+                    "alias",
                 ];
                 Err(format!("unknown fact `{text}`{}", suggest(name, known)))
             }
@@ -129,6 +168,31 @@ fn loop_metric(text: &str) -> Result<Metric, String> {
     let name = &parts[2];
     let unknown = |_| format!("unknown loop fact `{name}`{}", suggest(name, LoopMetric::VARIANTS));
     Ok(Metric::Loop(parts[1].parse().unwrap_or(1), name.parse().map_err(unknown)?))
+}
+
+fn ir_metric(text: &str) -> Result<Metric, String> {
+    let parts = pattern!(r"^(?:\[\s*([\w-]+)\s*\])?\.(.*)$").captures(text);
+    let parts =
+        parts.ok_or("write `ir.alloca`, or `ir[mem2reg].alloca` for the count after a pass")?;
+    let operation = parts[2].to_owned();
+    if !OPERATIONS.contains(&operation.as_str()) {
+        return Err(format!("`{operation}` cannot be counted{}", suggest(&operation, OPERATIONS)));
+    }
+    Ok(Metric::Ir { after: parts.get(1).map(|pass| pass.as_str().to_owned()), operation })
+}
+
+fn alias_metric(text: &str) -> Option<Metric> {
+    let (text, aspect) = match text.strip_suffix(".reason") {
+        Some(text) => (text, AliasAspect::Reason),
+        None => (text, AliasAspect::Verdict),
+    };
+    let pair = text.strip_prefix('[')?.strip_suffix(']')?;
+    let (comma, _) = pair.match_indices(',').find(|&(at, _)| is_balanced(&pair[..at]))?;
+    Some(Metric::Alias(pair[..comma].trim().into(), pair[comma + 1..].trim().into(), aspect))
+}
+
+fn is_balanced(text: &str) -> bool {
+    text.matches(['[', '(']).count() == text.matches([']', ')']).count()
 }
 
 /// A claim about a fact, such as `fill.loads <= 1`.
@@ -160,10 +224,7 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Condition, String> {
         // The `>` of `f.loads[p->next]` is not the relation.
-        let outside_brackets = |found: &regex::Match| {
-            let before = &text[..found.start()];
-            before.matches('[').count() == before.matches(']').count()
-        };
+        let outside_brackets = |found: &regex::Match| is_balanced(&text[..found.start()]);
         let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(outside_brackets);
         let shape = || format!("`{text}` is not a condition such as `fill.loads <= 1`");
         let found = found.filter(|found| !text[found.end()..].trim().is_empty());
@@ -204,6 +265,8 @@ mod tests {
             ("f.loop[0].loads", "numbered from 1"),
             ("f.loop[1].iteration", "did you mean `iterations`?"),
             ("exitcode", "did you mean `exit_code`?"),
+            ("f.ir[sroa].aloca", "did you mean `alloca`?"),
+            ("f.alias[*p]", "two expressions"),
         ] {
             let message = slip.parse::<Fact>().unwrap_err();
             assert!(message.contains(advice), "{slip}: {message}");

@@ -1,6 +1,6 @@
 //! A question as one learner meets it.
 
-use super::{Condition, Fact, fact::Metric};
+use super::{Condition, Fact, fact::AliasAspect, fact::Metric};
 use asif_jit::Flags;
 use std::ops::Range;
 use toml::Spanned;
@@ -85,6 +85,12 @@ impl Question {
             }
             Kind::Prediction(Fact::Function(_, Metric::Location(_))) => {
                 "stack, register, constant or optimized-out"
+            }
+            Kind::Prediction(Fact::Function(_, Metric::Alias(.., AliasAspect::Verdict))) => {
+                "no, may, partial or must"
+            }
+            Kind::Prediction(Fact::Function(_, Metric::Alias(..))) => {
+                "The name of the rule, such as different-types"
             }
             Kind::Prediction(_) => "A number",
             Kind::Choice { several: false, .. } => "Choose one",

@@ -57,6 +57,7 @@ impl Variant {
         let mut job = Job::new(sources, question.flags.clone());
         job.includes = Includes::Only(self.headers.clone());
         job.limits.time = Some(self.timeout);
+        job.probes = question.facts().into_iter().filter_map(Fact::probe).collect();
         job
     }
 }

@@ -1,10 +1,9 @@
 //! Choice questions. An answer is letters or an option's text, never a position, since options are
 //! often numbers themselves.
 
-use super::{Judgement, Value, bare};
+use super::{Judgement, Run, Value, bare};
 use crate::course::{Choice, Truth};
 use crate::text::excerpt;
-use asif_jit::Measurement;
 use std::collections::BTreeSet;
 
 pub struct ChoiceKey {
@@ -14,7 +13,7 @@ pub struct ChoiceKey {
 }
 
 impl ChoiceKey {
-    pub fn new(options: &[Choice], several: bool, run: &Measurement) -> Result<ChoiceKey, String> {
+    pub fn new(options: &[Choice], several: bool, run: &Run) -> Result<ChoiceKey, String> {
         let mut right = BTreeSet::new();
         for (index, option) in options.iter().enumerate() {
             let is_right = match &option.truth {

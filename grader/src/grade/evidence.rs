@@ -1,9 +1,12 @@
 //! What a verdict rests on, as plain tables that every face can draw.
 
+use super::Run;
 use crate::course::fact::{Access, Fact, LoopMetric, Metric};
 use crate::text::counted;
 use asif_jit::Source;
-use asif_jit::measurement::{FunctionFacts, ListedInstruction, Measurement, Place, Status};
+use asif_jit::measurement::{
+    Finding, FunctionFacts, ListedInstruction, Measurement, Place, Status,
+};
 use serde::Serialize;
 
 const MAX_OUTPUT_LINES: usize = 40;
@@ -79,6 +82,41 @@ impl Exhibit {
         Exhibit::new(title, &[words("output")], rows)
     }
 
+    fn finding(fact: &Fact, finding: &Finding) -> Option<Exhibit> {
+        match (fact, finding) {
+            (
+                Fact::Function(name, Metric::Ir { after, operation }),
+                Finding::Instructions(counts),
+            ) => {
+                let when = after
+                    .as_ref()
+                    .map_or("before any pass".into(), |pass| format!("after `{pass}`"));
+                let mut counts = counts.clone();
+                counts.entry(operation.clone()).or_default();
+                let rows = counts.iter().map(|(name, count)| Row {
+                    cells: vec![name.clone(), count.to_string()],
+                    marked: name == operation,
+                });
+                Some(Exhibit::new(
+                    format!("The IR of `{name}` {when}"),
+                    &[words("operation"), numbers("count")],
+                    rows,
+                ))
+            }
+            (
+                Fact::Function(_, Metric::Alias(first, second, _)),
+                Finding::Alias { verdict, reason },
+            ) => {
+                let because = reason.explanation();
+                let title = format!(
+                    "Alias analysis says `{verdict}` of `{first}` and `{second}`: {because} (`{reason}`)."
+                );
+                Some(Exhibit::new(title, &[], []))
+            }
+            _ => None,
+        }
+    }
+
     /// Columns with nothing in them are left out.
     fn new(title: String, columns: &[Column], rows: impl IntoIterator<Item = Row>) -> Exhibit {
         let (mut columns, mut rows) = (columns.to_vec(), Vec::from_iter(rows));
@@ -98,8 +136,19 @@ impl Row {
     }
 }
 
-/// The evidence for `facts`. The first of `sources` is the subject.
-pub fn evidence(
+/// The evidence for `facts`. The first of the job's sources is the subject.
+pub fn evidence(facts: &[&Fact], run: &Run, detail: Detail) -> Vec<Exhibit> {
+    let (probed, facts): (Vec<&Fact>, Vec<&Fact>) =
+        facts.iter().partition(|fact| fact.probe().is_some());
+    let findings = probed.into_iter().filter(|_| detail == Detail::Full);
+    let mut exhibits: Vec<_> =
+        findings.filter_map(|fact| Exhibit::finding(fact, run.finding(fact)?)).collect();
+    exhibits.dedup();
+    exhibits.extend(machine_evidence(&facts, &run.measurement, &run.job.sources, detail));
+    exhibits
+}
+
+fn machine_evidence(
     facts: &[&Fact],
     run: &Measurement,
     sources: &[Source],
@@ -182,7 +231,7 @@ impl Function<'_> {
                 Metric::AutoInitBytes => self.auto_init(),
                 Metric::Traffic(..) if !self.facts.expressions.is_empty() => self.expressions(),
                 Metric::Calls | Metric::Callee(_) => self.callees(),
-                Metric::Asm | Metric::Traffic(..) => continue,
+                _ => continue,
             };
             if !tables.contains(&table) {
                 tables.push(table);

@@ -16,11 +16,26 @@ mod value;
 pub use evidence::{Detail, Exhibit, evidence, listing_and_frame};
 pub use value::Value;
 
-use crate::course::{Kind, Question};
-use asif_jit::Measurement;
+use crate::course::{Fact, Kind, Question};
+use asif_jit::Job;
+use asif_jit::measurement::{Finding, Measurement};
 use choice::ChoiceKey;
 
 pub const MAX_ANSWER_BYTES: usize = 64 << 10;
+
+/// A program, and what became of it.
+pub struct Run {
+    pub job: Job,
+    pub measurement: Measurement,
+}
+
+impl Run {
+    /// The optimizer's answer, for a fact that the job had a probe for.
+    fn finding(&self, fact: &Fact) -> Option<&Finding> {
+        let probe = fact.probe()?;
+        self.measurement.findings.get(self.job.probes.iter().position(|asked| *asked == probe)?)
+    }
+}
 
 /// What an answer was found to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,11 +60,11 @@ pub enum Key {
 }
 
 impl Key {
-    pub fn new(question: &Question, measurement: &Measurement) -> Result<Key, String> {
+    pub fn new(question: &Question, run: &Run) -> Result<Key, String> {
         match &question.kind {
-            Kind::Prediction(fact) => Value::of(fact, measurement).map(Key::Prediction),
+            Kind::Prediction(fact) => Value::of(fact, run).map(Key::Prediction),
             Kind::Choice { options, several } => {
-                ChoiceKey::new(options, *several, measurement).map(Key::Choice)
+                ChoiceKey::new(options, *several, run).map(Key::Choice)
             }
             Kind::Rewrite(_) => Err(question.answer_form().to_owned()),
         }

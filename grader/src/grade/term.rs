@@ -21,6 +21,32 @@ pub const LOCATIONS: Vocabulary = &[
     &["optimized-out", "optimised out", "optimized away", "nowhere", "gone"],
 ];
 
+pub const ALIAS_VERDICTS: Vocabulary = &[
+    &["no", "no alias", "never", "cannot"],
+    &["may", "may alias", "maybe"],
+    &["partial", "partial alias", "partly"],
+    &["must", "must alias", "always"],
+];
+
+pub const ALIAS_REASONS: Vocabulary = &[
+    &["different-offsets"],
+    &["different-objects"],
+    &["not-escaped"],
+    &["fresh-allocation"],
+    &["address-never-taken"],
+    &["restrict"],
+    &["different-types"],
+    &["different-members"],
+    &["same-address"],
+    &["overlap"],
+    &["same-object"],
+    &["escaped"],
+    &["character-type"],
+    &["call"],
+    &["barrier"],
+    &["unknown"],
+];
+
 pub fn judge(vocabulary: Vocabulary, measured: &str, answer: &str) -> Judgement {
     let letters =
         |text: &str| text.to_lowercase().matches(char::is_alphanumeric).collect::<String>();

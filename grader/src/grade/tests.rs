@@ -3,7 +3,8 @@
 use super::*;
 use crate::course::{Choice, Truth};
 use asif_jit::measurement::{
-    ExpressionFacts, FunctionFacts, Location, LoopFacts, Status, VariableFacts,
+    AliasReason, AliasVerdict, ExpressionFacts, FunctionFacts, Location, LoopFacts, Status,
+    VariableFacts,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
@@ -23,7 +24,7 @@ pub fn fuzz<S: Strategy>(strategy: S, property: impl Fn(S::Value) -> TestCaseRes
     }
 }
 
-fn measurement(status: Status) -> Measurement {
+fn run(status: Status) -> Run {
     let step = ExpressionFacts { expression: "*step".into(), line: 3, loads: 500, stores: 0 };
     let fill = FunctionFacts {
         slots: 2,
@@ -47,17 +48,25 @@ fn measurement(status: Status) -> Measurement {
         auto_init_bytes: Some(64),
         ..FunctionFacts::default()
     };
-    Measurement {
+    let measurement = Measurement {
         status,
         exit_code: (status == Status::Exited).then_some(7),
         functions: [("fill".into(), fill)].into(),
         removed_functions: vec!["helper".into()],
+        findings: vec![
+            Finding::Instructions([("phi".into(), 2)].into()),
+            Finding::Alias { verdict: AliasVerdict::No, reason: AliasReason::DifferentTypes },
+            Finding::Unanswered("there is no such pass".into()),
+        ],
         ..Measurement::default()
-    }
+    };
+    let probed = ["fill.ir[mem2reg].phi", "fill.alias[a[f(1, 2)], *b]", "fill.ir[absent].phi"];
+    let probes = probed.map(|fact| fact.parse::<Fact>().unwrap().probe().unwrap()).into();
+    Run { job: Job { probes, ..Job::new(Vec::new(), Default::default()) }, measurement }
 }
 
 fn look_up(fact: &str, status: Status) -> Result<String, String> {
-    Value::of(&fact.parse()?, &measurement(status)).map(|value| value.to_string())
+    Value::of(&fact.parse()?, &run(status)).map(|value| value.to_string())
 }
 
 #[track_caller]
@@ -98,6 +107,10 @@ fn each_fact_reads_its_own_field() {
         ("fill.callees.free", "3"),
         ("fill.callees.memset", "0"),
         ("helper.calls", "0"),
+        ("fill.ir[mem2reg].phi", "2"),
+        ("fill.ir[mem2reg].alloca", "0"),
+        ("fill.alias[a[f(1, 2)],*b]", "no"),
+        ("fill.alias[a[f(1, 2)], *b].reason", "different-types"),
         ("fill.location[i]", "optimized-out"),
         ("fill.auto_init_bytes", "64"),
         ("exit_code", "7"),
@@ -114,6 +127,7 @@ fn what_cannot_be_measured_is_never_a_zero() {
         ("fill.loop[2].loads", Status::Exited, "has 1 loop"),
         ("fill.loads[*stop]", Status::Exited, "did you mean `*step`?"),
         ("helper.asm", Status::Exited, "deleted"),
+        ("fill.ir[absent].phi", Status::Exited, "no such pass"),
         ("fill.location[j]", Status::Exited, "no variable `j`"),
         ("fill.loads", Status::Timeout, "timeout"),
         ("stdout", Status::Limit, "limit"),
@@ -220,7 +234,7 @@ fn choice(conditions: &[(&str, &str)], several: bool) -> Result<ChoiceKey, Strin
         why: None,
     };
     let options: Vec<_> = conditions.iter().map(option).collect();
-    ChoiceKey::new(&options, several, &measurement(Status::Exited))
+    ChoiceKey::new(&options, several, &run(Status::Exited))
 }
 
 #[test]

@@ -4,10 +4,10 @@
 //! is an error, as is a count that was cut short at a moment that depends on the machine.
 
 use super::term::{self, Vocabulary};
-use super::{Judgement, assembly::Assembly, number, stdout};
-use crate::course::fact::{Access, Condition, Fact, LoopMetric, Metric, Relation};
+use super::{Judgement, Run, assembly::Assembly, number, stdout};
+use crate::course::fact::{Access, AliasAspect, Condition, Fact, LoopMetric, Metric, Relation};
 use crate::text::{counted, suggest};
-use asif_jit::measurement::{FunctionFacts, Measurement, Severity, Status};
+use asif_jit::measurement::{Finding, FunctionFacts, Measurement, Severity, Status};
 use std::fmt;
 
 pub enum Value {
@@ -19,7 +19,8 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn of(fact: &Fact, measurement: &Measurement) -> Result<Value, String> {
+    pub fn of(fact: &Fact, run: &Run) -> Result<Value, String> {
+        let measurement = &run.measurement;
         match (fact, measurement.status) {
             (Fact::Status, status) => Ok(Value::Term(term::STATUSES, status.to_string())),
             (_, Status::CompileError) => Err(compile_errors(measurement)),
@@ -29,6 +30,9 @@ impl Value {
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))
                 .ok_or_else(|| format!("there is no exit code, because {}", ending(measurement))),
+            (Fact::Function(_, metric), _) if fact.probe().is_some() => {
+                of_finding(metric, run.finding(fact))
+            }
             (Fact::Function(name, metric), _) => match measurement.functions.get(name) {
                 Some(function) => of_function(name, function, metric),
                 None => of_absent_function(name, measurement, metric),
@@ -102,6 +106,7 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
         Metric::Asm => return Assembly::new(&function.listing).map(Value::Code),
         Metric::Loop(number, metric) => return of_loop(name, function, *number, *metric),
         Metric::Location(variable) => return location(name, function, variable),
+        Metric::Ir { .. } | Metric::Alias(..) => return of_finding(metric, None),
         Metric::Slots => function.slots,
         Metric::AutoInitBytes => function.auto_init_bytes.ok_or_else(|| {
             format!("`{name}` initializes an object whose size is known only at run time")
@@ -122,6 +127,20 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
         }
     };
     Ok(Value::Count(count.into()))
+}
+
+fn of_finding(metric: &Metric, finding: Option<&Finding>) -> Result<Value, String> {
+    match (metric, finding) {
+        (Metric::Ir { operation, .. }, Some(Finding::Instructions(counts))) => {
+            Ok(Value::Count(counts.get(operation).copied().unwrap_or(0).into()))
+        }
+        (Metric::Alias(.., aspect), Some(Finding::Alias { verdict, reason })) => Ok(match aspect {
+            AliasAspect::Verdict => Value::Term(term::ALIAS_VERDICTS, verdict.to_string()),
+            AliasAspect::Reason => Value::Term(term::ALIAS_REASONS, reason.to_string()),
+        }),
+        (_, Some(Finding::Unanswered(why))) => Err(why.clone()),
+        _ => Err("the optimizer gave no answer to this".into()),
+    }
 }
 
 fn location(name: &str, function: &FunctionFacts, variable: &str) -> Result<Value, String> {
