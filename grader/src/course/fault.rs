@@ -14,7 +14,7 @@ pub struct Fault(String);
 impl Fault {
     /// A fault of a whole file or folder.
     pub fn of(path: &str, message: &str) -> Fault {
-        Fault(format!("{path}: {message}"))
+        Fault(format!("error: {path}: {message}"))
     }
 }
 
@@ -35,7 +35,7 @@ impl Document {
         let span = span.start.min(self.text.len())..span.end.min(self.text.len());
         let place = AnnotationKind::Primary.span(span);
         let snippet = Snippet::source(&self.text).path(&self.path).annotation(place);
-        let report = [Level::ERROR.no_name().primary_title(title).element(snippet)];
+        let report = [Level::ERROR.primary_title(title).element(snippet)];
         Fault(format!("{}\n{detail}", Renderer::plain().render(&report)).trim_end().to_owned())
     }
 
