@@ -1,5 +1,6 @@
 //! What attributes mean. Each is obeyed, or cannot change a result and is passed over, or is refused.
 
+use super::library::lists;
 use super::{Checker, error, require};
 use crate::diagnostic::Result;
 use crate::front::limits;
@@ -55,7 +56,6 @@ impl Checker<'_> {
 
     fn attribute(&mut self, attribute: &Attribute, all: &mut Attributes) -> Result<()> {
         let Identifier { name, span } = &attribute.name;
-        let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
         match (name.as_str(), &attribute.arguments[..]) {
             ("packed", _) => all.packed = true,
             ("aligned", []) => all.aligned = all.aligned.max(Some(LARGEST_NATURAL_ALIGNMENT)),
@@ -83,8 +83,8 @@ impl Checker<'_> {
             ("aligned" | "mode" | "cleanup" | "must_write" | "must_write_if_true", _) => {
                 return error(*span, format!("the attribute `{name}` takes one argument"));
             }
-            _ if is_in(HARMLESS) => {}
-            _ if is_in(REFUSED) => {
+            _ if lists(HARMLESS, name) => {}
+            _ if is_refused(name) => {
                 return error(*span, format!("asif does not support the attribute `{name}`"));
             }
             _ => self.warn(*span, format!("there is no attribute `{name}`, so it is ignored")),
@@ -148,6 +148,10 @@ impl Attributes {
         }
         Ok(())
     }
+}
+
+pub fn is_refused(name: &str) -> bool {
+    lists(REFUSED, name)
 }
 
 fn must_write(ty: &Type, position: i128, only_if_true: bool, span: Span) -> Result<MustWrite> {

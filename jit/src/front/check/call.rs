@@ -38,7 +38,7 @@ impl Checker<'_> {
         arguments.iter().map(|argument| self.value(argument)).collect()
     }
 
-    fn is_builtin(&self, name: &str) -> bool {
+    pub(super) fn is_builtin(&self, name: &str) -> bool {
         match self.look_up(name) {
             None => name == "alloca" || BUILTIN_PREFIXES.iter().any(|it| name.starts_with(it)),
             Some(&Entity::Global(id)) if name == "alloca" || name.starts_with("__builtin_") => {

@@ -105,7 +105,7 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("errno.h", "errno"),
 ];
 
-fn lists(names: &str, name: &str) -> bool {
+pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
 

@@ -20,6 +20,7 @@ mod library;
 mod operator;
 mod specifier;
 mod statement;
+pub mod support;
 mod tagged;
 mod warning;
 

@@ -206,7 +206,10 @@ impl Checker<'_> {
                 arithmetic(op, convert(left, ty.clone()), convert(right, ty), span)
             }
             _ => {
-                return error(span, format!("`{op}` cannot be applied to `{first}` and `{second}`"));
+                return error(
+                    span,
+                    format!("`{op}` cannot be applied to `{first}` and `{second}`"),
+                );
             }
         })
     }

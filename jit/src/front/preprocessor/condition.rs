@@ -3,7 +3,10 @@
 use super::{Preprocessor, error, limits};
 use crate::diagnostic::Result;
 use crate::flags::Edition;
+use crate::front::constant::Number;
 use crate::front::lexer::{Kind, Lexeme};
+use crate::front::literal;
+use crate::front::token::{Token, TokenKind};
 use crate::source::Span;
 
 impl Preprocessor<'_> {
@@ -116,8 +119,7 @@ impl Evaluator<'_> {
             return error(self.end, "this condition ends where a value is needed");
         };
         let operate: fn(Value) -> Value = match (first.kind, first.punctuator()) {
-            (Kind::Number, _) => return integer(first),
-            (Kind::Character, _) => return character(first),
+            (Kind::Number | Kind::Character, _) => return constant(first),
             (_, "(") => {
                 let value = self.nested(true, Self::expression)?;
                 return self.expect(")").map(|()| value);
@@ -126,7 +128,7 @@ impl Evaluator<'_> {
             (_, "-") => |value| Value { bits: value.bits.wrapping_neg(), ..value },
             (_, "~") => |value| Value { bits: !value.bits, ..value },
             (_, "!") => |value| Value::truth(!value.holds()),
-            _ => return error(first.span, format!("`#if` needs an integer, not `{}`", first.text)),
+            _ => return not_an_integer(first),
         };
         self.nested(true, Self::unary).map(operate)
     }
@@ -211,26 +213,19 @@ fn shift_left(value: Value, count: i128) -> Value {
     Value { bits: if count < 0 { exact >> distance } else { exact << distance } as i64, ..value }
 }
 
-fn integer(lexeme: &Lexeme) -> Result<Value> {
-    let text = lexeme.text.to_lowercase().replace('\'', "");
-    let digits = text.trim_end_matches(['u', 'l']);
-    let parsed = match digits.as_bytes() {
-        [b'0', b'x', ..] => u64::from_str_radix(&digits[2..], 16),
-        [b'0', b'b', ..] => u64::from_str_radix(&digits[2..], 2),
-        [b'0', ..] => u64::from_str_radix(digits, 8),
-        _ => digits.parse(),
+/// A number or a character. Here every integer type is 64 bits wide, so `0xffffffff` is signed.
+fn constant(lexeme: &Lexeme) -> Result<Value> {
+    let token = |kind| Token { kind, text: lexeme.text.clone(), span: lexeme.span };
+    let (number, unsigned) = if lexeme.kind == Kind::Number {
+        (literal::number(&token(TokenKind::Number))?.0, lexeme.text.contains(['u', 'U']))
+    } else {
+        let (number, ty) = literal::character(&token(TokenKind::Character))?;
+        (number, !ty.is_signed())
     };
-    match parsed {
-        Ok(value) => {
-            Ok(Value { bits: value as i64, unsigned: text.contains('u') || (value as i64) < 0 })
-        }
-        Err(_) => error(lexeme.span, format!("`#if` needs an integer, not `{}`", lexeme.text)),
-    }
+    let Number::Integer(exact) = number else { return not_an_integer(lexeme) };
+    Ok(Value { bits: exact as i64, unsigned: unsigned || exact > i64::MAX.into() })
 }
 
-fn character(lexeme: &Lexeme) -> Result<Value> {
-    match lexeme.text.as_bytes() {
-        [b'\'', byte, b'\''] => Ok(Value { bits: (*byte).into(), unsigned: false }),
-        _ => error(lexeme.span, "`#if` cannot read this character constant"),
-    }
+fn not_an_integer(lexeme: &Lexeme) -> Result<Value> {
+    error(lexeme.span, format!("`#if` needs an integer, not `{}`", lexeme.text))
 }

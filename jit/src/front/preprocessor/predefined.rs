@@ -7,6 +7,7 @@ use super::include::Search;
 use super::substitution::escape;
 use crate::diagnostic::Result;
 use crate::flags::{Edition, Flags, Level};
+use crate::front::check::support::{has_attribute, has_builtin};
 use crate::front::lexer::{Kind, Lexeme, spell};
 use crate::source::{FileId, Name, Span};
 use std::rc::Rc;
@@ -81,8 +82,11 @@ impl Preprocessor<'_> {
                 let header = self.header_name(&operand, name.span)?;
                 number(self.find_header(&header, Search::Everywhere)?.is_some().into())
             }
-            Computed::HasAttribute => number(has_attribute(&spell(&self.operand(name)?)).into()),
-            Computed::HasBuiltin => number(has_builtin(&spell(&self.operand(name)?)).into()),
+            Computed::HasAttribute | Computed::HasBuiltin => {
+                let has =
+                    if computed == Computed::HasBuiltin { has_builtin } else { has_attribute };
+                number(has(&spell(&self.operand(name)?), name.span, self.sources).into())
+            }
         };
         let value = Lexeme { kind, text, ..name.clone() };
         self.budget.borrow(std::slice::from_ref(&value), name.span)?;
@@ -92,15 +96,6 @@ impl Preprocessor<'_> {
     fn name_as_literal(&self, file: FileId) -> Name {
         format!("\"{}\"", escape(&self.sources.files[file].name)).into()
     }
-}
-
-fn has_attribute(name: &str) -> bool {
-    let known = ["noinline", "always_inline", "pure", "const", "aligned", "packed", "noreturn"];
-    known.contains(&name.trim_start_matches("gnu::").trim_matches('_'))
-}
-
-fn has_builtin(name: &str) -> bool {
-    ["__builtin_expect", "__builtin_unreachable"].contains(&name)
 }
 
 /// The definitions that depend on the flags.

@@ -81,6 +81,9 @@ fn conditions() {
         "-1 < 0 && -1 > 0u && (1 ? -1 : 0u) > 0 && -1 >> 70 == -1",
         "0xffffffffffffffff / 2 == 9223372036854775807 && 010 + 0b11 == 11",
         "1 || 1 / 0",
+        "__has_builtin(__builtin_clzl) && __has_builtin(__builtin_offsetof)",
+        "!__has_builtin(__builtin_shuffle) && !__has_builtin(expect)",
+        "__has_attribute(__cleanup__) && !__has_attribute(vector_size) && !__has_attribute(x)",
         "!defined nothing && defined(__LINE__) && !nothing && 'a' == 97",
         "__has_include(<stdbool.h>) && !__has_include(\"no.h\") && __has_attribute(packed)",
     ];
