@@ -2,7 +2,10 @@
 //!
 //! `ASIF_BLESS=1 cargo test` rewrites the golden files.
 
+mod abi;
 mod counting;
+mod mutants;
+mod witnesses;
 mod encoding;
 mod endings;
 mod passes;
@@ -22,6 +25,8 @@ fn main() {
         encoding::trials(),
         endings::trials(),
         text::trials(),
+        witnesses::trials(),
+        mutants::trials(),
     ];
     let arguments = libtest_mimic::Arguments::from_args();
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit();

@@ -1,0 +1,94 @@
+//! Runs one Csmith program under asif, and compares what it prints with `gcc -O0`.
+
+use asif_jit::measurement::Status;
+use asif_jit::{Includes, Job, Source, worker};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{fs, io};
+
+/// Where Debian's `libcsmith-dev` puts `csmith.h`.
+pub const RUNTIME: &str = "-I/usr/include/csmith";
+
+/// A program, and what it should print.
+pub struct Case {
+    pub program: PathBuf,
+    pub expected: String,
+}
+
+/// How asif fell short. A reduction keeps the kind, so that it does not drift to another bug.
+#[derive(Debug, strum::IntoStaticStr, thiserror::Error)]
+pub enum Failure {
+    #[error("asif itself failed: {0}")]
+    Crashed(String),
+    #[error("refused: {0}")]
+    Refused(String),
+    #[error("stopped: {0}")]
+    Stopped(String),
+    #[error("printed {0:?}")]
+    Differed(String),
+}
+
+impl Case {
+    /// The program of `seed`, or `None` if gcc's build of it runs too long to be a reference.
+    ///
+    /// `cache` keeps `SEED.c`, with `SEED.out` or `SEED.slow` beside it.
+    pub fn generate(seed: u64, cache: &Path) -> io::Result<Option<Case>> {
+        let [program, output, slow] =
+            ["c", "out", "slow"].map(|end| cache.join(format!("{seed}.{end}")));
+        if !output.exists() && !slow.exists() {
+            // Csmith writes a file in its working folder, and trips over another run's.
+            let scratch = tempfile::tempdir()?;
+            let mut csmith = Command::new("csmith");
+            csmith.args(["--seed", &seed.to_string()]).current_dir(&scratch);
+            fs::write(&program, output_of(&mut csmith)?)?;
+            match reference(&program, &["-O0", "-w"])? {
+                Some(expected) => fs::write(&output, expected)?,
+                None => fs::write(&slow, "")?,
+            }
+        }
+        if slow.exists() {
+            return Ok(None);
+        }
+        Ok(Some(Case { program, expected: fs::read_to_string(output)? }))
+    }
+
+    /// Compiles with `flags` and the verifier, and runs.
+    pub fn check(&self, flags: &str) -> Result<(), Failure> {
+        let crashed = |error: &dyn std::error::Error| Failure::Crashed(error.to_string());
+        let text = fs::read_to_string(&self.program).map_err(|error| crashed(&error))?;
+        let flags =
+            format!("{flags} {RUNTIME} -w --verify").parse().map_err(|error| crashed(&error))?;
+        let mut job = Job::new(vec![Source::new(self.program.to_string_lossy(), text)], flags);
+        job.includes = Includes::FileSystem;
+        job.limits.time = Some(Duration::from_secs(60));
+        let measurement = worker::measure(&job).map_err(|error| crashed(&error))?;
+        if measurement.status == Status::CompileError {
+            let messages = measurement.diagnostics.into_iter().map(|message| message.rendered);
+            Err(Failure::Refused(messages.collect()))
+        } else if let Some(stop) = measurement.stop {
+            Err(Failure::Stopped(stop.message))
+        } else if measurement.stdout != self.expected {
+            Err(Failure::Differed(measurement.stdout))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// What gcc's build of `program` prints, unless it fails or runs for over a second.
+pub fn reference(program: &Path, flags: &[&str]) -> io::Result<Option<String>> {
+    let scratch = tempfile::tempdir()?;
+    let binary = scratch.path().join("reference");
+    output_of(Command::new("gcc").args(flags).arg(RUNTIME).arg(program).arg("-o").arg(&binary))?;
+    Ok(output_of(Command::new("timeout").arg("1").arg(binary)).ok())
+}
+
+fn output_of(command: &mut Command) -> io::Result<String> {
+    let failed = |command: &Command, why: String| io::Error::other(format!("{command:?}: {why}"));
+    let output = command.output().map_err(|error| failed(command, error.to_string()))?;
+    if !output.status.success() {
+        return Err(failed(command, String::from_utf8_lossy(&output.stderr).into_owned()));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
