@@ -29,4 +29,5 @@ pub use execute::{Ending, measure, run};
 pub use flags::{FlagError, Flags};
 pub use job::{Includes, Job, Limits, Source};
 pub use measurement::Measurement;
+pub use passes::names as pass_names;
 pub use views::{Shown, View, show};

@@ -4,15 +4,15 @@
 
 mod abi;
 mod counting;
-mod mutants;
-mod witnesses;
 mod encoding;
 mod endings;
+mod mutants;
 mod passes;
 mod programs;
 mod stepping;
 mod support;
 mod text;
+mod witnesses;
 
 fn main() {
     asif_jit::worker::serve_if_asked();

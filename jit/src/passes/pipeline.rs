@@ -96,6 +96,7 @@ const DEBUGGABLE: &[&[&str]] = &[
 /// -O0 does only what the source demands.
 const LITERAL: &[&[&str]] = &[&["always-inline", "dead-symbols"]];
 
+/// What `--passes` and `--disable-pass` accept.
 pub fn names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|pass| pass.name)
 }
