@@ -9,6 +9,7 @@ use crate::ir::{self, Module};
 use crate::job::Job;
 use crate::measurement::{Finding, Message, Remark};
 use crate::passes::{self, Record};
+use crate::profile::{Hotness, Training};
 use crate::run::library;
 use crate::source::SourceMap;
 use crate::x64::{self, Linker, MachineFunction};
@@ -21,9 +22,10 @@ pub struct Compilation<'a> {
     pub job: &'a Job,
     pub sources: SourceMap,
     warnings: Vec<Diagnostic>,
-    /// For each unit.
-    pub remarks: Vec<Vec<Record>>,
+    remarks: Vec<Record>,
     pub findings: Vec<Finding>,
+    /// The counters that `-fprofile-generate` added.
+    pub training: Option<Training>,
 }
 
 /// Every translation unit, linked and in machine instructions.
@@ -38,8 +40,8 @@ pub struct Program {
 
 impl<'a> Compilation<'a> {
     pub fn new(job: &'a Job) -> Compilation<'a> {
-        let (warnings, remarks, findings) = Default::default();
-        Compilation { job, sources: SourceMap::default(), warnings, remarks, findings }
+        let (warnings, remarks, findings, training) = Default::default();
+        Compilation { job, sources: SourceMap::default(), warnings, remarks, findings, training }
     }
 
     /// The unoptimized IR of each source.
@@ -77,11 +79,18 @@ impl<'a> Compilation<'a> {
         for probe in probes {
             self.findings.push(probes::answer(probe, modules, flags, &self.sources)?);
         }
+        for module in modules.iter().filter(|_| flags.analyzer) {
+            self.warnings.extend(analyzer::warnings(module, flags, &self.sources)?);
+        }
+        let hotness = Hotness::load(self.job, modules, &self.sources, &mut self.warnings)?;
+        if flags.profile_generate.is_some() {
+            self.training = Some(Training::instrument(modules, &self.sources));
+        }
         for module in modules {
-            if flags.analyzer {
-                self.warnings.extend(analyzer::warnings(module, flags, &self.sources)?);
-            }
-            self.remarks.push(passes::optimize(module, flags, &self.sources, &mut |_| {})?);
+            self.remarks.extend(passes::optimize(module, flags, &self.sources, &mut |_| {})?);
+        }
+        if let Some(hotness) = hotness {
+            hotness.rank(&mut self.remarks);
         }
         Ok(())
     }
@@ -106,7 +115,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn remarks(&self) -> Vec<Remark> {
-        self.remarks.iter().flatten().map(|record| record.remark.clone()).collect()
+        self.remarks.iter().map(|record| record.remark.clone()).collect()
     }
 
     /// What a compiler would print on stderr.

@@ -5,7 +5,7 @@ use crate::compile::{Compilation, Program};
 use crate::diagnostic::{self, Diagnostic};
 use crate::facts::{self, Counts};
 use crate::ir::Attributes;
-use crate::job::Job;
+use crate::job::{Includes, Job};
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::run::{self, End, Entry, Loaded, Outcome, Streams, library};
 use crate::x64::{self, Counting, Entity, Image, Kind};
@@ -32,7 +32,7 @@ pub fn run(job: &Job, mut report: impl FnMut(&str)) -> Result<Ending, Error> {
     let executable =
         Executable::new(&program, Counting::Off).map_err(|error| compilation.failure(&error))?;
     report(&compilation.report());
-    let (loaded, outcome) = executable.run(job, Streams::Inherited)?;
+    let (loaded, outcome) = executable.run(&compilation, Streams::Inherited)?;
     let exit_code = match outcome.end {
         End::Exited(code) => code,
         End::Stopped { cause: StopCause::Timeout, .. } => TIMED_OUT,
@@ -66,7 +66,7 @@ fn measure_if_it_compiles(job: &Job) -> Result<Measurement, Error> {
     let plain =
         Image::assemble(&program.functions, &program.linker, Counting::Off).map_err(failure)?;
     let executable = Executable::new(&program, counting_for(&program)).map_err(failure)?;
-    let (loaded, outcome) = executable.run(job, Streams::Captured)?;
+    let (loaded, outcome) = executable.run(&compilation, Streams::Captured)?;
     let counts = Counts::new(&executable.image, &loaded, &outcome.end);
     let measurement = facts::measurement(&program, &plain, &counts, &outcome, &compilation.sources);
     let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
@@ -83,14 +83,14 @@ fn counting_for(program: &Program) -> Counting {
 }
 
 /// A program that has everything it needs to run.
-pub(crate) struct Executable<'a> {
+struct Executable<'a> {
     program: &'a Program,
-    pub image: Image,
+    image: Image,
     main: Entity,
 }
 
 impl<'a> Executable<'a> {
-    pub fn new(program: &'a Program, counting: Counting) -> diagnostic::Result<Executable<'a>> {
+    fn new(program: &'a Program, counting: Counting) -> diagnostic::Result<Executable<'a>> {
         let Program { functions, linker, .. } = program;
         let mut referenced = x64::referenced(functions, linker).map(|entity| &linker[entity]);
         if let Some(missing) =
@@ -107,13 +107,24 @@ impl<'a> Executable<'a> {
         Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
     }
 
-    fn run(&self, job: &Job, streams: Streams) -> Result<(Loaded, Outcome), Error> {
-        let loaded = Loaded::new(&self.image)?;
+    fn run(&self, compilation: &Compilation, streams: Streams) -> Result<(Loaded, Outcome), Error> {
+        let Compilation { job, training, .. } = compilation;
+        let loaded = Loaded::new(&self.image, training.is_some())?;
         let outcome = run::execute(&self.entry(job, &loaded)?, &job.limits, streams)?;
+        // A job that may read no files writes none either.
+        if let (Some(training), Some(path), Includes::FileSystem) =
+            (training, &job.flags.profile_generate, &job.includes)
+        {
+            training.save(path, |counters, offset| {
+                let counters =
+                    self.program.linker.exported(counters).expect("counters are exported");
+                loaded.word(self.image.offsets[counters] + offset)
+            })?;
+        }
         Ok((loaded, outcome))
     }
 
-    pub fn entry(&self, job: &Job, loaded: &Loaded) -> std::io::Result<Entry> {
+    fn entry(&self, job: &Job, loaded: &Loaded) -> std::io::Result<Entry> {
         let address = |entity: Entity| loaded.address(self.image.offsets[entity]);
         let name = job.sources.first().map(|source| &source.name);
         let arguments =

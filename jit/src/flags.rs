@@ -33,7 +33,7 @@ pub struct Flags {
     pub(crate) missed_remarks: Option<String>,
     pub(crate) profile_generate: Option<PathBuf>,
     pub(crate) profile_use: Option<PathBuf>,
-    pub(crate) hotness_threshold: Option<Hotness>,
+    pub(crate) hotness_threshold: Option<Threshold>,
     /// Replaces the level's pipeline.
     pub(crate) passes: Option<Vec<String>>,
     pub(crate) disabled_passes: Vec<String>,
@@ -74,7 +74,7 @@ pub enum AutoInit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Hotness {
+pub enum Threshold {
     AtLeast(u64),
     Auto,
 }
@@ -293,10 +293,10 @@ fn pattern(text: &str) -> Result<String, String> {
     }
 }
 
-fn hotness(text: &str) -> Result<Hotness, String> {
+fn hotness(text: &str) -> Result<Threshold, String> {
     match (text, text.parse()) {
-        ("auto", _) => Ok(Hotness::Auto),
-        (_, Ok(count)) => Ok(Hotness::AtLeast(count)),
+        ("auto", _) => Ok(Threshold::Auto),
+        (_, Ok(count)) => Ok(Threshold::AtLeast(count)),
         _ => Err(format!("`{text}` is neither a count nor `auto`")),
     }
 }

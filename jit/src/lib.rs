@@ -18,6 +18,7 @@ mod ir;
 mod job;
 pub mod measurement;
 mod passes;
+mod profile;
 mod run;
 mod source;
 mod views;

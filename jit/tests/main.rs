@@ -8,6 +8,7 @@ mod encoding;
 mod endings;
 mod mutants;
 mod passes;
+mod profiles;
 mod programs;
 mod stepping;
 mod support;
@@ -20,6 +21,7 @@ fn main() {
     let trials = [
         passes::trials(),
         programs::trials(),
+        profiles::trials(),
         counting::trials(),
         stepping::trials(),
         encoding::trials(),

@@ -23,11 +23,12 @@ impl<'a> Counts<'a> {
         Counts { image, loaded, fault }
     }
 
+    fn counter(&self, index: usize) -> u64 {
+        self.loaded.word(self.image.counters.start + 8 * index as u64)
+    }
+
     pub fn entries(&self, function: usize) -> u64 {
-        self.image.functions[function]
-            .counters
-            .first()
-            .map_or(0, |&first| self.loaded.counter(first))
+        self.image.functions[function].counters.first().map_or(0, |&first| self.counter(first))
     }
 
     /// A run is counted when it begins, so a crash leaves the rest of its run counted once too often.
@@ -36,14 +37,14 @@ impl<'a> Counts<'a> {
         let was_cut_short = self.fault.is_some_and(|(crashed, at)| {
             crashed == function && at <= index && counters[at] == counters[index]
         });
-        self.loaded.counter(counters[index]).saturating_sub(was_cut_short.into())
+        self.counter(counters[index]).saturating_sub(was_cut_short.into())
     }
 
     /// Where a function's calls through pointers went, and how often.
     pub fn indirect_calls(&self, function: usize) -> impl Iterator<Item = (Entity, u64)> {
         self.image.functions[function].indirect_calls.into_iter().flat_map(|row| {
             let callees = self.image.address_taken.iter().zip(row..);
-            callees.map(|(&callee, counter)| (callee, self.loaded.counter(counter)))
+            callees.map(|(&callee, counter)| (callee, self.counter(counter)))
         })
     }
 }

@@ -7,18 +7,23 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 pub struct Loaded {
     memory: Mmap,
-    counters: Range<u64>,
 }
 
 impl Loaded {
-    pub fn new(image: &Image) -> io::Result<Loaded> {
+    /// The parent can read the counters after a run and, if it `shares_data`, the globals too.
+    pub fn new(image: &Image, shares_data: bool) -> io::Result<Loaded> {
         let mut memory =
             MmapOptions::new().len(image.writable.end as usize).no_reserve_swap().map_anon()?;
         let base = memory.as_ptr() as u64;
+        for shared in [&image.counters].into_iter().chain(shares_data.then_some(&image.writable)) {
+            if let Some(length) = NonZeroUsize::new((shared.end - shared.start) as usize) {
+                // SAFETY: the pages being replaced are the image's own, and nothing has used them.
+                unsafe { map_shared(NonZeroUsize::new((base + shared.start) as usize), length)? };
+            }
+        }
         let mut write = |offset: u64, bytes: &[u8]| {
             memory[offset as usize..][..bytes.len()].copy_from_slice(bytes);
         };
@@ -32,15 +37,10 @@ impl Loaded {
             write(offset, &address.to_le_bytes());
         }
 
-        let loaded = Loaded { memory: memory.make_exec()?, counters: image.counters.clone() };
+        let loaded = Loaded { memory: memory.make_exec()? };
+        let data = image.counters.start..image.writable.end;
+        loaded.protect(&data, ProtFlags::PROT_READ | ProtFlags::PROT_WRITE)?;
         loaded.protect(&image.read_only, ProtFlags::PROT_READ)?;
-        loaded.protect(&image.writable, ProtFlags::PROT_READ | ProtFlags::PROT_WRITE)?;
-        if let Some(length) =
-            NonZeroUsize::new((image.counters.end - image.counters.start) as usize)
-        {
-            // SAFETY: the pages being replaced are the image's own, and nothing has used them.
-            unsafe { map_shared(NonZeroUsize::new(loaded.address(image.counters.start)), length)? };
-        }
         Ok(loaded)
     }
 
@@ -55,11 +55,11 @@ impl Loaded {
             .filter(|&offset| offset < self.memory.len() as u64)
     }
 
-    pub fn counter(&self, index: usize) -> u64 {
-        let offset = self.counters.start + 8 * index as u64;
-        assert!(self.counters.contains(&offset));
-        // SAFETY: the counter is inside the mapping and aligned, and only another process writes it.
-        unsafe { AtomicU64::from_ptr(self.address(offset) as *mut u64) }.load(Ordering::Relaxed)
+    /// The word at `offset`, once the child has ended.
+    pub fn word(&self, offset: u64) -> u64 {
+        u64::from_le_bytes(
+            *self.memory[offset as usize..].first_chunk().expect("it is in the image"),
+        )
     }
 
     fn protect(&self, range: &Range<u64>, protection: ProtFlags) -> nix::Result<()> {
