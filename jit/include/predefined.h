@@ -13,12 +13,8 @@
 #define __TIME__ "00:00:00"
 #define __TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
 
-/* Programs that see no GNU C define `__attribute__` away, and with it `packed` and `noinline`.
-   An old version, the one clang claims, keeps them from reaching for much else. */
-#define __GNUC__ 4
-#define __GNUC_MINOR__ 2
-#define __GNUC_PATCHLEVEL__ 1
-#define __GNUC_STDC_INLINE__ 1
+/* `__GNUC__` is left out. Portable programs take it as leave to use `__int128`, inline assembly and
+   computed gotos, and without it they fall back to standard C. */
 #define __VERSION__ "asif"
 #define __USER_LABEL_PREFIX__
 
