@@ -4,8 +4,10 @@
 
 mod abi;
 mod counting;
+mod diagnostics;
 mod encoding;
 mod endings;
+mod lowering;
 mod mutants;
 mod passes;
 mod profiles;
@@ -19,6 +21,8 @@ fn main() {
     asif_jit::worker::serve_if_asked();
     stepping::serve_if_asked();
     let trials = [
+        diagnostics::trials(),
+        lowering::trials(),
         passes::trials(),
         programs::trials(),
         profiles::trials(),

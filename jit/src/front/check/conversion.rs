@@ -3,9 +3,10 @@
 use super::{Checker, error, require};
 use crate::diagnostic::Result;
 use crate::front::constant::fold;
-use crate::front::typed::{Expression, ExpressionKind};
-use crate::front::types::{Integer, Type};
+use crate::front::typed::{Expression, ExpressionKind, Initializer, Item};
+use crate::front::types::{Integer, Member, Type};
 use crate::source::Span;
+use std::rc::Rc;
 
 /// Why a value is converted as if by assignment.
 #[derive(Clone, Copy, strum::Display)]
@@ -172,14 +173,32 @@ impl Checker<'_> {
         if to.record().is_some() && from.is_like(&to) {
             return Ok(value);
         }
-        let is_union = to.record().is_some_and(|record| record.is_union);
-        require!(!is_union, span, "asif does not support a cast to a union; write `({to}){{...}}`");
+        if to.record().is_some_and(|record| record.is_union) {
+            return self.union_of(value, to, span);
+        }
         let is_between_scalars = from.is_scalar()
             && to.is_scalar()
             && !(from.is_pointer() && to.is_float())
             && !(from.is_float() && to.is_pointer());
         require!(to.is_void() || is_between_scalars, span, "`{from}` cannot be cast to `{to}`");
         Ok(fold(Expression::new(ExpressionKind::Convert(Box::new(value)), to, span)))
+    }
+
+    /// GNU C's cast to a union, which gives a value to the member of the same type.
+    fn union_of(&mut self, value: Expression, ty: Type, span: Span) -> Result<Expression> {
+        let suits =
+            |member: &Rc<Member>| member.bit_field.is_none() && member.ty.is_like(&value.ty);
+        let has_member = ty.body().is_some_and(|body| body.members.iter().any(suits));
+        require!(has_member, span, "`{ty}` has no member of the type `{}`", value.ty);
+        let is_exhaustive = value.ty.data_bytes() == ty.bytes();
+        let items = vec![Item { offset: 0, bit_field: None, value: Rc::new(value) }];
+        let (local, initializer) =
+            (self.new_local(None, ty.clone(), span), Initializer { items, is_exhaustive });
+        self.load(Expression::new(
+            ExpressionKind::CompoundLiteral(local, Rc::new(initializer)),
+            ty,
+            span,
+        ))
     }
 }
 

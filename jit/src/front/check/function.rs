@@ -23,6 +23,7 @@ pub struct Current {
 impl Checker<'_> {
     pub(super) fn function_definition(&mut self, definition: &FunctionDefinition) -> Result<()> {
         let FunctionDefinition { specifiers, declarator, body, .. } = definition;
+        require_no_stars(declarator)?;
         let base = self.base_type(specifiers)?;
         let mut declared = self.declarator(specifiers, &base, declarator)?;
         let prototype = match declared.prototype.take() {
@@ -163,4 +164,20 @@ impl Checker<'_> {
         })?;
         Ok(Block { statements, end: body.end })
     }
+}
+
+/// A definition has to say how long its parameters' arrays are.
+fn require_no_stars(function: &syntax::Declarator) -> Result<()> {
+    let Some(Derivation::Function(syntax::Parameters::Prototype { parameters, .. })) =
+        function.derivations.first()
+    else {
+        return Ok(());
+    };
+    for parameter in parameters {
+        let has_star = parameter.declarator.derivations.iter().any(|derivation| {
+            matches!(derivation, Derivation::Array(it) if matches!(it.length, syntax::ArrayLength::Star))
+        });
+        require!(!has_star, parameter.span, "`[*]` can appear only in a prototype");
+    }
+    Ok(())
 }

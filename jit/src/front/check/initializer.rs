@@ -83,6 +83,8 @@ struct Items {
     active: FxHashMap<(u64, *const Record), u64>,
     has_overlaps: bool,
     repeated: u64,
+    /// Inside the outermost pair.
+    open_braces: u32,
 }
 
 impl Items {
@@ -263,6 +265,7 @@ impl Checker<'_> {
                 Some(part) => {
                     length = length.max(path[0].index + 1);
                     let filled = self.fill(&mut path, part, initializer, items)?;
+                    require_room(&path, &filled, items, initializer.span())?;
                     repeat(filled, first, &repeats, items, initializer.span())?;
                     path.last_mut().into_iter().for_each(Level::advance);
                 }
@@ -366,16 +369,12 @@ impl Checker<'_> {
         items: &mut Items,
     ) -> Result<Part> {
         path.last().into_iter().for_each(|level| items.enter(level));
-        let is_flexible = part.ty.lacks_length();
-        let is_inner = path.len() > 1 || path[0].whole.offset > 0;
-        require!(
-            !is_flexible || !is_inner,
-            initializer.span(),
-            "a flexible array inside another object cannot be initialized"
-        );
         let value = match initializer {
             syntax::Initializer::List(list) => {
-                return self.braces(&part, list, items).map(|_| part);
+                items.open_braces += 1;
+                self.braces(&part, list, items)?;
+                items.open_braces -= 1;
+                return Ok(part);
             }
             syntax::Initializer::Expression(value) => self.expression(value)?,
         };
@@ -406,6 +405,18 @@ fn next_part(path: &mut Vec<Level>) -> Option<Part> {
         path.pop();
         path.last_mut()?.advance();
     }
+}
+
+/// Only the outermost object can grow to hold the elements of a flexible array member.
+fn require_room(path: &[Level], filled: &Part, items: &Items, span: Span) -> Result<()> {
+    let parts = path.iter().map(|level| &level.whole).chain([filled]);
+    let mut inner = parts.skip(if items.open_braces == 0 { 2 } else { 1 });
+    require!(
+        !inner.any(|part| part.ty.lacks_length()),
+        span,
+        "a flexible array inside another object cannot be initialized"
+    );
+    Ok(())
 }
 
 /// Copies the items from position `first` on, which filled `part`, to the rest of their ranges.

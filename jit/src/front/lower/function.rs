@@ -185,7 +185,7 @@ impl<'a> Lowering<'a> {
     /// Ends the current block and goes on in `next`.
     pub fn terminate_into(&mut self, terminator: Op, next: Block, span: Span) {
         if self.live.contains(self.block) {
-            terminator.successors().into_iter().for_each(|target| drop(self.live.insert(target)));
+            self.live.extend(terminator.successors());
         }
         self.at(span).effect(terminator);
         self.block = next;

@@ -1,0 +1,2 @@
+// flags: -w -Wall
+f() { int unused, *p = 5; return g(); }
