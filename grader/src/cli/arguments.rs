@@ -27,6 +27,7 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -fprofile-generate[=FILE] -fprofile-use=FILE -fdiagnostics-hotness-threshold=N|auto
                                       rank remarks by a training run
   --passes LIST --disable-pass NAME   replace the pipeline, or leave a pass out
+  --disable-alias-rule NAME           make alias analysis do without one of its rules
   --verify                            check the compiler's work after each pass
 
 Example:

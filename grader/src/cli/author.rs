@@ -15,9 +15,8 @@ pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
     let mut faults: Vec<String> = course.faults.iter().map(ToString::to_string).collect();
     let is_wanted = |id: &str| only.is_empty() || only.iter().any(|wanted| wanted == id);
     let unknown = only.iter().filter(|id| course.quizzes.iter().all(|quiz| quiz.id != **id));
-    faults.extend(
-        unknown.filter_map(|id| course.exercise(id).err()).map(|it| format!("error: {it}")),
-    );
+    faults
+        .extend(unknown.filter_map(|id| course.exercise(id).err()).map(|it| super::describe(&it)));
     let exercises: Vec<_> = course.exercises.iter().filter(|it| is_wanted(it.id())).collect();
     for exercise in &exercises {
         let checked = lab.check(exercise);
@@ -38,7 +37,7 @@ pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
         // The live edition measures no exercise, so it does not repeat the faults found above.
         let book =
             Publisher { course: &course, lab: &lab, edition: Edition::Live { seed: 0 } }.build();
-        faults.extend(book.err().map(|error| format!("{error:#}")));
+        faults.extend(book.err().map(|error| super::describe(&error)));
     }
     faults.iter().for_each(|fault| complain(format!("\n{fault}")));
     let found = if faults.is_empty() { "no faults".into() } else { counted(faults.len(), "fault") };

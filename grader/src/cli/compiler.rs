@@ -42,6 +42,7 @@ pub fn measure(options: MeasureOptions, flags: Flags) -> Result<u8> {
         measured => measured?,
     };
     measurement.diagnostics.iter().for_each(|message| complain(&message.rendered));
+    measurement.remarks.iter().for_each(complain);
     let compiled = measurement.status != Status::CompileError;
     if options.json {
         terminal::print_json(&measurement)?;

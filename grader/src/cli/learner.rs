@@ -37,7 +37,7 @@ pub fn status(tutor: &Tutor) -> Result<u8> {
     };
     let course = tutor.course.root.as_ref().map(|root| format!(" --course {}", root.display()));
     let course = course.unwrap_or_default();
-    writeln!(out, "Next: {BOLD}{}{BOLD:#} ({})\n", next.title(), next.id())?;
+    writeln!(out, "Next: {BOLD}{}{BOLD:#} ({})\n", next.variant(tutor.seed)?.title, next.id())?;
     writeln!(out, "  {CODE}asif serve{course}{CODE:#}   read the book and answer in your browser")?;
     writeln!(out, "  {CODE}asif study{course}{CODE:#}   answer here, in the terminal")?;
     Ok(0)

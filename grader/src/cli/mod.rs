@@ -34,10 +34,14 @@ pub fn main() -> ExitCode {
             complain(rendered);
             return FAILURE;
         }
-        let message = format!("{error:#}");
-        complain(format!("{BAD}error:{BAD:#} {}", message.trim_start_matches("error: ")));
+        complain(describe(&error));
         TROUBLE
     }))
+}
+
+/// An error and its causes. A fault in a course already begins with the word.
+fn describe(error: &anyhow::Error) -> String {
+    format!("{BAD}error:{BAD:#} {}", format!("{error:#}").trim_start_matches("error: "))
 }
 
 fn dispatch() -> Result<u8> {

@@ -76,6 +76,9 @@ pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
     let message = reply.message.as_deref().unwrap_or_default();
     let headline = match reply.verdict {
         Some(Verdict::Correct) => format!("{GOOD}Correct.{GOOD:#}"),
+        Some(Verdict::Incorrect) if message.is_empty() && !reply.evidence.is_empty() => {
+            format!("{BAD}Incorrect.{BAD:#} Read the code that ran.")
+        }
         Some(Verdict::Incorrect) => format!("{BAD}Incorrect.{BAD:#} {message}"),
         Some(Verdict::Invalid) => {
             format!("{NOTICE}Invalid, so no attempt is spent.{NOTICE:#} {message}")

@@ -57,10 +57,6 @@ impl Exercise {
         self.file.id.get_ref()
     }
 
-    pub fn title(&self) -> &str {
-        &self.file.title
-    }
-
     /// The variant that `seed` draws.
     pub fn variant(&self, seed: u64) -> Result<Variant, Fault> {
         self.instantiate(self.parameters.draw(self.id(), seed))

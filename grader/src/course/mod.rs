@@ -90,11 +90,16 @@ impl Course {
         self.drop_duplicates();
     }
 
-    /// The folders that hold a file which only an exercise has, with `2-x` before `10-x`.
+    /// The folders that hold an exercise, or a subject that belongs to none, with `2-x` before `10-x`.
     fn exercise_folders(&self) -> Vec<String> {
+        let is_exercise = |folder: &Path| {
+            self.files.bytes(&format!("exercises/{}/{MANIFEST}", folder.display())).is_some()
+        };
         let folders = self.files.under("exercises").filter_map(|path| {
             let (folder, name) = path.rsplit_once('/')?;
-            [MANIFEST, "subject.c", "subject.cpp"].contains(&name).then_some(folder)
+            let is_stray =
+                name.starts_with("subject.") && !Path::new(folder).ancestors().any(is_exercise);
+            (name == MANIFEST || is_stray).then_some(folder)
         });
         let ordered: BTreeSet<(Vec<_>, &str)> =
             folders.map(|folder| (folder.split('/').map(numbered).collect(), folder)).collect();

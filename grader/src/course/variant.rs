@@ -33,7 +33,7 @@ impl Variant {
         let questions = exercise.file.questions.iter().map(|entry| filler.question(entry));
         Ok(Variant {
             id: exercise.id().to_owned(),
-            title: draw.fill(exercise.title()),
+            title: draw.fill(&exercise.file.title),
             intro: filler.optional(&exercise.file.intro)?,
             subject: source(&exercise.subject),
             driver: source(&exercise.driver),

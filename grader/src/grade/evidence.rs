@@ -359,7 +359,10 @@ impl Function<'_> {
                 marked: self.metrics.iter().any(|metric| counts_toward(instruction, metric)),
             }
         });
-        Exhibit::new(format!("The instructions of `{}`", self.name), &columns, rows)
+        let rows: Vec<Row> = rows.collect();
+        let legend =
+            if rows.iter().any(|row| row.marked) { ", with those in question marked" } else { "" };
+        Exhibit::new(format!("The instructions of `{}`{legend}", self.name), &columns, rows)
     }
 }
 

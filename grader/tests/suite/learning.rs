@@ -9,6 +9,7 @@ use std::{collections::BTreeSet, fs};
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials![
         an_unseen_exercise_is_graded_by_meaning,
+        the_optimizer_answers_for_what_machine_code_cannot_show,
         an_invalid_answer_costs_no_attempt,
         the_answer_must_be_earned,
         hints_come_one_at_a_time,
@@ -44,6 +45,32 @@ fn an_unseen_exercise_is_graded_by_meaning() {
     }
     desk.asif(&["answer", "total", "slots", "4"]).prints("4 slots").prints("sum").prints("(%rbp)");
     desk.asif(&[]).exits(0).prints("solved 5 of 5 questions, for 6 of 6 points");
+}
+
+fn the_optimizer_answers_for_what_machine_code_cannot_show() {
+    let source = "void use(char *);
+        int total(int *count, float *scale) { int unused = 5; *count = 1; *scale = 2; return *count; }
+        int seven(void) { char buffer[32]; use(buffer); return 7; }";
+    let driver =
+        "int seven(void); void use(char *p) {} int main(void) { return seven() + seven(); }";
+    let desk = Desk::with_course();
+    desk.write(&format!("{FOLDER}/subject.c"), source).write(&format!("{FOLDER}/driver.c"), driver);
+    for (fact, right, wrong, evidence) in [
+        ("total.ir.alloca", "3", "0", "before any pass"),
+        ("total.ir[mem2reg].alloca", "0", "3", "after `mem2reg`"),
+        ("total.alias[*count, *scale]", "No alias", "may", "types are incompatible"),
+        ("total.alias[*count, *scale].reason", "different types", "restrict", "says `no`"),
+        ("seven.location[buffer]", "on the stack", "register", "variables of `seven`"),
+        ("seven.auto_init_bytes", "64", "32", "64 bytes in 2 calls"),
+    ] {
+        let head = "id = 'total'\ntitle = 'T'\nflags = '-O2 -ftrivial-auto-var-init=zero'";
+        desk.write(
+            MANIFEST,
+            format!("{head}\n[[questions]]\nid = 'q'\nask = '?'\nmeasure = '{fact}'"),
+        );
+        desk.answer("q", wrong).exits(1).withholds(evidence);
+        desk.answer("q", right).exits(0).prints(evidence);
+    }
 }
 
 fn an_invalid_answer_costs_no_attempt() {
@@ -91,6 +118,7 @@ fn files_saved_on_windows_grade_alike() {
     desk.write(MANIFEST, windows(EXERCISE)).write(&format!("{FOLDER}/subject.c"), windows(SUBJECT));
     desk.write("course/exercises/.DS_Store", [0xff, 0])
         .write("course/exercises/README.md", "notes");
+    desk.write(&format!("{FOLDER}/old/subject.c"), "");
     desk.asif(&["lab", "check"]).exits(0).prints("reads: 1234");
 }
 

@@ -44,13 +44,16 @@ impl Words {
         Words { locked: prefix.starts_with("lock"), mnemonic: mnemonic.to_owned(), operands }
     }
 
-    /// A size suffix marks AT&T, unless the operands are plainly in Intel's order.
-    fn suggests_att(&self, mnemonic: &Mnemonic) -> bool {
+    /// The syntax of an instruction whose punctuation does not tell. A constant can come last only in
+    /// Intel's order. Failing that, it is like the rest of the answer, or AT&T if it has a suffix.
+    fn likely_syntax(&self, mnemonic: &Mnemonic, context: Option<Syntax>) -> Syntax {
+        if self.operands.last().is_some_and(|last| pattern!("^[0-9-]").is_match(last)) {
+            return Syntax::Intel;
+        }
         let is_sse_move =
             self.mnemonic == "movq" && self.operands.iter().any(|it| it.starts_with("xmm"));
-        let ends_in_number =
-            self.operands.last().is_some_and(|last| pattern!("^[0-9-]").is_match(last));
-        mnemonic.width.is_some() && !is_sse_move && !ends_in_number
+        let has_suffix = mnemonic.width.is_some() && !is_sse_move;
+        context.unwrap_or(if has_suffix { Syntax::Att } else { Syntax::Intel })
     }
 }
 
@@ -59,7 +62,7 @@ pub fn marked_syntax(text: &str) -> Option<Syntax> {
     if pattern!(r"(?i)\[|\bptr\b").is_match(text) {
         Some(Syntax::Intel)
     } else {
-        text.contains(['%', '$', '(']).then_some(Syntax::Att)
+        pattern!(r"(?i)%[a-z]|\$[0-9a-z_.-]|\(").is_match(text).then_some(Syntax::Att)
     }
 }
 
@@ -71,8 +74,7 @@ impl Instruction {
             let word = if words.mnemonic.is_empty() { &shown } else { &words.mnemonic };
             format!("`{}` is not an x86-64 instruction.", excerpt(word))
         })?;
-        let by_suffix = if words.suggests_att(&mnemonic) { Syntax::Att } else { Syntax::Intel };
-        let syntax = marked_syntax(text).or(context).unwrap_or(by_suffix);
+        let syntax = marked_syntax(text).unwrap_or_else(|| words.likely_syntax(&mnemonic, context));
         let is_branch = is_branch(&mnemonic.name);
         let operands = words.operands.iter().map(|text| Operand::parse(text, syntax, is_branch));
         let mut operands: Vec<_> =

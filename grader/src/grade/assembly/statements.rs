@@ -15,9 +15,8 @@ impl Program {
         let text = text.replace("\\n", "\n").replace("\\t", " ").replace('−', "-");
         let noise = pattern!(r"(?s:/\*.*?\*/)|(?:#|//)[^\r\n]*|(?m:^\s*```\w*\s*$)|`");
         let text = noise.replace_all(&text, " ");
-        let code = pattern!(r"\s;[^\r\n]*").replace_all(&text, "");
-        let context = marked_syntax(&code)
-            .or_else(|| marked_syntax(&pattern!(r"\([^%)]*\)").replace_all(&text, "")));
+        // Parentheses without a register in them, as in `area(int, int):`, are not AT&T's.
+        let context = marked_syntax(&pattern!(r"\([^%)]*\)").replace_all(&text, ""));
         let mut program = Program { instructions: Vec::new(), labels: Vec::new() };
         let lines: Vec<_> = text.split(['\n', '\r']).filter(|it| !it.trim().is_empty()).collect();
         for line in &lines {

@@ -101,6 +101,7 @@ fn operand_order_follows_the_syntax() {
         &[
             "mov eax, edi; add eax, esi",
             "movl edi, eax; addl esi, eax",
+            "mov eax, edi ; 100% of it\nadd eax, esi",
             "mov %edi,%eax; add esi, eax",
         ],
         &[
