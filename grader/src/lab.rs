@@ -5,8 +5,9 @@ use crate::grade::{Detail, Exhibit, Judgement, Key, Run, Value, evidence};
 use anyhow::{Error, Result};
 use asif_jit::measurement::Status;
 use asif_jit::{Job, Measurement};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
+use toml::Spanned;
 
 /// How many variants of one exercise a check tries.
 const MAX_VARIANTS: usize = 32;
@@ -55,7 +56,8 @@ impl Lab {
         Ok(Solution { key, question, run })
     }
 
-    /// Reports each question's first fault only, since the other variants tend to repeat it.
+    /// Reports each question's first fault only, since the other variants tend to repeat it, and a
+    /// fault that several questions share, such as a compile error, once.
     pub fn check(&self, exercise: &Exercise) -> Checked {
         let draws = exercise.parameters.sample(exercise.id(), MAX_VARIANTS);
         let variants = draws.into_iter().map(|draw| exercise.instantiate(draw));
@@ -64,14 +66,18 @@ impl Lab {
             Err(fault) => return Checked { faults: vec![fault], ..Checked::default() },
         };
         let mut checked = Checked { variants: variants.len(), ..Checked::default() };
+        let mut reported = HashSet::new();
         for (index, question) in variants[0].questions.iter().enumerate() {
             let mut answers = Vec::new();
             for variant in &variants {
-                match self.check_question(exercise, variant, &variant.questions[index]) {
+                match self.check_question(variant, &variant.questions[index]) {
                     Ok(answer) if answers.contains(&answer) => {}
                     Ok(answer) => answers.push(answer),
-                    Err(fault) => {
-                        checked.faults.push(fault);
+                    Err(slip) => {
+                        let is_new = reported.insert(slip.get_ref().clone());
+                        checked
+                            .faults
+                            .extend(is_new.then(|| fault(exercise, variant, question, &slip)));
                         break;
                     }
                 }
@@ -81,23 +87,13 @@ impl Lab {
         checked
     }
 
+    /// The answer on one line, or what is wrong and where in `exercise.toml`.
     fn check_question(
         &self,
-        exercise: &Exercise,
         variant: &Variant,
         question: &Question,
-    ) -> Result<String, Fault> {
-        let fault = |span, message: String| {
-            let when = variant.draw.describe().map(|draw| format!(" with {draw}"));
-            let subject = format!(
-                "question `{}` of `{}`{}",
-                question.id,
-                variant.id,
-                when.unwrap_or_default()
-            );
-            exercise.document.fault(span, &format!("{subject}: {message}"))
-        };
-        let unmeasurable = |error: Error| fault(question.span.clone(), format!("{error:#}"));
+    ) -> Result<String, Spanned<String>> {
+        let unmeasurable = |error: Error| Spanned::new(question.span.clone(), format!("{error:#}"));
         if let Kind::Rewrite(conditions) = &question.kind {
             self.check_conditions(variant.job(question), conditions).map_err(unmeasurable)?;
             return Ok("(a rewrite, which this version does not grade)".into());
@@ -116,7 +112,7 @@ impl Lab {
             }
             Judgement::Invalid(why) => format!("`expect` cannot be read. {why}"),
         };
-        Err(fault(expect.span(), problem))
+        Err(Spanned::new(expect.span(), problem))
     }
 
     /// A rewrite's conditions must make sense of the starter, unless the task is to make it finish.
@@ -131,6 +127,17 @@ impl Lab {
         }
         Ok(())
     }
+}
+
+fn fault(
+    exercise: &Exercise,
+    variant: &Variant,
+    question: &Question,
+    slip: &Spanned<String>,
+) -> Fault {
+    let when = variant.draw.describe().map(|draw| format!(" with {draw}")).unwrap_or_default();
+    let message = format!("question `{}` of `{}`{when}: {slip}", question.id, variant.id);
+    exercise.document.fault(slip.span(), &message)
 }
 
 impl Solution<'_> {

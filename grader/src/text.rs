@@ -33,16 +33,13 @@ pub fn decode(bytes: &[u8]) -> String {
 /// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
 pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
     const MAX_LISTED: usize = 12;
-    let mut names: Vec<String> = Vec::new();
-    for name in known {
-        names.push(format!("`{}`", name.as_ref()));
-    }
+    let mut names: Vec<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     names.dedup();
     let wrong = format!("`{}`", excerpt(wrong).to_lowercase());
     let distance = |name: &&String| strsim::osa_distance(&wrong, &name.to_lowercase());
     match names.iter().min_by_key(distance) {
         Some(name) if distance(&name) <= wrong.len() / 3 => format!("; did you mean {name}?"),
-        Some(_) if names.len() <= MAX_LISTED => format!("; there is {}", names.join(", ")),
+        Some(_) if names.len() <= MAX_LISTED => format!("; it could be {}", names.join(" or ")),
         _ => String::new(),
     }
 }

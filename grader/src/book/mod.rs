@@ -10,7 +10,8 @@ use anyhow::{Context, Result, bail};
 use mdbook_driver::MDBook;
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
-use std::fmt::Write;
+use mdbook_renderer::{RenderContext, Renderer};
+use std::path::{Path, PathBuf};
 
 const SUMMARY: &str = "book/src/SUMMARY.md";
 
@@ -34,17 +35,17 @@ impl Publisher<'_> {
         let scratch =
             tempfile::tempdir().context("cannot make a folder in which to build the book")?;
         self.files().write_to(scratch.path())?;
-        let mut site = Files::default();
         let rendered = self.render(scratch.path()).map_err(|error| {
             let message = format!("{error:#}");
             let scratch = format!("{}/", scratch.path().display());
             anyhow::anyhow!(message.replace(&scratch, &self.course.shown_path("")))
         })?;
+        let mut site = Files::default();
         site.read_folder(&rendered, "")?;
         Ok(site)
     }
 
-    fn render(&self, scratch: &std::path::Path) -> Result<std::path::PathBuf> {
+    fn render(&self, scratch: &Path) -> Result<PathBuf> {
         let mut mdbook = MDBook::load(scratch.join("book"))?;
         mdbook.config.build.build_dir = scratch.join("site");
         mdbook.with_preprocessor(Deferred);
@@ -52,9 +53,8 @@ impl Publisher<'_> {
         let (book, context) = mdbook.preprocess_book(&renderer)?;
         let book = self.expand(&context, book)?;
         let destination = mdbook.config.build.build_dir.clone();
-        let context =
-            mdbook_renderer::RenderContext::new(mdbook.root, book, mdbook.config, &destination);
-        mdbook_renderer::Renderer::render(&renderer, &context)?;
+        let context = RenderContext::new(mdbook.root, book, mdbook.config, &destination);
+        renderer.render(&context)?;
         Ok(destination)
     }
 
@@ -85,7 +85,7 @@ impl Publisher<'_> {
                 exercises.iter().map(|it| format!("\n{{{{#exercise {}}}}}\n", it.id()));
             let chapter = format!("# {title}\n{}", directives.collect::<String>());
             files.insert(format!("book/src/chapter-{number}.md"), chapter.into_bytes());
-            let _ = writeln!(summary, "- [{title}](chapter-{number}.md)");
+            summary += &format!("- [{title}](chapter-{number}.md)\n");
         }
         files.insert(SUMMARY, summary.into_bytes());
         files.insert("book/book.toml", b"[book]\ntitle = \"Exercises\"\n".as_slice());

@@ -14,9 +14,12 @@ pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
     let mut out = anstream::stdout().lock();
     let mut faults: Vec<String> = course.faults.iter().map(ToString::to_string).collect();
     let is_wanted = |id: &str| only.is_empty() || only.iter().any(|wanted| wanted == id);
-    let unknown = only.iter().filter(|id| course.quizzes.iter().all(|quiz| quiz.id != **id));
-    faults
-        .extend(unknown.filter_map(|id| course.exercise(id).err()).map(|it| super::describe(&it)));
+    // An ID that is missing because its file has a fault needs no second message.
+    for id in only.iter().filter(|_| course.faults.is_empty()) {
+        if course.quizzes.iter().all(|quiz| quiz.id != *id) {
+            faults.extend(course.exercise(id).err().map(|error| super::describe(&error)));
+        }
+    }
     let exercises: Vec<_> = course.exercises.iter().filter(|it| is_wanted(it.id())).collect();
     for exercise in &exercises {
         let checked = lab.check(exercise);

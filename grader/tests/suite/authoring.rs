@@ -51,7 +51,11 @@ fn a_missing_function_is_not_graded_as_zero() {
 fn a_compile_error_shows_the_source() {
     let desk = Desk::with_course();
     desk.edit(&format!("{FOLDER}/subject.c"), "return sum;", "return summ;");
-    desk.asif(&["lab", "check"]).exits(1).complains("subject.c:6:").complains("return summ;");
+    desk.asif(&["lab", "check"])
+        .exits(1)
+        .complains("subject.c:6:")
+        .complains("return summ;")
+        .prints("1 fault.");
 }
 
 fn an_endless_run_has_a_status_but_no_counts() {
