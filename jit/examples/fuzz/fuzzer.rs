@@ -6,9 +6,10 @@
 
 use asif_jit::{Error, Job, Source, View, worker};
 use fastrand::Rng;
+use std::cell::OnceCell;
 use std::fs;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Language {
     C,
     Ir,
@@ -21,7 +22,13 @@ const ODDITIES: &str = r#"0 1 -1 63 64 255 65536 2147483647 2147483648 429496729
 
 pub struct Fuzzer {
     language: Language,
-    corpus: Vec<String>,
+    corpus: Vec<Original>,
+}
+
+struct Original {
+    source: Source,
+    /// At `-O0` and `-O2`, made on first need. `None` if the source is meant to be refused.
+    ir: [OnceCell<Option<String>>; 2],
 }
 
 pub struct Mutant {
@@ -30,40 +37,42 @@ pub struct Mutant {
 }
 
 impl Fuzzer {
-    /// Starts from the project's test programs, or from their IR.
+    /// Starts from the sources among the project's tests, or from their IR.
     pub fn new(language: Language) -> Fuzzer {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
-        let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-        let programs = entries.filter(|entry| entry.path().extension() == Some("c".as_ref()));
-        let read =
-            |entry: walkdir::DirEntry| fs::read(entry.path()).expect("the corpus is readable");
-        let corpus = programs.map(read).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Fuzzer { language, corpus: corpus.collect() }
+        let original = |entry: walkdir::DirEntry| {
+            let name = entry.file_name().to_str()?;
+            let wanted = name.ends_with(".c") || language == Language::Ir && name.ends_with(".ir");
+            let bytes = wanted.then(|| fs::read(entry.path()).expect("the tests are readable"))?;
+            let source = Source::new(name, String::from_utf8_lossy(&bytes));
+            Some(Original { source, ir: Default::default() })
+        };
+        let tests = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests"));
+        let corpus = tests.sort_by_file_name().into_iter().flatten().filter_map(original).collect();
+        Fuzzer { language, corpus }
     }
 
     /// The same seed gives the same mutant for as long as the corpus stays the same.
     pub fn mutant(&self, seed: u64) -> Mutant {
         let random = &mut Rng::with_seed(seed);
-        let (name, text) = match self.language {
-            Language::C => ("mutant.c", pick(random, &self.corpus).clone()),
-            Language::Ir => ("mutant.ir", self.some_ir(random)),
-        };
-        let donor = match self.language {
-            Language::C if random.bool() => pick(random, &self.corpus),
-            _ => &text,
-        };
-        let (mut pieces, donor) = (split(&text), split(donor));
+        let text = self.original(random);
+        let donor = if random.u8(..4) == 0 { self.original(random) } else { text };
+        let (mut pieces, donor) = (split(text), split(donor));
         for _ in 0..*pick(random, &[1, 1, 1, 2, 2, 5]) {
             mutate(&mut pieces, &donor, random);
         }
         let flags = *pick(random, &["-O0", "-O2", "-O2 -Wall", "-O1 -std=c23", "-Og -std=c89"]);
+        let name = if self.language == Language::C { "mutant.c" } else { "mutant.ir" };
         Mutant { source: Source::new(name, pieces.concat()), flags }
     }
 
-    fn some_ir(&self, random: &mut Rng) -> String {
+    fn original(&self, random: &mut Rng) -> &str {
         let attempt = |_| {
-            let source = Source::new("seed.c", pick(random, &self.corpus));
-            compile(source, pick::<&str>(random, &["-O0", "-O2"]), View::Ir).ok()
+            let Original { source, ir } = pick(random, &self.corpus);
+            if self.language == Language::C {
+                return Some(&source.text);
+            }
+            let (ir, level) = if random.bool() { (&ir[0], "-O0") } else { (&ir[1], "-O2") };
+            ir.get_or_init(|| compile(source.clone(), level, View::Ir).ok()).as_ref()
         };
         (0..100).find_map(attempt).expect("most of the corpus compiles")
     }
@@ -106,8 +115,12 @@ fn class(piece: &str) -> Class {
 
 /// Whole words and numbers, and every other character by itself.
 fn split(text: &str) -> Vec<&str> {
-    let piece = regex_lite::Regex::new(r"(?s)\w+|.").expect("the pattern is valid");
-    piece.find_iter(text).map(|found| found.as_str()).collect()
+    let in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let pieces = text.split_inclusive(|character| !in_word(character));
+    let halves = pieces.flat_map(|piece| {
+        <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(|last| !in_word(last)).len()))
+    });
+    halves.filter(|half| !half.is_empty()).collect()
 }
 
 fn mutate<'a>(pieces: &mut Vec<&'a str>, donor: &[&'a str], random: &mut Rng) {
