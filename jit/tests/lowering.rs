@@ -37,6 +37,11 @@ fn numbered(count: usize, piece: impl Fn(usize) -> String) -> String {
     (0..count).map(piece).collect()
 }
 
+/// Typedefs from `T0` on, each made of the one before.
+fn chain(count: usize, link: fn(usize) -> String) -> String {
+    "typedef int T0;".to_owned() + &numbered(count, link)
+}
+
 fn body(statements: String) -> String {
     format!("int f(int x) {{ {statements} return x; }}")
 }
@@ -45,7 +50,7 @@ fn nest(depth: usize, open: &str, middle: &str, close: &str) -> String {
     format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
 }
 
-fn long_programs() -> [(&'static str, String); 9] {
+fn long_programs() -> [(&'static str, String); 10] {
     [
         ("initializer", format!("int a[] = {{{}}};", numbered(50_000, |n| format!("{n},")))),
         ("sparse-array", "char big[1 << 28] = {[(1 << 28) - 1] = 1};".into()),
@@ -56,6 +61,11 @@ fn long_programs() -> [(&'static str, String); 9] {
         ),
         ("sum", body(format!("x = x{};", " + x".repeat(15_900)))),
         ("conjunction", body(format!("x = x{};", " && x".repeat(5_000)))),
+        (
+            "unions",
+            chain(60, |n| format!("typedef union {{ T{n} a, b; }} T{};", n + 1))
+                + "void f(T60 x) {}",
+        ),
         ("parentheses", body(format!("x = {};", nest(990, "(", "x", ")")))),
         ("blocks", body(nest(990, "{", "x++;", "}"))),
         ("statement-expressions", body(nest(490, "({", "x++;", "});"))),
@@ -63,8 +73,6 @@ fn long_programs() -> [(&'static str, String); 9] {
 }
 
 fn programs_past_a_limit() -> [(&'static str, String); 11] {
-    let chain =
-        |count, link: fn(usize) -> String| "typedef int T0;".to_owned() + &numbered(count, link);
     [
         ("parentheses", body(format!("x = {};", nest(5_000, "(", "x", ")")))),
         ("blocks", body(nest(5_000, "{", "", "}"))),

@@ -60,6 +60,7 @@ long n = sizeof(struct s); // error: the size of `struct s` is not known
 extern int a[];
 long n = sizeof a; // error: the size of `int[]` is not known
 
+struct s;
 void f(struct s *p) { p + 1; } // error: the size of `struct s` is not known
 
 struct s;

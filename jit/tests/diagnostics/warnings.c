@@ -23,3 +23,7 @@ int *f(int *p) { static int x; return p ? &p[1] : &x; }
 int x __attribute__((sparkly)); // warning: no attribute `sparkly`
 
 int f(int x) { int unused, unset; if (x = unset) return 1; }
+
+void f(size_t); // warning: `size_t` is not a type, so this is not a prototype
+
+void f(struct s *); // warning: `struct s` is new here

@@ -13,7 +13,7 @@ use crate::front::constant::{self, Number, float, fold};
 use crate::front::syntax::BinaryOperator::{self, *};
 use crate::front::syntax::{self, TypeName};
 use crate::front::typed::{Expression, ExpressionKind, Intrinsic};
-use crate::front::types::{Float, Integer, Type};
+use crate::front::types::{Float, Integer, Qualifiers, Type};
 use crate::ir::UnaryOp;
 use crate::source::Span;
 
@@ -117,8 +117,7 @@ impl Checker<'_> {
             "expect" => self.hint::<2>(it, Integer::Long.into())?,
             "expect_with_probability" => self.hint::<3>(it, Integer::Long.into())?,
             "assume_aligned" | "prefetch" => {
-                let pointer =
-                    Type::void().qualified(crate::front::types::Qualifiers::CONST).pointer();
+                let pointer = Type::void().qualified(Qualifiers::CONST).pointer();
                 let pointer = match it.arguments.len() {
                     3 => self.hint::<3>(it, pointer)?,
                     2 => self.hint::<2>(it, pointer)?,

@@ -7,6 +7,7 @@ use super::expression::size_of;
 use super::jump::Guarded;
 use super::{Checker, Entity, conflict, error, require};
 use crate::diagnostic::Result;
+use crate::flags::Edition;
 use crate::front::literal;
 use crate::front::syntax::{self, Declaration, Declarator, Identifier, Specifiers, Storage};
 use crate::front::typed::*;
@@ -50,12 +51,16 @@ impl Checker<'_> {
             Declaration::Assertion(assertion) => return self.assertion(assertion),
             Declaration::Names { specifiers, declarators } => (specifiers, declarators),
         };
-        match (&specifiers.named_type, &declarators[..]) {
-            (_, []) => self.bare_specifiers(specifiers),
-            (
-                Some(syntax::NamedType::Inferred),
-                [(declarator, Some(syntax::Initializer::Expression(value)))],
-            ) if declarator.derivations.is_empty() => {
+        let is_inferred = match specifiers.named_type {
+            Some(syntax::NamedType::Inferred) => true,
+            _ if specifiers.has_type() || self.flags.standard.edition < Edition::C23 => false,
+            _ => specifiers.storage == Some(Storage::Auto),
+        };
+        match &declarators[..] {
+            [] => self.bare_specifiers(specifiers),
+            [(declarator, Some(syntax::Initializer::Expression(value)))]
+                if is_inferred && declarator.derivations.is_empty() =>
+            {
                 let value = self.value(value)?;
                 let base = value.ty.qualified(specifiers.qualifiers);
                 self.declare_one(specifiers, &base, declarator, Some(Given::Checked(value)), out)
@@ -90,6 +95,13 @@ impl Checker<'_> {
         let Identifier { name, span } = it.identifier;
         if it.ty.is_variably_modified() {
             self.jumps.guard(Guarded::VariablyModified(it.identifier.clone()));
+        }
+        for derivation in &declarator.derivations {
+            if let syntax::Derivation::Function(syntax::Parameters::Names(names)) = derivation
+                && let Some(Identifier { name, span }) = names.first()
+            {
+                self.warn(*span, format!("`{name}` is not a type, so this is not a prototype"));
+            }
         }
         if specifiers.inline && !it.ty.is_function() {
             self.warn(*span, format!("`{name}` is not a function, so `inline` means nothing"));

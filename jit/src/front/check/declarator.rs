@@ -5,6 +5,7 @@ use super::conversion::convert;
 use super::specifier::qualify;
 use super::{Checker, ClosedScope, Entity, error, require};
 use crate::diagnostic::Result;
+use crate::flags::Edition;
 use crate::front::syntax::{self, ArrayLength, Declarator, Derivation, Parameters, Specifiers};
 use crate::front::typed::{Expression, ExpressionKind, LocalId};
 use crate::front::types::{Function, Integer, Length, Qualifiers, Type};
@@ -155,7 +156,7 @@ impl Checker<'_> {
         );
         let result = result.unqualified();
         let Parameters::Prototype { parameters, variadic } = parameters else {
-            let has_prototype = self.flags.standard.edition >= crate::flags::Edition::C23
+            let has_prototype = self.flags.standard.edition >= Edition::C23
                 && matches!(parameters, Parameters::Names(names) if names.is_empty());
             let function =
                 Function { result, parameters: Vec::new(), variadic: false, has_prototype };

@@ -10,7 +10,7 @@ use crate::front::constant::{self, Number};
 use crate::front::literal::{self, Text};
 use crate::front::syntax::{self, BinaryOperator, Designator, Identifier, Operand, TypeName};
 use crate::front::typed::{Expression, ExpressionKind};
-use crate::front::types::{Integer, Length, Member, Type};
+use crate::front::types::{Integer, Length, Member, Qualifiers, Type};
 use crate::ir::Linkage;
 use crate::source::{Name, Span};
 use std::rc::Rc;
@@ -100,7 +100,7 @@ impl Checker<'_> {
             {
                 let bytes = self.function.as_ref().map_or("", |it| &it.name).as_bytes().to_vec();
                 let string = self.string(Text { element: Integer::Char, bytes }, span);
-                (string.kind, string.ty.qualified(crate::front::types::Qualifiers::CONST))
+                (string.kind, string.ty.qualified(Qualifiers::CONST))
             }
             None => return Err(self.undeclared(name, span)),
         };
@@ -248,8 +248,7 @@ impl Checker<'_> {
 
     fn member(&self, whole: Expression, member: &Identifier, span: Span) -> Result<Expression> {
         Ok(self.member_path(&whole.ty, member)?.into_iter().fold(whole, |whole, (_, member)| {
-            let inherited =
-                crate::front::types::Qualifiers { atomic: false, ..whole.ty.qualifiers };
+            let inherited = Qualifiers { atomic: false, ..whole.ty.qualifiers };
             let ty = member.ty.qualified(inherited);
             Expression::new(ExpressionKind::Member(Box::new(whole), member), ty, span)
         }))

@@ -8,7 +8,7 @@ use crate::front::constant::{self, Image};
 use crate::front::literal::{self, Text};
 use crate::front::syntax::{Identifier, Storage};
 use crate::front::typed::*;
-use crate::front::types::{Integer, Length, Type};
+use crate::front::types::{self, Integer, Length, Type};
 use crate::ir::{self, Inlining, Linkage};
 use crate::source::{Name, Span};
 
@@ -246,13 +246,7 @@ impl Checker<'_> {
         }
         let ty = library::signature(name).unwrap_or_else(|| {
             let (result, parameters) = (Integer::Int.into(), Vec::new());
-            crate::front::types::Function {
-                result,
-                parameters,
-                variadic: false,
-                has_prototype: false,
-            }
-            .into()
+            types::Function { result, parameters, variadic: false, has_prototype: false }.into()
         });
         let id = self.new_global(Some(name.clone()), ty, Linkage::External, span);
         self.histories[id].is_implicit = true;

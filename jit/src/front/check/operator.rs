@@ -11,6 +11,7 @@ use crate::front::syntax::BinaryOperator::{self, *};
 use crate::front::syntax::{self, UnaryOperator};
 use crate::front::typed::{Expression, ExpressionKind, Update};
 use crate::front::types::{Integer, Type};
+use crate::ir::Order;
 use crate::source::Span;
 
 /// An operation on operands that are converted already.
@@ -329,7 +330,7 @@ impl Checker<'_> {
         } else {
             operand
         };
-        let order = target.ty.qualifiers.atomic.then_some(crate::ir::Order::SeqCst);
+        let order = target.ty.qualifiers.atomic.then_some(Order::SeqCst);
         let update = self.update(target, |checker, old| checker.binary(op, old, operand, span))?;
         Ok(sequence(effects, Update { yields_previous, order, ..update }.at(span)))
     }

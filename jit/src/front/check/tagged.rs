@@ -39,6 +39,12 @@ impl Checker<'_> {
         };
         let is_defined = mention == Mention::Definition;
         let ty = match known {
+            None if self.prototype_depth > 0 && !is_defined => {
+                let message =
+                    format!("`{fresh}` is new here, so it means nothing outside this function");
+                self.warn(*span, message);
+                fresh
+            }
             None => fresh,
             Some(Binding { meaning: Tag { ty, .. }, span: earlier })
                 if keyword(ty) != keyword(&fresh) =>

@@ -4,10 +4,12 @@
 //! register according to what lies in it, provided that there are registers left for all of them.
 
 use super::{integer_type, layout, value_type};
-use crate::front::types::{Float, Type};
+use crate::front::types::{Float, Record, Type};
 use crate::ir::{self, Parameter, Signature};
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
+use std::rc::Rc;
 
 pub const INTEGER_REGISTERS: u64 = 6;
 pub const VECTOR_REGISTERS: u64 = 8;
@@ -58,7 +60,7 @@ impl Passing {
         if size > 16 {
             return Passing::Memory(layout(ty));
         }
-        classify(ty, 0, &mut eightbytes);
+        classify(ty, 0, &mut eightbytes, &mut FxHashSet::default());
         match eightbytes.map(|eightbyte| eightbyte.class) {
             [Class::X87, Class::X87] => {
                 Passing::Pieces(smallvec![Piece { offset: 0, bytes: 16, ty: ir::Type::F80 }])
@@ -113,14 +115,20 @@ pub fn widened(ty: ir::Type) -> ir::Type {
     if matches!(ty, ir::Type::I8 | ir::Type::I16) { ir::Type::I32 } else { ty }
 }
 
-fn classify(ty: &Type, offset: u64, eightbytes: &mut [Eightbyte; 2]) {
+/// `seen` keeps unions of unions of the same type from taking exponential time.
+fn classify(
+    ty: &Type,
+    offset: u64,
+    eightbytes: &mut [Eightbyte; 2],
+    seen: &mut FxHashSet<(*const Record, u64)>,
+) {
     let size = ty.bytes();
-    if size == 0 {
+    if size == 0 || ty.record().is_some_and(|record| !seen.insert((Rc::as_ptr(record), offset))) {
         return;
     }
     if let Some(array) = ty.as_array() {
         for start in (offset..offset + size).step_by(array.element.bytes() as usize) {
-            classify(&array.element, start, eightbytes);
+            classify(&array.element, start, eightbytes, seen);
         }
     } else if let Some(body) = ty.body() {
         for member in &body.members {
@@ -130,7 +138,7 @@ fn classify(ty: &Type, offset: u64, eightbytes: &mut [Eightbyte; 2]) {
                     let bytes = u64::from((field.shift + field.width).div_ceil(8));
                     mark(start..start + bytes, Class::Integer, eightbytes)
                 }
-                None => classify(&member.ty, start, eightbytes),
+                None => classify(&member.ty, start, eightbytes, seen),
             }
         }
     } else {

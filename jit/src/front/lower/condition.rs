@@ -4,8 +4,8 @@ use super::expression::by_kind;
 use super::function::Lowering;
 use super::value_type;
 use crate::front::syntax::BinaryOperator::{self, *};
-use crate::front::typed::{Expression, ExpressionKind};
-use crate::front::types::Type;
+use crate::front::typed::{Expression, ExpressionKind, TemporaryId};
+use crate::front::types::{Integer, Type};
 use crate::ir::{self, Block, CastOp, Op, Predicate, Value};
 use crate::source::Span;
 
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         right: &Expression,
         span: Span,
     ) -> Value {
-        let (end, int) = (self.logical_end(op), crate::front::types::Integer::Int.into());
+        let (end, int) = (self.logical_end(op), Integer::Int.into());
         self.short_circuit(op, left, end);
         let last = self.truth_as(right, &int);
         let decided = self.function.int(ir::Type::I32, (op == Or).into());
@@ -109,7 +109,22 @@ impl Lowering<'_> {
     }
 
     pub fn conditional(&mut self, parts: &[Expression; 3], ty: &Type, span: Span) -> Value {
-        let incoming = self.either(parts, Self::value);
+        let is_unbound = |extent: &TemporaryId| !self.temporaries.contains_key(extent);
+        let extents: Vec<_> = ty.extents().filter(is_unbound).collect();
+        // A length in the result's type can be computed in one arm, so it is joined like the value.
+        let arms = self.either(parts, |lowering, arm| {
+            let (value, unknown) = (lowering.value(arm), lowering.function.undef(ir::Type::I64));
+            let lengths =
+                extents.iter().map(|it| lowering.temporaries.remove(it).unwrap_or(unknown));
+            (value, lengths.collect::<Vec<_>>())
+        });
+        for (index, extent) in extents.into_iter().enumerate() {
+            let incoming =
+                arms.iter().map(|(from, (_, lengths))| (*from, lengths[index])).collect();
+            let length = self.at(span).insert(Op::Phi(incoming), ir::Type::I64);
+            self.temporaries.insert(extent, length);
+        }
+        let incoming = arms.map(|(from, (value, _))| (from, value));
         if ty.is_void() {
             return self.nothing();
         }

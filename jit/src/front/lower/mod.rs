@@ -124,7 +124,10 @@ fn kind(global: &Global) -> GlobalKind {
     for promise in &mut attributes.must_write {
         promise.parameter = convention.position(promise.parameter as usize);
     }
-    // A result that goes through memory is a write, whatever the attribute says.
+    // Whatever the attribute says, an argument in memory is a read and a result there is a write.
+    if convention.arguments.iter().any(|passing| matches!(passing, abi::Passing::Memory(_))) {
+        attributes.purity = attributes.purity.min(ir::Purity::Pure);
+    }
     if convention.returns_in_memory() {
         attributes.purity = ir::Purity::Unknown;
         attributes.must_write.retain(|promise| !promise.only_if_true);

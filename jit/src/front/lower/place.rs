@@ -4,7 +4,7 @@ use super::function::Lowering;
 use super::value_type;
 use crate::front::typed::{Expression, ExpressionKind};
 use crate::front::types::{BitField, Member, Qualifiers, Record, Type};
-use crate::ir::{Access, Op, Order, TypeTag, Value};
+use crate::ir::{self, Access, Op, Order, TypeTag, Value};
 use crate::source::{Name, Span};
 use std::rc::Rc;
 
@@ -110,7 +110,7 @@ impl Lowering<'_> {
             return base;
         }
         let inbounds = !self.flags.pointer_overflow_wraps;
-        self.at(span).insert(Op::PtrAdd { base, offset, inbounds }, crate::ir::Type::Ptr)
+        self.at(span).insert(Op::PtrAdd { base, offset, inbounds }, ir::Type::Ptr)
     }
 
     pub fn access(&self, place: &Place) -> Access {

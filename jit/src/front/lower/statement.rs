@@ -15,6 +15,10 @@ use crate::source::Span;
 /// A case range with more values than this is tested by a comparison.
 const WIDEST_LISTED_RANGE: i128 = 64;
 
+/// Each exit ends every pending lifetime, so without a bound the code could grow quadratically.
+/// Variables past it live as long as the call.
+const MOST_PENDING_LIFETIMES: usize = 64;
+
 /// Something to do on leaving a variable's scope.
 #[derive(Clone, Copy)]
 pub enum Cleanup {
@@ -93,7 +97,7 @@ impl Lowering<'_> {
 
     fn declare(&mut self, id: LocalId, initializer: Option<&Initializer>) {
         let (local, slot) = (&self.unit.locals[id], self.slot(id));
-        if local.has_own_lifetime {
+        if local.has_own_lifetime && self.cleanups.len() < MOST_PENDING_LIFETIMES {
             self.at(local.span).effect(Op::LifetimeStart(slot));
             self.cleanups.push((id, Cleanup::EndLifetime));
         }

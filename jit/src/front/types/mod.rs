@@ -248,14 +248,20 @@ impl Type {
 
     /// Whether a variable-length array is any part of this type (C17 6.7.6p3).
     pub fn is_variably_modified(&self) -> bool {
-        match &self.kind {
-            Kind::Pointer(target) => target.is_variably_modified(),
-            Kind::Function(function) => function.result.is_variably_modified(),
-            Kind::Array(array) => {
-                matches!(array.length, Length::Variable(_)) || array.element.is_variably_modified()
-            }
-            _ => false,
-        }
+        self.extents().next().is_some()
+    }
+
+    /// The temporaries that hold the lengths of those arrays.
+    pub fn extents(&self) -> impl Iterator<Item = TemporaryId> {
+        let derivations = std::iter::successors(Some(self), |ty| match &ty.kind {
+            Kind::Array(array) => Some(&array.element),
+            Kind::Function(function) => Some(&function.result),
+            _ => ty.pointee(),
+        });
+        derivations.filter_map(|ty| match ty.as_array()?.length {
+            Length::Variable(extent) => Some(extent),
+            _ => None,
+        })
     }
 
     /// What is left when every array is peeled away.
