@@ -1,5 +1,6 @@
 //! Register allocation: shows the selected code to regalloc2, and applies what it decides.
 
+use super::copies::{self, Allocated, Originals, only};
 use super::frame::{Frame, SlotId};
 use super::instruction::*;
 use super::layout::BlockLayout;
@@ -12,6 +13,7 @@ use regalloc2::{
     self as ra, Allocation, Edit, InstOrEdit, OperandConstraint, OperandKind, RegClass,
 };
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// Returns each block's instructions, and tells the frame of the spills and saved registers.
 pub fn run(
@@ -31,32 +33,40 @@ pub fn run(
         checker.run().expect("the allocation keeps every value");
     }
 
+    let held = [Size::Quad; Physical::COUNT];
     let mut rewriter = Rewriter {
         code: &code,
         frame,
         spills: FxHashMap::default(),
-        held: [Size::Quad; Physical::COUNT],
-        used: [false; Physical::COUNT],
+        held,
+        originals: Originals::default(),
     };
-    let mut insts = SecondaryMap::<Block, Vec<Inst>>::new();
+    let mut allocated = SecondaryMap::<Block, Vec<Allocated>>::new();
     let mut held_after = SecondaryMap::new();
     for &block in layout.cfg.reverse_postorder() {
         // A register that is live here holds the same value on every way in, so any one will do.
         let mut predecessors = layout.cfg.predecessors(block).iter();
-        rewriter.held = predecessors.find_map(|&from| held_after[from]).unwrap_or(rewriter.held);
-        for item in output.block_insts_and_edits(&code, code.number(block)) {
-            insts[block].push(match item {
-                InstOrEdit::Inst(id) => {
-                    rewriter.step(code.steps[id.index()], output.inst_allocs(id))
-                }
-                InstOrEdit::Edit(&Edit::Move { from, to }) => rewriter.copy(from, to, block),
-            });
-        }
+        rewriter.held = predecessors.find_map(|&from| held_after[from]).unwrap_or(held);
+        rewriter.originals = Originals::default();
+        let rewrite = |item| match item {
+            InstOrEdit::Inst(id) => {
+                Some(rewriter.step(code.steps[id.index()], output.inst_allocs(id)))
+            }
+            InstOrEdit::Edit(&Edit::Move { from, to }) => rewriter.copy(from, to, block),
+        };
+        allocated[block] =
+            output.block_insts_and_edits(&code, code.number(block)).filter_map(rewrite).collect();
         held_after[block] = Some(rewriter.held);
     }
-    let used = rewriter.used;
-    frame.saved = CALLEE_SAVED.into_iter().filter(|register| used[register.index()]).collect();
-    insts
+    copies::remove_unread(&mut allocated, &layout.cfg);
+
+    let written = allocated.values().flatten().fold(0, |written, one| written | one.writes);
+    frame.saved =
+        CALLEE_SAVED.into_iter().filter(|&register| written & only(register) != 0).collect();
+    allocated
+        .iter_mut()
+        .map(|(block, insts)| (block, insts.drain(..).map(|one| one.inst).collect()))
+        .collect()
 }
 
 struct Rewriter<'a> {
@@ -66,54 +76,85 @@ struct Rewriter<'a> {
     /// How much of each register matters now. regalloc2 does not say which value a move carries,
     /// and an `int` should be moved with `movl`.
     held: [Size; Physical::COUNT],
-    used: [bool; Physical::COUNT],
+    originals: Originals,
 }
 
 impl Rewriter<'_> {
-    fn step(&mut self, step: &Step, allocations: &[Allocation]) -> Inst {
-        let assigned = step.constraints.iter().zip(allocations);
-        let assigned =
-            assigned.filter_map(|(wish, got)| Some((wish, Physical::from(got.as_reg()?))));
+    fn step(&mut self, step: &Step, allocations: &[Allocation]) -> Allocated {
+        let assigned = self.assign(step, allocations);
         let mut inst = step.inst.clone();
         for register in inst.operands.iter_mut().flat_map(Operand::registers_mut) {
             let Register::Virtual(named) = *register else { continue };
-            let mut candidates = assigned.clone().filter(|(wish, _)| wish.vreg() == named);
-            *register = candidates.next().expect("a named register is constrained").1.into();
+            let found = assigned.iter().find(|(wish, _)| wish.vreg() == named);
+            *register = found.expect("a named register is constrained").1.into();
         }
         let hands_over = matches!(inst.opcode, Opcode::Call | Opcode::TailCall | Opcode::Ret);
+        let mut reads = 0;
+        let mut writes = step.clobbers.into_iter().map(|clobbered| only(clobbered.into())).sum();
         for (wish, register) in assigned {
             if wish.kind() == OperandKind::Def {
-                self.hold(register, self.code.sizes[wish.vreg().vreg()]);
-            } else if hands_over
+                self.held[register.index()] = self.code.sizes[wish.vreg().vreg()];
+                writes |= only(register);
+                continue;
+            }
+            reads |= only(register);
+            let is_callee = inst.opcode == Opcode::TailCall && inst.operands[0] == register.into();
+            if hands_over
+                && !is_callee
                 && matches!(wish.constraint(), OperandConstraint::FixedReg(_))
-                && (inst.opcode != Opcode::TailCall || inst.operands[0] != register.into())
             {
                 inst.operands.push(register.into());
             }
         }
-        inst
+        self.originals.overwrite(writes);
+        Allocated { inst, reads, writes, is_copy: false }
     }
 
-    fn copy(&mut self, from: Allocation, to: Allocation, block: Block) -> Inst {
+    /// The register for each of a step's constraints. One that may be read from any register is
+    /// read from the original rather than from a copy.
+    fn assign(
+        &self,
+        step: &Step,
+        allocations: &[Allocation],
+    ) -> SmallVec<[(ra::Operand, Physical); 4]> {
+        let is_overwritten = |index| {
+            step.constraints.iter().any(|wish| wish.constraint() == OperandConstraint::Reuse(index))
+        };
+        let assign = |(index, (&wish, got)): (usize, (&ra::Operand, &Allocation))| {
+            let register = Physical::from(got.as_reg()?);
+            let is_free = wish == ra::Operand::reg_use(wish.vreg()) && !is_overwritten(index);
+            Some((wish, if is_free { self.originals.of(register) } else { register }))
+        };
+        step.constraints.iter().zip(allocations).enumerate().filter_map(assign).collect()
+    }
+
+    /// `None` when the value is there already.
+    fn copy(&mut self, from: Allocation, to: Allocation, block: Block) -> Option<Allocated> {
         let [source, target] = [from, to].map(|place| place.as_reg().map(Physical::from));
+        let source = source.map(|register| self.originals.of(register));
         let size = match (source, target) {
+            _ if source == target => return None,
             (Some(source), Some(_)) => self.held[source.index()],
             _ if source.or(target).is_some_and(Physical::is_vector) => self.code.vector_spill,
             _ => Size::Quad,
         };
         if let Some(target) = target {
-            self.hold(target, size);
+            self.held[target.index()] = size;
+            match source {
+                Some(source) => self.originals.copy(source, target),
+                None => self.originals.overwrite(only(target)),
+            }
         }
-        let operands = [to, from].map(|place| match place.as_stack() {
-            Some(spill) => self.spill(spill.index(), size).into(),
-            None => Physical::from(place.as_reg().expect("a move has two ends")).into(),
+        let operands = [(to, target), (from, source)].map(|(place, register)| match register {
+            Some(register) => register.into(),
+            None => self.spill(place.index(), size).into(),
         });
-        Inst::new(Opcode::Mov, size, &operands, block)
-    }
-
-    fn hold(&mut self, register: Physical, size: Size) {
-        self.held[register.index()] = size;
-        self.used[register.index()] = true;
+        Some(Allocated {
+            inst: Inst::new(Opcode::Mov, size, &operands, block),
+            reads: source.map_or(0, only),
+            writes: target.map_or(0, only),
+            is_copy: source.is_some() && target.is_some(),
+        })
     }
 
     fn spill(&mut self, index: usize, size: Size) -> Address {

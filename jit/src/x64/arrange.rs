@@ -73,6 +73,7 @@ fn with_frame(block: Vec<Inst>, frame: &Frame) -> Vec<Inst> {
         }
         insts.push(inst);
     }
+    peephole::fuse_copies(&mut insts);
     insts
 }
 

@@ -2,7 +2,7 @@
 //! that end the program out of the way.
 
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::ir::{Block, Function, Op};
+use crate::ir::{Block, Function, Op, Predicate, Type};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 pub struct BlockLayout {
@@ -42,6 +42,25 @@ impl BlockLayout {
     /// can stay in its register throughout the loop.
     pub fn before_quiet_loop(&self, block: Block) -> Option<Block> {
         self.before_quiet_loop[block]
+    }
+}
+
+/// Turns round each test for a null pointer or a negative number, which usually guards against an
+/// error. Reverse postorder puts a branch's first target first, so the common path falls through.
+pub fn put_likely_targets_first(function: &mut Function) {
+    for block in function.blocks().collect::<Vec<_>>() {
+        let branch = function.terminator(block);
+        let Op::Branch { condition, then, otherwise } = function[branch].op else { continue };
+        let Op::Compare { predicate, lhs, rhs } = function[condition].op else { continue };
+        let opposite = match (predicate, function[lhs].ty, function.as_int(rhs)) {
+            (Predicate::Eq, Type::Ptr, Some(0)) => Predicate::Ne,
+            (Predicate::Slt, _, Some(0)) => Predicate::Sge,
+            _ => continue,
+        };
+        if function.use_count(condition) == 1 {
+            function.set_op(condition, Op::Compare { predicate: opposite, lhs, rhs });
+            function.set_op(branch, Op::Branch { condition, then: otherwise, otherwise: then });
+        }
     }
 }
 

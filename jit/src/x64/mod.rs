@@ -7,6 +7,7 @@
 mod allocate;
 mod arrange;
 mod assemble;
+mod copies;
 mod encode;
 mod frame;
 mod image;
@@ -53,6 +54,9 @@ pub fn compile(
 ) -> Result<MachineFunction> {
     let optimize = flags.level > Level::O0;
     prepare::run(&mut ir);
+    if optimize {
+        layout::put_likely_targets_first(&mut ir);
+    }
     let layout = layout::BlockLayout::new(&ir);
     let context = select::Context { function: &ir, layout: &layout, linker, unit, optimize };
     let mut selected = select::select(context);

@@ -36,3 +36,50 @@ pub fn simplify(inst: &mut Inst) {
     inst.opcode = opcode;
     inst.operands = smallvec![result.into(), source];
 }
+
+/// Turns a copy and an addition to the copy into one `lea`, unless someone wants the flags.
+pub fn fuse_copies(insts: &mut Vec<Inst>) {
+    let mut fused = Vec::<Inst>::with_capacity(insts.len());
+    let mut rest = std::mem::take(insts).into_iter().peekable();
+    while let Some(mut inst) = rest.next() {
+        let reads_flags = |next: &Inst| {
+            matches!(next.opcode, Opcode::Set(_) | Opcode::Cmov(_) | Opcode::JumpIf(_))
+        };
+        // The allocator may put moves between the instruction that sets the flags and their reader.
+        let is_move = |next: &Inst| next.opcode == Opcode::Mov && next.source.is_none();
+        let may_keep_flags = rest.peek().is_some_and(|next| reads_flags(next) || is_move(next));
+        if let Some(address) =
+            fused.last().filter(|_| !may_keep_flags).and_then(|copy| as_sum(copy, &inst))
+        {
+            fused.pop();
+            inst.opcode = Opcode::Lea;
+            inst.operands[1] = address.into();
+        }
+        fused.push(inst);
+    }
+    *insts = fused;
+}
+
+fn as_sum(copy: &Inst, addition: &Inst) -> Option<Address> {
+    let (Opcode::Mov, None, &[result @ Operand::Register(_), Operand::Register(original)]) =
+        (copy.opcode, copy.source, &copy.operands[..])
+    else {
+        return None;
+    };
+    let is_of_copy = addition.source.is_some() && addition.operands.first() == Some(&result);
+    let base = Address::at(original);
+    match (
+        addition.opcode,
+        *addition.operands.get(1).filter(|_| is_of_copy && addition.size <= copy.size)?,
+    ) {
+        (Opcode::Alu(Alu::Add), Operand::Immediate(amount)) => Some(base.plus(amount as i32)),
+        (Opcode::Alu(Alu::Sub), Operand::Immediate(amount)) => {
+            Some(base.plus((amount as i32).checked_neg()?))
+        }
+        (Opcode::Alu(Alu::Add), Operand::Register(other)) => Some(Address {
+            index: Some((if result == other.into() { original } else { other }, 1)),
+            ..base
+        }),
+        _ => None,
+    }
+}

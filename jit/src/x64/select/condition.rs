@@ -38,6 +38,11 @@ impl Selector<'_> {
     /// `set` writes one byte. The rest are cleared beforehand if the result's register is likely to
     /// be free by then, and otherwise afterwards.
     pub(super) fn zero_or_one(&mut self, condition: Value) -> VReg {
+        if let Some(number) = self.tested_for_sign(condition) {
+            let size = Size::of(self.function[number].ty);
+            let number = self.register(number);
+            return self.shift_by(Shift::Shr, size, number, size.bits() - 1);
+        }
         let compares_parameter = matches!(self.function[condition].op,
             Op::Compare { lhs, .. } if matches!(self.function[lhs].op, Op::Parameter(_)));
         if compares_parameter && self.is_absorbable(condition) {
@@ -51,11 +56,33 @@ impl Selector<'_> {
 
     pub(super) fn choice(&mut self, condition: Value, then: Value, otherwise: Value) -> VReg {
         let ty = self.function[then].ty;
+        let is_negation = matches!(self.function[then].op, Op::Binary { op: BinaryOp::Sub, lhs, rhs, .. }
+            if self.known_bits(lhs) == Some(0) && rhs == otherwise);
+        if is_negation && self.tested_for_sign(condition) == Some(otherwise) {
+            return self.absolute_value(otherwise);
+        }
         let (then, otherwise) = (self.register(then), self.register(otherwise));
         match ty.is_float() {
             true => self.float_choice(condition, then, otherwise, ty),
             false => self.conditional_move(condition, then, otherwise, Size::for_arithmetic(ty)),
         }
+    }
+
+    /// `x`, if `condition` is `x < 0` and has no other use.
+    fn tested_for_sign(&self, condition: Value) -> Option<Value> {
+        let Op::Compare { predicate: Predicate::Slt, lhs, rhs } = self.function[condition].op
+        else {
+            return None;
+        };
+        let fills_register = self.function[lhs].ty.bits() >= 32;
+        (fills_register && self.known_bits(rhs) == Some(0) && self.is_absorbable(condition))
+            .then_some(lhs)
+    }
+
+    fn absolute_value(&mut self, value: Value) -> VReg {
+        let (size, value) = (Size::of(self.function[value].ty), self.register(value));
+        let negated = self.update(Opcode::Unary(Unary::Neg), size, value, &[]);
+        self.update(Opcode::Cmov(Condition::Sign), size, negated, &[value.into()])
     }
 
     pub(super) fn conditional_move(

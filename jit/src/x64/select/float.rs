@@ -4,7 +4,7 @@
 //! special case. It visits the x87 stack, by way of one scratch slot, only to be computed on.
 
 use super::Selector;
-use crate::ir::{BinaryOp, CastOp, Layout, Type, UnaryOp, Value};
+use crate::ir::{BinaryOp, CastOp, FloatBits, Layout, Op, Type, UnaryOp, Value};
 use crate::x64::instruction::*;
 use regalloc2::VReg;
 
@@ -17,6 +17,14 @@ impl Selector<'_> {
             BinaryOp::FMul => (Scalar::Mul, X87::Mul),
             _ => (Scalar::Div, X87::Div),
         };
+        let two = if ty == Type::F32 { 2f32.to_bits().into() } else { 2f64.to_bits().into() };
+        if ty != Type::F80
+            && op == BinaryOp::FMul
+            && self.function[rhs].op == Op::Float(FloatBits(two))
+        {
+            let half = self.register(lhs);
+            return self.update(Opcode::Scalar(Scalar::Add), Size::of(ty), half, &[half.into()]);
+        }
         if ty != Type::F80 {
             return self.two_address(Opcode::Scalar(scalar), Size::of(ty), op, lhs, rhs);
         }

@@ -34,6 +34,11 @@ impl Selector<'_> {
             (BinaryOp::Add, ..) => self.addition(value, lhs, rhs),
             (BinaryOp::Sub, Some(0), _) => self.in_place(Opcode::Unary(Unary::Neg), size, rhs),
             (BinaryOp::Xor, _, Some(-1)) => self.in_place(Opcode::Unary(Unary::Not), size, lhs),
+            (BinaryOp::And, _, Some(mask @ (0xff | 0xffff))) => {
+                let kept = if mask == 0xff { Size::Byte } else { Size::Word };
+                let register = self.low_bits(lhs);
+                self.define(Opcode::MovZx(kept), Type::I32, &[register.into()])
+            }
             (BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl, _, Some(_))
                 if let Some(sum) = self.as_sum(value) =>
             {
@@ -111,7 +116,9 @@ impl Selector<'_> {
             _ if self.function.use_count(value) > 1 && !self.is_loop_variable(value) => 1,
             _ => 0,
         };
-        let exchanged = op.is_commutative() && rightness(lhs) > rightness(rhs);
+        // Of two loads, gcc and clang both fold the first.
+        let is_two_loads = [lhs, rhs].iter().all(|&value| self.is_foldable_load(value, size));
+        let exchanged = op.is_commutative() && (rightness(lhs) > rightness(rhs) || is_two_loads);
         let (lhs, rhs) = if exchanged { (rhs, lhs) } else { (lhs, rhs) };
         let (lhs, rhs) = (self.register(lhs), self.source(rhs, size));
         self.update(opcode, size, lhs, &[rhs])
@@ -144,6 +151,13 @@ impl Selector<'_> {
                     &[Address { index, ..Address::at(register) }.into()],
                 );
                 self.shift_by(Shift::Shl, size, sum, twos.into())
+            }
+            (7, _) if twos == 0 => {
+                let register = self.in_register(operand, ty);
+                let eightfold =
+                    Address { index: Some((register.into(), 8)), ..Address::new(Base::None) };
+                let eightfold = self.define(Opcode::Lea, ty, &[eightfold.into()]);
+                self.update(Opcode::Alu(Alu::Sub), size, eightfold, &[register.into()])
             }
             (_, true) => {
                 self.define(Opcode::Imul, ty, &[operand, Operand::Immediate(ty.signed(factor))])
@@ -237,6 +251,7 @@ impl Selector<'_> {
                 self.update(Opcode::Alu(Alu::And), Size::Long, register, &[Operand::Immediate(1)])
             }
             CastOp::Trunc => self.low_bits(value),
+            CastOp::ZExt if (from, ty) == (Type::I1, Type::I8) => self.register(value),
             CastOp::ZExt if from == Type::I1 => self.zero_or_one(value),
             CastOp::ZExt | CastOp::SExt => self.extend(value, ty, op == CastOp::SExt),
             _ => self.register(value),
