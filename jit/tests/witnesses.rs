@@ -27,7 +27,9 @@ pub fn trials() -> Vec<Trial> {
 /// Whether tests may do without `tool`: it is missing, and this is not CI.
 fn excused(tool: &str) -> bool {
     let required = std::env::var("CI").is_ok_and(|value| value == "true");
-    !required && Command::new(tool).arg("--version").output().is_err()
+    // Csmith leaves a file wherever it runs.
+    !required
+        && Command::new(tool).arg("--version").current_dir(std::env::temp_dir()).output().is_err()
 }
 
 fn agrees_with_gcc(seed: u64) -> Result<(), Failed> {

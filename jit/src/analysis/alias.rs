@@ -101,8 +101,7 @@ impl<'a> Aliases<'a> {
 
     /// Why `writer` may change the result of `reader`, a load or a call, if it may.
     pub fn may_disturb(&self, function: &Function, writer: Value, reader: Value) -> Option<Reason> {
-        if let Some(mut read) = Location::read_by(function, reader) {
-            read.access.restrictions.clear();
+        if let Some(read) = Location::read_by(function, reader) {
             return self.may_touch(function, writer, &read, Touch::WRITE);
         }
         let written = match function[writer].op {

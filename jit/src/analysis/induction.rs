@@ -1,6 +1,6 @@
 //! Induction variables, and the proof that a loop ends.
 
-use super::{Dominators, LoopId, Loops};
+use super::{Dominators, Knowledge, LoopId, Loops};
 use crate::ir::*;
 
 /// A header phi that grows by a constant on every iteration.
@@ -42,20 +42,31 @@ impl Induction {
 
 /// A test, made on every iteration, that keeps a loop going while `counter predicate bound`.
 pub struct Trip {
-    pub induction: Induction,
+    induction: Induction,
     /// The induction variable, before or after its step.
-    pub counter: Value,
-    pub predicate: Predicate,
-    pub bound: Value,
+    counter: Value,
+    predicate: Predicate,
+    bound: Value,
+}
+
+/// A number of iterations: the unsigned distance from `low` to `high`, plus `extra`.
+#[derive(Clone, Copy)]
+pub struct Length {
+    pub high: Value,
+    pub low: Value,
+    pub extra: i64,
 }
 
 impl Trip {
-    /// Reads the branch that ends `block`, which must have an edge out of the loop.
+    /// Reads the branch that ends `block`, if it can leave the loop.
     pub fn of(function: &Function, loops: &Loops, id: LoopId, block: Block) -> Option<Trip> {
         let Op::Branch { condition, then, .. } = function[function.terminator(block)].op else {
             return None;
         };
         let Op::Compare { predicate, lhs, rhs } = function[condition].op else { return None };
+        if function.successors(block).iter().all(|&next| loops.contains(id, next)) {
+            return None;
+        }
         let predicate = if loops.contains(id, then) { predicate } else { predicate.negated()? };
         let inductions = Induction::all(function, loops, id);
         let readings = [(lhs, predicate, rhs), (rhs, predicate.swapped(), lhs)];
@@ -69,6 +80,23 @@ impl Trip {
                 bound,
             })
         })
+    }
+
+    /// How often the loop runs, if this test at its bottom is its only exit.
+    pub fn length(&self, function: &Function, on_entry: &Knowledge) -> Option<Length> {
+        let Induction { start, next, step, never_wraps, .. } = self.induction;
+        let is_inclusive = self.predicate.holds_when_equal();
+        let (high, low) = if step > 0 { (self.bound, start) } else { (start, self.bound) };
+        let is_counted = matches!(step, 1 | -1)
+            && function[start].ty.is_integer()
+            && self.must_fail(function)
+            && (!is_inclusive || never_wraps && self.predicate.is_signed());
+        // The body runs once before the first test, so the start must have passed it too.
+        let starts_inside = || on_entry.decide(self.predicate, start, self.bound) == Some(true);
+        let tests_old_value = self.counter != next;
+        let is_known = tests_old_value && self.predicate == Predicate::Ne || starts_inside();
+        let extra = i64::from(is_inclusive) + i64::from(tests_old_value);
+        (is_counted && is_known).then_some(Length { high, low, extra })
     }
 
     fn must_fail(&self, function: &Function) -> bool {

@@ -19,6 +19,7 @@ pub enum Builtin {
     Free,
     Strlen,
     Strcpy,
+    Strcmp,
     #[strum(serialize = "abs", serialize = "labs", serialize = "llabs")]
     Abs,
     #[strum(serialize = "fabs", serialize = "fabsf", serialize = "fabsl")]
@@ -42,6 +43,7 @@ impl Builtin {
             Builtin::Free => is(Void, &[Ptr]),
             Builtin::Strlen => is(I64, &[Ptr]),
             Builtin::Strcpy => is(Ptr, &[Ptr, Ptr]),
+            Builtin::Strcmp => is(I32, &[Ptr, Ptr]),
             Builtin::Abs => [I32, I64].iter().any(|&ty| is(ty, &[ty])),
             Builtin::Fabs => [F32, F64, F80].iter().any(|&ty| is(ty, &[ty])),
         }

@@ -59,6 +59,7 @@ pub enum Overflow {
     IsUndefined,
 }
 
+#[derive(Clone)]
 pub struct Knowledge<'f> {
     function: &'f Function,
     pub overflow: Overflow,
@@ -226,8 +227,12 @@ impl<'f> Knowledge<'f> {
             Op::Cast { op: CastOp::SExt, value } => Some(of(value)),
             Op::Cast { op: CastOp::ZExt, value } => Some(of(value).unsigned(function[value].ty)),
             Op::Cast { op: CastOp::Trunc, value } => Some(of(value)).filter(fits),
-            Op::Select { then, otherwise, .. } => {
-                let (then, otherwise) = (of(then), of(otherwise));
+            Op::Select { condition, then, otherwise } => {
+                let [then, otherwise] = [(then, true), (otherwise, false)].map(|(arm, holds)| {
+                    let mut chosen = self.clone();
+                    chosen.assume(condition, holds, 0);
+                    chosen.range_within(arm, depth)
+                });
                 Some(Interval::around([then.low, then.high, otherwise.low, otherwise.high]))
             }
             Op::Binary { op, lhs, rhs, nsw } if function[value].ty != Type::I1 => {

@@ -382,12 +382,13 @@ impl Function {
         }
     }
 
-    pub fn set_origin(&mut self, value: Value, origin: Origin) {
-        self.values[value].origin = origin;
-    }
-
     pub fn set_name(&mut self, value: Value, name: Name) {
         self.values[value].name = Some(name);
+    }
+
+    /// Makes one user of `old` use `new` instead.
+    pub fn replace_operand(&mut self, user: Value, old: Value, new: Value) {
+        self.edit(user, |op| op.map_operands(|used| if used == old { new } else { used }));
     }
 
     /// Makes every user of `old` use `new` instead.
@@ -396,7 +397,7 @@ impl Function {
             return;
         }
         for user in self.users(old) {
-            self.edit(user, |op| op.map_operands(|used| if used == old { new } else { used }));
+            self.replace_operand(user, old, new);
         }
         self.values[old].users.clear();
         self.values[old].replacement = Some(new);

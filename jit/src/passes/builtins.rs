@@ -39,9 +39,10 @@ fn expand(
 ) -> Option<Value> {
     let first = arguments[0];
     let ty = builder.function[first].ty;
-    let length_of = |function: &Function, string| {
-        let bytes = constant_bytes(function, context.unit, string, LONGEST_STRING)?;
-        bytes.iter().position(|&byte| byte == 0).map(|length| length as i64)
+    let string = |function: &Function, pointer| {
+        let mut bytes = constant_bytes(function, context.unit, pointer, LONGEST_STRING)?;
+        bytes.truncate(bytes.iter().position(|&byte| byte == 0)?);
+        Some(bytes)
     };
     let copy = |size, may_overlap| Op::MemCopy {
         to: first,
@@ -63,16 +64,24 @@ fn expand(
         },
         Builtin::Memcpy | Builtin::Memmove => copy(arguments[2], builtin == Builtin::Memmove),
         Builtin::Strcpy => {
-            let length = length_of(builder.function, arguments[1])?;
+            let length = string(builder.function, arguments[1])?.len() as i64;
             copy(builder.function.int(Type::I64, length + 1), false)
         }
         Builtin::Strlen => {
-            let length = length_of(builder.function, first)?;
+            let length = string(builder.function, first)?.len() as i64;
             return Some(builder.function.int(Type::I64, length));
+        }
+        Builtin::Strcmp => {
+            let order =
+                string(builder.function, first)?.cmp(&string(builder.function, arguments[1])?);
+            return Some(builder.function.int(Type::I32, order as i64));
         }
         Builtin::Abs => {
             let zero = builder.function.zero(ty);
-            let negated = builder.binary(BinaryOp::Sub, zero, first);
+            // `abs(INT_MIN)` is undefined.
+            let nsw = !context.flags.signed_overflow_wraps;
+            let negated =
+                builder.insert(Op::Binary { op: BinaryOp::Sub, lhs: zero, rhs: first, nsw }, ty);
             let is_negative = builder.compare(Predicate::Slt, first, zero);
             return Some(builder.select(is_negative, negated, first));
         }

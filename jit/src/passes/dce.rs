@@ -4,23 +4,16 @@
 //! observed and are removed, even phis that feed each other round a loop. A load that might have
 //! faulted goes too: a correct program makes no such load.
 //!
-//! Stores are for [`dse`](super::dse), and loops for [`dead_loops`](super::dead_loops). At -Og a
-//! value that a variable holds is kept, so that a debugger could find it.
+//! Stores are for [`dse`](super::dse), and loops for [`dead_loops`](super::dead_loops).
 
 use super::Context;
 use crate::analysis::effects;
-use crate::flags::Level;
 use crate::ir::{Function, Op, Value};
 use cranelift_entity::EntitySet;
 
 pub fn run(function: &mut Function, context: &Context) {
     let mut pending: Vec<Value> =
         function.all_instructions().filter(|&it| is_root(function, context, it)).collect();
-    if context.flags.level == Level::Og {
-        let held = function.variables.values().flat_map(|variable| &variable.values);
-        let present = held.map(|&value| function.successor_of(value));
-        pending.extend(present.filter(|&value| function.block_of(value).is_some()));
-    }
     let mut live = EntitySet::with_capacity(function.value_count());
     while let Some(value) = pending.pop() {
         if live.insert(value) {
@@ -32,7 +25,8 @@ pub fn run(function: &mut Function, context: &Context) {
         _ => !live.contains(instruction),
     };
     for dead in function.all_instructions().filter(is_dead).collect::<Vec<_>>() {
-        if !matches!(function[dead].op, Op::Phi(_) | Op::LifetimeStart(_) | Op::LifetimeEnd(_)) {
+        let is_access = matches!(function[dead].op, Op::Load { .. } | Op::Call(_));
+        if is_access || context.is_written(function, dead) {
             context
                 .passed(function, dead, |it| format!("{it} is removed: its value is never used"));
         }

@@ -12,14 +12,17 @@ use crate::analysis::{LoopId, effects};
 use crate::ir::*;
 
 pub fn run(function: &mut Function, context: &Context) {
-    let Some(nest) = Nest::prepare(function) else { return };
+    Nest::visit(function, |function, nest| remove_loops(function, context, nest));
+}
+
+fn remove_loops(function: &mut Function, context: &Context, nest: &Nest) {
     // From the outside in, so that a dead nest goes as a whole.
     let mut dead: Vec<(LoopId, Block, Block)> = Vec::new();
     let mut gone = rustc_hash::FxHashSet::default();
     for id in nest.loops.innermost_first().rev() {
         if nest.loops[id].parent.is_some_and(|parent| gone.contains(&parent)) {
             gone.insert(id);
-        } else if let Some((from, to)) = way_past(function, context, &nest, id) {
+        } else if let Some((from, to)) = way_past(function, context, nest, id) {
             gone.insert(id);
             dead.push((id, from, to));
         }

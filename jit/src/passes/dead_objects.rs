@@ -56,7 +56,7 @@ fn remove_store(function: &mut Function, context: &Context, object: Value, usage
     context.licensed(Licence::EndedLifetime, function, store, |_| {
         format!(
             "{} is removed: nothing reads the object while it lives",
-            context.describe(function, store)
+            context.name(function, store)
         )
     });
     let operands = function[store].op.operands();

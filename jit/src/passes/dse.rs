@@ -288,7 +288,7 @@ fn returned_true(function: &Function, call: Value, block: Block, next: Block) ->
 }
 
 fn remove(function: &mut Function, context: &Context, store: Value, killer: Value) {
-    let subject = || context.describe(function, store);
+    let subject = || context.name(function, store);
     let ends_life = match &function[killer].op {
         Op::Call(call) => context.unit.builtin(function, call) == Some(Builtin::Free),
         op => matches!(op, Op::Return(_) | Op::LifetimeStart(_) | Op::LifetimeEnd(_)),
@@ -311,10 +311,7 @@ fn remove(function: &mut Function, context: &Context, store: Value, killer: Valu
 fn shorten(function: &mut Function, context: &Context, store: Value, kept: Range<i64>) {
     let length = kept.end - kept.start;
     context.passed(function, store, |_| {
-        format!(
-            "{} is cut to the {length} bytes that may be read",
-            context.describe(function, store)
-        )
+        format!("{} is cut to the {length} bytes that may be read", context.name(function, store))
     });
     let mut op = function[store].op.clone();
     if let Op::MemCopy { from, .. } = &mut op {
@@ -341,7 +338,7 @@ fn explain(
     context.missed(function, store, |_| {
         format!(
             "{} stays: {}",
-            context.describe(function, store),
+            context.name(function, store),
             context.blocked_by(function, reader, "read", reason)
         )
     });

@@ -8,6 +8,7 @@
 //! changes how often memory is accessed. Floating-point values have no `cmov` and keep it too.
 
 use super::Context;
+use super::support::diamond::Diamond;
 use super::support::surgery::{forget_flags, remove_block};
 use crate::analysis::{Cfg, effects};
 use crate::ir::*;
@@ -15,14 +16,6 @@ use crate::ir::*;
 /// The most instructions that are run in vain, and selects that are made, to save one branch.
 const MOST_SPECULATED: usize = 4;
 const MOST_SELECTS: usize = 3;
-
-/// A branch whose two ways meet again at once. An empty way has no block.
-struct Diamond {
-    head: Block,
-    condition: Value,
-    arms: [Option<Block>; 2],
-    join: Block,
-}
 
 pub fn run(function: &mut Function, context: &Context) {
     let cfg = Cfg::new(function);
@@ -61,24 +54,6 @@ impl Obstacle {
 }
 
 impl Diamond {
-    fn at(function: &Function, head: Block) -> Option<Diamond> {
-        let Op::Branch { condition, then, otherwise } = function[function.last(head)?].op else {
-            return None;
-        };
-        let onward = |arm: Block| match function[function.terminator(arm)].op {
-            Op::Jump(next) if function.predecessors(arm).len() == 1 => Some(next),
-            _ => None,
-        };
-        let (arms, join) = match (onward(then), onward(otherwise)) {
-            _ if then == otherwise => return None,
-            (Some(one), Some(other)) if one == other => ([Some(then), Some(otherwise)], one),
-            (Some(next), _) if next == otherwise => ([Some(then), None], next),
-            (_, Some(next)) if next == then => ([None, Some(otherwise)], next),
-            _ => return None,
-        };
-        Some(Diamond { head, condition, arms, join })
-    }
-
     fn speculated(&self, function: &Function) -> Vec<Value> {
         let instructions =
             self.arms.into_iter().flatten().flat_map(|arm| function.instructions(arm));

@@ -1,7 +1,7 @@
 //! Working out from a function's body what a call to it may do.
 //!
-//! Each access is charged to an argument, to a named global or, when its pointer came from who
-//! knows where, to everything. The function's own variables are nobody else's business. Callees
+//! Each access is charged to an argument, to a `static` variable by name or, as in gcc and
+//! clang, to everything else at once. The function's own variables are nobody else's business. Callees
 //! come first, so their summaries are ready; a caller then need not reload what the call cannot
 //! have changed.
 //!
@@ -12,7 +12,7 @@ use super::support::nest::Nest;
 use crate::analysis::*;
 use crate::ir::*;
 
-/// A function that names more globals than this is said to touch them all.
+/// A function that names more statics than this is said to touch everything.
 const MOST_GLOBALS: usize = 16;
 
 pub fn run(function: &Function, context: &Context) -> Option<Summary> {
@@ -146,10 +146,11 @@ impl Inference<'_> {
         if touch == Touch::NONE || self.unit.symbols[global].object().is_none_or(|it| it.constant) {
             return;
         }
+        let is_static = self.unit.symbols[global].linkage == Linkage::Internal;
         let globals = &mut self.summary.globals;
         match globals.iter().position(|known| known.0 == global) {
             Some(index) => globals[index].1 |= touch,
-            None if globals.len() < MOST_GLOBALS => globals.push((global, touch)),
+            None if is_static && globals.len() < MOST_GLOBALS => globals.push((global, touch)),
             None => self.summary.anything |= touch,
         }
     }
@@ -163,6 +164,6 @@ fn headline(summary: &Summary) -> Option<&'static str> {
         Touch::NONE => "touches no memory",
         Touch::READ => "only reads memory",
         _ if !by_name.writes => "writes memory only through its arguments",
-        _ => "writes only globals that it names, and through its arguments",
+        _ => "writes only statics that it names, and through its arguments",
     })
 }

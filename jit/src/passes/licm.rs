@@ -31,7 +31,10 @@ struct Body {
 }
 
 pub fn run(function: &mut Function, context: &Context) {
-    let Some(nest) = Nest::prepare(function) else { return };
+    Nest::visit(function, |function, nest| hoist_from_loops(function, context, nest));
+}
+
+fn hoist_from_loops(function: &mut Function, context: &Context, nest: &Nest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let instructions = nest.instructions(function, id);
@@ -44,8 +47,12 @@ pub fn run(function: &mut Function, context: &Context) {
             certain: nest.certain_instructions(function, context.unit, id).into_iter().collect(),
         };
         for candidate in instructions {
-            if !is_invariant(function, context, &nest, id, candidate) {
+            if !is_invariant(function, context, nest, id, candidate) {
                 continue;
+            }
+            // An inlined call's promise covers a load only on the iterations that make it.
+            if !body.certain.contains(&candidate) {
+                forget_restrictions(function, candidate);
             }
             match obstacle(function, &aliases, &body, candidate) {
                 None => hoist(function, context, &body, candidate, nest.preheader(id)),

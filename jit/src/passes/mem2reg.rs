@@ -63,6 +63,15 @@ pub fn scalar_type(function: &Function, alloca: Value) -> Result<Type, Value> {
     Ok(only.unwrap_or(Type::I8))
 }
 
+/// Whether it is for `sroa` to say why the object stays in memory.
+pub fn is_aggregate(function: &Function, alloca: Value) -> bool {
+    let takes_a_part = |user: Value| {
+        matches!(function[user].op, Op::PtrAdd { .. } | Op::MemCopy { .. } | Op::MemSet { .. })
+    };
+    matches!(function[alloca].op, Op::Alloca { layout, .. } if layout.size > 8)
+        || function.users(alloca).into_iter().any(takes_a_part)
+}
+
 fn object_of(op: &Op) -> Option<Value> {
     match *op {
         Op::Load { address: object, .. }
@@ -112,8 +121,7 @@ fn promote(function: &mut Function, alloca: Value, ty: Type, accesses: &[Value])
 }
 
 fn explain(function: &Function, context: &Context, alloca: Value, user: Value) {
-    // `sroa` has the better explanation for an aggregate.
-    if matches!(function[user].op, Op::PtrAdd { .. } | Op::MemCopy { .. } | Op::MemSet { .. }) {
+    if is_aggregate(function, alloca) {
         return;
     }
     context.missed(function, alloca, |it| {

@@ -26,6 +26,7 @@ pub static PASSES: &[Pass] = &[
     on_function("simplify-cfg", simplify_cfg::run),
     on_function("sroa", sroa::run),
     on_function("mem2reg", mem2reg::run),
+    on_function("keep-variables", keep_variables::run),
     on_function("fold", fold::run),
     on_function("ub-fold", ub_fold::run),
     on_function("sccp", sccp::run),
@@ -43,11 +44,13 @@ pub static PASSES: &[Pass] = &[
     on_function("licm", licm::run),
     on_function("promote", promote::run),
     on_function("pre", pre::run),
+    on_function("loop-idiom", loop_idiom::run),
     on_function("dead-loops", dead_loops::run),
     Pass { name: "infer-effects", run: Run::Summary(infer_effects::run) },
     Pass { name: "dead-symbols", run: Run::Program(dead_symbols::run) },
     on_function("widen", widen::run),
     on_function("sink", sink::run),
+    on_function("merge-stores", merge_stores::run),
     on_function("if-convert", if_convert::run),
     on_function("tail-call", tail_call::run),
     on_function("annotation-remarks", annotation_remarks::run),
@@ -68,27 +71,40 @@ const FULL: &[&[&str]] = &[
     TIDY,
     &["gvn", "ub-fold", "dead-objects", "sroa", "mem2reg", "tail-recursion"],
     TIDY,
-    &["rotate", "simplify-cfg", "fold", "gvn", "licm", "gvn", "promote", "pre"],
+    &["rotate", "fold", "simplify-cfg", "gvn", "licm", "gvn", "promote", "pre"],
     TIDY,
     &["ub-fold", "jump-threading", "ranges"],
     TIDY,
-    &["gvn", "dse", "dead-objects", "fold", "dce", "dead-loops"],
+    &["loop-idiom", "fold", "dce", "dead-loops", "simplify-cfg"],
+    &["gvn", "dse", "dead-objects", "sroa", "mem2reg", "fold", "dce", "dead-loops"],
     TIDY,
     &["infer-effects", "dead-symbols", "globals"],
     // Nothing more is inlined, so the code can be shaped for the machine.
-    &["widen", "fold", "gvn", "dce", "sink", "simplify-cfg", "if-convert"],
+    &[
+        "widen",
+        "fold",
+        "gvn",
+        "dce",
+        "sink",
+        "simplify-cfg",
+        "merge-stores",
+        "fold",
+        "dce",
+        "if-convert",
+    ],
     TIDY,
     &["tail-call", "dead-symbols"],
 ];
 
 const TIDY: &[&str] = &["fold", "dce", "simplify-cfg"];
 
-/// As in gcc, -O1 leaves every call a call.
-const ONLY_AT_O2: &[&str] = &["tail-recursion", "tail-call"];
+/// What -O1 leaves out, as gcc does.
+const ONLY_AT_O2: &[&str] = &["tail-recursion", "loop-idiom", "merge-stores", "tail-call"];
 
 /// -Og: no inlining, no loop passes, and no struct taken apart.
 const DEBUGGABLE: &[&[&str]] = &[
-    &["always-inline", "builtins", "simplify-cfg", "mem2reg", "fold", "ub-fold", "sccp", "gvn"],
+    &["always-inline", "builtins", "simplify-cfg", "mem2reg", "keep-variables"],
+    &["fold", "ub-fold", "sccp", "gvn"],
     TIDY,
     &["dead-symbols"],
 ];

@@ -38,7 +38,10 @@ struct Promoter<'a> {
 }
 
 pub fn run(function: &mut Function, context: &Context) {
-    let Some(nest) = Nest::prepare(function) else { return };
+    Nest::visit(function, |function, nest| promote_in_loops(function, context, nest));
+}
+
+fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let mut effectful = nest.instructions(function, id);
@@ -46,7 +49,7 @@ pub fn run(function: &mut Function, context: &Context) {
             let effects = effects(function, context.unit, it);
             effects.memory != Touch::NONE || effects.may_not_return
         });
-        let groups = groups(function, &nest, id, &effectful);
+        let groups = groups(function, nest, id, &effectful);
         if groups.is_empty() || effectful.len() > 2 * MOST_WRITES {
             continue;
         }
@@ -55,7 +58,7 @@ pub fn run(function: &mut Function, context: &Context) {
             aliases: &aliases,
             preheader: nest.preheader(id),
             exits: nest.loops.exits(function, id),
-            nest: &nest,
+            nest,
             certain: nest.certain_instructions(function, context.unit, id).into_iter().collect(),
             effectful,
         };

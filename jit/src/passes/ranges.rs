@@ -71,9 +71,7 @@ fn apply(function: &mut Function, context: &Context, instruction: Value, rewrite
                 format!("{it} uses the value that an earlier test found")
             });
             let constant = function.int(function[operand].ty, constant);
-            function.edit(instruction, |op| {
-                op.map_operands(|it| if it == operand { constant } else { it })
-            });
+            function.replace_operand(instruction, operand, constant);
         }
     }
 }

@@ -6,9 +6,10 @@
 
 use super::{Context, Program};
 use crate::flags::Flags;
-use crate::ir::{Cause, Function, Instruction, Op, Origin, Symbol, Value};
+use crate::ir::{Cause, Function, Instruction, Op, Origin, Symbol, Type, Value};
 use crate::measurement::{AliasReason, Licence, Remark, RemarkKind};
 use crate::source::{SourceMap, Span};
+use cranelift_entity::EntityRef;
 use regex_lite::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
@@ -16,12 +17,11 @@ use std::cell::{Cell, RefCell};
 /// How many characters of source a remark quotes.
 const QUOTED: usize = 60;
 
-/// A remark, with the instruction that it is about.
+/// A remark, with the origin of the code that it is about.
 #[derive(Clone)]
 pub struct Record {
     pub remark: Remark,
     pub function: Symbol,
-    pub instruction: Option<Value>,
     pub origin: Origin,
 }
 
@@ -123,13 +123,22 @@ impl Context<'_> {
         let is_built_in = self.remarks.sources.files[global.span.file].built_in;
         if self.wants(RemarkKind::Passed) && !is_built_in && !global.name.starts_with('.') {
             let message = message(&format!("`{}`", global.name));
-            self.record(RemarkKind::Passed, None, symbol, None, Origin::user(global.span), message);
+            self.record(RemarkKind::Passed, None, symbol, Origin::user(global.span), message);
         }
     }
 
     /// Whether anyone is listening, for a pass that must do extra work to explain itself.
     pub fn wants(&self, kind: RemarkKind) -> bool {
         self.remarks.wanted.get()[kind as usize]
+    }
+
+    /// Whether `instruction` computes the value of the expression that it quotes. A conversion, or
+    /// anything that a pass made, has the span of an expression without standing for it.
+    pub fn is_written(&self, function: &Function, instruction: Value) -> bool {
+        let Instruction { op, ty, .. } = &function[instruction];
+        instruction.index() < self.program.written_values[function.symbol]
+            && *ty != Type::Void
+            && !matches!(op, Op::Cast { .. } | Op::Phi(_) | Op::PtrAdd { .. })
     }
 
     /// What the source calls `instruction`, in backquotes.
@@ -143,11 +152,17 @@ impl Context<'_> {
         }
     }
 
-    /// `instruction` as the subject of a sentence: "the store to `out[i]` on line 4".
+    /// Another instruction than the remark's own: "the store to `out[i]` on line 4".
     pub fn describe(&self, function: &Function, instruction: Value) -> String {
+        let line = self.remarks.sources.line(function[instruction].origin.span);
+        format!("{} on line {line}", self.name(function, instruction))
+    }
+
+    /// `instruction` as the subject of a sentence: "the store to `out[i]`".
+    pub fn name(&self, function: &Function, instruction: Value) -> String {
         let Instruction { op, origin, .. } = &function[instruction];
         let it = self.quote(function, instruction);
-        let what = match op {
+        match op {
             Op::Store { .. } | Op::MemSet { .. } if origin.cause == Cause::AutoInit => {
                 format!("the automatic initialization of {it}")
             }
@@ -169,8 +184,7 @@ impl Context<'_> {
                 format!("the end of {}'s scope", self.quote(function, *object))
             }
             _ => it,
-        };
-        format!("{what} on line {}", self.remarks.sources.line(origin.span))
+        }
     }
 
     /// Says that `blocker` may `verb` the memory in question, and why that cannot be ruled out.
@@ -217,7 +231,7 @@ impl Context<'_> {
         if self.wants(kind) {
             let message = message(&self.quote(function, instruction));
             let origin = function[instruction].origin.clone();
-            self.record(kind, licence, function.symbol, Some(instruction), origin, message);
+            self.record(kind, licence, function.symbol, origin, message);
         }
     }
 
@@ -226,7 +240,6 @@ impl Context<'_> {
         kind: RemarkKind,
         licence: Option<Licence>,
         function: Symbol,
-        instruction: Option<Value>,
         origin: Origin,
         message: String,
     ) {
@@ -239,6 +252,6 @@ impl Context<'_> {
             licence,
             hotness: None,
         };
-        self.remarks.records.borrow_mut().push(Record { remark, function, instruction, origin });
+        self.remarks.records.borrow_mut().push(Record { remark, function, origin });
     }
 }

@@ -4,7 +4,7 @@
 //! order. The gain is that inside the `if` the body is sure to run, which is what lets
 //! [`licm`](super::licm) hoist a load out of it; and each iteration takes one jump fewer.
 //!
-//! Only a short test is copied, and never any of the body.
+//! Only a short test is copied, only the first part of `a && b`, and never any of the body.
 
 use super::Context;
 use super::support::nest::Nest;
@@ -13,27 +13,20 @@ use crate::analysis::LoopId;
 use crate::ir::*;
 
 const LONGEST_TEST: usize = 20;
-/// A test such as `a && b` is several blocks, rotated one at a time.
-const MOST_BLOCKS: usize = 3;
 
 pub fn run(function: &mut Function, context: &Context) {
-    for _ in 0..MOST_BLOCKS {
-        let Some(nest) = Nest::prepare(function) else { return };
-        let chosen: Vec<LoopId> = nest
-            .loops
-            .innermost_first()
-            .filter(|&id| should_rotate(function, context, &nest, id))
-            .collect();
-        if chosen.is_empty() {
-            return;
-        }
-        for id in chosen {
-            let header = nest.loops[id].header;
-            context.passed(function, function.terminator(header), |it| {
-                format!("the loop is rotated: {it} is tested once before it and then at the bottom")
-            });
-            duplicate_for(function, header, nest.preheader(id));
-        }
+    Nest::visit(function, |function, nest| rotate_loops(function, context, nest));
+}
+
+fn rotate_loops(function: &mut Function, context: &Context, nest: &Nest) {
+    let chosen =
+        nest.loops.innermost_first().filter(|&id| should_rotate(function, context, nest, id));
+    for id in chosen.collect::<Vec<_>>() {
+        let header = nest.loops[id].header;
+        context.passed(function, function.terminator(header), |it| {
+            format!("the loop is rotated: {it} is tested once before it and then at the bottom")
+        });
+        duplicate_for(function, header, nest.preheader(id));
     }
 }
 

@@ -47,9 +47,11 @@ pub fn run(function: &mut Function, context: &Context) {
     }
     for instruction in function.all_instructions().collect::<Vec<_>>() {
         if let State::Constant(constant) = solver.states[instruction] {
-            context.passed(function, instruction, |it| {
-                format!("{it} is the same constant on every path that can run")
-            });
+            if context.is_written(function, instruction) {
+                context.passed(function, instruction, |it| {
+                    format!("{it} is the same constant on every path that can run")
+                });
+            }
             function.replace(instruction, constant);
         }
     }

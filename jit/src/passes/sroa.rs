@@ -8,7 +8,7 @@
 //! It declines an object that is indexed by a variable, is volatile, or whose address escapes.
 
 use super::Context;
-use super::mem2reg::{allocas, pinned_by, scalar_type};
+use super::mem2reg::{allocas, is_aggregate, pinned_by, scalar_type};
 use super::support::bytes::{assemble, chunks, extract, splat};
 use super::support::surgery::remove_unused;
 use crate::ir::*;
@@ -64,6 +64,7 @@ pub fn run(function: &mut Function, context: &Context) {
                 waiting.push(alloca)
             }
             Ok((pieces, uses)) => split(function, context, alloca, &uses, &pieces),
+            Err(_) if !is_aggregate(function, alloca) => {}
             Err(user) => context.missed(function, alloca, |it| {
                 format!("{it} is not split into scalars: {}", pinned_by(function, context, user))
             }),

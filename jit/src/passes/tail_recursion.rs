@@ -89,7 +89,7 @@ fn make_loop(
         let ty = function[parameter].ty;
         let phi = function.before(first).insert(Op::Phi(Vec::new()), ty);
         for user in function.users(parameter) {
-            function.edit(user, |op| op.map_operands(|it| if it == parameter { phi } else { it }));
+            function.replace_operand(user, parameter, phi);
         }
         function.add_incoming(phi, entry, parameter);
         phis.push(phi);

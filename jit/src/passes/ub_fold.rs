@@ -122,9 +122,7 @@ fn choose_uninitialized(
             report(function, "uses a value that was never set, which is taken to be zero");
             for undef in operands.iter().copied().filter(is_undef).collect::<Vec<_>>() {
                 let zero = function.zero(function[undef].ty);
-                function.edit(instruction, |op| {
-                    op.map_operands(|it| if it == undef { zero } else { it })
-                });
+                function.replace_operand(instruction, undef, zero);
             }
             false
         }

@@ -17,10 +17,13 @@ use crate::measurement::Licence;
 const DEPTH: u32 = 3;
 
 pub fn run(function: &mut Function, context: &Context) {
-    let Some(nest) = Nest::prepare(function) else { return };
+    Nest::visit(function, |function, nest| widen_counters(function, context, nest));
+}
+
+fn widen_counters(function: &mut Function, context: &Context, nest: &Nest) {
     for id in nest.loops.innermost_first() {
         for counter in Induction::all(function, &nest.loops, id) {
-            let widener = Widener { nest: &nest, id };
+            let widener = Widener { nest, id };
             if counter.never_wraps
                 && function[counter.phi].ty == Type::I32
                 && widener.is_extended(function, counter.phi, DEPTH)
@@ -51,6 +54,8 @@ impl Widener<'_> {
             .before(counter.next)
             .insert(Op::Binary { op: BinaryOp::Add, lhs: phi, rhs: step, nsw: true }, Type::I64);
         function.add_incoming(phi, self.nest.latch(self.id), next);
+        // The narrow cycle is cut, so that each half goes when its other users have.
+        function.set_op(counter.phi, Op::Phi(Vec::new()));
         self.replace(function, counter.next, next, DEPTH);
         self.replace(function, counter.phi, phi, DEPTH);
     }
@@ -81,6 +86,9 @@ impl Widener<'_> {
                 }
                 _ => {}
             }
+        }
+        if function.use_count(narrow) == 0 {
+            return function.replace(narrow, wide);
         }
         let block = function.block_of(narrow).expect("it has not been replaced yet");
         let is_phi = matches!(function[narrow].op, Op::Phi(_));

@@ -109,7 +109,7 @@ struct StreamFunctions {
     read: unsafe extern "C" fn(&mut Stream, *mut u8, size_t) -> ssize_t,
     write: unsafe extern "C" fn(&mut Stream, *const u8, size_t) -> ssize_t,
     seek: extern "C" fn(&mut Stream, &mut off64_t, c_int) -> c_int,
-    close: extern "C" fn(Box<Stream>) -> c_int,
+    close: unsafe extern "C" fn(*mut Stream) -> c_int,
 }
 
 unsafe extern "C" {
@@ -175,6 +175,8 @@ extern "C" fn seek(stream: &mut Stream, offset: &mut off64_t, whence: c_int) -> 
     0
 }
 
-extern "C" fn close(_: Box<Stream>) -> c_int {
+unsafe extern "C" fn close(stream: *mut Stream) -> c_int {
+    // SAFETY: `open` made this box, and glibc does not use it again.
+    drop(unsafe { Box::from_raw(stream) });
     0
 }

@@ -15,6 +15,11 @@ pub fn cast(builder: &mut Builder, op: CastOp, value: Value, ty: Type) -> Option
             let [then, otherwise] = [then, otherwise].map(|arm| builder.cast(op, arm, ty));
             Some(builder.select(condition, then, otherwise))
         }
+        Op::Compare { predicate: Predicate::Slt, lhs, rhs }
+            if op == ZExt && function.as_int(rhs) == Some(0) && function[lhs].ty == ty =>
+        {
+            Some(builder.binary_with(BinaryOp::LShr, lhs, (ty.bits() - 1).into()))
+        }
         Op::Binary { .. } if op == Trunc => match only_relevant(function, value, ty.unsigned(-1)) {
             Some(relevant) => Some(builder.cast(Trunc, relevant, ty)),
             None => narrow(builder, value, ty),

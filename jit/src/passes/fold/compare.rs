@@ -29,6 +29,8 @@ pub fn compare(
         return Some(builder.function.truth(truth));
     }
     narrowed(builder, predicate, lhs, rhs)
+        .or_else(|| against_itself(builder, predicate, lhs, rhs))
+        .or_else(|| against_itself(builder, predicate.swapped(), rhs, lhs))
         .or_else(|| against_constant(builder, predicate, lhs, builder.function.as_int(rhs)?))
 }
 
@@ -77,6 +79,27 @@ fn narrowed(builder: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value)
         .and_then(|truth| against_constant(builder, predicate, left, truth))
 }
 
+/// Compares `x + constant` with `x`, which it falls below only by wrapping.
+fn against_itself(
+    builder: &mut Builder,
+    predicate: Predicate,
+    sum: Value,
+    x: Value,
+) -> Option<Value> {
+    let (_, added) =
+        with_constant(builder.function, sum, BinaryOp::Add).filter(|it| it.0 == x && it.1 != 0)?;
+    let (test, limit) = match predicate {
+        Predicate::Eq | Predicate::Ne => {
+            return Some(builder.function.truth(predicate == Predicate::Ne));
+        }
+        Predicate::Ugt | Predicate::Uge if added == 1 => (Predicate::Ne, -1),
+        Predicate::Ult | Predicate::Ule if added == 1 => (Predicate::Eq, -1),
+        _ => return None,
+    };
+    let limit = builder.function.int(builder.function[x].ty, limit);
+    Some(builder.compare(test, x, limit))
+}
+
 fn against_constant(
     builder: &mut Builder,
     predicate: Predicate,
@@ -98,6 +121,16 @@ fn against_constant(
         let rhs = builder.function.int(ty, constant);
         let [then, otherwise] = [then, otherwise].map(|arm| builder.compare(predicate, arm, rhs));
         return Some(builder.select(condition, then, otherwise));
+    }
+    if let Some((x, bits)) = with_constant(function, lhs, BinaryOp::LShr)
+        && (bits == i64::from(ty.bits() - 1) && constant == 0 && is_equality(predicate))
+    {
+        let zero = builder.function.zero(ty);
+        return Some(builder.compare(
+            if predicate == Predicate::Eq { Predicate::Sge } else { Predicate::Slt },
+            x,
+            zero,
+        ));
     }
     if !is_equality(predicate) || function.use_count(lhs) > 1 {
         return None;

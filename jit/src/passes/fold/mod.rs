@@ -21,7 +21,6 @@ pub use memory::constant_bytes;
 use super::Context;
 use super::support::surgery::{remove_unused, sole_input};
 use crate::analysis::Cfg;
-use crate::flags::Level;
 use crate::ir::*;
 use cranelift_entity::{EntityRef, EntitySet};
 use std::collections::VecDeque;
@@ -52,9 +51,7 @@ pub fn run(function: &mut Function, context: &Context) {
         }
         let operands = function[instruction].op.operands();
         function.replace(instruction, simpler);
-        if context.flags.level != Level::Og {
-            remove_unused(function, context.unit, operands);
-        }
+        remove_unused(function, context.unit, operands);
     }
 }
 
@@ -98,11 +95,9 @@ fn report(function: &Function, context: &Context, instruction: Value, simpler: V
     if matches!(function[instruction].op, Op::Phi(_) | Op::Cast { .. } | Op::Branch { .. }) {
         return;
     }
-    // An instruction that a pass made has the span of an expression without having its value.
-    let is_written = instruction.index() < context.program.written_values[function.symbol];
     context.passed(function, instruction, |it| {
         match (function[simpler].ty, &function[simpler].op) {
-            _ if !is_written => format!("{it} is simplified"),
+            _ if !context.is_written(function, instruction) => format!("{it} is simplified"),
             (Type::I1, Op::Int(truth)) => format!("{it} is always {}", *truth != 0),
             (_, Op::Int(int)) => format!("{it} folds to {int}"),
             (_, op) if op.is_constant() => format!("{it} folds to a constant"),

@@ -1,6 +1,7 @@
 //! Tools that several passes share. None of them decides anything.
 
 pub mod bytes;
+pub mod diamond;
 pub mod nest;
 pub mod ssa;
 pub mod surgery;

@@ -3,9 +3,10 @@
 //! Each has a *preheader*, the only block that enters it and a place to put hoisted code; one
 //! latch; and exit blocks that are reached from nowhere else.
 
-use super::surgery::interpose;
+use super::surgery::{interpose, redirect};
 use crate::analysis::{Cfg, Dominators, LoopId, Loops, Unit, effects, is_finite};
 use crate::ir::{Block, Function, Op, Value};
+use cranelift_entity::EntityRef;
 
 pub struct Nest {
     pub cfg: Cfg,
@@ -21,8 +22,17 @@ impl Nest {
         Nest { loops: Loops::new(&cfg, &dominators), cfg, dominators }
     }
 
-    /// Puts the function's loops in shape. `None` if it has none.
-    pub fn prepare(function: &mut Function) -> Option<Nest> {
+    /// Puts the function's loops in shape for `work`, if it has any. The blocks added for that are
+    /// taken out again unless something was put in them.
+    pub fn visit(function: &mut Function, work: impl FnOnce(&mut Function, &Nest)) {
+        let first_added = function.block_count();
+        let Some(nest) = Nest::prepare(function) else { return };
+        let added = first_added..function.block_count();
+        work(function, &nest);
+        added.rev().for_each(|index| dissolve(function, Block::new(index)));
+    }
+
+    fn prepare(function: &mut Function) -> Option<Nest> {
         let mut nest = Nest::new(function);
         nest.loops.innermost_first().next()?;
         loop {
@@ -115,5 +125,18 @@ impl Nest {
         block: Block,
     ) -> (Vec<Block>, Vec<Block>) {
         function.predecessors(block).iter().partition(|&&from| self.loops.contains(id, from))
+    }
+}
+
+/// Removes `block` if it only passes control from one block to another.
+fn dissolve(function: &mut Function, block: Block) {
+    let first = function.first(block).map(|first| &function[first].op);
+    if let (Some(&Op::Jump(target)), &[from]) = (first, function.predecessors(block))
+        && !function.successors(from).contains(&target)
+        && target != block
+    {
+        redirect(function, from, block, target);
+        function.rename_incoming(target, block, from);
+        function.remove_block(block);
     }
 }

@@ -66,6 +66,7 @@ pub fn interpose(
         else {
             continue;
         };
+        let place = incoming.iter().take_while(|entry| !moved.contains(&entry.0)).count();
         let (through, mut others): (Vec<_>, Vec<_>) =
             incoming.into_iter().partition(|entry| moved.contains(&entry.0));
         let mut value = through[0].1;
@@ -73,7 +74,7 @@ pub fn interpose(
             value = function.insert(Position::End(middle), Op::Phi(through), ty, origin);
             name.into_iter().for_each(|name| function.set_name(value, name));
         }
-        others.push((middle, value));
+        others.insert(place, (middle, value));
         function.set_op(phi, Op::Phi(others));
     }
     let origin = function[function.terminator(predecessors[0])].origin.clone();
