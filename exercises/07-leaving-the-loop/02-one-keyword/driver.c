@@ -1,5 +1,5 @@
 void fill(int *out, const int *step, int n);
-void fill_restrict(int *restrict out, const int *restrict step, int n);
+void fill_restrict(int *restrict out, const int *step, int n);
 
 int main(void) {
     static int out[{{n}}];

@@ -1,0 +1,3 @@
+struct item {
+    int price, count;
+};

@@ -1,0 +1,3 @@
+struct job {
+    long owner;
+};

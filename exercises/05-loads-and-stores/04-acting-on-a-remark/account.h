@@ -1,0 +1,5 @@
+struct account {
+    int balance, fee;
+};
+
+void audit(void);

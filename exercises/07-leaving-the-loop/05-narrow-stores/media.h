@@ -1,0 +1,9 @@
+struct sound {
+    short *samples;
+    int count;
+};
+
+struct image {
+    unsigned char *pixels;
+    int count;
+};
