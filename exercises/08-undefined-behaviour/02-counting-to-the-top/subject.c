@@ -1,0 +1,6 @@
+void issue(int id);
+
+void use_up_ids(int first) {
+    for (int id = first; id + 1 > id; id++)
+        issue(id);
+}
