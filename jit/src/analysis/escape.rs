@@ -36,7 +36,7 @@ impl Root {
             Op::Call(call) if unit.summary(function, call).returns_fresh => Root::Fresh,
             Op::Parameter(index) => match function.signature.parameters[*index as usize].passing {
                 Passing::Plain => Root::Parameter,
-                Passing::NoAlias => Root::Restrict,
+                Passing::NoAlias | Passing::Result(_) => Root::Restrict,
                 Passing::ByValue(_) => Root::Local,
             },
             _ => Root::Foreign,

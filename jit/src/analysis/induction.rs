@@ -92,7 +92,13 @@ impl Trip {
             && self.must_fail(function)
             && (!is_inclusive || never_wraps && self.predicate.is_signed());
         // The body runs once before the first test, so the start must have passed it too.
-        let starts_inside = || on_entry.decide(self.predicate, start, self.bound) == Some(true);
+        let is_ahead = matches!(function[self.bound].op,
+            Op::Binary { op: BinaryOp::Add, lhs, rhs, nsw: true }
+                if lhs == start && function.as_int(rhs).is_some_and(|it| it.signum() == step));
+        let starts_inside = || {
+            is_ahead && self.predicate.is_signed()
+                || on_entry.decide(self.predicate, start, self.bound) == Some(true)
+        };
         let tests_old_value = self.counter != next;
         let is_known = tests_old_value && self.predicate == Predicate::Ne || starts_inside();
         let extra = i64::from(is_inclusive) + i64::from(tests_old_value);

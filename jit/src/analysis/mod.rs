@@ -27,5 +27,5 @@ pub use induction::{Induction, Length, Trip, is_finite};
 pub use library::Builtin;
 pub use location::{Address, Extent, Location, Term};
 pub use loops::{LoopId, Loops};
-pub use range::{Knowledge, Overflow, is_equality, possible_bits};
+pub use range::{Interval, Knowledge, Overflow, is_equality, possible_bits};
 pub use summary::{Argument, Summary, Touch, Unit};

@@ -236,7 +236,10 @@ impl<'f> Knowledge<'f> {
                 Some(Interval::around([then.low, then.high, otherwise.low, otherwise.high]))
             }
             Op::Binary { op, lhs, rhs, nsw } if function[value].ty != Type::I1 => {
-                let exact = arithmetic(op, function[value].ty, of(lhs), of(rhs))?;
+                let mut exact = arithmetic(op, function[value].ty, of(lhs), of(rhs))?;
+                if op == BinaryOp::Mul && lhs == rhs {
+                    exact.low = exact.low.max(0);
+                }
                 let clamps = nsw && self.overflow == Overflow::IsUndefined;
                 Some(if clamps { full.within(exact) } else { exact }).filter(fits)
             }
@@ -246,6 +249,7 @@ impl<'f> Knowledge<'f> {
     }
 
     /// A phi's operands may belong to an earlier iteration, of which the conditions say nothing.
+    /// Only the test that led to each one's edge is sure to be about it.
     fn merged(&self, phi: Value, depth: u32) -> Option<Interval> {
         let function = self.function;
         let timeless = Knowledge { overflow: self.overflow, ..Knowledge::anywhere(function) };
@@ -269,7 +273,15 @@ impl<'f> Knowledge<'f> {
                 return Some(Interval { low: start.into(), ..full });
             }
         }
-        let ranges = incoming.iter().map(|entry| timeless.range_within(entry.1, depth / 2));
+        let join = function.block_of(phi)?;
+        let ranges = incoming.iter().map(|&(from, value)| {
+            let mut on_edge = timeless.clone();
+            on_edge.follow(from, join);
+            if let &[only] = function.predecessors(from) {
+                on_edge.follow(only, from);
+            }
+            on_edge.range_within(value, depth / 2)
+        });
         Some(Interval::around(ranges.flat_map(|range| [range.low, range.high])))
     }
 }

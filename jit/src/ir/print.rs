@@ -182,6 +182,7 @@ impl<'a> Printer<'a> {
             let passing = match parameter.passing {
                 Passing::Plain => String::new(),
                 Passing::NoAlias => "noalias ".into(),
+                Passing::Result(object) => format!("sret({}) ", layout(object)),
                 Passing::ByValue(object) => format!("byval({}) ", layout(object)),
             };
             format!("{} {passing}{}", parameter.ty, self.value(value))

@@ -112,6 +112,9 @@ pub enum Passing {
     Plain,
     /// A `restrict` pointer. Only a definition's signature says so.
     NoAlias,
+    /// Where a result that does not fit in registers goes. No other pointer reaches that memory
+    /// during the call. Only a definition's signature says so.
+    Result(Layout),
     /// The caller passes a pointer to an object, the call copies the object to the stack, and the
     /// callee receives a pointer to its own copy.
     ByValue(Layout),

@@ -194,7 +194,7 @@ fn can_access(ty: Type, access: &Access) -> bool {
 fn is_valid_signature(signature: &Signature) -> bool {
     let can_pass = |parameter: &Parameter| match parameter.passing {
         Passing::Plain => is_storable(parameter.ty),
-        Passing::NoAlias | Passing::ByValue(_) => parameter.ty == Type::Ptr,
+        Passing::NoAlias | Passing::Result(_) | Passing::ByValue(_) => parameter.ty == Type::Ptr,
     };
     let alone = signature.results.len() == 1;
     let can_return = |&ty: &Type| is_storable(ty) && (alone || ty != Type::F80);

@@ -28,6 +28,7 @@ mod program;
 mod promote;
 mod ranges;
 mod remarks;
+mod return_slot;
 mod rotate;
 mod sccp;
 mod simplify_cfg;

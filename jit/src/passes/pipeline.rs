@@ -39,6 +39,7 @@ pub static PASSES: &[Pass] = &[
     on_function("gvn", gvn::run),
     on_function("dse", dse::run),
     on_function("dead-objects", dead_objects::run),
+    on_function("return-slot", return_slot::run),
     on_function("tail-recursion", tail_recursion::run),
     on_function("rotate", rotate::run),
     on_function("licm", licm::run),
@@ -78,7 +79,7 @@ const FULL: &[&[&str]] = &[
     &["loop-idiom", "fold", "dce", "dead-loops", "simplify-cfg"],
     &["gvn", "dse", "dead-objects", "sroa", "mem2reg", "fold", "dce", "dead-loops"],
     TIDY,
-    &["infer-effects", "dead-symbols", "globals"],
+    &["return-slot", "infer-effects", "dead-symbols", "globals"],
     // Nothing more is inlined, so the code can be shaped for the machine.
     &[
         "widen",
@@ -99,7 +100,7 @@ const FULL: &[&[&str]] = &[
 const TIDY: &[&str] = &["fold", "dce", "simplify-cfg"];
 
 /// What -O1 leaves out, as gcc does.
-const ONLY_AT_O2: &[&str] = &["tail-recursion", "loop-idiom", "merge-stores", "tail-call"];
+const ONLY_AT_O2: &[&str] = &["tail-recursion", "pre", "loop-idiom", "merge-stores", "tail-call"];
 
 /// -Og: no inlining, no loop passes, and no struct taken apart.
 const DEBUGGABLE: &[&[&str]] = &[

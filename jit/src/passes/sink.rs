@@ -2,7 +2,8 @@
 //!
 //! An instruction moves into a successor that has no other way in and dominates every use. It then
 //! runs less often or just as often, on the same operands. A load moves only if nothing that it
-//! passes may write its bytes.
+//! passes may write its bytes. Within a block, the load in `*p += x` sinks to its store, so that one
+//! instruction can do both.
 //!
 //! Nothing with an effect moves, and nothing moves into a loop.
 
@@ -21,6 +22,9 @@ pub fn run(function: &mut Function, context: &Context) {
     let dominators = Dominators::new(&cfg);
     let aliases = context.aliases(function, &cfg);
     let mut moves = SecondaryMap::<Value, u8>::new();
+    for store in function.all_instructions().collect::<Vec<_>>() {
+        gather_update(function, context, &aliases, store);
+    }
     for &block in cfg.reverse_postorder() {
         let Op::Branch { .. } = function[function.terminator(block)].op else { continue };
         let mut writers = Vec::new();
@@ -49,6 +53,33 @@ pub fn run(function: &mut Function, context: &Context) {
             moves[instruction] += 1;
         }
     }
+}
+
+fn gather_update(
+    function: &mut Function,
+    context: &Context,
+    aliases: &Aliases,
+    store: Value,
+) -> Option<()> {
+    let Op::Store { address, value: update, .. } = function[store].op else { return None };
+    let Op::Binary { lhs: load, .. } = function[update].op else { return None };
+    let is_update = matches!(&function[load].op,
+        Op::Load { address: read, access } if *read == address && access.is_plain());
+    if !is_update || function.use_count(load) > 1 || function.use_count(update) > 1 {
+        return None;
+    }
+    let earlier = std::iter::successors(function.previous(store), |&it| function.previous(it));
+    let mut writers: Vec<Value> = earlier.take(MOST_WRITES).collect();
+    writers.truncate(writers.iter().position(|&it| it == load)?);
+    writers.retain(|&it| effects(function, context.unit, it).memory.writes);
+    if writers.is_empty() || is_disturbed(function, aliases, &writers, load) {
+        return None;
+    }
+    context.passed(function, load, |it| format!("the load of {it} is moved next to its store"));
+    forget_restrictions(function, load);
+    function.move_to(load, Position::Before(store));
+    function.move_to(update, Position::Before(store));
+    Some(())
 }
 
 fn is_disturbed(function: &Function, aliases: &Aliases, writers: &[Value], reader: Value) -> bool {

@@ -140,12 +140,23 @@ fn assume_no_overflow(
             (Licence::PointerOverflow, compare_pointers(function, instruction, predicate, lhs, rhs))
         }
         Op::Compare { predicate, lhs, rhs } if !predicate.is_float() => {
-            let simpler = decide_by_ranges(function, dominators, instruction)
+            let simpler = decide(function, dominators, instruction, predicate, lhs, rhs)
+                .map(|truth| function.truth(truth))
                 .or_else(|| cancel(&mut function.before(instruction), predicate, lhs, rhs))
                 .or_else(|| {
                     cancel(&mut function.before(instruction), predicate.swapped(), rhs, lhs)
                 });
             (Licence::SignedOverflow, simpler)
+        }
+        Op::Binary { op: BinaryOp::LShr, lhs, rhs, .. }
+            if function.as_int(rhs) == Some(i64::from(function[lhs].ty.bits()) - 1) =>
+        {
+            let zero = function.zero(function[lhs].ty);
+            let is_negative = decide(function, dominators, instruction, Predicate::Slt, lhs, zero);
+            (
+                Licence::SignedOverflow,
+                is_negative.map(|it| function.int(function[lhs].ty, it.into())),
+            )
         }
         Op::Binary { op: BinaryOp::SDiv, lhs, rhs, .. } => {
             (Licence::SignedOverflow, undo_product(&mut function.before(instruction), lhs, rhs))
@@ -162,6 +173,7 @@ fn assume_no_overflow(
     context.licensed(licence, function, instruction, |it| {
         match (function[simpler].ty, function.as_int(simpler)) {
             (Type::I1, Some(truth)) => format!("{it} is taken to be always {}", truth != 0),
+            (_, Some(int)) => format!("{it} is taken to be always {int}"),
             _ => format!("{it} is simplified as in exact arithmetic"),
         }
     });
@@ -169,16 +181,19 @@ fn assume_no_overflow(
 }
 
 /// The outcome of a comparison, if it follows from the absence of overflow and not otherwise.
-fn decide_by_ranges(
-    function: &mut Function,
+fn decide(
+    function: &Function,
     dominators: &Dominators,
-    comparison: Value,
-) -> Option<Value> {
-    let mut knowledge = Knowledge::at(function, function.block_of(comparison)?, Some(dominators));
+    at: Value,
+    predicate: Predicate,
+    lhs: Value,
+    rhs: Value,
+) -> Option<bool> {
+    let mut knowledge = Knowledge::at(function, function.block_of(at)?, Some(dominators));
     knowledge.overflow = Overflow::IsUndefined;
-    let truth = knowledge.truth(comparison)?;
+    let truth = knowledge.decide(predicate, lhs, rhs)?;
     knowledge.overflow = Overflow::Wraps;
-    knowledge.truth(comparison).is_none().then(|| function.truth(truth))
+    knowledge.decide(predicate, lhs, rhs).is_none().then_some(truth)
 }
 
 /// The operands of `value` if it is the operation `wanted` and cannot overflow.
@@ -193,10 +208,18 @@ fn exact(function: &Function, value: Value, wanted: BinaryOp) -> Option<(Value, 
 fn cancel(builder: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -> Option<Value> {
     let function = &mut *builder.function;
     let ty = function[lhs].ty;
+    let zero = function.zero(ty);
+    if is_equality(predicate) {
+        // Without overflow, only zero is its own negation, or gives zero when multiplied up.
+        let negated = exact(function, lhs, BinaryOp::Sub).filter(|&it| it == (zero, rhs));
+        let multiplied = exact(function, lhs, BinaryOp::Mul)
+            .filter(|it| rhs == zero && function.as_int(it.1).is_some_and(|factor| factor != 0));
+        let x = negated.map(|it| it.1).or(multiplied.map(|it| it.0))?;
+        return Some(builder.compare(predicate, x, zero));
+    }
     if !predicate.is_signed() {
         return None;
     }
-    let zero = function.zero(ty);
     let both_ways =
         |sum: Option<(Value, Value)>| sum.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
     let right_sums: Vec<_> =

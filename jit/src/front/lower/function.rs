@@ -61,6 +61,9 @@ impl<'a> Lowering<'a> {
                     ir::Passing::NoAlias;
             }
         }
+        if convention.returns_in_memory() {
+            signature.parameters[0].passing = ir::Passing::Result(super::layout(&ty.result));
+        }
         let function = ir::Function::new(symbol, signature, global.span);
         Lowering {
             unit,

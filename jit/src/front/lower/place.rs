@@ -162,12 +162,16 @@ fn member_name(record: &Record, member: &Member) -> Name {
 
 /// The family of types that may access one another's objects. A character may access any.
 fn scalar_class(ty: &Type) -> Option<&'static str> {
+    use crate::front::types::Integer;
     use crate::ir::Type::*;
     match value_type(ty) {
         _ if ty.may_alias || !ty.is_scalar() => None,
         _ if ty.is_bool() => Some("bool"),
         I16 => Some("short"),
         I32 => Some("int"),
+        I64 if matches!(ty.integer(), Some(Integer::LongLong | Integer::UnsignedLongLong)) => {
+            Some("long_long")
+        }
         I64 => Some("long"),
         F32 => Some("float"),
         F64 => Some("double"),

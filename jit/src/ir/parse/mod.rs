@@ -201,6 +201,8 @@ impl Parser<'_> {
         let ty = self.ty()?;
         let passing = if self.tokens.eat("noalias") {
             Passing::NoAlias
+        } else if self.tokens.eat("sret") {
+            Passing::Result(self.parenthesized(Self::layout)?)
         } else if self.tokens.eat("byval") {
             Passing::ByValue(self.parenthesized(Self::layout)?)
         } else {

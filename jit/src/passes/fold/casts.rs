@@ -1,6 +1,7 @@
 //! Conversions that cancel, merge or can be done on smaller numbers.
 
 use super::arithmetic::only_relevant;
+use crate::analysis::possible_bits;
 use crate::ir::CastOp::*;
 use crate::ir::*;
 
@@ -19,6 +20,14 @@ pub fn cast(builder: &mut Builder, op: CastOp, value: Value, ty: Type) -> Option
             if op == ZExt && function.as_int(rhs) == Some(0) && function[lhs].ty == ty =>
         {
             Some(builder.binary_with(BinaryOp::LShr, lhs, (ty.bits() - 1).into()))
+        }
+        Op::Compare { predicate: Predicate::Ne, lhs, rhs }
+            if op == ZExt
+                && function.as_int(rhs) == Some(0)
+                && function[lhs].ty.is_integer()
+                && possible_bits(function, lhs) == 1 =>
+        {
+            Some(builder.resize(lhs, ty, false))
         }
         Op::Binary { .. } if op == Trunc => match only_relevant(function, value, ty.unsigned(-1)) {
             Some(relevant) => Some(builder.cast(Trunc, relevant, ty)),

@@ -1,7 +1,7 @@
 //! Comparisons and selects.
 
-use super::{operands_of, with_constant};
-use crate::analysis::{Address, Extent, Knowledge, Location, Unit, is_equality};
+use super::with_constant;
+use crate::analysis::{Address, Extent, Interval, Knowledge, Location, Unit, is_equality};
 use crate::ir::*;
 
 pub fn compare(
@@ -79,7 +79,7 @@ fn narrowed(builder: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value)
         .and_then(|truth| against_constant(builder, predicate, left, truth))
 }
 
-/// Compares `x + constant` with `x`, which it falls below only by wrapping.
+/// Compares `x + constant` with `x`, which it passes the wrong way only by wrapping.
 fn against_itself(
     builder: &mut Builder,
     predicate: Predicate,
@@ -88,16 +88,26 @@ fn against_itself(
 ) -> Option<Value> {
     let (_, added) =
         with_constant(builder.function, sum, BinaryOp::Add).filter(|it| it.0 == x && it.1 != 0)?;
-    let (test, limit) = match predicate {
-        Predicate::Eq | Predicate::Ne => {
-            return Some(builder.function.truth(predicate == Predicate::Ne));
-        }
-        Predicate::Ugt | Predicate::Uge if added == 1 => (Predicate::Ne, -1),
-        Predicate::Ult | Predicate::Ule if added == 1 => (Predicate::Eq, -1),
+    if is_equality(predicate) {
+        return Some(builder.function.truth(predicate == Predicate::Ne));
+    }
+    let function = &*builder.function;
+    let asks_if_greater = matches!(predicate.unsigned(), Predicate::Ugt | Predicate::Uge);
+    let unless_it_wraps = asks_if_greater == (added > 0);
+    let (full, range) = (Interval::full(function[x].ty), Knowledge::anywhere(function).range(x));
+    let has_room = [range.low, range.high].iter().all(|it| full.contains(it + i128::from(added)));
+    // With `nsw` the comparison is left for `ub-fold`, which has more to say about it.
+    let may_wrap = matches!(function[sum].op, Op::Binary { nsw: false, .. });
+    let edge = match (predicate.is_signed(), added) {
+        (true, _) if has_room => return Some(builder.function.truth(unless_it_wraps)),
+        (true, 1) if may_wrap => full.high as i64,
+        (true, -1) if may_wrap => full.low as i64,
+        (false, 1) => -1,
+        (false, -1) => 0,
         _ => return None,
     };
-    let limit = builder.function.int(builder.function[x].ty, limit);
-    Some(builder.compare(test, x, limit))
+    let edge = builder.function.int(builder.function[x].ty, edge);
+    Some(builder.compare(if unless_it_wraps { Predicate::Ne } else { Predicate::Eq }, x, edge))
 }
 
 fn against_constant(
@@ -135,15 +145,35 @@ fn against_constant(
     if !is_equality(predicate) || function.use_count(lhs) > 1 {
         return None;
     }
-    let undone = with_constant(function, lhs, BinaryOp::Add)
-        .map(|(x, added)| (x, constant.wrapping_sub(added)));
-    if let Some((x, other)) = undone {
-        let other = builder.function.int(ty, other);
-        return Some(builder.compare(predicate, x, other));
-    }
-    let difference =
-        operands_of(function, lhs, BinaryOp::Sub).or(operands_of(function, lhs, BinaryOp::Xor));
-    difference.filter(|_| constant == 0).map(|(x, y)| builder.compare(predicate, x, y))
+    let (lhs, rhs) = equivalent_equation(builder, lhs, constant)?;
+    Some(builder.compare(predicate, lhs, rhs))
+}
+
+/// Two simpler values that are equal exactly when `value` is `constant`.
+fn equivalent_equation(
+    builder: &mut Builder,
+    value: Value,
+    constant: i64,
+) -> Option<(Value, Value)> {
+    let Instruction { op: Op::Binary { op, lhs, rhs, nsw }, ty, .. } = builder.function[value]
+    else {
+        return None;
+    };
+    Some(match (op, builder.function.as_int(rhs), constant) {
+        (BinaryOp::Add, Some(added), _) => {
+            // A sum that only an overflow could give is left for `ub-fold`.
+            let is_reachable =
+                Interval::full(ty).contains(i128::from(constant) - i128::from(added));
+            let undone = builder.function.int(ty, constant.wrapping_sub(added));
+            (is_reachable || !nsw).then_some((lhs, undone))?
+        }
+        (BinaryOp::Sub | BinaryOp::Xor, _, 0) => (lhs, rhs),
+        (BinaryOp::Mul, Some(factor), 0) if factor % 2 != 0 => (lhs, builder.function.zero(ty)),
+        (BinaryOp::SRem, Some(divisor @ 1..), 0) if divisor.count_ones() == 1 => {
+            (builder.binary_with(BinaryOp::And, lhs, divisor - 1), builder.function.zero(ty))
+        }
+        _ => return None,
+    })
 }
 
 /// The truth value that `condition` is the opposite of.

@@ -88,7 +88,7 @@ fn body<'a>(
     };
     let callee = context.program.functions[symbol].as_ref().ok_or(absence)?;
     let passed_as = |parameter: &Parameter| match parameter.passing {
-        Passing::NoAlias => Parameter::from(parameter.ty),
+        Passing::NoAlias | Passing::Result(_) => Parameter::from(parameter.ty),
         _ => *parameter,
     };
     let agrees = |Signature { parameters, results, .. }: &Signature| {

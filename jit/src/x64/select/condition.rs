@@ -43,9 +43,9 @@ impl Selector<'_> {
             let number = self.register(number);
             return self.shift_by(Shift::Shr, size, number, size.bits() - 1);
         }
-        let compares_parameter = matches!(self.function[condition].op,
-            Op::Compare { lhs, .. } if matches!(self.function[lhs].op, Op::Parameter(_)));
-        if compares_parameter && self.is_absorbable(condition) {
+        let is_result_free = matches!(self.function[condition].op,
+            Op::Compare { lhs, .. } if !matches!(self.function[lhs].op, Op::Call(_)));
+        if is_result_free && self.optimize && self.is_absorbable(condition) {
             let zero = self.integer_constant(Type::I32, 0);
             let holds = self.set_flags(condition);
             return self.update(Opcode::Set(holds), Size::Byte, zero, &[]);

@@ -261,7 +261,11 @@ impl Selector<'_> {
     /// `value` in a register whose low 32 bits, at least, all mean something.
     pub(super) fn widened(&mut self, value: Value, signed: bool) -> VReg {
         let ty = self.function[value].ty;
-        if ty.bits() < 32 { self.extend(value, Type::I32, signed) } else { self.register(value) }
+        match self.known_bits(value) {
+            _ if ty.bits() >= 32 => self.register(value),
+            Some(bits) if !signed => self.integer_constant(Type::I32, ty.unsigned(bits) as i64),
+            _ => self.extend(value, Type::I32, signed),
+        }
     }
 
     fn extend(&mut self, value: Value, ty: Type, signed: bool) -> VReg {
