@@ -7,6 +7,7 @@ mod counting;
 mod diagnostics;
 mod encoding;
 mod endings;
+mod fidelity;
 mod lowering;
 mod mutants;
 mod passes;
@@ -25,6 +26,7 @@ fn main() {
         lowering::trials(),
         passes::trials(),
         programs::trials(),
+        fidelity::trials(),
         profiles::trials(),
         counting::trials(),
         stepping::trials(),

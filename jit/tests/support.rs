@@ -37,6 +37,16 @@ pub fn source(path: &Path) -> Source {
     Source::new(path.display().to_string(), String::from_utf8_lossy(&fs::read(path).unwrap()))
 }
 
+/// The file with the `.unit` beside it, if there is one, and the flags on its first line.
+pub fn program(path: &Path) -> (Vec<Source>, String) {
+    let units = [path.to_owned(), path.with_extension("unit")];
+    let sources: Vec<_> =
+        units.iter().filter(|unit| unit.exists()).map(|unit| source(unit)).collect();
+    let flags = sources[0].text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
+    let flags = flags.unwrap_or("").into();
+    (sources, flags)
+}
+
 /// A job that verifies the IR after every pass and checks the register allocator.
 pub fn job(sources: Vec<Source>, flags: &str) -> Job {
     let flags = format!("--verify {flags}").parse().unwrap();
