@@ -8,7 +8,7 @@ use crate::ir::Attributes;
 use crate::job::{Includes, Job};
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::run::{self, End, Entry, Loaded, Outcome, Streams, library};
-use crate::x64::{self, Counting, Entity, Image, Kind};
+use crate::x64::{self, Counting, Entity, Image, Kind, Linker};
 use std::ffi::CString;
 
 /// The exit status of `timeout(1)`, which scripts already know.
@@ -82,6 +82,11 @@ fn counting_for(program: &Program) -> Counting {
     }
 }
 
+pub(crate) fn main_function(linker: &Linker) -> diagnostic::Result<Entity> {
+    let main = linker.exported("main").filter(|&main| matches!(linker[main].kind, Kind::Function));
+    main.ok_or_else(|| Diagnostic::error(None, "there is no `main` function to run"))
+}
+
 /// A program that has everything it needs to run.
 struct Executable<'a> {
     program: &'a Program,
@@ -100,10 +105,7 @@ impl<'a> Executable<'a> {
             return Err(Diagnostic::error(missing.span, message)
                 .help("define it, or add the file that does"));
         }
-        let main =
-            linker.exported("main").filter(|&main| matches!(linker[main].kind, Kind::Function));
-        let main =
-            main.ok_or_else(|| Diagnostic::error(None, "there is no `main` function to run"))?;
+        let main = main_function(linker)?;
         Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
     }
 

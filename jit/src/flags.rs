@@ -40,6 +40,8 @@ pub struct Flags {
     pub(crate) disabled_alias_rules: Vec<AliasReason>,
     /// Check the IR after every pass, and the register allocator's work.
     pub(crate) verify: bool,
+    /// Annotate the IR for the abstract machine. No flag sets this.
+    pub(crate) checking: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -111,6 +113,7 @@ impl Default for Flags {
             disabled_passes: Vec::new(),
             disabled_alias_rules: Vec::new(),
             verify: false,
+            checking: false,
         }
     }
 }

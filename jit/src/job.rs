@@ -36,6 +36,8 @@ pub struct Limits {
     pub output_bytes: usize,
     pub memory_bytes: u64,
     pub sandbox: bool,
+    /// How many instructions the abstract machine executes before it gives up.
+    pub steps: u64,
 }
 
 impl Default for Limits {
@@ -45,6 +47,7 @@ impl Default for Limits {
             output_bytes: 1 << 20,
             memory_bytes: 4 << 30,
             sandbox: true,
+            steps: 300_000_000,
         }
     }
 }

@@ -5,6 +5,7 @@
 //! `facts` reads the counters.
 //! Nothing here knows about courses or grades.
 
+mod abstract_machine;
 mod analysis;
 mod compile;
 mod diagnostic;
@@ -25,6 +26,7 @@ mod views;
 pub mod worker;
 mod x64;
 
+pub use abstract_machine::{check, report as checking};
 pub use error::Error;
 pub use execute::{Ending, measure, run};
 pub use flags::{FlagError, Flags};

@@ -4,6 +4,7 @@
 //! on stdin and answers on stdout, so it holds nothing but the job. Even the compiler runs there
 //! under limits, since the source may be anyone's.
 
+use crate::checking::Checked;
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::{Error, Job, Shown, View, run};
 use nix::sys::resource::Resource;
@@ -20,6 +21,7 @@ const COMPILER_BYTES: u64 = 4 << 30;
 #[derive(Serialize, Deserialize)]
 enum Request {
     Measure(Job),
+    Check(Job),
     Show(Job, View, Option<String>),
 }
 
@@ -46,6 +48,11 @@ pub fn measure(job: &Job) -> Result<Measurement, Error> {
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = Request::Show(job.clone(), view, function.map(str::to_owned));
     ask(&request)?.ok_or_else(|| Error::System(exhaustion()))
+}
+
+/// [`check`](crate::check) in a worker. The program's stdin is empty.
+pub fn check(job: &Job) -> Result<Checked, Error> {
+    ask(&Request::Check(job.clone()))?.ok_or_else(|| Error::System(exhaustion()))
 }
 
 fn exhaustion() -> String {
@@ -84,6 +91,7 @@ fn serve() -> io::Result<()> {
     run::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
     let answer = match serde_json::from_str(&io::read_to_string(io::stdin())?)? {
         Request::Measure(job) => serde_json::to_vec(&crate::measure(&job))?,
+        Request::Check(job) => serde_json::to_vec(&crate::check(&job))?,
         Request::Show(job, view, function) => {
             serde_json::to_vec(&crate::show(&job, view, function.as_deref()))?
         }

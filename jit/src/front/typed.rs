@@ -208,6 +208,9 @@ pub enum ExpressionKind {
 
     // These are values.
     Constant(Number),
+    /// A constant that came from an operation that C leaves undefined, such as `1 << 31`: the value
+    /// that compilers give it, and that operation.
+    Dubious(Number, Rc<Expression>),
     Load(Box<Expression>),
     /// `&`, and the decay of an array or a function.
     Address(Box<Expression>),
@@ -286,7 +289,15 @@ impl Expression {
     }
 
     pub fn constant(&self) -> Option<Number> {
-        if let ExpressionKind::Constant(number) = self.kind { Some(number) } else { None }
+        match self.kind {
+            ExpressionKind::Constant(number) | ExpressionKind::Dubious(number, _) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The undefined operation that this constant was folded from.
+    pub fn culprit(&self) -> Option<&Rc<Expression>> {
+        if let ExpressionKind::Dubious(_, culprit) = &self.kind { Some(culprit) } else { None }
     }
 
     /// The value of an integer or pointer constant.
@@ -321,7 +332,7 @@ impl Expression {
     pub fn is_effortless(&self) -> bool {
         use ExpressionKind::*;
         match &self.kind {
-            Constant(_) => true,
+            Constant(_) | Dubious(..) => true,
             Local(_) | Global(_) => !self.ty.qualifiers.volatile,
             Load(operand) | Convert(operand) | Negate(operand) => operand.is_effortless(),
             Binary(_, left, right) => left.is_effortless() && right.is_effortless(),

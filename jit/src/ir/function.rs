@@ -3,7 +3,7 @@
 //! Values and blocks are indices into arenas and are never reused, so a handle means the same thing
 //! before and after a pass. Every change goes through a method that keeps the use lists true.
 
-use super::{FloatBits, Op, Origin, Signature, Symbol, Type};
+use super::{Annotation, FloatBits, Op, Origin, Signature, Symbol, Type};
 use crate::source::{Name, Span};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -78,6 +78,8 @@ pub struct Function {
     pub loops: Vec<Span>,
     /// How many [`Restriction`](super::Restriction) scopes have been given out.
     pub restrict_scopes: u32,
+    /// Empty unless the function is compiled for the abstract machine.
+    pub annotations: FxHashMap<Value, Annotation>,
     parameters: Vec<Value>,
     values: PrimaryMap<Value, Instruction>,
     blocks: PrimaryMap<Block, BlockData>,
@@ -103,6 +105,7 @@ impl Function {
             variables: PrimaryMap::new(),
             loops: Vec::new(),
             restrict_scopes: 0,
+            annotations: FxHashMap::default(),
             parameters: Vec::new(),
             values: PrimaryMap::new(),
             blocks: PrimaryMap::new(),

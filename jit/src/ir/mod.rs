@@ -4,6 +4,7 @@
 //! `store`, and joins have `phi`s. There are no aggregate values and no poison: the front end
 //! splits structs as the ABI says, and an operation that is speculated loses its flags.
 
+mod annotation;
 mod builder;
 mod function;
 mod instruction;
@@ -15,6 +16,7 @@ mod tokens;
 mod types;
 pub mod verify;
 
+pub use annotation::*;
 pub use builder::*;
 pub use function::*;
 pub use instruction::*;

@@ -1,8 +1,10 @@
 //! One translation unit: its symbols, its data and its functions.
 
-use super::{Function, Layout};
+use super::{Function, Layout, Shape};
 use crate::source::{Name, Span};
 use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// A function or a global object, defined in this unit or not.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +18,8 @@ pub struct Module {
     pub symbols: Symbols,
     /// The definitions, in source order.
     pub functions: Vec<Function>,
+    /// The declared types of its objects. Empty unless it is compiled for the abstract machine.
+    pub shapes: FxHashMap<Symbol, Rc<Shape>>,
 }
 
 #[derive(Clone, Debug)]

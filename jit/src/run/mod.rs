@@ -7,6 +7,7 @@
 
 mod child;
 mod crash;
+pub mod host;
 pub mod library;
 mod loader;
 mod sandbox;

@@ -24,6 +24,8 @@ pub mod support;
 mod tagged;
 mod warning;
 
+pub use expression::size_of;
+
 use super::scopes::Scopes;
 use super::syntax::{External, Identifier};
 use super::typed::*;

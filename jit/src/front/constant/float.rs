@@ -78,8 +78,11 @@ pub fn from_integer(format: Float, value: i128) -> u128 {
 
 /// A value out of range is undefined. It becomes the nearest in range, as it does in gcc.
 pub fn to_integer(format: Float, bits: u128, integer: Integer) -> i128 {
-    let value = in_format!(format, F => F::from_bits(bits).to_i128(128).value);
-    value.clamp(integer.smallest(), integer.largest())
+    truncate(format, bits).clamp(integer.smallest(), integer.largest())
+}
+
+pub fn truncate(format: Float, bits: u128) -> i128 {
+    in_format!(format, F => F::from_bits(bits).to_i128(128).value)
 }
 
 pub fn convert(from: Float, bits: u128, to: Float) -> u128 {

@@ -3,6 +3,7 @@
 //! One walk of the typed tree serves folding, array lengths, case labels and the initial bytes of
 //! static objects. When it fails it gives the span of the part that is not constant.
 
+mod dubious;
 pub mod float;
 mod image;
 mod number;
@@ -40,7 +41,10 @@ pub fn fold(expression: Expression) -> Expression {
         _ => false,
     };
     match is_ready.then(|| Evaluator { unit: None }.number(&expression)) {
-        Some(Ok(number)) => Expression { kind: Constant(number), ..expression },
+        Some(Ok(number)) => {
+            let kind = dubious::culprit(&expression).map_or(Constant(number), |it| Dubious(number, it));
+            Expression { kind, ..expression }
+        }
         _ => expression,
     }
 }
@@ -105,7 +109,7 @@ impl<'a> Evaluator<'a> {
     fn value(&self, expression: &Expression) -> Evaluation<Value> {
         let number = |number: Option<Number>| number.map(Value::Number);
         let value = match &expression.kind {
-            ExpressionKind::Constant(constant) => Some(Value::Number(*constant)),
+            ExpressionKind::Constant(constant) | ExpressionKind::Dubious(constant, _) => Some(Value::Number(*constant)),
             ExpressionKind::Load(object) => self.load(object)?,
             ExpressionKind::Address(object) => Some(self.address(object)?),
             ExpressionKind::Convert(operand) => self.convert(operand, &expression.ty)?,

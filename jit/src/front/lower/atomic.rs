@@ -7,7 +7,7 @@ use super::{integer_type, value_type};
 use crate::front::syntax::BinaryOperator;
 use crate::front::typed::{Expression, ExpressionKind, Update};
 use crate::front::types::Type;
-use crate::ir::{self, Access, AtomicOp, BinaryOp, CastOp, Op, Order, Predicate, Value};
+use crate::ir::{self, Access, Annotation, AtomicOp, BinaryOp, CastOp, Op, Order, Predicate, Value};
 
 /// The type that an object is accessed as.
 fn bits_type(ty: &Type) -> ir::Type {
@@ -43,6 +43,9 @@ impl Lowering<'_> {
 
     pub fn atomic_load(&mut self, place: &Place, order: Order) -> Value {
         let bits = self.load_bits(place, order);
+        if place.ty.is_scalar() {
+            self.annotate(bits, Annotation::Read);
+        }
         self.decode(place, bits)
     }
 

@@ -8,7 +8,7 @@ use super::place::Place;
 use super::{integer_type, value_type};
 use crate::front::typed::Expression;
 use crate::front::types::Type;
-use crate::ir::{self, Access, BinaryOp, CastOp, Op, Predicate, Value};
+use crate::ir::{self, Access, Annotation, BinaryOp, CastOp, Op, Predicate, Value};
 use crate::source::Span;
 
 /// Offsets in a `va_list`.
@@ -64,6 +64,9 @@ impl Lowering<'_> {
         }
 
         let mut result = self.at(span).call(target, values, convention.signature(variadic));
+        if ty.is_scalar() {
+            self.annotate(result, Annotation::Read);
+        }
         if let Some(home) = home {
             let pieces = convention.result.pieces();
             let halves: Vec<_> = match pieces.len() {

@@ -14,6 +14,7 @@ impl Lowering<'_> {
     pub fn branch(&mut self, test: &Expression, then: Block, otherwise: Block, next: Block) {
         match &without_widening(test).kind {
             _ if let Some(truth) = test.truth() => {
+                self.expose(test);
                 self.terminate_into(Op::Jump(if truth { then } else { otherwise }), next, test.span)
             }
             ExpressionKind::Binary(op @ (And | Or), left, right) => {
@@ -85,6 +86,7 @@ impl Lowering<'_> {
     /// Whether a scalar is not zero, as the 0 or 1 of an integer type.
     pub fn truth_as(&mut self, test: &Expression, ty: &Type) -> Value {
         if let Some(truth) = test.truth() {
+            self.expose(test);
             return self.function.int(value_type(ty), truth.into());
         }
         let truth = self.truth(test);

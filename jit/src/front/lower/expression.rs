@@ -8,7 +8,7 @@ use crate::front::constant::Number;
 use crate::front::syntax::BinaryOperator;
 use crate::front::typed::{Expression, ExpressionKind, Update};
 use crate::front::types::Type;
-use crate::ir::{self, BinaryOp, CastOp, Op, UnaryOp, Value};
+use crate::ir::{self, Annotation, BinaryOp, CastOp, Op, UnaryOp, Value};
 use crate::source::Span;
 
 impl Lowering<'_> {
@@ -22,13 +22,24 @@ impl Lowering<'_> {
             }
             Constant(Number::Integer(value)) => self.function.int(value_type(ty), *value as i64),
             Constant(Number::Float(bits)) => self.function.float(value_type(ty), *bits),
+            Dubious(number, _) => {
+                self.expose(expression);
+                self.value(&Expression::new(Constant(*number), ty.clone(), span))
+            }
             Load(object) => self.load(object),
-            Address(object) => self.address(object),
+            Address(object) => {
+                let address = self.address(object);
+                let address = self.confined(object, address);
+                self.released(expression, address)
+            }
             Convert(operand) if ty.is_void() => {
                 self.effect(operand);
                 self.nothing()
             }
-            Convert(operand) => self.conversion(operand, ty, span),
+            Convert(operand) => {
+                let value = self.conversion(operand, ty, span);
+                self.released(expression, value)
+            }
             Negate(operand) => self.negate(operand, span),
             Binary(op @ (BinaryOperator::And | BinaryOperator::Or), left, right) => {
                 self.logical(*op, left, right, span)
@@ -83,7 +94,8 @@ impl Lowering<'_> {
 
     fn load(&mut self, object: &Expression) -> Value {
         let place = self.place(object);
-        self.read(&place)
+        let value = self.read(&place);
+        self.based_on(object, value)
     }
 
     /// Evaluates an aggregate into a place of its own.
@@ -157,16 +169,21 @@ impl Lowering<'_> {
         right: &Expression,
         span: Span,
     ) -> Value {
-        let (lhs, rhs) = (self.value(left), self.value(right));
+        let (lhs, count) = (self.value(left), self.value(right));
         let (op, ty) = (binary_op(op, &left.ty), value_type(&left.ty));
         // Only a shift's count can differ in type.
-        let rhs = match self.function.as_int(rhs) {
+        let rhs = match self.function.as_int(count) {
             Some(constant) => self.function.int(ty, constant),
-            None => self.at(span).resize(rhs, ty, right.ty.is_signed()),
+            None => self.at(span).resize(count, ty, right.ty.is_signed()),
         };
         let can_overflow = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul);
-        let nsw = can_overflow && left.ty.is_signed() && !self.wraps;
-        self.at(span).insert(Op::Binary { op, lhs, rhs, nsw }, ty)
+        let must_fit = left.ty.is_signed() && !self.wraps;
+        let result = self.at(span).insert(Op::Binary { op, lhs, rhs, nsw: can_overflow && must_fit }, ty);
+        if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) {
+            let (is_count_signed, may_overflow) = (right.ty.is_signed(), must_fit && op == BinaryOp::Shl);
+            self.annotate(result, Annotation::Shift { count, is_count_signed, may_overflow });
+        }
+        result
     }
 
     fn assign(&mut self, target: &Expression, value: &Expression) -> Value {
@@ -192,6 +209,7 @@ impl Lowering<'_> {
             return self.atomic_update(&place, update, order);
         }
         let previous = self.read(&place);
+        let previous = self.based_on(&update.target, previous);
         let new = self.updated(update, previous);
         let stored = self.write(&place, new);
         if update.yields_previous { previous } else { stored }

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub struct Lowering<'a> {
     pub unit: &'a Unit,
     pub flags: &'a Flags,
-    table: &'a mut SymbolTable,
+    pub(super) table: &'a mut SymbolTable,
     global: &'a Global,
     source: &'a typed::Function,
     pub convention: Convention,
@@ -130,7 +130,7 @@ impl<'a> Lowering<'a> {
                 self.function.set_name(value, name.clone());
             }
             match passing {
-                Passing::Memory(_) => drop(self.slots.insert(*id, values[0])),
+                Passing::Memory(_) => self.name_slot(*id, values[0]),
                 Passing::Pieces(pieces) => {
                     let slot = self.allocate(*id, true);
                     self.store_pieces(slot, &pieces, values, local.span);
@@ -142,6 +142,7 @@ impl<'a> Lowering<'a> {
                     self.write(&place, value);
                 }
             }
+            self.mark_ready(*id, true);
         }
     }
 
@@ -252,6 +253,7 @@ impl<'a> Lowering<'a> {
         if let Some(name) = &self.unit.locals[id].name {
             self.function.set_name(slot, name.clone());
         }
+        self.annotate_slot(id, slot);
         self.slots.insert(id, slot);
     }
 

@@ -25,7 +25,8 @@ pub enum Destination {
 
 impl<'a> Lowering<'a> {
     pub fn initialize(&mut self, whole: &Place, initializer: &Initializer) {
-        let is_zeroed = !initializer.is_exhaustive;
+        // To the abstract machine, an initializer gives even the padding a value.
+        let is_zeroed = !initializer.is_exhaustive || (self.flags.checking && whole.ty.is_aggregate());
         if is_zeroed {
             let size = self.long(whole.ty.bytes());
             self.fill(whole.address, 0, size, whole.is_volatile(), whole.span);
@@ -35,6 +36,7 @@ impl<'a> Lowering<'a> {
             // Below `written`, an earlier string may have put something other than zero.
             let is_zero = value.constant().is_some_and(|number| number.bits() == 0);
             if is_zeroed && is_zero && *offset >= written {
+                self.expose(value);
                 continue;
             }
             let address = self.at(whole.span).offset(whole.address, *offset as i64);

@@ -5,6 +5,7 @@
 //! and an aggregate to its address. Only what the unit defines or can reach enters the module.
 
 mod abi;
+mod annotate;
 mod atomic;
 mod auto_init;
 mod bit_field;
@@ -34,7 +35,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
     for (id, _) in unit.globals.iter().filter(|(_, global)| global.is_root) {
         table.symbol(unit, id);
     }
-    let (mut functions, mut static_bytes) = (Vec::new(), 0);
+    let (mut functions, mut shapes, mut static_bytes) = (Vec::new(), FxHashMap::default(), 0);
     while let Some((id, symbol)) = table.waiting.pop_front() {
         let global = &unit.globals[id];
         match &global.definition {
@@ -44,6 +45,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
                 functions.push((body.end, lowering.finish(warnings)?));
             }
             Some(Definition::Object(image)) => {
+                shapes.extend(flags.checking.then(|| (symbol, table.shapes.of(&global.ty))));
                 static_bytes += table.define(unit, symbol, image);
                 if static_bytes > limits::STORAGE_BYTES {
                     let message = "with this, the static objects take over 1 GiB, asif's limit";
@@ -55,7 +57,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
     }
     functions.sort_by_key(|&(end, _)| end);
     let functions = functions.into_iter().map(|(_, function)| function).collect();
-    Ok(ir::Module { symbols: table.symbols, functions })
+    Ok(ir::Module { symbols: table.symbols, functions, shapes })
 }
 
 #[derive(Default)]
@@ -66,6 +68,7 @@ struct SymbolTable {
     names: FxHashMap<Option<Name>, (Symbol, u32)>,
     /// Symbols whose definitions are still to be lowered.
     waiting: VecDeque<(GlobalId, Symbol)>,
+    shapes: annotate::Shapes,
 }
 
 impl SymbolTable {

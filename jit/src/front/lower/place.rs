@@ -4,7 +4,7 @@ use super::function::Lowering;
 use super::value_type;
 use crate::front::typed::{Expression, ExpressionKind};
 use crate::front::types::{BitField, Member, Qualifiers, Record, Type};
-use crate::ir::{self, Access, Op, Order, TypeTag, Value};
+use crate::ir::{self, Access, Annotation, Op, Order, TypeTag, Value};
 use crate::source::{Name, Span};
 use std::rc::Rc;
 
@@ -50,7 +50,9 @@ impl Lowering<'_> {
             ExpressionKind::CompoundLiteral(id, initializer) => {
                 let slot = self.slot(*id);
                 self.auto_initialize_padding(*id, initializer);
+                self.mark(slot, Annotation::Declared, *span);
                 self.initialize(&Place::fresh(slot, ty, *span), initializer);
+                self.mark_ready(*id, true);
                 slot
             }
             ExpressionKind::Sequence(effects, result) => {
@@ -70,7 +72,7 @@ impl Lowering<'_> {
                 let is_exact = object.ty.is_array();
                 let members =
                     whole.members.map(|members| if is_exact { members } else { Vec::new() });
-                Place { members, ..Place::new(whole.address, ty, span) }
+                Place { members, ..Place::new(self.confined(object, whole.address), ty, span) }
             }
             ExpressionKind::Offset(base, bytes) => {
                 let base = self.pointee(base, ty, span);
@@ -129,12 +131,14 @@ impl Lowering<'_> {
         if place.ty.qualifiers.atomic {
             self.atomic_load(place, Order::SeqCst)
         } else if let Some(field) = &place.bit_field {
-            self.read_bit_field(place, field)
+            let value = self.read_bit_field(place, field);
+            self.annotate(value, Annotation::Read)
         } else if place.ty.is_aggregate() {
             place.address
         } else {
             let access = self.access(place);
-            self.at(place.span).load(value_type(&place.ty), place.address, access)
+            let value = self.at(place.span).load(value_type(&place.ty), place.address, access);
+            self.annotate(value, Annotation::Read)
         }
     }
 
@@ -152,7 +156,7 @@ impl Lowering<'_> {
     }
 }
 
-fn member_name(record: &Record, member: &Member) -> Name {
+pub fn member_name(record: &Record, member: &Member) -> Name {
     let record = record.tag.as_ref().or(record.alias.get()).map_or("struct", Name::as_str);
     match &member.name {
         Some(name) => smol_str::format_smolstr!("{record}.{name}"),
@@ -161,7 +165,7 @@ fn member_name(record: &Record, member: &Member) -> Name {
 }
 
 /// The family of types that may access one another's objects. A character may access any.
-fn scalar_class(ty: &Type) -> Option<&'static str> {
+pub fn scalar_class(ty: &Type) -> Option<&'static str> {
     use crate::front::types::Integer;
     use crate::ir::Type::*;
     match value_type(ty) {

@@ -9,7 +9,7 @@ use crate::front::syntax::LoopKind;
 use crate::front::typed::{
     self, Asm, Expression, Initializer, LabelId, LocalId, Loop, Moment, Statement, Switch,
 };
-use crate::ir::{self, BinaryOp, Block, Op, Predicate, Value};
+use crate::ir::{self, Annotation, BinaryOp, Block, Op, Predicate, Value};
 use crate::source::Span;
 
 /// A case range with more values than this is tested by a comparison.
@@ -24,6 +24,8 @@ const MOST_PENDING_LIFETIMES: usize = 64;
 pub enum Cleanup {
     EndLifetime,
     RestoreStack(Value),
+    /// Tells the abstract machine that a `restrict` variable has gone.
+    EndPromise,
     /// The variable's own cleanup expression.
     Evaluate,
 }
@@ -63,6 +65,10 @@ impl Lowering<'_> {
                     let slot = self.slot(id);
                     self.at(span).effect(Op::LifetimeEnd(slot));
                 }
+                Cleanup::EndPromise => {
+                    let slot = self.slot(id);
+                    self.mark(slot, Annotation::PromiseEnds, span);
+                }
                 Cleanup::RestoreStack(saved) => drop(self.at(span).effect(Op::StackRestore(saved))),
                 Cleanup::Evaluate => {
                     self.unit.locals[id].cleanup.iter().for_each(|it| self.effect(it))
@@ -100,6 +106,8 @@ impl Lowering<'_> {
         if local.has_own_lifetime && self.cleanups.len() < MOST_PENDING_LIFETIMES {
             self.at(local.span).effect(Op::LifetimeStart(slot));
             self.cleanups.push((id, Cleanup::EndLifetime));
+        } else {
+            self.mark(slot, Annotation::Declared, local.span);
         }
         match initializer {
             Some(initializer) => {
@@ -108,6 +116,7 @@ impl Lowering<'_> {
             }
             None => self.auto_initialize(id),
         }
+        self.mark_ready(id, initializer.is_some());
         self.cleanups.extend(local.cleanup.as_ref().map(|_| (id, Cleanup::Evaluate)));
     }
 

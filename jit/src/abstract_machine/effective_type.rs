@@ -1,0 +1,134 @@
+//! The rule that an object is accessed only as the type that it has (C17 6.5p6 and 7).
+//!
+//! A variable has the type that it was declared with. Allocated memory and the inside of a union
+//! have the type of the last store; a copy, or a store of bytes or through the union, leaves them
+//! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart, and
+//! an access without a tag is always allowed.
+
+use super::access::Act;
+use super::halt::{Halt, Outcome};
+use super::memory::Object;
+use super::program::{Program, Site};
+use super::report::Kind;
+use crate::ir::{Parts, Shape, TypeTag};
+use crate::source::Name;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The innermost part of a declared type that holds some byte.
+struct Leaf<'p> {
+    /// A struct only if the byte is its padding.
+    shape: &'p Shape,
+    /// The byte's offset in it.
+    within: u64,
+    /// The members that lead to it, outermost first.
+    members: SmallVec<[&'p Name; 4]>,
+    is_constant: bool,
+}
+
+fn leaf(shape: &Shape, offset: usize) -> Leaf<'_> {
+    let mut leaf =
+        Leaf { shape, within: offset as u64, members: SmallVec::new(), is_constant: false };
+    loop {
+        leaf.is_constant |= leaf.shape.constant;
+        match &leaf.shape.parts {
+            Parts::Array(element) if element.size > 0 => {
+                leaf.within %= element.size;
+                leaf.shape = element;
+            }
+            Parts::Struct(fields) => {
+                let before = &fields[..fields.partition_point(|it| it.offset <= leaf.within)];
+                let Some(field) = before.last().filter(|it| leaf.within < it.end) else {
+                    return leaf;
+                };
+                leaf.members.push(&field.name);
+                leaf.within -= field.offset;
+                leaf.shape = &field.shape;
+            }
+            _ => return leaf,
+        }
+    }
+}
+
+pub fn is_padding(object: &Object, offset: usize) -> bool {
+    let is_struct = |shape| matches!(leaf(shape, offset).shape.parts, Parts::Struct(_));
+    object.birth.shape.is_some_and(is_struct)
+}
+
+pub fn is_constant(object: &Object, offset: usize) -> bool {
+    object.birth.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
+}
+
+pub fn read(program: &Program, object: &Object, range: Range<usize>, tag: &TypeTag) -> Outcome {
+    if is_declared_as(object, range.start, tag, Act::Read)? {
+        return Ok(());
+    }
+    let Some(shadows) = &object.shadows else { return Ok(()) };
+    for store in [range.start, range.end - 1].map(|offset| shadows.typed_by.get(offset)) {
+        if let Some(stored) = program.tag(store)
+            && let Some((wanted, actual)) = mismatch(tag, &stored.scalar, stored.members.iter())
+        {
+            let deed = format!("reads as {wanted} what was stored as {actual}");
+            let halt = Halt::undefined(Kind::StrictAliasing, deed);
+            return Err(halt.note(store, format!("this store made it {actual}")));
+        }
+    }
+    Ok(())
+}
+
+pub fn write(
+    object: &mut Object,
+    range: Range<usize>,
+    tag: Option<&TypeTag>,
+    store: Site,
+) -> Outcome {
+    match (tag, &mut object.shadows) {
+        (None, None) => {}
+        (None, Some(shadows)) => shadows.typed_by.fill(range, Site::default()),
+        (Some(tag), _) => {
+            if !is_declared_as(object, range.start, tag, Act::Write)? {
+                object.shadows().typed_by.fill(range, store);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a declaration allows the access. It is `false` where no declaration has a say.
+fn is_declared_as(object: &Object, offset: usize, tag: &TypeTag, act: Act) -> Outcome<bool> {
+    let Some(shape) = object.birth.shape else { return Ok(false) };
+    let leaf = leaf(shape, offset);
+    let class = match leaf.shape.parts {
+        Parts::Untyped => return Ok(false),
+        Parts::Scalar(Some(class)) if leaf.within == 0 => class,
+        _ => "",
+    };
+    let Some((wanted, actual)) = mismatch(tag, class, leaf.members.iter().rev().copied()) else {
+        return Ok(true);
+    };
+    let actual = if class == tag.scalar { actual } else { format!("`{}`", leaf.shape.spelling) };
+    let name = object.name();
+    let deed = if leaf.shape.size == object.size && leaf.within == 0 {
+        format!("{act} {name} as {wanted}, but it is {actual}")
+    } else {
+        format!("{act} byte {offset} of {name} as {wanted}, but what is there is {actual}")
+    };
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
+}
+
+/// What the access takes the object for and what it is, if the two differ.
+fn mismatch<'a>(
+    tag: &TypeTag,
+    class: &str,
+    members: impl Iterator<Item = &'a Name>,
+) -> Option<(String, String)> {
+    let spelled = |class: &str| match class {
+        "pointer" => "a pointer".to_owned(),
+        _ => format!("`{}`", class.replace('_', " ")),
+    };
+    if tag.scalar != class {
+        return Some((spelled(&tag.scalar), spelled(class)));
+    }
+    let (wanted, actual) = tag.members.iter().zip(members).find(|(one, other)| one != other)?;
+    Some((format!("the member `{wanted}`"), format!("the member `{actual}`")))
+}

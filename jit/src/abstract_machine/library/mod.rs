@@ -1,0 +1,225 @@
+//! The C library as the abstract machine has it.
+//!
+//! Most of it is written in C, in the files beside this one, and runs on the machine like any other
+//! code: an overflow inside `strcat` is found the way that any overflow is. Those files rest on a
+//! few [`Primitive`]s. Whatever is in neither cannot be followed, and the check says so.
+
+mod format;
+mod heap;
+
+use super::access::Sharing;
+use super::calls::Argument;
+use super::halt::{Halt, Outcome};
+use super::machine::Machine;
+use super::program::Callee;
+use super::report::{Kind, Obstacle};
+use super::scalar::Scalar;
+use crate::flags::Flags;
+use crate::ir::{Module, Order, Type};
+use crate::run::host::{self, Maths, Parsed};
+use crate::source::SourceMap;
+use crate::{Job, front};
+use std::ffi::{CStr, CString};
+use std::io::{BufReader, Bytes, Read};
+
+/// The library's function that calls `main`, and its name for `errno`.
+pub const START: &str = "__start";
+pub const ERRNO: &str = "__errno";
+/// How much of a string is looked at for a number.
+const LONGEST_NUMBER: u64 = 1024;
+
+const TEXT: &str = concat!(
+    include_str!("primitives.h"),
+    include_str!("string.c"),
+    include_str!("stdlib.c"),
+    include_str!("stdio.c"),
+    include_str!("time.c"),
+    include_str!("threads.c"),
+);
+
+/// The functions that the machine itself provides. `primitives.h` says what the unusual ones do.
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Primitive {
+    Memcpy,
+    Memmove,
+    Memset,
+    Strnlen,
+    Free,
+    Realloc,
+    Vsnprintf,
+    #[strum(serialize = "_setjmp", serialize = "setjmp", serialize = "__sigsetjmp")]
+    SetJump,
+    #[strum(serialize = "longjmp", serialize = "_longjmp", serialize = "siglongjmp")]
+    LongJump,
+    #[strum(serialize = "_Exit", serialize = "_exit")]
+    Exit,
+    MachineAllocate,
+    MachinePrint,
+    MachineWrite,
+    MachineRead,
+    MachineParseInteger,
+    MachineParseFloat,
+    MachineDescribeError,
+    MachineNow,
+    MachineSpawn,
+    MachineFinish,
+    MachineWait,
+    MachineWake,
+    MachineAcquire,
+    MachineRelease,
+}
+
+pub struct Streams<'p> {
+    stdin: Bytes<BufReader<&'p mut dyn Read>>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+impl<'p> Streams<'p> {
+    pub fn new(input: &'p mut dyn Read) -> Streams<'p> {
+        Streams { stdin: BufReader::new(input).bytes(), stdout: Vec::new(), stderr: Vec::new() }
+    }
+}
+
+pub fn translate(sources: &mut SourceMap) -> Module {
+    let flags = Flags { checking: true, strict_aliasing: false, ..Flags::default() };
+    let file = sources.add("the C library", TEXT, true);
+    front::compile(file, &Job::new(Vec::new(), flags), sources, &mut Vec::new())
+        .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
+}
+
+/// What a call to a function that has no body does.
+pub fn built_in(name: &str) -> Callee<'_> {
+    let primitive = name.parse().ok().map(Callee::Primitive);
+    primitive.or_else(|| Maths::find(name).map(Callee::Maths)).unwrap_or(Callee::Unknown(name))
+}
+
+impl Machine<'_> {
+    pub fn primitive(&mut self, which: Primitive, arguments: &[Argument]) -> Outcome<Scalar> {
+        use Primitive::*;
+        let argument = |index: usize| {
+            let missing = || Halt::undefined(Kind::InvalidCall, "has too few arguments");
+            let &(_, value) = arguments.get(index).ok_or_else(missing)?;
+            value.known().map(|_| value)
+        };
+        let number = |index| argument(index).map(|value| value.bits);
+        match which {
+            Memcpy => self.copy_disjoint(argument(0)?, argument(1)?, number(2)?)?,
+            Memmove => self.copy(argument(0)?, argument(1)?, number(2)?)?,
+            Memset => self.fill(argument(0)?, argument(1)?, number(2)?)?,
+            Strnlen => return Ok((self.read_string(argument(0)?, number(1)?)?.len() as u64).into()),
+            Free => self.free(argument(0)?)?,
+            Realloc => return self.reallocate(argument(0)?, number(1)?),
+            MachineAllocate => return self.allocate(number(0)?, number(1)?, number(2)? != 0),
+            Vsnprintf => {
+                let text = self.format(argument(2)?, argument(3)?)?;
+                if let Some(room) = number(1)?.checked_sub(1) {
+                    let kept = &text[..text.len().min(room as usize)];
+                    self.write_bytes(argument(0)?, &[kept, &[0]].concat())?;
+                }
+                return Ok((text.len() as u64).into());
+            }
+            MachinePrint => {
+                let text = self.format(argument(1)?, argument(2)?)?;
+                return self.output(number(0)?, &text);
+            }
+            MachineWrite => {
+                let (from, size) = (argument(1)?, number(2)?);
+                let byte = |at| self.load_byte(from.plus(at));
+                let bytes = (0..size).map(byte).collect::<Outcome<Vec<u8>>>()?;
+                return self.output(number(0)?, &bytes);
+            }
+            MachineRead => {
+                let byte = self.streams.stdin.next().and_then(Result::ok);
+                return Ok(Scalar::integer(Type::I32, byte.map_or(-1, i64::from)));
+            }
+            MachineParseInteger => {
+                let (base, signed) = (number(2)? as i32, number(3)? != 0);
+                let parse = |text: &CStr| host::parse_integer(text, base, signed);
+                return self.parse(argument(0)?, argument(1)?, parse);
+            }
+            MachineParseFloat => {
+                let size = number(2)?;
+                let ty = [Type::F32, Type::F64].into_iter().find(|ty| ty.bytes() == size);
+                let parse = |text: &CStr| host::parse_float(text, ty.unwrap_or(Type::F80));
+                return self.parse(argument(0)?, argument(1)?, parse);
+            }
+            MachineDescribeError => {
+                let text = std::io::Error::from_raw_os_error(number(1)? as i32).to_string();
+                let description = text.split(" (").next().unwrap_or_default();
+                self.write_bytes(argument(0)?, format!("{description}\0").as_bytes())?;
+            }
+            SetJump => return self.set_jump(argument(0)?).map(|()| Scalar::default()),
+            LongJump => {
+                let value = number(1)?.max(1);
+                return self.long_jump(argument(0)?).map(|()| value.into());
+            }
+            Exit => return Err(Box::new(Halt::Exit(number(0)? as i32))),
+            MachineNow => return Ok(self.now().into()),
+            MachineSpawn => self.spawn(argument(0)?, argument(1)?)?,
+            MachineFinish => self.finish_thread(),
+            MachineWait => self.thread.waiting = Some((number(0)?, number(1)?)),
+            MachineWake => self.threads.wake(number(0)?),
+            MachineAcquire => self.acquire(number(0)?, Order::Acquire),
+            MachineRelease => self.release(number(0)?, Order::Release),
+        }
+        // Those that copy or fill return their first argument.
+        Ok(argument(0).unwrap_or_default())
+    }
+
+    pub fn maths(&mut self, function: Maths, arguments: &[Argument]) -> Outcome<Scalar> {
+        let (mut integer, mut floats) = (0, [0.0; 3]);
+        for (index, (parameter, value)) in arguments.iter().enumerate() {
+            match floats.get_mut(index).filter(|_| parameter.ty.is_float()) {
+                Some(float) => *float = f64::from_bits(value.known()?),
+                None => integer = value.known()?,
+            }
+        }
+        let (result, error) = host::with_errno(|| function.call(integer, floats));
+        self.set_errno(error);
+        let frame = self.frame();
+        let is_float = frame.activation.routine.steps[frame.next - 1].ty.is_float();
+        Ok(if is_float { result.float.to_bits() } else { result.integer }.into())
+    }
+
+    fn set_errno(&mut self, error: i32) {
+        if error != 0 {
+            let errno = self.memory.object(self.thread.locals[self.program.errno]);
+            errno.set(0, 4, Scalar::integer(Type::I32, error.into()));
+        }
+    }
+
+    fn load_byte(&mut self, pointer: Scalar) -> Outcome<u8> {
+        let byte = self.load(pointer, Type::I8, None, Sharing::Plain)?;
+        if byte.undefined == 0 { Ok(byte.bits as u8) } else { Err(self.uninitialized(pointer)) }
+    }
+
+    /// Stores the bits of the number that `text` begins with, and gives its length.
+    fn parse(
+        &mut self,
+        text: Scalar,
+        result: Scalar,
+        parse: impl FnOnce(&CStr) -> Parsed,
+    ) -> Outcome<Scalar> {
+        let text = CString::new(self.read_string(text, LONGEST_NUMBER)?).unwrap_or_default();
+        let (parsed, error) = host::with_errno(|| parse(&text));
+        self.set_errno(error);
+        self.write_bytes(result, &parsed.bits.to_le_bytes())?;
+        Ok((parsed.length as u64).into())
+    }
+
+    fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
+        let (Streams { stdout, stderr, .. }, limit) = (&mut self.streams, self.job.limits.output_bytes);
+        if stdout.len() + stderr.len() + bytes.len() > limit {
+            let message = format!("the program prints more than {limit} bytes");
+            return Err(Halt::incomplete(Obstacle::Output, message));
+        }
+        match descriptor {
+            1 => stdout.extend(bytes),
+            2 => stderr.extend(bytes),
+            _ => return Ok(u64::MAX.into()),
+        }
+        Ok((bytes.len() as u64).into())
+    }
+}

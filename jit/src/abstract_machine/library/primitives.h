@@ -1,0 +1,54 @@
+/* What the abstract machine itself does for its C library. The library is one translation unit:
+   this file, and then the others.
+
+   No other thread runs while library code does, unless it waits or calls back into the program. So
+   it needs no locks. Its own state is `volatile`, which here means that no race on it is looked for. */
+#define _GNU_SOURCE
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <threads.h>
+#include <unistd.h>
+
+#define NEVER (-1UL)
+#define UNLIMITED (-1UL)
+
+void *machine_allocate(size_t size, size_t alignment, int is_zeroed);
+
+/* Descriptors 1 and 2 can be written, and stdin is read a byte at a time. */
+int machine_print(int descriptor, const char *format, va_list arguments);
+long machine_write(int descriptor, const void *bytes, size_t size);
+int machine_read(void);
+
+/* These two return how many characters the number took, and set errno. */
+union number { long integer; float single; double twice; long double extended; };
+size_t machine_parse_integer(const char *text, union number *result, int base, int is_signed);
+size_t machine_parse_float(const char *text, union number *result, size_t size);
+void machine_describe_error(char *text, int error);
+
+/* Nanoseconds since the program began. */
+unsigned long machine_now(void);
+
+void machine_spawn(void (*function)(void *), void *argument);
+_Noreturn void machine_finish(void);
+/* Sleeps until the address is woken or the time has come. */
+void machine_wait(const volatile void *address, unsigned long until);
+void machine_wake(const volatile void *address);
+/* What comes before a release happens before what follows a later acquire of the same address. */
+void machine_release(const volatile void *address);
+void machine_acquire(const volatile void *address);
+
+_Thread_local int __errno;
+int *__errno_location(void) { return &__errno; }
+
+static int fail(int error) {
+    errno = error;
+    return -1;
+}

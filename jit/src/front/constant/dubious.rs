@@ -1,0 +1,48 @@
+//! Folding gives `INT_MAX + 1` and `1 << 31` the values that gcc gives them. This notices when it
+//! does, so that the abstract machine can still object.
+
+use super::{Number, float, number};
+use crate::front::syntax::BinaryOperator::{self, *};
+use crate::front::typed::{Expression, ExpressionKind};
+use std::rc::Rc;
+
+/// The first undefined operation in evaluating `operation`, whose operands are folded already.
+pub fn culprit(operation: &Expression) -> Option<Rc<Expression>> {
+    let evaluated: [Option<&Expression>; 2] = match &operation.kind {
+        ExpressionKind::Convert(operand) | ExpressionKind::Negate(operand) => [Some(operand), None],
+        ExpressionKind::Binary(op @ (And | Or), left, right) => {
+            [Some(left), (left.truth() == Some(*op == And)).then_some(right)]
+        }
+        ExpressionKind::Binary(_, left, right) => [Some(left), Some(right)],
+        ExpressionKind::Conditional(parts) => {
+            [Some(&parts[0]), Some(&parts[2 - usize::from(parts[0].truth()?)])]
+        }
+        _ => return None,
+    };
+    let inherited = evaluated.into_iter().flatten().find_map(Expression::culprit).cloned();
+    inherited.or_else(|| is_undefined(operation)?.then(|| Rc::new(operation.clone())))
+}
+
+fn is_undefined(operation: &Expression) -> Option<bool> {
+    let ty = operation.ty.integer()?;
+    let overflows = |op: BinaryOperator, left, right| {
+        Some(ty.is_signed() && !ty.holds(number::exact(op, left, right)?))
+    };
+    match &operation.kind {
+        ExpressionKind::Negate(operand) => overflows(Subtract, 0, operand.as_integer()?),
+        ExpressionKind::Convert(operand) if !operation.ty.is_bool() => {
+            let Number::Float(bits) = operand.constant()? else { return None };
+            Some(!ty.holds(float::truncate(operand.ty.float()?, bits)))
+        }
+        ExpressionKind::Binary(op, left, right) => {
+            let (left, right) = (left.as_integer()?, right.as_integer()?);
+            match op {
+                ShiftLeft | ShiftRight if !(0..ty.width().into()).contains(&right) => Some(true),
+                ShiftLeft if left < 0 => Some(true),
+                Remainder => overflows(Divide, left, right),
+                _ => overflows(*op, left, right),
+            }
+        }
+        _ => None,
+    }
+}

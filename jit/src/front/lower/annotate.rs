@@ -1,0 +1,168 @@
+//! The [`Annotation`]s that the abstract machine asks for. In any other compilation, nothing here
+//! adds anything to the IR.
+
+use super::function::Lowering;
+use super::place::{member_name, scalar_class};
+use super::statement::Cleanup;
+use crate::front::check::size_of;
+use crate::front::typed::{Expression, ExpressionKind, LocalId};
+use crate::front::types::{Body, Member, Record, Type};
+use crate::ir::{self, Annotation, Field, Op, Parts, Shape, Value};
+use crate::source::Span;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// The fields of each struct that has been asked about.
+#[derive(Default)]
+pub struct Shapes(FxHashMap<*const Record, Rc<[Field]>>);
+
+impl Shapes {
+    pub fn of(&mut self, ty: &Type) -> Rc<Shape> {
+        let parts = match (ty.as_array(), ty.record()) {
+            (Some(array), _) => Parts::Array(self.of(&array.element)),
+            _ if ty.may_alias || ty.body().is_some_and(|body| body.may_alias) => Parts::Untyped,
+            (_, Some(record)) if record.is_union => Parts::Untyped,
+            (_, Some(record)) => Parts::Struct(self.fields(record)),
+            _ => Parts::Scalar(scalar_class(ty)),
+        };
+        // The rows of a variable-length array have no size to count by, but their elements do.
+        let parts = match parts {
+            Parts::Array(row) if row.size == 0 && ty.has_variable_size() => row.parts.clone(),
+            parts => parts,
+        };
+        Rc::new(Shape {
+            spelling: ty.unqualified().to_string(),
+            size: ty.bytes(),
+            constant: ty.qualifiers.constant,
+            has_constant_part: ty.has_constant_part(),
+            parts,
+        })
+    }
+
+    fn fields(&mut self, record: &Rc<Record>) -> Rc<[Field]> {
+        if let Some(known) = self.0.get(&Rc::as_ptr(record)) {
+            return known.clone();
+        }
+        let field = |member: &Rc<Member>| {
+            let end = match &member.bit_field {
+                Some(bits) => member.offset + u64::from((bits.shift + bits.width).div_ceil(8)),
+                None => member.ty.size().map_or(u64::MAX, |size| member.offset + size),
+            };
+            // A bit-field shares its bytes, so no `const` of its own can be held against them.
+            let ty = if member.bit_field.is_some() { member.ty.unqualified() } else { member.ty.clone() };
+            Field { name: member_name(record, member), offset: member.offset, end, shape: self.of(&ty) }
+        };
+        let body = record.body();
+        let members = body.iter().flat_map(|body| &body.members).filter(|it| !it.is_padding());
+        let fields: Rc<[Field]> = members.map(field).collect();
+        self.0.insert(Rc::as_ptr(record), fields.clone());
+        fields
+    }
+}
+
+impl Lowering<'_> {
+    pub fn annotate(&mut self, value: Value, annotation: Annotation) -> Value {
+        if self.flags.checking {
+            self.function.annotations.insert(value, annotation);
+        }
+        value
+    }
+
+    /// Says something about `value` at this point, and gives what stands for it from here on.
+    pub fn mark(&mut self, value: Value, annotation: Annotation, span: Span) -> Value {
+        if !self.flags.checking {
+            return value;
+        }
+        let marker = self.at(span).insert(Op::Opaque(value), ir::Type::Ptr);
+        self.annotate(marker, annotation)
+    }
+
+    pub fn annotate_slot(&mut self, id: LocalId, slot: Value) {
+        if self.flags.checking {
+            let shape = self.table.shapes.of(&self.unit.locals[id].ty);
+            self.annotate(slot, Annotation::Object(shape));
+        }
+    }
+
+    /// A variable has received its first value, or its declaration gives it none.
+    pub fn mark_ready(&mut self, id: LocalId, has_value: bool) {
+        let (local, slot) = (&self.unit.locals[id], self.slot(id));
+        if has_value && local.ty.has_constant_part() {
+            self.mark(slot, Annotation::Initialized, local.span);
+        }
+        if self.flags.checking && local.ty.qualifiers.restrict {
+            self.mark(slot, Annotation::PromiseBegins, local.span);
+            self.cleanups.push((id, Cleanup::EndPromise));
+        }
+    }
+
+    /// The value that was read from `object`, which may be a `restrict` variable.
+    pub fn based_on(&mut self, object: &Expression, value: Value) -> Value {
+        match object.kind {
+            ExpressionKind::Local(id) if object.ty.qualifiers.restrict && object.ty.is_pointer() => {
+                let variable = Annotation::BasedOn(self.slot(id));
+                self.mark(value, variable, object.span)
+            }
+            _ => value,
+        }
+    }
+
+    /// The address of `object`, held to it if it is an array inside something larger.
+    pub fn confined(&mut self, object: &Expression, address: Value) -> Value {
+        let Expression { kind, ty, span } = object;
+        let is_inner_array = match kind {
+            _ if !self.flags.checking || !ty.is_array() || !ty.is_complete() => false,
+            ExpressionKind::Member(whole, member) => !is_stretchable(&whole.ty, member),
+            ExpressionKind::Dereference(_) => true,
+            _ => false,
+        };
+        if !is_inner_array {
+            return address;
+        }
+        let size = self.value(&size_of(ty, *span));
+        self.mark(address, Annotation::Array(size), *span)
+    }
+
+    /// The value of a pointer expression, set free if it is one of the usual ways to get from an
+    /// inner array to the whole: `&grid[0][0]`, a row taken as bytes, or a cast to a struct.
+    pub fn released(&mut self, pointer: &Expression, value: Value) -> Value {
+        let is_released = match (&pointer.kind, pointer.ty.pointee()) {
+            (ExpressionKind::Address(element), _) => match &element.kind {
+                ExpressionKind::Dereference(inner) => !element.ty.is_array() && is_into_row(inner),
+                _ => false,
+            },
+            (ExpressionKind::Convert(from), Some(target)) if let Some(source) = from.ty.pointee() => {
+                let is_other = !target.is_like(source);
+                is_other && (target.record().is_some() || is_into_row(from))
+            }
+            _ => false,
+        };
+        if is_released { self.mark(value, Annotation::WholeObject, pointer.span) } else { value }
+    }
+
+    /// Evaluates the operation that a folded constant came from, if C leaves it undefined.
+    pub fn expose(&mut self, constant: &Expression) {
+        if let Some(culprit) = constant.culprit().filter(|_| self.flags.checking) {
+            self.value(culprit);
+        }
+    }
+}
+
+/// Whether a member is a last array of one element or none, which stood for a flexible array
+/// member before C had those.
+fn is_stretchable(record: &Type, member: &Rc<Member>) -> bool {
+    let is_last = |body: Rc<Body>| body.members.last().is_some_and(|last| Rc::ptr_eq(last, member));
+    let is_short = member.ty.as_array().is_some_and(|array| member.ty.bytes() <= array.element.bytes());
+    member.ty.bytes() == 0 || (is_short && record.body().is_some_and(is_last))
+}
+
+/// Whether a pointer is to an element of a row of an array of arrays.
+fn is_into_row(pointer: &Expression) -> bool {
+    match &pointer.kind {
+        ExpressionKind::Offset(base, _) => is_into_row(base),
+        ExpressionKind::Address(row) => {
+            row.ty.is_array() && matches!(row.kind, ExpressionKind::Dereference(_))
+        }
+        _ => false,
+    }
+}

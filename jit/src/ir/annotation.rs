@@ -1,0 +1,64 @@
+//! What the abstract machine needs to know and the optimizer does not.
+//!
+//! The front end writes these only for `asif check`, whose IR no pass ever sees. Where there is no
+//! instruction to attach one to, it adds an [`Op::Opaque`](super::Op::Opaque) of the variable or
+//! pointer concerned.
+
+use super::Value;
+use crate::source::Name;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Annotation {
+    /// The declared type of an `alloca`, or of a parameter that is passed in memory.
+    Object(Rc<Shape>),
+    /// The program reads this scalar. The same instructions also carry whole structs about, and
+    /// those may be partly uninitialized.
+    Read,
+    /// A shift in the source, with its count before that was cut to the other operand's width.
+    Shift { count: Value, is_count_signed: bool, may_overflow: bool },
+    /// A variable's declaration is reached, so it has no value.
+    Declared,
+    /// Its initializer is finished, so what is `const` in it is now fixed.
+    Initialized,
+    /// The scope of a `restrict` variable begins.
+    PromiseBegins,
+    PromiseEnds,
+    /// The pointer was read from the `restrict` variable at this `alloca`.
+    BasedOn(Value),
+    /// The pointer is to the start of an array inside a larger object, of this many bytes.
+    Array(Value),
+    /// The pointer is no longer held to any such array.
+    WholeObject,
+}
+
+/// A type, as far as it limits how an object may be accessed.
+#[derive(Debug)]
+pub struct Shape {
+    /// As C spells it.
+    pub spelling: String,
+    pub size: u64,
+    pub constant: bool,
+    pub has_constant_part: bool,
+    pub parts: Parts,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parts {
+    /// The [`TypeTag::scalar`](super::TypeTag::scalar) that it is accessed as, if any.
+    Scalar(Option<&'static str>),
+    Array(Rc<Shape>),
+    /// In order.
+    Struct(Rc<[Field]>),
+    /// It holds whatever was last stored in it, as a union does.
+    Untyped,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    /// As [`TypeTag::members`](super::TypeTag::members) has it.
+    pub name: Name,
+    pub offset: u64,
+    pub end: u64,
+    pub shape: Rc<Shape>,
+}
