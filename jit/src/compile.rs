@@ -77,7 +77,7 @@ impl<'a> Compilation<'a> {
     pub fn optimize(&mut self, modules: &mut [Module]) -> Result<()> {
         let Job { flags, probes, .. } = self.job;
         for probe in probes {
-            self.findings.push(probes::answer(probe, modules, flags, &self.sources)?);
+            self.findings.push(probes::answer(probe, modules, self.job, &self.sources)?);
         }
         for module in modules.iter().filter(|_| flags.analyzer) {
             self.warnings.extend(analyzer::warnings(module, flags, &self.sources)?);

@@ -1,6 +1,6 @@
 //! The commands and their options. Compiler flags are taken out before clap sees the line.
 
-use asif_jit::View;
+use asif_jit::{Limits, View};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::{path::PathBuf, time::Duration};
@@ -98,6 +98,11 @@ pub enum Command {
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif measure -O2 subject.c driver.c --json")]
     Measure(MeasureOptions),
+    /// Run a program as the standard describes it, and stop at undefined behaviour
+    #[command(after_help = "Exit status: 0 if the run is clean, 1 if it has undefined behaviour, \
+                            2 if it could not be checked to its end.\n\n\
+                            Example:\n  asif check subject.c driver.c")]
+    Check(CheckOptions),
     /// Tools for the author of a course
     #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
     Lab(LabCommand),
@@ -174,6 +179,22 @@ pub struct MeasureOptions {
     /// Print one JSON object, whatever becomes of the program
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// Source files, each its own translation unit
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Give up after N instructions
+    #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
+    pub steps: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Arguments for the program's main
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<String>,
 }
 
 #[derive(Args)]

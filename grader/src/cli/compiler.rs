@@ -91,7 +91,7 @@ fn job_to_run(program: Program, flags: Flags) -> Result<Job> {
     Ok(job)
 }
 
-fn job(files: &[PathBuf], flags: Flags) -> Result<Job> {
+pub fn job(files: &[PathBuf], flags: Flags) -> Result<Job> {
     let source =
         |path: &PathBuf| Ok(Source::new(path.to_string_lossy(), text::decode(&text::read(path)?)));
     let sources = files.iter().map(source).collect::<Result<_>>()?;

@@ -3,6 +3,7 @@
 mod arguments;
 mod author;
 mod compiler;
+mod investigate;
 mod learner;
 mod study;
 mod terminal;
@@ -49,7 +50,7 @@ fn dispatch() -> Result<u8> {
     let words = words.collect::<Result<Vec<_>, _>>();
     let words = words.map_err(|word| anyhow!("the argument {} is not UTF-8", word.display()))?;
     let (flags, words) = match command_name(&words) {
-        Some("run" | "show" | "measure") => Flags::extract(words)?,
+        Some("run" | "show" | "measure" | "check") => Flags::extract(words)?,
         _ => (Flags::default(), words),
     };
     let Arguments { course, command } = Arguments::parse_from(words);
@@ -59,6 +60,7 @@ fn dispatch() -> Result<u8> {
         Some(Command::Run(options)) => compiler::run(options, flags),
         Some(Command::Show(options)) => compiler::show(options, flags),
         Some(Command::Measure(options)) => compiler::measure(options, flags),
+        Some(Command::Check(options)) => investigate::check(options, flags),
         Some(Command::List { json }) => learner::list(&tutor(root, None)?, json),
         Some(Command::Answer { target, answer }) => learner::answer(root, &target, &answer),
         Some(Command::Hint(target)) => learner::hint(root, &target),

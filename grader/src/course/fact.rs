@@ -11,6 +11,9 @@ pub enum Fact {
     Stdout,
     ExitCode,
     Status,
+    /// The kind of the first undefined behaviour on the abstract machine, and its line.
+    Undefined,
+    UndefinedLine,
     Function(String, Metric),
 }
 
@@ -75,6 +78,7 @@ impl Fact {
             Fact::Function(function, Metric::Alias(first, second, _)) => {
                 Some(Probe::Alias { function, first, second })
             }
+            Fact::Undefined | Fact::UndefinedLine => Some(Probe::Check),
             _ => None,
         }
     }
@@ -100,10 +104,12 @@ impl FromStr for Fact {
             "stdout" => Ok(Fact::Stdout),
             "exit_code" => Ok(Fact::ExitCode),
             "status" => Ok(Fact::Status),
+            "undefined" => Ok(Fact::Undefined),
+            "undefined.line" => Ok(Fact::UndefinedLine),
             text => match pattern!(r"^([^.@\s]+(?:@[^.]+\.\w+)?)\.(.+)$").captures(text) {
                 Some(parts) => Ok(Fact::Function(parts[1].to_owned(), parts[2].parse()?)),
                 None => {
-                    let known = ["stdout", "exit_code", "status", "FUNCTION.loads"];
+                    let known = ["stdout", "exit_code", "status", "undefined", "FUNCTION.loads"];
                     Err(format!("unknown fact `{text}`{}", suggest(text, known)))
                 }
             },

@@ -113,6 +113,11 @@ impl Exhibit {
                 );
                 Some(Exhibit::new(title, &[], []))
             }
+            (_, Finding::Checked(checked)) => {
+                let report = checked.to_string();
+                let rows = report.lines().map(|line| Row::new([line.to_owned()]));
+                Some(Exhibit::new("On the abstract machine".into(), &[words("report")], rows))
+            }
             _ => None,
         }
     }

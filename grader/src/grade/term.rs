@@ -47,6 +47,26 @@ pub const ALIAS_REASONS: Vocabulary = &[
     &["unknown"],
 ];
 
+pub const UNDEFINED_BEHAVIOURS: Vocabulary = &[
+    &["none", "no", "nothing", "clean", "defined", "well defined"],
+    &["signed-overflow", "overflow", "integer overflow", "signed integer overflow"],
+    &["division-by-zero", "divide by zero"],
+    &["shift", "oversized shift", "invalid shift"],
+    &["null-dereference", "null", "null pointer", "null pointer dereference", "null deref"],
+    &["out-of-bounds", "buffer overflow", "out-of-bounds access"],
+    &["use-after-free"],
+    &["dangling-stack", "dangling", "use after return", "use after scope"],
+    &["invalid-free", "double free"],
+    &["uninitialized", "uninitialised", "uninitialized read", "uninitialised read"],
+    &["strict-aliasing", "aliasing", "type punning", "strict aliasing violation"],
+    &["restrict", "restrict violation", "broken restrict"],
+    &["write-to-const", "const"],
+    &["data-race", "race"],
+    &["float-conversion"],
+    &["invalid-call"],
+    &["unreachable"],
+];
+
 pub fn judge(vocabulary: Vocabulary, measured: &str, answer: &str) -> Judgement {
     let letters =
         |text: &str| text.to_lowercase().matches(char::is_alphanumeric).collect::<String>();

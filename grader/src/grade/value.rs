@@ -27,6 +27,7 @@ impl Value {
             (_, Status::Timeout | Status::Limit) if fact.depends_on_run() => {
                 Err(format!("this cannot be graded, because {}", ending(measurement)))
             }
+            (Fact::Undefined | Fact::UndefinedLine, _) => of_check(fact, run.finding(fact)),
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))
                 .ok_or_else(|| format!("there is no exit code, because {}", ending(measurement))),
@@ -140,6 +141,23 @@ fn of_finding(metric: &Metric, finding: Option<&Finding>) -> Result<Value, Strin
         }),
         (_, Some(Finding::Unanswered(why))) => Err(why.clone()),
         _ => Err("the optimizer gave no answer to this".into()),
+    }
+}
+
+fn of_check(fact: &Fact, finding: Option<&Finding>) -> Result<Value, String> {
+    let checked = match finding {
+        Some(Finding::Checked(checked)) if checked.incomplete.is_none() => checked,
+        Some(Finding::Checked(unfinished)) => return Err(unfinished.to_string()),
+        Some(Finding::Unanswered(why)) => return Err(why.clone()),
+        _ => return Err("the abstract machine gave no answer to this".into()),
+    };
+    match (fact, &checked.undefined) {
+        (Fact::UndefinedLine, Some(undefined)) => Ok(Value::Count(undefined.line.into())),
+        (Fact::UndefinedLine, None) => Err("the program has no undefined behaviour".into()),
+        (_, undefined) => {
+            let kind = undefined.as_ref().map_or("none".into(), |it| it.kind.to_string());
+            Ok(Value::Term(term::UNDEFINED_BEHAVIOURS, kind))
+        }
     }
 }
 

@@ -33,7 +33,10 @@ pub fn binary(op: BinaryOp, ty: Type, lhs: Scalar, rhs: Scalar, nsw: bool) -> Ou
         Mul => (lhs.known()?.wrapping_mul(rhs.known()?), 0),
         _ if rhs.known()? == 0 => {
             let dividend = number(lhs, ty, matches!(op, SDiv | SRem))?;
-            return Err(Halt::undefined(Kind::DivisionByZero, format!("divides {dividend} by zero")));
+            return Err(Halt::undefined(
+                Kind::DivisionByZero,
+                format!("divides {dividend} by zero"),
+            ));
         }
         UDiv => (lhs.known()? / rhs.bits, 0),
         URem => (lhs.known()? % rhs.bits, 0),
@@ -112,7 +115,10 @@ pub fn signed_left_shift(ty: Type, value: i64, count: u32) -> Outcome {
         ..0 => format!("shifts the negative value {value} left"),
         result if fits(result, ty, true) => return Ok(()),
         result => {
-            format!("overflows: {value} << {count} is {result}, which {} cannot hold", signed_name(ty))
+            format!(
+                "overflows: {value} << {count} is {result}, which {} cannot hold",
+                signed_name(ty)
+            )
         }
     };
     Err(Halt::undefined(Kind::Shift, deed))
@@ -169,7 +175,9 @@ pub fn cast(op: CastOp, from: Type, to: Type, value: Scalar) -> Outcome<Scalar> 
         CastOp::Trunc => both(&|bits| bits),
         CastOp::SExt => both(&|bits| from.signed(bits)),
         CastOp::FpTrunc | CastOp::FpExt => float::resize(from, to, value)?,
-        CastOp::FpToSi | CastOp::FpToUi => float::to_integer(from, to, op == CastOp::FpToSi, value)?,
+        CastOp::FpToSi | CastOp::FpToUi => {
+            float::to_integer(from, to, op == CastOp::FpToSi, value)?
+        }
         CastOp::SiToFp | CastOp::UiToFp => {
             float::from_integer(to, number(value, from, op == CastOp::SiToFp)?)
         }

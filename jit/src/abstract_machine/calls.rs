@@ -83,7 +83,9 @@ impl<'p> Machine<'p> {
 
     fn invoke(&mut self, address: u64, arguments: &[Argument]) -> Outcome {
         let callee = match self.memory.owner(address) {
-            Owner::Object(&Object { birth: Birth { storage: Storage::Function(it), .. }, .. }) => it,
+            Owner::Object(&Object {
+                birth: Birth { storage: Storage::Function(it), .. }, ..
+            }) => it,
             _ if address == 0 => {
                 return Err(Halt::undefined(Kind::NullDereference, "calls a null pointer"));
             }
@@ -113,7 +115,8 @@ impl<'p> Machine<'p> {
             self.thread.registers.resize(end, Scalar::default());
         }
         let (here, function) = (Activation { routine, base }, routine.function);
-        let (first_object, parameters) = (self.thread.objects.len(), &function.signature.parameters);
+        let (first_object, parameters) =
+            (self.thread.objects.len(), &function.signature.parameters);
         for (index, parameter) in parameters.iter().enumerate() {
             let mut value = matching(routine, index, arguments)?;
             if let Passing::ByValue(layout) = parameter.passing {
@@ -163,7 +166,9 @@ impl<'p> Machine<'p> {
 
     /// Gives the innermost frame, if the thread still has one, the results of its call.
     fn deliver(&mut self, results: &[Scalar]) -> Outcome {
-        let Some(&Frame { activation, next, .. }) = self.thread.frames.last() else { return Ok(()) };
+        let Some(&Frame { activation, next, .. }) = self.thread.frames.last() else {
+            return Ok(());
+        };
         let call = &activation.routine.steps[next - 1];
         let registers = &mut self.thread.registers[activation.base + call.register..];
         let result = |index: usize| results.get(index).copied().unwrap_or_default();
@@ -265,7 +270,8 @@ fn matching(routine: &Routine, index: usize, arguments: &[Argument]) -> Outcome<
         Some(_) => format!("passes `{name}` an argument of another type than it takes"),
         None => format!("passes `{name}` fewer arguments than it takes"),
     };
-    Err(Halt::undefined(Kind::InvalidCall, deed).note(routine.site, format!("`{name}` is defined here")))
+    Err(Halt::undefined(Kind::InvalidCall, deed)
+        .note(routine.site, format!("`{name}` is defined here")))
 }
 
 fn narrowed(value: Scalar, ty: Type) -> Scalar {

@@ -79,11 +79,13 @@ pub fn from_integer(to: Type, value: i128) -> Scalar {
 pub fn to_integer(from: Type, to: Type, signed: bool, value: Scalar) -> Outcome<Scalar> {
     value.known()?;
     let (value, width) = (widened(from, value), to.bits() as usize);
-    let whole = if signed { value.to_i128(width) } else { value.to_u128(width).map(|it| it as i128) };
+    let whole =
+        if signed { value.to_i128(width) } else { value.to_u128(width).map(|it| it as i128) };
     if whole.status.contains(Status::INVALID_OP) {
         let shown = double(rounded(Type::F64, value));
         let sign = if signed { "a signed" } else { "an unsigned" };
-        let deed = format!("converts {shown:?} to {sign} {width}-bit integer, which cannot hold it");
+        let deed =
+            format!("converts {shown:?} to {sign} {width}-bit integer, which cannot hold it");
         return Err(Halt::undefined(Kind::FloatConversion, deed));
     }
     Ok(Scalar::integer(to, whole.value as i64))

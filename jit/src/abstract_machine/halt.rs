@@ -13,7 +13,11 @@ pub type Outcome<T = ()> = Result<T, Box<Halt>>;
 pub enum Halt {
     Exit(i32),
     /// `deed` completes a sentence whose subject is the expression that is being evaluated.
-    Undefined { kind: Kind, deed: String, related: Option<(Site, String)> },
+    Undefined {
+        kind: Kind,
+        deed: String,
+        related: Option<(Site, String)>,
+    },
     Incomplete(Obstacle, String),
 }
 

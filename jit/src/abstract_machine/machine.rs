@@ -169,7 +169,8 @@ impl<'p> Machine<'p> {
             }
             Op::Load { address, access } => {
                 let pointer = get(address);
-                let value = self.load(pointer, step.ty, access.tag.as_deref(), sharing(here, access))?;
+                let value =
+                    self.load(pointer, step.ty, access.tag.as_deref(), sharing(here, access))?;
                 if step.must_be_defined && value.undefined != 0 {
                     return Err(self.uninitialized(pointer));
                 }
@@ -179,7 +180,10 @@ impl<'p> Machine<'p> {
             Op::Store { address, value, access } => {
                 let (pointer, tag) = (get(address), access.tag.as_deref());
                 self.store(pointer, type_of(value), get(value), tag, sharing(here, access))?;
-                access.atomic.into_iter().for_each(|order| self.release_afresh(pointer.bits, order));
+                access
+                    .atomic
+                    .into_iter()
+                    .for_each(|order| self.release_afresh(pointer.bits, order));
                 return Ok(Flow::Next);
             }
             Op::PtrAdd { base, offset, inbounds: false } => get(base).plus(get(offset).known()?),
@@ -187,7 +191,9 @@ impl<'p> Machine<'p> {
                 self.advance(get(base), get(offset).known()?, step.role == Role::KeptPointer)?
             }
             Op::Binary { op, lhs, rhs, nsw } => {
-                if let Some(&Annotation::Shift { count, is_count_signed, may_overflow }) = step.annotation {
+                if let Some(&Annotation::Shift { count, is_count_signed, may_overflow }) =
+                    step.annotation
+                {
                     let count = arithmetic::number(get(&count), type_of(&count), is_count_signed)?;
                     let count = arithmetic::shift_count(step.ty, count)?;
                     if may_overflow {
@@ -208,11 +214,16 @@ impl<'p> Machine<'p> {
                 get(if get(condition).known()? != 0 { then } else { otherwise })
             }
             Op::Extract { pair, index } => {
-                self.thread.registers[here.base + here.routine.register(*pair) + usize::from(*index)]
+                self.thread.registers
+                    [here.base + here.routine.register(*pair) + usize::from(*index)]
             }
             Op::Jump(target) => return Ok(Flow::Jump(*target)),
             Op::Branch { condition, then, otherwise } => {
-                return Ok(Flow::Jump(if get(condition).known()? != 0 { *then } else { *otherwise }));
+                return Ok(Flow::Jump(if get(condition).known()? != 0 {
+                    *then
+                } else {
+                    *otherwise
+                }));
             }
             Op::Switch { value, cases, default } => {
                 let value = get(value).signed(type_of(value))?;
@@ -241,7 +252,9 @@ impl<'p> Machine<'p> {
                     false => self.copy_disjoint(to, from, size)?,
                 }
             }
-            Op::MemSet { to, byte, size, .. } => self.fill(get(to), get(byte), get(size).known()?)?,
+            Op::MemSet { to, byte, size, .. } => {
+                self.fill(get(to), get(byte), get(size).known()?)?
+            }
             Op::AtomicUpdate { op, address, value, order } => {
                 let value = get(value);
                 return self.update(get(address), step.ty, *order, |old| match op {

@@ -78,7 +78,8 @@ impl<'p> Program<'p> {
         })?;
         for (unit, module) in units.iter().enumerate() {
             for function in &module.functions {
-                let routine = Routine::new(function, module, unit == modules.len(), unit, &mut program);
+                let routine =
+                    Routine::new(function, module, unit == modules.len(), unit, &mut program);
                 program.routines.push(routine);
             }
         }

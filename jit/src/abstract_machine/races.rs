@@ -113,9 +113,13 @@ impl Machine<'_> {
             Ok(history)
         });
         outcome.map_err(|(earlier, did)| {
-            let (name, me, other) = (object.name(), thread_name(thread), thread_name(earlier.thread));
-            let deed = format!("{act} {name} in {me}, and nothing orders that with {other}, which {did} it");
-            Halt::undefined(Kind::DataRace, deed).note(earlier.site, format!("{other} {did} it here"))
+            let (name, me, other) =
+                (object.name(), thread_name(thread), thread_name(earlier.thread));
+            let deed = format!(
+                "{act} {name} in {me}, and nothing orders that with {other}, which {did} it"
+            );
+            Halt::undefined(Kind::DataRace, deed)
+                .note(earlier.site, format!("{other} {did} it here"))
         })
     }
 

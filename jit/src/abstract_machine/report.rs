@@ -56,8 +56,18 @@ pub struct Related {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[derive(strum::Display, strum::EnumString, strum::VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -97,7 +107,9 @@ impl Kind {
             Kind::InvalidFree => "only a live allocation is freed",
             Kind::Uninitialized => "nothing is read before it is written",
             Kind::StrictAliasing => "an object is accessed only as its own type or as bytes",
-            Kind::Restrict => "what is changed and reached by a `restrict` pointer has no other name",
+            Kind::Restrict => {
+                "what is changed and reached by a `restrict` pointer has no other name"
+            }
             Kind::WriteToConst => "a constant object never changes",
             Kind::DataRace => "no other thread touches a plain object without synchronizing",
             Kind::FloatConversion => "a floating-point value fits the integer it is converted to",

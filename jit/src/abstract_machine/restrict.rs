@@ -140,7 +140,8 @@ impl Machine<'_> {
         if !promises.any_active() {
             return Ok(());
         }
-        let now = Event { basis: pointer.provenance.basis, after: promises.latest, site: self.site };
+        let now =
+            Event { basis: pointer.provenance.basis, after: promises.latest, site: self.site };
         let histories = &mut self.memory.object(pointer.bits).shadows().restrict;
         histories.update(range, |History { write, reads: [last, other] }| {
             promises.compare(now, act, write, "written")?;

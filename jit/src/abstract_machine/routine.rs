@@ -106,7 +106,8 @@ impl<'p> Routine<'p> {
     fn lay_out(&mut self, program: &mut Program<'p>) {
         let function = self.function;
         let mut private = EntitySet::new();
-        private.extend(function.instructions(function.entry()).filter(|&it| is_private(function, it)));
+        private
+            .extend(function.instructions(function.entry()).filter(|&it| is_private(function, it)));
         for block in function.blocks() {
             self.starts[block] = self.steps.len();
             for value in function.instructions(block) {
@@ -163,7 +164,8 @@ fn shape(function: &Function, slot: Value) -> Option<&Shape> {
 }
 
 fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> Role {
-    let any_user = |is: &dyn Fn(&Op) -> bool| function.users(value).iter().any(|&it| is(&function[it].op));
+    let any_user =
+        |is: &dyn Fn(&Op) -> bool| function.users(value).iter().any(|&it| is(&function[it].op));
     match function[value].op {
         Op::Load { address: slot, .. }
         | Op::Store { address: slot, .. }

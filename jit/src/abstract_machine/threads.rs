@@ -105,7 +105,10 @@ impl Machine<'_> {
             return Err(Box::new(Halt::Exit(0)));
         };
         if time == NEVER {
-            return Err(Halt::incomplete(Obstacle::Deadlock, "every thread is waiting for another"));
+            return Err(Halt::incomplete(
+                Obstacle::Deadlock,
+                "every thread is waiting for another",
+            ));
         }
         self.threads.slept += time - now;
         self.threads.queue.rotate_left(index);

@@ -25,7 +25,9 @@ impl<'p> Machine<'p> {
                 return self.create_variable(here, step.value, Layout { size, align });
             }
             Op::StackSave => return Ok((self.thread.objects.len() as u64).into()),
-            Op::StackRestore(saved) => self.destroy_objects_from(self.get(here, saved).bits as usize),
+            Op::StackRestore(saved) => {
+                self.destroy_objects_from(self.get(here, saved).bits as usize)
+            }
             Op::LifetimeStart(slot) | Op::LifetimeEnd(slot) if is_private => {
                 self.set(here, slot, Scalar::unwritten());
             }
@@ -53,7 +55,9 @@ impl<'p> Machine<'p> {
             return Ok(value);
         }
         let is_unwritten = value.undefined == Scalar::unwritten().undefined;
-        if !load.must_be_defined && (!is_unwritten || here.routine.function.use_count(load.value) == 0) {
+        if !load.must_be_defined
+            && (!is_unwritten || here.routine.function.use_count(load.value) == 0)
+        {
             return Ok(value);
         }
         let deed = match is_unwritten {
@@ -101,7 +105,8 @@ impl<'p> Machine<'p> {
         layout: Layout,
     ) -> Outcome<Scalar> {
         let routine = here.routine;
-        let label = routine.variable_name(slot).map_or(Label::Phrase("an unnamed object"), Label::Variable);
+        let label =
+            routine.variable_name(slot).map_or(Label::Phrase("an unnamed object"), Label::Variable);
         let is_parameter = matches!(routine.function[slot].op, Op::Parameter(_));
         let site = if is_parameter { routine.site } else { routine.step(slot).site };
         self.create_automatic(layout, label, site, routine.shape(slot))
@@ -112,7 +117,9 @@ impl<'p> Machine<'p> {
         let mut value = self.get(here, operand);
         let is_private = step.role == Role::PrivateVariable;
         match step.annotation {
-            Some(Annotation::Declared) if is_private => self.set(here, operand, Scalar::unwritten()),
+            Some(Annotation::Declared) if is_private => {
+                self.set(here, operand, Scalar::unwritten())
+            }
             Some(Annotation::Declared) => {
                 let object = self.memory.object(value.bits);
                 object.protection = Protection::Writable;

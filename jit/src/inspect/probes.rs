@@ -8,6 +8,7 @@ use crate::ir::{Function, Module, Op, Value};
 use crate::measurement::{AliasReason, AliasVerdict, Finding, Probe, spelling};
 use crate::passes::{self, Step};
 use crate::source::SourceMap;
+use crate::{Job, abstract_machine};
 use std::collections::BTreeMap;
 
 /// What the alias analysis needs done first: pointers in registers, and statics surveyed.
@@ -17,10 +18,17 @@ const BEFORE_ALIAS_QUERIES: [&str; 5] = ["simplify-cfg", "mem2reg", "fold", "glo
 pub fn answer(
     probe: &Probe,
     modules: &[Module],
-    flags: &Flags,
+    job: &Job,
     sources: &SourceMap,
 ) -> Result<Finding> {
-    let (Probe::Instructions { function: name, .. } | Probe::Alias { function: name, .. }) = probe;
+    let flags = &job.flags;
+    let (Probe::Instructions { function: name, .. } | Probe::Alias { function: name, .. }) = probe
+    else {
+        return Ok(match abstract_machine::check_with_input(job, &mut std::io::empty()) {
+            Ok(checked) => Finding::Checked(Box::new(checked)),
+            Err(error) => Finding::Unanswered(error.to_string()),
+        });
+    };
     let definition = modules.iter().find_map(|module| {
         let function = module.functions.iter().find(|it| module.symbols[it.symbol].name == name)?;
         Some((module, function))
@@ -44,6 +52,7 @@ pub fn answer(
         Ok(finding.unwrap_or_else(|| Finding::Unanswered(never_ran())))
     };
     match probe {
+        Probe::Check => unreachable!("it names no function"),
         Probe::Instructions { pass, .. } => after(pass.as_deref(), flags, &census),
         Probe::Alias { first, second, .. } => {
             let accesses =

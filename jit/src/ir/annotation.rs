@@ -16,7 +16,11 @@ pub enum Annotation {
     /// those may be partly uninitialized.
     Read,
     /// A shift in the source, with its count before that was cut to the other operand's width.
-    Shift { count: Value, is_count_signed: bool, may_overflow: bool },
+    Shift {
+        count: Value,
+        is_count_signed: bool,
+        may_overflow: bool,
+    },
     /// A variable's declaration is reached, so it has no value.
     Declared,
     /// Its initializer is finished, so what is `const` in it is now fixed.

@@ -1,6 +1,7 @@
 //! What the optimizer says about its own work: remarks, and the answers to probes.
 
 use super::Place;
+use crate::checking::Checked;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -55,7 +56,7 @@ pub enum Licence {
     EndedLifetime,
 }
 
-/// A question about one function that only the optimizer can answer.
+/// A question that the machine code cannot answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -65,6 +66,8 @@ pub enum Probe {
     Instructions { function: String, pass: Option<String> },
     /// Can two expressions that access memory, spelled as in the source, touch the same bytes?
     Alias { function: String, first: String, second: String },
+    /// What does the abstract machine make of the program?
+    Check,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +80,7 @@ pub enum Finding {
         verdict: AliasVerdict,
         reason: AliasReason,
     },
+    Checked(Box<Checked>),
     /// Why the probe has no answer, as a sentence.
     Unanswered(String),
 }

@@ -39,7 +39,12 @@ pub struct Parsed {
 }
 
 unsafe extern "C" {
-    fn vsnprintf(to: *mut c_char, room: usize, format: *const c_char, list: &mut ArgumentList) -> c_int;
+    fn vsnprintf(
+        to: *mut c_char,
+        room: usize,
+        format: *const c_char,
+        list: &mut ArgumentList,
+    ) -> c_int;
 }
 
 /// Runs `work`, and gives its result with the `errno` that it set, or 0.
@@ -50,7 +55,8 @@ pub fn with_errno<T>(work: impl FnOnce() -> T) -> (T, i32) {
 
 /// Prints a number by one conversion of `printf`, such as `%-8.3Lf`. `None` for any other text.
 pub fn format_number(conversion: &str, bits: u128) -> Option<Vec<u8>> {
-    let options = conversion.strip_prefix('%')?.strip_suffix(|it| "diouxXbeEfFgGaAp".contains(it))?;
+    let options =
+        conversion.strip_prefix('%')?.strip_suffix(|it| "diouxXbeEfFgGaAp".contains(it))?;
     options.chars().all(|option| "-+ #0123456789.hlL".contains(option)).then_some(())?;
     let format = CString::new(conversion).ok()?;
     let print = |buffer: &mut [u8]| {
@@ -58,7 +64,9 @@ pub fn format_number(conversion: &str, bits: u128) -> Option<Vec<u8>> {
         let (stack, registers) = (&raw const bits, std::ptr::null());
         let mut list = ArgumentList { integers_used: 48, vectors_used: 176, stack, registers };
         // SAFETY: the format takes one number, for which `bits` is large and aligned enough.
-        let length = unsafe { vsnprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), &mut list) };
+        let length = unsafe {
+            vsnprintf(buffer.as_mut_ptr().cast(), buffer.len(), format.as_ptr(), &mut list)
+        };
         usize::try_from(length).ok()
     };
     let mut text = vec![0; print(&mut [])? + 1];
@@ -72,7 +80,11 @@ pub fn parse_integer(text: &CStr, base: i32, signed: bool) -> Parsed {
     let (start, mut end) = (text.as_ptr(), text.as_ptr().cast_mut());
     // SAFETY: the text is a C string, and `end` has room for a pointer.
     let bits = unsafe {
-        if signed { libc::strtol(start, &mut end, base) as u64 } else { libc::strtoul(start, &mut end, base) }
+        if signed {
+            libc::strtol(start, &mut end, base) as u64
+        } else {
+            libc::strtoul(start, &mut end, base)
+        }
     };
     Parsed { bits: bits.into(), length: end.addr() - start.addr() }
 }

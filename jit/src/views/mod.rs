@@ -100,7 +100,7 @@ impl Viewer<'_> {
         show: impl Fn(&Function, &Symbols, &Sources) -> String,
     ) -> Result<String, Error> {
         let wanted = self.function;
-        self.each_module(|Module { functions, symbols }, sources| {
+        self.each_module(|Module { functions, symbols, .. }, sources| {
             let chosen = functions
                 .iter()
                 .filter(|one| wanted.is_none_or(|name| symbols[one.symbol].name == name));
@@ -111,7 +111,7 @@ impl Viewer<'_> {
     fn each_story(&mut self) -> Result<String, Error> {
         let (compilation, wanted) = (&mut self.compilation, self.function);
         let modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
-        let names = modules.iter().flat_map(|Module { functions, symbols }| {
+        let names = modules.iter().flat_map(|Module { functions, symbols, .. }| {
             functions.iter().map(|function| symbols[function.symbol].name.as_str())
         });
         self.check_function(names.clone(), names)?;

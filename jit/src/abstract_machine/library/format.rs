@@ -47,7 +47,8 @@ impl Conversion<'_> {
     }
 
     fn unknown(&self) -> Box<Halt> {
-        let message = format!("the machine cannot follow the conversion `{}`", self.spelled(self.length));
+        let message =
+            format!("the machine cannot follow the conversion `{}`", self.spelled(self.length));
         Halt::incomplete(Obstacle::UnknownFunction, message)
     }
 }
@@ -69,7 +70,8 @@ impl Machine<'_> {
                 continue;
             }
             let conversion = self.conversion(&mut rest, list)?;
-            if conversion.width.max(conversion.precision.unwrap_or(0)) > WIDEST && conversion.specifier != 's'
+            if conversion.width.max(conversion.precision.unwrap_or(0)) > WIDEST
+                && conversion.specifier != 's'
                 || conversion.width > WIDEST
             {
                 return Err(conversion.unknown());
@@ -104,7 +106,12 @@ impl Machine<'_> {
         }
     }
 
-    fn convert(&mut self, conversion: &Conversion, list: Scalar, so_far: usize) -> Outcome<Vec<u8>> {
+    fn convert(
+        &mut self,
+        conversion: &Conversion,
+        list: Scalar,
+        so_far: usize,
+    ) -> Outcome<Vec<u8>> {
         let (ty, length) = match (conversion.specifier, conversion.length) {
             ('%', _) => return Ok(b"%".to_vec()),
             ('c', "") => {
@@ -121,7 +128,9 @@ impl Machine<'_> {
                 return Ok(Vec::new());
             }
             ('p', _) => (Type::Ptr, ""),
-            ('d' | 'i' | 'o' | 'u' | 'x' | 'X' | 'b', "" | "h" | "hh") => (Type::I32, conversion.length),
+            ('d' | 'i' | 'o' | 'u' | 'x' | 'X' | 'b', "" | "h" | "hh") => {
+                (Type::I32, conversion.length)
+            }
             ('d' | 'i' | 'o' | 'u' | 'x' | 'X' | 'b', _) => (Type::I64, "l"),
             ('a' | 'A' | 'e'..='g' | 'E'..='G', "L") => (Type::F80, "L"),
             ('a' | 'A' | 'e'..='g' | 'E'..='G', _) => (Type::F64, ""),

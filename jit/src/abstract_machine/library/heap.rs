@@ -58,9 +58,8 @@ impl Machine<'_> {
         };
         let (name, offset) = (object.name(), pointer.bits.abs_diff(object.base));
         Err(match (object.birth.storage, object.death) {
-            (Storage::Allocated, Some(death)) => {
-                invalid(format!("frees {name} a second time")).note(death, "it was first freed here")
-            }
+            (Storage::Allocated, Some(death)) => invalid(format!("frees {name} a second time"))
+                .note(death, "it was first freed here"),
             (Storage::Allocated, None) if offset == 0 => return Ok(object.size),
             (Storage::Allocated, None) => object.introduce(invalid(format!(
                 "frees a pointer that is {} from the start of {name}",

@@ -210,7 +210,8 @@ impl Machine<'_> {
     }
 
     fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
-        let (Streams { stdout, stderr, .. }, limit) = (&mut self.streams, self.job.limits.output_bytes);
+        let (Streams { stdout, stderr, .. }, limit) =
+            (&mut self.streams, self.job.limits.output_bytes);
         if stdout.len() + stderr.len() + bytes.len() > limit {
             let message = format!("the program prints more than {limit} bytes");
             return Err(Halt::incomplete(Obstacle::Output, message));

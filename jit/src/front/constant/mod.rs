@@ -42,7 +42,8 @@ pub fn fold(expression: Expression) -> Expression {
     };
     match is_ready.then(|| Evaluator { unit: None }.number(&expression)) {
         Some(Ok(number)) => {
-            let kind = dubious::culprit(&expression).map_or(Constant(number), |it| Dubious(number, it));
+            let kind =
+                dubious::culprit(&expression).map_or(Constant(number), |it| Dubious(number, it));
             Expression { kind, ..expression }
         }
         _ => expression,
@@ -109,7 +110,9 @@ impl<'a> Evaluator<'a> {
     fn value(&self, expression: &Expression) -> Evaluation<Value> {
         let number = |number: Option<Number>| number.map(Value::Number);
         let value = match &expression.kind {
-            ExpressionKind::Constant(constant) | ExpressionKind::Dubious(constant, _) => Some(Value::Number(*constant)),
+            ExpressionKind::Constant(constant) | ExpressionKind::Dubious(constant, _) => {
+                Some(Value::Number(*constant))
+            }
             ExpressionKind::Load(object) => self.load(object)?,
             ExpressionKind::Address(object) => Some(self.address(object)?),
             ExpressionKind::Convert(operand) => self.convert(operand, &expression.ty)?,

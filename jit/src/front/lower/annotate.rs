@@ -49,8 +49,17 @@ impl Shapes {
                 None => member.ty.size().map_or(u64::MAX, |size| member.offset + size),
             };
             // A bit-field shares its bytes, so no `const` of its own can be held against them.
-            let ty = if member.bit_field.is_some() { member.ty.unqualified() } else { member.ty.clone() };
-            Field { name: member_name(record, member), offset: member.offset, end, shape: self.of(&ty) }
+            let ty = if member.bit_field.is_some() {
+                member.ty.unqualified()
+            } else {
+                member.ty.clone()
+            };
+            Field {
+                name: member_name(record, member),
+                offset: member.offset,
+                end,
+                shape: self.of(&ty),
+            }
         };
         let body = record.body();
         let members = body.iter().flat_map(|body| &body.members).filter(|it| !it.is_padding());
@@ -99,7 +108,9 @@ impl Lowering<'_> {
     /// The value that was read from `object`, which may be a `restrict` variable.
     pub fn based_on(&mut self, object: &Expression, value: Value) -> Value {
         match object.kind {
-            ExpressionKind::Local(id) if object.ty.qualifiers.restrict && object.ty.is_pointer() => {
+            ExpressionKind::Local(id)
+                if object.ty.qualifiers.restrict && object.ty.is_pointer() =>
+            {
                 let variable = Annotation::BasedOn(self.slot(id));
                 self.mark(value, variable, object.span)
             }
@@ -131,7 +142,9 @@ impl Lowering<'_> {
                 ExpressionKind::Dereference(inner) => !element.ty.is_array() && is_into_row(inner),
                 _ => false,
             },
-            (ExpressionKind::Convert(from), Some(target)) if let Some(source) = from.ty.pointee() => {
+            (ExpressionKind::Convert(from), Some(target))
+                if let Some(source) = from.ty.pointee() =>
+            {
                 let is_other = !target.is_like(source);
                 is_other && (target.record().is_some() || is_into_row(from))
             }
@@ -152,7 +165,8 @@ impl Lowering<'_> {
 /// member before C had those.
 fn is_stretchable(record: &Type, member: &Rc<Member>) -> bool {
     let is_last = |body: Rc<Body>| body.members.last().is_some_and(|last| Rc::ptr_eq(last, member));
-    let is_short = member.ty.as_array().is_some_and(|array| member.ty.bytes() <= array.element.bytes());
+    let is_short =
+        member.ty.as_array().is_some_and(|array| member.ty.bytes() <= array.element.bytes());
     member.ty.bytes() == 0 || (is_short && record.body().is_some_and(is_last))
 }
 

@@ -7,7 +7,9 @@ use super::{integer_type, value_type};
 use crate::front::syntax::BinaryOperator;
 use crate::front::typed::{Expression, ExpressionKind, Update};
 use crate::front::types::Type;
-use crate::ir::{self, Access, Annotation, AtomicOp, BinaryOp, CastOp, Op, Order, Predicate, Value};
+use crate::ir::{
+    self, Access, Annotation, AtomicOp, BinaryOp, CastOp, Op, Order, Predicate, Value,
+};
 
 /// The type that an object is accessed as.
 fn bits_type(ty: &Type) -> ir::Type {

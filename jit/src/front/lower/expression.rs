@@ -178,9 +178,11 @@ impl Lowering<'_> {
         };
         let can_overflow = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul);
         let must_fit = left.ty.is_signed() && !self.wraps;
-        let result = self.at(span).insert(Op::Binary { op, lhs, rhs, nsw: can_overflow && must_fit }, ty);
+        let result =
+            self.at(span).insert(Op::Binary { op, lhs, rhs, nsw: can_overflow && must_fit }, ty);
         if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) {
-            let (is_count_signed, may_overflow) = (right.ty.is_signed(), must_fit && op == BinaryOp::Shl);
+            let (is_count_signed, may_overflow) =
+                (right.ty.is_signed(), must_fit && op == BinaryOp::Shl);
             self.annotate(result, Annotation::Shift { count, is_count_signed, may_overflow });
         }
         result

@@ -26,7 +26,8 @@ pub enum Destination {
 impl<'a> Lowering<'a> {
     pub fn initialize(&mut self, whole: &Place, initializer: &Initializer) {
         // To the abstract machine, an initializer gives even the padding a value.
-        let is_zeroed = !initializer.is_exhaustive || (self.flags.checking && whole.ty.is_aggregate());
+        let is_zeroed =
+            !initializer.is_exhaustive || (self.flags.checking && whole.ty.is_aggregate());
         if is_zeroed {
             let size = self.long(whole.ty.bytes());
             self.fill(whole.address, 0, size, whole.is_volatile(), whole.span);
