@@ -84,7 +84,8 @@ impl Numbering<'_> {
         if !has_flags(&function[instruction].op) {
             forget_flags(function, earlier);
         }
-        if !is_phi {
+        // An address has no source text of its own, so its remark would seem to be about the access.
+        if !is_phi && !matches!(function[instruction].op, Op::PtrAdd { .. }) {
             self.context.passed(function, instruction, |it| {
                 format!(
                     "{it} is not computed again: {} has the same value",
