@@ -41,6 +41,41 @@ function fill(element, html) {
     for (const code of element.querySelectorAll("code")) code.classList.add("hljs");
 }
 
+/** The text area of a rewrite question: it numbers its lines, and keeps a draft across reloads. */
+class Editor {
+    /**
+     * @param {HTMLElement} element
+     * @param {string} name Under which the draft is kept.
+     */
+    constructor(element, name) {
+        this.gutter = find(element, ".asif-gutter");
+        this.area = /** @type {HTMLTextAreaElement} */ (find(element, "textarea"));
+        this.key = `asif-draft/${name}`;
+        this.show(localStorage.getItem(this.key) ?? this.area.defaultValue);
+        this.area.addEventListener("input", () => this.keep(this.area.value));
+        this.area.form?.addEventListener("reset", () => this.keep(this.area.defaultValue));
+    }
+
+    /** @param {string} text */
+    show(text) {
+        if (this.area.value !== text) this.area.value = text;
+        const lines = text.split("\n");
+        this.area.rows = lines.length;
+        this.gutter.textContent = lines.map((_, index) => index + 1).join("\n");
+    }
+
+    /** @param {string} text */
+    keep(text) {
+        this.show(text);
+        localStorage.setItem(this.key, text);
+    }
+
+    /** @param {string} answer The one on record, which a draft overrides. */
+    restore(answer) {
+        if (localStorage.getItem(this.key) === null) this.show(answer);
+    }
+}
+
 class Question {
     /**
      * @param {HTMLElement} exercise
@@ -55,6 +90,9 @@ class Question {
         );
         this.hintButton = find(element, "[data-action=hint]");
         this.revealButton = find(element, "[data-action=reveal]");
+        const editor = element.querySelector(".asif-editor");
+        const name = `${exercise.dataset.exercise}/${element.dataset.question}`;
+        this.editor = editor instanceof HTMLElement ? new Editor(editor, name) : null;
         /** Requests go one at a time, so that replies cannot overtake each other. */
         this.queue = Promise.resolve();
     }
@@ -115,7 +153,7 @@ class Question {
         const hints = find(this.element, ".asif-hints");
         if (action === "hint" || action === "recall") fill(hints, update.hints_html);
         if (action !== "hint") fill(find(this.element, ".asif-verdict"), update.verdict_html);
-        if (action !== "hint" && update.verdict !== "invalid") {
+        if (action !== "hint" && (update.verdict !== "invalid" || update.result_html)) {
             fill(find(this.element, ".asif-result"), update.result_html);
         }
         if (action === "recall" && update.answer !== null) this.restore(update.answer);
@@ -144,6 +182,7 @@ class Question {
      * @param {string} answer
      */
     restore(answer) {
+        if (this.editor) return this.editor.restore(answer);
         if (new FormData(this.form).get("answer")) return;
         const letters = answer.toLowerCase().split(/[\s,]+/);
         for (const field of this.fields) {

@@ -7,6 +7,7 @@
 
 mod book;
 mod cli;
+mod comparison;
 mod course;
 mod grade;
 mod lab;

@@ -32,7 +32,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
 pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MAX_LISTED: usize = 12;
+    const MAX_LISTED: usize = 16;
     let mut names: Vec<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     names.dedup();
     let wrong = format!("`{}`", excerpt(wrong).to_lowercase());

@@ -5,11 +5,12 @@
 //! come with a right one, or on request after a wrong one.
 
 use crate::course::{Course, Exercise, Question, Variant};
-use crate::grade::{Detail, Exhibit, Judgement};
-use crate::lab::{Lab, Solution};
+use crate::grade::{Exhibit, Graded, Judgement, Posed};
+use crate::lab::Lab;
 use crate::store::{QuestionId, State, Store};
 use anyhow::{Context, Result};
 use serde::Serialize;
+use std::path::Path;
 
 pub struct Tutor {
     pub course: Course,
@@ -33,6 +34,8 @@ pub enum Verdict {
 pub struct Reply {
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
+    /// The changed assumption, spelled as flags, under which a wrong prediction would be right.
+    pub misconception: Option<String>,
     pub state: State,
     pub attempts: u32,
     /// The learner's own answer on record.
@@ -40,11 +43,13 @@ pub struct Reply {
     pub hints: Vec<String>,
     pub hints_left: usize,
     pub measured: Option<String>,
+    /// For a task, the author's answer. It comes when `measured` would.
+    pub solution: Option<String>,
     pub explanation: Option<String>,
     pub evidence: Vec<Exhibit>,
 }
 
-/// Progress through the graded questions of some exercises.
+/// Progress through the questions of some exercises.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Tally {
     pub questions: usize,
@@ -81,13 +86,28 @@ impl Reply {
         Reply { verdict: Some(Verdict::Invalid), message: Some(why), ..self }
     }
 
-    /// Adds as much of the solution as `detail` allows.
-    pub fn showing(mut self, question: &Question, solution: &Solution, detail: Detail) -> Reply {
-        if detail == Detail::Full {
-            self.measured = Some(solution.key.text());
-            self.explanation = question.explanation.clone();
+    /// Adds the answer, its explanation and its evidence.
+    pub fn revealing(self, posed: Posed) -> Result<Reply> {
+        Reply { evidence: posed.proof()?, ..self }.explaining(posed)
+    }
+
+    fn explaining(self, posed: Posed) -> Result<Reply> {
+        let explanation = posed.question.explanation.clone();
+        Ok(match posed.question.is_task() {
+            true => Reply { solution: posed.answer().ok(), explanation, ..self },
+            false => Reply { measured: Some(posed.answer()?), explanation, ..self },
+        })
+    }
+
+    /// Adds what grading found, without the verdict.
+    fn showing(self, graded: Graded, posed: Posed) -> Result<Reply> {
+        let Graded { judgement, misconception, evidence } = graded;
+        let reply = Reply { misconception, evidence, ..self };
+        match judgement {
+            Judgement::Correct => reply.explaining(posed),
+            Judgement::Incorrect(message) => Ok(Reply { message, ..reply }),
+            Judgement::Invalid(why) => Ok(Reply { message: Some(why), ..reply }),
         }
-        Reply { evidence: solution.evidence(detail), ..self }
     }
 }
 
@@ -105,21 +125,20 @@ impl Tutor {
 
     /// Grades an answer, and records it before the verdict can be shown.
     pub fn answer(&self, variant: &Variant, question: &Question, answer: &str) -> Result<Reply> {
-        if !question.is_graded() {
-            return Ok(self
-                .standing(variant, question)?
-                .invalid(format!("{}.", question.answer_form())));
-        }
-        let solution = self.solve(variant, question)?;
-        let (verdict, message, detail) = match solution.key.judge(answer) {
-            Judgement::Invalid(why) => return Ok(self.standing(variant, question)?.invalid(why)),
-            Judgement::Incorrect(message) => (Verdict::Incorrect, message, Detail::Clue),
-            Judgement::Correct => (Verdict::Correct, None, Detail::Full),
+        let posed = self.lab.pose(variant, question);
+        let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
+        let verdict = match graded.judgement {
+            Judgement::Correct => Verdict::Correct,
+            Judgement::Incorrect(_) => Verdict::Incorrect,
+            Judgement::Invalid(_) => Verdict::Invalid,
         };
-        let correct = verdict == Verdict::Correct;
-        self.store.record_attempt(id(variant, question), self.seed, answer.trim(), correct)?;
-        let reply = Reply { verdict: Some(verdict), message, ..self.standing(variant, question)? };
-        Ok(reply.showing(question, &solution, detail))
+        if verdict != Verdict::Invalid {
+            // A rewrite keeps its first lines, blank or not, so that line numbers stay true.
+            let kept = if question.is_task() { answer } else { answer.trim() };
+            let correct = verdict == Verdict::Correct;
+            self.store.record_attempt(id(variant, question), self.seed, kept, correct)?;
+        }
+        Reply { verdict: Some(verdict), ..self.standing(variant, question)? }.showing(graded, posed)
     }
 
     pub fn hint(&self, variant: &Variant, question: &Question) -> Result<Reply> {
@@ -130,21 +149,29 @@ impl Tutor {
     pub fn reveal(&self, variant: &Variant, question: &Question) -> Result<Reply> {
         let standing = self.standing(variant, question)?;
         if standing.attempts == 0 {
-            return Ok(standing.invalid("Make a prediction first: even a guess will do.".into()));
+            return Ok(standing.invalid("Make an attempt first: even a guess will do.".into()));
         }
-        let solution = self.solve(variant, question)?;
+        let posed = self.lab.pose(variant, question);
+        let reply = standing.revealing(posed).with_context(|| ungradable(posed))?;
         self.store.record_reveal(id(variant, question))?;
-        Ok(self.standing(variant, question)?.showing(question, &solution, Detail::Full))
+        Ok(Reply { state: self.store.progress(id(variant, question))?.state, ..reply })
     }
 
     /// What the learner had earned when they last left the question.
     pub fn recall(&self, variant: &Variant, question: &Question) -> Result<Reply> {
         let standing = self.standing(variant, question)?;
-        if standing.state == State::New || !question.is_graded() {
-            return Ok(standing);
+        let posed = self.lab.pose(variant, question);
+        let Some(answer) = &standing.answer else { return Ok(standing) };
+        if standing.state == State::Revealed {
+            return standing.revealing(posed);
         }
-        let detail = if standing.state.is_settled() { Detail::Full } else { Detail::Clue };
-        Ok(standing.showing(question, &self.solve(variant, question)?, detail))
+        // The exercise may have been edited since, so that the answer on record fares differently.
+        let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
+        match (standing.state == State::Solved, graded.judgement == Judgement::Correct) {
+            (true, false) => standing.revealing(posed),
+            (false, true) => Ok(standing),
+            _ => standing.showing(graded, posed),
+        }
     }
 
     /// The record alone, which needs no measurement.
@@ -165,7 +192,7 @@ impl Tutor {
         let mut tally = Tally::default();
         for exercise in exercises {
             let variant = exercise.variant(self.seed)?;
-            for question in variant.questions.iter().filter(|question| question.is_graded()) {
+            for question in &variant.questions {
                 let state = self.store.progress(id(&variant, question))?.state;
                 tally.questions += 1;
                 tally.attempted += usize::from(state != State::New);
@@ -188,14 +215,15 @@ impl Tutor {
         Ok(unfinished)
     }
 
-    fn solve<'a>(&self, variant: &Variant, question: &'a Question) -> Result<Solution<'a>> {
-        self.lab.solve(variant, question).with_context(|| {
-            let (question, exercise) = (&question.id, &variant.id);
-            format!(
-                "question `{question}` of `{exercise}` cannot be graded, through no fault of yours"
-            )
-        })
+    /// The folder that holds the learner's progress.
+    pub fn home(&self) -> &Path {
+        self.store.home()
     }
+}
+
+fn ungradable(Posed { variant, question, .. }: Posed) -> String {
+    let (question, exercise) = (&question.id, &variant.id);
+    format!("question `{question}` of `{exercise}` cannot be graded, through no fault of yours")
 }
 
 fn id<'a>(variant: &'a Variant, question: &'a Question) -> QuestionId<'a> {

@@ -86,8 +86,11 @@ impl<'a> Compilation<'a> {
         if flags.profile_generate.is_some() {
             self.training = Some(Training::instrument(modules, &self.sources));
         }
+        let mut steps = 0;
         for module in modules {
-            self.remarks.extend(passes::optimize(module, flags, &self.sources, &mut |_| {})?);
+            let records =
+                passes::optimize_next(module, flags, &self.sources, &mut steps, &mut |_| {})?;
+            self.remarks.extend(records);
         }
         if let Some(hotness) = hotness {
             hotness.rank(&mut self.remarks);

@@ -38,6 +38,10 @@ pub struct Flags {
     pub(crate) passes: Option<Vec<String>>,
     pub(crate) disabled_passes: Vec<String>,
     pub(crate) disabled_alias_rules: Vec<AliasReason>,
+    /// Treat every pointer parameter as if it were `restrict`.
+    pub(crate) assume_restrict: bool,
+    /// Stop optimizing after this many runs of a pass. Only `why` sets it.
+    pub(crate) step_limit: Option<usize>,
     /// Check the IR after every pass, and the register allocator's work.
     pub(crate) verify: bool,
     /// Annotate the IR for the abstract machine. No flag sets this.
@@ -112,6 +116,8 @@ impl Default for Flags {
             passes: None,
             disabled_passes: Vec::new(),
             disabled_alias_rules: Vec::new(),
+            assume_restrict: false,
+            step_limit: None,
             verify: false,
             checking: false,
         }
@@ -155,6 +161,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-fopt-info-inline-missed", |flags| flags.missed_remarks = Some("^inline$".into())),
     ("-fprofile-generate", |flags| flags.profile_generate = Some(DEFAULT_PROFILE.into())),
     ("-fprofile-use", |flags| flags.profile_use = Some(DEFAULT_PROFILE.into())),
+    ("--assume-restrict", |flags| flags.assume_restrict = true),
     ("--verify", |flags| flags.verify = true),
     // The maths library and threads are always there.
     ("-lm", |_| {}),
@@ -207,7 +214,20 @@ impl Flags {
     pub fn extract(
         words: impl IntoIterator<Item = String>,
     ) -> Result<(Flags, Vec<String>), FlagError> {
-        let (mut flags, mut others) = (Flags::default(), Vec::new());
+        Flags::default().amend(words)
+    }
+
+    /// These flags followed by `more`, which are separated by white space.
+    pub fn with(&self, more: &str) -> Result<Flags, FlagError> {
+        let (flags, others) = self.clone().amend(more.split_whitespace().map(str::to_owned))?;
+        others.first().map_or(Ok(flags), |word| Err(unknown(word)))
+    }
+
+    fn amend(
+        self,
+        words: impl IntoIterator<Item = String>,
+    ) -> Result<(Flags, Vec<String>), FlagError> {
+        let (mut flags, mut others) = (self, Vec::new());
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
             if word == "--" {
@@ -240,8 +260,7 @@ impl FromStr for Flags {
 
     /// Reads flags separated by white space, such as `-O2 -fwrapv`.
     fn from_str(text: &str) -> Result<Flags, FlagError> {
-        let (flags, others) = Flags::extract(text.split_whitespace().map(str::to_owned))?;
-        others.first().map_or(Ok(flags), |word| Err(unknown(word)))
+        Flags::default().with(text)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::{Edition, Publisher, html};
 use crate::course::{Condition, Fact};
-use crate::grade::{Detail, Value, evidence};
+use crate::grade::{Bench, Detail, Value, evidence};
 use crate::text::{self, pattern, suggest};
 use crate::tutor::Reply;
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -102,12 +102,8 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
     let variant = exercise.variant(0)?;
     let replies = variant.questions.iter().map(|question| {
         let reply = Reply { hints: question.hints.clone(), ..Reply::default() };
-        if !question.is_graded() {
-            return Ok(reply);
-        }
-        let solution = publisher.lab.solve(&variant, question);
-        let solution = solution.with_context(|| format!("question `{}`", question.id))?;
-        Ok(reply.showing(question, &solution, Detail::Full))
+        let reply = reply.revealing(publisher.lab.pose(&variant, question));
+        reply.with_context(|| format!("question `{}`", question.id))
     });
     Ok(html::exercise(&variant, Some(&replies.collect::<Result<Vec<_>>>()?)))
 }

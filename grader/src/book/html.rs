@@ -58,7 +58,7 @@ fn question(
     revealed: Option<&Reply>,
 ) -> Markup {
     let name = format!("{}/{}", variant.id, question.id);
-    let is_live = revealed.is_none() && question.is_graded();
+    let is_live = revealed.is_none();
     html! {
         div.asif-question data-question=[is_live.then_some(&question.id)] {
             div.asif-heading {
@@ -67,12 +67,11 @@ fn question(
                 span.asif-state {}
             }
             div id={ "ask-" (name) } { (markdown(&question.ask)) }
-            @if !question.is_graded() {
-                p.asif-form-note { (question.answer_form()) "." }
-            } @else if let Some(reply) = revealed {
+            (terms(question))
+            @if let Some(reply) = revealed {
                 (reveals(question, reply))
             } @else {
-                (form(question, &name))
+                (form(variant, question, &name))
                 div.asif-hints aria-live="polite" {}
                 div.asif-verdict role="status" {}
                 div.asif-result {}
@@ -81,8 +80,24 @@ fn question(
     }
 }
 
-fn form(question: &Question, name: &str) -> Markup {
+/// What a task asks for, beyond its text.
+fn terms(question: &Question) -> Markup {
+    html! {
+        @if let Kind::Rewrite(task) = &question.kind {
+            p.asif-terms { "Required: " @for it in &task.conditions { code { (it.text) } " " } }
+        }
+        @if let Kind::Witness(task) = &question.kind {
+            p.asif-terms {
+                "The two builds are " code { (task.against.1) } " and " code { (question.flags_text) } "."
+            }
+            details.asif-file open { (source(&task.blank())) }
+        }
+    }
+}
+
+fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
     let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
+    let is_rewrite = matches!(question.kind, Kind::Rewrite(_));
     let is_long =
         matches!(&question.kind, Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)));
     html! {
@@ -98,20 +113,29 @@ fn form(question: &Question, name: &str) -> Markup {
                         }
                     }
                 }
+            } @else if is_rewrite {
+                div.asif-source.asif-editor {
+                    div.asif-gutter aria-hidden="true" {}
+                    // A parser drops the first new line of a text area.
+                    textarea name="answer" wrap="off" spellcheck="false" autocapitalize="off"
+                        aria-labelledby=(ask) aria-describedby=(note) { "\n" (variant.subject.text) }
+                }
             } @else if is_long {
                 textarea name="answer" rows="3" spellcheck="false" autocapitalize="off"
                     aria-labelledby=(ask) aria-describedby=(note) {}
             } @else {
-                input type="text" name="answer" spellcheck="false" autocapitalize="off"
+                input.asif-wide[question.is_task()] type="text" name="answer" spellcheck="false" autocapitalize="off"
                     aria-labelledby=(ask) aria-describedby=(note);
             }
             div.asif-buttons {
                 button type="submit" { "Check" }
                 button type="button" data-action="hint" hidden[question.hints.is_empty()] { "Hint" }
+                @if is_rewrite { button type="reset" { "Start again" } }
                 button type="button" data-action="reveal" hidden { "Show the answer" }
             }
             p.asif-form-note id=(note) {
                 (question.answer_form()) "." @if is_long { " New lines work too; Ctrl+Enter checks." }
+                @if is_rewrite { " Ctrl+Enter checks." }
             }
         }
     }
@@ -161,6 +185,9 @@ pub fn result(reply: &Reply) -> Markup {
     html! {
         @if let Some(answer) = &reply.measured {
             div.asif-answer { strong { "Answer" } samp { (answer) } }
+        }
+        @if let Some(solution) = &reply.solution {
+            div.asif-answer { strong { "One answer" } samp { (solution.trim_end()) } }
         }
         @if let Some(explanation) = &reply.explanation { (markdown(explanation)) }
         (exhibits(&reply.evidence))

@@ -28,6 +28,7 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
                                       rank remarks by a training run
   --passes LIST --disable-pass NAME   replace the pipeline, or leave a pass out
   --disable-alias-rule NAME           make alias analysis do without one of its rules
+  --assume-restrict                   treat every pointer parameter as `restrict`
   --verify                            check the compiler's work after each pass
 
 Example:
@@ -103,6 +104,22 @@ pub enum Command {
                             2 if it could not be checked to its end.\n\n\
                             Example:\n  asif check subject.c driver.c")]
     Check(CheckOptions),
+    /// Name the pass and the licence that make -O2 behave unlike -O0
+    #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
+                            Example:\n  asif why subject.c driver.c")]
+    Why(Experiment),
+    /// Show the same facts from the installed gcc and clang, whose builds run without a sandbox
+    #[command(
+        after_help = "`asif run --help` lists the compiler flags. Counting needs valgrind.\n\n\
+                            Example:\n  asif compare -O2 subject.c driver.c --with gcc-14"
+    )]
+    Compare {
+        #[command(flatten)]
+        experiment: Experiment,
+        /// Compare with this compiler in place of gcc and clang; may be repeated
+        #[arg(long, value_name = "CC")]
+        with: Vec<String>,
+    },
     /// Tools for the author of a course
     #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
     Lab(LabCommand),
@@ -119,6 +136,12 @@ pub enum LabCommand {
         /// Check only these exercises or quizzes, and skip the book
         #[arg(value_name = "ID")]
         only: Vec<String>,
+        /// Show each graded fact as gcc and clang have it; their builds run without a sandbox
+        #[arg(long)]
+        compare: bool,
+        /// Compare with this compiler in place of gcc and clang; may be repeated
+        #[arg(long, value_name = "CC")]
+        with: Vec<String>,
     },
 }
 
@@ -189,6 +212,23 @@ pub struct CheckOptions {
     /// Give up after N instructions
     #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
     pub steps: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Arguments for the program's main
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<String>,
+}
+
+/// A program that is run several times, with an empty stdin.
+#[derive(Args)]
+pub struct Experiment {
+    /// Source files, each its own translation unit
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Take a run to hang after S seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub timeout: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,

@@ -1,15 +1,18 @@
 //! The author's commands: checking a course and building its book.
 
-use super::FAILURE;
-use super::terminal::{BAD, BOLD, FAINT, GOOD, complain, print_json};
+use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
+use super::{FAILURE, side_by_side};
 use crate::book::{Edition, Publisher};
+use crate::comparison::{self, Line, find_peers};
 use crate::course::{Course, Exercise};
-use crate::lab::{Checked, Lab};
+use crate::lab::{Audit, Lab};
 use crate::text::counted;
 use anyhow::{Result, ensure};
-use std::{io::Write, path::Path};
+use asif_jit::peers::Peer;
+use std::{collections::BTreeSet, io::Write, path::Path};
 
-pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
+/// With `compare`, which may be empty, it names the compilers to compare with.
+pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
     let (course, lab) = (Course::open(root)?, Lab::default());
     let mut out = anstream::stdout().lock();
     let mut faults: Vec<String> = course.faults.iter().map(ToString::to_string).collect();
@@ -21,10 +24,15 @@ pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
         }
     }
     let exercises: Vec<_> = course.exercises.iter().filter(|it| is_wanted(it.id())).collect();
+    let (peers, notes) = compare.map(find_peers).unwrap_or_default();
+    let mut tally = Tally { notes: notes.into_iter().collect(), ..Tally::default() };
     for exercise in &exercises {
-        let checked = lab.check(exercise);
-        report(&mut out, exercise, &checked)?;
-        faults.extend(checked.faults.iter().map(ToString::to_string));
+        let audit = lab.audit(exercise);
+        report(&mut out, exercise, &audit)?;
+        if !peers.is_empty() && audit.faults.is_empty() {
+            tally.compare(&mut out, &lab, exercise, &peers)?;
+        }
+        faults.extend(audit.faults.iter().map(ToString::to_string));
     }
     for quiz in course.quizzes.iter().filter(|quiz| is_wanted(&quiz.id)) {
         let (questions, points) =
@@ -42,25 +50,83 @@ pub fn check(root: Option<&Path>, only: &[String]) -> Result<u8> {
             Publisher { course: &course, lab: &lab, edition: Edition::Live { seed: 0 } }.build();
         faults.extend(book.err().map(|error| super::describe(&error)));
     }
+    if compare.is_some() {
+        tally.summarize(&mut out)?;
+    }
     faults.iter().for_each(|fault| complain(format!("\n{fault}")));
     let found = if faults.is_empty() { "no faults".into() } else { counted(faults.len(), "fault") };
     writeln!(out, "\nChecked {}: {found}.", counted(exercises.len(), "exercise"))?;
     Ok(if faults.is_empty() { 0 } else { FAILURE })
 }
 
-fn report(out: &mut impl Write, exercise: &Exercise, checked: &Checked) -> Result<()> {
-    let (style, word) = if checked.faults.is_empty() { (GOOD, "ok") } else { (BAD, "FAULT") };
+/// The graded facts so far, by what the other compilers say of them.
+#[derive(Default)]
+struct Tally {
+    agreed: usize,
+    differing: usize,
+    unknown: usize,
+    notes: BTreeSet<String>,
+}
+
+impl Tally {
+    /// Compares the variant that the static book shows.
+    fn compare(
+        &mut self,
+        out: &mut impl Write,
+        lab: &Lab,
+        exercise: &Exercise,
+        peers: &[Peer],
+    ) -> Result<()> {
+        let (variant, mut lines) = (exercise.variant(0)?, Vec::new());
+        for question in &variant.questions {
+            let (own, notes) = comparison::of_question(lab, &variant, question, peers)?;
+            let named =
+                |line: Line| Line { fact: format!("{}: {}", question.id, line.fact), ..line };
+            lines.extend(own.into_iter().map(named));
+            self.notes.extend(notes);
+        }
+        for line in &lines {
+            *match line.peers.iter().flatten().next() {
+                None => &mut self.unknown,
+                Some(_) if line.parts() => &mut self.differing,
+                Some(_) => &mut self.agreed,
+            } += 1;
+        }
+        if !lines.is_empty() {
+            writeln!(out)?;
+            side_by_side::table(out, peers, &lines)?;
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+
+    fn summarize(&self, out: &mut impl Write) -> Result<()> {
+        let Tally { agreed, differing, unknown, notes } = self;
+        writeln!(
+            out,
+            "\nOf the graded facts, other compilers agree on {agreed}, differ (≠) on {differing}, and \
+             cannot tell {unknown}."
+        )?;
+        Ok(notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?)
+    }
+}
+
+fn report(out: &mut impl Write, exercise: &Exercise, audit: &Audit) -> Result<()> {
+    let (style, word) = if audit.faults.is_empty() { (GOOD, "ok") } else { (BAD, "FAULT") };
     let variants = match exercise.parameters.combinations() {
-        all if all == checked.variants => counted(all, "variant"),
-        all => format!("{} of {}", checked.variants, counted(all, "variant")),
+        all if all == audit.variants => counted(all, "variant"),
+        all => format!("{} of {}", audit.variants, counted(all, "variant")),
     };
     writeln!(
         out,
         "{style}{word:<6}{style:#} {BOLD}{}{BOLD:#} {FAINT}({variants}){FAINT:#}",
         exercise.id()
     )?;
-    for (question, answers) in checked.answers.iter().filter(|(_, answers)| !answers.is_empty()) {
+    for (question, answers) in audit.answers.iter().filter(|(_, answers)| !answers.is_empty()) {
         writeln!(out, "         {question}: {}", answers.join(" | "))?;
+    }
+    for note in &audit.notes {
+        writeln!(out, "         {NOTICE}note:{NOTICE:#} {note}")?;
     }
     Ok(())
 }

@@ -1,12 +1,15 @@
 //! `check`, `why` and `compare`: the commands that ask what a program means, and who agrees.
 
-use super::arguments::CheckOptions;
+use super::arguments::{CheckOptions, Experiment};
 use super::compiler::job;
 use super::terminal::{complain, print_json};
-use super::{FAILURE, TROUBLE};
+use super::{FAILURE, TROUBLE, side_by_side};
+use crate::comparison::{Panel, find_peers};
+use crate::grade::Run;
+use crate::text::counted;
 use anyhow::Result;
 use asif_jit::checking::Status;
-use asif_jit::{Error, Flags};
+use asif_jit::{Error, Flags, Job, measurement, worker};
 use std::io::Write;
 
 pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
@@ -34,4 +37,48 @@ pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
         Status::Undefined => FAILURE,
         Status::Incomplete => TROUBLE,
     })
+}
+
+pub fn why(experiment: Experiment, flags: Flags) -> Result<u8> {
+    let explanation = asif_jit::why::explain(&experiment.job(flags)?)?;
+    match experiment.json {
+        true => print_json(&explanation)?,
+        false => writeln!(anstream::stdout(), "{explanation}")?,
+    }
+    Ok(0)
+}
+
+pub fn compare(experiment: Experiment, with: &[String], flags: Flags) -> Result<u8> {
+    let job = experiment.job(flags)?;
+    let run = Run { measurement: worker::measure(&job)?, job };
+    if run.measurement.status == measurement::Status::CompileError {
+        return Err(Error::Compile(run.measurement.diagnostics).into());
+    }
+    let (peers, mut notes) = find_peers(with);
+    let panel = Panel::new(&run, &peers)?;
+    let lines = panel.everything();
+    notes.extend(panel.notes);
+    if experiment.json {
+        let report = serde_json::json!({ "peers": peers, "facts": lines, "notes": notes });
+        return print_json(&report).map(|()| 0);
+    }
+    let mut out = anstream::stdout().lock();
+    side_by_side::table(&mut out, &peers, &lines)?;
+    writeln!(out)?;
+    if !peers.is_empty() {
+        let differing = lines.iter().filter(|line| line.parts()).count();
+        let facts = counted(lines.len(), "fact");
+        writeln!(out, "They differ from asif (≠) on {differing} of {facts}. A dash is not known.")?;
+    }
+    notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?;
+    Ok(0)
+}
+
+impl Experiment {
+    fn job(&self, flags: Flags) -> Result<Job> {
+        let mut job = job(&self.files, flags)?;
+        job.arguments = self.arguments.clone();
+        job.limits.time = self.timeout.or(job.limits.time);
+        Ok(job)
+    }
 }

@@ -3,8 +3,10 @@
 mod arguments;
 mod author;
 mod compiler;
+mod draft;
 mod investigate;
 mod learner;
+mod side_by_side;
 mod study;
 mod terminal;
 
@@ -50,7 +52,7 @@ fn dispatch() -> Result<u8> {
     let words = words.collect::<Result<Vec<_>, _>>();
     let words = words.map_err(|word| anyhow!("the argument {} is not UTF-8", word.display()))?;
     let (flags, words) = match command_name(&words) {
-        Some("run" | "show" | "measure" | "check") => Flags::extract(words)?,
+        Some("run" | "show" | "measure" | "check" | "why" | "compare") => Flags::extract(words)?,
         _ => (Flags::default(), words),
     };
     let Arguments { course, command } = Arguments::parse_from(words);
@@ -61,6 +63,10 @@ fn dispatch() -> Result<u8> {
         Some(Command::Show(options)) => compiler::show(options, flags),
         Some(Command::Measure(options)) => compiler::measure(options, flags),
         Some(Command::Check(options)) => investigate::check(options, flags),
+        Some(Command::Why(options)) => investigate::why(options, flags),
+        Some(Command::Compare { experiment, with }) => {
+            investigate::compare(experiment, &with, flags)
+        }
         Some(Command::List { json }) => learner::list(&tutor(root, None)?, json),
         Some(Command::Answer { target, answer }) => learner::answer(root, &target, &answer),
         Some(Command::Hint(target)) => learner::hint(root, &target),
@@ -69,7 +75,9 @@ fn dispatch() -> Result<u8> {
         Some(Command::Serve { port, no_open }) => {
             learner::serve(tutor(root, None)?, port, !no_open)
         }
-        Some(Command::Lab(LabCommand::Check { only })) => author::check(root, &only),
+        Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
+            author::check(root, &only, (compare || !with.is_empty()).then_some(&with))
+        }
         Some(Command::Book(BookCommand::Build { out })) => author::build(root, &out),
         Some(Command::Book(BookCommand::Preprocess { query })) => author::preprocess(root, &query),
     }
@@ -77,8 +85,10 @@ fn dispatch() -> Result<u8> {
 
 /// Finds the command before clap has run, since compiler flags may precede it and must be taken out.
 fn command_name(words: &[String]) -> Option<&str> {
-    let takes_value =
-        |word: &str| ["--course", "-D", "-U", "-I", "--passes", "--disable-pass"].contains(&word);
+    let takes_value = |word: &str| {
+        ["--course", "-D", "-U", "-I", "--passes", "--disable-pass", "--disable-alias-rule"]
+            .contains(&word)
+    };
     let pair = words.windows(2).find(|pair| !pair[1].starts_with('-') && !takes_value(&pair[0]));
     pair.map(|pair| pair[1].as_str())
 }

@@ -1,15 +1,18 @@
 //! `asif study`: the course as a conversation in the terminal, or with a pipe.
 
+use super::draft::Draft;
 use super::learner::{read_answer, summary};
-use super::terminal::{self, BOLD, FAINT, complain};
-use crate::course::{Exercise, Question, Variant};
+use super::terminal::{self, BOLD, CODE, FAINT, complain};
+use crate::course::{Exercise, Kind, Question, Variant};
 use crate::tutor::{Tutor, Verdict};
 use anyhow::Result;
 use rustyline::{DefaultEditor, error::ReadlineError};
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
 
-const HELP: &str = "Type your prediction, or: hint, reveal, skip, source, quit.";
+const HELP: &str = "Type your answer, or: hint, reveal, skip, source, quit.";
+const DRAFT_HELP: &str = "Then type check. Or: edit opens it in $EDITOR, reset starts again, and \
+                          @FILE gives another file.";
 
 /// Whether to go on to what comes next, or to stop studying.
 type Flow = ControlFlow<()>;
@@ -68,9 +71,7 @@ impl Session<'_> {
             if !standing.hints.is_empty() {
                 terminal::hints(&mut self.out, &standing, 0)?;
             }
-            if !question.is_graded() {
-                writeln!(self.out)?;
-            } else if self.converse(&variant, question)?.is_break() {
+            if self.converse(&variant, question)?.is_break() {
                 return Ok(Break(()));
             }
         }
@@ -78,6 +79,18 @@ impl Session<'_> {
     }
 
     fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
+        let is_rewrite = matches!(question.kind, Kind::Rewrite(_));
+        let draft = is_rewrite.then(|| Draft::open(self.tutor.home(), variant, question));
+        let draft = draft.transpose()?;
+        if let Some(Draft { path, .. }) = &draft {
+            writeln!(
+                self.out,
+                "Edit {CODE}{}{CODE:#}\n{FAINT}{DRAFT_HELP}{FAINT:#}",
+                path.display()
+            )?;
+        }
+        let tutor = self.tutor;
+        let grade = |answer: String| tutor.answer(variant, question, &answer);
         loop {
             let Some(line) = self.read("> ")? else { return Ok(Break(())) };
             let reply = match line.trim().trim_start_matches(':').to_lowercase().as_str() {
@@ -102,8 +115,16 @@ impl Session<'_> {
                     continue;
                 }
                 "reveal" => self.tutor.reveal(variant, question),
-                _ => read_answer(line.trim())
-                    .and_then(|it| self.tutor.answer(variant, question, &it)),
+                "check" if let Some(draft) = &draft => draft.read().and_then(grade),
+                "edit" if let Some(draft) = &draft => {
+                    draft.edit().and_then(|()| draft.read()).and_then(grade)
+                }
+                "reset" if let Some(draft) = &draft => {
+                    draft.reset()?;
+                    writeln!(self.out, "The file is the original again.")?;
+                    continue;
+                }
+                _ => read_answer(line.trim()).and_then(grade),
             };
             let Ok(reply) = reply.map_err(|error| complain(format!("{error:#}"))) else { continue };
             terminal::reply(&mut self.out, &reply)?;

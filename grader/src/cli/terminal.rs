@@ -69,6 +69,16 @@ pub fn question(out: &mut impl Write, question: &Question) -> io::Result<()> {
             writeln!(out, "  {BOLD}{}){BOLD:#} {text}", Choice::letter(index))?;
         }
     }
+    if let Kind::Rewrite(task) = &question.kind {
+        for condition in &task.conditions {
+            writeln!(out, "  • {CODE}{}{CODE:#}", condition.text)?;
+        }
+    }
+    if let Kind::Witness(task) = &question.kind {
+        let (one, other) = (&task.against.1, &question.flags_text);
+        writeln!(out, "The two builds are {CODE}{one}{CODE:#} and {CODE}{other}{CODE:#}.\n")?;
+        source(out, &task.blank())?;
+    }
     writeln!(out, "{FAINT}{}.{FAINT:#}", question.answer_form())
 }
 
@@ -82,6 +92,9 @@ pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         Some(Verdict::Incorrect) => format!("{BAD}Incorrect.{BAD:#} {message}"),
         Some(Verdict::Invalid) => {
             format!("{NOTICE}Invalid, so no attempt is spent.{NOTICE:#} {message}")
+        }
+        None if let Some(solution) = &reply.solution => {
+            format!("{BOLD}One answer is{BOLD:#}\n{}", textwrap::indent(solution, "    "))
         }
         None => match reply.measured.as_deref().unwrap_or_default() {
             answer if answer.contains('\n') => {
@@ -121,8 +134,8 @@ pub fn exhibits(out: &mut impl Write, exhibits: &[Exhibit]) -> io::Result<()> {
     Ok(())
 }
 
-fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
-    let names: Vec<_> = exhibit.columns.iter().map(|column| column.name.to_owned()).collect();
+pub fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
+    let names: Vec<_> = exhibit.columns.iter().map(|column| column.name.to_string()).collect();
     let all_rows = || exhibit.rows.iter().map(|row| &row.cells).chain([&names]);
     let width =
         |index: usize| all_rows().map(|cells| display_width(&cells[index])).max().unwrap_or(0);

@@ -1,10 +1,13 @@
 //! An exercise's folder, loaded and checked: a template from which variants are drawn.
 
-use super::format::{ExerciseFile, scalar};
+use super::format::{ExerciseFile, Text, scalar};
 use super::parameters::{Draw, Parameters};
 use super::{Document, Fault, Files, Variant};
-use asif_jit::Source;
+use crate::text::suggest;
+use asif_jit::{Source, checking};
 use std::{collections::BTreeSet, time::Duration};
+use strum::VariantNames;
+use toml::{Spanned, Value};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_TIMEOUT_SECONDS: f64 = 600.0;
@@ -22,8 +25,10 @@ pub struct Exercise {
     pub(super) subject: Source,
     pub(super) driver: Source,
     pub(super) headers: Vec<Source>,
-    /// The names of all the files in its folder.
-    pub(super) file_names: Vec<String>,
+    /// The other files that its questions name.
+    pub(super) extras: Vec<Source>,
+    /// The kinds of undefined behaviour that it has on purpose.
+    pub undefined: Spanned<Vec<checking::Kind>>,
 }
 
 impl Exercise {
@@ -37,6 +42,12 @@ impl Exercise {
             let found = SOURCE_EXTENSIONS.iter().find_map(|end| source(&format!("{stem}.{end}")));
             found.ok_or_else(|| Fault::of(&document.path, &format!("no {stem}.c is beside it")))
         };
+        let named = |name: &Text| {
+            source(name.get_ref()).ok_or_else(|| {
+                let advice = suggest(name.get_ref(), files.under(folder));
+                document.fault(name.span(), &format!("the folder has no file `{name}`{advice}"))
+            })
+        };
         let is_header = |name: &&str| HEADER_EXTENSIONS.iter().any(|end| name.ends_with(end));
         let exercise = Exercise {
             chapter: folder.split('/').nth(1).unwrap_or(folder).to_owned(),
@@ -45,7 +56,8 @@ impl Exercise {
             subject: unit("subject")?,
             driver: unit("driver")?,
             headers: files.under(folder).filter(is_header).filter_map(source).collect(),
-            file_names: files.under(folder).map(str::to_owned).collect(),
+            extras: named_files(&file).map(named).collect::<Result<_, _>>()?,
+            undefined: undefined(&document, &file)?,
             document,
             file,
         };
@@ -94,6 +106,31 @@ fn parameters(document: &Document, file: &ExerciseFile) -> Result<Parameters, Fa
         Ok((name.clone(), values.ok_or_else(|| document.fault(list.span(), &message))?))
     });
     lists.collect::<Result<_, _>>().map(Parameters)
+}
+
+fn named_files(file: &ExerciseFile) -> impl Iterator<Item = &Text> {
+    file.questions.iter().flat_map(|it| [&it.solution, &it.hidden, &it.witness]).flatten()
+}
+
+/// One kind or a list of them. With neither, a fault about it is laid on the exercise's ID.
+fn undefined(
+    document: &Document,
+    file: &ExerciseFile,
+) -> Result<Spanned<Vec<checking::Kind>>, Fault> {
+    let Some(entry) = &file.undefined else { return Ok(Spanned::new(file.id.span(), Vec::new())) };
+    let names = match entry.get_ref() {
+        Value::Array(names) => names.as_slice(),
+        single => std::slice::from_ref(single),
+    };
+    let kinds = names.iter().map(|name| {
+        let name = scalar(name).unwrap_or_default();
+        name.to_lowercase().parse().map_err(|_| {
+            let advice = suggest(&name, checking::Kind::VARIANTS);
+            let message = format!("`{name}` is not a kind of undefined behaviour{advice}");
+            document.fault(entry.span(), &message)
+        })
+    });
+    Ok(Spanned::new(entry.span(), kinds.collect::<Result<_, _>>()?))
 }
 
 fn timeout(document: &Document, file: &ExerciseFile) -> Result<Duration, Fault> {

@@ -2,8 +2,8 @@
 
 use crate::text::{pattern, suggest};
 use asif_jit::measurement::Probe;
-use std::str::FromStr;
-use strum::{EnumString, VariantNames};
+use std::{fmt, str::FromStr};
+use strum::{Display, EnumString, VariantNames};
 
 /// One thing that can be read off a measurement.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,14 +39,14 @@ pub enum Metric {
     Loop(usize, LoopMetric),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Access {
     Loads,
     Stores,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum LoopMetric {
     Iterations,
@@ -54,6 +54,17 @@ pub enum LoopMetric {
     Stores,
     LoadsPerIteration,
     StoresPerIteration,
+}
+
+impl LoopMetric {
+    /// The accesses that it counts, unless it counts iterations.
+    pub fn access(self) -> Option<Access> {
+        match self {
+            LoopMetric::Iterations => None,
+            LoopMetric::Loads | LoopMetric::LoadsPerIteration => Some(Access::Loads),
+            LoopMetric::Stores | LoopMetric::StoresPerIteration => Some(Access::Stores),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +104,36 @@ impl Fact {
             )
         );
         !is_of_code && self.probe().is_none()
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (name, metric) = match self {
+            Fact::Stdout => return out.write_str("stdout"),
+            Fact::ExitCode => return out.write_str("exit_code"),
+            Fact::Status => return out.write_str("status"),
+            Fact::Undefined => return out.write_str("undefined"),
+            Fact::UndefinedLine => return out.write_str("undefined.line"),
+            Fact::Function(name, metric) => (name, metric),
+        };
+        write!(out, "{name}.")?;
+        match metric {
+            Metric::Slots => out.write_str("slots"),
+            Metric::SlotBytes => out.write_str("slot_bytes"),
+            Metric::Asm => out.write_str("asm"),
+            Metric::Calls => out.write_str("calls"),
+            Metric::AutoInitBytes => out.write_str("auto_init_bytes"),
+            Metric::Callee(callee) => write!(out, "callees.{callee}"),
+            Metric::Location(variable) => write!(out, "location[{variable}]"),
+            Metric::Ir { after: None, operation } => write!(out, "ir.{operation}"),
+            Metric::Ir { after: Some(pass), operation } => write!(out, "ir[{pass}].{operation}"),
+            Metric::Alias(one, other, AliasAspect::Verdict) => write!(out, "alias[{one}, {other}]"),
+            Metric::Alias(one, other, _) => write!(out, "alias[{one}, {other}].reason"),
+            Metric::Traffic(access, None) => write!(out, "{access}"),
+            Metric::Traffic(access, Some(expression)) => write!(out, "{access}[{expression}]"),
+            Metric::Loop(number, metric) => write!(out, "loop[{number}].{metric}"),
+        }
     }
 }
 
@@ -207,6 +248,8 @@ pub struct Condition {
     pub fact: Fact,
     pub relation: Relation,
     pub value: String,
+    /// All of it, as its author wrote it.
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
@@ -239,6 +282,7 @@ impl FromStr for Condition {
             fact: text[..found.start()].parse()?,
             relation: found.as_str().parse().map_err(|_| shape())?,
             value: text[found.end()..].trim().to_owned(),
+            text: text.trim().to_owned(),
         })
     }
 }
@@ -261,6 +305,13 @@ mod tests {
             "f@driver.c.calls".parse(),
             Ok(Fact::Function("f@driver.c".into(), Metric::Calls))
         );
+    }
+
+    #[test]
+    fn a_fact_is_shown_as_it_is_written() {
+        for text in ["f.loads[*p]", "f.loop[2].loads_per_iteration", "f.alias[*p, *q].reason"] {
+            assert_eq!(text.parse::<Fact>().unwrap().to_string(), text);
+        }
     }
 
     #[test]

@@ -16,6 +16,7 @@ pub struct ExerciseFile {
     pub intro: Option<Text>,
     pub flags: Option<Text>,
     pub timeout: Option<Spanned<f64>>,
+    pub undefined: Option<Spanned<Value>>,
     #[serde(default)]
     pub parameters: BTreeMap<String, Spanned<Vec<Value>>>,
     #[serde(default)]
@@ -40,6 +41,9 @@ pub struct QuestionEntry {
     pub require: Option<Vec<Text>>,
     pub solution: Option<Text>,
     pub hidden: Option<Text>,
+    pub witness: Option<Text>,
+    pub against: Option<Text>,
+    pub call: Option<Text>,
 }
 
 /// An option written as a table. One written as a string has only its text.

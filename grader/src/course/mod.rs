@@ -17,7 +17,7 @@ pub use exercise::Exercise;
 pub use fact::{Condition, Fact};
 pub use fault::{Document, Fault};
 pub use files::Files;
-pub use question::{Choice, Kind, Question, Truth};
+pub use question::{Choice, Kind, Question, Rewrite, Truth, Witness};
 pub use quiz::Quiz;
 pub use variant::Variant;
 

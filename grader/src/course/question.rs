@@ -1,7 +1,7 @@
 //! A question as one learner meets it.
 
 use super::{Condition, Fact, fact::AliasAspect, fact::Metric};
-use asif_jit::Flags;
+use asif_jit::{Flags, Source};
 use std::ops::Range;
 use toml::Spanned;
 
@@ -25,12 +25,43 @@ pub struct Question {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Prediction(Fact),
-    Choice {
-        options: Vec<Choice>,
-        several: bool,
-    },
-    /// Asks for a new subject that meets these conditions.
-    Rewrite(Vec<Condition>),
+    Choice { options: Vec<Choice>, several: bool },
+    Rewrite(Rewrite),
+    Witness(Witness),
+}
+
+/// Asks for a new subject that behaves like the old one and meets some conditions.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    pub conditions: Vec<Condition>,
+    /// One answer that passes, under the subject's name.
+    pub solution: Option<Source>,
+    /// A second driver. Nothing of it, or of what it prints, may reach a learner.
+    pub hidden: Option<Source>,
+}
+
+/// Asks for a call that makes the question's build and another behave differently.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    /// A driver with [`Witness::GAP`] where the call goes.
+    pub harness: Source,
+    /// The other build's flags, and their spelling.
+    pub against: (Flags, String),
+    /// One call that works.
+    pub call: String,
+}
+
+impl Witness {
+    pub const GAP: &str = "{{call}}";
+
+    pub fn driver(&self, call: &str) -> Source {
+        Source::new(&self.harness.name, self.harness.text.replace(Witness::GAP, call))
+    }
+
+    /// The harness as the learner sees it.
+    pub fn blank(&self) -> Source {
+        self.driver("/* your call */")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -56,15 +87,17 @@ impl Choice {
 }
 
 impl Question {
-    pub fn is_graded(&self) -> bool {
-        !matches!(self.kind, Kind::Rewrite(_))
+    /// Whether the answer is code to be run, and not a claim to be checked.
+    pub fn is_task(&self) -> bool {
+        matches!(self.kind, Kind::Rewrite(_) | Kind::Witness(_))
     }
 
     /// The facts that the answer rests on.
     pub fn facts(&self) -> Vec<&Fact> {
         match &self.kind {
             Kind::Prediction(fact) => vec![fact],
-            Kind::Rewrite(conditions) => conditions.iter().map(|each| &each.fact).collect(),
+            Kind::Rewrite(task) => task.conditions.iter().map(|each| &each.fact).collect(),
+            Kind::Witness(_) => Vec::new(),
             Kind::Choice { options, .. } => options
                 .iter()
                 .filter_map(|option| match &option.truth {
@@ -92,10 +125,12 @@ impl Question {
             Kind::Prediction(Fact::Function(_, Metric::Alias(..))) => {
                 "The name of the rule, such as different-types"
             }
+            Kind::Prediction(Fact::Undefined) => "A kind, such as out-of-bounds, or “none”",
             Kind::Prediction(_) => "A number",
             Kind::Choice { several: false, .. } => "Choose one",
             Kind::Choice { several: true, .. } => "Choose all that apply",
-            Kind::Rewrite(_) => "Rewrite questions are not graded by this version of asif",
+            Kind::Rewrite(_) => "The whole file, which must still do what it was written to do",
+            Kind::Witness(_) => "One call, to take the place of “your call”",
         }
     }
 }

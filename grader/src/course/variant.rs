@@ -3,15 +3,18 @@
 use super::fact::{Metric, Relation};
 use super::format::{OptionEntry, QuestionEntry, Text, scalar};
 use super::parameters::{Draw, placeholder};
-use super::{Choice, Condition, Exercise, Fact, Fault, Kind, Question, Truth};
+use super::{Choice, Condition, Exercise, Fact, Fault, Kind, Question, Rewrite, Truth, Witness};
 use crate::text::{pattern, suggest};
 use anyhow::anyhow;
-use asif_jit::{Includes, Job, Source};
+use asif_jit::{Flags, Includes, Job, Source};
 use std::{collections::BTreeSet, fmt::Display, ops::Range, str::FromStr, time::Duration};
 use toml::{Spanned, Value};
 
 /// Functions that a compiler may call although the source never names them.
 const IMPLIED_CALLEES: [&str; 6] = ["memset", "memcpy", "memmove", "calloc", "puts", "putchar"];
+
+/// How far the abstract machine follows an exercise: about a second's work.
+const STEPS: u64 = 50_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Variant {
@@ -53,8 +56,13 @@ impl Variant {
 
     /// The program whose run answers `question`.
     pub fn job(&self, question: &Question) -> Job {
-        let sources = vec![self.subject.clone(), self.driver.clone()];
-        let mut job = Job::new(sources, question.flags.clone());
+        self.job_of(question, &self.subject, &self.driver)
+    }
+
+    /// The same with another subject or driver.
+    pub fn job_of(&self, question: &Question, subject: &Source, driver: &Source) -> Job {
+        let mut job = Job::new(vec![subject.clone(), driver.clone()], question.flags.clone());
+        job.limits.steps = STEPS;
         job.includes = Includes::Only(self.headers.clone());
         job.limits.time = Some(self.timeout);
         job.probes = question.facts().into_iter().filter_map(Fact::probe).collect();
@@ -90,8 +98,8 @@ impl Filler<'_> {
 
     fn kind(&self, entry: &QuestionEntry) -> Result<Kind, Fault> {
         let fact = entry.measure.as_ref().map(|text| self.parse(text)).transpose()?;
-        for name in [&entry.solution, &entry.hidden].into_iter().flatten() {
-            self.check_file(name)?;
+        if let Some(harness) = &entry.witness {
+            return self.witness(entry, harness).map(Kind::Witness);
         }
         match (fact, &entry.options, &entry.require) {
             (Some(fact), None, None) => Ok(Kind::Prediction(fact)),
@@ -105,13 +113,36 @@ impl Filler<'_> {
             }
             (None, None, Some(conditions)) if !conditions.is_empty() => {
                 let conditions = conditions.iter().map(|condition| self.parse(condition));
-                conditions.collect::<Result<_, _>>().map(Kind::Rewrite)
+                let solution = entry.solution.as_ref().map(|name| self.file(name).text);
+                Ok(Kind::Rewrite(Rewrite {
+                    conditions: conditions.collect::<Result<_, _>>()?,
+                    solution: solution.map(|text| Source::new(&self.exercise.subject.name, text)),
+                    hidden: entry.hidden.as_ref().map(|name| self.file(name)),
+                }))
             }
             _ => {
-                let message = "a question needs either `measure`, `options` or `require`";
+                let message =
+                    "a question needs either `measure`, `options`, `require` or `witness`";
                 Err(self.fault(entry.id.span(), message))
             }
         }
+    }
+
+    fn witness(&self, entry: &QuestionEntry, name: &Text) -> Result<Witness, Fault> {
+        let harness = self.file(name);
+        let fault = |message: &str| self.fault(name.span(), message);
+        if entry.measure.is_some() || entry.options.is_some() || entry.require.is_some() {
+            return Err(fault("a witness question has no `measure`, `options` or `require`"));
+        }
+        if !harness.text.contains(Witness::GAP) {
+            return Err(fault(&format!("`{name}` needs `{}` where the call goes", Witness::GAP)));
+        }
+        let call = entry.call.as_ref().ok_or_else(|| fault("give one `call` that works"))?;
+        let against = match &entry.against {
+            Some(flags) => (self.parse(flags)?, self.text(flags)?),
+            None => (Flags::default(), "-O0".into()),
+        };
+        Ok(Witness { harness, against, call: self.text(call)? })
     }
 
     fn option(&self, value: &Spanned<Value>, measured: Option<&Fact>) -> Result<Choice, Fault> {
@@ -129,6 +160,7 @@ impl Filler<'_> {
                 fact: fact.clone(),
                 relation: Relation::Equal,
                 value: text.clone(),
+                text: format!("{fact} == {text}"),
             }),
             _ => return Err(self.fault(value.span(), "a measured option cannot say `correct`")),
         };
@@ -146,13 +178,10 @@ impl Filler<'_> {
         Ok(Spanned::new(value.span(), self.text(&Spanned::new(value.span(), text))?))
     }
 
-    fn check_file(&self, name: &Text) -> Result<(), Fault> {
-        let known = &self.exercise.file_names;
-        if known.contains(name.get_ref()) {
-            return Ok(());
-        }
-        let advice = suggest(name.get_ref(), known);
-        Err(self.fault(name.span(), &format!("the folder has no file `{name}`{advice}")))
+    fn file(&self, name: &Text) -> Source {
+        let file = self.exercise.extras.iter().find(|file| file.name == *name.get_ref());
+        let file = file.expect("each file that a question names was loaded");
+        Source::new(&file.name, self.draw.fill(&file.text))
     }
 
     /// A call that was optimized away counts zero, and so would a mistyped one: only the source can
@@ -160,7 +189,8 @@ impl Filler<'_> {
     fn check_callees(&self, question: &Question) -> Result<(), Fault> {
         for fact in question.facts() {
             let Fact::Function(_, Metric::Callee(callee)) = fact else { continue };
-            let texts: Vec<_> = self.exercise.sources().map(|s| self.draw.fill(&s.text)).collect();
+            let sources = self.exercise.sources().chain(&self.exercise.extras);
+            let texts: Vec<_> = sources.map(|s| self.draw.fill(&s.text)).collect();
             let words = texts.iter().flat_map(|text| pattern!(r"\w+").find_iter(text));
             let known: BTreeSet<_> = words.map(|w| w.as_str()).chain(IMPLIED_CALLEES).collect();
             let name = pattern!(r"\w+").find(callee).map_or("", |word| word.as_str());

@@ -4,10 +4,12 @@ use super::Run;
 use crate::course::fact::{Access, Fact, LoopMetric, Metric};
 use crate::text::counted;
 use asif_jit::Source;
+use asif_jit::checking::Checked;
 use asif_jit::measurement::{
     Finding, FunctionFacts, ListedInstruction, Measurement, Place, Status,
 };
 use serde::Serialize;
+use std::borrow::Cow;
 
 const MAX_OUTPUT_LINES: usize = 40;
 /// A fact about the whole run shows this many of the subject's functions at most.
@@ -22,9 +24,9 @@ pub struct Exhibit {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Column {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub numeric: bool,
 }
 
@@ -43,21 +45,20 @@ pub enum Detail {
     Full,
 }
 
-const fn words(name: &'static str) -> Column {
-    Column { name, numeric: false }
+pub(super) const fn words(name: &'static str) -> Column {
+    Column { name: Cow::Borrowed(name), numeric: false }
 }
 
 const fn numbers(name: &'static str) -> Column {
-    Column { name, numeric: true }
+    Column { name: Cow::Borrowed(name), numeric: true }
 }
 
 impl Exhibit {
     /// How the run ended, and what it printed.
     pub fn ending(run: &Measurement) -> Exhibit {
         if run.status == Status::CompileError {
-            let lines = run.diagnostics.iter().flat_map(|message| message.rendered.lines());
-            let rows = lines.map(|line| Row::new([line.to_owned()]));
-            return Exhibit::new("The program did not compile.".into(), &[words("message")], rows);
+            let messages: Vec<_> = run.diagnostics.iter().map(|it| it.rendered.as_str()).collect();
+            return Exhibit::lines("The program did not compile.", "message", &messages.join("\n"));
         }
         let mut title = match (&run.stop, run.exit_code) {
             (Some(stop), _) => {
@@ -80,6 +81,15 @@ impl Exhibit {
         let rows =
             run.stdout.lines().take(MAX_OUTPUT_LINES).map(|line| Row::new([line.to_owned()]));
         Exhibit::new(title, &[words("output")], rows)
+    }
+
+    pub(super) fn checked(checked: &Checked) -> Exhibit {
+        Exhibit::lines("On the abstract machine", "report", &checked.to_string())
+    }
+
+    pub(super) fn lines(title: &str, column: &'static str, text: &str) -> Exhibit {
+        let rows = text.lines().map(|line| Row::new([line.to_owned()]));
+        Exhibit::new(title.into(), &[words(column)], rows)
     }
 
     fn finding(fact: &Fact, finding: &Finding) -> Option<Exhibit> {
@@ -113,17 +123,17 @@ impl Exhibit {
                 );
                 Some(Exhibit::new(title, &[], []))
             }
-            (_, Finding::Checked(checked)) => {
-                let report = checked.to_string();
-                let rows = report.lines().map(|line| Row::new([line.to_owned()]));
-                Some(Exhibit::new("On the abstract machine".into(), &[words("report")], rows))
-            }
+            (_, Finding::Checked(checked)) => Some(Exhibit::checked(checked)),
             _ => None,
         }
     }
 
     /// Columns with nothing in them are left out.
-    fn new(title: String, columns: &[Column], rows: impl IntoIterator<Item = Row>) -> Exhibit {
+    pub(super) fn new(
+        title: String,
+        columns: &[Column],
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Exhibit {
         let (mut columns, mut rows) = (columns.to_vec(), Vec::from_iter(rows));
         for index in (0..columns.len()).rev() {
             if rows.iter().all(|row| row.cells[index].is_empty()) {
@@ -136,7 +146,7 @@ impl Exhibit {
 }
 
 impl Row {
-    fn new(cells: impl Into<Vec<String>>) -> Row {
+    pub(super) fn new(cells: impl Into<Vec<String>>) -> Row {
         Row { cells: cells.into(), marked: false }
     }
 }

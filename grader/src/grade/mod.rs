@@ -1,27 +1,132 @@
-//! Grading by meaning: a question, a measurement and an answer in, a judgement out. No I/O.
+//! Grading by meaning: a question and an answer in, a judgement with evidence out.
 //!
-//! A [`Key`] is worked out first, and fails if the question cannot be answered from the measurement.
-//! That is the author's fault and never the learner's, so no answer is judged against a guess.
+//! Nothing here does I/O. Whatever has to be compiled and run is asked of a [`Bench`].
+//!
+//! For a prediction or a choice, a [`Key`] is worked out first, and fails if the question cannot be
+//! answered from the measurement. That is the author's fault and never the learner's, so no answer
+//! is judged against a guess. A `rewrite` or a `witness` has no key: the answer itself is run.
 
 mod assembly;
 mod choice;
+mod diagnosis;
 mod evidence;
 mod number;
+mod rewrite;
 mod stdout;
 mod term;
 #[cfg(test)]
 mod tests;
 mod value;
+mod witness;
 
-pub use evidence::{Detail, Exhibit, evidence, listing_and_frame};
+pub use evidence::{Column, Detail, Exhibit, Row, evidence, listing_and_frame};
 pub use value::Value;
+pub use witness::builds as witness_builds;
 
-use crate::course::{Fact, Kind, Question};
+use crate::course::{Fact, Kind, Question, Variant};
+use anyhow::{Error, Result};
 use asif_jit::Job;
+use asif_jit::checking::Checked;
 use asif_jit::measurement::{Finding, Measurement};
 use choice::ChoiceKey;
+use std::sync::Arc;
 
 pub const MAX_ANSWER_BYTES: usize = 64 << 10;
+
+/// Where programs are run.
+pub trait Bench {
+    /// The result may be one that was remembered.
+    fn run(&self, job: Job) -> Result<Arc<Run>>;
+    fn run_afresh(&self, job: Job) -> Result<Run>;
+    /// On the abstract machine. The job must compile.
+    fn check(&self, job: Job) -> Result<Arc<Checked>>;
+}
+
+/// One question of one learner's variant, ready to be answered.
+#[derive(Clone, Copy)]
+pub struct Posed<'a> {
+    pub variant: &'a Variant,
+    pub question: &'a Question,
+    pub bench: &'a dyn Bench,
+}
+
+/// A judgement, with as much evidence as it has earned.
+pub struct Graded {
+    pub judgement: Judgement,
+    /// The changed assumption under which a wrong prediction would have been right.
+    pub misconception: Option<String>,
+    pub evidence: Vec<Exhibit>,
+}
+
+impl Graded {
+    fn new(judgement: Judgement, evidence: Vec<Exhibit>) -> Graded {
+        Graded { judgement, misconception: None, evidence }
+    }
+
+    fn invalid(why: impl Into<String>) -> Graded {
+        Graded::new(Judgement::Invalid(why.into()), Vec::new())
+    }
+}
+
+impl Posed<'_> {
+    pub fn grade(self, answer: &str) -> Result<Graded> {
+        if answer.len() > MAX_ANSWER_BYTES {
+            let limit = MAX_ANSWER_BYTES >> 10;
+            return Ok(Graded::invalid(format!("An answer may be up to {limit} KiB long.")));
+        }
+        match &self.question.kind {
+            Kind::Rewrite(task) => rewrite::grade(self, task, answer),
+            Kind::Witness(task) => witness::grade(self, task, answer),
+            Kind::Prediction(_) | Kind::Choice { .. } => self.grade_by_key(answer),
+        }
+    }
+
+    /// A right answer: the measured one, or for a task the author's own.
+    pub fn answer(self) -> Result<String> {
+        Ok(match &self.question.kind {
+            Kind::Rewrite(task) => {
+                let solution = task.solution.as_ref().map(|it| it.text.clone());
+                solution.ok_or_else(|| Error::msg("a rewrite question needs a `solution`"))?
+            }
+            Kind::Witness(task) => task.call.clone(),
+            Kind::Prediction(_) | Kind::Choice { .. } => self.key()?.0.text(),
+        })
+    }
+
+    /// All the evidence for [`Posed::answer`].
+    pub fn proof(self) -> Result<Vec<Exhibit>> {
+        if self.question.is_task() {
+            return Ok(self.grade(&self.answer()?)?.evidence);
+        }
+        Ok(evidence(&self.question.facts(), &*self.key()?.1, Detail::Full))
+    }
+
+    /// The key to a prediction or a choice, and the run that it came from.
+    pub fn key(self) -> Result<(Key, Arc<Run>)> {
+        let job = self.variant.job(self.question);
+        let run = match self.question.facts()[..] {
+            [] => Arc::new(Run { job, measurement: Measurement::default() }),
+            _ => self.bench.run(job)?,
+        };
+        Ok((Key::new(self.question, &run).map_err(Error::msg)?, run))
+    }
+
+    fn grade_by_key(self, answer: &str) -> Result<Graded> {
+        let (key, run) = self.key()?;
+        let shown = |detail| evidence(&self.question.facts(), &run, detail);
+        let remark = match key.judge(answer) {
+            Judgement::Invalid(why) => return Ok(Graded::invalid(why)),
+            Judgement::Correct => return Ok(Graded::new(Judgement::Correct, shown(Detail::Full))),
+            Judgement::Incorrect(remark) => remark,
+        };
+        let (misconception, sentence) = diagnosis::diagnose(self, &run, answer)?.unzip();
+        let message = remark.into_iter().chain(sentence).reduce(|one, other| one + " " + &other);
+        Ok(Graded {
+            misconception,
+            ..Graded::new(Judgement::Incorrect(message), shown(Detail::Clue))
+        })
+    }
+}
 
 /// A program, and what became of it.
 pub struct Run {
@@ -66,15 +171,11 @@ impl Key {
             Kind::Choice { options, several } => {
                 ChoiceKey::new(options, *several, run).map(Key::Choice)
             }
-            Kind::Rewrite(_) => Err(question.answer_form().to_owned()),
+            Kind::Rewrite(_) | Kind::Witness(_) => Err("a task has many right answers".into()),
         }
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {
-        if answer.len() > MAX_ANSWER_BYTES {
-            let limit = MAX_ANSWER_BYTES >> 10;
-            return Judgement::Invalid(format!("An answer may be up to {limit} KiB long."));
-        }
         match self {
             Key::Prediction(value) => value.judge(answer),
             Key::Choice(key) => key.judge(answer),

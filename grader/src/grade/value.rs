@@ -79,7 +79,7 @@ impl Value {
         })
     }
 
-    fn number(&self) -> Option<f64> {
+    pub fn number(&self) -> Option<f64> {
         match self {
             Value::Count(count) => Some(*count as f64),
             Value::Mean(mean) => Some(*mean),

@@ -65,6 +65,10 @@ impl Store {
         Ok(Store { connection: Mutex::new(connection), path })
     }
 
+    pub fn home(&self) -> &Path {
+        self.path.parent().expect("the file is in a folder")
+    }
+
     /// The number, drawn once, from which this learner's parameters come.
     pub fn seed(&self) -> Result<u64> {
         self.with(|db| db.query_row("SELECT seed FROM learner", [], |row| row.get(0)))

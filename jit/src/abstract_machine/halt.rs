@@ -54,6 +54,7 @@ impl Machine<'_> {
             stdout: String::from_utf8_lossy(&self.streams.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&self.streams.stderr).into_owned(),
             steps: self.steps,
+            leaked: self.memory.leaked(),
         };
         match halt {
             Halt::Exit(code) => Checked { exit_code: Some(code & 0xff), ..clean },

@@ -11,6 +11,7 @@ use super::scalar::{Provenance, Scalar};
 use super::shadow::Shadow;
 use super::{races, restrict};
 use crate::ir::{Layout, Shape};
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -295,6 +296,21 @@ impl<'p> Memory<'p> {
     /// The object at an address that is known to have one.
     pub fn object(&mut self, address: u64) -> &mut Object<'p> {
         &mut self.objects[slot(address)]
+    }
+
+    /// How many live allocations no chain of pointers from a static object reaches.
+    pub fn leaked(&self) -> u64 {
+        let live = || self.objects.iter().filter(|object| object.death.is_none());
+        let allocated = live().filter(|it| matches!(it.birth.storage, Storage::Allocated));
+        let mut unreached: FxHashMap<u64, &Object> =
+            allocated.map(|object| (object.base >> 32, object)).collect();
+        let mut pending: Vec<&Object> =
+            live().filter(|it| matches!(it.birth.storage, Storage::Static)).collect();
+        while let Some(object) = pending.pop().filter(|_| !unreached.is_empty()) {
+            let words = object.bytes().chunks_exact(8).map(little_endian);
+            pending.extend(words.filter_map(|word| unreached.remove(&(word >> 32))));
+        }
+        unreached.len() as u64
     }
 
     pub fn check_footprint(&self) -> Outcome {

@@ -20,6 +20,8 @@ pub struct Checked {
     pub stdout: String,
     pub stderr: String,
     pub steps: u64,
+    /// How many allocations were left that no static object leads to. That is not undefined.
+    pub leaked: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -40,7 +40,7 @@ mod tail_recursion;
 mod ub_fold;
 mod widen;
 
-pub use pipeline::names;
+pub use pipeline::{job_of, names};
 pub use remarks::Record;
 
 use crate::analysis::{Aliases, Cfg, Summary, Unit};
@@ -77,6 +77,8 @@ impl<'a> Context<'a> {
 pub struct Step<'a> {
     /// `None` before the first pass.
     pub pass: Option<&'static str>,
+    /// How many steps have been counted, this one included.
+    pub number: usize,
     pub function: &'a Function,
     pub unit: &'a Unit,
     /// What the pass said this time.
@@ -90,11 +92,23 @@ pub fn optimize(
     sources: &SourceMap,
     watch: &mut dyn FnMut(Step),
 ) -> Result<Vec<Record>> {
+    optimize_next(module, flags, sources, &mut 0, watch)
+}
+
+/// The same for one unit of several. `steps` counts the runs of a pass in all of them, so that a
+/// limit on steps can stop the optimizer at any point of its work on a program.
+pub fn optimize_next(
+    module: &mut Module,
+    flags: &Flags,
+    sources: &SourceMap,
+    steps: &mut usize,
+    watch: &mut dyn FnMut(Step),
+) -> Result<Vec<Record>> {
     let program = Program::take(module, flags);
     for function in program.bodies() {
-        watch(Step { pass: None, function, unit: &program.unit, remarks: &[] });
+        watch(Step { pass: None, number: *steps, function, unit: &program.unit, remarks: &[] });
     }
-    let mut driver = Driver { program, flags, remarks: Remarks::new(flags, sources), watch };
+    let mut driver = Driver { program, flags, remarks: Remarks::new(flags, sources), steps, watch };
     let is_local = |pass: &Pass| !matches!(pass.run, Run::Program(_));
     let schedule = pipeline::schedule(flags);
     let outcome = schedule
@@ -109,23 +123,33 @@ struct Driver<'a> {
     program: Program,
     flags: &'a Flags,
     remarks: Remarks<'a>,
+    steps: &'a mut usize,
     watch: &'a mut dyn FnMut(Step),
 }
 
 impl Driver<'_> {
     /// Runs one pass over the whole unit, or several over each function in turn.
     fn run_stage(&mut self, stage: &[&Pass]) -> Result<()> {
-        let Pass { name, run: Run::Program(run) } = stage[0] else {
+        let Pass { name, run: Run::Program(run), .. } = stage[0] else {
             let order = self.program.callees_first();
             return order.into_iter().try_for_each(|symbol| self.run_on(symbol, stage));
         };
+        if !self.may_run(name) {
+            return Ok(());
+        }
         let said = self.begin(name);
         run(&mut self.program, self.flags, &self.remarks);
         let records = self.remarks.records.borrow();
         for function in self.program.bodies() {
             let own = records[said..].iter().filter(|it| it.function == function.symbol);
             let remarks = &own.cloned().collect::<Vec<_>>();
-            (self.watch)(Step { pass: Some(name), function, unit: &self.program.unit, remarks });
+            (self.watch)(Step {
+                pass: Some(name),
+                number: *self.steps,
+                function,
+                unit: &self.program.unit,
+                remarks,
+            });
             verify_after(name, function, &self.program.unit, self.flags)?;
         }
         Ok(())
@@ -144,7 +168,10 @@ impl Driver<'_> {
         remove_unreachable_blocks(function);
         // The revision in which each pass last found nothing to do.
         let mut idle = FxHashMap::default();
-        for &&Pass { name, ref run } in stage {
+        for &&Pass { name, ref run, .. } in stage {
+            if !self.may_run(name) {
+                continue;
+            }
             let (said, revision) = (self.begin(name), function.revision());
             let context = Context::new(&self.program, self.flags, &self.remarks);
             match run {
@@ -163,9 +190,25 @@ impl Driver<'_> {
                 verify_after(name, function, &self.program.unit, self.flags)?;
             }
             let remarks = &self.remarks.records.borrow()[said..];
-            (self.watch)(Step { pass: Some(name), function, unit: &self.program.unit, remarks });
+            (self.watch)(Step {
+                pass: Some(name),
+                number: *self.steps,
+                function,
+                unit: &self.program.unit,
+                remarks,
+            });
         }
         Ok(())
+    }
+
+    /// Counts a step, unless it would pass the limit.
+    fn may_run(&mut self, pass: &str) -> bool {
+        if pipeline::is_required(pass) {
+            return true;
+        }
+        let may_run = self.flags.step_limit.is_none_or(|limit| *self.steps < limit);
+        *self.steps += usize::from(may_run);
+        may_run
     }
 
     /// Announces a pass, and returns how many remarks came before it.

@@ -6,6 +6,8 @@ use crate::flags::Level;
 pub struct Pass {
     pub name: &'static str,
     pub run: Run,
+    /// Completes "the pass that ...".
+    pub job: &'static str,
 }
 
 pub enum Run {
@@ -17,44 +19,64 @@ pub enum Run {
     Program(fn(&mut Program, &Flags, &Remarks)),
 }
 
-const fn on_function(name: &'static str, run: fn(&mut Function, &Context)) -> Pass {
-    Pass { name, run: Run::Function(run) }
+const fn on_function(
+    name: &'static str,
+    run: fn(&mut Function, &Context),
+    job: &'static str,
+) -> Pass {
+    Pass { name, run: Run::Function(run), job }
 }
 
 pub static PASSES: &[Pass] = &[
-    on_function("builtins", builtins::run),
-    on_function("simplify-cfg", simplify_cfg::run),
-    on_function("sroa", sroa::run),
-    on_function("mem2reg", mem2reg::run),
-    on_function("keep-variables", keep_variables::run),
-    on_function("fold", fold::run),
-    on_function("ub-fold", ub_fold::run),
-    on_function("sccp", sccp::run),
-    on_function("dce", dce::run),
-    Pass { name: "globals", run: Run::Program(globals::run) },
-    on_function("always-inline", inline::run_always),
-    on_function("inline", inline::run),
-    on_function("jump-threading", jump_threading::run),
-    on_function("ranges", ranges::run),
-    on_function("gvn", gvn::run),
-    on_function("dse", dse::run),
-    on_function("dead-objects", dead_objects::run),
-    on_function("return-slot", return_slot::run),
-    on_function("tail-recursion", tail_recursion::run),
-    on_function("rotate", rotate::run),
-    on_function("licm", licm::run),
-    on_function("promote", promote::run),
-    on_function("pre", pre::run),
-    on_function("loop-idiom", loop_idiom::run),
-    on_function("dead-loops", dead_loops::run),
-    Pass { name: "infer-effects", run: Run::Summary(infer_effects::run) },
-    Pass { name: "dead-symbols", run: Run::Program(dead_symbols::run) },
-    on_function("widen", widen::run),
-    on_function("sink", sink::run),
-    on_function("merge-stores", merge_stores::run),
-    on_function("if-convert", if_convert::run),
-    on_function("tail-call", tail_call::run),
-    on_function("annotation-remarks", annotation_remarks::run),
+    on_function("builtins", builtins::run, "treats `memset`, `memcpy` and their kin as operations"),
+    on_function("simplify-cfg", simplify_cfg::run, "removes needless branches"),
+    on_function("sroa", sroa::run, "splits an aggregate into scalars"),
+    on_function("mem2reg", mem2reg::run, "moves variables from slots to registers"),
+    on_function("keep-variables", keep_variables::run, "keeps every variable findable"),
+    on_function("fold", fold::run, "simplifies arithmetic"),
+    on_function("ub-fold", ub_fold::run, "assumes that nothing undefined happens"),
+    on_function("sccp", sccp::run, "propagates constants"),
+    on_function("dce", dce::run, "removes unused instructions"),
+    Pass {
+        name: "globals",
+        run: Run::Program(globals::run),
+        job: "sees every use of a `static` variable",
+    },
+    on_function("always-inline", inline::run_always, "inlines what must be inlined"),
+    on_function("inline", inline::run, "replaces a call with the callee's body"),
+    on_function("jump-threading", jump_threading::run, "bypasses a branch whose outcome is known"),
+    on_function("ranges", ranges::run, "uses what earlier branches have established"),
+    on_function("gvn", gvn::run, "reuses a value that is already known"),
+    on_function("dse", dse::run, "removes stores that nothing reads"),
+    on_function("dead-objects", dead_objects::run, "removes objects that nothing reads"),
+    on_function("return-slot", return_slot::run, "builds a result in the caller's memory"),
+    on_function("tail-recursion", tail_recursion::run, "turns recursion into a loop"),
+    on_function("rotate", rotate::run, "moves a loop's test to its end"),
+    on_function("licm", licm::run, "moves unchanging work out of a loop"),
+    on_function("promote", promote::run, "keeps a location in a register during a loop"),
+    on_function("pre", pre::run, "skips a load on the paths that know its value"),
+    on_function("loop-idiom", loop_idiom::run, "turns a loop into a call or a formula"),
+    on_function("dead-loops", dead_loops::run, "removes loops that do nothing"),
+    Pass {
+        name: "infer-effects",
+        run: Run::Summary(infer_effects::run),
+        job: "works out what a call may touch",
+    },
+    Pass {
+        name: "dead-symbols",
+        run: Run::Program(dead_symbols::run),
+        job: "drops what nothing can reach",
+    },
+    on_function("widen", widen::run, "counts an `int` index in 64 bits"),
+    on_function("sink", sink::run, "moves work to the branch that needs it"),
+    on_function("merge-stores", merge_stores::run, "joins stores"),
+    on_function("if-convert", if_convert::run, "turns a branch into a conditional move"),
+    on_function("tail-call", tail_call::run, "turns a last call into a jump"),
+    on_function(
+        "annotation-remarks",
+        annotation_remarks::run,
+        "lists the surviving initializations",
+    ),
 ];
 
 /// The stages of -O1 and -O2.
@@ -116,6 +138,16 @@ const LITERAL: &[&[&str]] = &[&["always-inline", "dead-symbols"]];
 /// What `--passes` and `--disable-pass` accept.
 pub fn names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|pass| pass.name)
+}
+
+/// What the pass called `name` does, as a clause.
+pub fn job_of(name: &str) -> Option<&'static str> {
+    PASSES.iter().find(|pass| pass.name == name).map(|pass| pass.job)
+}
+
+/// Whether even -O0 runs the pass.
+pub fn is_required(name: &str) -> bool {
+    LITERAL.iter().any(|stage| stage.contains(&name))
 }
 
 /// The passes that `flags` ask for, in order.

@@ -52,7 +52,7 @@ pub fn show(
 }
 
 impl Story {
-    fn add(&mut self, &Step { pass, function, unit, remarks }: &Step) {
+    fn add(&mut self, &Step { pass, function, unit, remarks, .. }: &Step) {
         if pass.is_some() && function.revision() == self.revision {
             return;
         }

@@ -82,7 +82,7 @@ impl<'a> Disassembler<'a> {
             self.symbol.replace(
                 inst.target().map(|to| labels[&to].clone()).or_else(|| self.symbol_in(inst)),
             );
-            let (reads, writes) = self.memory_effects(&decoded);
+            let (reads, writes) = memory_effects(&mut self.information, &decoded);
             let text = self.text(&decoded);
             listing.push(Decoded { index, label: label.take(), text, bytes, reads, writes });
         }
@@ -110,23 +110,6 @@ impl<'a> Disassembler<'a> {
         })
     }
 
-    /// The stack traffic of pushes, pops, calls and returns is left out, and so are jumps.
-    fn memory_effects(&mut self, instruction: &iced::Instruction) -> (bool, bool) {
-        let is_uncounted = instruction.is_stack_instruction()
-            || instruction.mnemonic() == Mnemonic::Leave
-            || instruction.flow_control() != FlowControl::Next;
-        let accesses =
-            self.information.info(instruction).used_memory().iter().map(|used| used.access());
-        accesses.filter(|_| !is_uncounted).fold((false, false), |(reads, writes), access| {
-            match access {
-                OpAccess::Read | OpAccess::CondRead => (true, writes),
-                OpAccess::Write | OpAccess::CondWrite => (reads, true),
-                OpAccess::ReadWrite | OpAccess::ReadCondWrite => (true, true),
-                OpAccess::None | OpAccess::NoMemAccess => (reads, writes),
-            }
-        })
-    }
-
     /// The formatter's AT&T syntax, with the few places mended where gcc spells it otherwise.
     fn text(&mut self, instruction: &iced::Instruction) -> String {
         let (mut mnemonic, mut operands) = (String::new(), String::new());
@@ -151,6 +134,28 @@ impl<'a> Disassembler<'a> {
         }
         format!("{} {operands}", mnemonic.replace("shl", "sal")).trim_end().to_owned()
     }
+}
+
+/// Whether an instruction counts as a load, and as a store.
+///
+/// The stack traffic of pushes, pops, calls and returns is left out, and so are jumps.
+pub fn memory_effects(
+    information: &mut iced::InstructionInfoFactory,
+    instruction: &iced::Instruction,
+) -> (bool, bool) {
+    let is_uncounted = instruction.is_stack_instruction()
+        || instruction.mnemonic() == Mnemonic::Leave
+        || instruction.flow_control() != FlowControl::Next;
+    let accesses = information.info(instruction).used_memory().iter().map(|used| used.access());
+    accesses.filter(|_| !is_uncounted).fold(
+        (false, false),
+        |(reads, writes), access| match access {
+            OpAccess::Read | OpAccess::CondRead => (true, writes),
+            OpAccess::Write | OpAccess::CondWrite => (reads, true),
+            OpAccess::ReadWrite | OpAccess::ReadCondWrite => (true, true),
+            OpAccess::None | OpAccess::NoMemAccess => (reads, writes),
+        },
+    )
 }
 
 /// Each label's address and name. Labels at one address share a name.

@@ -26,7 +26,7 @@ pub use frame::Storage;
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
 pub use link::{Entity, Kind, Linker};
-pub use listing::{Decoded, Disassembler};
+pub use listing::{Decoded, Disassembler, memory_effects};
 
 use crate::diagnostic::Result;
 use crate::flags::{Flags, Level};

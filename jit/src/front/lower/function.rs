@@ -56,7 +56,8 @@ impl<'a> Lowering<'a> {
         let convention = Convention::new(&ty.result, source.parameters.iter().map(|it| &it.1));
         let mut signature = convention.signature(ty.variadic);
         for (index, (local, _)) in source.parameters.iter().enumerate() {
-            if unit.locals[*local].ty.qualifiers.restrict {
+            let ty = &unit.locals[*local].ty;
+            if ty.qualifiers.restrict || (flags.assume_restrict && ty.is_pointer()) {
                 signature.parameters[convention.position(index) as usize].passing =
                     ir::Passing::NoAlias;
             }

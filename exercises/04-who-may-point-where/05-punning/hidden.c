@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+int exponent(float x);
+
+int main(void) {
+    for (float x = 1e-30f; x < 1e30f; x *= 37.5f)
+        printf("%d %d\n", exponent(x), exponent(-x));
+    return 0;
+}

@@ -1,0 +1,5 @@
+int pay(int *restrict from, int *restrict to, int amount) {
+    *from -= amount;
+    *to += amount;
+    return *from;
+}

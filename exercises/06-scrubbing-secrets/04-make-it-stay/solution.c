@@ -1,0 +1,10 @@
+#include <stdlib.h>
+#include <string.h>
+#include "token.h"
+
+int redeem(struct token *t) {
+    int value = t->is_valid ? t->value : -1;
+    explicit_bzero(t, sizeof *t);
+    free(t);
+    return value;
+}

@@ -1,0 +1,4 @@
+void normalize(int *restrict readings, const int *baseline, int n) {
+    for (int i = 0; i < n; i++)
+        readings[i] -= *baseline;
+}

@@ -1,0 +1,6 @@
+struct message {
+    unsigned char *bytes;
+    int length;
+};
+
+void encipher(struct message *m, const int *key);

@@ -1,0 +1,3 @@
+int is_far(int reading) {
+    return reading > 100 || -reading > 100;
+}

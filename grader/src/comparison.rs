@@ -1,0 +1,208 @@
+//! Lays asif's facts beside those of production compilers.
+//!
+//! A peer has no source expressions, loops or passes to ask about. For a count over one expression or
+//! one loop, the function's whole count is compared in its place, and is named as such.
+
+use crate::course::fact::{Access, Metric};
+use crate::course::{Condition, Fact, Kind, Question, Truth, Variant};
+use crate::grade::{Bench, Judgement, Run, Value, witness_builds};
+use crate::lab::Lab;
+use anyhow::Result;
+use asif_jit::measurement::Status;
+use asif_jit::peers::{Observation, Observed, Peer};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+const USUAL_PEERS: [&str; 2] = ["gcc", "clang"];
+
+/// One fact, as each compiler has it. This is also JSON of `asif compare`.
+#[derive(Serialize)]
+pub struct Line {
+    pub fact: String,
+    pub asif: String,
+    /// One for each peer, in order. `None` where that peer cannot tell.
+    pub peers: Vec<Option<Reading>>,
+}
+
+#[derive(Serialize)]
+pub struct Reading {
+    pub value: String,
+    pub agrees: bool,
+}
+
+impl Line {
+    pub fn parts(&self) -> bool {
+        self.peers.iter().flatten().any(|reading| !reading.agrees)
+    }
+}
+
+/// The compilers that were asked for, or the usual ones, and a sentence for each that is missing.
+pub fn find_peers(names: &[String]) -> (Vec<Peer>, Vec<String>) {
+    let names = if names.is_empty() { &USUAL_PEERS.map(String::from)[..] } else { names };
+    let (mut peers, mut missing) = (Vec::new(), Vec::new());
+    for name in names {
+        match Peer::find(name) {
+            Some(peer) => peers.push(peer),
+            None => missing.push(format!("`{name}` is not installed, so it is left out")),
+        }
+    }
+    (peers, missing)
+}
+
+/// What the peers make of the program that asif has run.
+pub struct Panel<'a> {
+    run: &'a Run,
+    observations: Vec<Observation>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(run: &'a Run, peers: &[Peer]) -> Result<Panel<'a>> {
+        let observations = peers.iter().map(|peer| peer.observe(&run.job));
+        let observations = observations.collect::<Result<Vec<_>, _>>()?;
+        let notes = peers.iter().zip(&observations).flat_map(|(peer, seen)| {
+            seen.notes.iter().map(|note| format!("{}: {note}", peer.name))
+        });
+        Ok(Panel { run, notes: notes.collect(), observations })
+    }
+
+    /// Every fact that a peer can have, with the functions in source order.
+    pub fn everything(&self) -> Vec<Line> {
+        let Run { job, measurement } = self.run;
+        let mut functions: Vec<_> = measurement.functions.iter().collect();
+        let unit = |file: &str| job.sources.iter().position(|source| source.name == file);
+        functions.sort_by_key(|(_, function)| (unit(&function.file), function.line));
+        let mut facts = vec![Fact::Status, Fact::ExitCode, Fact::Stdout];
+        for name in functions.into_iter().map(|it| it.0).chain(&measurement.removed_functions) {
+            let theirs = self.observations.iter().filter_map(|seen| seen.functions.get(name));
+            let ours = measurement.functions.get(name).map(|function| &function.callees);
+            let callees = theirs.map(|function| &function.callees).chain(ours).flatten();
+            let callees: BTreeSet<_> =
+                callees.filter(|it| *it.1 > 0).map(|it| it.0.clone()).collect();
+            let traffic = [Access::Loads, Access::Stores].map(|it| Metric::Traffic(it, None));
+            let metrics = [Metric::Calls, Metric::Slots].into_iter().chain(traffic);
+            let metrics =
+                metrics.chain(callees.into_iter().map(Metric::Callee)).chain([Metric::Asm]);
+            facts.extend(metrics.map(|metric| Fact::Function(name.clone(), metric)));
+        }
+        facts.iter().filter_map(|fact| self.line(fact)).collect()
+    }
+
+    /// `None` if asif itself has no value for the fact.
+    fn line(&self, fact: &Fact) -> Option<Line> {
+        let ours = Value::of(fact, self.run).ok()?;
+        let reading = |seen| {
+            let value = their_value(fact, seen)?;
+            Some(Reading { agrees: ours.judge(&value) == Judgement::Correct, value })
+        };
+        let peers = self.observations.iter().map(reading).collect();
+        Some(Line { fact: fact.to_string(), asif: ours.to_string(), peers })
+    }
+
+    /// The line for a fact or for what stands in for it. Under a `condition`, a peer agrees if the
+    /// condition comes out the same.
+    fn graded(&self, fact: &Fact, condition: Option<&Condition>) -> Option<Line> {
+        if let Some(whole) = stand_in(fact) {
+            let line = self.line(&whole)?;
+            return Some(Line { fact: format!("{whole}, in place of {fact}"), ..line });
+        }
+        let mut line = self.line(fact)?;
+        let Some(condition) = condition else { return Some(line) };
+        let ours = Value::of(fact, self.run).ok()?;
+        for reading in line.peers.iter_mut().flatten().filter(|_| ours.number().is_some()) {
+            let theirs = Value::Count(reading.value.parse().ok()?);
+            reading.agrees = theirs.meets(condition) == ours.meets(condition);
+        }
+        Some(line)
+    }
+}
+
+/// The facts that `question` is graded on. For a rewrite they are those of the author's solution.
+pub fn of_question(
+    lab: &Lab,
+    variant: &Variant,
+    question: &Question,
+    peers: &[Peer],
+) -> Result<(Vec<Line>, Vec<String>)> {
+    let mut job = variant.job(question);
+    let graded: Vec<(&Fact, Option<&Condition>)> = match &question.kind {
+        Kind::Witness(task) => {
+            let (mut lines, mut notes) = (Vec::new(), Vec::new());
+            let builds = witness_builds(lab.pose(variant, question), task, &task.call);
+            for (job, flags) in builds.into_iter().zip([&task.against.1, &question.flags_text]) {
+                let run = lab.run(job)?;
+                let panel = Panel::new(&run, peers)?;
+                let own = [Fact::Status, Fact::Stdout].into_iter().filter_map(|it| panel.line(&it));
+                lines.extend(own.map(|it| Line { fact: format!("{} at {flags}", it.fact), ..it }));
+                notes.extend(panel.notes);
+            }
+            return Ok((lines, notes));
+        }
+        Kind::Prediction(fact) => vec![(fact, None)],
+        Kind::Rewrite(task) => {
+            job.sources[0] = task.solution.as_ref().unwrap_or(&variant.subject).clone();
+            task.conditions.iter().map(|it| (&it.fact, Some(it))).collect()
+        }
+        Kind::Choice { options, .. } => (options.iter())
+            .filter_map(|option| match &option.truth {
+                Truth::Measured(condition) => Some((&condition.fact, Some(condition))),
+                Truth::Stated(_) => None,
+            })
+            .collect(),
+    };
+    if graded.is_empty() {
+        return Ok(Default::default());
+    }
+    let run = lab.run(job)?;
+    let (panel, mut lines) = (Panel::new(&run, peers)?, Vec::<Line>::new());
+    for line in graded.into_iter().filter_map(|(fact, condition)| panel.graded(fact, condition)) {
+        match lines.iter_mut().find(|earlier| earlier.fact == line.fact) {
+            Some(earlier) => {
+                let pairs = earlier.peers.iter_mut().flatten().zip(line.peers.iter().flatten());
+                pairs.for_each(|(earlier, later)| earlier.agrees &= later.agrees);
+            }
+            None => lines.push(line),
+        }
+    }
+    Ok((lines, panel.notes))
+}
+
+fn stand_in(fact: &Fact) -> Option<Fact> {
+    let (name, access) = match fact {
+        Fact::Function(name, Metric::Traffic(access, Some(_))) => (name, *access),
+        Fact::Function(name, Metric::Loop(_, metric)) => (name, metric.access()?),
+        _ => return None,
+    };
+    Some(Fact::Function(name.clone(), Metric::Traffic(access, None)))
+}
+
+/// Written as a learner would answer it.
+fn their_value(fact: &Fact, seen: &Observation) -> Option<String> {
+    let is_finished = matches!(seen.status, Status::Exited | Status::Signal);
+    let (name, metric) = match fact {
+        Fact::Status => return Some(seen.status.to_string()),
+        Fact::ExitCode => return seen.exit_code.map(|code| code.to_string()),
+        Fact::Stdout => return is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
+        Fact::Undefined | Fact::UndefinedLine => return None,
+        Fact::Function(name, metric) => (name, metric),
+    };
+    let deleted = Observed::default();
+    let function = seen.functions.get(name).or(seen.is_counted.then_some(&deleted))?;
+    let count = match metric {
+        Metric::Asm if function.instructions.is_empty() => return Some("(deleted)".into()),
+        Metric::Asm => {
+            let lines = function.instructions.iter().map(|(label, text)| match label {
+                Some(label) => format!("{label}:\n{text}"),
+                None => text.clone(),
+            });
+            return Some(lines.collect::<Vec<_>>().join("\n"));
+        }
+        Metric::Slots => return function.slots.map(|slots| slots.to_string()),
+        Metric::Calls => function.calls,
+        Metric::Callee(callee) => function.callees.get(callee).copied().unwrap_or(0),
+        Metric::Traffic(Access::Loads, None) => function.loads,
+        Metric::Traffic(Access::Stores, None) => function.stores,
+        _ => return None,
+    };
+    seen.is_counted.then(|| count.to_string())
+}

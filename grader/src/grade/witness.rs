@@ -1,0 +1,114 @@
+//! Witness questions: the answer is a call that makes two builds behave differently.
+//!
+//! The difference must be the subject's doing. So the answer is one call and no more, it cannot ask
+//! which build it is in, and it may break only the rule that the author's own call breaks. That also
+//! keeps out calls that print garbage, whose grade would be a matter of luck.
+
+use super::{Exhibit, Graded, Judgement, Posed, Run};
+use crate::course::Witness;
+use crate::text::pattern;
+use anyhow::Result;
+use asif_jit::Job;
+use asif_jit::checking::Checked;
+use asif_jit::measurement::Status;
+use asif_jit::why::Behaviour;
+
+/// How far the abstract machine follows a call that does not return.
+const STEPS_OF_A_HANG: u64 = 3_000_000;
+
+pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
+    let call = answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ");
+    let Some(callee) = callee(&call) else {
+        return Ok(Graded::invalid("Give one call and nothing else, such as `f(&x, 2)`."));
+    };
+    let [against, own] = builds(posed, task, &call).map(|job| posed.bench.run(job));
+    let runs = [against?, own?];
+    if let Some(run) = runs.iter().find(|run| run.measurement.status == Status::CompileError) {
+        let judgement = Judgement::Invalid("That does not compile.".into());
+        return Ok(Graded::new(judgement, vec![Exhibit::ending(&run.measurement)]));
+    }
+    let subject = &posed.variant.subject.name;
+    if runs[0].measurement.functions.get(callee).is_none_or(|it| it.file != *subject) {
+        return Ok(Graded::invalid(format!("Call a function that `{subject}` defines.")));
+    }
+
+    let checked = check(posed, &runs[0])?;
+    let [model, _] = builds(posed, task, &task.call);
+    let model = check(posed, &*posed.bench.run(model)?)?;
+    let fault = |checked: &Checked| checked.undefined.as_ref().map(|it| (it.kind, it.file.clone()));
+    let [one, other] = runs.each_ref().map(|run| Behaviour::from(&run.measurement));
+    let objection = match (fault(&checked), fault(&model)) {
+        (Some(own), wanted) if Some(&own) != wanted.as_ref() => {
+            let why = format!("That call has another bug ({}). Find one without it.", own.0);
+            return Ok(Graded::new(
+                Judgement::Incorrect(Some(why)),
+                vec![Exhibit::checked(&checked)],
+            ));
+        }
+        (None, Some(_)) if one == other => Some("That call is well defined, so the builds agree."),
+        (Some(_), _) if one == other => {
+            Some("That call is undefined, but the two builds happen to agree. Make it show.")
+        }
+        _ if one == other => Some("The two builds agree."),
+        (None, Some(_)) if checked.incomplete.is_none() => {
+            Some("The builds differ, but not because of anything that the optimizer assumed.")
+        }
+        _ if Behaviour::from(&posed.bench.run_afresh(runs[0].job.clone())?.measurement) != one => {
+            Some("One build already differs from run to run, so that shows nothing.")
+        }
+        _ => None,
+    };
+    let spellings = [&task.against.1, &posed.question.flags_text];
+    let endings = runs.iter().zip(spellings).map(|(run, flags)| {
+        let ending = Exhibit::ending(&run.measurement);
+        Exhibit { title: format!("At `{flags}`: {}", ending.title), ..ending }
+    });
+    let report = checked.undefined.as_ref().map(|_| Exhibit::checked(&checked));
+    let judgement =
+        objection.map_or(Judgement::Correct, |it| Judgement::Incorrect(Some(it.into())));
+    Ok(Graded::new(judgement, endings.chain(report).collect()))
+}
+
+/// The two programs that `call` makes: the one to compare against, and the question's own.
+pub fn builds(Posed { variant, question, .. }: Posed, task: &Witness, call: &str) -> [Job; 2] {
+    let job = variant.job_of(question, &variant.subject, &task.driver(call));
+    [Job { flags: task.against.0.clone(), ..job.clone() }, job]
+}
+
+fn check(posed: Posed, run: &Run) -> Result<std::sync::Arc<Checked>> {
+    let mut job = run.job.clone();
+    if run.measurement.status == Status::Timeout {
+        job.limits.steps = STEPS_OF_A_HANG;
+    }
+    posed.bench.check(job)
+}
+
+/// The name that `call` begins with, if its first parenthesis closes at its end.
+fn callee(call: &str) -> Option<&str> {
+    let literal = pattern!(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#);
+    let code = literal.replace_all(call, "0");
+    let arguments = pattern!(r"^\w+\s*\((.*)\)$").captures(&code)?.get(1)?.as_str();
+    let depth = arguments.chars().try_fold(0u32, |depth, character| match character {
+        '(' => Some(depth + 1),
+        ')' => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    let is_more_than_a_call = pattern!(r"[;#\\\r]|__|_Pragma|/[/*]").is_match(arguments);
+    (depth? == 0 && !is_more_than_a_call).then(|| call.split('(').next().unwrap_or(call).trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::callee;
+
+    #[test]
+    fn only_one_call_is_a_call() {
+        for call in ["f(&x, &x)", "f ((int[]){1, 2}, 0)", r#"f(";)", ')')"#, "f()"] {
+            assert_eq!(callee(call), Some("f"), "{call}");
+        }
+        for other in ["f", "f(1), g(2)", "f(({ g(); 1; }))", "f(__OPTIMIZE__)", "f(1 /*)*/", "f(()"]
+        {
+            assert_eq!(callee(other), None, "{other}");
+        }
+    }
+}

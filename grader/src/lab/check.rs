@@ -1,0 +1,215 @@
+//! `asif lab check`: holds each exercise against what its programs really do.
+
+use super::Lab;
+use crate::course::{Exercise, Fact, Fault, Kind, Question, Rewrite, Variant};
+use crate::grade::{Bench, Graded, Judgement, Key, Posed, Run};
+use anyhow::{Error, Result, bail, ensure};
+use asif_jit::Job;
+use asif_jit::checking::{self, Undefined};
+use asif_jit::measurement::Status;
+use std::collections::HashSet;
+use std::time::Duration;
+use toml::Spanned;
+
+/// How many variants of one exercise a check tries.
+const MAX_VARIANTS: usize = 32;
+/// How many more times the first variant is run, to see whether its answers hold still.
+const REPEATS: usize = 3;
+/// A program that calls one of these may vary only from one second to the next.
+const CLOCKS: [&str; 4] = ["time", "clock_gettime", "gettimeofday", "timespec_get"];
+
+/// What checking an exercise found.
+#[derive(Default)]
+pub struct Audit {
+    pub variants: usize,
+    /// Each question's ID, with its distinct answers across the variants.
+    pub answers: Vec<(String, Vec<String>)>,
+    /// What the author should know, though it is no fault.
+    pub notes: Vec<String>,
+    pub faults: Vec<Fault>,
+}
+
+/// What is wrong, and where in `exercise.toml`.
+type Slip = Spanned<String>;
+
+impl Lab {
+    /// Reports each question's first fault only, since the other variants tend to repeat it, and a
+    /// fault that several questions share, such as a compile error, once.
+    pub fn audit(&self, exercise: &Exercise) -> Audit {
+        let draws = exercise.parameters.sample(exercise.id(), MAX_VARIANTS);
+        let variants = draws.into_iter().map(|draw| exercise.instantiate(draw));
+        let variants = match variants.collect::<Result<Vec<_>, _>>() {
+            Ok(variants) => variants,
+            Err(fault) => return Audit { faults: vec![fault], ..Audit::default() },
+        };
+        let mut audit = Audit { variants: variants.len(), ..Audit::default() };
+        let mut reported = HashSet::new();
+        for (index, question) in variants[0].questions.iter().enumerate() {
+            let mut answers = Vec::new();
+            for (variant, number) in variants.iter().zip(0..) {
+                let posed = self.pose(variant, &variant.questions[index]);
+                match check_question(posed, if number == 0 { REPEATS } else { 0 }) {
+                    Ok(answer) if answers.contains(&answer) => {}
+                    Ok(answer) => answers.push(answer),
+                    Err(slip) => {
+                        let is_new = reported.insert(slip.get_ref().clone());
+                        let subject = format!("question `{}` of ", question.id);
+                        audit
+                            .faults
+                            .extend(is_new.then(|| fault(exercise, variant, &subject, &slip)));
+                        break;
+                    }
+                }
+            }
+            audit.answers.push((question.id.clone(), answers));
+            if matches!(&question.kind, Kind::Rewrite(Rewrite { hidden: None, .. })) {
+                let id = &question.id;
+                audit
+                    .notes
+                    .push(format!("`{id}` has no `hidden` driver, so a hard-coded answer passes"));
+            }
+        }
+        if audit.faults.is_empty() {
+            self.check_definedness(exercise, &variants, &mut audit);
+        }
+        audit
+    }
+
+    /// The undefined behaviour that the variants have must be what the exercise declares.
+    fn check_definedness(&self, exercise: &Exercise, variants: &[Variant], audit: &mut Audit) {
+        let declared = &exercise.undefined;
+        let (mut met, mut is_complete) = (Vec::new(), true);
+        for variant in variants {
+            let mut facts = variant.questions.iter().flat_map(Question::facts);
+            let is_asked_for = facts.any(|it| matches!(it, Fact::Undefined | Fact::UndefinedLine));
+            for job in variant.questions.iter().flat_map(|question| programs(variant, question)) {
+                // One that does not compile has already been vouched for by `expect`.
+                let Ok(checked) = self.check(job) else { continue };
+                if let Some(incomplete) = checked.incomplete.as_ref().filter(|_| is_complete) {
+                    let why = &incomplete.message;
+                    audit
+                        .notes
+                        .push(format!("not checked to its end for undefined behaviour: {why}"));
+                    is_complete = false;
+                }
+                let Some(undefined) = &checked.undefined else { continue };
+                met.push(undefined.kind);
+                if !is_asked_for && !declared.get_ref().contains(&undefined.kind) {
+                    let slip = Spanned::new(declared.span(), undeclared(undefined));
+                    return audit.faults.push(fault(exercise, variant, "", &slip));
+                }
+            }
+        }
+        let is_absent = |kind: &&checking::Kind| is_complete && !met.contains(kind);
+        if let Some(kind) = declared.get_ref().iter().find(is_absent) {
+            let message = format!("`{}` declares `{kind}`, but no run meets it", exercise.id());
+            audit.faults.push(exercise.document.fault(declared.span(), &message));
+        }
+    }
+}
+
+/// The author's programs that a question runs. The level makes no difference to the machine.
+fn programs(variant: &Variant, question: &Question) -> Vec<Job> {
+    let (subject, driver) = (&variant.subject, &variant.driver);
+    let mut pairs = vec![(subject, driver)];
+    if let Kind::Rewrite(Rewrite { solution, hidden, .. }) = &question.kind {
+        pairs.extend(hidden.iter().map(|hidden| (subject, hidden)));
+        if let Some(solution) = solution {
+            pairs.extend([driver].into_iter().chain(hidden).map(|driver| (solution, driver)));
+        }
+    }
+    let flags = question.flags.with("-O0").expect("it is a flag");
+    let job = |(subject, driver)| Job {
+        flags: flags.clone(),
+        ..variant.job_of(question, subject, driver)
+    };
+    pairs.into_iter().map(job).collect()
+}
+
+fn undeclared(Undefined { kind, rendered, .. }: &Undefined) -> String {
+    format!(
+        "the program has undefined behaviour; if that is the lesson, add `undefined = \"{kind}\"`\n\
+         {rendered}"
+    )
+}
+
+fn fault(exercise: &Exercise, variant: &Variant, subject: &str, slip: &Slip) -> Fault {
+    let when = variant.draw.describe().map(|draw| format!(" with {draw}")).unwrap_or_default();
+    exercise.document.fault(slip.span(), &format!("{subject}`{}`{when}: {slip}", variant.id))
+}
+
+/// The answer on one line.
+fn check_question(posed: Posed, repeats: usize) -> Result<String, Slip> {
+    let question = posed.question;
+    let slip = |error: Error| Spanned::new(question.span.clone(), format!("{error:#}"));
+    if question.is_task() {
+        return check_task(posed).map_err(slip);
+    }
+    let (key, run) = posed.key().map_err(slip)?;
+    let answer = key.text().replace(":\n", ": ").replace('\n', "; ");
+    check_steadiness(posed, &key, &run, repeats).map_err(slip)?;
+    let Some(expect) = &question.expect else {
+        return check_ending(question, &run).map(|()| answer).map_err(slip);
+    };
+    let problem = match key.judge_expectation(expect.get_ref()) {
+        Judgement::Correct => return Ok(answer),
+        Judgement::Incorrect(_) => {
+            format!("`expect` says {expect}, but the measured answer is {answer}")
+        }
+        Judgement::Invalid(why) => format!("`expect` cannot be read. {why}"),
+    };
+    Err(Spanned::new(expect.span(), problem))
+}
+
+/// The author's answer must pass, and for a rewrite the starter must not.
+fn check_task(posed: Posed) -> Result<String> {
+    let answer = posed.answer()?;
+    let key = if matches!(posed.question.kind, Kind::Rewrite(_)) { "solution" } else { "call" };
+    let Graded { judgement, evidence, .. } = posed.grade(&answer)?;
+    let why = match judgement {
+        Judgement::Correct if key == "call" => return Ok(answer),
+        Judgement::Correct => {
+            let starter = posed.grade(&posed.variant.subject.text)?.judgement;
+            ensure!(starter != Judgement::Correct, "the starter already passes");
+            return Ok("the solution passes, and the starter does not".into());
+        }
+        Judgement::Incorrect(why) => why.unwrap_or_default(),
+        Judgement::Invalid(why) => why,
+    };
+    let reports = evidence.iter().filter(|exhibit| exhibit.columns.len() == 1);
+    let lines = reports.flat_map(|exhibit| &exhibit.rows).map(|row| format!("\n{}", row.cells[0]));
+    bail!("the `{key}` fails\n{why}{}", lines.collect::<String>())
+}
+
+fn check_steadiness(posed: Posed, key: &Key, run: &Run, repeats: usize) -> Result<()> {
+    let question = posed.question;
+    if repeats == 0 || !question.facts().into_iter().any(Fact::depends_on_run) {
+        return Ok(());
+    }
+    let mut callees = run.measurement.functions.values().flat_map(|it| it.callees.keys());
+    if callees.any(|callee| CLOCKS.contains(&callee.as_str())) {
+        std::thread::sleep(Duration::from_secs(1));
+    }
+    for _ in 0..repeats {
+        let again = posed.bench.run_afresh(run.job.clone())?;
+        let (first, second) =
+            (key.text(), Key::new(question, &again).map_or_else(|why| why, |it| it.text()));
+        ensure!(first == second, "the answer varies between runs\nfirst: {first}\nthen:  {second}");
+    }
+    Ok(())
+}
+
+/// Some endings can be graded but are more often a slip, so `expect` must vouch for them.
+fn check_ending(question: &Question, Run { measurement, .. }: &Run) -> Result<()> {
+    let is_cut_short = |fact: &&Fact| fact.depends_on_run() && **fact != Fact::Status;
+    let detail = match measurement.status {
+        Status::CompileError => measurement.diagnostics.last().map(|it| &it.rendered),
+        Status::Signal if question.facts().iter().any(is_cut_short) => {
+            measurement.stop.as_ref().map(|stop| &stop.message)
+        }
+        _ => None,
+    };
+    let Some(detail) = detail else { return Ok(()) };
+    let status = measurement.status;
+    bail!("the program ends in `{status}`; add `expect` if that is the lesson\n{detail}")
+}

@@ -1,0 +1,65 @@
+//! The bench where snippets are run, always in a worker process, and where a course is checked.
+
+mod check;
+
+pub use check::Audit;
+
+use crate::course::{Question, Variant};
+use crate::grade::{Bench, Posed, Run};
+use anyhow::Result;
+use asif_jit::checking::Checked;
+use asif_jit::{Job, worker};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Past this many results of one kind, all are forgotten, since learners never run out of answers.
+const MOST_REMEMBERED: usize = 1024;
+
+/// Runs each distinct job once.
+#[derive(Default)]
+pub struct Lab {
+    runs: Results<Run>,
+    checks: Results<Checked>,
+}
+
+/// By the job's JSON.
+type Results<T> = Mutex<HashMap<String, Arc<T>>>;
+
+impl Lab {
+    pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
+        Posed { variant, question, bench: self }
+    }
+}
+
+impl Bench for Lab {
+    fn run(&self, job: Job) -> Result<Arc<Run>> {
+        remembered(&self.runs, job, |job| self.run_afresh(job))
+    }
+
+    fn run_afresh(&self, job: Job) -> Result<Run> {
+        Ok(Run { measurement: worker::measure(&job)?, job })
+    }
+
+    fn check(&self, job: Job) -> Result<Arc<Checked>> {
+        remembered(&self.checks, Job { probes: Vec::new(), ..job }, |job| Ok(worker::check(&job)?))
+    }
+}
+
+fn remembered<T>(
+    results: &Results<T>,
+    job: Job,
+    work: impl FnOnce(Job) -> Result<T>,
+) -> Result<Arc<T>> {
+    let name = serde_json::to_string(&job)?;
+    let results = || results.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = results().get(&name) {
+        return Ok(known.clone());
+    }
+    let result = Arc::new(work(job)?);
+    let mut results = results();
+    if results.len() >= MOST_REMEMBERED {
+        results.clear();
+    }
+    results.insert(name, result.clone());
+    Ok(result)
+}

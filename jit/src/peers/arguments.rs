@@ -1,0 +1,47 @@
+//! asif's flags as a peer spells them. Those that only asif has, or that only print, are left out.
+
+use crate::flags::{AutoInit, Edition, Flags};
+
+/// Hardening that some distributions turn on, and that would add instructions of its own.
+const PLAIN: [&str; 5] = [
+    "-w",
+    "-fno-stack-protector",
+    "-fcf-protection=none",
+    "-U_FORTIFY_SOURCE",
+    "-fno-unroll-loops",
+];
+
+pub fn of(flags: &Flags, is_clang: bool) -> Vec<String> {
+    let switches = [
+        (is_clang, "-fno-vectorize"),
+        (is_clang, "-fno-slp-vectorize"),
+        (is_clang, "-fno-addrsig"),
+        (!is_clang, "-fno-tree-vectorize"),
+        (flags.signed_overflow_wraps, "-fwrapv"),
+        (flags.pointer_overflow_wraps, "-fno-strict-overflow"),
+        (!flags.strict_aliasing, "-fno-strict-aliasing"),
+        (!flags.delete_null_checks, "-fno-delete-null-pointer-checks"),
+        (!flags.inline, "-fno-inline"),
+        (!flags.builtins, "-fno-builtin"),
+        (flags.auto_init == AutoInit::Zero, "-ftrivial-auto-var-init=zero"),
+        (flags.auto_init == AutoInit::Pattern, "-ftrivial-auto-var-init=pattern"),
+    ];
+    let switches = switches.into_iter().filter_map(|(is_on, switch)| is_on.then_some(switch));
+    let year = match flags.standard.edition {
+        Edition::C89 => "89",
+        Edition::C99 => "99",
+        Edition::C11 => "11",
+        Edition::C17 => "17",
+        Edition::C23 => "2x",
+    };
+    let dialect = if flags.standard.gnu { "gnu" } else { "c" };
+    let macros = flags.macros.iter().map(|(name, body)| match body {
+        Some(body) => format!("-D{name}={body}"),
+        None => format!("-U{name}"),
+    });
+    (PLAIN.into_iter().chain(switches).map(String::from))
+        .chain([format!("-{:?}", flags.level), format!("-std={dialect}{year}")])
+        .chain(macros)
+        .chain(flags.include_paths.iter().map(|path| format!("-I{}", path.display())))
+        .collect()
+}

@@ -1,0 +1,127 @@
+//! Why a program behaves differently when it is optimized.
+//!
+//! Three questions are asked, each by experiment. Which flags make the difference go away? After
+//! which step of the optimizer does it first appear? And what does the abstract machine find that
+//! entitled that step to do what it did?
+
+mod bisect;
+mod cause;
+mod report;
+
+pub use report::{Behaviour, Cause, Culprit, Explanation, Verdict};
+
+use crate::flags::{Flags, Level};
+use crate::measurement::Status;
+use crate::{Error, Job, worker};
+use std::time::{Duration, Instant};
+
+/// Flags that each withdraw one licence, the narrower before the wider. The last is no real flag:
+/// it takes the keyword out of the source.
+const REMEDIES: [&str; 8] = [
+    "-fwrapv",
+    "-fno-strict-overflow",
+    "-fno-strict-aliasing",
+    "-fno-delete-null-pointer-checks",
+    "-ftrivial-auto-var-init=zero",
+    "-fno-builtin",
+    "-fno-inline",
+    "-Drestrict=",
+];
+
+/// A build is taken to hang once it has run this much longer than one that finished.
+const PATIENCE: Duration = Duration::from_millis(500);
+const SLOWDOWN: u32 = 4;
+
+/// Compares `job` at `-O0` and at its own level, or at `-O2` if that is `-O0` too. Every run is in
+/// a [`worker`], with an empty stdin.
+pub fn explain(job: &Job) -> Result<Explanation, Error> {
+    let level = if job.flags.level == Level::O0 { Level::O2 } else { job.flags.level };
+    let mut bench =
+        Bench { job: Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() } };
+    let [literal, optimized] = bench.first_runs()?;
+    let verdict = if literal == optimized {
+        Verdict::Same
+    } else if bench.run(&unoptimized(&bench.job.flags))? != literal {
+        Verdict::Unsteady
+    } else {
+        Verdict::Differs
+    };
+    let (mut hidden_by, mut culprit) = (Vec::new(), None);
+    if verdict == Verdict::Differs {
+        hidden_by = bench.remedies(&literal)?;
+        culprit = bisect::culprit(&bench, &literal)?;
+    }
+    let (checked, cause) = cause::find(&bench.job, culprit.as_ref(), &hidden_by)?;
+    let level = format!("-{level:?}");
+    Ok(Explanation { verdict, level, literal, optimized, hidden_by, culprit, cause, checked })
+}
+
+/// Runs one program under many flags.
+struct Bench {
+    /// With the flags of the optimized build.
+    job: Job,
+}
+
+impl Bench {
+    /// Runs both builds, and learns from them how long the other experiments deserve.
+    fn first_runs(&mut self) -> Result<[Behaviour; 2], Error> {
+        let start = Instant::now();
+        let literal = self.run(&unoptimized(&self.job.flags))?;
+        if literal.status != Status::Timeout {
+            self.lose_patience(start.elapsed());
+        }
+        let start = Instant::now();
+        let optimized = self.run(&self.job.flags)?;
+        if literal.status == Status::Timeout && optimized.status != Status::Timeout {
+            self.lose_patience(start.elapsed());
+        }
+        Ok([literal, optimized])
+    }
+
+    fn lose_patience(&mut self, finished_in: Duration) {
+        let enough = PATIENCE + finished_in * SLOWDOWN;
+        self.job.limits.time = Some(self.job.limits.time.map_or(enough, |limit| limit.min(enough)));
+    }
+
+    fn run(&self, flags: &Flags) -> Result<Behaviour, Error> {
+        let measurement = worker::measure(&Job { flags: flags.clone(), ..self.job.clone() })?;
+        if measurement.status == Status::CompileError {
+            return Err(Error::Compile(measurement.diagnostics));
+        }
+        Ok(Behaviour::from(&measurement))
+    }
+
+    /// The flags under which the two builds agree, and the lower levels that agree with `-O0`.
+    fn remedies(&self, literal: &Behaviour) -> Result<Vec<String>, Error> {
+        let (flags, mut found) = (&self.job.flags, Vec::new());
+        for remedy in REMEDIES {
+            let respelled =
+                remedy.replace("-Drestrict=", "-Drestrict= -D__restrict= -D__restrict__=");
+            let changed = flags.with(&respelled).expect("the remedies are flags");
+            let is_implied = remedy == "-fno-strict-overflow" && found == ["-fwrapv"];
+            if changed == *flags || is_implied {
+                continue;
+            }
+            // Only automatic initialization changes what the unoptimized build does.
+            let wanted = if changed.auto_init == flags.auto_init {
+                literal.clone()
+            } else {
+                self.run(&unoptimized(&changed))?
+            };
+            if self.run(&changed).is_ok_and(|behaviour| behaviour == wanted) {
+                found.push(remedy.to_owned());
+            }
+        }
+        for level in [Level::O1, Level::Og].into_iter().filter(|&level| level < flags.level) {
+            if self.run(&Flags { level, ..flags.clone() })? == *literal {
+                found.push(format!("-{level:?}"));
+                break;
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn unoptimized(flags: &Flags) -> Flags {
+    Flags { level: Level::O0, passes: None, ..flags.clone() }
+}

@@ -1,0 +1,188 @@
+//! What `why` found out, and how it is told.
+//!
+//! These types are also the JSON of `asif why`, so a field is never renamed or removed.
+
+use crate::checking::{self, Checked, Kind};
+use crate::measurement::{Measurement, Place, Remark, Status, StopCause};
+use serde::Serialize;
+use std::fmt::{self, Formatter};
+
+const MOST_DIFF_LINES: usize = 60;
+const MOST_REMARKS: usize = 6;
+const MOST_QUOTED: usize = 70;
+
+/// It displays as a report that is ready to print.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    pub verdict: Verdict,
+    /// That of the optimized build, such as `-O2`.
+    pub level: String,
+    pub literal: Behaviour,
+    pub optimized: Behaviour,
+    /// Flags, each of which alone makes the two builds agree.
+    pub hidden_by: Vec<String>,
+    /// `None` if the builds do not differ, or differ before any pass has run.
+    pub culprit: Option<Culprit>,
+    pub cause: Option<Cause>,
+    pub checked: Checked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Same,
+    Differs,
+    /// Two runs of the unoptimized build differ from each other.
+    Unsteady,
+}
+
+/// What can be seen of a run from outside.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Behaviour {
+    pub status: Status,
+    pub exit_code: Option<i32>,
+    pub stop: Option<StopCause>,
+    /// Empty for a run that was cut short, since how far it got is an accident.
+    pub stdout: String,
+}
+
+/// The step of the optimizer after which the behaviour is first different.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Culprit {
+    pub pass: String,
+    pub function: String,
+    pub diff: String,
+    pub remarks: Vec<Remark>,
+}
+
+/// The undefined behaviour that allowed it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cause {
+    pub kind: Kind,
+    pub place: Place,
+    /// The text of that line, unless it is in a header.
+    pub source: Option<String>,
+    pub licence: String,
+    pub cure: String,
+}
+
+impl From<&Measurement> for Behaviour {
+    fn from(run: &Measurement) -> Behaviour {
+        let is_cut_short = matches!(run.status, Status::Timeout | Status::Limit);
+        Behaviour {
+            status: run.status,
+            exit_code: run.exit_code,
+            stop: run.stop.as_ref().map(|stop| stop.cause),
+            stdout: if is_cut_short { String::new() } else { run.stdout.clone() },
+        }
+    }
+}
+
+impl Behaviour {
+    /// A clause about this run, which quotes the first line that `other` does not print.
+    pub fn beside(&self, other: &Behaviour) -> String {
+        let ending = match (self.exit_code, self.stop) {
+            (Some(code), _) => format!("exits with {code}"),
+            (_, Some(StopCause::Timeout)) => return "hangs".into(),
+            (_, stop) => format!("is stopped ({})", stop.unwrap_or(StopCause::OtherSignal)),
+        };
+        let shared = self.stdout.lines().zip(other.stdout.lines()).take_while(|(a, b)| a == b);
+        let shared = if self.stdout == other.stdout { 0 } else { shared.count() };
+        let printed = match self.stdout.lines().nth(shared) {
+            None if shared == 0 => "nothing".into(),
+            None => format!("nothing after line {shared}"),
+            Some(line) => {
+                let end = line.floor_char_boundary(MOST_QUOTED);
+                let more = if end < line.len() { "…" } else { "" };
+                let several = self.stdout.lines().nth(1).is_some();
+                let place =
+                    if several { format!(" on line {}", shared + 1) } else { String::new() };
+                format!("{:?}{more}{place}", &line[..end])
+            }
+        };
+        format!("prints {printed} and {ending}")
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Explanation { level, literal, optimized, checked, .. } = self;
+        if self.verdict == Verdict::Same {
+            let both = literal.beside(optimized);
+            writeln!(out, "The program behaves the same at -O0 and at {level}: it {both}.")?;
+            return match checked.status {
+                checking::Status::Undefined => write!(out, "That is luck:\n\n{checked}"),
+                _ => write!(out, "\n{checked}"),
+            };
+        }
+        writeln!(out, "At -O0 the program {}.", literal.beside(optimized))?;
+        writeln!(out, "At {level} it {}.\n", optimized.beside(literal))?;
+        if self.verdict == Verdict::Unsteady {
+            writeln!(
+                out,
+                "Two runs at -O0 differ from each other too, so no pass can be blamed. Look for a \
+                 printed address, a clock, or threads whose order matters.\n"
+            )?;
+        } else {
+            self.write_culprit(out)?;
+            self.write_remedies(out)?;
+        }
+        self.write_cause(out)
+    }
+}
+
+impl Explanation {
+    fn write_culprit(&self, out: &mut Formatter) -> fmt::Result {
+        let Some(Culprit { pass, function, diff, remarks }) = &self.culprit else {
+            return writeln!(
+                out,
+                "No pass is to blame. The behaviour changes before any has run, with the layout of \
+                 the frame, the use of registers or the macro `__OPTIMIZE__`.\n"
+            );
+        };
+        let job = crate::pass_job(pass).unwrap_or_default();
+        writeln!(out, "The pass: `{pass}`, which {job}. It changed `{function}`:\n")?;
+        let is_near = |remark: &Remark| {
+            self.cause.as_ref().is_some_and(|cause| cause.place.line == remark.place.line)
+        };
+        let mut remarks: Vec<_> = remarks.iter().collect();
+        remarks.sort_by_key(|remark| (!is_near(remark), remark.licence.is_none()));
+        remarks.iter().take(MOST_REMARKS).try_for_each(|remark| writeln!(out, "    {remark}"))?;
+        writeln!(out)?;
+        diff.lines().take(MOST_DIFF_LINES).try_for_each(|line| writeln!(out, "    {line}"))?;
+        if diff.lines().nth(MOST_DIFF_LINES).is_some() {
+            writeln!(out, "    … `asif show --emit passes` has the rest")?;
+        }
+        writeln!(out)
+    }
+
+    fn write_remedies(&self, out: &mut Formatter) -> fmt::Result {
+        let flags: Vec<_> = self.hidden_by.iter().map(|flag| format!("`{flag}`")).collect();
+        match flags.is_empty() {
+            true => writeln!(out, "No flag hides the symptom, short of -O0.\n"),
+            false => writeln!(out, "The symptom is hidden by {}.\n", flags.join(", or by ")),
+        }
+    }
+
+    fn write_cause(&self, out: &mut Formatter) -> fmt::Result {
+        let checked = &self.checked;
+        let Some(Cause { kind, place, source, licence, cure }) = &self.cause else {
+            return match (self.verdict, checked.status, &self.culprit) {
+                (Verdict::Differs, checking::Status::Clean, Some(_)) => out.write_str(OUR_BUG),
+                (Verdict::Differs, checking::Status::Clean, None) => write!(
+                    out,
+                    "{OUR_BUG} First make sure that it does not depend on what C leaves unspecified, \
+                     such as the distance between two variables."
+                ),
+                (_, checking::Status::Clean, _) => write!(out, "{checked}"),
+                _ => write!(out, "The licence could not be named.\n\n{checked}"),
+            };
+        };
+        writeln!(out, "The licence: a compiler may assume that {licence} ({kind}).")?;
+        writeln!(out, "    {}:{}: {}\n", place.file, place.line, source.as_deref().unwrap_or(""))?;
+        write!(out, "{checked}\n\nThe cure: {cure}.")
+    }
+}
+
+const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run, so the bug is \
+                       probably asif's. Please report it, with the program.";
