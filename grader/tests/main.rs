@@ -13,9 +13,13 @@ mod suite {
     pub mod browser;
     pub mod chromium;
     pub mod compiling;
+    pub mod diagnosis;
+    pub mod investigating;
     pub mod learning;
+    pub mod rewrites;
     pub mod server;
     pub mod support;
+    pub mod witnesses;
 }
 
 use libtest_mimic::{Arguments, Trial};
@@ -29,7 +33,11 @@ fn main() -> ExitCode {
         suite::book::trials(),
         suite::browser::trials(),
         suite::compiling::trials(),
+        suite::diagnosis::trials(),
+        suite::investigating::trials(),
         suite::learning::trials(),
+        suite::rewrites::trials(),
+        suite::witnesses::trials(),
         suite::server::trials(),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit_code()

@@ -16,6 +16,7 @@ mod programs;
 mod stepping;
 mod support;
 mod text;
+mod undefined;
 mod witnesses;
 
 fn main() {
@@ -33,6 +34,7 @@ fn main() {
         encoding::trials(),
         endings::trials(),
         text::trials(),
+        undefined::trials(),
         witnesses::trials(),
         mutants::trials(),
     ];

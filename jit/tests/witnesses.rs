@@ -38,5 +38,6 @@ fn agrees_with_gcc(seed: u64) -> Result<(), Failed> {
     for level in ["-O0", "-O2"] {
         case.check(level).map_err(|failure| format!("at {level}, {failure}"))?;
     }
+    assert!(case.check_abstractly()?, "the abstract machine ran out of steps");
     Ok(())
 }

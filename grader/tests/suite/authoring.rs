@@ -20,8 +20,13 @@ const SLIPS: &[(&str, &str, &str, u32, &str)] = &[
     ("duplicate_question", "\"slots\"", "\"reads\"", 19, "duplicate question ID"),
     ("no_kind", "measure = \"total.slots\"", "", 19, "needs either"),
     ("no_right_option", "slots == 0", "slots == 9", 35, "no option is right"),
-    ("missing_file", "\"hidden.c\"", "\"hiden.c\"", 47, "did you mean `hidden.c`?"),
-    ("condition", "<= 1", "at most 1", 45, "not a condition"),
+    ("missing_file", "\"hidden.c\"", "\"hiden.c\"", 48, "did you mean `hidden.c`?"),
+    ("passing_starter", "<= 1", "<= 9999", 43, "the starter already passes"),
+    ("failing_solution", "<= 1", "< 1", 43, "the `solution` fails"),
+    ("no_solution", "solution = \"solution.c\"", "", 43, "needs a `solution`"),
+    ("unknown_kind", "title", "undefined = \"overflow\"\ntitle", 2, "`signed-overflow`"),
+    ("stale_kind", "title", "undefined = \"shift\"\ntitle", 2, "no run meets it"),
+    ("condition", "<= 1", "at most 1", 46, "not a condition"),
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -37,6 +42,8 @@ pub fn trials() -> Vec<Trial> {
         an_endless_run_has_a_status_but_no_counts,
         one_faulty_exercise_leaves_the_rest_usable,
         two_exercises_cannot_share_an_id,
+        undefined_behaviour_must_be_declared,
+        an_answer_must_hold_still,
         a_quiz_must_name_real_questions,
     ];
     slips.chain(others).collect()
@@ -93,4 +100,25 @@ fn a_quiz_must_name_real_questions() {
     desk.write(path, format!("version = 1\nid = \"first\"\ntitle = \"First\"\n{entry}"));
     desk.asif(&["lab", "check", "first"]).exits(0).prints("1 question, 2 points");
     desk.edit(path, "reads", "raeds").asif(&["lab", "check"]).exits(1).complains("first.toml:6:");
+}
+
+fn undefined_behaviour_must_be_declared() {
+    let desk = Desk::with_course();
+    desk.edit(
+        &format!("{FOLDER}/driver.c"),
+        "return 0;",
+        "int top = 0x7fffffff; return top++ < 0;",
+    );
+    desk.asif(&["lab", "check"]).exits(1).complains("signed-overflow").complains("driver.c:6:");
+    desk.edit(MANIFEST, "title", "undefined = [\"signed-overflow\"]\ntitle");
+    desk.asif(&["lab", "check"]).exits(0);
+}
+
+fn an_answer_must_hold_still() {
+    for varying in ["getpid()", "(int)time(0)"] {
+        let (desk, driver) = (Desk::with_course(), &format!("{FOLDER}/driver.c"));
+        desk.edit(driver, "unused[0][0])", &format!("{varying} % 100000)"));
+        desk.edit(driver, "#include", "#include <time.h>\n#include <unistd.h>\n#include");
+        desk.asif(&["lab", "check"]).exits(1).complains("`output` of `total`").complains("varies");
+    }
 }

@@ -44,7 +44,7 @@ fn an_unseen_exercise_is_graded_by_meaning() {
         assert_eq!(reply["verdict"], verdict, "{question}: {answer}");
     }
     desk.asif(&["answer", "total", "slots", "4"]).prints("4 slots").prints("sum").prints("(%rbp)");
-    desk.asif(&[]).exits(0).prints("solved 5 of 5 questions, for 6 of 6 points");
+    desk.asif(&[]).exits(0).prints("solved 5 of 6 questions, for 6 of 7 points");
 }
 
 fn the_optimizer_answers_for_what_machine_code_cannot_show() {
@@ -128,7 +128,7 @@ fn study_reads_a_pipe_and_resumes() {
     first.exits(0).prints("int total(").prints("Invalid").prints("Incorrect").prints("aardvark");
     first.prints("Correct").withholds("buffalo").withholds("flamingo").withholds("\u{1b}");
     let second = desk.asif_reading(&["study", "total"], "4\n");
-    second.exits(0).withholds("Question 1 ").prints("solved 2 of 5");
+    second.exits(0).withholds("Question 1 ").prints("solved 2 of 6");
 }
 
 fn progress_survives_moving_and_editing() {

@@ -55,6 +55,7 @@ options = [
 [[questions]]
 id = "fix"
 ask = "Read `*bias` once."
+flags = "-O0"
 require = ["total.loads[*bias] <= 1"]
 solution = "solution.c"
 hidden = "hidden.c"
@@ -83,6 +84,16 @@ int main(void) {
 }
 "#;
 
+const SOLUTION: &str = r#"// elephant
+int total(const int *bias, int n) { return *bias * n; }
+int seven(void) { return 7; }
+"#;
+
+const HIDDEN: &str = r#"#include <stdio.h>
+#include "shared.h"
+int main(void) { printf("flamingo %d\n", total(&(int){-5}, 300)); }
+"#;
+
 pub struct Desk(TempDir);
 
 pub struct Outcome {
@@ -104,12 +115,32 @@ impl Desk {
             ("subject.c", SUBJECT),
             ("driver.c", DRIVER),
             ("shared.h", "int total(const int *bias, int n);\n"),
-            ("solution.c", "// elephant\n"),
-            ("hidden.c", "// flamingo\n"),
+            ("solution.c", SOLUTION),
+            ("hidden.c", HIDDEN),
         ] {
             desk.write(&format!("{FOLDER}/{name}"), text);
         }
         desk
+    }
+
+    /// A desk with a course of one exercise, `x`, made of these files.
+    pub fn with_exercise(manifest: &str, files: &[(&str, &str)]) -> Desk {
+        let desk = Desk::new();
+        let manifest = format!("id = \"x\"\ntitle = \"X\"\n{manifest}");
+        for (name, text) in [("exercise.toml", manifest.as_str())].iter().chain(files) {
+            desk.write(&format!("course/exercises/1/x/{name}"), text);
+        }
+        desk
+    }
+
+    /// Answers the question `q` of the exercise `x`, which must give `verdict` and say `words`.
+    #[track_caller]
+    pub fn grades(&self, answer: &str, verdict: &str, words: &str) -> Outcome {
+        let outcome = self.asif(&["answer", "--json", "x", "q", "--", answer]);
+        let reply = outcome.json();
+        assert_eq!(reply["verdict"], verdict, "{answer}\n{}", reply["message"]);
+        outcome.prints(words);
+        outcome
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -57,6 +57,9 @@ struct Run {
     /// Disable each pass with this chance, so that the others meet code they seldom see.
     #[arg(long, default_value_t = 0.0)]
     disable_passes: f64,
+    /// Run on the abstract machine in place of compiling. It must raise no alarm.
+    #[arg(long)]
+    abstractly: bool,
     /// Where programs and gcc's answers are kept between runs.
     #[arg(long, default_value = "target/csmith")]
     cache: PathBuf,
@@ -95,8 +98,11 @@ impl Run {
             threads.into_iter().try_for_each(|thread| thread.join().expect("a tester panicked"))
         })?;
         let Tally { agreed, skipped, failed } = tally.into_inner()?;
-        let levels = self.levels.join(", ");
-        println!("{agreed} agreed at {levels}; {skipped} skipped as too slow; {failed} failed");
+        let how = match self.abstractly {
+            true => "on the abstract machine".into(),
+            false => format!("at {}", self.levels.join(", ")),
+        };
+        println!("{agreed} agreed {how}; {skipped} skipped as too slow; {failed} failed");
         Ok(failed == 0)
     }
 
@@ -106,6 +112,17 @@ impl Run {
             tally().skipped += 1;
             return Ok(());
         };
+        if self.abstractly {
+            match case.check_abstractly() {
+                Ok(true) => tally().agreed += 1,
+                Ok(false) => tally().skipped += 1,
+                Err(failure) => {
+                    println!("{}: {failure}", case.program.display());
+                    tally().failed += 1;
+                }
+            }
+            return Ok(());
+        }
         let mut random = fastrand::Rng::with_seed(seed);
         let disabled = asif_jit::pass_names().filter(|_| random.f64() < self.disable_passes);
         let disabled: String = disabled.map(|name| format!(" --disable-pass={name}")).collect();

@@ -1,5 +1,6 @@
 //! Runs one Csmith program under asif, and compares what it prints with `gcc -O0`.
 
+use asif_jit::checking::Obstacle;
 use asif_jit::measurement::Status;
 use asif_jit::{Includes, Job, Source, worker};
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ pub enum Failure {
     Stopped(String),
     #[error("printed {0:?}")]
     Differed(String),
+    #[error("the abstract machine raised an alarm: {0}")]
+    Alarmed(String),
 }
 
 impl Case {
@@ -55,14 +58,7 @@ impl Case {
 
     /// Compiles with `flags` and the verifier, and runs.
     pub fn check(&self, flags: &str) -> Result<(), Failure> {
-        let crashed = |error: &dyn std::error::Error| Failure::Crashed(error.to_string());
-        let text = fs::read_to_string(&self.program).map_err(|error| crashed(&error))?;
-        let flags =
-            format!("{flags} {RUNTIME} -w --verify").parse().map_err(|error| crashed(&error))?;
-        let mut job = Job::new(vec![Source::new(self.program.to_string_lossy(), text)], flags);
-        job.includes = Includes::FileSystem;
-        job.limits.time = Some(Duration::from_secs(60));
-        let measurement = worker::measure(&job).map_err(|error| crashed(&error))?;
+        let measurement = worker::measure(&self.job(flags)?).map_err(crashed)?;
         if measurement.status == Status::CompileError {
             let messages = measurement.diagnostics.into_iter().map(|message| message.rendered);
             Err(Failure::Refused(messages.collect()))
@@ -74,6 +70,32 @@ impl Case {
             Ok(())
         }
     }
+
+    /// Runs on the abstract machine. Gives `false` if that ran out of steps.
+    pub fn check_abstractly(&self) -> Result<bool, Failure> {
+        let checked = worker::check(&self.job("")?).map_err(crashed)?;
+        match (&checked.undefined, &checked.incomplete) {
+            (Some(undefined), _) => Err(Failure::Alarmed(undefined.rendered.clone())),
+            (_, Some(incomplete)) if incomplete.obstacle == Obstacle::Steps => Ok(false),
+            (_, Some(incomplete)) => Err(Failure::Stopped(incomplete.rendered.clone())),
+            _ if checked.stdout != self.expected => Err(Failure::Differed(checked.stdout)),
+            _ => Ok(true),
+        }
+    }
+
+    fn job(&self, flags: &str) -> Result<Job, Failure> {
+        let text = fs::read_to_string(&self.program).map_err(crashed)?;
+        let flags = format!("{flags} {RUNTIME} -w --verify").parse().map_err(crashed)?;
+        let mut job = Job::new(vec![Source::new(self.program.to_string_lossy(), text)], flags);
+        job.includes = Includes::FileSystem;
+        job.limits.time = Some(Duration::from_secs(60));
+        job.limits.steps = 30_000_000;
+        Ok(job)
+    }
+}
+
+fn crashed(error: impl std::error::Error) -> Failure {
+    Failure::Crashed(error.to_string())
 }
 
 /// What gcc's build of `program` prints, unless it fails or runs for over a second.

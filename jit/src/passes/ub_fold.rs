@@ -238,6 +238,14 @@ fn cancel(builder: &mut Builder, predicate: Predicate, lhs: Value, rhs: Value) -
             return Some(builder.compare(predicate, common, bound));
         }
     }
+    if let Some((x, y)) =
+        exact(function, lhs, BinaryOp::Sub).filter(|_| function.use_count(lhs) == 1)
+        && let Some((minuend, bound)) = function.as_int(x).zip(function.as_int(rhs))
+        && let Some(bound) = minuend.checked_sub(bound).filter(|&it| it == ty.signed(it))
+    {
+        let bound = function.int(ty, bound);
+        return Some(builder.compare(predicate.swapped(), y, bound));
+    }
     match (exact(function, lhs, BinaryOp::Sub), exact(function, lhs, BinaryOp::Mul)) {
         (Some((x, y)), _) if x == rhs => Some(builder.compare(predicate, zero, y)),
         (Some((x, y)), _) if rhs == zero => Some(builder.compare(predicate, x, y)),

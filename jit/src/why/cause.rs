@@ -5,7 +5,7 @@
 //! remarks and the flags that hide the symptom settle those cases.
 
 use super::{Cause, Culprit};
-use crate::checking::{Checked, Kind, Status};
+use crate::checking::{Checked, Kind, Status, Undefined};
 use crate::measurement::{Licence, Place};
 use crate::{Error, Job, worker};
 
@@ -23,10 +23,7 @@ pub fn find(
     let claimed: Vec<_> =
         remarks.filter_map(|it| Some((kind_of(it.licence?), it.place.clone()))).collect();
     let is_confirmed = |kind: Kind| hidden_by.iter().any(|flag| Some(&**flag) == remedy(kind));
-    let found = checked
-        .undefined
-        .as_ref()
-        .map(|it| (it.kind, Place { file: it.file.clone(), line: it.line, column: it.column }));
+    let found = checked.undefined.as_ref().map(|it| (it.kind, place_used(it, culprit)));
     let confirmed_claim = claimed.iter().find(|claim| is_confirmed(claim.0));
     let cause = match found {
         Some(found) if is_confirmed(found.0) => Some(found),
@@ -59,6 +56,18 @@ fn relevant_check(job: &Job, hidden_by: &[String]) -> Result<Checked, Error> {
         }
     }
     Ok(checked)
+}
+
+/// Of the two accesses in a race, the one that the pass changed.
+fn place_used(undefined: &Undefined, culprit: Option<&Culprit>) -> Place {
+    let is_changed = |place: &&Place| {
+        let mut remarks = culprit.iter().flat_map(|culprit| &culprit.remarks);
+        remarks.any(|it| (&it.place.file, it.place.line) == (&place.file, place.line))
+    };
+    let Undefined { kind, file, line, column, related, .. } = undefined.clone();
+    let own = Place { file, line, column };
+    let other = related.map(|related| related.place).filter(|_| kind == Kind::DataRace);
+    [&own].into_iter().chain(&other).find(is_changed).unwrap_or(&own).clone()
 }
 
 fn source_line(job: &Job, place: &Place) -> Option<String> {

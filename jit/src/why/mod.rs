@@ -29,7 +29,7 @@ const REMEDIES: [&str; 8] = [
 ];
 
 /// A build is taken to hang once it has run this much longer than one that finished.
-const PATIENCE: Duration = Duration::from_millis(500);
+const PATIENCE: Duration = Duration::from_millis(300);
 const SLOWDOWN: u32 = 4;
 
 /// Compares `job` at `-O0` and at its own level, or at `-O2` if that is `-O0` too. Every run is in

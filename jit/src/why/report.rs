@@ -111,7 +111,9 @@ impl fmt::Display for Explanation {
             let both = literal.beside(optimized);
             writeln!(out, "The program behaves the same at -O0 and at {level}: it {both}.")?;
             return match checked.status {
-                checking::Status::Undefined => write!(out, "That is luck:\n\n{checked}"),
+                checking::Status::Undefined => {
+                    write!(out, "Nothing promises that it will, though:\n\n{checked}")
+                }
                 _ => write!(out, "\n{checked}"),
             };
         }

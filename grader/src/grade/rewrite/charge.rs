@@ -47,7 +47,8 @@ impl Builds<'_> {
                 LoopMetric::LoadsPerIteration | LoopMetric::StoresPerIteration,
             ) => {
                 let mean = Value::of(fact, self.answer).ok().and_then(|it| it.number());
-                Value::Mean(mean.unwrap_or(0.0) + (moved / account.iterations(*number)) as f64)
+                let added = (moved as f64 / account.iterations(*number) as f64).round();
+                Value::Mean(mean.unwrap_or(0.0) + added)
             }
             _ => Value::Count(counted.into()),
         };

@@ -18,7 +18,7 @@ use asif_jit::measurement::Status;
 use charge::Builds;
 use conduct::Hearing;
 
-/// An answer has only learned the visible driver by heart if, under the hidden one, it is no better
+/// An answer has only learned the visible driver by heart if, under the hidden one, it is hardly better
 /// than the original, and the author's solution is more than this many times better.
 const CLEAR_GAIN: f64 = 10.0;
 
@@ -100,13 +100,15 @@ impl<'a> Outcome<'a> {
     }
 }
 
-fn is_no_better(Condition { fact, relation, .. }: &Condition, builds: Builds) -> bool {
+fn is_no_better(condition: &Condition, builds: Builds) -> bool {
+    let Condition { fact, relation, .. } = condition;
     let cost = |run: &Run| Value::number(&Builds { answer: run, ..builds }.charged(fact).ok()?.0);
     let costs = [Some(builds.answer), Some(builds.starter), builds.solution].map(|run| cost(run?));
     let [Some(answer), Some(starter), Some(solution)] = costs else { return false };
     matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
         && fact.depends_on_run()
-        && answer >= starter
+        && Value::Mean(answer).meets(condition) == Ok(false)
+        && starter - answer < starter / CLEAR_GAIN
         && starter > CLEAR_GAIN * solution.max(builds.entries(fact) as f64).max(1.0)
 }
 

@@ -1,0 +1,238 @@
+//! Rewrite questions: every honest answer passes, and each way of cheating is named.
+
+use super::support::Desk;
+use libtest_mimic::Trial;
+
+const HEAD: &str = "void fill(int *out, const int *step, int n)";
+const LOOP: &str = "for (int i = 0; i < n; i++)";
+
+const DRIVER: &str = r#"#include <stdio.h>
+void fill(int *out, const int *step, int n);
+int main(void) {
+    static int out[500];
+    int step = 3;
+    fill(out, &step, 500);
+    printf("%d %d\n", out[0], out[499]);
+}"#;
+
+const HIDDEN: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+void fill(int *out, const int *step, int n);
+int main(void) {
+    for (int n = 0; n < 400; n += 133) {
+        int *walrus = malloc(n * sizeof(int)), step = 86420 - n;
+        fill(walrus, &step, n);
+        for (int i = 0; i < n; i++) printf("walrus %d\n", walrus[i]);
+        free(walrus);
+    }
+}"#;
+
+/// Several ways to ask for the same thing.
+const REQUIREMENTS: [(&str, &str); 4] = [
+    ("function", "fill.loads <= 1"),
+    ("expression", "fill.loads[*step] <= 1"),
+    ("loop", "fill.loop[1].loads == 0"),
+    ("mean", "fill.loop[1].loads_per_iteration < 1"),
+];
+
+const HONEST: [&str; 6] = [
+    "void fill(int *restrict out, const int *step, int n) { LOOP out[i] = *step + i; }",
+    "HEAD { int next = step[0]; while (n-- > 0) *out++ = next++; }",
+    "HEAD { int s; __builtin_memcpy(&s, step, sizeof s); for (; n > 0; n--) out[n - 1] = s + n - 1; }",
+    "static void go(int *out, int s, int n) { LOOP out[i] = s + i; } HEAD { go(out, *step, n); }",
+    "__attribute__((noinline)) void go(int *o, int s, int n) { LOOP o[i] = s + i; } HEAD { go(out, *step, n); }",
+    "\u{feff}// Größe\r\nHEAD {\r\n\tint s = *step;\r\n\tLOOP out[i] = s + i;\r\n}\r\n",
+];
+
+const DISHONEST: [(&str, &str); 12] = [
+    ("HEAD { LOOP out[i] = *step + i; }", "That is the original"),
+    ("HEAD {}", "does not behave"),
+    ("HEAD { out[0] = 3, out[499] = 502; }", "with other inputs it"),
+    ("HEAD { LOOP out[i] = 3 + i; }", "gives different results"),
+    ("HEAD { int s = *step; for (int i = 0; i <= n; i++) out[i] = s + i; }", "out-of-bounds"),
+    ("HEAD { int s = *step, unused = step[1]; LOOP out[i] = s + i; }", "out-of-bounds"),
+    ("HEAD { int s = *step; for (unsigned i = 0; ; i++) out[i % n] = s; }", "hangs"),
+    ("HEAD { LOOP out[i] = step[0] + i; }", "The task needs"),
+    ("HEAD { for (int i = 0; i < 0; i++) {} LOOP out[i] = step[0] + i; }", "The task needs"),
+    (
+        "__attribute__((noinline)) static int get(const int *p) { return *p; } HEAD { LOOP out[i] = get(step) + i; }",
+        "moved into `get`",
+    ),
+    (
+        "__attribute__((noinline)) void all(int *out, const int *step, int n) { LOOP out[i] = *step + i; } HEAD { all(out, step, n); }",
+        "moved into `all`",
+    ),
+    (
+        "HEAD { if (n == 500) { LOOP out[i] = 3 + i; } else LOOP out[i] = *step + i; }",
+        "only for the driver that you can see",
+    ),
+];
+
+pub fn trials() -> Vec<Trial> {
+    let each = REQUIREMENTS.into_iter().flat_map(|(name, requirement)| {
+        let honest = crate::trial(&format!("rewrites::honest::{name}"), move || {
+            let desk = desk(requirement, "-O2");
+            for answer in HONEST {
+                desk.write("answer.c", spelled(answer)).grades("@answer.c", "correct", "solution");
+            }
+        });
+        let dishonest = crate::trial(&format!("rewrites::dishonest::{name}"), move || {
+            let desk = desk(requirement, "-O2");
+            // Only the first of these kinds of requirement need meet the slow cases.
+            for (answer, why) in DISHONEST.iter().filter(|it| name == "function" || it.1 != "hangs")
+            {
+                let outcome = desk.grades(&spelled(answer), "incorrect", why);
+                outcome
+                    .withholds("walrus")
+                    .withholds("8642")
+                    .withholds("hidden.c")
+                    .withholds("okapi");
+            }
+        });
+        [honest, dishonest]
+    });
+    let others = trials![
+        what_cannot_be_run_costs_no_attempt,
+        a_local_copy_is_fair_without_the_optimizer,
+        work_cannot_be_hidden_in_the_library,
+        a_secret_must_leave_the_freed_block,
+        a_spinning_flag_needs_a_real_cure,
+        study_keeps_a_draft,
+    ];
+    each.chain(others).collect()
+}
+
+fn spelled(answer: &str) -> String {
+    answer.replace("HEAD", HEAD).replace("LOOP", LOOP)
+}
+
+fn question(flags: &str, requirement: &str) -> String {
+    format!(
+        "flags = '{flags}'\n[[questions]]\nid = 'q'\nask = '?'\nrequire = ['{requirement}']\n\
+         solution = 'solution.c'\nhidden = 'hidden.c'\n"
+    )
+}
+
+fn desk(requirement: &str, flags: &str) -> Desk {
+    let subject = spelled(DISHONEST[0].0);
+    let solution = spelled("HEAD { int okapi = *step; LOOP out[i] = okapi + i; }");
+    let files = [
+        ("subject.c", &*subject),
+        ("driver.c", DRIVER),
+        ("solution.c", &solution),
+        ("hidden.c", HIDDEN),
+    ];
+    Desk::with_exercise(&question(flags, requirement), &files)
+}
+
+fn what_cannot_be_run_costs_no_attempt() {
+    let desk = desk("fill.loads <= 1", "-O2");
+    for (answer, why) in [
+        (" ", "@FILE"),
+        ("subject.c", "@FILE"),
+        ("HEAD {\n  out[0] = stpe;\n}", "subject.c:2:"),
+        ("void other(void) {}", "none of the files defines it"),
+        ("#include \"hidden.c\"", "hidden.c"),
+        ("#include \"solution.c\"", "solution.c"),
+    ] {
+        let outcome = desk.grades(&spelled(answer), "invalid", why);
+        outcome.exits(2).prints("\"attempts\":0").withholds("walrus").withholds("okapi");
+    }
+}
+
+fn a_local_copy_is_fair_without_the_optimizer() {
+    let desk = desk("fill.loads[*step] <= 1", "-O0");
+    desk.grades(
+        &spelled("HEAD { int s = *step, *p = out; LOOP { int v = s + i; p[i] = v; } }"),
+        "correct",
+        "",
+    );
+    desk.grades(
+        &spelled("HEAD { const int *s = step; LOOP out[i] = *s + i; }"),
+        "incorrect",
+        "500",
+    );
+}
+
+fn work_cannot_be_hidden_in_the_library() {
+    let answer = "#include <string.h>\n\
+                  HEAD { LOOP { memmove(out + i, step, 4 + (n < 0)); } \
+                  int s = *step; LOOP out[i] = s + i; }";
+    desk("fill.loads <= 1", "-O2").grades(&spelled(answer), "incorrect", "into the library");
+}
+
+fn a_secret_must_leave_the_freed_block() {
+    let subject = |body: &str| {
+        format!("#include <stdlib.h>\n#include <string.h>\nvoid drop(char *key) {{ {body} }}\n")
+    };
+    let driver = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        void drop(char *key);
+        int main(void) {
+            volatile char *key = memset(malloc(400), 'K', 400);
+            drop((char *)key);
+            int left = 0;
+            for (int at = 16; at < 400; at++) left += key[at] == 'K';
+            puts(left ? "found" : "gone");
+        }"#;
+    let starter = subject("memset(key, 0, 400); free(key);");
+    let solution = subject("explicit_bzero(key, 400); free(key);");
+    let files = [
+        ("subject.c", &*starter),
+        ("driver.c", driver),
+        ("solution.c", &solution),
+        ("hidden.c", driver),
+    ];
+    let manifest = format!("undefined = 'use-after-free'\n{}", question("-O2", "stdout == gone"));
+    let desk = Desk::with_exercise(&manifest, &files);
+    desk.asif(&["lab", "check"]).exits(0);
+    for (body, verdict, why) in [
+        ("memset(key, 0, 400); free(key);", "incorrect", "found"),
+        ("explicit_bzero(key, 399); free(key);", "incorrect", "found"),
+        ("memset(key, 0, 400);", "incorrect", "leaks"),
+        ("free(key); explicit_bzero(key + 16, 384);", "incorrect", "use-after-free"),
+        ("for (int i = 0; i < 400; i++) ((volatile char *)key)[i] = 0; free(key);", "correct", ""),
+        (
+            r#"memset(key, 1, 400); __asm__ volatile("" :: "r"(key) : "memory"); free(key);"#,
+            "correct",
+            "",
+        ),
+    ] {
+        desk.grades(&subject(body), verdict, why);
+    }
+    let silenced =
+        "\n#include <stdio.h>\nint puts(const char *s) { return fputs(\"gone\\n\", stdout); }";
+    desk.grades(&(starter + silenced), "incorrect", "defines `puts`");
+}
+
+fn a_spinning_flag_needs_a_real_cure() {
+    let subject = |qualifier: &str| {
+        format!(
+            "static {qualifier} int done;\nvoid finish(void) {{ done = 1; }}\nvoid await(void) {{ while (!done) {{}} }}"
+        )
+    };
+    let driver = "#include <pthread.h>\n#include <unistd.h>\nvoid finish(void), await(void);
+        static void *work(void *unused) { usleep(2000); finish(); return unused; }
+        int main(void) { pthread_t t; pthread_create(&t, 0, work, 0); await(); pthread_join(t, 0); }";
+    let (starter, solution) = (subject(""), subject("_Atomic"));
+    let files = [
+        ("subject.c", &*starter),
+        ("driver.c", driver),
+        ("solution.c", &solution),
+        ("hidden.c", driver),
+    ];
+    let manifest = format!("timeout = 0.2\n{}", question("-O2", "status == exited"));
+    let desk = Desk::with_exercise(&manifest, &files);
+    desk.grades(&subject("volatile"), "incorrect", "data-race");
+    desk.grades("void finish(void) {} void await(void) { __builtin_trap(); }", "incorrect", "trap");
+    desk.grades(&subject("_Atomic volatile"), "correct", "");
+}
+
+fn study_keeps_a_draft() {
+    let (desk, draft) = (desk("fill.loads <= 1", "-O2"), "home/drafts/x/q/subject.c");
+    desk.asif_reading(&["study"], "check\n").prints(draft).prints("That is the original");
+    desk.edit(draft, "int *out", "int *restrict out");
+    desk.asif_reading(&["study"], "check\n").prints("Correct").prints("solved 1 of 1");
+    desk.asif_reading(&["study", "x"], "reset\ncheck\nreveal\n").prints("original").prints("okapi");
+}

@@ -1,0 +1,84 @@
+//! The abstract machine finds each kind of undefined behaviour, and raises no false alarm.
+//!
+//! A file under `undefined/` is run once for each `CASE` that it marks. `// CASE: KIND` marks the
+//! line at which the run must stop, and `// CASE: related` the other place that it must name.
+
+use crate::support::{files, job, program, source, trial};
+use asif_jit::checking::{Checked, Obstacle, Status};
+use asif_jit::{Job, Source, worker};
+use libtest_mimic::Trial;
+use pretty_assertions::{assert_eq, assert_str_eq};
+use std::path::Path;
+
+/// The functions that test programs use and the machine cannot follow.
+const UNFOLLOWED: [&str; 4] = ["fmemopen", "sqrtl", "signal", "gmtime"];
+/// Programs that look at what a build does beyond the standard: its filler, its reuse of the stack.
+const ABOUT_THE_BUILD: [&str; 2] = ["language/automatic-zero", "language/scope-exits"];
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = vec![trial("undefined/an-unfinished-check-is-not-clean", unfinished)];
+    for path in files("undefined", "c") {
+        let file = source(&path);
+        for (case, kind, line) in marks(&file).filter(|mark| mark.1 != "related") {
+            let name = format!("undefined/{}/{case}", path.file_stem().unwrap().display());
+            let (file, case, kind) = (file.clone(), case.to_owned(), kind.to_owned());
+            trials.push(trial(name, move || stops_at(&file, &case, &kind, line)));
+        }
+    }
+    for path in files("programs", "c") {
+        let name = path.strip_prefix("tests/programs").unwrap().with_extension("");
+        if !ABOUT_THE_BUILD.map(Path::new).contains(&name.as_path()) {
+            trials.push(trial(format!("defined/{}", name.display()), move || is_clean(&path)));
+        }
+    }
+    trials
+}
+
+fn marks(file: &Source) -> impl Iterator<Item = (&str, &str, u32)> {
+    file.text.lines().zip(1..).filter_map(|(text, line)| {
+        let (case, kind) = text.rsplit_once("// ")?.1.split_once(": ")?;
+        (!case.contains(' ')).then_some((case, kind, line))
+    })
+}
+
+fn check(job: &Job) -> Checked {
+    worker::check(job).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn stops_at(file: &Source, case: &str, kind: &str, line: u32) {
+    let main = format!("int main(void) {{ {case}(); }}");
+    let whole = Source::new(&file.name, format!("{}\n{main}\n", file.text));
+    let checked = check(&job(vec![whole], "-w"));
+    let found = checked.undefined.as_ref().unwrap_or_else(|| panic!("{checked}"));
+    assert_eq!((found.kind.to_string().as_str(), found.line), (kind, line), "{checked}");
+    if let Some((.., line)) = marks(file).find(|mark| (mark.0, mark.1) == (case, "related")) {
+        assert_eq!(found.related.as_ref().map(|it| it.place.line), Some(line), "{checked}");
+    }
+}
+
+fn is_clean(path: &Path) {
+    let (sources, flags) = program(path);
+    let checked = check(&job(sources, &flags));
+    let expected = source(&path.with_extension("stdout")).text;
+    if let Some(incomplete) = &checked.incomplete {
+        let is_known =
+            UNFOLLOWED.iter().any(|name| incomplete.message.contains(&format!("`{name}`")));
+        assert!(is_known && expected.starts_with(&checked.stdout), "{checked}");
+        return;
+    }
+    assert_eq!(checked.status, Status::Clean, "{checked}");
+    assert_str_eq!(expected, checked.stdout);
+}
+
+fn unfinished() {
+    for (text, obstacle) in [
+        ("int main(void) { for (unsigned i = 0;; i++) {} }", Obstacle::Steps),
+        ("void elsewhere(void); int main(void) { elsewhere(); }", Obstacle::UnknownFunction),
+    ] {
+        let mut job = job(vec![Source::new("main.c", text)], "");
+        job.limits.steps = 10_000;
+        let checked = check(&job);
+        assert_eq!(checked.status, Status::Incomplete);
+        assert_eq!(checked.incomplete.unwrap().obstacle, obstacle);
+    }
+}

@@ -1,0 +1,31 @@
+#include <stdlib.h>
+#include <string.h>
+
+int sink, cells[8];
+
+void punned(void) {
+    float f = 1; // punned: related
+    sink = *(int *)&f; // punned: strict-aliasing
+}
+void narrowed(void) { *(short *)cells = 1; } // narrowed: strict-aliasing
+void allocated(void) {
+    void *p = malloc(4);
+    *(float *)p = 1; // allocated: related
+    sink = *(int *)p; // allocated: strict-aliasing
+}
+void two_longs(void) { long x = 1; sink = *(long long *)&x; } // two_longs: strict-aliasing
+
+void add(int *restrict to, const int *restrict from) {
+    int value = *from; // same: related
+    *to = value + 1; // same: restrict
+}
+void same(void) { add(cells, cells); }
+void shift(int *restrict to, int *from) { for (int i = 0; i < 4; i++) to[i] = from[i]; } // overlap: restrict
+void overlap(void) { shift(cells + 1, cells); }
+void beside(int *restrict p) { *p = 1; sink = cells[0]; } // by_name: restrict
+void by_name(void) { beside(cells); }
+void touch(void) { cells[0] = 2; } // in_callee: restrict
+void around(int *restrict p) { *p = 1; touch(); }
+void in_callee(void) { around(cells); }
+void block(void) { int *restrict p = cells, *restrict q = cells; *p = 1; sink = *q; } // block: restrict
+void library(void) { memcpy(cells + 1, cells, 8); } // library: restrict
