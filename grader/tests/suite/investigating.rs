@@ -52,7 +52,7 @@ const CASE_FILES: [[&str; 6]; 6] = [
         "f(0)",
         "dce",
         "null-dereference",
-        "",
+        "-Og",
     ],
 ];
 

@@ -105,11 +105,17 @@ fn is_no_better(condition: &Condition, builds: Builds) -> bool {
     let cost = |run: &Run| Value::number(&Builds { answer: run, ..builds }.charged(fact).ok()?.0);
     let costs = [Some(builds.answer), Some(builds.starter), builds.solution].map(|run| cost(run?));
     let [Some(answer), Some(starter), Some(solution)] = costs else { return false };
+    let meets = |cost| Value::Mean(cost).meets(condition) == Ok(true);
+    // A mean does not grow with the input, so the condition itself carries over.
+    let is_gain_clear = match Value::of(fact, builds.starter) {
+        Ok(Value::Mean(_)) => meets(solution),
+        _ => starter > CLEAR_GAIN * solution.max(builds.entries(fact) as f64).max(1.0),
+    };
     matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
         && fact.depends_on_run()
-        && Value::Mean(answer).meets(condition) == Ok(false)
+        && is_gain_clear
+        && !meets(answer)
         && starter - answer < starter / CLEAR_GAIN
-        && starter > CLEAR_GAIN * solution.max(builds.entries(fact) as f64).max(1.0)
 }
 
 fn checklist(outcomes: &[Outcome]) -> Exhibit {
