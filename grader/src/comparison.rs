@@ -8,10 +8,11 @@ use crate::course::{Condition, Fact, Kind, Question, Truth, Variant};
 use crate::grade::{Bench, Judgement, Run, Value, witness_builds};
 use crate::lab::Lab;
 use anyhow::Result;
+use asif_jit::Job;
 use asif_jit::measurement::Status;
 use asif_jit::peers::{Observation, Observed, Peer};
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, hash_map::Entry};
 
 const USUAL_PEERS: [&str; 2] = ["gcc", "clang"];
 
@@ -36,36 +37,53 @@ impl Line {
     }
 }
 
-/// The compilers that were asked for, or the usual ones, and a sentence for each that is missing.
-pub fn find_peers(names: &[String]) -> (Vec<Peer>, Vec<String>) {
-    let names = if names.is_empty() { &USUAL_PEERS.map(String::from)[..] } else { names };
-    let (mut peers, mut missing) = (Vec::new(), Vec::new());
-    for name in names {
-        match Peer::find(name) {
-            Some(peer) => peers.push(peer),
-            None => missing.push(format!("`{name}` is not installed, so it is left out")),
+/// The other compilers, and what they have already been asked.
+pub struct Peers {
+    pub found: Vec<Peer>,
+    /// What is missing, and why, each said once.
+    pub notes: BTreeSet<String>,
+    /// By the job's JSON, and whether it was counted.
+    seen: HashMap<(String, bool), Vec<Observation>>,
+}
+
+impl Peers {
+    /// Those with these `names`, or without any the usual ones.
+    pub fn find(names: &[String]) -> Peers {
+        let names = if names.is_empty() { &USUAL_PEERS.map(String::from)[..] } else { names };
+        let (mut found, mut notes) = (Vec::new(), BTreeSet::new());
+        for name in names {
+            match Peer::find(name) {
+                Some(peer) => found.push(peer),
+                None => drop(notes.insert(format!("`{name}` is not installed, so it is left out"))),
+            }
         }
+        Peers { found, notes, seen: HashMap::new() }
     }
-    (peers, missing)
+
+    /// Has them build and run what asif has. `counting` is much slower.
+    pub fn convene<'a>(&'a mut self, run: &'a Run, counting: bool) -> Result<Panel<'a>> {
+        let job = Job { probes: Vec::new(), ..run.job.clone() };
+        let observations = match self.seen.entry((serde_json::to_string(&job)?, counting)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let observations = self.found.iter().map(|peer| peer.observe(&job, counting));
+                unknown.insert(observations.collect::<Result<_, _>>()?)
+            }
+        };
+        for (peer, seen) in self.found.iter().zip(&*observations) {
+            self.notes.extend(seen.notes.iter().map(|note| format!("{}: {note}", peer.name)));
+        }
+        Ok(Panel { run, observations })
+    }
 }
 
 /// What the peers make of the program that asif has run.
 pub struct Panel<'a> {
     run: &'a Run,
-    observations: Vec<Observation>,
-    pub notes: Vec<String>,
+    observations: &'a [Observation],
 }
 
-impl<'a> Panel<'a> {
-    pub fn new(run: &'a Run, peers: &[Peer]) -> Result<Panel<'a>> {
-        let observations = peers.iter().map(|peer| peer.observe(&run.job));
-        let observations = observations.collect::<Result<Vec<_>, _>>()?;
-        let notes = peers.iter().zip(&observations).flat_map(|(peer, seen)| {
-            seen.notes.iter().map(|note| format!("{}: {note}", peer.name))
-        });
-        Ok(Panel { run, notes: notes.collect(), observations })
-    }
-
+impl Panel<'_> {
     /// Every fact that a peer can have, with the functions in source order.
     pub fn everything(&self) -> Vec<Line> {
         let Run { job, measurement } = self.run;
@@ -122,21 +140,20 @@ pub fn of_question(
     lab: &Lab,
     variant: &Variant,
     question: &Question,
-    peers: &[Peer],
-) -> Result<(Vec<Line>, Vec<String>)> {
+    peers: &mut Peers,
+) -> Result<Vec<Line>> {
     let mut job = variant.job(question);
     let graded: Vec<(&Fact, Option<&Condition>)> = match &question.kind {
         Kind::Witness(task) => {
-            let (mut lines, mut notes) = (Vec::new(), Vec::new());
+            let mut lines = Vec::new();
             let builds = witness_builds(lab.pose(variant, question), task, &task.call);
             for (job, flags) in builds.into_iter().zip([&task.against.1, &question.flags_text]) {
                 let run = lab.run(job)?;
-                let panel = Panel::new(&run, peers)?;
+                let panel = peers.convene(&run, false)?;
                 let own = [Fact::Status, Fact::Stdout].into_iter().filter_map(|it| panel.line(&it));
                 lines.extend(own.map(|it| Line { fact: format!("{} at {flags}", it.fact), ..it }));
-                notes.extend(panel.notes);
             }
-            return Ok((lines, notes));
+            return Ok(lines);
         }
         Kind::Prediction(fact) => vec![(fact, None)],
         Kind::Rewrite(task) => {
@@ -154,7 +171,9 @@ pub fn of_question(
         return Ok(Default::default());
     }
     let run = lab.run(job)?;
-    let (panel, mut lines) = (Panel::new(&run, peers)?, Vec::<Line>::new());
+    let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();
+    let counting = graded.iter().any(|(fact, _)| is_count(fact));
+    let (panel, mut lines) = (peers.convene(&run, counting)?, Vec::<Line>::new());
     for line in graded.into_iter().filter_map(|(fact, condition)| panel.graded(fact, condition)) {
         match lines.iter_mut().find(|earlier| earlier.fact == line.fact) {
             Some(earlier) => {
@@ -164,7 +183,7 @@ pub fn of_question(
             None => lines.push(line),
         }
     }
-    Ok((lines, panel.notes))
+    Ok(lines)
 }
 
 fn stand_in(fact: &Fact) -> Option<Fact> {

@@ -3,13 +3,12 @@
 use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
 use super::{FAILURE, side_by_side};
 use crate::book::{Edition, Publisher};
-use crate::comparison::{self, Line, find_peers};
+use crate::comparison::{self, Line, Peers};
 use crate::course::{Course, Exercise};
 use crate::lab::{Audit, Lab};
 use crate::text::counted;
 use anyhow::{Result, ensure};
-use asif_jit::peers::Peer;
-use std::{collections::BTreeSet, io::Write, path::Path};
+use std::{io::Write, path::Path};
 
 /// With `compare`, which may be empty, it names the compilers to compare with.
 pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
@@ -24,13 +23,17 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         }
     }
     let exercises: Vec<_> = course.exercises.iter().filter(|it| is_wanted(it.id())).collect();
-    let (peers, notes) = compare.map(find_peers).unwrap_or_default();
-    let mut tally = Tally { notes: notes.into_iter().collect(), ..Tally::default() };
+    let mut tally = compare.map(|names| Tally {
+        peers: Peers::find(names),
+        agreed: 0,
+        differing: 0,
+        unknown: 0,
+    });
     for exercise in &exercises {
         let audit = lab.audit(exercise);
         report(&mut out, exercise, &audit)?;
-        if !peers.is_empty() && audit.faults.is_empty() {
-            tally.compare(&mut out, &lab, exercise, &peers)?;
+        if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
+            tally.compare(&mut out, &lab, exercise)?;
         }
         faults.extend(audit.faults.iter().map(ToString::to_string));
     }
@@ -50,7 +53,7 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
             Publisher { course: &course, lab: &lab, edition: Edition::Live { seed: 0 } }.build();
         faults.extend(book.err().map(|error| super::describe(&error)));
     }
-    if compare.is_some() {
+    if let Some(tally) = tally {
         tally.summarize(&mut out)?;
     }
     faults.iter().for_each(|fault| complain(format!("\n{fault}")));
@@ -60,30 +63,22 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
 }
 
 /// The graded facts so far, by what the other compilers say of them.
-#[derive(Default)]
 struct Tally {
+    peers: Peers,
     agreed: usize,
     differing: usize,
     unknown: usize,
-    notes: BTreeSet<String>,
 }
 
 impl Tally {
     /// Compares the variant that the static book shows.
-    fn compare(
-        &mut self,
-        out: &mut impl Write,
-        lab: &Lab,
-        exercise: &Exercise,
-        peers: &[Peer],
-    ) -> Result<()> {
+    fn compare(&mut self, out: &mut impl Write, lab: &Lab, exercise: &Exercise) -> Result<()> {
         let (variant, mut lines) = (exercise.variant(0)?, Vec::new());
         for question in &variant.questions {
-            let (own, notes) = comparison::of_question(lab, &variant, question, peers)?;
+            let own = comparison::of_question(lab, &variant, question, &mut self.peers)?;
             let named =
                 |line: Line| Line { fact: format!("{}: {}", question.id, line.fact), ..line };
             lines.extend(own.into_iter().map(named));
-            self.notes.extend(notes);
         }
         for line in &lines {
             *match line.peers.iter().flatten().next() {
@@ -94,20 +89,20 @@ impl Tally {
         }
         if !lines.is_empty() {
             writeln!(out)?;
-            side_by_side::table(out, peers, &lines)?;
+            side_by_side::table(out, &self.peers.found, &lines)?;
             writeln!(out)?;
         }
         Ok(())
     }
 
     fn summarize(&self, out: &mut impl Write) -> Result<()> {
-        let Tally { agreed, differing, unknown, notes } = self;
+        let Tally { agreed, differing, unknown, peers } = self;
         writeln!(
             out,
             "\nOf the graded facts, other compilers agree on {agreed}, differ (≠) on {differing}, and \
              cannot tell {unknown}."
         )?;
-        Ok(notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?)
+        Ok(peers.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?)
     }
 }
 

@@ -4,7 +4,7 @@ use super::arguments::{CheckOptions, Experiment};
 use super::compiler::job;
 use super::terminal::{complain, print_json};
 use super::{FAILURE, TROUBLE, side_by_side};
-use crate::comparison::{Panel, find_peers};
+use crate::comparison::Peers;
 use crate::grade::Run;
 use crate::text::counted;
 use anyhow::Result;
@@ -54,10 +54,9 @@ pub fn compare(experiment: Experiment, with: &[String], flags: Flags) -> Result<
     if run.measurement.status == measurement::Status::CompileError {
         return Err(Error::Compile(run.measurement.diagnostics).into());
     }
-    let (peers, mut notes) = find_peers(with);
-    let panel = Panel::new(&run, &peers)?;
-    let lines = panel.everything();
-    notes.extend(panel.notes);
+    let mut peers = Peers::find(with);
+    let lines = peers.convene(&run, true)?.everything();
+    let Peers { found: peers, notes, .. } = peers;
     if experiment.json {
         let report = serde_json::json!({ "peers": peers, "facts": lines, "notes": notes });
         return print_json(&report).map(|()| 0);

@@ -27,7 +27,7 @@ pub enum Kind {
     Prediction(Fact),
     Choice { options: Vec<Choice>, several: bool },
     Rewrite(Rewrite),
-    Witness(Witness),
+    Witness(Box<Witness>),
 }
 
 /// Asks for a new subject that behaves like the old one and meets some conditions.

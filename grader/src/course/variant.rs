@@ -99,7 +99,7 @@ impl Filler<'_> {
     fn kind(&self, entry: &QuestionEntry) -> Result<Kind, Fault> {
         let fact = entry.measure.as_ref().map(|text| self.parse(text)).transpose()?;
         if let Some(harness) = &entry.witness {
-            return self.witness(entry, harness).map(Kind::Witness);
+            return self.witness(entry, harness).map(|task| Kind::Witness(Box::new(task)));
         }
         match (fact, &entry.options, &entry.require) {
             (Some(fact), None, None) => Ok(Kind::Prediction(fact)),

@@ -98,7 +98,7 @@ impl Posed<'_> {
         if self.question.is_task() {
             return Ok(self.grade(&self.answer()?)?.evidence);
         }
-        Ok(evidence(&self.question.facts(), &*self.key()?.1, Detail::Full))
+        Ok(evidence(&self.question.facts(), &self.key()?.1, Detail::Full))
     }
 
     /// The key to a prediction or a choice, and the run that it came from.

@@ -77,7 +77,13 @@ impl Machine<'_> {
         if subject.len() > QUOTED {
             subject.replace_range(subject.floor_char_boundary(QUOTED).., "…");
         }
-        let message = format!("`{subject}` {deed}");
+        // "`x` reads `x`" would be a riddle.
+        let message = format!("`{subject}` {deed}")
+            .replace(&format!("`{subject}` reads `{subject}`"), &format!("`{subject}` is read"))
+            .replace(
+                &format!("`{subject}` writes `{subject}`"),
+                &format!("`{subject}` is written"),
+            );
         let related = related.and_then(|(site, note)| Some((self.program.span(site)?, note)));
         let mut diagnostic =
             Diagnostic::error(span, format!("undefined behaviour ({kind}): {message}"))

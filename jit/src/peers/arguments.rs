@@ -39,9 +39,24 @@ pub fn of(flags: &Flags, is_clang: bool) -> Vec<String> {
         Some(body) => format!("-D{name}={body}"),
         None => format!("-U{name}"),
     });
-    (PLAIN.into_iter().chain(switches).map(String::from))
-        .chain([format!("-{:?}", flags.level), format!("-std={dialect}{year}")])
+    // The level comes first, because in clang it turns vectorizing back on.
+    [format!("-{:?}", flags.level), format!("-std={dialect}{year}")]
+        .into_iter()
+        .chain(PLAIN.into_iter().chain(switches).map(String::from))
         .chain(macros)
         .chain(flags.include_paths.iter().map(|path| format!("-I{}", path.display())))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_level_precedes_what_it_would_override() {
+        let words = super::of(&"-fwrapv -DN=4 -O2 --disable-pass gvn".parse().unwrap(), true);
+        assert_eq!(words[0], "-O2");
+        assert!(
+            ["-fno-vectorize", "-fwrapv", "-DN=4"].iter().all(|it| words.contains(&it.to_string()))
+        );
+        assert!(!words.concat().contains("gvn"));
+    }
 }

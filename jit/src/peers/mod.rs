@@ -78,8 +78,8 @@ impl Peer {
         Some(Peer { name: name.into(), version, command, is_clang })
     }
 
-    /// Compiles and runs `job`. Its stdin is empty.
-    pub fn observe(&self, job: &Job) -> io::Result<Observation> {
+    /// Compiles and runs `job`, and if `counting` runs it again under valgrind. Its stdin is empty.
+    pub fn observe(&self, job: &Job, counting: bool) -> io::Result<Observation> {
         let scratch = tempfile::tempdir()?;
         let mut seen = Observation::default();
         let build = Build { peer: self, job, folder: scratch.path() };
@@ -93,17 +93,16 @@ impl Peer {
         if let Err(complaint) = complaint_of(linker.arg(&program))? {
             return Ok(refused(seen, complaint));
         }
-        let (status, ending, stdout) = run(job, job.limits.time, &[program.clone()])?;
+        let (status, ending, stdout) = run(job, job.limits.time, std::slice::from_ref(&program))?;
         (seen.status, seen.stdout) = (status, stdout);
         seen.exit_code = ending.code().filter(|_| status == Status::Exited);
-        match status {
-            Status::Timeout | Status::Limit => {}
-            _ => match build.count(&program, ending, &mut seen.functions)? {
+        if counting && matches!(status, Status::Exited | Status::Signal) {
+            match build.count(&program, ending, &mut seen.functions)? {
                 Ok(()) => seen.is_counted = true,
                 Err(why) => {
                     seen.notes.push(format!("loads, stores and calls are not counted: {why}"))
                 }
-            },
+            }
         }
         Ok(seen)
     }

@@ -48,7 +48,7 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
             ..Culprit::default()
         });
         if culprit.pass == pass {
-            let diff = TextDiff::from_lines(&*before, &listing()).unified_diff().to_string();
+            let diff = TextDiff::from_lines(&*before, listing()).unified_diff().to_string();
             if culprit.diff.is_empty() && !diff.is_empty() {
                 culprit.function = name.to_string();
             }

@@ -148,6 +148,7 @@ impl Assembly {
         }
     }
 
+    #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
     fn short_lengths(&self, items: &[Item]) -> Vec<i64> {
         let mut trial = Assembler::new(0);
         let length = |&item: &Item| match item {

@@ -1,6 +1,12 @@
-/* <stdio.h>, for the three standard streams. */
+/* <stdio.h>, for the three standard streams and for temporary files. */
 
-struct _IO_FILE { volatile int descriptor, pushed_back, is_at_end; };
+/* A temporary file has no descriptor, and keeps its bytes here. */
+#define TEMPORARY (-1)
+struct _IO_FILE {
+    volatile int descriptor, pushed_back, is_at_end;
+    volatile unsigned char *volatile bytes;
+    volatile size_t size, room, position;
+};
 static FILE streams[] = {{0, EOF}, {1, EOF}, {2, EOF}};
 FILE *stdin = &streams[0], *stdout = &streams[1], *stderr = &streams[2];
 
@@ -19,7 +25,49 @@ ssize_t write(int descriptor, const void *bytes, size_t size) {
     return written < 0 ? fail(EBADF) : written;
 }
 
+FILE *tmpfile(void) {
+    FILE *stream = malloc(sizeof *stream);
+    *stream = (FILE){TEMPORARY, EOF};
+    return stream;
+}
+
+int fclose(FILE *stream) {
+    if (fileno(stream) != TEMPORARY) return 0;
+    free((void *)stream->bytes);
+    free(stream);
+    return 0;
+}
+
+long ftell(FILE *stream) {
+    return fileno(stream) == TEMPORARY ? stream->position - (stream->pushed_back != EOF) : fail(ESPIPE);
+}
+
+int fseek(FILE *stream, long offset, int whence) {
+    if (fileno(stream) != TEMPORARY) return fail(ESPIPE);
+    offset += whence == SEEK_END ? stream->size : whence == SEEK_CUR ? ftell(stream) : 0;
+    if (offset < 0) return fail(EINVAL);
+    stream->position = offset;
+    stream->pushed_back = EOF;
+    clearerr(stream);
+    return 0;
+}
+
+void rewind(FILE *stream) { fseek(stream, 0, SEEK_SET); }
+
+static void keep_byte(FILE *stream, unsigned char byte) {
+    if (stream->position >= stream->room) {
+        stream->room = 2 * stream->position + 64;
+        stream->bytes = realloc((void *)stream->bytes, stream->room);
+    }
+    while (stream->size <= stream->position) stream->bytes[stream->size++] = 0;
+    stream->bytes[stream->position++] = byte;
+}
+
 size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
+    if (fileno(stream) == TEMPORARY) {
+        for (size_t at = 0; at < size * count; at++) keep_byte(stream, ((const unsigned char *)items)[at]);
+        return size ? count : 0;
+    }
     return write(fileno(stream), items, size * count) > 0 ? count : 0;
 }
 
@@ -46,7 +94,11 @@ void perror(const char *text) {
 }
 
 int vfprintf(FILE *stream, const char *format, va_list arguments) {
-    return machine_print(fileno(stream), format, arguments);
+    if (fileno(stream) != TEMPORARY) return machine_print(fileno(stream), format, arguments);
+    va_list again;
+    va_copy(again, arguments);
+    char text[vsnprintf(NULL, 0, format, again) + 1];
+    return fwrite(text, 1, vsnprintf(text, sizeof text, format, arguments), stream);
 }
 
 int vprintf(const char *format, va_list arguments) { return vfprintf(stdout, format, arguments); }
@@ -60,6 +112,7 @@ int fgetc(FILE *stream) {
     int c = stream->pushed_back;
     stream->pushed_back = EOF;
     if (c == EOF && fileno(stream) == 0) c = machine_read();
+    if (c == EOF && stream->position < stream->size) c = stream->bytes[stream->position++];
     stream->is_at_end = c == EOF;
     return c;
 }

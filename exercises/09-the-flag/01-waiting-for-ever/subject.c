@@ -1,0 +1,6 @@
+int ready;
+
+void wait_until_ready(void) {
+    while (!ready) {
+    }
+}
