@@ -148,7 +148,6 @@ impl Assembly {
         }
     }
 
-    #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
     fn short_lengths(&self, items: &[Item]) -> Vec<i64> {
         let mut trial = Assembler::new(0);
         let length = |&item: &Item| match item {
@@ -179,6 +178,7 @@ fn emit(
         }
         // The four bytes before each function hold the distance from it to its counter in row 0.
         // A call is about to overwrite the scratch register anyway.
+        #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
         Item::CountCallee { row, target } => {
             let Operand::Register(Register::Physical(target)) = target else { return };
             let scratch = if target == R11 { R10 } else { R11 }.encoding();
