@@ -50,7 +50,7 @@ impl<'a> Compilation<'a> {
         let translate = |source: &crate::Source| {
             let file = self.sources.add(&source.name, &source.text, false);
             match source.name.rsplit_once('.').map(|(_, extension)| extension) {
-                Some("ir") => ir::parse::module(file, &self.sources),
+                Some("ir" | "IR") => ir::parse::module(file, &self.sources),
                 Some("cpp" | "cc" | "cxx") => {
                     let message = format!("`{}` is C++, and asif compiles only C", source.name);
                     Err(Diagnostic::error(None, message))

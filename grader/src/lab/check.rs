@@ -100,7 +100,10 @@ impl Lab {
                 }
             }
         }
-        let is_absent = |kind: &&checking::Kind| is_complete && !met.contains(kind);
+        // A witness's call needs no declaration, but may well be what one is for.
+        let has_witness =
+            variants[0].questions.iter().any(|it| matches!(it.kind, Kind::Witness(_)));
+        let is_absent = |kind: &&checking::Kind| is_complete && !has_witness && !met.contains(kind);
         if let Some(kind) = declared.get_ref().iter().find(is_absent) {
             let message = format!("`{}` declares `{kind}`, but no run meets it", exercise.id());
             audit.faults.push(exercise.document.fault(declared.span(), &message));
