@@ -81,6 +81,7 @@ pub fn trials() -> Vec<Trial> {
     let others = trials![
         check_has_three_outcomes,
         why_tells_the_whole_story,
+        why_traces_a_leaked_secret_to_its_scrub,
         why_blames_asif_only_for_a_steady_and_defined_program,
         compare_says_what_is_missing,
     ];
@@ -129,6 +130,16 @@ fn why_tells_the_whole_story() {
     ] {
         told.prints(part);
     }
+}
+
+fn why_traces_a_leaked_secret_to_its_scrub() {
+    let desk = Desk::new();
+    let headers = "#include <stdlib.h>\n#include <string.h>\n";
+    desk.write("drop.c", format!("{headers}void drop(char *p) {{ memset(p, 0, 400); free(p); }}"));
+    let main = "void drop(char *); int main(void) {
+        drop(memset(malloc(400), 7, 400)); return ((volatile char *)malloc(400))[99] + 1; }";
+    let told = desk.write("main.c", format!("{headers}{main}")).asif(&["why", "drop.c", "main.c"]);
+    told.prints("`dse`").prints("drop.c:3: ").prints("explicit_bzero");
 }
 
 fn why_blames_asif_only_for_a_steady_and_defined_program() {

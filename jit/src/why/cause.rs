@@ -27,6 +27,10 @@ pub fn find(
     let confirmed_claim = claimed.iter().find(|claim| is_confirmed(claim.0));
     let cause = match found {
         Some(found) if is_confirmed(found.0) => Some(found),
+        // A fresh block holds what was left in a freed one, and that may be the pass's doing.
+        Some(found @ (Kind::Uninitialized, _)) if claimed.iter().all(|it| it.0 != found.0) => {
+            Some(confirmed_claim.or(claimed.first()).cloned().unwrap_or(found))
+        }
         Some(found) => Some(confirmed_claim.cloned().unwrap_or(found)),
         None if checked.status == Status::Clean => None,
         None => confirmed_claim.or(claimed.first()).cloned(),
