@@ -3,9 +3,9 @@
 //! A peer has no source expressions, loops or passes to ask about. For a count over one expression or
 //! one loop, the function's whole count is compared in its place, and is named as such.
 
-use crate::course::fact::{Access, Metric};
+use crate::course::fact::{Access, Metric, StaticAspect};
 use crate::course::{Condition, Fact, Kind, Question, Truth, Variant};
-use crate::grade::{Bench, Judgement, Run, Value, witness_builds};
+use crate::grade::{Bench, Judgement, Run, Value, statics, witness_builds};
 use crate::lab::Lab;
 use anyhow::Result;
 use asif_jit::Job;
@@ -102,6 +102,12 @@ impl Panel<'_> {
             let metrics =
                 metrics.chain(callees.into_iter().map(Metric::Callee)).chain([Metric::Asm]);
             facts.extend(metrics.map(|metric| Fact::Function(name.clone(), metric)));
+        }
+        for name in measurement.statics.keys().filter(|name| !name.ends_with(".guard")) {
+            facts.extend(
+                [StaticAspect::Section, StaticAspect::Guard]
+                    .map(|it| Fact::Static(name.clone(), it)),
+            );
         }
         facts.iter().filter_map(|fact| self.line(fact)).collect()
     }
@@ -203,6 +209,11 @@ fn their_value(fact: &Fact, seen: &Observation) -> Option<String> {
         Fact::ExitCode => return seen.exit_code.map(|code| code.to_string()),
         Fact::Stdout => return is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
         Fact::Undefined | Fact::UndefinedLine => return None,
+        Fact::Static(name, aspect) => {
+            // gcc numbers the local statics of C, so one that is not found may yet be there.
+            let value = statics::value(name, *aspect, &seen.statics).ok();
+            return value.map(|value| value.to_string());
+        }
         Fact::Function(name, metric) => (name, metric),
     };
     let deleted = Observed::default();

@@ -3,10 +3,11 @@
 use crate::Error;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::facts::Written;
+use crate::flags::{Flags, Standard};
 use crate::front;
 use crate::inspect::{analyzer, probes};
 use crate::ir::{self, Module};
-use crate::job::Job;
+use crate::job::{Job, Language};
 use crate::measurement::{Finding, Message, Remark};
 use crate::passes::{self, Record};
 use crate::profile::{Hotness, Training};
@@ -49,18 +50,20 @@ impl<'a> Compilation<'a> {
         let job = self.job;
         let translate = |source: &crate::Source| {
             let file = self.sources.add(&source.name, &source.text, false);
-            match source.name.rsplit_once('.').map(|(_, extension)| extension) {
-                Some("ir" | "IR") => ir::parse::module(file, &self.sources),
-                Some("cpp" | "cc" | "cxx") => {
-                    let message = format!("`{}` is C++, and asif compiles only C", source.name);
-                    Err(Diagnostic::error(None, message))
+            match source.language() {
+                Language::Ir => ir::parse::module(file, &self.sources),
+                Language::C => front::compile(file, job, &mut self.sources, &mut self.warnings),
+                Language::Cxx => {
+                    let flags = Flags { standard: Standard::CXX, ..job.flags.clone() };
+                    let job = Job { flags, ..job.clone() };
+                    front::compile(file, &job, &mut self.sources, &mut self.warnings)
                 }
-                _ => front::compile(file, job, &mut self.sources, &mut self.warnings),
             }
         };
-        let modules: Vec<Module> = stacker::grow(STACK_BYTES, || {
+        let mut modules: Vec<Module> = stacker::grow(STACK_BYTES, || {
             job.sources.iter().map(translate).collect::<Result<_>>()
         })?;
+        ir::shorten_names(&mut modules, library::provides);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
                 if let Err(fault) = ir::verify::function(function, &module.symbols) {
@@ -106,7 +109,9 @@ impl<'a> Compilation<'a> {
         let mut functions = Vec::new();
         for (unit, module) in modules.iter_mut().enumerate() {
             for function in module.functions.drain(..) {
-                functions.push(x64::compile(function, unit, &mut linker, &self.job.flags)?);
+                if !linker.is_spare(unit, function.symbol) {
+                    functions.push(x64::compile(function, unit, &mut linker, &self.job.flags)?);
+                }
             }
         }
         Ok(Program { modules, linker, functions, written })

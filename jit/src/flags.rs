@@ -26,6 +26,7 @@ pub struct Flags {
     /// Whether library functions mean what the standard says they mean.
     pub(crate) builtins: bool,
     pub(crate) threadsafe_statics: bool,
+    pub(crate) remove_dead_guards: bool,
     pub(crate) analyzer: bool,
     pub(crate) auto_init: AutoInit,
     /// Patterns for the names of the passes whose remarks are printed.
@@ -63,6 +64,8 @@ pub enum Edition {
     C11,
     C17,
     C23,
+    /// What a `.cpp` file is read as, whatever the flags say.
+    Cxx20,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +73,14 @@ pub struct Standard {
     pub edition: Edition,
     /// `-std=gnu17` rather than `-std=c17`.
     pub gnu: bool,
+}
+
+impl Standard {
+    pub const CXX: Standard = Standard { edition: Edition::Cxx20, gnu: true };
+
+    pub fn is_cxx(self) -> bool {
+        self.edition == Edition::Cxx20
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,6 +117,7 @@ impl Default for Flags {
             inline: true,
             builtins: true,
             threadsafe_statics: true,
+            remove_dead_guards: false,
             analyzer: false,
             auto_init: AutoInit::Uninitialized,
             passed_remarks: None,
@@ -152,6 +164,11 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-fno-builtin", |flags| flags.builtins = false),
     ("-fthreadsafe-statics", |flags| flags.threadsafe_statics = true),
     ("-fno-threadsafe-statics", |flags| flags.threadsafe_statics = false),
+    ("-fremove-dead-guards", |flags| flags.remove_dead_guards = true),
+    ("-fno-remove-dead-guards", |flags| flags.remove_dead_guards = false),
+    // C++ here never has either.
+    ("-fno-exceptions", |_| {}),
+    ("-fno-rtti", |_| {}),
     ("-fanalyzer", |flags| flags.analyzer = true),
     ("-fno-analyzer", |flags| flags.analyzer = false),
     ("-fopt-info", |flags| flags.passed_remarks = Some(".*".into())),
@@ -184,7 +201,11 @@ const SETTINGS: &[(&str, Setting)] = &[
         flags.include_paths.push(path.into());
         Ok(())
     }),
-    ("-std=", |flags, name| standard(name).map(|chosen| flags.standard = chosen)),
+    ("-std=", |flags, name| match name.strip_prefix("c++").or(name.strip_prefix("gnu++")) {
+        Some("11" | "14" | "17" | "20" | "2a") => Ok(()),
+        Some(_) => Err(format!("`{name}` is not c++11, c++14, c++17, c++20 or a gnu twin of one")),
+        None => standard(name).map(|chosen| flags.standard = chosen),
+    }),
     ("-ftrivial-auto-var-init=", |flags, name| auto_init(name).map(|how| flags.auto_init = how)),
     ("-Rpass=", |flags, text| pattern(text).map(|valid| flags.passed_remarks = Some(valid))),
     ("-Rpass-missed=", |flags, text| pattern(text).map(|valid| flags.missed_remarks = Some(valid))),

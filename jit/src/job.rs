@@ -5,7 +5,7 @@ use crate::measurement::Probe;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// A named piece of text. The name's extension selects the language: `.c` or `.ir`.
+/// A named piece of text. The name's extension selects the language: `.c`, `.cpp` or `.ir`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
@@ -16,6 +16,21 @@ impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
         Source { name: name.into(), text: text.into() }
     }
+
+    pub(crate) fn language(&self) -> Language {
+        match self.name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).as_deref() {
+            Some("ir") => Language::Ir,
+            Some("cpp" | "cc" | "cxx") => Language::Cxx,
+            _ => Language::C,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    C,
+    Cxx,
+    Ir,
 }
 
 /// Where `#include` may look besides the built-in headers.

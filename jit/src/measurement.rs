@@ -24,6 +24,9 @@ pub struct Measurement {
     /// By source name. When two units both define a name, the `static` one of the later unit is
     /// keyed `name@file`.
     pub functions: BTreeMap<String, FunctionFacts>,
+    /// The named objects of static storage duration. A local one is `function.name`.
+    #[serde(default)]
+    pub statics: BTreeMap<String, StaticFacts>,
     /// Functions that the source defines and the optimizer deleted.
     pub removed_functions: Vec<String>,
     /// What the optimizer did and did not do, as far as `-Rpass` and its kin asked.
@@ -173,6 +176,22 @@ pub struct LoopFacts {
     /// The mean over all iterations. The last, failing test belongs to no iteration.
     pub loads_per_iteration: f64,
     pub stores_per_iteration: f64,
+}
+
+/// One static object, as the program's image holds it before anything runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StaticFacts {
+    /// `.data`, `.bss` or `.rodata`. `None` if the optimizer removed the object.
+    pub section: Option<String>,
+    pub size: u64,
+    /// The first [`StaticFacts::BYTES_KEPT`] of them. An address is eight zeros.
+    pub bytes: Vec<u8>,
+    /// Whether the code still tests a guard to see if the object has been initialized.
+    pub has_guard: bool,
+}
+
+impl StaticFacts {
+    pub const BYTES_KEPT: usize = 64;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,13 +11,14 @@ use pretty_assertions::assert_eq;
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for path in files("diagnostics", "c") {
+    for path in [files("diagnostics", "c"), files("diagnostics", "cpp")].concat() {
         let (text, stem) = (source(&path).text, path.file_stem().unwrap().display().to_string());
         let flags = text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
         let mut line = 1;
         for program in text.split("\n\n") {
             let (flags, own) = (flags.unwrap_or("").to_owned(), program.to_owned());
-            trials.push(trial(format!("diagnostics/{stem}:{line}"), move || check(&own, &flags)));
+            let own = Source::new(path.display().to_string(), own);
+            trials.push(trial(format!("diagnostics/{stem}:{line}"), move || check(own, &flags)));
             line += program.lines().count() + 1;
         }
     }
@@ -26,7 +27,11 @@ pub fn trials() -> Vec<Trial> {
 
 /// The line and the text of each message, its severity first.
 pub fn messages(program: &str, flags: &str) -> Vec<(usize, String)> {
-    let job = job(vec![Source::new("test.c", program)], flags);
+    messages_about(Source::new("test.c", program), flags)
+}
+
+fn messages_about(program: Source, flags: &str) -> Vec<(usize, String)> {
+    let job = job(vec![program], flags);
     let report = match asif_jit::worker::show(&job, View::Ir, None) {
         Ok(shown) => shown.messages,
         Err(error @ Error::Compile(_)) => error.to_string(),
@@ -39,13 +44,13 @@ pub fn messages(program: &str, flags: &str) -> Vec<(usize, String)> {
     headed.map(|pair| (line_of(pair[1]), pair[0].to_owned())).collect()
 }
 
-fn check(program: &str, flags: &str) {
+fn check(program: Source, flags: &str) {
     let expected: Vec<_> = (1..)
-        .zip(program.lines())
+        .zip(program.text.lines())
         .filter_map(|(number, line)| Some((number, line.split_once("// ")?.1.to_owned())))
         .filter(|(_, comment)| comment.starts_with("error: ") || comment.starts_with("warning: "))
         .collect();
-    let mut actual = messages(program, flags);
+    let mut actual = messages_about(program, flags);
     for ((_, message), (_, wanted)) in actual.iter_mut().zip(&expected) {
         let (severity, words) = wanted.split_once(": ").unwrap();
         if message.starts_with(severity) && message.contains(words) {

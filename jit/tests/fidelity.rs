@@ -11,7 +11,10 @@ use pretty_assertions::assert_eq;
 use std::path::Path;
 
 pub fn trials() -> Vec<Trial> {
-    file_trials("fidelity", "c", has_the_stated_facts)
+    ["c", "cpp"]
+        .into_iter()
+        .flat_map(|it| file_trials("fidelity", it, has_the_stated_facts))
+        .collect()
 }
 
 fn has_the_stated_facts(path: &Path) {

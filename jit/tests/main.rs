@@ -13,6 +13,7 @@ mod mutants;
 mod passes;
 mod profiles;
 mod programs;
+mod statics;
 mod stepping;
 mod support;
 mod text;
@@ -30,6 +31,7 @@ fn main() {
         fidelity::trials(),
         profiles::trials(),
         counting::trials(),
+        statics::trials(),
         stepping::trials(),
         encoding::trials(),
         endings::trials(),

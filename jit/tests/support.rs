@@ -40,8 +40,13 @@ pub fn source(path: &Path) -> Source {
 /// The file with the `.unit` beside it, if there is one, and the flags on its first line.
 pub fn program(path: &Path) -> (Vec<Source>, String) {
     let units = [path.to_owned(), path.with_extension("unit")];
-    let sources: Vec<_> =
+    let mut sources: Vec<_> =
         units.iter().filter(|unit| unit.exists()).map(|unit| source(unit)).collect();
+    if let [first, second] = &mut sources[..]
+        && first.name.ends_with(".cpp")
+    {
+        second.name += ".cpp";
+    }
     let flags = sources[0].text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
     let flags = flags.unwrap_or("").into();
     (sources, flags)

@@ -20,6 +20,7 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -fno-delete-null-pointer-checks     keep a null check after a dereference
   -fno-inline -fno-builtin            keep calls to your functions, or to the library's
   -fno-threadsafe-statics             guard a C++ static without a lock
+  -fremove-dead-guards                remove a static that only decides its own stores
   -ftrivial-auto-var-init=uninitialized|zero|pattern
                                       initialize every automatic variable
   -Rpass=REGEX -Rpass-missed=REGEX    say what the matching passes did, or could not do

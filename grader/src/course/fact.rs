@@ -15,6 +15,18 @@ pub enum Fact {
     Undefined,
     UndefinedLine,
     Function(String, Metric),
+    /// A global, or a local static named as `function.variable`.
+    Static(String, StaticAspect),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum StaticAspect {
+    Section,
+    Size,
+    /// What it holds before the program starts.
+    Bytes,
+    Guard,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +106,11 @@ impl Fact {
         }
     }
 
+    /// Whether the fact is about how the program behaves, and not about one function or object.
+    pub fn is_of_whole_run(&self) -> bool {
+        !matches!(self, Fact::Function(..) | Fact::Static(..))
+    }
+
     /// Whether the fact is about the run, and not about the code alone.
     pub fn depends_on_run(&self) -> bool {
         let is_of_code = matches!(
@@ -101,7 +118,7 @@ impl Fact {
             Fact::Function(
                 _,
                 Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Location(_)
-            )
+            ) | Fact::Static(..)
         );
         !is_of_code && self.probe().is_none()
     }
@@ -115,6 +132,7 @@ impl fmt::Display for Fact {
             Fact::Status => return out.write_str("status"),
             Fact::Undefined => return out.write_str("undefined"),
             Fact::UndefinedLine => return out.write_str("undefined.line"),
+            Fact::Static(name, aspect) => return write!(out, "static[{name}].{aspect}"),
             Fact::Function(name, metric) => (name, metric),
         };
         write!(out, "{name}.")?;
@@ -147,7 +165,16 @@ impl FromStr for Fact {
             "status" => Ok(Fact::Status),
             "undefined" => Ok(Fact::Undefined),
             "undefined.line" => Ok(Fact::UndefinedLine),
-            text => match pattern!(r"^([^.@\s]+(?:@[^.]+\.\w+)?)\.(.+)$").captures(text) {
+            text if let Some(parts) =
+                pattern!(r"^static\[\s*(.+?)\s*\]\.(\w*)$").captures(text) =>
+            {
+                let (name, aspect) = (parts[1].to_owned(), &parts[2]);
+                let advice = suggest(aspect, StaticAspect::VARIANTS);
+                let aspect =
+                    aspect.parse().map_err(|_| format!("a static has no `{aspect}`{advice}"))?;
+                Ok(Fact::Static(name, aspect))
+            }
+            text => match pattern!(r"^((?:[^.@]|\.\.\.)+(?:@[^.]+\.\w+)?)\.(.+)$").captures(text) {
                 Some(parts) => Ok(Fact::Function(parts[1].to_owned(), parts[2].parse()?)),
                 None => {
                     let known = ["stdout", "exit_code", "status", "undefined", "FUNCTION.loads"];
@@ -272,9 +299,18 @@ impl FromStr for Condition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Condition, String> {
-        // The `>` of `f.loads[p->next]` is not the relation.
-        let outside_brackets = |found: &regex::Match| is_balanced(&text[..found.start()]);
-        let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(outside_brackets);
+        // The `>` of `f.loads[p->next]` is not the relation, and nor is that of `larger<int>.loads`.
+        let name = pattern!(r"^[^.]*\.(?:callees\.[\w:]+<.*>[\w:~]*\s)?")
+            .find(text)
+            .map_or(0, |it| it.end());
+        let name = if pattern!(r"^\s*(stdout|status|exit_code|undefined)\b").is_match(text) {
+            0
+        } else {
+            name
+        };
+        let is_relation =
+            |it: &regex::Match| it.start() >= name && is_balanced(&text[..it.start()]);
+        let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(is_relation);
         let shape = || format!("`{text}` is not a condition such as `fill.loads <= 1`");
         let found = found.filter(|found| !text[found.end()..].trim().is_empty());
         let found = found.ok_or_else(shape)?;
@@ -290,6 +326,20 @@ impl FromStr for Condition {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_from_cxx_may_hold_spaces_and_angle_brackets() {
+        for fact in [
+            "Stack<int, 4>::push.loads",
+            "Holder::log(const char *, ...) const.slots",
+            "V::operator<=.stores",
+            "main.callees.larger<int>",
+            "static[use.local].guard",
+        ] {
+            let condition: Condition = format!("{fact} <= 1").parse().unwrap();
+            assert_eq!((condition.fact.to_string(), condition.value), (fact.into(), "1".into()));
+        }
+    }
 
     #[test]
     fn an_expression_may_hold_dots_brackets_and_arrows() {

@@ -1,5 +1,6 @@
 //! A question as one learner meets it.
 
+use super::fact::StaticAspect;
 use super::{Condition, Fact, fact::AliasAspect, fact::Metric};
 use asif_jit::{Flags, Source};
 use std::ops::Range;
@@ -124,6 +125,13 @@ impl Question {
             }
             Kind::Prediction(Fact::Function(_, Metric::Alias(..))) => {
                 "The name of the rule, such as different-types"
+            }
+            Kind::Prediction(Fact::Static(_, StaticAspect::Section)) => {
+                ".data, .bss, .rodata or none"
+            }
+            Kind::Prediction(Fact::Static(_, StaticAspect::Guard)) => "yes or no",
+            Kind::Prediction(Fact::Static(_, StaticAspect::Bytes)) => {
+                "Bytes in hexadecimal, such as 2a 00"
             }
             Kind::Prediction(Fact::Undefined) => "A kind, such as out-of-bounds, or “none”",
             Kind::Prediction(_) => "A number",

@@ -194,7 +194,7 @@ impl Filler<'_> {
             let words = texts.iter().flat_map(|text| pattern!(r"\w+").find_iter(text));
             let known: BTreeSet<_> = words.map(|w| w.as_str()).chain(IMPLIED_CALLEES).collect();
             let name = pattern!(r"\w+").find(callee).map_or("", |word| word.as_str());
-            if !known.contains(name) && !name.starts_with("__") {
+            if !known.contains(name) && !name.starts_with("__") && name != "operator" {
                 let message = format!("the source never names `{callee}`{}", suggest(name, known));
                 return Err(self.fault(question.span.clone(), &message));
             }

@@ -39,7 +39,7 @@ const ASSUMPTIONS: [(&str, &str); 12] = [
         "if a pointer could still be null once it has been dereferenced",
     ),
     (
-        "-Drestrict= -D__restrict= -D__restrict__=",
+        asif_jit::why::WITHOUT_RESTRICT,
         "without `restrict`, which tells the compiler that nothing else touches those bytes",
     ),
     (
@@ -88,7 +88,7 @@ pub fn diagnose(posed: Posed, real: &Run, answer: &str) -> Result<Option<(String
         anyhow::Ok(own.cloned().collect::<Vec<_>>())
     };
     let said = remarks("")?;
-    let is_about_ending = question.facts().iter().any(|it| !matches!(it, Fact::Function(..)));
+    let is_about_ending = question.facts().iter().any(|it| it.is_of_whole_run());
     let mut hangs = 0;
     for Hypothesis { flags, mut clause } in hypotheses(question, real, &said) {
         let job = job(&flags, needs_run)?;

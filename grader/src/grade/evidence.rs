@@ -1,6 +1,6 @@
 //! What a verdict rests on, as plain tables that every face can draw.
 
-use super::Run;
+use super::{Run, statics};
 use crate::course::fact::{Access, Fact, LoopMetric, Metric};
 use crate::text::counted;
 use asif_jit::Source;
@@ -169,12 +169,14 @@ fn machine_evidence(
     sources: &[Source],
     detail: Detail,
 ) -> Vec<Exhibit> {
-    let asks_for_code = facts.iter().any(|fact| matches!(fact, Fact::Function(_, Metric::Asm)));
+    let asks_for_code =
+        facts.iter().any(|fact| matches!(fact, Fact::Function(_, Metric::Asm) | Fact::Static(..)));
     if detail == Detail::Clue && asks_for_code {
         return Vec::new();
     }
     let mut exhibits = Vec::new();
-    let about_run = facts.iter().any(|fact| !matches!(fact, Fact::Function(..)));
+    let about_run = facts.iter().any(|fact| fact.is_of_whole_run());
+    exhibits.extend(statics::exhibit(facts, &run.statics).filter(|_| detail == Detail::Full));
     if about_run && detail == Detail::Full {
         exhibits.push(Exhibit::ending(run));
     }
@@ -212,11 +214,12 @@ fn functions_to_show<'a>(
 ) -> Vec<&'a str> {
     let mut names = Vec::new();
     for fact in facts {
-        if let Fact::Function(name, _) = fact
-            && !names.contains(&name.as_str())
-        {
-            names.push(name);
-        }
+        let name = match fact {
+            Fact::Function(name, _) => Some(name.as_str()),
+            Fact::Static(name, _) => name.rsplit_once('.').map(|(function, _)| function),
+            _ => None,
+        };
+        names.extend(name.filter(|name| !names.contains(name)));
     }
     if let Some(subject) = subject.filter(|_| names.is_empty()) {
         let mut own: Vec<_> =

@@ -12,6 +12,7 @@ mod diagnosis;
 mod evidence;
 mod number;
 mod rewrite;
+pub mod statics;
 mod stdout;
 mod term;
 #[cfg(test)]
@@ -31,6 +32,8 @@ use asif_jit::measurement::{Finding, Measurement};
 use choice::ChoiceKey;
 use std::sync::Arc;
 
+/// How far the abstract machine follows a program that did not end, in search of the reason.
+const STEPS_OF_A_HANG: u64 = 3_000_000;
 pub const MAX_ANSWER_BYTES: usize = 64 << 10;
 
 /// Where programs are run.

@@ -21,6 +21,15 @@ pub const LOCATIONS: Vocabulary = &[
     &["optimized-out", "optimised out", "optimized away", "nowhere", "gone"],
 ];
 
+pub const SECTIONS: Vocabulary = &[
+    &[".data"],
+    &[".bss"],
+    &[".rodata", "read-only", "read-only data"],
+    &["none", "nowhere", "removed", "gone", "optimized-out"],
+];
+
+pub const YES_OR_NO: Vocabulary = &[&["yes", "y", "true"], &["no", "n", "false"]];
+
 pub const ALIAS_VERDICTS: Vocabulary = &[
     &["no", "no alias", "never", "cannot"],
     &["may", "may alias", "maybe"],

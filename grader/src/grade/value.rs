@@ -4,7 +4,7 @@
 //! is an error, as is a count that was cut short at a moment that depends on the machine.
 
 use super::term::{self, Vocabulary};
-use super::{Judgement, Run, assembly::Assembly, number, stdout};
+use super::{Judgement, Run, assembly::Assembly, number, statics, stdout};
 use crate::course::fact::{Access, AliasAspect, Condition, Fact, LoopMetric, Metric, Relation};
 use crate::text::{counted, suggest};
 use asif_jit::measurement::{Finding, FunctionFacts, Measurement, Severity, Status};
@@ -16,6 +16,7 @@ pub enum Value {
     Stdout(String),
     Term(Vocabulary, String),
     Code(Assembly),
+    Bytes(Vec<u8>),
 }
 
 impl Value {
@@ -31,6 +32,7 @@ impl Value {
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))
                 .ok_or_else(|| format!("there is no exit code, because {}", ending(measurement))),
+            (Fact::Static(name, aspect), _) => statics::value(name, *aspect, &measurement.statics),
             (Fact::Function(_, metric), _) if fact.probe().is_some() => {
                 of_finding(metric, run.finding(fact))
             }
@@ -48,6 +50,7 @@ impl Value {
             Value::Stdout(printed) => stdout::judge(printed, answer),
             Value::Term(vocabulary, name) => term::judge(vocabulary, name, answer),
             Value::Code(code) => code.judge(answer),
+            Value::Bytes(bytes) => statics::judge_bytes(bytes, answer),
         }
     }
 
@@ -98,6 +101,7 @@ impl fmt::Display for Value {
             Value::Stdout(printed) => printed.trim_end().fmt(out),
             Value::Term(_, name) => name.fmt(out),
             Value::Code(code) => code.fmt(out),
+            Value::Bytes(bytes) => statics::spell(bytes).fmt(out),
         }
     }
 }

@@ -13,9 +13,6 @@ use asif_jit::checking::Checked;
 use asif_jit::measurement::Status;
 use asif_jit::why::Behaviour;
 
-/// How far the abstract machine follows a call that does not return.
-const STEPS_OF_A_HANG: u64 = 3_000_000;
-
 pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
     let call = answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ");
     let Some(callee) = callee(&call) else {
@@ -78,7 +75,7 @@ pub fn builds(Posed { variant, question, .. }: Posed, task: &Witness, call: &str
 fn check(posed: Posed, run: &Run) -> Result<std::sync::Arc<Checked>> {
     let mut job = run.job.clone();
     if run.measurement.status == Status::Timeout {
-        job.limits.steps = STEPS_OF_A_HANG;
+        job.limits.steps = super::STEPS_OF_A_HANG;
     }
     posed.bench.check(job)
 }
@@ -87,7 +84,7 @@ fn check(posed: Posed, run: &Run) -> Result<std::sync::Arc<Checked>> {
 fn callee(call: &str) -> Option<&str> {
     let literal = pattern!(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#);
     let code = literal.replace_all(call, "0");
-    let arguments = pattern!(r"^\w+\s*\((.*)\)$").captures(&code)?.get(1)?.as_str();
+    let arguments = pattern!(r"^[\w:]+\s*\((.*)\)$").captures(&code)?.get(1)?.as_str();
     let depth = arguments.chars().try_fold(0u32, |depth, character| match character {
         '(' => Some(depth + 1),
         ')' => depth.checked_sub(1),

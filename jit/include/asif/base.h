@@ -1,7 +1,11 @@
 /* What nearly every header needs. Prototypes name no parameters, since a macro could spoil one. */
 #pragma once
 typedef unsigned long size_t;
+#ifdef __cplusplus
+#define NULL 0L
+#else
 #define NULL ((void *)0)
+#endif
 
 #define __asif_const __attribute__((__const__))
 #define __asif_pure __attribute__((__pure__))

@@ -133,7 +133,9 @@ impl<'p> Program<'p> {
         for (unit, module) in units.iter().enumerate() {
             for (symbol, global) in &module.symbols {
                 let Some(source) = self.symbols[unit][symbol] else { continue };
-                if unit < last && global.linkage == ir::Linkage::Inline {
+                let may_give_way =
+                    matches!(global.linkage, ir::Linkage::Inline | ir::Linkage::LinkOnce);
+                if unit < last && may_give_way {
                     entities.entry(linker.resolve(unit, symbol)).or_insert(source);
                 } else if unit < last {
                     entities.insert(linker.resolve(unit, symbol), source);

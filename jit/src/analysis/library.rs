@@ -14,8 +14,10 @@ pub enum Builtin {
     Bzero,
     Memcpy,
     Memmove,
+    #[strum(serialize = "malloc", serialize = "operator new")]
     Malloc,
     Calloc,
+    #[strum(serialize = "free", serialize = "operator delete")]
     Free,
     Strlen,
     Strcpy,
@@ -73,10 +75,10 @@ pub fn summary(name: &str) -> Option<Summary> {
         "strchr" | "strrchr" | "memchr" => only(&[SEARCHED]),
         "strstr" | "strpbrk" => only(&[SEARCHED, READ]),
         "atoi" | "atol" | "atoll" | "atof" => Summary { anything: Touch::READ, ..only(&[READ]) },
-        "malloc" | "calloc" | "aligned_alloc" => allocator(Vec::new()),
+        "malloc" | "calloc" | "aligned_alloc" | "operator new" => allocator(Vec::new()),
         "strdup" | "strndup" => allocator(vec![READ]),
         "realloc" => allocator(vec![Argument::borrowed(Touch::ANY)]),
-        "free" => Summary { observable: true, ..only(&[WRITTEN]) },
+        "free" | "operator delete" => Summary { observable: true, ..only(&[WRITTEN]) },
         "printf" | "puts" | "fputs" | "fwrite" | "perror" => stream(&[READ]),
         "fprintf" => stream(&[Argument::ANY, READ]),
         "fread" | "sprintf" | "snprintf" => stream(&[Argument::borrowed(Touch::ANY)]),

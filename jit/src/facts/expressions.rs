@@ -78,7 +78,9 @@ fn expression(function: &Function, instruction: Value) -> Option<Span> {
             | Op::CompareExchange { .. }
     );
     let is_wanted = matches!(instruction.origin.cause, Cause::User | Cause::Promotion);
-    (touches_memory && is_wanted).then_some(Span { expansion: None, ..instruction.origin.span })
+    // An empty span marks an access that no text spells, such as to an implicit `this`.
+    let span = Span { expansion: None, ..instruction.origin.span };
+    (touches_memory && is_wanted && span.start < span.end).then_some(span)
 }
 
 /// The expressions that a machine instruction reads and writes.

@@ -7,6 +7,7 @@ mod counts;
 mod expressions;
 mod function;
 mod loops;
+mod statics;
 mod variables;
 
 pub use counts::Counts;
@@ -61,6 +62,7 @@ pub fn measurement(
         stdout: String::from_utf8_lossy(&outcome.stdout).into_owned(),
         stderr: String::from_utf8_lossy(&outcome.stderr).into_owned(),
         functions,
+        statics: statics::facts(&program.modules),
         removed_functions,
         ..Measurement::default()
     }

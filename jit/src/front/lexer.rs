@@ -4,6 +4,8 @@
 //! and only spans have to be mapped back. A character that begins no token is not an error here,
 //! because it may yet be skipped by `#if` or quoted by `#`.
 
+mod cxx;
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::flags::{Edition, Standard};
 use crate::source::{FileId, Name, Span};
@@ -79,6 +81,7 @@ pub struct Lexer {
     removed: Vec<(u32, u32)>,
     position: usize,
     digit_separators: bool,
+    is_cxx: bool,
 }
 
 impl Lexer {
@@ -86,7 +89,7 @@ impl Lexer {
         let trigraphs = !standard.gnu && standard.edition < Edition::C23;
         let (text, removed) = join_lines(text, trigraphs);
         let digit_separators = standard.edition >= Edition::C23;
-        Lexer { file, text, removed, position: 0, digit_separators }
+        Lexer { file, text, removed, position: 0, digit_separators, is_cxx: standard.is_cxx() }
     }
 
     pub fn file(&self) -> FileId {
@@ -100,6 +103,7 @@ impl Lexer {
         let kind = self.scan();
         let text = match &self.text[start..self.position] {
             name if kind == Kind::Identifier && name.contains('\\') => decode_identifier(name),
+            raw if self.is_cxx && raw.starts_with("R\"") => cxx::cook(raw),
             text => Name::new(text),
         };
         let spaced = start > before || before == 0 || self.byte(before - 1) == b'\n';
@@ -183,6 +187,11 @@ impl Lexer {
         let (kind, length) = match rest {
             [] => (Kind::End, 0),
             [b'\n', ..] => (Kind::Newline, 1),
+            _ if self.is_cxx
+                && let Some(found) = cxx::token(rest) =>
+            {
+                found
+            }
             [b'"' | b'\'', ..] => quoted(rest, 0),
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(rest, 1),
             [b'u', b'8', b'"' | b'\'', ..] => quoted(rest, 2),

@@ -15,3 +15,12 @@ pub const STORAGE_BYTES: u64 = 1 << 30;
 /// The bytes of a type. Bit offsets into it still fit in 64 bits.
 pub const TYPE_BYTES: u64 = 1 << 60;
 pub const ALIGNMENT: u32 = 1 << 12;
+/// Templates that are instantiated because of one another, in one chain.
+pub const INSTANTIATION_DEPTH: u32 = 900;
+/// The instances of all the templates of a unit together.
+pub const INSTANCES: usize = 20_000;
+/// The bytes of an instance's name, with its arguments written out.
+pub const INSTANCE_NAME: usize = 4_000;
+/// The operations in one constant evaluation, and the calls in progress during it.
+pub const EVALUATION_STEPS: u64 = 8_000_000;
+pub const EVALUATION_DEPTH: usize = 512;

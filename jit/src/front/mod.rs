@@ -2,6 +2,8 @@
 //!
 //! `preprocessor` gives tokens, `parser` builds the tree of `syntax`, `check` turns that into the
 //! tree of `typed` with the help of `types` and `constant`, and `lower` writes the IR.
+//!
+//! What only C++ needs is in the modules named `cxx`, which a reader who wants C can pass by.
 
 mod check;
 mod constant;
@@ -11,7 +13,9 @@ mod literal;
 mod lower;
 mod parser;
 mod preprocessor;
+mod regions;
 mod scopes;
+mod subset;
 mod syntax;
 mod token;
 mod typed;

@@ -1,7 +1,9 @@
 //! The syntax tree: the program as it was written, before any name or type is looked up.
 
+pub mod cxx;
+
 use super::token::Token;
-use super::types::Qualifiers;
+use super::types::{Qualifiers, Reference};
 use crate::source::{Name, Span};
 
 #[derive(Clone, Debug)]
@@ -30,6 +32,7 @@ pub struct FunctionDefinition {
 pub enum Declaration {
     Names { specifiers: Box<Specifiers>, declarators: Vec<(Declarator, Option<Initializer>)> },
     Assertion(Box<Assertion>),
+    Cxx(Box<cxx::Item>),
 }
 
 #[derive(Debug)]
@@ -43,6 +46,7 @@ pub struct Specifiers {
     pub storage: Option<Storage>,
     pub thread_local: bool,
     pub inline: bool,
+    pub traits: cxx::Traits,
     pub qualifiers: Qualifiers,
     /// The keywords that name a type together, such as `unsigned long int`.
     pub words: Vec<Name>,
@@ -53,6 +57,21 @@ pub struct Specifiers {
 }
 
 impl Specifiers {
+    pub fn none(span: Span) -> Specifiers {
+        Specifiers {
+            storage: None,
+            thread_local: false,
+            inline: false,
+            traits: cxx::Traits::default(),
+            qualifiers: Qualifiers::default(),
+            words: Vec::new(),
+            named_type: None,
+            alignments: Vec::new(),
+            attributes: Vec::new(),
+            span,
+        }
+    }
+
     pub fn has_type(&self) -> bool {
         !self.words.is_empty() || self.named_type.is_some()
     }
@@ -79,8 +98,9 @@ pub enum NamedType {
         unqualified: bool,
     },
     Atomic(Box<TypeName>),
-    /// `__auto_type`.
+    /// `__auto_type`, or the `auto` of C++.
     Inferred,
+    Cxx(Box<cxx::Named>),
 }
 
 /// What `sizeof`, `typeof` and their kin apply to.
@@ -136,6 +156,7 @@ pub struct Declarator {
     pub attributes: Vec<Attribute>,
     /// The string in `int f(void) asm("g")`.
     pub link_name: Vec<Token>,
+    pub cxx: Option<Box<cxx::Extras>>,
     /// The name, or where it would stand.
     pub span: Span,
 }
@@ -143,13 +164,14 @@ pub struct Declarator {
 impl Declarator {
     pub fn nameless(span: Span) -> Declarator {
         let (derivations, attributes, link_name) = (Vec::new(), Vec::new(), Vec::new());
-        Declarator { name: None, derivations, attributes, link_name, span }
+        Declarator { name: None, derivations, attributes, link_name, cxx: None, span }
     }
 }
 
 #[derive(Debug)]
 pub enum Derivation {
     Pointer(Qualifiers),
+    Reference(Reference, Qualifiers),
     Array(ArrayDeclarator),
     Function(Parameters),
 }
@@ -261,6 +283,7 @@ pub enum StatementKind {
     Continue,
     Return(Option<Box<Expression>>),
     Asm(Asm),
+    Cxx(Box<cxx::Control>),
 }
 
 #[derive(Debug)]
@@ -345,6 +368,7 @@ pub enum ExpressionKind {
     VaArg(Box<Expression>, Box<TypeName>),
     Offsetof(Box<TypeName>, Vec<Designator>),
     TypesCompatible(Box<TypeName>, Box<TypeName>),
+    Cxx(Box<cxx::Form>),
 }
 
 impl Expression {

@@ -41,6 +41,8 @@ pub struct Unit {
     /// For the `goto` or `switch` at each moment, the variables that it brings to life without
     /// reaching their declarations. Kept only for automatic initialization.
     pub bypassed: FxHashMap<Moment, Vec<LocalId>>,
+    /// Whether an array of characters may hold objects of other types.
+    pub bytes_hold_objects: bool,
     /// Every struct and union, so that they can be freed.
     pub records: Vec<Rc<Record>>,
 }
@@ -63,6 +65,12 @@ pub struct Global {
     pub thread_local: bool,
     /// Nothing may write it, whatever its type says: a string literal.
     pub read_only: bool,
+    /// Something may write it, whatever its type says: a constructor, for one.
+    pub mutates: bool,
+    /// A function that the constant evaluator may call.
+    pub is_constexpr: bool,
+    /// What the source calls it, where `name` also tells overloads apart.
+    pub short_name: Option<Name>,
     /// It belongs in the module even if nothing refers to it.
     pub is_root: bool,
     /// In `must_write`, parameters are counted as the source counts them, but from 0.
@@ -83,6 +91,10 @@ pub struct Function {
     pub end: Moment,
     /// Its static variables.
     pub statics: Vec<GlobalId>,
+    /// What to evaluate on every way out, when the variables have gone.
+    pub epilogue: Vec<Expression>,
+    /// A variable that lives where the result goes. Every `return` in its scope returns it.
+    pub result: Option<LocalId>,
 }
 
 /// An automatic variable, a parameter or a compound literal.
@@ -101,6 +113,8 @@ pub struct Local {
     pub scope: Range<Moment>,
     /// What to evaluate on leaving that scope.
     pub cleanup: Option<Expression>,
+    /// A static object with the same value, if this is a constant.
+    pub twin: Option<GlobalId>,
 }
 
 pub struct Label {
@@ -140,6 +154,18 @@ pub enum Statement {
     Continue(Span),
     Return(Option<Expression>, Span),
     Asm(Asm),
+    Once(Box<Once>),
+}
+
+/// Effects that happen only the first time that control comes by.
+#[derive(Debug)]
+pub struct Once {
+    /// Its first byte says whether they have happened.
+    pub guard: GlobalId,
+    /// The functions that acquire and release the guard, if threads may race for it.
+    pub lock: Option<[GlobalId; 2]>,
+    pub effects: Vec<Expression>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -172,7 +198,7 @@ pub struct Asm {
 }
 
 /// An object's initial value. Whatever it does not mention is zero.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Initializer {
     /// In the order of evaluation.
     pub items: Vec<Item>,
@@ -205,6 +231,8 @@ pub enum ExpressionKind {
     /// Of a record that is itself designated, or is a value.
     Member(Box<Expression>, Rc<Member>),
     CompoundLiteral(LocalId, Rc<Initializer>),
+    /// A value, given a home until the end of the enclosing [`ExpressionKind::Full`].
+    Materialize(LocalId, Box<Expression>),
 
     // These are values.
     Constant(Number),
@@ -234,6 +262,23 @@ pub enum ExpressionKind {
     /// A statement expression, and its value.
     Statements(Rc<Block>, Option<Box<Expression>>),
     Intrinsic(Intrinsic, Vec<Expression>),
+    Construct(Box<Construction>),
+    /// Gives an object its first value, built in place. It has no value itself.
+    Initialize(Box<Expression>, Box<Expression>),
+    /// Evaluates an effect a `long` number of times, while the temporary counts up from 0.
+    Repeat(TemporaryId, Box<[Expression; 2]>),
+    /// An expression, and then the end of every object that it materialized.
+    Full(Box<Expression>),
+}
+
+/// An aggregate that is built in the place where it is wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Construction {
+    /// Holds the address of that place.
+    pub address: Option<TemporaryId>,
+    /// Without one, the bytes begin indeterminate.
+    pub initializer: Option<Initializer>,
+    pub effects: Vec<Expression>,
 }
 
 /// Reads, changes and writes an object that is designated once: `+=`, `++`, an atomic builtin.
@@ -256,6 +301,8 @@ pub enum Intrinsic {
     Bits,
     /// Whether the exact result on two integers of any types lies outside this type.
     Overflows(BinaryOperator, Integer),
+    /// True in the constant evaluator, and false in a running program.
+    IsConstantEvaluated,
     Unreachable,
     Trap,
     Alloca,
@@ -277,6 +324,14 @@ pub enum Intrinsic {
     /// Takes the object, an object with the expected value and the new value. Yields whether it
     /// stored, and updates the second object if it did not.
     CompareExchange(ir::Order),
+}
+
+impl Initializer {
+    /// One value for the whole object.
+    pub fn of(value: Expression) -> Initializer {
+        let items = vec![Item { offset: 0, bit_field: None, value: Rc::new(value) }];
+        Initializer { items, is_exhaustive: true }
+    }
 }
 
 impl Expression {
@@ -315,6 +370,7 @@ impl Expression {
         use ExpressionKind::*;
         match &self.kind {
             Local(_) | Global(_) | Dereference(_) | Member(..) | CompoundLiteral(..) => true,
+            Materialize(..) => true,
             Sequence(_, result) => result.is_designator(),
             _ => false,
         }

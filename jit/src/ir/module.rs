@@ -20,6 +20,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// The declared types of its objects. Empty unless it is compiled for the abstract machine.
     pub shapes: FxHashMap<Symbol, Rc<Shape>>,
+    /// For each name that tells overloads apart, the name that the source uses.
+    pub short_names: Vec<(Name, Name)>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,9 @@ pub enum Linkage {
     /// An inline definition (C17 6.7.4p7). It may be inlined or dropped; calls that remain go to
     /// an external definition if the program has one, and otherwise to this one.
     Inline,
+    /// Any number of units may define it, all alike, and the program keeps one definition.
+    #[strum(serialize = "linkonce")]
+    LinkOnce,
 }
 
 #[derive(Clone, Debug)]
@@ -137,6 +142,19 @@ impl Global {
 }
 
 impl Contents {
+    /// The first so many bytes, with zeros for any address.
+    pub fn first_bytes(&self, count: usize) -> Vec<u8> {
+        let mut bytes = vec![0; count];
+        for (offset, run) in &self.runs {
+            bytes
+                .iter_mut()
+                .skip(*offset as usize)
+                .zip(run)
+                .for_each(|(byte, given)| *byte = *given);
+        }
+        bytes
+    }
+
     pub fn is_zero(&self) -> bool {
         self.addresses.is_empty() && self.runs.iter().flat_map(|run| &run.1).all(|&byte| byte == 0)
     }

@@ -26,6 +26,8 @@ pub enum Cause {
     User,
     /// `-ftrivial-auto-var-init`. The span is the variable's name in its declaration.
     AutoInit,
+    /// The test that initializes a static object only once. The span is the object's name.
+    Guard,
     /// The load before, or the store after, a loop that now keeps the object in a register.
     Promotion,
     /// The calling convention or the frame: no expression of the program's asked for it.

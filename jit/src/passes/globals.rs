@@ -54,7 +54,7 @@ pub fn run(program: &mut Program, flags: &Flags, remarks: &Remarks) {
     }
 }
 
-fn is_private_variable(global: &Global) -> bool {
+pub fn is_private_variable(global: &Global) -> bool {
     global.linkage == Linkage::Internal
         && global.object().is_some_and(|it| !it.constant && !it.thread_local)
 }

@@ -6,6 +6,7 @@
 mod annotation_remarks;
 mod builtins;
 mod dce;
+mod dead_guards;
 mod dead_loops;
 mod dead_objects;
 mod dead_symbols;
@@ -85,6 +86,18 @@ pub struct Step<'a> {
     pub remarks: &'a [Record],
 }
 
+impl<'a> Step<'a> {
+    fn after(
+        pass: &'static str,
+        number: usize,
+        function: &'a Function,
+        unit: &'a Unit,
+        remarks: &'a [Record],
+    ) -> Step<'a> {
+        Step { pass: Some(pass), number, function, unit, remarks }
+    }
+}
+
 /// Runs the passes that `flags` ask for, and returns the remarks that they ask for.
 pub fn optimize(
     module: &mut Module,
@@ -143,13 +156,7 @@ impl Driver<'_> {
         for function in self.program.bodies() {
             let own = records[said..].iter().filter(|it| it.function == function.symbol);
             let remarks = &own.cloned().collect::<Vec<_>>();
-            (self.watch)(Step {
-                pass: Some(name),
-                number: *self.steps,
-                function,
-                unit: &self.program.unit,
-                remarks,
-            });
+            (self.watch)(Step::after(name, *self.steps, function, &self.program.unit, remarks));
             verify_after(name, function, &self.program.unit, self.flags)?;
         }
         Ok(())
@@ -190,13 +197,7 @@ impl Driver<'_> {
                 verify_after(name, function, &self.program.unit, self.flags)?;
             }
             let remarks = &self.remarks.records.borrow()[said..];
-            (self.watch)(Step {
-                pass: Some(name),
-                number: *self.steps,
-                function,
-                unit: &self.program.unit,
-                remarks,
-            });
+            (self.watch)(Step::after(name, *self.steps, function, &self.program.unit, remarks));
         }
         Ok(())
     }

@@ -67,6 +67,11 @@ pub static PASSES: &[Pass] = &[
         run: Run::Program(dead_symbols::run),
         job: "drops what nothing can reach",
     },
+    Pass {
+        name: "dead-guards",
+        run: Run::Program(dead_guards::run),
+        job: "removes a variable that only decides its own stores",
+    },
     on_function("widen", widen::run, "counts an `int` index in 64 bits"),
     on_function("sink", sink::run, "moves work to the branch that needs it"),
     on_function("merge-stores", merge_stores::run, "joins stores"),
@@ -101,7 +106,7 @@ const FULL: &[&[&str]] = &[
     &["loop-idiom", "fold", "dce", "dead-loops", "simplify-cfg"],
     &["gvn", "dse", "dead-objects", "sroa", "mem2reg", "fold", "dce", "dead-loops"],
     TIDY,
-    &["return-slot", "infer-effects", "dead-symbols", "globals"],
+    &["return-slot", "infer-effects", "dead-symbols", "dead-guards", "globals"],
     // Nothing more is inlined, so the code can be shaped for the machine.
     &[
         "widen",
@@ -157,10 +162,13 @@ pub fn schedule(flags: &Flags) -> Vec<&'static Pass> {
         Level::Og => DEBUGGABLE,
         Level::O1 | Level::O2 => FULL,
     };
-    let at_this_level = |name: &&str| flags.level == Level::O2 || !ONLY_AT_O2.contains(name);
+    let is_asked_for = |name: &&str| match *name {
+        "dead-guards" => flags.remove_dead_guards,
+        _ => flags.level == Level::O2 || !ONLY_AT_O2.contains(name),
+    };
     let chosen: Vec<&str> = match &flags.passes {
         Some(names) => names.iter().map(String::as_str).collect(),
-        None => stages.concat().into_iter().filter(at_this_level).collect(),
+        None => stages.concat().into_iter().filter(is_asked_for).collect(),
     };
     let reports = flags.missed_remarks.is_some().then_some("annotation-remarks");
     let is_enabled = |name: &&str| !flags.disabled_passes.iter().any(|disabled| disabled == name);

@@ -50,6 +50,11 @@ impl<'a> Remarks<'a> {
         }
     }
 
+    /// For work that may yet be thrown away.
+    pub fn discarded(&self) -> Remarks<'a> {
+        Remarks::new(&Flags::default(), self.sources)
+    }
+
     /// Attributes the remarks that follow to `pass`.
     pub fn begin(&self, pass: &'static str) {
         self.pass.set(pass);

@@ -1,6 +1,6 @@
 //! asif's flags as a peer spells them. Those that only asif has, or that only print, are left out.
 
-use crate::flags::{AutoInit, Edition, Flags};
+use crate::flags::{AutoInit, Edition, Flags, Standard};
 
 /// Hardening that some distributions turn on, and that would add instructions of its own.
 const PLAIN: [&str; 5] = [
@@ -11,7 +11,7 @@ const PLAIN: [&str; 5] = [
     "-fno-unroll-loops",
 ];
 
-pub fn of(flags: &Flags, is_clang: bool) -> Vec<String> {
+pub fn of(flags: &Flags, is_clang: bool, is_cxx: bool) -> Vec<String> {
     let switches = [
         (is_clang, "-fno-vectorize"),
         (is_clang, "-fno-slp-vectorize"),
@@ -22,19 +22,23 @@ pub fn of(flags: &Flags, is_clang: bool) -> Vec<String> {
         (!flags.strict_aliasing, "-fno-strict-aliasing"),
         (!flags.delete_null_checks, "-fno-delete-null-pointer-checks"),
         (!flags.inline, "-fno-inline"),
+        (is_cxx, "-fno-exceptions"),
+        (is_cxx && !flags.threadsafe_statics, "-fno-threadsafe-statics"),
         (!flags.builtins, "-fno-builtin"),
         (flags.auto_init == AutoInit::Zero, "-ftrivial-auto-var-init=zero"),
         (flags.auto_init == AutoInit::Pattern, "-ftrivial-auto-var-init=pattern"),
     ];
     let switches = switches.into_iter().filter_map(|(is_on, switch)| is_on.then_some(switch));
-    let year = match flags.standard.edition {
+    let standard = if is_cxx { Standard::CXX } else { flags.standard };
+    let year = match standard.edition {
         Edition::C89 => "89",
         Edition::C99 => "99",
         Edition::C11 => "11",
         Edition::C17 => "17",
         Edition::C23 => "2x",
+        Edition::Cxx20 => "++20",
     };
-    let dialect = if flags.standard.gnu { "gnu" } else { "c" };
+    let dialect = if standard.gnu { "gnu" } else { "c" };
     let macros = flags.macros.iter().map(|(name, body)| match body {
         Some(body) => format!("-D{name}={body}"),
         None => format!("-U{name}"),
@@ -52,7 +56,8 @@ pub fn of(flags: &Flags, is_clang: bool) -> Vec<String> {
 mod tests {
     #[test]
     fn the_level_precedes_what_it_would_override() {
-        let words = super::of(&"-fwrapv -DN=4 -O2 --disable-pass gvn".parse().unwrap(), true);
+        let words =
+            super::of(&"-fwrapv -DN=4 -O2 --disable-pass gvn".parse().unwrap(), true, false);
         assert_eq!(words[0], "-O2");
         assert!(
             ["-fno-vectorize", "-fwrapv", "-DN=4"].iter().all(|it| words.contains(&it.to_string()))

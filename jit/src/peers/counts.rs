@@ -39,7 +39,7 @@ pub fn add(
         };
         let owner = executable.function_holding(address);
         let Some([times, target]) = call.take() else {
-            if let Some(function) = owner.and_then(|it| functions.get_mut(source_name(it))) {
+            if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
                 let instruction = executable.instruction(address).unwrap_or_default();
                 let (reads, writes) = memory_effects(&mut information, &instruction);
                 function.loads += executions * u64::from(reads);
@@ -53,11 +53,11 @@ pub fn add(
         if owner.is_some_and(|owner| owner != symbol && source_name(owner) == callee) {
             continue;
         }
-        if let Some(function) = functions.get_mut(callee) {
+        if let Some(function) = functions.get_mut(&callee) {
             function.calls += times;
         }
-        if let Some(function) = owner.and_then(|it| functions.get_mut(source_name(it))) {
-            *function.callees.entry(callee.to_owned()).or_default() += times;
+        if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
+            *function.callees.entry(callee).or_default() += times;
         }
     }
     Ok(())

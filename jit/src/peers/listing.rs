@@ -23,11 +23,11 @@ pub fn read_assembly(text: &str, functions: &mut BTreeMap<String, Observed>) {
                     .map(|it| it.to_string()));
             }
             [mnemonic, ..] if !mnemonic.starts_with('.') => {
-                let Some(name) = current else { continue };
+                let Some(name) = &current else { continue };
                 let instruction = words.join(" ").replace("@PLT", "");
                 let instruction =
                     instruction.replacen("retq", "ret", 1).replacen("callq", "call", 1);
-                let function = functions.entry(name.to_owned()).or_default();
+                let function = functions.entry(name.clone()).or_default();
                 function.instructions.push((label.take(), instruction));
             }
             _ => {}
@@ -41,7 +41,7 @@ pub fn read_slots(ir: &str, functions: &mut BTreeMap<String, Observed>) {
         let after_sigil = definition.split('@').nth(1).unwrap_or_default();
         let name = after_sigil.split('(').next().unwrap_or_default();
         let body = definition.split("\n}").next().unwrap_or_default();
-        if let Some(function) = functions.get_mut(source_name(name)) {
+        if let Some(function) = functions.get_mut(&source_name(name)) {
             *function.slots.get_or_insert(0) += body.matches(" = alloca ").count() as u64;
         }
     }

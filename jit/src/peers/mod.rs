@@ -8,9 +8,13 @@
 mod arguments;
 mod counts;
 mod listing;
+mod names;
+mod statics;
 
-use crate::measurement::Status;
-use crate::{Includes, Job};
+use crate::job::Language;
+use crate::measurement::{StaticFacts, Status};
+use crate::{Includes, Job, Source};
+use names::source_name;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -44,6 +48,8 @@ pub struct Observation {
     pub exit_code: Option<i32>,
     pub stdout: String,
     pub functions: BTreeMap<String, Observed>,
+    /// The static objects of the linked program, among them the C library's.
+    pub statics: BTreeMap<String, StaticFacts>,
     /// Whether the run was counted. If so, a function that is missing was deleted.
     pub is_counted: bool,
     /// Why some facts are missing.
@@ -89,10 +95,12 @@ impl Peer {
         };
         let program = scratch.path().join("program");
         let mut linker = Command::new(&self.command);
-        linker.args(assemblies).args(["-no-pie", "-pthread", "-Wl,-z,now", "-lm", "-o"]);
+        linker.args(assemblies).args(job.sources.iter().any(is_cxx).then_some("-lstdc++"));
+        linker.args(["-no-pie", "-pthread", "-Wl,-z,now", "-lm", "-o"]);
         if let Err(complaint) = complaint_of(linker.arg(&program))? {
             return Ok(refused(seen, complaint));
         }
+        seen.statics = statics::read(&fs::read(&program)?).map_err(io::Error::other)?;
         let (status, ending, stdout) = run(job, job.limits.time, std::slice::from_ref(&program))?;
         (seen.status, seen.stdout) = (status, stdout);
         seen.exit_code = ending.code().filter(|_| status == Status::Exited);
@@ -124,7 +132,9 @@ impl Build<'_> {
         for (unit, source) in self.job.sources.iter().enumerate() {
             let compile = |extra: &[&str], output: &Path| {
                 let mut compiler = Command::new(&self.peer.command);
-                compiler.args(arguments::of(&self.job.flags, self.peer.is_clang)).args(extra);
+                compiler
+                    .args(arguments::of(&self.job.flags, self.peer.is_clang, is_cxx(source)))
+                    .args(extra);
                 compiler.args(["-S", "-o"]).arg(output).arg(Path::new(".").join(&source.name));
                 complaint_of(compiler.current_dir(&working_folder))
             };
@@ -224,7 +234,6 @@ fn run(
     Ok((status, ending, String::from_utf8_lossy(&printed).into_owned()))
 }
 
-/// The source's name for a symbol such as `fill.constprop.0` or `fill.cold`.
-fn source_name(symbol: &str) -> &str {
-    symbol.split('.').next().unwrap_or(symbol)
+fn is_cxx(source: &Source) -> bool {
+    source.language() == Language::Cxx
 }

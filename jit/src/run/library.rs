@@ -1,7 +1,7 @@
 //! The C library that programs link against: the host's own, less what is not on the list, with a
 //! few functions supplied or wrapped here.
 
-use super::{scratch_files, threads};
+use super::{cxx, scratch_files, threads};
 use libc::{c_int, c_void};
 use std::ffi::CString;
 use std::sync::LazyLock;
@@ -12,6 +12,11 @@ static ALLOWED: LazyLock<Vec<&str>> =
 
 /// Imports that mean the program's counters must be updated atomically.
 pub const THREAD_STARTERS: [&str; 3] = ["pthread_create", "thrd_create", "clone"];
+
+/// Whether the C library has something of this name.
+pub fn provides(name: &str) -> bool {
+    ALLOWED.binary_search(&name).is_ok()
+}
 
 pub fn find(name: &str) -> Option<u64> {
     let supplied = match name {
@@ -26,6 +31,11 @@ pub fn find(name: &str) -> Option<u64> {
         "tmpfile" => scratch_files::tmpfile as *const (),
         "remove" => scratch_files::remove as *const (),
         "rename" => scratch_files::rename as *const (),
+        "operator new" | "operator new[]" => cxx::operator_new as *const (),
+        "operator delete" | "operator delete[]" => libc::free as *const (),
+        "__cxa_guard_acquire" => cxx::guard_acquire as *const (),
+        "__cxa_guard_release" => cxx::guard_release as *const (),
+        "__cxa_atexit" => return from_host(name),
         _ => return ALLOWED.binary_search(&name).ok().and_then(|_| from_host(name)),
     };
     Some(supplied as u64)

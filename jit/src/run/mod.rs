@@ -7,6 +7,7 @@
 
 mod child;
 mod crash;
+mod cxx;
 pub mod host;
 pub mod library;
 mod loader;

@@ -38,10 +38,7 @@ fn initial_value(object: &Object, contents: &Contents, symbols: &Symbols) -> Str
     if contents.is_zero() {
         return "zeros".into();
     }
-    let mut bytes = vec![0; BYTES_SHOWN.min(object.layout.size as usize)];
-    for (offset, run) in &contents.runs {
-        bytes.iter_mut().skip(*offset as usize).zip(run).for_each(|(byte, given)| *byte = *given);
-    }
+    let bytes = contents.first_bytes(BYTES_SHOWN.min(object.layout.size as usize));
     let is_whole = bytes.len() as u64 == object.layout.size;
     let text = bytes.strip_suffix(&[0]).filter(|_| is_whole).unwrap_or(&bytes);
     let is_text = text.len() > 1

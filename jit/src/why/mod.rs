@@ -95,8 +95,7 @@ impl Bench {
     fn remedies(&self, literal: &Behaviour) -> Result<Vec<String>, Error> {
         let (flags, mut found) = (&self.job.flags, Vec::new());
         for remedy in REMEDIES {
-            let respelled =
-                remedy.replace("-Drestrict=", "-Drestrict= -D__restrict= -D__restrict__=");
+            let respelled = remedy.replace("-Drestrict=", WITHOUT_RESTRICT);
             let changed = flags.with(&respelled).expect("the remedies are flags");
             let is_implied = remedy == "-fno-strict-overflow" && found == ["-fwrapv"];
             if changed == *flags || is_implied {
@@ -125,3 +124,6 @@ impl Bench {
 fn unoptimized(flags: &Flags) -> Flags {
     Flags { level: Level::O0, passes: None, ..flags.clone() }
 }
+
+/// The flags that erase `restrict` in all its spellings.
+pub const WITHOUT_RESTRICT: &str = "-Drestrict= -D__restrict= -D__restrict__=";

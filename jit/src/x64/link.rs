@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Contents, Global, GlobalKind, Layout, Linkage, Module, Object, Symbol};
 use crate::source::{Name, Span};
 use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Index;
 
 /// Anything in the linked program that has an address.
@@ -48,6 +48,7 @@ pub struct Linker {
     /// For each unit, what each of its symbols stands for.
     resolved: Vec<PrimaryMap<Symbol, Entity>>,
     exported: FxHashMap<Name, Entity>,
+    spare: FxHashSet<(usize, Symbol)>,
     imported: FxHashMap<Name, Entity>,
     library_data: FxHashMap<u64, Name>,
     constants: FxHashMap<Vec<u8>, Entity>,
@@ -69,15 +70,24 @@ impl Linker {
             thread_block: Layout { size: 8, align: 8 },
             resolved: Vec::new(),
             exported: FxHashMap::default(),
+            spare: FxHashSet::default(),
             imported: FxHashMap::default(),
             library_data: FxHashMap::default(),
             constants: FxHashMap::default(),
             library,
         };
         let mut definitions = FxHashMap::default();
+        let defined = modules.iter().flat_map(|it| defined_symbols(it).map(|one| &it.symbols[one]));
+        let mut taken: FxHashSet<_> =
+            defined.filter(|it| it.linkage == Linkage::External).map(|it| &it.name).collect();
         for (unit, module) in modules.iter().enumerate() {
             for symbol in defined_symbols(module) {
-                definitions.insert((unit, symbol), linker.define(&module.symbols[symbol], unit)?);
+                let global = &module.symbols[symbol];
+                if global.linkage == Linkage::LinkOnce && !taken.insert(&global.name) {
+                    linker.spare.insert((unit, symbol));
+                } else {
+                    definitions.insert((unit, symbol), linker.define(global, unit)?);
+                }
             }
         }
         for (unit, module) in modules.iter().enumerate() {
@@ -92,6 +102,11 @@ impl Linker {
 
     pub fn resolve(&self, unit: usize, symbol: Symbol) -> Entity {
         self.resolved[unit][symbol]
+    }
+
+    /// Whether this `linkonce` definition gives way to another unit's.
+    pub fn is_spare(&self, unit: usize, symbol: Symbol) -> bool {
+        self.spare.contains(&(unit, symbol))
     }
 
     pub fn exported(&self, name: &str) -> Option<Entity> {
@@ -144,7 +159,7 @@ impl Linker {
         };
         let (name, span) = (global.name.clone(), Some(global.span));
         let entity = self.entities.push(Definition { name: name.clone(), span, kind });
-        if global.linkage == Linkage::External
+        if matches!(global.linkage, Linkage::External | Linkage::LinkOnce)
             && let Some(earlier) = self.exported.insert(name.clone(), entity)
         {
             let error = self.conflict(global, earlier, "is defined in two files");

@@ -17,8 +17,6 @@ use std::{sync::Arc, time::Duration};
 
 /// An exercise's own limit may be short, because its original is meant to hang.
 const LEAST_TIME: Duration = Duration::from_secs(2);
-/// How far the abstract machine follows an answer that did not end, in search of the reason.
-const STEPS_OF_A_HANG: u64 = 3_000_000;
 
 /// The three subjects, each run under one driver.
 pub struct Hearing<'a> {
@@ -59,7 +57,7 @@ impl<'a> Hearing<'a> {
         let mut job = self.answer.job.clone();
         match self.answer.measurement.status {
             Status::CompileError => return Ok(Some(Objection::Unlinkable)),
-            Status::Timeout | Status::Limit => job.limits.steps = STEPS_OF_A_HANG,
+            Status::Timeout | Status::Limit => job.limits.steps = crate::grade::STEPS_OF_A_HANG,
             Status::Exited | Status::Signal => {}
         }
         let checked = self.posed.bench.check(job)?;

@@ -1,20 +1,24 @@
 /* Starting and ending, <stdlib.h>, and the functions of <math.h> that take pointers. */
 
-struct exit_handler { void (*run)(void); volatile struct exit_handler *next; };
+struct exit_handler { void (*run)(); void *object; volatile struct exit_handler *next; };
 static volatile struct exit_handler *volatile exit_handlers;
 
-int atexit(void (*run)(void)) {
+int __cxa_atexit(void (*run)(), void *object, void *library) {
     volatile struct exit_handler *handler = malloc(sizeof *handler);
     handler->run = run;
+    handler->object = object;
     handler->next = exit_handlers;
     exit_handlers = handler;
     return 0;
 }
 
+int atexit(void (*run)(void)) { return __cxa_atexit(run, NULL, NULL); }
+
 void exit(int status) {
     for (volatile struct exit_handler *handler; (handler = exit_handlers);) {
         exit_handlers = handler->next;
-        handler->run();
+        if (handler->object) handler->run(handler->object);
+        else handler->run();
     }
     _Exit(status);
 }
@@ -46,6 +50,10 @@ static size_t product(size_t count, size_t size) {
 }
 
 void *malloc(size_t size) { return machine_allocate(size, 0, 0); }
+void *new(size_t size) asm("operator new");
+void *new(size_t size) { return malloc(size) ?: (abort(), NULL); }
+void delete(void *object) asm("operator delete");
+void delete(void *object) { free(object); }
 void *calloc(size_t count, size_t size) { return machine_allocate(product(count, size), 0, 1); }
 void *aligned_alloc(size_t alignment, size_t size) { return machine_allocate(size, alignment, 0); }
 void *reallocarray(void *old, size_t count, size_t size) { return realloc(old, product(count, size)); }

@@ -154,6 +154,18 @@ int pthread_once(pthread_once_t *flag, void (*run)(void)) {
     return 0;
 }
 
+int __cxa_guard_acquire(volatile char *guard) {
+    while (guard[1]) await(guard, NEVER);
+    machine_acquire(guard);
+    return !guard[0] && (guard[1] = 1);
+}
+
+void __cxa_guard_release(volatile char *guard) {
+    __atomic_store_n(guard, 1, __ATOMIC_RELEASE);
+    guard[1] = 0;
+    machine_wake(guard);
+}
+
 typedef volatile struct { thread *owner; int depth, kind; } mutex;
 
 static int lock(mutex *it, unsigned long until) {

@@ -133,6 +133,10 @@ impl Checker<'_> {
                 let which = if name == "trap" { Intrinsic::Trap } else { Intrinsic::Unreachable };
                 it.intrinsic(which, Vec::new(), Type::void())
             }
+            "is_constant_evaluated" => {
+                it.exactly::<0>()?;
+                it.intrinsic(Intrinsic::IsConstantEvaluated, Vec::new(), Integer::Bool)
+            }
             "alloca" => {
                 let size = self.only_argument(it, Integer::UnsignedLong)?;
                 it.intrinsic(Intrinsic::Alloca, vec![size], Type::void().pointer())

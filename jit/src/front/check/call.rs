@@ -50,7 +50,7 @@ impl Checker<'_> {
     }
 
     /// `__builtin_memcpy` is `memcpy`.
-    fn library_builtin(&mut self, name: &str, span: Span) -> Result<Expression> {
+    pub(super) fn library_builtin(&mut self, name: &str, span: Span) -> Result<Expression> {
         let plain = name.strip_prefix("__builtin_").unwrap_or(name);
         let Some(ty) = library::signature(plain) else {
             return error(span, format!("asif does not support the builtin `{name}`"));

@@ -17,6 +17,8 @@ pub enum Purpose {
     Initialization,
     #[strum(to_string = "the function's result")]
     Return,
+    #[strum(to_string = "a condition")]
+    Condition,
     #[strum(to_string = "argument {position}")]
     Argument { position: usize },
 }
@@ -90,7 +92,7 @@ impl Checker<'_> {
         if let ExpressionKind::Local(local) = expression.root().kind {
             self.usage[local].first_read.get_or_insert(expression.span);
         }
-        self.discard(expression)
+        if self.is_cxx() { self.cxx_load(expression) } else { self.discard(expression) }
     }
 
     /// Like [`Checker::load`], for a value that nobody will look at.
@@ -131,6 +133,9 @@ impl Checker<'_> {
         value: Expression,
         ty: &Type,
     ) -> Result<Expression> {
+        if self.is_cxx() {
+            return self.copy_initialize(ty, value.into(), purpose);
+        }
         let (from, to, span) = (&value.ty, ty.unqualified(), value.span);
         let mismatch = || format!("{purpose} needs `{to}`, but this is `{from}`");
         match (from.pointee(), to.pointee()) {

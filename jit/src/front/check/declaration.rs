@@ -49,6 +49,7 @@ impl Checker<'_> {
     pub(super) fn declaration(&mut self, it: &Declaration, out: &mut Vec<Statement>) -> Result<()> {
         let (specifiers, declarators) = match it {
             Declaration::Assertion(assertion) => return self.assertion(assertion),
+            Declaration::Cxx(item) => return self.item(item, out),
             Declaration::Names { specifiers, declarators } => (specifiers, declarators),
         };
         let is_inferred = match specifiers.named_type {
@@ -170,6 +171,7 @@ impl Checker<'_> {
             has_own_lifetime: false,
             scope: 0..Moment::MAX,
             cleanup: None,
+            twin: None,
         })
     }
 
@@ -191,21 +193,8 @@ impl Checker<'_> {
         require!(!is_pinned, *span, "asif does not support choosing a register with `asm`");
         require_storable(it.identifier, &it.ty, given.is_some())?;
 
-        let id = self.new_local(Some(it.identifier), it.ty.clone(), *span);
-        self.declare(it.identifier, Entity::Local(id))?;
-        let local = &mut self.unit.locals[id];
-        local.align = it.attributes.aligned.unwrap_or(1);
-        local.is_register = is_register;
-        local.uninitialized = it.attributes.uninitialized;
-        local.has_own_lifetime = self.depth > 1 && !self.jumps.block_has_label();
-        self.usage[id].is_variable = true;
-        self.usage[id].is_mentioned = it.attributes.unused;
-        self.usage[id].is_written = given.is_some();
-        if let Some(function) = &it.attributes.cleanup {
-            self.unit.locals[id].cleanup = Some(self.cleanup_call(function, it.identifier)?);
-        }
-        self.jumps.guard(Guarded::Variable(id));
-
+        let id = self.new_variable(&it, given.is_some())?;
+        self.unit.locals[id].is_register = is_register;
         if it.ty.has_variable_size() {
             require!(
                 given.is_none(),
@@ -216,6 +205,27 @@ impl Checker<'_> {
         }
         let initializer = given.map(|given| self.local_initializer(id, given)).transpose()?;
         Ok(Statement::Declare(id, initializer))
+    }
+
+    /// Declares an automatic variable.
+    pub(super) fn new_variable(&mut self, it: &Declaring, is_initialized: bool) -> Result<LocalId> {
+        let id = self.new_local(Some(it.identifier), it.ty.clone(), it.identifier.span);
+        self.declare(it.identifier, Entity::Local(id))?;
+        self.unit.locals[id].align = it.attributes.aligned.unwrap_or(1);
+        self.unit.locals[id].uninitialized = it.attributes.uninitialized;
+        self.usage[id].is_variable = true;
+        self.usage[id].is_mentioned = it.attributes.unused;
+        self.usage[id].is_written = is_initialized;
+        if let Some(function) = &it.attributes.cleanup {
+            self.unit.locals[id].cleanup = Some(self.cleanup_call(function, it.identifier)?);
+        }
+        self.begin_scope_of(id);
+        Ok(id)
+    }
+
+    pub(super) fn begin_scope_of(&mut self, id: LocalId) {
+        self.unit.locals[id].has_own_lifetime = self.depth > 1 && !self.jumps.block_has_label();
+        self.jumps.guard(Guarded::Variable(id));
     }
 
     /// `function(&variable)`.

@@ -64,6 +64,16 @@ impl Checker<'_> {
         let (mut ty, mut prototype) = (attributes.adjust(base, span)?, None);
         for (position, derivation) in declarator.derivations.iter().enumerate().rev() {
             (ty, prototype) = match derivation {
+                Derivation::Reference(kind, qualifiers) => {
+                    require!(!ty.is_void(), span, "there can be no reference to `void`");
+                    (ty.referred(*kind).qualified(*qualifiers), None)
+                }
+                Derivation::Pointer(_) | Derivation::Array(_) if ty.is_reference() => {
+                    return error(
+                        span,
+                        "a reference cannot be pointed to, or be an array's element",
+                    );
+                }
                 Derivation::Pointer(qualifiers) => {
                     (qualify(&ty.pointer(), *qualifiers, span)?, None)
                 }
@@ -99,6 +109,7 @@ impl Checker<'_> {
             span,
             "an array can hold pointers to functions, not functions"
         );
+        self.complete(&element, span)?;
         require!(
             element.is_complete(),
             span,
@@ -118,7 +129,7 @@ impl Checker<'_> {
     }
 
     fn array_length(&mut self, length: &syntax::Expression) -> Result<Length> {
-        let length = self.value(length)?;
+        let length = if self.is_cxx() { self.cxx_length(length) } else { self.value(length) }?;
         let (ty, span) = (&length.ty, length.span);
         require!(ty.is_integer(), span, "an array's length must be an integer, not `{ty}`");
         match constant::integer(&length) {
@@ -175,7 +186,7 @@ impl Checker<'_> {
     fn parameters(&mut self, list: &[syntax::TypeName], variadic: bool) -> Result<Vec<LocalId>> {
         let mut locals = Vec::new();
         for syntax::TypeName { specifiers, declarator, .. } in list {
-            let base = self.base_type(specifiers)?;
+            let base = self.base_of(specifiers, declarator)?;
             let is_bare = declarator.name.is_none() && declarator.derivations.is_empty();
             if base.is_void() && is_bare {
                 let is_alone = list.len() == 1 && !variadic && base.is_compatible(&Type::void());

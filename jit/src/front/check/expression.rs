@@ -24,6 +24,12 @@ impl Checker<'_> {
             Expression::new(ExpressionKind::Constant(number), ty, span)
         };
         match &expression.kind {
+            _ if self.is_cxx()
+                && let Some(own) = self.cxx_expression(expression)? =>
+            {
+                Ok(own)
+            }
+            Cxx(_) => unreachable!("only C++ has these"),
             Name(name) => self.name(name, span),
             Number(token) => literal::number(token).map(constant),
             Character(token) => literal::character(token).map(constant),
@@ -56,10 +62,16 @@ impl Checker<'_> {
 
     /// An expression that is there for its effects.
     pub(super) fn effect(&mut self, expression: &syntax::Expression) -> Result<Expression> {
+        if self.is_cxx() {
+            return self.full(|it| it.expression(expression).and_then(|done| it.unwanted(done)));
+        }
         self.expression(expression).and_then(|expression| self.discard(expression))
     }
 
     pub(super) fn condition(&mut self, expression: &syntax::Expression) -> Result<Expression> {
+        if self.is_cxx() {
+            return self.full(|it| it.expression(expression).and_then(|test| it.truth(test)));
+        }
         let value = self.value(expression)?;
         let ty = &value.ty;
         require!(
@@ -72,13 +84,19 @@ impl Checker<'_> {
 
     /// `what` names the thing that has to be constant.
     pub(super) fn integer_constant(&mut self, it: &syntax::Expression, what: &str) -> Result<i128> {
-        let value = self.value(it)?;
+        let value = if self.is_cxx() { self.cxx_constant(it, what) } else { self.value(it) }?;
         require!(value.ty.is_integer(), it.span, "{what} must be an integer, not `{}`", value.ty);
         constant::integer(&value)
             .or_else(|culprit| error(culprit, format!("{what} must be constant, and this is not")))
     }
 
     pub(super) fn name(&mut self, name: &Name, span: Span) -> Result<Expression> {
+        if self.is_cxx() && self.is_declared(name) {
+            return self.expression(&syntax::Expression {
+                kind: syntax::ExpressionKind::Name(name.clone()),
+                span,
+            });
+        }
         let (kind, ty) = match self.look_up(name).cloned() {
             Some(Entity::Local(id)) => {
                 self.usage[id].is_mentioned = true;
@@ -107,9 +125,12 @@ impl Checker<'_> {
         Ok(Expression::new(kind, ty, span))
     }
 
-    fn undeclared(&self, name: &str, span: Span) -> Box<Diagnostic> {
+    pub(super) fn undeclared(&self, name: &str, span: Span) -> Box<Diagnostic> {
         let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        match (library::header_of(name), closest(name, self.names.visible())) {
+        match (
+            library::header_of(name),
+            closest(name, self.names.visible().chain(self.names_around())),
+        ) {
             (Some(header), _) => error.help(format!("it comes from `#include <{header}>`")),
             (_, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
             _ => error,
@@ -156,7 +177,8 @@ impl Checker<'_> {
     }
 
     fn unevaluated_type(&mut self, name: &TypeName) -> Result<Type> {
-        Ok(self.with_extents(|checker| checker.type_name(name))?.0)
+        let ty = self.with_extents(|checker| checker.type_name(name))?.0;
+        self.complete(&ty, name.span).map(|()| ty)
     }
 
     fn types_compatible(
@@ -200,7 +222,12 @@ impl Checker<'_> {
         self.element(left, right, span)
     }
 
-    fn element(&mut self, left: Expression, right: Expression, span: Span) -> Result<Expression> {
+    pub(super) fn element(
+        &mut self,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Result<Expression> {
         let (pointer, index) = if right.ty.is_pointer() && !left.ty.is_pointer() {
             (&right, &left)
         } else {
@@ -246,7 +273,12 @@ impl Checker<'_> {
         self.member(whole, member, span)
     }
 
-    fn member(&self, whole: Expression, member: &Identifier, span: Span) -> Result<Expression> {
+    pub(super) fn member(
+        &self,
+        whole: Expression,
+        member: &Identifier,
+        span: Span,
+    ) -> Result<Expression> {
         Ok(self.member_path(&whole.ty, member)?.into_iter().fold(whole, |whole, (_, member)| {
             let inherited = Qualifiers { atomic: false, ..whole.ty.qualifiers };
             let ty = member.ty.qualified(inherited);

@@ -54,7 +54,8 @@ impl Checker<'_> {
         self.resolve_gotos()?;
         self.warn_about_variables(first_local);
         let statics = self.function.take().map(|current| current.statics).unwrap_or_default();
-        let function = Function { parameters, body, end: self.jumps.tick(), statics };
+        let (end, epilogue) = (self.jumps.tick(), Vec::new());
+        let function = Function { parameters, body, end, statics, epilogue, result: None };
         self.unit.globals[id].definition = Some(Definition::Function(function));
         Ok(())
     }
@@ -117,6 +118,7 @@ impl Checker<'_> {
     fn old_style_declaration(&mut self, it: &Declaration, names: &[Identifier]) -> Result<()> {
         let (specifiers, declarators) = match it {
             Declaration::Assertion(assertion) => return self.assertion(assertion),
+            Declaration::Cxx(_) => unreachable!("C++ has no old-style definitions"),
             Declaration::Names { specifiers, declarators } => (specifiers, declarators),
         };
         let base = self.base_type(specifiers)?;

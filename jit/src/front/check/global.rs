@@ -19,8 +19,8 @@ pub struct History {
     pub is_implicit: bool,
     /// `int x;` outside a function, which defines `x` unless something else does.
     is_tentative: bool,
-    is_defined: bool,
-    is_inline: bool,
+    pub is_defined: bool,
+    pub is_inline: bool,
     /// Some declaration makes its definition an external one, and not just an inline one.
     is_exported: bool,
 }
@@ -41,6 +41,9 @@ impl Checker<'_> {
             align: 1,
             thread_local: false,
             read_only: false,
+            mutates: false,
+            is_constexpr: false,
+            short_name: None,
             is_root: false,
             attributes: ir::Attributes::default(),
             definition: None,

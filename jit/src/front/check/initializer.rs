@@ -169,9 +169,7 @@ impl Checker<'_> {
         };
         let has_overlaps = items.has_overlaps;
         let items: Vec<_> = items.in_order.into_iter().flatten().collect();
-        let is_exhaustive = !has_overlaps
-            && items.iter().all(|item| item.bit_field.is_none())
-            && items.iter().map(|item| item.value.ty.data_bytes()).sum::<u64>() == ty.data_bytes();
+        let is_exhaustive = !has_overlaps && fills(&items, &ty);
         Ok((ty, Initializer { items, is_exhaustive }))
     }
 
@@ -186,6 +184,17 @@ impl Checker<'_> {
                 "only a static object's flexible array can be initialized",
             );
         }
+        Ok(self.tabulated(initializer, &ty, span))
+    }
+
+    /// The same initializer, as one copy from a read-only object if that is shorter.
+    pub(super) fn tabulated(
+        &mut self,
+        initializer: Initializer,
+        ty: &Type,
+        span: Span,
+    ) -> Initializer {
+        let (items, size) = (&initializer.items, ty.bytes());
         if items.len() > MOST_SEPARATE_STORES
             && size <= 16 * items.len() as u64
             && let Ok(image) = constant::image(&self.unit, &initializer)
@@ -193,11 +202,9 @@ impl Checker<'_> {
             let source = ExpressionKind::Global(self.read_only(ty.clone(), image, span));
             let copy =
                 ExpressionKind::Load(Box::new(Expression::new(source, ty.unqualified(), span)));
-            let value = Rc::new(Expression::new(copy, ty.unqualified(), span));
-            let items = vec![Item { offset: 0, bit_field: None, value }];
-            return Ok(Initializer { items, is_exhaustive: true });
+            return Initializer::of(Expression::new(copy, ty.unqualified(), span));
         }
-        Ok(initializer)
+        initializer
     }
 
     /// Gives `value` to the whole of `part`. For an array, gives the length that it calls for.
@@ -225,7 +232,7 @@ impl Checker<'_> {
     }
 
     /// The length of `value`, if it is a string or compound literal that can fill the array `ty`.
-    fn literal_length(&self, ty: &Type, value: &Expression) -> Option<u64> {
+    pub(super) fn literal_length(&self, ty: &Type, value: &Expression) -> Option<u64> {
         let is_literal = match value.kind {
             ExpressionKind::Global(id) => self.unit.globals[id].name.is_none(),
             ExpressionKind::CompoundLiteral(..) => true,
@@ -393,6 +400,12 @@ impl Checker<'_> {
         }
         self.unbraced(&part, value, items).map(|_| part)
     }
+}
+
+/// Whether items that do not overlap give a value to every byte of `ty` that is not padding.
+pub fn fills(items: &[Item], ty: &Type) -> bool {
+    items.iter().all(|item| item.bit_field.is_none())
+        && items.iter().map(|item| item.value.ty.data_bytes()).sum::<u64>() == ty.data_bytes()
 }
 
 /// The part that the cursor is at, once it has left every level that is full.

@@ -17,6 +17,8 @@ pub enum Guarded {
     Variable(LocalId),
     VariablyModified(Identifier),
     StatementExpression(Span),
+    /// C++ lets no jump pass an initialization.
+    Initialized(Identifier),
 }
 
 struct Guard {
@@ -54,6 +56,15 @@ pub struct Jumps {
 }
 
 impl Jumps {
+    /// Begins afresh for another function, and gives what had been gathered so far.
+    pub fn set_aside(&mut self) -> Jumps {
+        std::mem::replace(self, Jumps { clock: self.clock, ..Jumps::default() })
+    }
+
+    pub fn resume(&mut self, earlier: Jumps) {
+        *self = Jumps { clock: self.clock, ..earlier };
+    }
+
     pub fn tick(&mut self) -> Moment {
         self.clock += 1;
         self.clock
@@ -156,7 +167,7 @@ impl Checker<'_> {
             };
             self.jump(from, guard, span)?;
         }
-        self.jumps = Jumps { clock: self.jumps.clock, ..Jumps::default() };
+        self.jumps.set_aside();
         Ok(())
     }
 
@@ -174,6 +185,12 @@ impl Checker<'_> {
                 Guarded::Variable(id) => *id,
                 Guarded::StatementExpression(place) => {
                     return refuse("a statement expression", *place);
+                }
+                Guarded::Initialized(Identifier { name, span }) => {
+                    return refuse(
+                        &format!("the scope of `{name}` and skip its initialization"),
+                        *span,
+                    );
                 }
                 Guarded::VariablyModified(Identifier { name, span }) => {
                     return refuse(

@@ -8,6 +8,7 @@ mod attribute;
 mod builtin;
 mod call;
 mod conversion;
+mod cxx;
 mod declaration;
 mod declarator;
 mod expression;
@@ -82,6 +83,7 @@ pub struct Checker<'a> {
     jumps: jump::Jumps,
     /// The one element of a `va_list`.
     va_list_element: Type,
+    cxx: cxx::State,
 }
 
 impl<'a> Checker<'a> {
@@ -110,12 +112,16 @@ impl<'a> Checker<'a> {
             function: None,
             jumps: jump::Jumps::default(),
             va_list_element: library::va_list_element(start)?,
+            cxx: cxx::State::default(),
         };
         // These lie outside the file's scope, so a program may declare its own.
         for (name, meaning) in library::predeclared(&checker.va_list_element) {
             checker.names.declare(name.into(), Binding { meaning, span: None });
         }
         checker.names.open();
+        if checker.is_cxx() {
+            checker.begin_cxx(start);
+        }
         Ok(checker)
     }
 
@@ -127,10 +133,17 @@ impl<'a> Checker<'a> {
     }
 
     pub fn finish(mut self) -> Result<Unit> {
+        if self.is_cxx() {
+            self.finish_cxx()?;
+        }
         for global in self.unit.globals.keys() {
             self.settle(global)?;
         }
         Ok(self.unit)
+    }
+
+    fn is_cxx(&self) -> bool {
+        self.flags.standard.is_cxx()
     }
 
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -145,7 +158,7 @@ impl<'a> Checker<'a> {
         self.tags.open();
         self.depth += 1;
         let outer = self.jumps.open_block();
-        let result = check(self)?;
+        let result = if self.is_cxx() { self.in_block(check) } else { check(self) }?;
         self.jumps.close_block(outer, &mut self.unit);
         self.depth -= 1;
         Ok((result, ClosedScope { names: self.names.close(), tags: self.tags.close() }))
@@ -153,6 +166,9 @@ impl<'a> Checker<'a> {
 
     /// Declares something that a scope may declare only once.
     fn declare(&mut self, identifier: &Identifier, meaning: Entity) -> Result<()> {
+        if self.is_cxx() {
+            return self.declare_here(identifier, meaning.into());
+        }
         if let Some(earlier) = self.names.get_here(&identifier.name) {
             let message = format!("`{}` is already declared in this scope", identifier.name);
             return Err(conflict(identifier.span, message, earlier.span));

@@ -122,6 +122,15 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expression> {
         let operand = self.expression(operand)?;
+        self.apply_unary(op, operand, span)
+    }
+
+    pub(super) fn apply_unary(
+        &mut self,
+        op: UnaryOperator,
+        operand: Expression,
+        span: Span,
+    ) -> Result<Expression> {
         if op == UnaryOperator::Address {
             return self.address_of(operand, span);
         }
@@ -186,6 +195,17 @@ impl Checker<'_> {
         }
         Ok(match op {
             And | Or if both(Type::is_scalar) => arithmetic(op, left, right, span),
+            // C++20 defines a left shift for every value, by the bits that it leaves.
+            ShiftLeft
+                if self.is_cxx()
+                    && let Some(ty) =
+                        promoted_type(&left).integer().filter(|_| second.is_integer()) =>
+            {
+                convert(
+                    arithmetic(op, convert(promote(left), ty.unsigned()), promote(right), span),
+                    ty,
+                )
+            }
             ShiftLeft | ShiftRight if both(Type::is_integer) => {
                 arithmetic(op, promote(left), promote(right), span)
             }
@@ -216,7 +236,12 @@ impl Checker<'_> {
     }
 
     /// The type in which a pointer meets another pointer or an integer.
-    fn common_pointer(&mut self, left: &Expression, right: &Expression, span: Span) -> Type {
+    pub(super) fn common_pointer(
+        &mut self,
+        left: &Expression,
+        right: &Expression,
+        span: Span,
+    ) -> Type {
         let (first, second) = (&left.ty, &right.ty);
         let mismatch = || format!("this mixes `{first}` and `{second}` without a cast");
         match (first.pointee(), second.pointee()) {
@@ -305,6 +330,16 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expression> {
         let target = self.expression(target)?;
+        self.apply_step(op, target, postfix, span)
+    }
+
+    pub(super) fn apply_step(
+        &mut self,
+        op: BinaryOperator,
+        target: Expression,
+        postfix: bool,
+        span: Span,
+    ) -> Result<Expression> {
         let is_steppable = target.ty.is_scalar() || target.ty.is_array();
         require!(is_steppable, span, "`{op}{op}` cannot be applied to `{}`", target.ty);
         self.compound_assignment(
@@ -316,7 +351,7 @@ impl Checker<'_> {
         )
     }
 
-    fn compound_assignment(
+    pub(super) fn compound_assignment(
         &mut self,
         op: BinaryOperator,
         target: Expression,

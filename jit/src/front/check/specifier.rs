@@ -2,6 +2,7 @@
 
 use super::{Checker, Entity, error, require};
 use crate::diagnostic::Result;
+use crate::front::subset;
 use crate::front::syntax::{NamedType, Operand, Specifiers, TypeName};
 use crate::front::typed::Expression;
 use crate::front::types::{Float, Integer, Qualifiers, Type};
@@ -32,6 +33,10 @@ impl Checker<'_> {
                 Some(Entity::Typedef(ty)) => Ok(ty.clone()),
                 _ => error(identifier.span, format!("`{}` is not a type here", identifier.name)),
             },
+            NamedType::Cxx(named) => self.cxx_named_type(named),
+            NamedType::Inferred if self.is_cxx() => {
+                Err(subset::outside(span, "`auto` in this place"))
+            }
             NamedType::Record(record) => self.record_specifier(record),
             NamedType::Enum(enumeration) => self.enum_specifier(enumeration),
             NamedType::Typeof { operand, unqualified } => {
@@ -70,7 +75,7 @@ impl Checker<'_> {
 
     pub(super) fn type_name(&mut self, name: &TypeName) -> Result<Type> {
         require_no_storage(&name.specifiers, "a type name")?;
-        let base = self.base_type(&name.specifiers)?;
+        let base = self.base_of(&name.specifiers, &name.declarator)?;
         let declared = self.declarator(&name.specifiers, &base, &name.declarator)?;
         Ok(declared.aligned_type())
     }
@@ -95,7 +100,7 @@ pub fn qualify(ty: &Type, qualifiers: Qualifiers, span: Span) -> Result<Type> {
     );
     let can_be_atomic = !ty.is_array() && !ty.is_function();
     require!(!qualifiers.atomic || can_be_atomic, span, "`{ty}` cannot be `_Atomic`");
-    Ok(if ty.is_function() { ty.clone() } else { ty.qualified(qualifiers) })
+    Ok(if ty.is_function() || ty.is_reference() { ty.clone() } else { ty.qualified(qualifiers) })
 }
 
 fn keyword_type(words: &[Name]) -> Option<Type> {

@@ -30,7 +30,11 @@ impl Checker<'_> {
         statements.iter().try_for_each(|statement| self.statement(statement, out))
     }
 
-    fn statement(&mut self, statement: &syntax::Statement, out: &mut Vec<Statement>) -> Result<()> {
+    pub(super) fn statement(
+        &mut self,
+        statement: &syntax::Statement,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
         let span = statement.span;
         let checked = match &statement.kind {
             StatementKind::Empty => return Ok(()),
@@ -57,6 +61,10 @@ impl Checker<'_> {
                 error(span, "this `continue` is not inside a loop")
             }
             StatementKind::Continue => Ok(Statement::Continue(span)),
+            StatementKind::Cxx(control) => self.scoped(|it| it.control(control, span)),
+            StatementKind::Return(value) if self.is_cxx() => {
+                self.cxx_return(value.as_deref(), span)
+            }
             StatementKind::Return(value) => self.return_statement(value.as_deref(), span),
             StatementKind::Asm(asm) => self.asm(asm, span),
         };
@@ -73,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// The body of another statement, which is a scope even without braces.
-    fn body(&mut self, statement: &syntax::Statement) -> Result<Block> {
+    pub(super) fn body(&mut self, statement: &syntax::Statement) -> Result<Block> {
         if let StatementKind::Block(block) = &statement.kind {
             return self.block(block);
         }
@@ -159,7 +167,8 @@ impl Checker<'_> {
         value: &syntax::Expression,
         body: &syntax::Statement,
     ) -> Result<Statement> {
-        let value = promote(self.value(value)?);
+        let value =
+            promote(if self.is_cxx() { self.cxx_switched(value) } else { self.value(value) }?);
         let Some(ty) = value.ty.integer() else {
             return error(value.span, format!("a `switch` needs an integer, not `{}`", value.ty));
         };

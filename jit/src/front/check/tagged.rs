@@ -1,11 +1,13 @@
 //! Declarations of structs, unions and enums, and the tags that name them (C17 6.7.2.1 to 6.7.2.3).
 
+use super::attribute::Attributes;
 use super::specifier::require_no_storage;
 use super::{Binding, Checker, Entity, conflict, error, require};
 use crate::diagnostic::Result;
 use crate::front::limits;
 use crate::front::syntax::*;
 use crate::front::types::{Body, Enum, Field, Integer, Kind, Packing, Record, Type};
+use crate::source::Span;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -100,16 +102,9 @@ impl Checker<'_> {
                 }
             }
         }
-        check_flexible_array(&fields, specifier.is_union)?;
-        let body = Body::lay_out(fields, specifier.is_union, attributes.aligned)?;
-        let limit = limits::NESTING;
-        require!(
-            body.nesting <= limit,
-            specifier.span,
-            "this type's members are nested more than {limit} deep, asif's limit"
-        );
+        let body = lay_out(fields, specifier.is_union, &attributes, specifier.span)?;
         if let Some(record) = ty.record() {
-            record.complete(Body { may_alias: attributes.may_alias, ..body });
+            record.complete(body);
             self.unit.records.push(record.clone());
         }
         Ok(ty)
@@ -138,7 +133,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn field(
+    pub(super) fn field(
         &mut self,
         specifiers: &Specifiers,
         base: &Type,
@@ -155,6 +150,7 @@ impl Checker<'_> {
             span,
             "asif does not support a variable-length array in a struct or union"
         );
+        self.complete(&ty, span)?;
         let is_sized = ty.is_complete() || ty.lacks_length();
         require!(is_sized, span, "this member has the incomplete type `{ty}`");
         let width = width.map(|width| self.width(width, &ty, name.is_some())).transpose()?;
@@ -180,24 +176,20 @@ impl Checker<'_> {
     pub(super) fn enum_specifier(&mut self, specifier: &EnumSpecifier) -> Result<Type> {
         let fixed = specifier.underlying.as_ref().map(|it| self.fixed_type(it)).transpose()?;
         let tag = specifier.tag.as_ref();
-        let fresh = Enum { tag: tag.map(|tag| tag.name.clone()), underlying: Cell::new(fixed) };
+        let fresh = Enum {
+            tag: tag.map(|tag| tag.name.clone()),
+            underlying: Cell::new(fixed),
+            ..Enum::default()
+        };
         let fresh = Kind::Enum(Rc::new(fresh)).into();
         let Some(enumerators) = &specifier.enumerators else {
             return self.tagged(tag, fresh, Mention::Reference);
         };
         let ty = self.tagged(tag, fresh, Mention::Definition)?;
         let values = self.enumerators(enumerators, fixed.map(|_| &ty))?;
-        let attributes = self.attributes(&specifier.attributes)?;
-        let narrowest = attributes.mode.unwrap_or(if attributes.packed { 1 } else { 4 });
-        let signed = values.iter().any(|&value| value < 0);
-        let underlying = fixed.or_else(|| {
-            let sizes = [1, 2, 4, 8].into_iter().filter(|&bytes| bytes >= narrowest);
-            let mut candidates = sizes.map(|bytes| Integer::of(bytes, signed));
-            candidates.find(|candidate| values.iter().all(|&value| candidate.holds(value)))
-        });
-        require!(underlying.is_some(), specifier.span, "no integer type holds all these values");
+        let underlying = self.underlying_type(specifier, fixed, &values)?;
         if let Kind::Enum(enumeration) = &ty.kind {
-            enumeration.underlying.set(underlying);
+            enumeration.underlying.set(Some(underlying));
         }
         for ((identifier, _), value) in enumerators.iter().zip(values) {
             if !Integer::Int.holds(value) {
@@ -207,7 +199,22 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    fn fixed_type(&mut self, specifiers: &Specifiers) -> Result<Integer> {
+    pub(super) fn underlying_type(
+        &mut self,
+        specifier: &EnumSpecifier,
+        fixed: Option<Integer>,
+        values: &[i128],
+    ) -> Result<Integer> {
+        let attributes = self.attributes(&specifier.attributes)?;
+        let narrowest = attributes.mode.unwrap_or(if attributes.packed { 1 } else { 4 });
+        let signed = values.iter().any(|&value| value < 0);
+        let sizes = [1, 2, 4, 8].into_iter().filter(|&bytes| bytes >= narrowest);
+        let mut candidates = fixed.into_iter().chain(sizes.map(|bytes| Integer::of(bytes, signed)));
+        let fitting = candidates.find(|it| values.iter().all(|&value| it.holds(value)));
+        fitting.map_or_else(|| error(specifier.span, "no integer type holds all these values"), Ok)
+    }
+
+    pub(super) fn fixed_type(&mut self, specifiers: &Specifiers) -> Result<Integer> {
         match self.base_type(specifiers)? {
             Type { kind: Kind::Integer(integer), .. } => Ok(integer),
             ty => error(specifiers.span, format!("an enum cannot be stored as `{ty}`")),
@@ -215,7 +222,7 @@ impl Checker<'_> {
     }
 
     /// Declares the enumerators and gives their values. `fixed` is the enum, if it has a fixed type.
-    fn enumerators(
+    pub(super) fn enumerators(
         &mut self,
         enumerators: &[(Identifier, Option<Expression>)],
         fixed: Option<&Type>,
@@ -238,6 +245,22 @@ impl Checker<'_> {
         }
         Ok(values)
     }
+}
+
+pub fn lay_out(
+    fields: Vec<Field>,
+    is_union: bool,
+    attributes: &Attributes,
+    span: Span,
+) -> Result<Body> {
+    check_flexible_array(&fields, is_union)?;
+    let (body, limit) = (Body::lay_out(fields, is_union, attributes.aligned)?, limits::NESTING);
+    require!(
+        body.nesting <= limit,
+        span,
+        "this type's members are nested more than {limit} deep, asif's limit"
+    );
+    Ok(Body { may_alias: attributes.may_alias, ..body })
 }
 
 fn check_flexible_array(fields: &[Field], is_union: bool) -> Result<()> {

@@ -50,7 +50,7 @@ impl Checker<'_> {
     /// Looks over the variables of the function that has just ended, of which `first` is the first.
     pub(super) fn warn_about_variables(&mut self, first: LocalId) {
         for id in (first.as_u32()..self.unit.locals.len() as u32).map(LocalId::from_u32) {
-            let (local, usage) = (&self.unit.locals[id], &self.usage[id]);
+            let (local, usage) = (&self.unit.locals[id], std::mem::take(&mut self.usage[id]));
             let Some(name) = local.name.as_ref().filter(|_| usage.is_variable) else { continue };
             let is_empty = local.ty.size() == Some(0);
             if !usage.is_mentioned {

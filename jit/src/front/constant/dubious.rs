@@ -4,6 +4,7 @@
 use super::{Number, float, number};
 use crate::front::syntax::BinaryOperator::{self, *};
 use crate::front::typed::{Expression, ExpressionKind};
+use crate::front::types::Type;
 use std::rc::Rc;
 
 /// The first undefined operation in evaluating `operation`, whose operands are folded already.
@@ -24,25 +25,28 @@ pub fn culprit(operation: &Expression) -> Option<Rc<Expression>> {
 }
 
 fn is_undefined(operation: &Expression) -> Option<bool> {
-    let ty = operation.ty.integer()?;
-    let overflows = |op: BinaryOperator, left, right| {
-        Some(ty.is_signed() && !ty.holds(number::exact(op, left, right)?))
-    };
+    let ty = &operation.ty;
     match &operation.kind {
-        ExpressionKind::Negate(operand) => overflows(Subtract, 0, operand.as_integer()?),
-        ExpressionKind::Convert(operand) if !operation.ty.is_bool() => {
+        ExpressionKind::Negate(operand) => is_undefined_on(Subtract, 0, operand.as_integer()?, ty),
+        ExpressionKind::Convert(operand) if !ty.is_bool() => {
             let Number::Float(bits) = operand.constant()? else { return None };
-            Some(!ty.holds(float::truncate(operand.ty.float()?, bits)))
+            Some(!ty.integer()?.holds(float::truncate(operand.ty.float()?, bits)))
         }
         ExpressionKind::Binary(op, left, right) => {
-            let (left, right) = (left.as_integer()?, right.as_integer()?);
-            match op {
-                ShiftLeft | ShiftRight if !(0..ty.width().into()).contains(&right) => Some(true),
-                ShiftLeft if left < 0 => Some(true),
-                Remainder => overflows(Divide, left, right),
-                _ => overflows(*op, left, right),
-            }
+            is_undefined_on(*op, left.as_integer()?, right.as_integer()?, ty)
         }
         _ => None,
+    }
+}
+
+/// `ty` is the type of the result.
+pub fn is_undefined_on(op: BinaryOperator, left: i128, right: i128, ty: &Type) -> Option<bool> {
+    let ty = ty.integer()?;
+    let overflows = |op| Some(ty.is_signed() && !ty.holds(number::exact(op, left, right)?));
+    match op {
+        ShiftLeft | ShiftRight if !(0..ty.width().into()).contains(&right) => Some(true),
+        ShiftLeft if left < 0 => Some(true),
+        Remainder => overflows(Divide),
+        _ => overflows(op),
     }
 }

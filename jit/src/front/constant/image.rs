@@ -1,13 +1,14 @@
 //! The bytes of a static object. They are kept in small pages, so a huge array that is nearly all
 //! zero costs nearly nothing.
 
+use super::{Number, Value};
 use crate::front::typed::GlobalId;
-use crate::front::types::BitField;
+use crate::front::types::{BitField, Type};
 use std::collections::BTreeMap;
 
 const PAGE: u64 = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Image {
     /// By the offset of their first byte.
     pages: BTreeMap<u64, [u8; PAGE as usize]>,
@@ -29,19 +30,58 @@ impl Image {
         (offset..offset + bytes).rev().fold(0, |bits, at| bits << 8 | u128::from(self.get(at)))
     }
 
-    pub fn write(&mut self, offset: u64, bytes: u64, bits: u128) {
+    fn write(&mut self, offset: u64, bytes: u64, bits: u128) {
         (offset..offset + bytes).zip(bits.to_le_bytes()).for_each(|(at, byte)| self.set(at, byte));
     }
 
-    pub fn write_bit_field(&mut self, offset: u64, field: &BitField, bits: u128) {
+    fn write_bit_field(&mut self, offset: u64, field: &BitField, bits: u128) {
         let bytes = u64::from((field.shift + field.width).div_ceil(8));
         let mask = ((1 << field.width) - 1) << field.shift;
         self.write(offset, bytes, self.read(offset, bytes) & !mask | bits << field.shift & mask);
     }
 
-    pub fn write_address(&mut self, offset: u64, global: GlobalId, addend: i64) {
-        self.write(offset, 8, 0);
-        self.addresses.insert(offset, (global, addend));
+    /// `None` where only a part of an address lies.
+    pub fn scalar(&self, offset: u64, ty: &Type) -> Option<Value> {
+        let bytes = ty.bytes();
+        match self.addresses.range(offset.saturating_sub(7)..offset + bytes).next() {
+            _ if !ty.is_scalar() => None,
+            None => Some(Value::Number(Number::from_bits(self.read(offset, bytes), ty))),
+            Some((&at, &(global, addend))) => {
+                let is_whole = at == offset && bytes == 8 && !ty.is_float();
+                is_whole.then_some(Value::Address(global, addend))
+            }
+        }
+    }
+
+    /// `None` for an address in a bit-field.
+    pub fn set_scalar(
+        &mut self,
+        offset: u64,
+        bytes: u64,
+        field: Option<&BitField>,
+        value: Value,
+    ) -> Option<()> {
+        self.addresses.remove(&offset);
+        match (value, field) {
+            (Value::Number(number), Some(field)) => {
+                self.write_bit_field(offset, field, number.bits())
+            }
+            (Value::Number(number), None) => self.write(offset, bytes, number.bits()),
+            (Value::Address(global, addend), None) => {
+                self.write(offset, 8, 0);
+                self.addresses.insert(offset, (global, addend));
+            }
+            (Value::Address(..), Some(_)) => return None,
+        }
+        Some(())
+    }
+
+    pub fn clear(&mut self, offset: u64, bytes: u64) {
+        let (first, end) = (offset / PAGE * PAGE, offset + bytes);
+        for (&start, page) in self.pages.range_mut(first..end) {
+            page[offset.saturating_sub(start) as usize..(end - start).min(PAGE) as usize].fill(0);
+        }
+        self.addresses.extract_if(offset..end, |_, _| true).for_each(drop);
     }
 
     /// Copies `bytes` from another image to a place in this one that is still all zero.

@@ -1,13 +1,16 @@
 //! The constant evaluator (C17 6.6).
 //!
 //! One walk of the typed tree serves folding, array lengths, case labels and the initial bytes of
-//! static objects. When it fails it gives the span of the part that is not constant.
+//! static objects. When it fails it gives the span of the part that is not constant. For C++ it is
+//! given a [`Run`] as well, with which the same walk can have variables and call functions.
 
+mod cxx;
 mod dubious;
 pub mod float;
 mod image;
 mod number;
 
+pub use cxx::{build, evaluate};
 pub use image::Image;
 pub use number::Number;
 
@@ -15,6 +18,7 @@ use super::syntax::BinaryOperator;
 use super::typed::*;
 use super::types::Type;
 use crate::source::Span;
+use cxx::Run;
 
 /// The result of an evaluation, or the subexpression that stopped it.
 pub type Evaluation<T> = Result<T, Span>;
@@ -40,7 +44,7 @@ pub fn fold(expression: Expression) -> Expression {
         Intrinsic(_, operands) => operands.iter().all(known),
         _ => false,
     };
-    match is_ready.then(|| Evaluator { unit: None }.number(&expression)) {
+    match is_ready.then(|| Evaluator::default().number(&expression)) {
         Some(Ok(number)) => {
             let kind =
                 dubious::culprit(&expression).map_or(Constant(number), |it| Dubious(number, it));
@@ -53,7 +57,7 @@ pub fn fold(expression: Expression) -> Expression {
 /// The value of an integer constant expression, or of one that reaches a number through addresses
 /// as the traditional `offsetof` does.
 pub fn integer(expression: &Expression) -> Evaluation<i128> {
-    match (Evaluator { unit: None }).number(expression)? {
+    match Evaluator::default().number(expression)? {
         Number::Integer(value) => Ok(value),
         Number::Float(_) => Err(expression.span),
     }
@@ -62,54 +66,60 @@ pub fn integer(expression: &Expression) -> Evaluation<i128> {
 /// The bytes that a static object starts with. Like gcc, this also reads `const` objects.
 pub fn image(unit: &Unit, initializer: &Initializer) -> Evaluation<Image> {
     let mut image = Image::default();
-    Evaluator { unit: Some(unit) }.initialize(&mut image, 0, initializer)?;
+    Evaluator { unit: Some(unit), run: None }.initialize(&mut image, 0, initializer)?;
     Ok(image)
 }
 
+#[derive(Default)]
 struct Evaluator<'a> {
     /// Present where the contents of constant objects may be read.
     unit: Option<&'a Unit>,
+    run: Option<Box<Run>>,
 }
 
 impl<'a> Evaluator<'a> {
-    fn initialize(&self, image: &mut Image, base: u64, whole: &Initializer) -> Evaluation<()> {
+    fn initialize(&mut self, image: &mut Image, base: u64, whole: &Initializer) -> Evaluation<()> {
         for Item { offset, bit_field, value } in &whole.items {
             let (offset, bytes) = (base + offset, value.ty.bytes());
-            if value.ty.is_aggregate() {
+            if let ExpressionKind::Construct(it) = &value.kind
+                && let Some(inner) = it.initializer.as_ref().filter(|_| it.effects.is_empty())
+            {
+                self.initialize(image, offset, inner)?;
+                continue;
+            } else if value.ty.is_aggregate() {
                 let ExpressionKind::Load(object) = &value.kind else { return Err(value.span) };
                 let (source, from) = self.contents(object)?;
                 image.copy(offset, source, from, bytes);
                 continue;
             }
-            match (self.value(value)?, bit_field) {
-                (Value::Number(it), Some(field)) => image.write_bit_field(offset, field, it.bits()),
-                (Value::Number(number), None) => image.write(offset, bytes, number.bits()),
-                (Value::Address(global, addend), None) => {
-                    image.write_address(offset, global, addend)
-                }
-                (Value::Address(..), Some(_)) => return Err(value.span),
-            }
+            let scalar = self.value(value)?;
+            image.set_scalar(offset, bytes, bit_field.as_ref(), scalar).ok_or(value.span)?;
         }
         Ok(())
     }
 
-    fn number(&self, expression: &Expression) -> Evaluation<Number> {
+    fn number(&mut self, expression: &Expression) -> Evaluation<Number> {
         match self.value(expression)? {
             Value::Number(number) => Ok(number),
             Value::Address(..) => Err(expression.span),
         }
     }
 
-    fn truth(&self, expression: &Expression) -> Evaluation<bool> {
+    fn truth(&mut self, expression: &Expression) -> Evaluation<bool> {
         Ok(match self.value(expression)? {
             Value::Number(number) => number.is_true(&expression.ty),
             Value::Address(..) => true,
         })
     }
 
-    fn value(&self, expression: &Expression) -> Evaluation<Value> {
+    fn value(&mut self, expression: &Expression) -> Evaluation<Value> {
         let number = |number: Option<Number>| number.map(Value::Number);
         let value = match &expression.kind {
+            _ if self.run.is_some()
+                && let Some(value) = self.execute(expression)? =>
+            {
+                Some(value)
+            }
             ExpressionKind::Constant(constant) | ExpressionKind::Dubious(constant, _) => {
                 Some(Value::Number(*constant))
             }
@@ -120,7 +130,8 @@ impl<'a> Evaluator<'a> {
             ExpressionKind::Binary(op, left, right) => self.binary(*op, left, right)?,
             ExpressionKind::Offset(base, bytes) => self.binary(BinaryOperator::Add, base, bytes)?,
             ExpressionKind::Conditional(parts) => {
-                return self.value(&parts[2 - usize::from(self.truth(&parts[0])?)]);
+                let chosen = &parts[2 - usize::from(self.truth(&parts[0])?)];
+                return self.value(chosen);
             }
             ExpressionKind::Intrinsic(which, operands) => number(self.intrinsic(*which, operands)?),
             _ => None,
@@ -128,7 +139,7 @@ impl<'a> Evaluator<'a> {
         value.ok_or(expression.span)
     }
 
-    fn convert(&self, operand: &Expression, to: &Type) -> Evaluation<Option<Value>> {
+    fn convert(&mut self, operand: &Expression, to: &Type) -> Evaluation<Option<Value>> {
         Ok(match self.value(operand)? {
             Value::Number(number) => number.convert(&operand.ty, to).map(Value::Number),
             Value::Address(..) if to.is_bool() => Some(Value::Number(true.into())),
@@ -137,7 +148,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn binary(
-        &self,
+        &mut self,
         op: BinaryOperator,
         left: &Expression,
         right: &Expression,
@@ -150,7 +161,11 @@ impl<'a> Evaluator<'a> {
         Ok(Some(Value::Number(truth.into())))
     }
 
-    fn intrinsic(&self, which: Intrinsic, operands: &[Expression]) -> Evaluation<Option<Number>> {
+    fn intrinsic(
+        &mut self,
+        which: Intrinsic,
+        operands: &[Expression],
+    ) -> Evaluation<Option<Number>> {
         Ok(match (which, operands) {
             (Intrinsic::Unary(op), [operand]) => self.number(operand)?.unary(op, &operand.ty),
             (Intrinsic::Bits, [operand]) => {
@@ -164,8 +179,13 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn address(&self, object: &Expression) -> Evaluation<Value> {
+    fn address(&mut self, object: &Expression) -> Evaluation<Value> {
         match &object.kind {
+            _ if self.run.is_some()
+                && let Some(address) = self.locate(object)? =>
+            {
+                Ok(address)
+            }
             ExpressionKind::Global(global) => {
                 let per_thread = self.unit.is_some_and(|unit| unit.globals[*global].thread_local);
                 if per_thread { Err(object.span) } else { Ok(Value::Address(*global, 0)) }
@@ -183,34 +203,25 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Where the bytes of an object that never changes are to be found.
-    fn contents(&self, object: &Expression) -> Evaluation<(&'a Image, u64)> {
-        let unit = self.unit.ok_or(object.span)?;
-        if let Value::Address(global, offset) = self.address(object)?
-            && let global = &unit.globals[global]
-            && let Some(Definition::Object(image)) = &global.definition
-            && (global.name.is_none() || global.ty.qualifiers.constant)
-            && !global.ty.qualifiers.volatile
-            && let Ok(offset) = u64::try_from(offset)
-            && offset + object.ty.bytes() <= global.ty.bytes()
-            && object.bit_field().is_none()
-        {
-            return Ok((image, offset));
-        }
-        Err(object.span)
+    fn contents(&mut self, object: &Expression) -> Evaluation<(&'a Image, u64)> {
+        let unit = self.unit.filter(|_| object.bit_field().is_none()).ok_or(object.span)?;
+        let Value::Address(global, offset) = self.address(object)? else { return Err(object.span) };
+        fixed_bytes(&unit.globals[global], offset, object.ty.bytes()).ok_or(object.span)
     }
 
-    fn load(&self, object: &Expression) -> Evaluation<Option<Value>> {
-        let ((image, offset), bytes) = (self.contents(object)?, object.ty.bytes());
-        let overlapping = image.addresses.range(offset.saturating_sub(7)..offset + bytes).next();
-        Ok(match overlapping {
-            _ if !object.ty.is_scalar() => None,
-            None => Some(Value::Number(Number::from_bits(image.read(offset, bytes), &object.ty))),
-            Some((&at, &(global, addend))) => {
-                let is_whole = at == offset && bytes == 8 && !object.ty.is_float();
-                is_whole.then_some(Value::Address(global, addend))
-            }
-        })
+    fn load(&mut self, object: &Expression) -> Evaluation<Option<Value>> {
+        let (image, offset) = self.contents(object)?;
+        Ok(image.scalar(offset, &object.ty))
     }
+}
+
+/// The image of a global and an offset in it, if so many bytes are there and never change.
+fn fixed_bytes(global: &Global, offset: i64, bytes: u64) -> Option<(&Image, u64)> {
+    let Some(Definition::Object(image)) = &global.definition else { return None };
+    let (offset, qualifiers) = (u64::try_from(offset).ok()?, global.ty.qualifiers);
+    let is_fixed = global.name.is_none() || global.read_only || qualifiers.constant;
+    let is_inside = offset + bytes <= global.ty.bytes();
+    (is_fixed && is_inside && !qualifiers.volatile && !global.mutates).then_some((image, offset))
 }
 
 impl Value {

@@ -57,7 +57,7 @@ impl Passing {
             return Passing::Scalar(value_type(ty));
         }
         let (size, mut eightbytes) = (ty.bytes(), [Eightbyte::default(); 2]);
-        if size > 16 {
+        if size > 16 || ty.is_pinned() {
             return Passing::Memory(layout(ty));
         }
         classify(ty, 0, &mut eightbytes, &mut FxHashSet::default());
@@ -77,6 +77,7 @@ impl Passing {
     /// How an argument of this type is passed while there are registers for it.
     pub fn argument(ty: &Type) -> Passing {
         match Passing::result(ty) {
+            _ if ty.is_pinned() => Passing::Scalar(ir::Type::Ptr),
             Passing::Pieces(pieces) if pieces.iter().any(|it| it.ty == ir::Type::F80) => {
                 Passing::Memory(layout(ty))
             }
@@ -193,7 +194,7 @@ impl Convention {
             let needed = passing.registers();
             if needed.0 <= integers && needed.1 <= vectors {
                 (integers, vectors) = (integers - needed.0, vectors - needed.1);
-            } else if !ty.is_scalar() {
+            } else if !matches!(passing, Passing::Scalar(_)) {
                 passing = Passing::Memory(layout(ty));
             }
             convention.arguments.push(passing);

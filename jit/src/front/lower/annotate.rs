@@ -5,20 +5,34 @@ use super::function::Lowering;
 use super::place::{member_name, scalar_class};
 use super::statement::Cleanup;
 use crate::front::check::size_of;
-use crate::front::typed::{Expression, ExpressionKind, LocalId};
+use crate::front::typed::{Expression, ExpressionKind, Global, LocalId};
 use crate::front::types::{Body, Member, Record, Type};
 use crate::ir::{self, Annotation, Field, Op, Parts, Shape, Value};
 use crate::source::Span;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// The fields of each struct that has been asked about.
 #[derive(Default)]
-pub struct Shapes(FxHashMap<*const Record, Rc<[Field]>>);
+pub struct Shapes {
+    /// The fields of each struct that has been asked about.
+    known: FxHashMap<*const Record, Rc<[Field]>>,
+    pub bytes_hold_objects: bool,
+}
 
 impl Shapes {
+    pub fn of_global(&mut self, global: &Global) -> Rc<Shape> {
+        let mut shape = self.of(&global.ty);
+        if let Some(shape) = Rc::get_mut(&mut shape).filter(|_| global.mutates) {
+            (shape.constant, shape.has_constant_part) = (false, false);
+        }
+        shape
+    }
+
     pub fn of(&mut self, ty: &Type) -> Rc<Shape> {
         let parts = match (ty.as_array(), ty.record()) {
+            (Some(array), _) if self.bytes_hold_objects && array.element.bytes() == 1 => {
+                Parts::Untyped
+            }
             (Some(array), _) => Parts::Array(self.of(&array.element)),
             _ if ty.may_alias || ty.body().is_some_and(|body| body.may_alias) => Parts::Untyped,
             (_, Some(record)) if record.is_union => Parts::Untyped,
@@ -40,7 +54,7 @@ impl Shapes {
     }
 
     fn fields(&mut self, record: &Rc<Record>) -> Rc<[Field]> {
-        if let Some(known) = self.0.get(&Rc::as_ptr(record)) {
+        if let Some(known) = self.known.get(&Rc::as_ptr(record)) {
             return known.clone();
         }
         let field = |member: &Rc<Member>| {
@@ -64,7 +78,7 @@ impl Shapes {
         let body = record.body();
         let members = body.iter().flat_map(|body| &body.members).filter(|it| !it.is_padding());
         let fields: Rc<[Field]> = members.map(field).collect();
-        self.0.insert(Rc::as_ptr(record), fields.clone());
+        self.known.insert(Rc::as_ptr(record), fields.clone());
         fields
     }
 }
@@ -118,11 +132,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// The address of `object`, held to it if it is an array inside something larger.
-    pub fn confined(&mut self, object: &Expression, address: Value) -> Value {
+    /// The address of `object`, held to it if it is an array inside something larger and `pointer`
+    /// is to its elements.
+    pub fn confined(&mut self, object: &Expression, pointer: &Type, address: Value) -> Value {
         let Expression { kind, ty, span } = object;
         let is_inner_array = match kind {
             _ if !self.flags.checking || !ty.is_array() || !ty.is_complete() => false,
+            _ if pointer.pointee().is_some_and(|target| target.is_like(ty)) => false,
             ExpressionKind::Member(whole, member) => !is_stretchable(&whole.ty, member),
             ExpressionKind::Dereference(_) => true,
             _ => false,

@@ -17,9 +17,8 @@ impl Lowering<'_> {
         use ExpressionKind::*;
         let (ty, span) = (&expression.ty, expression.span);
         match &expression.kind {
-            Local(_) | Global(_) | Dereference(_) | Member(..) | CompoundLiteral(..) => {
-                self.address(expression)
-            }
+            Local(_) | Global(_) | Dereference(_) | Member(..) | CompoundLiteral(..)
+            | Materialize(..) => self.address(expression),
             Constant(Number::Integer(value)) => self.function.int(value_type(ty), *value as i64),
             Constant(Number::Float(bits)) => self.function.float(value_type(ty), *bits),
             Dubious(number, _) => {
@@ -29,7 +28,7 @@ impl Lowering<'_> {
             Load(object) => self.load(object),
             Address(object) => {
                 let address = self.address(object);
-                let address = self.confined(object, address);
+                let address = self.confined(object, ty, address);
                 self.released(expression, address)
             }
             Convert(operand) if ty.is_void() => {
@@ -50,7 +49,19 @@ impl Lowering<'_> {
                 let base = self.value(base);
                 self.offset(base, bytes, span)
             }
-            Conditional(_) | Statements(..) if ty.is_aggregate() => self.materialize(expression),
+            Construct(_) => self.materialize(expression),
+            Conditional(_) | Statements(..) | Full(_) if ty.is_aggregate() => {
+                self.materialize(expression)
+            }
+            Full(inner) => self.full(span, |lowering| lowering.value(inner)),
+            Initialize(object, value) => {
+                self.initialize_object(object, value);
+                self.nothing()
+            }
+            Repeat(index, parts) => {
+                self.repeat(*index, parts, span);
+                self.nothing()
+            }
             Conditional(parts) => self.conditional(parts, ty, span),
             Sequence(effects, result) => {
                 effects.iter().for_each(|effect| self.effect(effect));
@@ -84,6 +95,7 @@ impl Lowering<'_> {
                 self.logical_effect(expression)
             }
             ExpressionKind::Conditional(parts) => drop(self.either(parts, Self::effect)),
+            ExpressionKind::Full(inner) => self.full(expression.span, |it| it.effect(inner)),
             _ => drop(self.value(expression)),
         }
     }

@@ -23,7 +23,7 @@ pub struct Lowering<'a> {
     pub flags: &'a Flags,
     pub(super) table: &'a mut SymbolTable,
     global: &'a Global,
-    source: &'a typed::Function,
+    pub source: &'a typed::Function,
     pub convention: Convention,
     pub function: ir::Function,
     /// Where instructions go now. It never has a terminator yet.
@@ -39,6 +39,8 @@ pub struct Lowering<'a> {
     pub temporaries: FxHashMap<TemporaryId, Value>,
     pub labels: FxHashMap<LabelId, Block>,
     pub cleanups: Vec<(LocalId, Cleanup)>,
+    /// Where the innermost full expression began: the block, and its last instruction then.
+    pub full_start: Option<(Block, Option<Value>)>,
     pub breaks: Vec<Exit>,
     pub continues: Vec<Exit>,
 }
@@ -84,6 +86,7 @@ impl<'a> Lowering<'a> {
             temporaries: FxHashMap::default(),
             labels: FxHashMap::default(),
             cleanups: Vec::new(),
+            full_start: None,
             breaks: Vec::new(),
             continues: Vec::new(),
         }
@@ -102,7 +105,8 @@ impl<'a> Lowering<'a> {
         self.leave(None, source.body.end);
         self.remove_unreachable_blocks();
 
-        let name = self.global.name.as_deref().unwrap_or_default();
+        let name = self.global.short_name.as_ref().or(self.global.name.as_ref());
+        let name = name.map_or("", |name| name.as_str());
         let has_result = self.global.ty.function().is_some_and(|ty| !ty.result.is_void());
         let is_advised = self.flags.warnings && self.flags.all_warnings;
         if is_advised && has_result && name != "main" && self.function.has_block(last) {
@@ -149,6 +153,7 @@ impl<'a> Lowering<'a> {
 
     /// Returns `values`, or without any whatever the signature calls for: 0 from `main`.
     pub fn leave(&mut self, values: Option<Vec<Value>>, span: Span) {
+        self.source.epilogue.iter().for_each(|effect| self.effect(effect));
         let types = self.function.signature.results.clone();
         let values = match values {
             _ if self.convention.returns_in_memory() => vec![self.function.parameters()[0]],

@@ -4,8 +4,8 @@ use super::function::Lowering;
 use super::integer_type;
 use super::place::Place;
 use crate::front::constant::Image;
-use crate::front::typed::{Definition, Expression, ExpressionKind, Initializer, Item};
-use crate::ir::{self, Access, Op, Value};
+use crate::front::typed::*;
+use crate::ir::{self, Access, BinaryOp, Op, Predicate, Value};
 use crate::source::Span;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -80,6 +80,10 @@ impl<'a> Lowering<'a> {
                 effects.iter().for_each(|effect| self.effect(effect));
                 self.evaluate_into(result, place, destination);
             }
+            ExpressionKind::Construct(construction) => self.construct(construction, place),
+            ExpressionKind::Full(inner) => {
+                self.full(value.span, |lowering| lowering.evaluate_into(inner, place, destination))
+            }
             ExpressionKind::Statements(block, Some(result))
                 if destination == Destination::Fresh =>
             {
@@ -106,6 +110,38 @@ impl<'a> Lowering<'a> {
                 self.copy(place, from, is_volatile);
             }
         }
+    }
+
+    pub fn initialize_object(&mut self, object: &Expression, value: &Expression) {
+        if value.ty.is_aggregate() {
+            let place = self.place(object);
+            return self.evaluate_into(value, &place, Destination::Fresh);
+        }
+        let (value, place) = (self.value(value), self.place(object));
+        self.write(&place, value);
+    }
+
+    fn construct(&mut self, construction: &Construction, place: &Place) {
+        let Construction { address, initializer, effects } = construction;
+        self.temporaries.extend(address.map(|address| (address, place.address)));
+        initializer.iter().for_each(|initializer| self.initialize(place, initializer));
+        effects.iter().for_each(|effect| self.effect(effect));
+    }
+
+    /// A loop that the source does not spell, such as over the elements of an array of objects.
+    pub fn repeat(&mut self, index: TemporaryId, [count, effect]: &[Expression; 2], span: Span) {
+        let (count, zero, before) = (self.value(count), self.long(0), self.block);
+        let [test, then, otherwise] =
+            ["each.cond", "each.body", "each.end"].map(|name| self.function.add_block(name));
+        self.enter(test, span);
+        let counter = self.at(span).insert(Op::Phi(vec![(before, zero)]), ir::Type::I64);
+        let condition = self.at(span).compare(Predicate::Slt, counter, count);
+        self.terminate_into(Op::Branch { condition, then, otherwise }, then, span);
+        self.temporaries.insert(index, counter);
+        self.full(span, |lowering| lowering.effect(effect));
+        let next = self.at(span).binary_with(BinaryOp::Add, counter, 1);
+        self.function.add_incoming(counter, self.block, next);
+        self.terminate_into(Op::Jump(test), otherwise, span);
     }
 
     fn short_string(&self, object: &Expression) -> Option<&'a Image> {

@@ -36,6 +36,7 @@ impl Lowering<'_> {
                 let overflows = overflows(&mut self.at(span), op, operands, target);
                 return self.at(span).cast(CastOp::ZExt, overflows, I8);
             }
+            Intrinsic::IsConstantEvaluated => return self.function.zero(I8),
             Intrinsic::Unreachable | Intrinsic::Trap => {
                 self.terminate(
                     if let Intrinsic::Trap = which { Op::Trap } else { Op::Unreachable },

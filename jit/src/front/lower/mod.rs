@@ -15,8 +15,10 @@ mod expression;
 mod function;
 mod initialize;
 mod intrinsic;
+mod once;
 mod place;
 mod statement;
+mod temporary;
 
 use super::constant::Image;
 use super::limits;
@@ -32,6 +34,7 @@ use std::collections::VecDeque;
 
 pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Result<ir::Module> {
     let mut table = SymbolTable::default();
+    table.shapes.bytes_hold_objects = unit.bytes_hold_objects;
     for (id, _) in unit.globals.iter().filter(|(_, global)| global.is_root) {
         table.symbol(unit, id);
     }
@@ -45,7 +48,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
                 functions.push((body.end, lowering.finish(warnings)?));
             }
             Some(Definition::Object(image)) => {
-                shapes.extend(flags.checking.then(|| (symbol, table.shapes.of(&global.ty))));
+                shapes.extend(flags.checking.then(|| (symbol, table.shapes.of_global(global))));
                 static_bytes += table.define(unit, symbol, image);
                 if static_bytes > limits::STORAGE_BYTES {
                     let message = "with this, the static objects take over 1 GiB, asif's limit";
@@ -57,7 +60,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
     }
     functions.sort_by_key(|&(end, _)| end);
     let functions = functions.into_iter().map(|(_, function)| function).collect();
-    Ok(ir::Module { symbols: table.symbols, functions, shapes })
+    Ok(ir::Module { symbols: table.symbols, functions, shapes, short_names: table.short_names })
 }
 
 #[derive(Default)]
@@ -69,6 +72,7 @@ struct SymbolTable {
     /// Symbols whose definitions are still to be lowered.
     waiting: VecDeque<(GlobalId, Symbol)>,
     shapes: annotate::Shapes,
+    short_names: Vec<(Name, Name)>,
 }
 
 impl SymbolTable {
@@ -88,6 +92,7 @@ impl SymbolTable {
             Some(name) => format!("{name}.{count}").into(),
         };
         *count += 1;
+        self.short_names.extend(global.name.clone().zip(global.short_name.clone()));
         let Global { linkage, span, .. } = *global;
         let symbol = self.symbols.push(ir::Global { name, linkage, span, kind: kind(global) });
         self.known[id] = Some(symbol);
@@ -117,7 +122,8 @@ fn kind(global: &Global) -> GlobalKind {
         let qualifiers = global.ty.qualifiers;
         return GlobalKind::Object(ir::Object {
             layout: variable_layout(&global.ty, global.align),
-            constant: global.read_only || (qualifiers.constant && !qualifiers.volatile),
+            constant: global.read_only
+                || (qualifiers.constant && !qualifiers.volatile && !global.mutates),
             thread_local: global.thread_local,
             contents: None,
         });

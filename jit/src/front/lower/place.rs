@@ -55,6 +55,7 @@ impl Lowering<'_> {
                 self.mark_ready(*id, true);
                 slot
             }
+            ExpressionKind::Materialize(id, value) => self.begin_temporary(*id, value),
             ExpressionKind::Sequence(effects, result) => {
                 effects.iter().for_each(|effect| self.effect(effect));
                 return self.place(result);
@@ -72,7 +73,10 @@ impl Lowering<'_> {
                 let is_exact = object.ty.is_array();
                 let members =
                     whole.members.map(|members| if is_exact { members } else { Vec::new() });
-                Place { members, ..Place::new(self.confined(object, whole.address), ty, span) }
+                Place {
+                    members,
+                    ..Place::new(self.confined(object, &pointer.ty, whole.address), ty, span)
+                }
             }
             ExpressionKind::Offset(base, bytes) => {
                 let base = self.pointee(base, ty, span);

@@ -28,6 +28,10 @@ pub enum Cleanup {
     EndPromise,
     /// The variable's own cleanup expression.
     Evaluate,
+    /// The same for a temporary that may never have been made. The slot says whether it was.
+    EvaluateIf(Value),
+    /// The same for a variable that lives where the result goes, unless it is being returned.
+    Unreturned,
 }
 
 /// Where a `break` or a `continue` goes, and how many cleanups are still pending there.
@@ -57,8 +61,12 @@ impl Lowering<'_> {
     }
 
     /// Performs the cleanups above `depth`, latest first. They stay pending for other paths.
-    fn unwind(&mut self, depth: usize, span: Span) {
-        for index in (depth..self.cleanups.len()).rev() {
+    pub fn unwind(&mut self, depth: usize, span: Span) {
+        self.clean_up((depth..self.cleanups.len()).rev(), span);
+    }
+
+    fn clean_up(&mut self, pending: impl Iterator<Item = usize>, span: Span) {
+        for index in pending {
             let (id, cleanup) = self.cleanups[index];
             match cleanup {
                 Cleanup::EndLifetime => {
@@ -70,7 +78,8 @@ impl Lowering<'_> {
                     self.mark(slot, Annotation::PromiseEnds, span);
                 }
                 Cleanup::RestoreStack(saved) => drop(self.at(span).effect(Op::StackRestore(saved))),
-                Cleanup::Evaluate => {
+                Cleanup::EvaluateIf(flag) => self.end_conditional_temporary(id, flag, span),
+                Cleanup::Evaluate | Cleanup::Unreturned => {
                     self.unit.locals[id].cleanup.iter().for_each(|it| self.effect(it))
                 }
             }
@@ -98,10 +107,16 @@ impl Lowering<'_> {
             Statement::Continue(span) => self.exit(self.continues[self.continues.len() - 1], *span),
             Statement::Return(value, span) => self.return_statement(value.as_ref(), *span),
             Statement::Asm(asm) => self.asm(asm),
+            Statement::Once(once) => self.once(once),
         }
     }
 
     fn declare(&mut self, id: LocalId, initializer: Option<&Initializer>) {
+        if self.source.result == Some(id) {
+            self.slots.insert(id, self.function.parameters()[0]);
+            self.auto_initialize(id);
+            return self.cleanups.push((id, Cleanup::Unreturned));
+        }
         let (local, slot) = (&self.unit.locals[id], self.slot(id));
         if local.has_own_lifetime && self.cleanups.len() < MOST_PENDING_LIFETIMES {
             self.at(local.span).effect(Op::LifetimeStart(slot));
@@ -254,6 +269,11 @@ impl Lowering<'_> {
     }
 
     fn return_statement(&mut self, value: Option<&Expression>, span: Span) {
+        let in_place = self.cleanups.iter().position(|it| matches!(it.1, Cleanup::Unreturned));
+        if let Some(kept) = in_place {
+            self.clean_up((0..self.cleanups.len()).rev().filter(|&index| index != kept), span);
+            return self.leave(None, span);
+        }
         let values = value.map(|value| match self.convention.result.clone() {
             Passing::Scalar(_) => vec![self.value(value)],
             Passing::Pieces(pieces) => {

@@ -15,6 +15,9 @@ pub enum Naming {
 
 impl Parser {
     pub(super) fn external(&mut self) -> Result<External> {
+        if self.is_cxx() {
+            return self.cxx_declaration().map(External::Declaration);
+        }
         if self.word() == "_Static_assert" {
             return Ok(External::Declaration(Declaration::Assertion(self.assertion()?)));
         }
@@ -38,6 +41,9 @@ impl Parser {
 
     /// A declaration inside a function.
     pub(super) fn declaration(&mut self) -> Result<Declaration> {
+        if self.is_cxx() {
+            return self.cxx_declaration();
+        }
         if self.word() == "_Static_assert" {
             return Ok(Declaration::Assertion(self.assertion()?));
         }
@@ -133,7 +139,7 @@ impl Parser {
         self.typed_declarator(Naming::Forbidden).map(Box::new)
     }
 
-    fn typed_declarator(&mut self, naming: Naming) -> Result<TypeName> {
+    pub(super) fn typed_declarator(&mut self, naming: Naming) -> Result<TypeName> {
         let specifiers = self.required_specifiers("a type")?;
         let mut declarator = self.declarator(naming)?;
         let span = self.since(specifiers.span);
@@ -144,6 +150,9 @@ impl Parser {
     }
 
     pub(super) fn declarator(&mut self, naming: Naming) -> Result<Declarator> {
+        if self.is_cxx() {
+            return self.cxx_declarator(naming);
+        }
         let mut declarator = Declarator::nameless(self.peek().span);
         self.nested(|parser| parser.derive(&mut declarator, naming))?;
         Ok(declarator)
@@ -178,7 +187,7 @@ impl Parser {
         }
     }
 
-    fn qualifiers(&mut self, attributes: &mut Vec<Attribute>) -> Result<Qualifiers> {
+    pub(super) fn qualifiers(&mut self, attributes: &mut Vec<Attribute>) -> Result<Qualifiers> {
         let mut qualifiers = Qualifiers::default();
         while self.qualifier(&mut qualifiers) || self.at_attribute() {
             self.attributes(attributes)?;
@@ -194,7 +203,7 @@ impl Parser {
         found
     }
 
-    fn array_declarator(&mut self) -> Result<ArrayDeclarator> {
+    pub(super) fn array_declarator(&mut self) -> Result<ArrayDeclarator> {
         let mut is_static = self.eat("static");
         let qualifiers = self.qualifiers(&mut Vec::new())?;
         is_static |= self.eat("static");

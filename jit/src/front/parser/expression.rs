@@ -38,7 +38,8 @@ impl Parser {
         self.nested(|parser| {
             let then = (!parser.at(":")).then(|| parser.expression().map(Box::new)).transpose()?;
             parser.expect(":")?;
-            let otherwise = Box::new(parser.conditional()?);
+            let last = if parser.is_cxx() { Self::assignment } else { Self::conditional };
+            let otherwise = Box::new(last(parser)?);
             let start = condition.span;
             Ok(parser.finish(start, ExpressionKind::Conditional(condition.into(), then, otherwise)))
         })
@@ -49,8 +50,9 @@ impl Parser {
         let mut left = self.nested(Self::cast)?;
         while let Ok(op) = self.word().parse::<BinaryOperator>()
             && op.precedence() > floor
+            && !self.closes_angles()
         {
-            self.advance();
+            self.take_operator();
             let right = Box::new(self.subtree(|parser| parser.binary(op.precedence()))?);
             self.grow()?;
             left = self.finish(left.span, ExpressionKind::Binary(op, Box::new(left), right));
@@ -72,13 +74,16 @@ impl Parser {
     }
 
     /// The operand of a prefix operator.
-    fn prefixed(&mut self) -> Result<Box<Expression>> {
+    pub(super) fn prefixed(&mut self) -> Result<Box<Expression>> {
         self.nested(Self::cast).map(Box::new)
     }
 
     fn compound_literal(&mut self, start: Span, ty: Box<TypeName>) -> Result<Expression> {
-        let list = Box::new(self.initializer_list()?);
-        self.postfix(self.finish(start, ExpressionKind::CompoundLiteral(ty, list)))
+        let kind = match self.is_cxx() {
+            true => self.made(*ty)?,
+            false => ExpressionKind::CompoundLiteral(ty, Box::new(self.initializer_list()?)),
+        };
+        self.postfix(self.finish(start, kind))
     }
 
     fn unary(&mut self) -> Result<Expression> {
@@ -130,11 +135,13 @@ impl Parser {
             let kind = if let Some(op) = self.step_operator() {
                 ExpressionKind::Step { op, target: Box::new(operand), postfix: true }
             } else if self.eat("[") {
-                let index = Box::new(self.expression()?);
+                let index = Box::new(self.angled(false, Self::expression)?);
                 self.expect("]")?;
                 ExpressionKind::Index(Box::new(operand), index)
             } else if self.at("(") {
                 ExpressionKind::Call(Box::new(operand), self.parenthesized(Self::arguments)?)
+            } else if self.is_cxx() && (self.at(".") || self.at("->")) {
+                self.member_of(operand)?
             } else if self.at(".") || self.at("->") {
                 let arrow = self.advance().text == "->";
                 let member = self.identifier()?;
@@ -162,6 +169,7 @@ impl Parser {
                 self.advance();
                 self.parenthesized(rule)
             }
+            _ if self.is_cxx() => self.cxx_primary(),
             _ if self.is_name(self.peek()) && !self.is_typedef(self.peek()) => {
                 Ok(ExpressionKind::Name(self.advance().text))
             }
@@ -218,7 +226,7 @@ impl Parser {
     }
 
     /// The expression that began at `start` and ends with the last token read.
-    fn finish(&self, start: Span, kind: ExpressionKind) -> Expression {
+    pub(super) fn finish(&self, start: Span, kind: ExpressionKind) -> Expression {
         Expression { kind, span: self.since(start) }
     }
 }

@@ -3,6 +3,7 @@
 use super::{NameKind, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::flags::Edition;
+use crate::front::subset;
 use crate::front::token::{Token, TokenKind};
 
 /// Gives each keyword that has several reserved spellings just one.
@@ -85,14 +86,16 @@ impl Parser {
     fn in_dialect<'a>(&self, text: &'a str) -> &'a str {
         let since_c99 = self.standard.edition >= Edition::C99;
         match text {
-            "restrict" if since_c99 => "__restrict__",
+            "restrict" if since_c99 && !self.is_cxx() => "__restrict__",
             "inline" if since_c99 || self.standard.gnu => "__inline__",
             _ => text,
         }
     }
 
     pub(super) fn is_name(&self, token: &Token) -> bool {
-        token.kind == TokenKind::Identifier && !is_reserved(self.in_dialect(&token.text))
+        token.kind == TokenKind::Identifier
+            && !is_reserved(self.in_dialect(&token.text))
+            && !(self.is_cxx() && super::cxx::is_reserved(&token.text))
     }
 
     pub(super) fn is_typedef(&self, token: &Token) -> bool {
@@ -103,7 +106,10 @@ impl Parser {
     /// The error for the next token, if it is a keyword of something that asif leaves out.
     pub(super) fn refusal(&self) -> Option<Box<Diagnostic>> {
         let Token { text, span, .. } = self.peek();
-        let is_constexpr = text == "constexpr" && self.names.get(text).is_none();
+        if let Some(feature) = super::cxx::left_out(text).filter(|_| self.is_cxx()) {
+            return Some(subset::outside(*span, feature));
+        }
+        let is_constexpr = text == "constexpr" && !self.is_cxx() && self.names.get(text).is_none();
         (is_unsupported(text) || is_constexpr)
             .then(|| Diagnostic::error(*span, format!("asif does not support `{text}`")))
     }

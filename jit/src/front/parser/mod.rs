@@ -4,6 +4,7 @@
 //! typedefs in the current scope. It stops at the first error.
 
 mod attribute;
+mod cxx;
 mod declaration;
 mod expression;
 mod keyword;
@@ -35,6 +36,7 @@ pub struct Parser {
     depth: u32,
     /// The height of the tallest tree built since the innermost such rule began.
     height: u32,
+    cxx: cxx::State,
 }
 
 impl Parser {
@@ -53,7 +55,13 @@ impl Parser {
         for name in ["bool", "__builtin_va_list"] {
             names.declare(name.into(), NameKind::Typedef);
         }
-        Parser { tokens, position: 0, packs, names, standard, depth: 0, height: 0 }
+        let cxx = cxx::State::default();
+        let mut parser =
+            Parser { tokens, position: 0, packs, names, standard, depth: 0, height: 0, cxx };
+        if standard.is_cxx() {
+            parser.prepare_for_cxx();
+        }
+        parser
     }
 
     /// The next declaration or function definition of the unit.
@@ -68,6 +76,10 @@ impl Parser {
                 return self.external().map(Some);
             }
         }
+    }
+
+    fn is_cxx(&self) -> bool {
+        self.standard.is_cxx()
     }
 
     fn peek(&self) -> &Token {
@@ -121,6 +133,12 @@ impl Parser {
         Err(Diagnostic::error(self.peek().span, message))
     }
 
+    /// What `#pragma pack` says here.
+    fn pack(&self) -> Option<u8> {
+        let in_effect = self.packs.partition_point(|pack| pack.0 < self.position);
+        self.packs[..in_effect].last().and_then(|pack| pack.1)
+    }
+
     fn previous_span(&self) -> Span {
         self.tokens[self.position.saturating_sub(1)].span
     }
@@ -150,7 +168,7 @@ impl Parser {
 
     fn parenthesized<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.expect("(")?;
-        let inside = rule(self)?;
+        let inside = self.angled(false, rule)?;
         self.expect(")")?;
         Ok(inside)
     }
@@ -177,6 +195,9 @@ impl Parser {
     }
 
     fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.is_cxx() {
+            return self.in_new_region(rule);
+        }
         self.names.open();
         let result = rule(self);
         self.names.close();

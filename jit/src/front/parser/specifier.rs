@@ -8,10 +8,16 @@ use crate::front::types::Qualifiers;
 
 impl Parser {
     pub(super) fn at_type(&self, ahead: usize) -> bool {
+        if self.is_cxx() {
+            return self.at_type_name(ahead);
+        }
         keyword::begins_type(self.word_at(ahead)) || self.is_typedef(self.peek_at(ahead))
     }
 
     pub(super) fn at_declaration(&self) -> bool {
+        if self.is_cxx() {
+            return self.at_item();
+        }
         keyword::begins_declaration(self.word())
             || self.is_typedef(self.peek())
             || self.at_unknown_type()
@@ -33,6 +39,7 @@ impl Parser {
             let keywords = ["int", "char", "long", "float", "double", "unsigned", "void", "struct"];
             let typedefs = self.names.visible();
             let typedefs = typedefs.filter(|name| self.names.get(name) == Some(&NameKind::Typedef));
+            let typedefs = typedefs.chain(self.type_names());
             match closest(name, typedefs.chain(keywords).chain(["return", "const", "static"])) {
                 Some(meant) => error.help(format!("did you mean `{meant}`?")),
                 None => error.help("is an `#include`, a `typedef` or the word `struct` missing?"),
@@ -42,22 +49,12 @@ impl Parser {
 
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let start = self.position;
-        let mut specifiers = Specifiers {
-            storage: None,
-            thread_local: false,
-            inline: false,
-            qualifiers: Qualifiers::default(),
-            words: Vec::new(),
-            named_type: None,
-            alignments: Vec::new(),
-            attributes: Vec::new(),
-            span: self.peek().span,
-        };
+        let mut specifiers = Specifiers::none(self.peek().span);
         self.nested(|parser| {
             while parser.specifier(&mut specifiers)? {}
             Ok(())
         })?;
-        if !specifiers.has_type() && self.at_unknown_type() {
+        if !specifiers.has_type() && !self.is_cxx() && self.at_unknown_type() {
             return Err(self.unknown_type());
         }
         if self.position > start {
@@ -72,7 +69,7 @@ impl Parser {
             self.attributes(&mut all.attributes)?;
             return Ok(true);
         }
-        if self.qualifier(&mut all.qualifiers) {
+        if self.qualifier(&mut all.qualifiers) || (self.is_cxx() && self.cxx_specifier(all)?) {
             return Ok(true);
         }
         let span = self.peek().span;
@@ -121,7 +118,7 @@ impl Parser {
 
     fn named_type(&mut self, all: &mut Specifiers) -> Result<bool> {
         if all.has_type() {
-            let is_type = !self.is_name(self.peek()) && self.at_type(0);
+            let is_type = !self.is_name(self.peek()) && !self.at("::") && self.at_type(0);
             return if is_type { Err(self.second_type()) } else { Ok(false) };
         }
         all.named_type = Some(match self.word() {
@@ -140,13 +137,15 @@ impl Parser {
                 self.advance();
                 NamedType::Inferred
             }
-            _ if self.is_typedef(self.peek()) => NamedType::Typedef(self.identifier()?),
+            _ if !self.is_cxx() && self.is_typedef(self.peek()) => {
+                NamedType::Typedef(self.identifier()?)
+            }
             _ => return Ok(false),
         });
         Ok(true)
     }
 
-    fn second_type(&self) -> Box<Diagnostic> {
+    pub(super) fn second_type(&self) -> Box<Diagnostic> {
         let message = format!("`{}` is a second type in one declaration", self.peek().text);
         Diagnostic::error(self.peek().span, message).help("is a `;` missing before it?")
     }
@@ -176,8 +175,7 @@ impl Parser {
         let tag = self.tag(&mut attributes)?;
         let span = self.since(keyword.span);
         let members = (tag.is_none() || self.at("{")).then(|| self.members()).transpose()?;
-        let in_effect = self.packs.partition_point(|pack| pack.0 < self.position);
-        let pack = self.packs[..in_effect].last().and_then(|pack| pack.1);
+        let pack = self.pack();
         if members.is_some() {
             self.attributes(&mut attributes)?;
         }
@@ -246,7 +244,7 @@ impl Parser {
         Ok(EnumSpecifier { tag, underlying, enumerators, attributes, span })
     }
 
-    fn enumerator(&mut self) -> Result<(Identifier, Option<Expression>)> {
+    pub(super) fn enumerator(&mut self) -> Result<(Identifier, Option<Expression>)> {
         let name = self.identifier()?;
         self.skip_attributes()?;
         let value = self.eat("=").then(|| self.conditional()).transpose()?;

@@ -34,9 +34,9 @@ impl Parser {
     }
 
     /// The body of an `if`, a `switch` or a loop.
-    fn statement(&mut self) -> Result<Statement> {
+    pub(super) fn statement(&mut self) -> Result<Statement> {
         let statement = self.scoped(Self::block_item)?;
-        if let StatementKind::Declaration(_) = statement.kind {
+        if matches!(statement.kind, StatementKind::Declaration(_)) && !self.is_cxx() {
             let message = "a declaration cannot stand here without braces around it";
             return Err(Diagnostic::error(statement.span, message));
         }
@@ -80,6 +80,7 @@ impl Parser {
             return self.nested(Self::labeled);
         }
         match self.word() {
+            _ if self.at_rich_heading() => self.scoped(Self::rich_statement),
             "{" => self.block().map(StatementKind::Block),
             "if" => self.scoped(Self::if_statement),
             "switch" => self.scoped(Self::switch_statement),
@@ -121,7 +122,7 @@ impl Parser {
 
     fn if_statement(&mut self) -> Result<StatementKind> {
         let mut arms = Vec::new();
-        while self.eat("if") {
+        while !self.at_rich_heading() && self.eat("if") {
             arms.push((self.parenthesized(Self::expression)?, self.statement()?));
             if !self.eat("else") {
                 return Ok(StatementKind::If { arms, otherwise: None });
@@ -159,7 +160,7 @@ impl Parser {
         Ok(Box::new(Loop { kind, start, condition, step, body }))
     }
 
-    fn loop_start(&mut self) -> Result<Option<Statement>> {
+    pub(super) fn loop_start(&mut self) -> Result<Option<Statement>> {
         let start = self.peek().span;
         let kind = if self.past_attributes(Self::at_declaration)? {
             Some(StatementKind::Declaration(self.declaration()?))

@@ -17,8 +17,24 @@ const HEADERS: &[(&str, &str)] = &embed!(
     "time.h" "uchar.h" "unistd.h" "wchar.h" "wctype.h"
 );
 
-pub fn text(name: &str) -> Option<&'static str> {
-    HEADERS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+const CXX_HEADERS: &[(&str, &str)] = &embed!(
+    "c++/array" "c++/cassert" "c++/cctype" "c++/cerrno" "c++/cfloat" "c++/cinttypes" "c++/climits"
+    "c++/cmath" "c++/cstdarg" "c++/cstddef" "c++/cstdint" "c++/cstdio" "c++/cstdlib" "c++/cstring"
+    "c++/ctime" "c++/new" "c++/optional" "c++/string" "c++/utility"
+);
+
+pub fn text(name: &str, is_cxx: bool) -> Option<&'static str> {
+    let more = CXX_HEADERS.iter().filter(|_| is_cxx);
+    let is_meant = |known: &str| known.strip_prefix("c++/").unwrap_or(known) == name;
+    HEADERS.iter().chain(more).find(|(known, _)| is_meant(known)).map(|(_, text)| *text)
+}
+
+/// The C++ header that declares `std::name`.
+pub fn cxx_header_of(name: &str) -> Option<&'static str> {
+    // Each begins with a comment that lists what it declares.
+    let declares =
+        |text: &str| text.split_whitespace().take_while(|&it| it != "*/").any(|it| it == name);
+    CXX_HEADERS.iter().find(|(_, text)| declares(text))?.0.strip_prefix("c++/")
 }
 
 /// The names that a program may write. Those under `asif/` hold what the others share.
@@ -31,7 +47,9 @@ pub fn left_out(name: &str) -> Option<&'static str> {
     match name {
         "complex.h" => Some("complex numbers are not supported"),
         "conio.h" | "windows.h" => Some("it belongs to Windows, and programs here run on Linux"),
-        "iostream" | "vector" | "string" | "bits/stdc++.h" => {
+        _ if matches!(name, "iostream" | "vector" | "bits/stdc++.h")
+            || text(name, true).is_some() =>
+        {
             Some("it belongs to C++, and this is C")
         }
         _ if name.ends_with("intrin.h") => Some("vector intrinsics are not supported"),

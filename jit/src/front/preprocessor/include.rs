@@ -3,6 +3,7 @@
 use super::{Preprocessor, error, headers, limits};
 use crate::diagnostic::{Diagnostic, Result, closest};
 use crate::front::lexer::{Kind, Lexeme, spell};
+use crate::front::subset;
 use crate::job::Includes;
 use crate::source::{FileId, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -133,13 +134,17 @@ impl Preprocessor<'_> {
     }
 
     fn load_built_in(&mut self, name: &str) -> Option<FileId> {
-        let text = headers::text(name)?;
+        let text = headers::text(name, self.job.flags.standard.is_cxx())?;
         let entry = self.headers.loaded.entry(Identity::BuiltIn(name.into()));
         Some(*entry.or_insert_with(|| self.sources.add(&format!("<{name}>"), text, true)))
     }
 
     fn missing(&mut self, name: &HeaderName) -> Box<Diagnostic> {
         let path = name.path.as_str();
+        let is_standard = !name.quoted && (!path.contains('.') || path.starts_with("bits/"));
+        if self.job.flags.standard.is_cxx() && is_standard {
+            return subset::outside(name.span, &format!("the header `<{path}>`"));
+        }
         if let Some(reason) = headers::left_out(path) {
             return Diagnostic::error(name.span, format!("asif has no `<{path}>`: {reason}"));
         }

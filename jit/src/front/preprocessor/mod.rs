@@ -18,6 +18,8 @@ mod substitution;
 #[cfg(test)]
 mod tests;
 
+pub use headers::cxx_header_of;
+
 use super::lexer::{Kind, Lexeme, Lexer};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Result};

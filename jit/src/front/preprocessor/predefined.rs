@@ -106,6 +106,8 @@ fn dialect(flags: &Flags) -> String {
         ("__STDC_VERSION__ 201112L", edition == Edition::C11),
         ("__STDC_VERSION__ 201710L", edition == Edition::C17),
         ("__STDC_VERSION__ 202311L", edition == Edition::C23),
+        ("__cplusplus 202002L", edition == Edition::Cxx20),
+        ("_GNU_SOURCE 1", edition == Edition::Cxx20),
         ("__STRICT_ANSI__ 1", !flags.standard.gnu),
         ("__OPTIMIZE__ 1", flags.level > Level::O0),
         ("__NO_INLINE__ 1", flags.level == Level::O0 || !flags.inline),

@@ -3,7 +3,7 @@
 /// In order of rank, each unsigned type just after its signed twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
 pub enum Integer {
-    #[strum(serialize = "_Bool")]
+    #[strum(serialize = "bool")]
     Bool,
     #[strum(serialize = "char")]
     Char,

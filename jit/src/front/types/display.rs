@@ -1,6 +1,6 @@
 //! Types spelled as C spells them, for messages.
 
-use super::{Kind, Length, Qualifiers, Type};
+use super::{Kind, Length, Qualifiers, Role, Type};
 use std::fmt::{self, Display, Formatter};
 
 impl Display for Qualifiers {
@@ -26,6 +26,8 @@ impl Type {
     /// A declaration of this type, with `inner` for its declarator.
     fn around(&self, inner: String) -> String {
         let specifier = match &self.kind {
+            _ if self.role == Role::Null => "std::nullptr_t".into(),
+            Kind::Enum(it) if let Some(alias) = it.alias.get() => alias.to_string(),
             Kind::Void => "void".into(),
             Kind::Integer(integer) => integer.to_string(),
             Kind::Float(float) => float.to_string(),
@@ -37,7 +39,8 @@ impl Type {
                 }
             },
             Kind::Pointer(target) => {
-                let pointer = format!("*{}{inner}", self.qualifiers).trim_end().to_owned();
+                let sigil = self.reference().map_or("*", Into::into);
+                let pointer = format!("{sigil}{}{inner}", self.qualifiers).trim_end().to_owned();
                 let binds_looser = target.is_array() || target.is_function();
                 return target.around(if binds_looser { format!("({pointer})") } else { pointer });
             }

@@ -94,6 +94,8 @@ impl Body {
             has_constant_member: named().any(|member| member.ty.has_constant_part()),
             has_uninitialized_member: named().any(opts_out),
             may_alias: false,
+            is_managed: false,
+            is_pinned: false,
             members,
         })
     }

@@ -2,11 +2,13 @@
 
 mod arithmetic;
 mod compatible;
+mod cxx;
 mod display;
 mod layout;
 mod tagged;
 
 pub use arithmetic::{Float, Integer};
+pub use cxx::{Reference, Role};
 pub use layout::{Field, Packing};
 pub use tagged::{BitField, Body, Enum, Member, Record};
 
@@ -23,6 +25,8 @@ pub struct Type {
     pub aligned: Option<u16>,
     /// Set by `may_alias` on a typedef.
     pub may_alias: bool,
+    /// What C++ makes of this pointer. Nothing after the checker looks.
+    pub role: Role,
     /// How many types this one is written with, counting a struct as one.
     pub parts: u16,
 }
@@ -94,7 +98,8 @@ impl From<Kind> for Type {
             _ => 0,
         };
         let parts = inside.saturating_add(1);
-        Type { kind, qualifiers: Qualifiers::default(), aligned: None, may_alias: false, parts }
+        let (qualifiers, role) = Default::default();
+        Type { kind, qualifiers, aligned: None, may_alias: false, role, parts }
     }
 }
 

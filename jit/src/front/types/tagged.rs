@@ -8,9 +8,13 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 use std::rc::Rc;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Enum {
     pub tag: Option<Name>,
+    /// What messages call it, if not `enum` and its tag.
+    pub alias: OnceCell<Name>,
+    /// The type that C++ promotes it to. An `enum class` has none.
+    pub promoted: Cell<Option<Integer>>,
     /// Unknown until the closing brace, unless the declaration fixes it.
     pub underlying: Cell<Option<Integer>>,
 }
@@ -19,7 +23,7 @@ pub struct Enum {
 pub struct Record {
     pub is_union: bool,
     pub tag: Option<Name>,
-    /// The first typedef for a record without a tag, which messages call it by.
+    /// What messages call it: a class's full name, or the first typedef for a record without a tag.
     pub alias: OnceCell<Name>,
     body: RefCell<Option<Rc<Body>>>,
 }
@@ -67,6 +71,10 @@ pub struct Body {
     /// Whether a member at any depth opts out of automatic initialization.
     pub has_uninitialized_member: bool,
     pub may_alias: bool,
+    /// A constructor builds it, or a part of it can change while the whole is `const`.
+    pub is_managed: bool,
+    /// Its bytes cannot be copied in place of it, so it never travels in registers.
+    pub is_pinned: bool,
 }
 
 impl Body {

@@ -87,7 +87,7 @@ impl Parser<'_> {
         let (symbol, span) = self.symbol()?;
         self.tokens.expect("=")?;
         let external = self.tokens.eat("external");
-        let internal = !external && self.tokens.eat("internal");
+        let linkage = if external { None } else { self.tokens.eat_as() };
         let thread_local = self.tokens.eat("thread_local");
         let constant = self.tokens.eat("constant");
         if !constant {
@@ -95,9 +95,13 @@ impl Parser<'_> {
         }
         let layout = self.layout()?;
         let contents = if external { None } else { Some(self.contents(layout.size)?) };
-        let linkage = if internal { Linkage::Internal } else { Linkage::External };
         let object = Object { layout, constant, thread_local, contents };
-        self.describe(symbol, span, linkage, GlobalKind::Object(object))
+        self.describe(
+            symbol,
+            span,
+            linkage.unwrap_or(Linkage::External),
+            GlobalKind::Object(object),
+        )
     }
 
     fn contents(&mut self, size: u64) -> Result<Contents> {

@@ -1,0 +1,307 @@
+//! Calls: finding the function, passing each argument, and the order in which that happens.
+
+use super::super::call::count_of_arguments;
+use super::super::conversion::promote;
+use super::super::operator::store;
+use super::overload::{Call, Order, Overloads};
+use super::prelude::*;
+
+impl Checker<'_> {
+    /// `None` for a builtin, which C's checker knows.
+    pub(super) fn cxx_call(
+        &mut self,
+        callee: &syntax::Expression,
+        arguments: &[syntax::Expression],
+        span: Span,
+    ) -> Result<Option<Expression>> {
+        let form = match &callee.without_parentheses().kind {
+            syntax::ExpressionKind::Name(name) if self.is_builtin(name) => return Ok(None),
+            syntax::ExpressionKind::Name(name) => {
+                let name = Identifier { name: name.clone(), span: callee.span };
+                return self.call_named(&Path::simple(name), arguments, span).map(Some);
+            }
+            syntax::ExpressionKind::Cxx(form) => Some(&**form),
+            _ => None,
+        };
+        Ok(Some(match form {
+            Some(cxx::Form::Path(path)) => self.call_named(path, arguments, span)?,
+            Some(cxx::Form::Member { object, member, arrow }) => {
+                let object = self.accessed(object, *arrow, &member.name)?;
+                if member.name.name == cxx::DESTRUCTOR {
+                    let destruction = self.destroy(object.clone())?;
+                    return destruction.map_or_else(|| self.unwanted(object), Ok).map(Some);
+                }
+                let found = self.find_member(&object.ty, member)?;
+                let call = Call::on(object, self.arguments(arguments)?, span);
+                if !self.is_function(&found[0].named) {
+                    let function = self.member_value(
+                        call.object.expect("it has one"),
+                        &found[0],
+                        &member.name,
+                        callee.span,
+                    )?;
+                    return self.call_value(function, call.arguments, span).map(Some);
+                }
+                let set = self.overloads(found, member)?;
+                self.call_overloads(&set, call, &member.name.name)?
+            }
+            _ => {
+                let (function, arguments) = (self.expression(callee)?, self.arguments(arguments)?);
+                self.call_value(function, arguments, span)?
+            }
+        }))
+    }
+
+    fn call_named(
+        &mut self,
+        path: &Path,
+        arguments: &[syntax::Expression],
+        span: Span,
+    ) -> Result<Expression> {
+        let (name, arguments) = (&path.last.name.name, self.arguments(arguments)?);
+        let mut found = if path.is_qualified() {
+            self.find(path, false)?
+        } else {
+            self.look_for(None, name, false)
+        };
+        if found.first().is_some_and(|it| !self.is_function(&it.named)) {
+            let function = self.path_argument(path)?.into_value()?;
+            return self.call_value(function, arguments, span);
+        }
+        let class =
+            found.first().map(|it| it.home).filter(|home| self.cxx.classes.contains_key(home));
+        if class.is_none() && !path.is_qualified() {
+            found.extend(self.associated(name, &arguments));
+        }
+        if found.is_empty() {
+            return Err(self.undeclared(name, path.span));
+        }
+        let object = self
+            .this_object(path.span)
+            .ok()
+            .filter(|this| class.is_some() && self.members_of(&this.ty) == class);
+        let set = self.overloads(found, &path.last)?;
+        self.call_overloads(&set, Call { object, ..Call::new(arguments, span) }, name)
+    }
+
+    pub(super) fn call_overloads(
+        &mut self,
+        set: &Overloads,
+        call: Call,
+        name: &str,
+    ) -> Result<Expression> {
+        let id = self.resolve(set, &call, &format!("function `{name}`"))?;
+        self.finish_call(id, call)
+    }
+
+    pub(super) fn call_member(
+        &mut self,
+        object: Expression,
+        name: &str,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<Expression> {
+        let set = self.members_named(&object.ty, name, span)?;
+        require!(!set.found.is_empty(), span, "`{}` has no `{name}`", object.ty.unqualified());
+        let order = if name == "operator=" { Order::Backwards } else { Order::Usual };
+        self.call_overloads(&set, Call { order, ..Call::on(object, arguments, span) }, name)
+    }
+
+    /// Calls through a pointer, or an object that has `operator()`.
+    fn call_value(
+        &mut self,
+        function: Expression,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<Expression> {
+        if function.ty.is_class() {
+            return self.call_member(function, "operator()", arguments, span);
+        }
+        let pointer = self.load(function)?;
+        let Some(types::Kind::Function(signature)) = pointer.ty.target().map(|it| it.kind.clone())
+        else {
+            return error(
+                pointer.span,
+                format!("this is `{}`, not a function, so it cannot be called", pointer.ty),
+            );
+        };
+        let name = self.sources.quote(pointer.span);
+        require_count(&name, signature.parameters.len(), &signature, arguments.len(), span)?;
+        let values = self.pass(&signature, arguments, Order::Usual)?;
+        self.emit_call(pointer, None, values, Order::Usual, span)
+    }
+
+    pub(super) fn finish_call(&mut self, id: GlobalId, call: Call) -> Result<Expression> {
+        let Call { object, mut arguments, order, span } = call;
+        self.use_routine(id, span)?;
+        let routine = &self.cxx.routines[&id];
+        let (signature, name, is_immediate) =
+            (routine.signature.clone(), self.stem(routine), routine.traits.consteval);
+        require_count(&name, routine.required(), &signature, arguments.len(), span)?;
+        let defaults: Vec<_> =
+            routine.defaults.iter().skip(arguments.len()).flatten().cloned().collect();
+        let (is_trivial, mut effects) = (routine.is_trivial, Vec::new());
+        let object = match (routine.receiver.clone(), object) {
+            (Some(_), None) => {
+                return error(
+                    span,
+                    format!("`{name}` is not static, so it must be called on an object"),
+                );
+            }
+            (Some(receiver), Some(object)) => {
+                let is_allowed = receiver.class.qualifiers.includes(object.ty.qualifiers);
+                require!(
+                    is_allowed,
+                    span,
+                    "`{name}` is not `const`, so it cannot be called on a `{}`",
+                    object.ty
+                );
+                Some(self.object(object)?)
+            }
+            (None, object) => {
+                effects.extend(
+                    object.filter(|it| !is_inert(it)).map(|it| self.unwanted(it)).transpose()?,
+                );
+                None
+            }
+        };
+        if let (true, Some(target), Some(source)) = (is_trivial, &object, arguments.first()) {
+            let source = self.trivial_source(id, source.clone())?;
+            let source = self.pin(source, &mut effects);
+            return Ok(sequence(effects, store(target.clone(), read(source), span)));
+        }
+        for (default, context) in defaults {
+            let context = Context { is_unevaluated: self.cxx.at.is_unevaluated, ..context };
+            arguments.push(self.detour(context, span, |checker| checker.unconverted(&default))?);
+        }
+        let (this, values) =
+            (object.map(|object| self.address(object)), self.pass(&signature, arguments, order)?);
+        self.check_format(id, &values, span);
+        let callee = self.address(self.global(id, span));
+        let result = sequence(effects, self.emit_call(callee, this, values, order, span)?);
+        let is_inside_immediate = self
+            .info(self.home())
+            .routine
+            .is_some_and(|it| self.cxx.routines[&it].traits.consteval);
+        if is_immediate
+            && result.ty.is_arithmetic()
+            && !is_inside_immediate
+            && !self.cxx.at.is_unevaluated
+        {
+            return self
+                .evaluated(&result, &format!("a call of the `consteval` function `{name}`"))?;
+        }
+        Ok(result)
+    }
+
+    fn pass(
+        &mut self,
+        signature: &types::Function,
+        arguments: Vec<Argument>,
+        order: Order,
+    ) -> Result<Vec<Expression>> {
+        let mut values = Vec::new();
+        for (index, argument) in arguments.into_iter().enumerate() {
+            let Some(ty) = signature.parameters.get(index) else {
+                values.push(
+                    argument.into_value().and_then(|value| self.pass_through_ellipsis(value))?,
+                );
+                continue;
+            };
+            self.require_complete(ty, argument.span())?;
+            if order == Order::Braced {
+                self.narrowing(ty, &argument)?;
+            }
+            let value =
+                self.copy_initialize(ty, argument, Purpose::Argument { position: index + 1 })?;
+            // The caller makes, and afterwards destroys, an object that cannot be copied as bytes.
+            values.push(if ty.is_pinned() {
+                self.materialize(value).map(|it| self.address(it))?
+            } else {
+                value
+            });
+        }
+        Ok(values)
+    }
+
+    fn pass_through_ellipsis(&mut self, value: Expression) -> Result<Expression> {
+        let (ty, span) = (&value.ty, value.span);
+        require!(!ty.is_void(), span, "this argument is `void`, which has no value");
+        require!(
+            !ty.is_pinned(),
+            span,
+            "`{ty}` cannot be copied as bytes, so it cannot be passed to `...`"
+        );
+        let value = promote(self.load(value)?);
+        let ty = value.ty.promoted_argument();
+        Ok(convert(value, ty))
+    }
+
+    fn emit_call(
+        &mut self,
+        mut callee: Expression,
+        this: Option<Expression>,
+        values: Vec<Expression>,
+        order: Order,
+        span: Span,
+    ) -> Result<Expression> {
+        let result =
+            callee.ty.pointee().and_then(Type::function).expect("it is callable").result.clone();
+        if !result.is_void() && !self.cxx.at.is_unevaluated {
+            self.require_complete(&result, span)?;
+        }
+        let first = usize::from(this.is_some() && order == Order::Usual);
+        let (mut values, mut effects): (Vec<_>, _) =
+            (this.into_iter().chain(values).collect(), Vec::new());
+        let is_reversed =
+            matches!(order, Order::Usual | Order::Backwards) && values.len() > first + 1;
+        if is_reversed && !values.iter().all(is_inert) {
+            if callee.addressed_global().is_none() {
+                callee = self.bind(callee, &mut effects);
+            }
+            for index in (0..first).chain((first..values.len()).rev()) {
+                let value = std::mem::replace(&mut values[index], nothing(span));
+                values[index] =
+                    if is_fixed(&value) { value } else { self.bind(value, &mut effects) };
+            }
+        }
+        Ok(outcome(sequence(
+            effects,
+            Expression::new(ExpressionKind::Call(Box::new(callee), values), result, span),
+        )))
+    }
+}
+
+/// Whether a value is the same whenever it is evaluated.
+fn is_fixed(value: &Expression) -> bool {
+    matches!(&value.kind, ExpressionKind::Address(object) if matches!(object.kind, ExpressionKind::Local(_) | ExpressionKind::Global(_)))
+}
+
+/// Whether evaluating a value changes nothing.
+fn is_inert(value: &Expression) -> bool {
+    use ExpressionKind::*;
+    match &value.kind {
+        Load(it) | Address(it) | Dereference(it) | Member(it, _) | Convert(it) => is_inert(it),
+        Binary(_, left, right) | Offset(left, right) => is_inert(left) && is_inert(right),
+        kind => matches!(kind, Temporary(_)) || value.is_effortless(),
+    }
+}
+
+fn require_count(
+    name: &str,
+    least: usize,
+    signature: &types::Function,
+    given: usize,
+    span: Span,
+) -> Result<()> {
+    let most = if signature.variadic { usize::MAX } else { signature.parameters.len() };
+    let (bound, wanted) = if given < least { ("at least ", least) } else { ("at most ", most) };
+    let bound = if least == most { "" } else { bound };
+    require!(
+        (least..=most).contains(&given),
+        span,
+        "`{name}` takes {bound}{}, but is given {given}",
+        count_of_arguments(wanted)
+    );
+    Ok(())
+}
