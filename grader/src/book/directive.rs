@@ -1,6 +1,7 @@
 //! What each `{{#directive}}` becomes. Everything is produced by the compiler as the book is built,
 //! so a chapter's listings and numbers cannot drift from it.
 
+use super::profiled::Trained;
 use super::{Edition, Publisher, html};
 use crate::course::{Condition, Fact};
 use crate::grade::{Bench, Detail, Value, evidence};
@@ -23,6 +24,8 @@ pub enum Directive {
     Fact,
     Evidence,
     Assert,
+    Ranked,
+    Curve,
     #[strum(disabled)]
     Show(View),
 }
@@ -64,6 +67,8 @@ impl Directive {
             let run = publisher.lab.run(Job { probes, ..snippets.program(command)? })?;
             anyhow::Ok((Value::of(fact, &run).map_err(Error::msg)?, run))
         };
+        let trained =
+            || Trained::new(snippets.program(command)?, command, &snippets.named, publisher.lab);
         let fact = || what.parse::<Fact>().map_err(Error::msg);
         Ok(match self {
             Directive::Exercise => block(exercise(arguments, publisher)?),
@@ -82,6 +87,8 @@ impl Directive {
                 let fact = fact()?;
                 block(html::exhibits(&evidence(&[&fact], &measure(&fact)?.1, Detail::Full)))
             }
+            Directive::Ranked => fenced("text", &trained()?.ranked(what)?),
+            Directive::Curve => block(trained()?.curve(what)?),
             Directive::Assert => {
                 let condition: Condition = what.parse().map_err(Error::msg)?;
                 let value = measure(&condition.fact)?.0;

@@ -3,6 +3,7 @@
 mod directive;
 pub mod html;
 mod page;
+mod profiled;
 
 use crate::course::{Course, Files};
 use crate::lab::Lab;

@@ -33,6 +33,7 @@ pub fn trials() -> Vec<Trial> {
         the_built_in_book_builds,
         a_course_without_a_book_gets_chapters,
         directives_become_measured_text,
+        a_profile_ranks_remarks_and_draws_a_curve,
         a_faulty_directive_is_placed,
         the_preprocessor_speaks_mdbooks_protocol,
     ]
@@ -79,6 +80,31 @@ fn directives_become_measured_text() {
         &["It has 3 slots and gives 42.", "movl $9, %eax", "12 bytes", "{{#exercise ID}}"],
     );
     assert!(!page.contains("area(6, 7)"));
+}
+
+fn a_profile_ranks_remarks_and_draws_a_curve() {
+    const PROFILED: &str = r#"
+```c,file=app.c
+#include <stdio.h>
+void rare(void) { /* é */ char big[70]; sprintf(big, "%d", 1); }
+void often(void) { char small[10]; sprintf(small, "%d", 2); }
+int main(void) { rare(); for (int i = 0; i < 3; i++) often(); }
+```
+
+{{#ranked -ftrivial-auto-var-init=zero -Rpass-missed=annotation-remarks app.c: 2}}
+
+{{#curve -ftrivial-auto-var-init=zero app.c: 1 2}}
+"#;
+    let desk = desk_with_book();
+    desk.write(CHAPTER_PATH, PROFILED).asif(&["book", "build", "--out", "site"]).exits(0);
+    let page = desk.read("site/one.html");
+    assert_has(
+        &page,
+        &["`small` remains: 10 bytes, by a store (hotness: 3)", ">100<", ">70<", ">0%<"],
+    );
+    assert!(!page.contains("`big` remains"));
+    let outcome = desk.edit(CHAPTER_PATH, ": 1 2", ": 3").asif(&["lab", "check"]);
+    outcome.exits(1).complains("`3` is not a number of variables from 0 to 2");
 }
 
 fn a_faulty_directive_is_placed() {

@@ -1,0 +1,139 @@
+//! The directives that need a training run: remarks ranked by it, and what acting on them buys.
+
+use crate::grade::Bench;
+use anyhow::{Context, Result, ensure};
+use asif_jit::measurement::{Place, Remark, Status};
+use asif_jit::{Flags, Includes, Job, Measurement, Source};
+use maud::{Markup, html};
+use std::{cmp::Reverse, fs, path::Path};
+
+const PROFILE: &str = "training.profile";
+/// A longer list is cut short, since a page is not a terminal.
+const REMARKS_SHOWN: usize = 10;
+const OPT_OUT: &str = "__attribute__((uninitialized)) ";
+
+/// A program, with the profile of one run of it among its files.
+pub struct Trained<'a> {
+    job: Job,
+    bench: &'a dyn Bench,
+}
+
+impl<'a> Trained<'a> {
+    /// `command` has the flags of `job`, and `named` the files that it may include.
+    pub fn new(job: Job, command: &str, named: &[Source], bench: &'a dyn Bench) -> Result<Self> {
+        // Only a job that may read files writes a profile, so this one gets a folder of its own.
+        let folder = tempfile::tempdir().context("cannot make a folder for the profile")?;
+        for source in named {
+            let name = Path::new(&source.name).file_name().context("a block's file has no name")?;
+            fs::write(folder.path().join(name), &source.text)?;
+        }
+        let path = folder.path().join(PROFILE);
+        let more = [
+            format!("-I{}", folder.path().display()),
+            format!("-fprofile-generate={}", path.display()),
+        ];
+        let (flags, _) = Flags::extract(command.split_whitespace().map(str::to_owned).chain(more))?;
+        let training = Job { flags, includes: Includes::FileSystem, ..job.clone() };
+        ensure_it_exited(&bench.run(training)?.measurement)?;
+
+        let profile = Source::new(PROFILE, fs::read_to_string(path)?);
+        let includes = Includes::Only(named.iter().cloned().chain([profile]).collect());
+        let flags = job.flags.with(&format!("-fprofile-use={PROFILE}"))?;
+        Ok(Trained { job: Job { flags, includes, ..job }, bench })
+    }
+
+    /// The hottest remarks, as `asif show` prints them, and how many more pass the threshold.
+    pub fn ranked(&self, threshold: &str) -> Result<String> {
+        let threshold = if threshold.is_empty() { "0" } else { threshold };
+        let flags = format!("-fdiagnostics-hotness-threshold={threshold}");
+        let remarks = self.remarks(&flags)?;
+        ensure!(!remarks.is_empty(), "these flags print no remark");
+        let mut lines: Vec<_> = remarks.iter().take(REMARKS_SHOWN).map(Remark::to_string).collect();
+        if remarks.len() > REMARKS_SHOWN {
+            lines.push(format!("... and {} more", remarks.len() - REMARKS_SHOWN));
+        }
+        Ok(lines.join("\n"))
+    }
+
+    /// A bar for each of `counts`: what is still filled once that many variables have opted out.
+    pub fn curve(&self, counts: &str) -> Result<Markup> {
+        let variables = self.hottest_variables()?;
+        let whole = self.bytes_without(&[])?;
+        ensure!(whole > 0, "no automatic initialization runs under these flags");
+        let mut bars = Vec::new();
+        for word in ["0"].into_iter().chain(counts.split_whitespace()) {
+            let chosen = word.parse().ok().and_then(|count| variables.get(..count));
+            let chosen = chosen.with_context(|| {
+                format!("`{word}` is not a number of variables from 0 to {}", variables.len())
+            })?;
+            let left = self.bytes_without(chosen)?;
+            bars.push((chosen.len(), left, (100.0 * left as f64 / whole as f64).round()));
+        }
+        Ok(html! { figure.asif-exhibit {
+            figcaption {
+                "Bytes filled in one run, as the hottest of the " (variables.len()) " variables opt out"
+            }
+            div tabindex="0" { table {
+                thead { tr {
+                    @for name in ["opted out", "bytes", "left"] { th.asif-numeric scope="col" { (name) } }
+                    th aria-hidden="true" {}
+                } }
+                tbody { @for (count, left, percent) in bars { tr {
+                    td.asif-numeric { (count) }
+                    td.asif-numeric { (left) }
+                    td.asif-numeric { (percent) "%" }
+                    td aria-hidden="true" style="width: 100%" {
+                        div style={ "height: 1em; background: var(--links); width: " (percent) "%" } {}
+                    }
+                } } }
+            } }
+        } })
+    }
+
+    fn remarks(&self, more_flags: &str) -> Result<Vec<Remark>> {
+        let flags = self.job.flags.with(more_flags)?;
+        let run = self.bench.run(Job { flags, ..self.job.clone() })?;
+        ensure_it_exited(&run.measurement)?;
+        Ok(run.measurement.remarks.clone())
+    }
+
+    /// Where each variable whose fill survives is declared. Inlining may have copied it.
+    fn hottest_variables(&self) -> Result<Vec<Place>> {
+        let mut places = Vec::new();
+        for remark in self.remarks("-Rpass-missed=annotation-remarks")? {
+            if remark.pass == "annotation-remarks" && !places.contains(&remark.place) {
+                places.push(remark.place);
+            }
+        }
+        Ok(places)
+    }
+
+    /// Writes the attribute into the source, as a programmer would, and measures again.
+    fn bytes_without(&self, variables: &[Place]) -> Result<u64> {
+        let (mut job, mut variables) = (self.job.clone(), variables.to_vec());
+        variables.sort_by_key(|place| Reverse(place.column));
+        for Place { file, line, column } in variables {
+            let source = job.sources.iter_mut().find(|source| source.name == file);
+            let source = source.with_context(|| format!("a variable is in the header {file}"))?;
+            let above = source.text.split_inclusive('\n').take(line as usize - 1);
+            let before = above.flat_map(str::chars).count() + column as usize - 1;
+            let offset = source.text.chars().take(before).map(char::len_utf8).sum();
+            source.text.insert_str(offset, OPT_OUT);
+        }
+        let run = self.bench.run(job)?;
+        ensure_it_exited(&run.measurement)?;
+        let bytes = run.measurement.functions.values().map(|function| function.auto_init_bytes);
+        bytes.sum::<Option<u64>>().context("an object's size is known only at run time")
+    }
+}
+
+fn ensure_it_exited(measurement: &Measurement) -> Result<()> {
+    let messages = measurement.diagnostics.iter().map(|message| message.rendered.as_str());
+    ensure!(
+        measurement.status == Status::Exited,
+        "the program must run to its end, and its status is {}\n{}",
+        measurement.status,
+        messages.collect::<String>()
+    );
+    Ok(())
+}
