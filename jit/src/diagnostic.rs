@@ -7,6 +7,9 @@ use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 /// How many levels of macro expansion a message traces before it stops being helpful.
 const EXPANSIONS_SHOWN: usize = 4;
 
+/// How many bytes of a line, on each side of a message's place, the renderer has to measure.
+const LINE_REACH: usize = 100_000;
+
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Debug)]
@@ -85,7 +88,11 @@ fn snippet(sources: &SourceMap, span: Span) -> Snippet<'_, Annotation<'_>> {
     let line = file.line(span.start);
     let line_start = file.line_start(line);
     let text = file.text[line_start as usize..].split('\n').next().unwrap_or("");
-    let within_line = |offset: u32| text.floor_char_boundary((offset - line_start) as usize);
+    let column = (span.start - line_start) as usize;
+    let first = text.floor_char_boundary(column.saturating_sub(LINE_REACH));
+    let text = &text[first..text.floor_char_boundary(column + LINE_REACH)];
+    let within_line =
+        |offset: u32| text.floor_char_boundary((offset - line_start) as usize - first);
     let underlined = within_line(span.start)..within_line(span.end.max(span.start));
     Snippet::source(text)
         .path(&file.name)

@@ -46,6 +46,7 @@ impl Lexeme {
     /// The punctuator that this is, with digraphs translated, or "" for any other token.
     pub fn punctuator(&self) -> &str {
         match (self.kind, self.text.as_str()) {
+            (Kind::Punctuator, text) if text.len() == 1 => text,
             (Kind::Punctuator, "<:") => "[",
             (Kind::Punctuator, ":>") => "]",
             (Kind::Punctuator, "<%") => "{",
@@ -104,6 +105,7 @@ impl Lexer {
         let text = match &self.text[start..self.position] {
             name if kind == Kind::Identifier && name.contains('\\') => decode_identifier(name),
             raw if self.is_cxx && raw.starts_with("R\"") => cxx::cook(raw),
+            text if kind == Kind::Punctuator || text.len() == 1 => Name::new_inline(text),
             text => Name::new(text),
         };
         let spaced = start > before || before == 0 || self.byte(before - 1) == b'\n';
@@ -154,6 +156,9 @@ impl Lexer {
 
     fn span_from(&self, start: usize) -> Span {
         let original = |offset: usize| {
+            if self.removed.is_empty() {
+                return offset;
+            }
             let passed = self.removed.partition_point(|&(at, _)| at as usize <= offset);
             offset + self.removed[..passed].last().map_or(0, |&(_, bytes)| bytes as usize)
         };

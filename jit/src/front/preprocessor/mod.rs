@@ -116,7 +116,9 @@ impl Preprocessor<'_> {
             };
             self.budget.keep(&lexeme)?;
             let span = lexeme.span;
-            let digraph = kind == TokenKind::Punctuator && lexeme.text != lexeme.punctuator();
+            let digraph = kind == TokenKind::Punctuator
+                && lexeme.text.len() == 2
+                && lexeme.text != lexeme.punctuator();
             let text = if digraph { Name::new(lexeme.punctuator()) } else { lexeme.text };
             self.output.push(Token { kind, text, span });
         }

@@ -166,5 +166,10 @@ fn quote(mut lexemes: Vec<Lexeme>, span: Span) -> Lexeme {
 
 /// `text` as it must be written between double quotes.
 pub fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"")
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        escaped.extend(matches!(character, '\\' | '"').then_some('\\'));
+        escaped.push(character);
+    }
+    escaped
 }
