@@ -148,8 +148,7 @@ fn why_blames_asif_only_for_a_steady_and_defined_program() {
     why("int f(void) { int getpid(void); return getpid(); }")
         .prints("no pass can be blamed")
         .withholds("asif's");
-    why("int f(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#endif\nreturn 0; }")
-        .prints("probably asif's");
+    why("int f(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#endif\nreturn 0; }").prints("report it");
     why("int f(void) { return g; }").exits(1).complains("case.c:3:");
 }
 

@@ -186,5 +186,6 @@ impl Explanation {
     }
 }
 
-const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run, so the bug is \
-                       probably asif's. Please report it, with the program.";
+const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run. So either an \
+                       attribute such as `const`, `pure` or `must_write` is not true, or the bug is \
+                       asif's, in which case please report it, with the program.";
