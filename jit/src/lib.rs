@@ -1,9 +1,15 @@
-//! asif's compiler: C in, x86-64 in memory, and a [`Measurement`] of what the machine code did.
+//! asif's compiler: C or C++ in, x86-64 in memory, and a [`Measurement`] of what the machine code did.
 //!
 //! Data flows one way. `front` lowers source to `ir`; `passes` rewrite it with the help of
 //! `analysis`; `x64` turns it into bytes; `run` maps those bytes and runs them in a sandbox;
 //! `facts` reads the counters.
 //! Nothing here knows about courses or grades.
+
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
+compile_error!(
+    "asif runs the x86-64 code that it emits, against glibc, so it needs Linux on x86-64. On Windows \
+     use WSL 2. On a Mac or on ARM, use a container: `docker run --platform linux/amd64 -it rust`."
+);
 
 mod abstract_machine;
 mod analysis;

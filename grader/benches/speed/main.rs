@@ -1,0 +1,143 @@
+//! Runs asif beside tcc, gcc and valgrind, checks that their outputs agree, and prints ratios.
+//!
+//! `cargo bench -p asif --bench speed [-- snippet|kernels|scaling]`. It needs those three tools and
+//! GNU `time`. `ASIF` names another binary to measure.
+
+mod timing;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use timing::{Contender, peak_megabytes, race};
+
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed");
+/// The sizes of the generated programs, in statements or in functions.
+const SIZES: [usize; 2] = [300, 3000];
+
+struct Bench {
+    asif: String,
+    scratch: tempfile::TempDir,
+}
+
+fn main() {
+    let asif = std::env::var("ASIF").unwrap_or(env!("CARGO_BIN_EXE_asif").into());
+    let bench = Bench { asif, scratch: tempfile::tempdir().expect("there is a temporary folder") };
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts = [
+        ("snippet", Bench::snippet as fn(&Bench)),
+        ("kernels", Bench::kernels),
+        ("scaling", Bench::scaling),
+    ];
+    for (name, part) in parts {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            println!("\n{name}");
+            part(&bench);
+        }
+    }
+}
+
+impl Bench {
+    fn asif(&self, command: &str, source: &Path) -> Contender {
+        Contender::new(&self.asif, [command, "-O2"]).with(source)
+    }
+
+    /// The command that builds `source`, and the program that it makes.
+    fn gcc(&self, source: &Path) -> (Contender, PathBuf) {
+        let program = self.scratch.path().join("program");
+        let gcc = Contender::new("gcc", ["-O2", "-fno-tree-vectorize", "-o"]);
+        (gcc.with(&program).with(source).with("-lm"), program)
+    }
+
+    fn snippet(&self) {
+        let source = Path::new(HERE).join("snippet.c");
+        let [run, tcc] =
+            race([self.asif("run", &source), Contender::new("tcc", ["-run"]).with(&source)], 200);
+        assert_eq!(run.stdout, tcc.stdout);
+        println!(
+            "  run      {:6.1} ms, {:5.2} times tcc -run",
+            run.seconds * 1e3,
+            run.seconds / tcc.seconds
+        );
+
+        let (gcc, program) = self.gcc(&source);
+        let callgrind =
+            Contender::new("valgrind", ["--tool=callgrind", "--callgrind-out-file=/dev/null"]);
+        let [measure, gcc, callgrind] =
+            race([self.asif("measure", &source).with("--json"), gcc, callgrind.with(program)], 10);
+        assert_eq!(printed(&measure.stdout), callgrind.stdout);
+        let ratio = (gcc.seconds + callgrind.seconds) / measure.seconds;
+        println!(
+            "  measure  {:6.1} ms, {ratio:5.1} times faster than gcc and callgrind",
+            measure.seconds * 1e3
+        );
+        println!("  memory   {:6.1} MB", peak_megabytes(&self.asif("measure", &source)));
+    }
+
+    /// asif's times include compiling, and gcc's do not.
+    fn kernels(&self) {
+        let entries = fs::read_dir(Path::new(HERE).join("kernels")).expect("the kernels are there");
+        let mut sources: Vec<_> =
+            entries.map(|entry| entry.expect("it can be read").path()).collect();
+        sources.sort();
+        println!("  {:12} {:>8} {:>8}", "", "to gcc", "counted");
+        let mut logarithms = [0.0; 2];
+        for source in &sources {
+            let (gcc, program) = self.gcc(source);
+            race([gcc], 1);
+            let counted = self.asif("measure", source).with("--json");
+            let [theirs, ours, counted] =
+                race([Contender::new(program, []), self.asif("run", source), counted], 5);
+            assert_eq!([&ours.stdout, &printed(&counted.stdout)], [&theirs.stdout; 2]);
+            let ratios = [ours.seconds / theirs.seconds, counted.seconds / ours.seconds];
+            let name = source.file_stem().unwrap_or_default().to_string_lossy();
+            println!("  {name:12} {:8.2} {:8.2}", ratios[0], ratios[1]);
+            logarithms = [0, 1].map(|column| logarithms[column] + ratios[column].ln());
+        }
+        let [code, counted] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
+        println!("  {:12} {code:8.2} {counted:8.2}", "geomean");
+    }
+
+    fn scaling(&self) {
+        let shapes = [
+            ("one function", one_function as fn(usize) -> String),
+            ("many functions", many_functions),
+        ];
+        for (name, shape) in shapes {
+            let runs = SIZES.map(|size| {
+                let source = self.scratch.path().join(format!("{size}.c"));
+                fs::write(&source, shape(size)).expect("the temporary folder can be written");
+                self.asif("run", &source)
+            });
+            let [less, more] = runs.each_ref().map(peak_megabytes);
+            let [short, long] = race(runs, 3);
+            let (time, memory) = (long.seconds / short.seconds, more / less);
+            println!(
+                "  {name:15} ten times the source: {time:4.1} times the time, {memory:4.1} the memory"
+            );
+        }
+    }
+}
+
+/// What the program printed, from the JSON of `asif measure`.
+fn printed(json: &str) -> String {
+    let measurement: serde_json::Value = serde_json::from_str(json).expect("it is JSON");
+    measurement["stdout"].as_str().expect("it has output").into()
+}
+
+fn one_function(size: usize) -> String {
+    let statement = |n| {
+        let [tested, global, read, written] = [n % 61, n % 59, n * 7 % 53, n % 47];
+        format!(
+            "if (p[{tested}] > x) g[{global}] += s, s += p[{read}]; else p[{written}] = s ^ {n}, x++;\n"
+        )
+    };
+    let body: String = (0..size).map(statement).collect();
+    format!(
+        "unsigned g[64], a[64];\nint f(unsigned *p, unsigned x) {{ unsigned s = 0;\n{body}return s; }}\nint main() {{ f(a, 1); }}"
+    )
+}
+
+fn many_functions(size: usize) -> String {
+    let body = "for (int i = 0; i < n; i++) if (p[i] & 1) s += p[i]; else p[i] = s;";
+    let function = |n| format!("int f{n}(int *p, int n) {{ int s = {n}; {body} return s; }}\n");
+    (0..size).map(function).chain(["int main() {}".into()]).collect()
+}
