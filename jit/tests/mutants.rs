@@ -12,6 +12,7 @@ const MUTANTS: u64 = 60;
 pub fn trials() -> Vec<Trial> {
     vec![
         trial("mutants/c", || survives(Language::C)),
+        trial("mutants/cpp", || survives(Language::Cpp)),
         trial("mutants/ir", || survives(Language::Ir)),
     ]
 }

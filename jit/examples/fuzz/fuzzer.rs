@@ -4,7 +4,7 @@
 //! a word for another of its kind. Many mutants thus get past the parser, and with the verifier on
 //! they test the passes and the back end too. No mutant is run.
 
-use asif_jit::{Error, Job, Source, View, worker};
+use asif_jit::{Error, Includes, Job, Source, View, worker};
 use fastrand::Rng;
 use std::cell::OnceCell;
 use std::fs;
@@ -12,7 +12,18 @@ use std::fs;
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Language {
     C,
+    Cpp,
     Ir,
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Language::C => ".c",
+            Language::Cpp => ".cpp",
+            Language::Ir => ".ir",
+        }
+    }
 }
 
 /// Values at the edges, and text that seldom turns up in a working program.
@@ -41,7 +52,8 @@ impl Fuzzer {
     pub fn new(language: Language) -> Fuzzer {
         let original = |entry: walkdir::DirEntry| {
             let name = entry.file_name().to_str()?;
-            let wanted = name.ends_with(".c") || language == Language::Ir && name.ends_with(".ir");
+            let wanted = name.ends_with(language.extension())
+                || language == Language::Ir && name.ends_with(".c");
             let bytes = wanted.then(|| fs::read(entry.path()).expect("the tests are readable"))?;
             let source = Source::new(name, String::from_utf8_lossy(&bytes));
             Some(Original { source, ir: Default::default() })
@@ -61,14 +73,14 @@ impl Fuzzer {
             mutate(&mut pieces, &donor, random);
         }
         let flags = *pick(random, &["-O0", "-O2", "-O2 -Wall", "-O1 -std=c23", "-Og -std=c89"]);
-        let name = if self.language == Language::C { "mutant.c" } else { "mutant.ir" };
+        let name = format!("mutant{}", self.language.extension());
         Mutant { source: Source::new(name, pieces.concat()), flags }
     }
 
     fn original(&self, random: &mut Rng) -> &str {
         let attempt = |_| {
             let Original { source, ir } = pick(random, &self.corpus);
-            if self.language == Language::C {
+            if self.language != Language::Ir {
                 return Some(&source.text);
             }
             let (ir, level) = if random.bool() { (&ir[0], "-O0") } else { (&ir[1], "-O2") };
@@ -91,7 +103,10 @@ impl Mutant {
 
 fn compile(source: Source, flags: &str, view: View) -> Result<String, Error> {
     let flags = format!("{flags} --verify").parse().expect("the flags are valid");
-    worker::show(&Job::new(vec![source], flags), view, None).map(|shown| shown.text)
+    let header = Source::new("noisy.h", include_str!("../../tests/programs/cxx/noisy.h"));
+    let includes = Includes::Only(vec![header]);
+    worker::show(&Job { includes, ..Job::new(vec![source], flags) }, view, None)
+        .map(|shown| shown.text)
 }
 
 #[derive(PartialEq)]

@@ -1,4 +1,4 @@
-//! Fuzzes the C front end or the IR parser for a while, and saves each input that breaks asif.
+//! Fuzzes the front end or the IR parser for a while, and saves each input that breaks asif.
 
 mod fuzzer;
 

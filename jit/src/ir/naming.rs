@@ -27,7 +27,7 @@ pub fn shorten_names(modules: &mut [Module], is_reserved: fn(&str) -> bool) {
         let name = global.name.clone();
         let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
         if let Some((short, end)) =
-            ends.filter_map(|end| Some((chosen.get(&name[..end])?, end))).last()
+            ends.filter_map(|end| Some((chosen.get(&name[..end])?, end))).next_back()
         {
             global.name = format!("{short}{}", &name[end..]).into();
         }

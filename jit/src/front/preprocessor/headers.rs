@@ -20,13 +20,15 @@ const HEADERS: &[(&str, &str)] = &embed!(
 const CXX_HEADERS: &[(&str, &str)] = &embed!(
     "c++/array" "c++/cassert" "c++/cctype" "c++/cerrno" "c++/cfloat" "c++/cinttypes" "c++/climits"
     "c++/cmath" "c++/cstdarg" "c++/cstddef" "c++/cstdint" "c++/cstdio" "c++/cstdlib" "c++/cstring"
-    "c++/ctime" "c++/new" "c++/optional" "c++/string" "c++/utility"
+    "c++/ctime" "c++/math.h" "c++/new" "c++/optional" "c++/stdlib.h" "c++/string" "c++/utility"
 );
 
+/// C++ wraps a few of C's headers under their own names, and reaches the originals as `c/name`.
 pub fn text(name: &str, is_cxx: bool) -> Option<&'static str> {
-    let more = CXX_HEADERS.iter().filter(|_| is_cxx);
-    let is_meant = |known: &str| known.strip_prefix("c++/").unwrap_or(known) == name;
-    HEADERS.iter().chain(more).find(|(known, _)| is_meant(known)).map(|(_, text)| *text)
+    let own =
+        CXX_HEADERS.iter().find(|(known, _)| is_cxx && known.strip_prefix("c++/") == Some(name));
+    let name = name.strip_prefix("c/").filter(|_| is_cxx).unwrap_or(name);
+    own.or_else(|| HEADERS.iter().find(|(known, _)| *known == name)).map(|(_, text)| *text)
 }
 
 /// The C++ header that declares `std::name`.

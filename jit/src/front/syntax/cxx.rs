@@ -197,7 +197,7 @@ pub enum Control {
         body: Statement,
     },
     RangeFor {
-        variable: Entry,
+        variable: Box<Entry>,
         range: Expression,
         body: Statement,
     },

@@ -1,6 +1,9 @@
 #include "noisy.h"
 Noisy make(int n) { return Noisy(n); }
-struct Holder { const Noisy &held; int n; };
+struct Holder {
+    const Noisy &held;
+    int n;
+};
 const Noisy &global = Noisy(9);
 int main() {
     const Noisy &a = make(1);

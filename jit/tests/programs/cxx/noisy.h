@@ -8,9 +8,20 @@ struct Noisy {
     int id;
     Noisy(int id = 0) : id(id) { printf("+%d ", id); }
     Noisy(const Noisy &other) : id(other.id + 100) { printf("copy%d ", other.id); }
-    Noisy(Noisy &&other) noexcept : id(other.id) { printf("move%d ", id); other.id = -id; }
-    Noisy &operator=(const Noisy &other) { printf("%d=%d ", id, other.id); id = other.id; return *this; }
-    Noisy &operator=(Noisy &&other) { printf("%d<=%d ", id, other.id); id = other.id; return *this; }
+    Noisy(Noisy &&other) noexcept : id(other.id) {
+        printf("move%d ", id);
+        other.id = -id;
+    }
+    Noisy &operator=(const Noisy &other) {
+        printf("%d=%d ", id, other.id);
+        id = other.id;
+        return *this;
+    }
+    Noisy &operator=(Noisy &&other) {
+        printf("%d<=%d ", id, other.id);
+        id = other.id;
+        return *this;
+    }
     ~Noisy() { printf("~%d ", id); }
     int get() const { return id; }
 };

@@ -8,9 +8,17 @@ int leave(int how) {
         if (how == 1) break;
         if (how == 2) return a.get() + c.get();
         if (how == 3) goto out;
-        switch (i) { case 0: { Noisy d(30); break; } default: Noisy(31); }
+        switch (i) {
+        case 0: {
+            Noisy d(30);
+            break;
+        }
+        default: Noisy(31);
+        }
     }
 out:
     return 0;
 }
-int main() { for (int how = 0; how < 4; how++) printf("= %d\n", leave(how)); }
+int main() {
+    for (int how = 0; how < 4; how++) printf("= %d\n", leave(how));
+}

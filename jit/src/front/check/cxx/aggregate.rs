@@ -8,7 +8,7 @@ use super::prelude::*;
 use super::rank::Allow;
 use crate::front::types::BitField;
 
-type Rest<'s> = &'s [(Option<Identifier>, Argument)];
+type Rest<'s> = &'s [Listed];
 
 struct Flattening {
     items: Vec<Item>,

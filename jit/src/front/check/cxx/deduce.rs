@@ -133,18 +133,29 @@ impl Checker<'_> {
         }
         let Some(cxx::Named::Path(path)) = specifiers.named() else { return true };
         let Some((pattern, template)) =
-            path.last.arguments.as_ref().zip(self.class_template(path, it.region))
+            path.last.arguments.as_ref().zip(self.type_template(path, it.region))
         else {
             return true;
         };
+        let written = &self.cxx.templates[template].declarations[0];
+        if let cxx::Item::Alias(_, aliased) = &written.0.item {
+            // An alias stands for its right side. What that leaves undeduced, so does this.
+            let mut inner = Deduction::new(written, &[]);
+            return self.match_name(&mut inner, aliased, ty)
+                && pattern.iter().zip(inner.found).all(|(pattern, found)| {
+                    found.is_none_or(|value| {
+                        self.match_list(it, std::slice::from_ref(pattern), &[value])
+                    })
+                });
+        }
         let origin = ty
             .and_then(|ty| self.class(ty)?.origin.as_ref())
             .filter(|origin| origin.template == template);
         self.match_list(it, pattern, origin.map_or(&[], |origin| &origin.arguments))
     }
 
-    /// The class template that a path names, if nothing in its qualifiers depends on a parameter.
-    fn class_template(&self, path: &Path, from: RegionId) -> Option<TemplateId> {
+    /// The class or alias template that a path names, if nothing in its qualifiers depends on a parameter.
+    fn type_template(&self, path: &Path, from: RegionId) -> Option<TemplateId> {
         let regions = &self.cxx.regions;
         let mut found: Option<&Named> = None;
         for segment in path.qualifiers.iter().chain([&path.last]) {
@@ -158,7 +169,6 @@ impl Checker<'_> {
             found = Some(&all.first()?.named);
         }
         self.template_named(found?)
-            .filter(|&id| self.cxx.templates[id].kind == super::template::Kind::Class)
     }
 
     fn match_list(&self, it: &mut Deduction, pattern: &[Operand], arguments: &[Value]) -> bool {

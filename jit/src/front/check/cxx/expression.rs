@@ -123,10 +123,7 @@ impl Checker<'_> {
         all.iter().map(|expression| self.unconverted(expression)).collect()
     }
 
-    pub(super) fn list_items(
-        &mut self,
-        list: &cxx::List,
-    ) -> Result<Rc<[(Option<Identifier>, Argument)]>> {
+    pub(super) fn list_items(&mut self, list: &cxx::List) -> Result<Rc<[Listed]>> {
         list.items
             .iter()
             .map(|(member, value)| Ok((member.clone(), self.unconverted(value)?)))

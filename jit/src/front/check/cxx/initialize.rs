@@ -12,10 +12,13 @@ use crate::front::constant::Number;
 #[derive(Clone)]
 pub enum Argument {
     Value(Expression),
-    List(Rc<[(Option<Identifier>, Argument)]>, Span),
+    List(Rc<[Listed]>, Span),
     /// The name of several functions, or of a template.
     Overloads(Rc<super::overload::Overloads>, Span),
 }
+
+/// One value in braces, with the member that it is designated for.
+pub type Listed = (Option<Identifier>, Argument);
 
 impl From<Expression> for Argument {
     fn from(value: Expression) -> Argument {
@@ -53,7 +56,7 @@ pub enum Given {
     /// After `=`.
     Copy(Argument),
     Parenthesized(Vec<Argument>, Span),
-    Braced(Rc<[(Option<Identifier>, Argument)]>, Span),
+    Braced(Rc<[Listed]>, Span),
 }
 
 impl Given {
@@ -231,7 +234,7 @@ impl Checker<'_> {
     pub(super) fn list_initialize(
         &mut self,
         ty: &Type,
-        items: &[(Option<Identifier>, Argument)],
+        items: &[Listed],
         allow: Allow,
         span: Span,
     ) -> Result<Expression> {
@@ -282,7 +285,7 @@ impl Checker<'_> {
         let (may_lose, loses) = match (from, ty.integer(), value.constant()) {
             (_, Some(to), Some(Number::Integer(known))) => (false, !to.holds(known)),
             (Some(from), Some(to), _) => (
-                !value.ty.is_enum() && !(to.holds(from.smallest()) && to.holds(from.largest())),
+                !(value.ty.is_enum() || (to.holds(from.smallest()) && to.holds(from.largest()))),
                 false,
             ),
             (None, Some(_), known) => (true, known.is_some()),

@@ -38,7 +38,7 @@ mod prelude {
     pub(super) use super::super::conversion::{Purpose, convert};
     pub(super) use super::super::expression::sequence;
     pub(super) use super::super::{Checker, conflict, error, require};
-    pub(super) use super::initialize::{Argument, Given};
+    pub(super) use super::initialize::{Argument, Given, Listed};
     pub(super) use super::names::{Declared, Named};
     pub(super) use super::object::*;
     pub(super) use super::{Context, Territory};

@@ -149,7 +149,8 @@ impl Checker<'_> {
         let Local { name, ty, span, .. } = &self.unit.locals[id];
         let (ty, span, what) =
             (ty.clone(), *span, format!("the value of `{}`", name.clone().unwrap_or_default()));
-        if !is_required && !(ty.qualifiers == Qualifiers::CONST && ty.is_integer()) {
+        let is_fixed_integer = ty.qualifiers == Qualifiers::CONST && ty.is_integer();
+        if !is_required && !is_fixed_integer {
             return Ok(value);
         }
         let twin = self.new_global(None, ty, Linkage::Internal, span);

@@ -100,7 +100,7 @@ impl Parser {
     }
 
     fn range_for(&mut self) -> Result<Control> {
-        let variable = self.lone_entry()?;
+        let variable = Box::new(self.lone_entry()?);
         self.expect(":")?;
         let range = self.expression()?;
         self.expect(")")?;
