@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 /// Past its time limit, a program is looked at this often to see whether it is still computing.
 const GRACE: Duration = Duration::from_millis(100);
-/// However busy the machine, a program gets no more than this many times its limit.
+/// A program that sleeps between short bursts of work gets no more than this many times its limit.
 const MOST_STRETCH: u32 = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -157,7 +157,17 @@ impl Watch<'_> {
     fn was_kept_waiting(&mut self, time: Duration) -> nix::Result<bool> {
         let computed = Duration::from(ClockId::pid_cpu_clock_id(self.child)?.now()?);
         let is_computing = computed - std::mem::replace(&mut self.computed, computed) > GRACE / 200;
-        Ok(is_computing && computed < time && self.started.elapsed() < time * MOST_STRETCH)
+        let is_patient = is_computing && self.started.elapsed() < time * MOST_STRETCH;
+        Ok(computed < time && (is_patient || self.is_held_back()))
+    }
+
+    /// Whether a thread of the child waits for a processor or for the disk, and not by its own wish.
+    fn is_held_back(&self) -> bool {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child)).into_iter().flatten();
+        threads.flatten().any(|thread| {
+            let status = std::fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+            status.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with(['R', 'D']))
+        })
     }
 
     /// Waits for output or for the child to end, and returns whether there was output.
