@@ -1,7 +1,9 @@
 //! Small jobs on text that every layer needs.
 
 use anyhow::{Context, Result, ensure};
-use std::{fs::File, io::Read, path::Path};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::io::{Read, Write};
+use std::{fs::File, path::Path};
 
 /// A regular expression that is compiled once, on first use.
 macro_rules! pattern {
@@ -23,6 +25,58 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() as u64 <= limit, "{} is over {MAX_FILE_MEBIBYTES} MiB", path.display());
     Ok(bytes)
+}
+
+/// Replaces a file in one step, so that a kill leaves the old contents or the new. Only its owner
+/// can read it.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        if path.exists() && !path.is_file() {
+            return Ok(std::fs::write(path, bytes)?);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes).and_then(|()| file.as_file().sync_all())?;
+        anyhow::Ok(file.persist(&path).map(drop)?)
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A kind of JSON file, which begins by saying what it is.
+#[derive(Clone, Copy, Serialize)]
+pub struct Format {
+    #[serde(rename = "format")]
+    pub name: &'static str,
+    pub version: u32,
+}
+
+impl Format {
+    pub fn print(self, contents: &impl Serialize) -> Result<String> {
+        #[derive(Serialize)]
+        struct Labelled<T> {
+            #[serde(flatten)]
+            format: Format,
+            #[serde(flatten)]
+            contents: T,
+        }
+        Ok(serde_json::to_string_pretty(&Labelled { format: self, contents })? + "\n")
+    }
+
+    /// The version comes first, since a newer file may hold anything.
+    pub fn parse<T: DeserializeOwned>(self, json: &str) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        let foreign = || format!("it is damaged, or is not an {} file", self.name);
+        let Label { format, version } = serde_json::from_str(json).with_context(foreign)?;
+        ensure!(format == self.name, foreign());
+        ensure!(version <= self.version, "version {version} of its format needs a newer asif");
+        serde_json::from_str(json).context("it is damaged")
+    }
 }
 
 /// A file's text, without the byte order mark and carriage returns that some editors add.

@@ -16,6 +16,7 @@ mod suite {
     pub mod diagnosis;
     pub mod investigating;
     pub mod learning;
+    pub mod quizzes;
     pub mod rewrites;
     pub mod server;
     pub mod support;
@@ -23,7 +24,7 @@ mod suite {
 }
 
 use libtest_mimic::{Arguments, Trial};
-use std::{fs, path::Path, process::ExitCode};
+use std::process::ExitCode;
 use suite::support::Desk;
 
 fn main() -> ExitCode {
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         suite::diagnosis::trials(),
         suite::investigating::trials(),
         suite::learning::trials(),
+        suite::quizzes::trials(),
         suite::rewrites::trials(),
         suite::witnesses::trials(),
         suite::server::trials(),
@@ -56,12 +58,12 @@ fn built_in_course() -> Vec<Trial> {
             Desk::new().asif(&["lab", "check", &id]).exits(0).prints(&id);
         })
     };
-    let listed = Desk::new().asif(&["list", "--json"]).exits(0).json();
-    let exercises = listed.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().into());
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("course/quizzes");
-    let quizzes = fs::read_dir(folder).unwrap().map(|entry| {
-        let quiz: toml::Table = fs::read_to_string(entry.unwrap().path()).unwrap().parse().unwrap();
-        quiz["id"].as_str().unwrap().to_owned()
-    });
-    exercises.map(|id| check("exercise", id)).chain(quizzes.map(|id| check("quiz", id))).collect()
+    let listed = |kind: &'static str, command: &[&str]| {
+        let list = Desk::new().asif(command).exits(0).json();
+        let ids = list.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().to_owned());
+        ids.map(|id| check(kind, id)).collect::<Vec<_>>()
+    };
+    let mut trials = listed("exercise", &["list", "--json"]);
+    trials.extend(listed("quiz", &["quiz", "list", "--json"]));
+    trials
 }

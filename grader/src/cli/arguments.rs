@@ -121,6 +121,9 @@ pub enum Command {
         #[arg(long, value_name = "CC")]
         with: Vec<String>,
     },
+    /// Take a quiz in the terminal, or grade a folder of submissions
+    #[command(subcommand, after_help = "Example:\n  asif quiz take warm-up --student 00123")]
+    Quiz(super::quiz::QuizCommand),
     /// Tools for the author of a course
     #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
     Lab(LabCommand),

@@ -19,10 +19,12 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     // An ID that is missing because its file has a fault needs no second message.
     for id in only.iter().filter(|_| course.faults.is_empty()) {
         if course.quizzes.iter().all(|quiz| quiz.id != *id) {
-            faults.extend(course.exercise(id).err().map(|error| super::describe(&error)));
+            faults.extend(course.any_exercise(id).err().map(|error| super::describe(&error)));
         }
     }
-    let exercises: Vec<_> = course.exercises.iter().filter(|it| is_wanted(it.id())).collect();
+    let quizzes: Vec<_> = course.quizzes.iter().filter(|quiz| is_wanted(&quiz.id)).collect();
+    let is_needed = |id: &str| is_wanted(id) || quizzes.iter().any(|quiz| quiz.uses(id));
+    let exercises: Vec<_> = course.all_exercises().filter(|it| is_needed(it.id())).collect();
     let mut tally = compare.map(|names| Tally {
         peers: Peers::find(names),
         agreed: 0,
@@ -37,9 +39,8 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         }
         faults.extend(audit.faults.iter().map(ToString::to_string));
     }
-    for quiz in course.quizzes.iter().filter(|quiz| is_wanted(&quiz.id)) {
-        let (questions, points) =
-            (counted(quiz.points.len(), "question"), quiz.points.iter().sum::<f64>());
+    for quiz in quizzes {
+        let (questions, points) = (counted(quiz.length(), "question"), quiz.total());
         let summary = format!("quiz “{}”: {questions}, {}", quiz.title, counted(points, "point"));
         writeln!(
             out,

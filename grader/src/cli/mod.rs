@@ -6,8 +6,10 @@ mod compiler;
 mod draft;
 mod investigate;
 mod learner;
+mod quiz;
 mod side_by_side;
 mod study;
+mod take;
 mod terminal;
 
 use crate::course::Course;
@@ -75,6 +77,7 @@ fn dispatch() -> Result<u8> {
         Some(Command::Serve { port, no_open }) => {
             learner::serve(tutor(root, None)?, port, !no_open)
         }
+        Some(Command::Quiz(command)) => quiz::run(root, command),
         Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
             author::check(root, &only, (compare || !with.is_empty()).then_some(&with))
         }

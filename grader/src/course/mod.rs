@@ -10,15 +10,18 @@ mod files;
 mod format;
 mod parameters;
 mod question;
-mod quiz;
+pub mod quiz;
+mod quiz_format;
 mod variant;
 
 pub use exercise::Exercise;
 pub use fact::{Condition, Fact};
 pub use fault::{Document, Fault};
 pub use files::Files;
+pub use parameters::{Draw, lot};
 pub use question::{Choice, Kind, Question, Rewrite, Truth, Witness};
-pub use quiz::Quiz;
+pub use quiz::{Quiz, Schedule};
+pub use quiz_format::Feedback;
 pub use variant::Variant;
 
 use crate::text::suggest;
@@ -32,6 +35,8 @@ const MANIFEST: &str = "exercise.toml";
 pub struct Course {
     /// In the order of their folders.
     pub exercises: Vec<Exercise>,
+    /// Those under `quizzes/`, which only a quiz can ask: no chapter or study command sees them.
+    pub reserved: Vec<Exercise>,
     pub quizzes: Vec<Quiz>,
     pub faults: Vec<Fault>,
     pub files: Files,
@@ -50,10 +55,32 @@ impl Course {
     }
 
     pub fn exercise(&self, id: &str) -> Result<&Exercise> {
-        self.exercises.iter().find(|exercise| exercise.id() == id).ok_or_else(|| {
-            let advice = suggest(id, self.exercises.iter().map(Exercise::id));
+        self.find("exercise", id, self.exercises.iter(), Exercise::id)
+    }
+
+    /// An exercise, even one that is reserved for quizzes.
+    pub fn any_exercise(&self, id: &str) -> Result<&Exercise> {
+        self.find("exercise", id, self.all_exercises(), Exercise::id)
+    }
+
+    pub fn all_exercises(&self) -> impl Iterator<Item = &Exercise> + Clone {
+        self.exercises.iter().chain(&self.reserved)
+    }
+
+    pub fn quiz(&self, id: &str) -> Result<&Quiz> {
+        self.find("quiz", id, self.quizzes.iter(), |quiz| &quiz.id)
+    }
+
+    fn find<'a, T>(
+        &self,
+        kind: &str,
+        id: &str,
+        all: impl Iterator<Item = &'a T> + Clone,
+        id_of: fn(&T) -> &str,
+    ) -> Result<&'a T> {
+        all.clone().find(|each| id_of(each) == id).ok_or_else(|| {
             let sound = if self.faults.is_empty() { "" } else { " that loads without a fault" };
-            anyhow!("there is no exercise `{id}`{sound}{advice}")
+            anyhow!("there is no {kind} `{id}`{sound}{}", suggest(id, all.map(id_of)))
         })
     }
 
@@ -73,16 +100,8 @@ impl Course {
     }
 
     fn load_exercises(&mut self) {
-        for folder in self.exercise_folders() {
-            let loaded = match self.document(&format!("{folder}/{MANIFEST}")) {
-                Some(document) => Exercise::load(&self.files, &folder, document),
-                None => Err(Fault::of(&self.shown_path(&folder), &format!("has no {MANIFEST}"))),
-            };
-            match loaded {
-                Ok(exercise) => self.exercises.push(exercise),
-                Err(fault) => self.faults.push(fault),
-            }
-        }
+        (self.exercises, self.reserved) =
+            (self.load_under("exercises"), self.load_under("quizzes"));
         if self.exercises.is_empty() && self.faults.is_empty() {
             let message = format!("holds no CHAPTER/NAME/{MANIFEST}");
             self.faults.push(Fault::of(&self.shown_path("exercises"), &message));
@@ -90,12 +109,27 @@ impl Course {
         self.drop_duplicates();
     }
 
+    fn load_under(&mut self, top: &str) -> Vec<Exercise> {
+        let mut exercises = Vec::new();
+        for folder in self.exercise_folders(top) {
+            let loaded = match self.document(&format!("{folder}/{MANIFEST}")) {
+                Some(document) => Exercise::load(&self.files, &folder, document),
+                None => Err(Fault::of(&self.shown_path(&folder), &format!("has no {MANIFEST}"))),
+            };
+            match loaded {
+                Ok(exercise) => exercises.push(exercise),
+                Err(fault) => self.faults.push(fault),
+            }
+        }
+        exercises
+    }
+
     /// The folders that hold an exercise, or a subject that belongs to none, with `2-x` before `10-x`.
-    fn exercise_folders(&self) -> Vec<String> {
+    fn exercise_folders(&self, top: &str) -> Vec<String> {
         let is_exercise = |folder: &Path| {
-            self.files.bytes(&format!("exercises/{}/{MANIFEST}", folder.display())).is_some()
+            self.files.bytes(&format!("{top}/{}/{MANIFEST}", folder.display())).is_some()
         };
-        let folders = self.files.under("exercises").filter_map(|path| {
+        let folders = self.files.under(top).filter_map(|path| {
             let (folder, name) = path.rsplit_once('/')?;
             let is_stray =
                 name.starts_with("subject.") && !Path::new(folder).ancestors().any(is_exercise);
@@ -103,13 +137,13 @@ impl Course {
         });
         let ordered: BTreeSet<(Vec<_>, &str)> =
             folders.map(|folder| (folder.split('/').map(numbered).collect(), folder)).collect();
-        ordered.into_iter().map(|(_, folder)| format!("exercises/{folder}")).collect()
+        ordered.into_iter().map(|(_, folder)| format!("{top}/{folder}")).collect()
     }
 
     /// Neither of two exercises with one ID is kept, since an answer could be meant for either.
     fn drop_duplicates(&mut self) {
         let (mut first_paths, mut duplicated) = (BTreeMap::new(), BTreeSet::new());
-        for exercise in &self.exercises {
+        for exercise in self.exercises.iter().chain(&self.reserved) {
             let (id, document) = (exercise.id(), &exercise.document);
             if let Some(other) = first_paths.insert(id, &document.path) {
                 let message = format!("duplicate exercise ID `{id}`; {other} has it too");
@@ -117,11 +151,15 @@ impl Course {
                 duplicated.insert(id.to_owned());
             }
         }
-        self.exercises.retain(|exercise| !duplicated.contains(exercise.id()));
+        for exercises in [&mut self.exercises, &mut self.reserved] {
+            exercises.retain(|exercise| !duplicated.contains(exercise.id()));
+        }
     }
 
     fn load_quizzes(&mut self) {
-        let names = self.files.under("quizzes").filter(|name| name.ends_with(".toml"));
+        let is_quiz =
+            |name: &&str| name.ends_with(".toml") && !name.ends_with(&format!("/{MANIFEST}"));
+        let names = self.files.under("quizzes").filter(is_quiz);
         let documents: Vec<_> =
             names.filter_map(|name| self.document(&format!("quizzes/{name}"))).collect();
         for document in documents {

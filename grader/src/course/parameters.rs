@@ -2,6 +2,7 @@
 
 use crate::text::pattern;
 use regex::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 
@@ -10,18 +11,14 @@ use std::collections::BTreeMap;
 pub struct Parameters(pub BTreeMap<String, Vec<String>>);
 
 /// One value for each parameter.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draw(BTreeMap<String, String>);
 
 impl Parameters {
     /// Recorded attempts name only their seed, so this algorithm must never change. Each parameter is
     /// drawn on its own, so that adding one leaves the others as they were.
     pub fn draw(&self, exercise: &str, seed: u64) -> Draw {
-        self.pick(|name, count| {
-            let digest = Sha256::digest(format!("{seed}/{exercise}/{name}"));
-            let number = digest[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-            (number % count as u64) as usize
-        })
+        self.pick(|name, count| (lot(&format!("{seed}/{exercise}/{name}")) % count as u64) as usize)
     }
 
     /// How many different draws there are.
@@ -56,12 +53,27 @@ impl Parameters {
     }
 }
 
+/// A number that is as good as random, and always the same for the same text.
+pub fn lot(text: &str) -> u64 {
+    Sha256::digest(text)[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte))
+}
+
 /// Matches `{{name}}`.
 pub fn placeholder() -> &'static Regex {
     pattern!(r"\{\{ *([A-Za-z_][A-Za-z0-9_-]*) *\}\}")
 }
 
 impl Draw {
+    /// With the values of an earlier draw, for the parameters that it had too.
+    pub fn keeping(mut self, earlier: Option<&Draw>) -> Draw {
+        for (name, value) in &mut self.0 {
+            if let Some(kept) = earlier.and_then(|earlier| earlier.0.get(name)) {
+                value.clone_from(kept);
+            }
+        }
+        self
+    }
+
     /// Fills in the parameters. Other double braces are C's own, and stay.
     pub fn fill(&self, template: &str) -> String {
         let value = |found: &Captures| self.0.get(&found[1]).map_or(&found[0], |v| v).to_owned();

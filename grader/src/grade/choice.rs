@@ -33,7 +33,7 @@ impl ChoiceKey {
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {
-        let Some(picked) = self.letters(answer).or_else(|| self.by_text(answer)) else {
+        let Some(picked) = picks(&self.options, answer) else {
             let (answer, last) = (excerpt(answer.trim()), Choice::letter(self.options.len() - 1));
             let problem = if answer.is_empty() { "Nothing".into() } else { format!("`{answer}`") };
             return Judgement::Invalid(format!(
@@ -55,27 +55,32 @@ impl ChoiceKey {
         let letters: Vec<_> = self.right.iter().map(|&i| Choice::letter(i).to_string()).collect();
         letters.join(", ")
     }
+}
 
-    /// Reads `b`, `(B)`, `a, c` and `a and c`, or `ac` unless it is also an option's text.
-    fn letters(&self, answer: &str) -> Option<BTreeSet<usize>> {
-        let lower = bare(answer).to_lowercase();
-        let words = lower.split(|c: char| c.is_whitespace() || ",;&+()".contains(c));
-        let words: Vec<&str> = words.filter(|word| !["", "and"].contains(word)).collect();
-        let is_run = |word: &&str| word.as_bytes().is_sorted_by(|a, b| a < b);
-        let is_text = lower.len() > 1 && self.by_text(answer).is_some();
-        if words.is_empty() || is_text || !words.iter().all(is_run) {
-            return None;
-        }
-        let index = |letter| (0..self.options.len()).find(|&i| Choice::letter(i) == letter);
-        words.concat().chars().map(index).collect()
-    }
+/// The options that an answer names.
+pub fn picks(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
+    letters(options, answer).or_else(|| by_text(options, answer))
+}
 
-    fn by_text(&self, answer: &str) -> Option<BTreeSet<usize>> {
-        let plain = |text: &str| -> Vec<String> {
-            bare(text).replace('`', "").split_whitespace().map(str::to_lowercase).collect()
-        };
-        let wanted = plain(answer);
-        let found = (0..self.options.len()).filter(|&i| plain(&self.options[i].text) == wanted);
-        Some(found.collect()).filter(|found: &BTreeSet<_>| found.len() == 1)
+/// Reads `b`, `(B)`, `a, c` and `a and c`, or `ac` unless it is also an option's text.
+fn letters(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
+    let lower = bare(answer).to_lowercase();
+    let words = lower.split(|c: char| c.is_whitespace() || ",;&+()".contains(c));
+    let words: Vec<&str> = words.filter(|word| !["", "and"].contains(word)).collect();
+    let is_run = |word: &&str| word.as_bytes().is_sorted_by(|a, b| a < b);
+    let is_text = lower.len() > 1 && by_text(options, answer).is_some();
+    if words.is_empty() || is_text || !words.iter().all(is_run) {
+        return None;
     }
+    let index = |letter| (0..options.len()).find(|&i| Choice::letter(i) == letter);
+    words.concat().chars().map(index).collect()
+}
+
+fn by_text(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
+    let plain = |text: &str| -> Vec<String> {
+        bare(text).replace('`', "").split_whitespace().map(str::to_lowercase).collect()
+    };
+    let wanted = plain(answer);
+    let found = (0..options.len()).filter(|&i| plain(&options[i].text) == wanted);
+    Some(found.collect()).filter(|found: &BTreeSet<_>| found.len() == 1)
 }

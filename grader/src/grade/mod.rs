@@ -10,6 +10,7 @@ mod assembly;
 mod choice;
 mod diagnosis;
 mod evidence;
+mod form;
 mod number;
 mod rewrite;
 pub mod statics;
@@ -20,6 +21,7 @@ mod tests;
 mod value;
 mod witness;
 
+pub use choice::picks;
 pub use evidence::{Column, Detail, Exhibit, Row, evidence, listing_and_frame};
 pub use value::Value;
 pub use witness::builds as witness_builds;
@@ -66,7 +68,7 @@ impl Graded {
         Graded { judgement, misconception: None, evidence }
     }
 
-    fn invalid(why: impl Into<String>) -> Graded {
+    pub fn invalid(why: impl Into<String>) -> Graded {
         Graded::new(Judgement::Invalid(why.into()), Vec::new())
     }
 }

@@ -16,8 +16,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MOST_REMEMBERED: usize = 1024;
 
 /// Runs each distinct job once.
-#[derive(Default)]
 pub struct Lab {
+    capacity: usize,
     runs: Results<Run>,
     checks: Results<Checked>,
 }
@@ -25,7 +25,17 @@ pub struct Lab {
 /// By the job's JSON.
 type Results<T> = Mutex<HashMap<String, Arc<T>>>;
 
+impl Default for Lab {
+    fn default() -> Lab {
+        Lab::remembering(MOST_REMEMBERED)
+    }
+}
+
 impl Lab {
+    pub fn remembering(capacity: usize) -> Lab {
+        Lab { capacity, runs: Results::default(), checks: Results::default() }
+    }
+
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
         Posed { variant, question, bench: self }
     }
@@ -33,7 +43,7 @@ impl Lab {
 
 impl Bench for Lab {
     fn run(&self, job: Job) -> Result<Arc<Run>> {
-        remembered(&self.runs, job, |job| self.run_afresh(job))
+        remembered(&self.runs, self.capacity, job, |job| self.run_afresh(job))
     }
 
     fn run_afresh(&self, job: Job) -> Result<Run> {
@@ -41,12 +51,15 @@ impl Bench for Lab {
     }
 
     fn check(&self, job: Job) -> Result<Arc<Checked>> {
-        remembered(&self.checks, Job { probes: Vec::new(), ..job }, |job| Ok(worker::check(&job)?))
+        remembered(&self.checks, self.capacity, Job { probes: Vec::new(), ..job }, |job| {
+            Ok(worker::check(&job)?)
+        })
     }
 }
 
 fn remembered<T>(
     results: &Results<T>,
+    capacity: usize,
     job: Job,
     work: impl FnOnce(Job) -> Result<T>,
 ) -> Result<Arc<T>> {
@@ -57,7 +70,7 @@ fn remembered<T>(
     }
     let result = Arc::new(work(job)?);
     let mut results = results();
-    if results.len() >= MOST_REMEMBERED {
+    if results.len() >= capacity {
         results.clear();
     }
     results.insert(name, result.clone());

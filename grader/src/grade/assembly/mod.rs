@@ -52,6 +52,10 @@ impl Assembly {
         Ok(Assembly { text, program, handed_over: listing.iter().map(registers).collect() })
     }
 
+    pub fn syntax_error(answer: &str) -> Option<String> {
+        Program::parse(answer).err()
+    }
+
     pub fn judge(&self, answer: &str) -> Judgement {
         let mut answer = match self.read(answer) {
             Ok(program) => program,

@@ -1,0 +1,66 @@
+//! Students as a registrar knows them: rosters in, grades out.
+
+mod export;
+mod roster;
+
+pub use export::{Format, export};
+pub use roster::{Column, Roster};
+
+use crate::text::excerpt;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Every identifier is kept as the roster spelled it, and is empty if the roster had none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    /// The first of the identifiers below that they have.
+    pub id: String,
+    pub name: String,
+    pub canvas_id: String,
+    /// The institution's: Canvas's SIS User ID, and Moodle's ID number.
+    pub number: String,
+    pub login: String,
+    pub email: String,
+    pub section: String,
+}
+
+impl Student {
+    /// Somebody known only from their submission.
+    pub fn named(id: &str, name: Option<&str>) -> Student {
+        let (id, name) = (id.trim().to_owned(), name.unwrap_or(id).trim().to_owned());
+        match id.contains('@') {
+            true => Student { email: id.clone(), id, name, ..Student::default() },
+            false => Student { number: id.clone(), id, name, ..Student::default() },
+        }
+    }
+
+    pub fn identifiers(&self) -> impl Iterator<Item = &String> {
+        [&self.canvas_id, &self.number, &self.login, &self.email]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+    }
+
+    pub fn answers_to(&self, identifier: &str) -> bool {
+        let wanted = identifier.trim().to_lowercase();
+        self.identifiers().any(|own| own.to_lowercase() == wanted)
+    }
+
+    /// Whether this is the same person, perhaps as another roster or none has them. A name is no
+    /// evidence of that.
+    pub fn is(&self, other: &Student) -> bool {
+        let is_bare = |student: &Student| student.identifiers().count() == 1;
+        self.id.to_lowercase() == other.id.to_lowercase()
+            || is_bare(other) && self.answers_to(&other.id)
+            || is_bare(self) && other.answers_to(&self.id)
+    }
+}
+
+/// For a terminal, where a name from a file must not carry control characters.
+impl fmt::Display for Student {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.name == self.id {
+            true => out.pad(&excerpt(&self.id)),
+            false => out.pad(&format!("{} ({})", excerpt(&self.name), excerpt(&self.id))),
+        }
+    }
+}

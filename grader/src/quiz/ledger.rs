@@ -1,0 +1,52 @@
+//! Every grading of one quiz's submissions, oldest first. Gradings are only ever added.
+
+use super::Grade;
+use crate::{gradebook::Roster, text};
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+const FORMAT: text::Format = text::Format { name: "asif-grades", version: 1 };
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ledger {
+    pub quiz: String,
+    pub title: String,
+    pub gradings: Vec<Grading>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Grading {
+    pub at: Timestamp,
+    /// Whether its students are those of a roster, and not just whoever submitted.
+    pub has_roster: bool,
+    pub grades: Vec<Grade>,
+}
+
+impl Ledger {
+    /// The file grows with each grading, so it is not held to the size of a user's input.
+    pub fn read(path: &Path) -> Result<Ledger> {
+        let parse = || FORMAT.parse(&text::decode(&std::fs::read(path)?));
+        parse().with_context(|| format!("cannot use the grades in {}", path.display()))
+    }
+
+    pub fn latest(&self) -> &[Grade] {
+        self.gradings.last().map_or(&[], |grading| &grading.grades)
+    }
+
+    /// The roster of the last grading, if it had one.
+    pub fn roster(&self) -> Option<Roster> {
+        let last = self.gradings.last().filter(|grading| grading.has_roster)?;
+        Some(Roster { students: last.grades.iter().map(|grade| grade.student.clone()).collect() })
+    }
+
+    /// Adds a grading and writes the file, unless it would repeat the last one.
+    pub fn record(&mut self, grades: Vec<Grade>, has_roster: bool, path: &Path) -> Result<()> {
+        if self.gradings.is_empty() || grades != self.latest() {
+            self.gradings.push(Grading { at: super::now(), has_roster, grades });
+            text::write(path, FORMAT.print(self)?.as_bytes())?;
+        }
+        Ok(())
+    }
+}

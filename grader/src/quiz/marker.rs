@@ -1,0 +1,304 @@
+//! From answers to points, and what a student is told on the way.
+//!
+//! While a quiz runs, a student gets a [`Standing`] and nothing else: no clue, diagnosis or evidence.
+//! What a submitted program printed is never shown at all, since it may have run beside a hidden
+//! driver.
+
+use super::sheet::Answer;
+use super::{Grade, Item, Mark, Outcome, Paper, Sheet};
+use crate::course::quiz::rounded;
+use crate::course::{Feedback, Kind, Quiz};
+use crate::grade::{Bench, Exhibit, Graded, Judgement, Posed, Run, picks};
+use crate::gradebook::Student;
+use crate::lab::Lab;
+use crate::tutor::{Reply, Verdict};
+use anyhow::Result;
+use asif_jit::measurement::{Status, StopCause};
+use asif_jit::{Job, checking::Checked};
+use std::cell::Cell;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+const SUBMITTED_MEMORY_BYTES: u64 = 1 << 30;
+
+pub struct Marker {
+    /// The author's programs, of which there are only so many. Submitted ones cannot crowd them out.
+    keys: Lab,
+    submitted: Lab,
+}
+
+/// All that a student may know of one question while the quiz runs.
+#[derive(Default)]
+pub struct Standing {
+    /// Of the last answer that was looked at. It is `Correct` or `Incorrect` only with immediate
+    /// feedback.
+    pub verdict: Option<Verdict>,
+    /// Why that answer is invalid, and what the compiler said of it.
+    pub flaw: Option<(String, Vec<Exhibit>)>,
+    /// With immediate feedback.
+    pub attempts_left: Option<u32>,
+}
+
+impl Standing {
+    /// One line of Markdown.
+    pub fn describe(&self) -> String {
+        let left = self.attempts_left.map(|left| match left {
+            0 => "No attempt is left.".to_owned(),
+            left => format!("{} left.", crate::text::counted(left, "attempt")),
+        });
+        match (self.verdict, &self.flaw, left) {
+            (Some(Verdict::Correct), ..) => "Correct.".into(),
+            (Some(Verdict::Incorrect), _, left) => {
+                format!("Incorrect. {}", left.unwrap_or_default())
+            }
+            (_, Some((why, _)), Some(_)) => format!("Not graded, and no attempt spent. {why}"),
+            (_, Some((why, _)), None) => format!("Saved, but it earns nothing as it is. {why}"),
+            (_, None, left) => left.unwrap_or("Saved.".into()),
+        }
+    }
+}
+
+/// An answer that was looked at.
+struct Attempt {
+    answer: String,
+    outcome: Outcome,
+    /// The share of the points that it earns, after any penalty.
+    credit: f64,
+    graded: Option<Graded>,
+}
+
+impl Default for Marker {
+    fn default() -> Marker {
+        Marker { keys: Lab::remembering(usize::MAX), submitted: Lab::remembering(256) }
+    }
+}
+
+impl Marker {
+    pub fn standing(&self, quiz: &Quiz, item: &Item, sheet: &Sheet) -> Result<Standing> {
+        let answers = sheet.answers_to(item);
+        let explain =
+            |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
+        if quiz.feedback != Feedback::Immediate {
+            let flaw = answers.last().map(|last| self.flaw(item, &last.canonical(item)));
+            let flaw = flaw.transpose()?.flatten().map(explain);
+            let verdict = flaw.as_ref().map(|_| Verdict::Invalid);
+            return Ok(Standing { verdict, flaw, attempts_left: None });
+        }
+        let mut attempts = self.attempts(quiz, item, answers)?;
+        let left = item.attempts - spent(&attempts);
+        let (verdict, flaw, left) = match attempts.pop() {
+            None => (None, None, left),
+            Some(Attempt { outcome: Outcome::Correct, .. }) => (Some(Verdict::Correct), None, 0),
+            Some(Attempt { outcome: Outcome::Unreadable, graded, .. }) => {
+                (Some(Verdict::Invalid), graded.map(explain), left)
+            }
+            Some(_) => (Some(Verdict::Incorrect), None, left),
+        };
+        Ok(Standing { verdict, flaw, attempts_left: Some(left) })
+    }
+
+    pub fn grade(&self, paper: &Paper, sheet: &Sheet, student: Student) -> Grade {
+        let mark = |item: &Item| {
+            let blank =
+                Mark { question: item.name.clone(), possible: item.points, ..Mark::default() };
+            self.mark(paper.quiz, item, sheet.answers_to(item), blank.clone()).unwrap_or_else(
+                |error| Mark {
+                    outcome: Outcome::Ungraded,
+                    message: Some(format!("{error:#}")),
+                    ..blank
+                },
+            )
+        };
+        let marks: Vec<_> = paper.items.iter().map(mark).collect();
+        let is_whole = marks.iter().all(|mark| mark.outcome != Outcome::Ungraded);
+        let score = is_whole.then(|| rounded(marks.iter().map(|mark| mark.points).sum()));
+        Grade { student, score, possible: paper.quiz.total(), marks, dealt: paper.deal() }
+    }
+
+    /// The answer, its explanation and its evidence, for a student whose time for them has come.
+    pub fn review(&self, item: &Item) -> Result<Reply> {
+        let reply = Reply::default().revealing(self.keys.pose(&item.variant, &item.question))?;
+        Ok(Reply { measured: reply.measured.as_deref().map(|key| spelled(item, key)), ..reply })
+    }
+
+    /// Measures the key ahead of the first student who needs it.
+    pub fn prepare(&self, item: &Item) -> Result<()> {
+        self.keys.pose(&item.variant, &item.question).answer().map(drop)
+    }
+
+    fn mark(&self, quiz: &Quiz, item: &Item, answers: &[Answer], blank: Mark) -> Result<Mark> {
+        if item.is_dropped {
+            return Ok(Mark { outcome: Outcome::Dropped, points: item.points, ..blank });
+        }
+        let posed = self.keys.pose(&item.variant, &item.question);
+        let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
+        let blank = Mark { key: key.map(|key| spelled(item, &key)), ..blank };
+        let attempts = self.attempts(quiz, item, answers)?;
+        let spent = spent(&attempts);
+        let rank = |attempt: &Attempt| (attempt.credit, attempt.outcome != Outcome::Unreadable);
+        let best = attempts.into_iter().reduce(|best, next| match rank(&next) >= rank(&best) {
+            true => next,
+            false => best,
+        });
+        let Some(Attempt { answer, outcome, credit, graded }) = best else { return Ok(blank) };
+        // Only now is a wrong prediction diagnosed, which takes many runs.
+        let graded = graded.map_or_else(|| posed.grade(&answer), Ok)?;
+        Ok(Mark {
+            outcome,
+            points: rounded(credit * item.points),
+            attempts: spent,
+            answer: Some(spelled(item, &answer)),
+            misconception: graded.misconception,
+            message: message(graded.judgement),
+            ..blank
+        })
+    }
+
+    /// With immediate feedback, the answers up to a right one or the last attempt. Otherwise the last.
+    fn attempts(&self, quiz: &Quiz, item: &Item, answers: &[Answer]) -> Result<Vec<Attempt>> {
+        let first = if quiz.feedback == Feedback::Immediate { 0 } else { answers.len().max(1) - 1 };
+        let mut attempts = Vec::new();
+        for answer in &answers[first..] {
+            let mut attempt = self.attempt(quiz, item, answer.canonical(item))?;
+            attempt.credit *= (1.0 - quiz.penalty * f64::from(spent(&attempts))).max(0.0);
+            let is_right = attempt.outcome == Outcome::Correct;
+            attempts.push(attempt);
+            if is_right || spent(&attempts) == item.attempts {
+                break;
+            }
+        }
+        Ok(attempts)
+    }
+
+    fn attempt(&self, quiz: &Quiz, item: &Item, answer: String) -> Result<Attempt> {
+        let (outcome, credit, graded) = if let Some(flaw) = self.flaw(item, &answer)? {
+            (Outcome::Unreadable, 0.0, Some(flaw))
+        } else if item.question.is_task() {
+            let bench = Leash::new(&self.submitted, &answer);
+            let graded = bench.pose(item).grade(&answer)?;
+            match graded.judgement {
+                Judgement::Correct => (Outcome::Correct, 1.0, Some(graded)),
+                _ if bench.ran_away.get() => (Outcome::Runaway, 0.0, Some(graded)),
+                _ => (Outcome::Incorrect, 0.0, Some(graded)),
+            }
+        } else {
+            let (key, _) = self.keys.pose(&item.variant, &item.question).key()?;
+            match share_of_options(item, &key.text(), &answer) {
+                _ if key.judge(&answer) == Judgement::Correct => (Outcome::Correct, 1.0, None),
+                Some(share) if quiz.partial_credit && share > 0.0 => {
+                    (Outcome::Partial, share, None)
+                }
+                _ => (Outcome::Incorrect, 0.0, None),
+            }
+        };
+        Ok(Attempt { answer, outcome, credit, graded })
+    }
+
+    fn flaw(&self, item: &Item, answer: &str) -> Result<Option<Graded>> {
+        if !item.question.is_task() {
+            return self.keys.pose(&item.variant, &item.question).flaw(answer);
+        }
+        match Leash::new(&self.submitted, answer).pose(item).flaw(answer) {
+            Err(error) if error.is::<Exhausted>() => Ok(Some(Graded::invalid(error.to_string()))),
+            flaw => flaw,
+        }
+    }
+}
+
+fn spent(attempts: &[Attempt]) -> u32 {
+    attempts.iter().filter(|attempt| attempt.outcome != Outcome::Unreadable).count() as u32
+}
+
+fn message(judgement: Judgement) -> Option<String> {
+    match judgement {
+        Judgement::Correct => None,
+        Judgement::Incorrect(message) => message,
+        Judgement::Invalid(why) => Some(why),
+    }
+}
+
+/// The share of the right options that were chosen, less that of the wrong ones, so that choosing
+/// them all earns nothing.
+fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
+    let Kind::Choice { options, several: true } = &item.question.kind else { return None };
+    let (right, chosen) = (picks(options, key)?, picks(options, answer)?);
+    let hits = chosen.intersection(&right).count();
+    let (misses, wrong) = (chosen.len() - hits, options.len() - right.len());
+    Some(hits as f64 / right.len() as f64 - misses as f64 / wrong.max(1) as f64)
+}
+
+/// Letters mean something else to each student, so a choice is told by its options' texts.
+fn spelled(item: &Item, answer: &str) -> String {
+    match &item.question.kind {
+        Kind::Choice { options, .. } if let Some(picked) = picks(options, answer) => {
+            picked.iter().map(|&at| options[at].text.as_str()).collect::<Vec<_>>().join("\n")
+        }
+        Kind::Rewrite(_) => answer.to_owned(),
+        _ => answer.trim().to_owned(),
+    }
+}
+
+/// A bench for submitted code, with less memory, that notices when the code has to be stopped.
+struct Leash<'a> {
+    lab: &'a Lab,
+    answer: &'a str,
+    ran_away: Cell<bool>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("It takes too much time or memory to compile.")]
+struct Exhausted;
+
+impl<'a> Leash<'a> {
+    fn new(lab: &'a Lab, answer: &'a str) -> Leash<'a> {
+        Leash { lab, answer: answer.trim(), ran_away: Cell::new(false) }
+    }
+
+    fn pose(&'a self, item: &'a Item) -> Posed<'a> {
+        Posed { variant: &item.variant, question: &item.question, bench: self }
+    }
+
+    fn shorten(mut job: Job) -> Job {
+        job.limits.memory_bytes = SUBMITTED_MEMORY_BYTES;
+        job
+    }
+}
+
+impl Bench for Leash<'_> {
+    fn run(&self, job: Job) -> Result<Arc<Run>> {
+        let run = self.lab.run(Leash::shorten(job))?;
+        if run.measurement.stop.as_ref().is_some_and(|it| it.cause == StopCause::CompilerLimit) {
+            return Err(Exhausted.into());
+        }
+        if matches!(run.measurement.status, Status::Timeout | Status::Limit)
+            && run.job.sources.iter().any(|source| source.text.contains(self.answer))
+        {
+            self.ran_away.set(true);
+        }
+        Ok(run)
+    }
+
+    fn run_afresh(&self, job: Job) -> Result<Run> {
+        self.lab.run_afresh(Leash::shorten(job))
+    }
+
+    fn check(&self, job: Job) -> Result<Arc<Checked>> {
+        self.lab.check(job)
+    }
+}
+
+/// `work` on each of `inputs`, on every core, with the results in order.
+pub fn in_parallel<T: Sync, R: Send + Sync>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let results: Vec<_> = inputs.iter().map(|_| OnceLock::new()).collect();
+    let queue = Mutex::new(inputs.iter().zip(&results));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some((input, result)) = next() {
+                    result.get_or_init(|| work(input));
+                }
+            });
+        }
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
+}

@@ -1,0 +1,77 @@
+//! What marking finds. It is stored, and is the JSON that instructors script against.
+
+use super::Deal;
+use crate::gradebook::Student;
+use serde::{Deserialize, Serialize};
+
+/// One student's result on one quiz.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    pub student: Student,
+    /// Null if they have no submission, or if a question of it could not be graded.
+    pub score: Option<f64>,
+    pub possible: f64,
+    pub marks: Vec<Mark>,
+    pub dealt: Deal,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    /// `EXERCISE/QUESTION`.
+    pub question: String,
+    pub outcome: Outcome,
+    pub points: f64,
+    pub possible: f64,
+    pub attempts: u32,
+    /// The answer that counted. A choice is spelled as the options' texts, one to a line.
+    pub answer: Option<String>,
+    /// The measured answer, spelled likewise. A task has none.
+    pub key: Option<String>,
+    /// What was wrong, in Markdown.
+    pub message: Option<String>,
+    /// The changed assumption, spelled as flags, under which the answer would be right.
+    pub misconception: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Outcome {
+    Correct,
+    Partial,
+    Incorrect,
+    /// Incorrect, with a program that had to be stopped.
+    Runaway,
+    Unreadable,
+    #[default]
+    Unanswered,
+    Dropped,
+    /// The question, or asif, is at fault.
+    Ungraded,
+}
+
+impl Grade {
+    /// For a student with nothing to mark.
+    pub fn absent(student: Student, possible: f64) -> Grade {
+        Grade { student, score: None, possible, marks: Vec::new(), dealt: Deal::default() }
+    }
+
+    /// `7.5/10`.
+    pub fn fraction(&self) -> String {
+        self.score.map_or("no grade".into(), |score| format!("{score}/{}", self.possible))
+    }
+
+    /// What the instructor should hear of.
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        self.marks.iter().filter_map(|Mark { question, outcome, message, .. }| match outcome {
+            Outcome::Runaway => Some(format!(
+                "the answer to {question} ran away and was stopped; it is marked wrong"
+            )),
+            Outcome::Ungraded => Some(format!(
+                "{question} cannot be graded, so there is no score: {}",
+                message.as_deref().unwrap_or_default()
+            )),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! Taking and marking quizzes, for the terminal, a folder of submissions and the class server alike.
+//!
+//! A student is dealt a [`Paper`] and fills in a [`Sheet`], which holds their answers and no score.
+//! The [`Clock`] says what they may do and see at each moment. The [`Marker`] measures afresh to turn
+//! a paper and a sheet into a [`Grade`], so regrading is only grading again.
+
+mod changes;
+mod clock;
+pub mod folder;
+pub mod gradescope;
+mod ledger;
+mod marker;
+mod marks;
+mod paper;
+mod sheet;
+
+pub use changes::{Change, changes};
+pub use clock::{Clock, Phase, local_time, now};
+pub use ledger::Ledger;
+pub use marker::{Marker, in_parallel};
+pub use marks::{Grade, Mark, Outcome};
+pub use paper::{Deal, Item, Paper, rules};
+pub use sheet::Sheet;

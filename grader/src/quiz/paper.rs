@@ -1,0 +1,181 @@
+//! One student's own version of a quiz.
+//!
+//! Everything is drawn from hashes of the quiz's ID and the student's, so the same student always
+//! gets the same paper. Submissions rely on that: these algorithms must never change.
+
+use super::clock::{Clock, local_time};
+use crate::course::quiz::{Entry, split_name};
+use crate::course::{Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
+use crate::text::counted;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub struct Paper<'a> {
+    pub quiz: &'a Quiz,
+    pub items: Vec<Item>,
+}
+
+/// One question of a paper.
+pub struct Item {
+    /// `EXERCISE/QUESTION`.
+    pub name: String,
+    pub variant: Variant,
+    /// With its options in the author's order, which is how it is graded.
+    pub question: Question,
+    /// With its options in the student's order.
+    pub shown: Question,
+    /// For each option as shown, its place in the author's order.
+    pub order: Vec<usize>,
+    pub points: f64,
+    pub attempts: u32,
+    pub is_dropped: bool,
+}
+
+/// The questions that a student drew, each with the values of its parameters. Where asif itself has
+/// kept this, it overrides a new draw, so that editing a pool or a list of values does not change what
+/// somebody was asked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Deal(pub BTreeMap<String, Draw>);
+
+impl<'a> Paper<'a> {
+    pub fn new(course: &Course, quiz: &'a Quiz, student: &str, dealt: &Deal) -> Result<Paper<'a>> {
+        let seed = lot(&format!("{}/{}", quiz.id, student.trim().to_lowercase()));
+        let mut items = Vec::new();
+        for entry in &quiz.entries {
+            for name in drawn(entry, seed, dealt) {
+                let (exercise, question) = split_name(name);
+                let exercise = course.any_exercise(exercise)?;
+                let draw = exercise.parameters.draw(exercise.id(), seed);
+                let earlier = dealt.0.iter().find(|it| split_name(it.0).0 == exercise.id());
+                let variant = exercise.instantiate(draw.keeping(earlier.map(|it| it.1)))?;
+                let question = variant.question(question)?.clone();
+                let (shown, order) = shuffled(&question, entry.shuffle.then_some((seed, name)));
+                items.push(Item {
+                    name: name.clone(),
+                    points: quiz.worth(entry, name),
+                    attempts: entry.attempts,
+                    is_dropped: quiz.dropped.contains(name),
+                    variant,
+                    question,
+                    shown,
+                    order,
+                });
+            }
+        }
+        Ok(Paper { quiz, items })
+    }
+
+    pub fn deal(&self) -> Deal {
+        Deal(self.items.iter().map(|item| (item.name.clone(), item.variant.draw.clone())).collect())
+    }
+
+    /// The questions that are put to the student.
+    pub fn asked(&self) -> Vec<&Item> {
+        self.items.iter().filter(|item| !item.is_dropped).collect()
+    }
+}
+
+/// The members of a pool with the lowest lots, in the author's order.
+fn drawn<'a>(entry: &'a Entry, seed: u64, dealt: &Deal) -> impl Iterator<Item = &'a String> {
+    let mut ranked: Vec<_> = entry.pool.iter().collect();
+    ranked
+        .sort_by_cached_key(|name| (!dealt.0.contains_key(*name), lot(&format!("{seed}/{name}"))));
+    ranked.truncate(entry.draw);
+    entry.pool.iter().filter(move |name| ranked.contains(name))
+}
+
+/// Sorting by independent lots makes every order as likely as any other.
+fn shuffled(question: &Question, by: Option<(u64, &String)>) -> (Question, Vec<usize>) {
+    let mut shown = question.clone();
+    let Kind::Choice { options, .. } = &mut shown.kind else { return (shown, Vec::new()) };
+    let mut order: Vec<_> = (0..options.len()).collect();
+    if let Some((seed, name)) = by {
+        order.sort_by_cached_key(|index| lot(&format!("{seed}/{name}/{index}")));
+    }
+    *options = order.iter().map(|&index| options[index].clone()).collect();
+    (shown, order)
+}
+
+/// What a student should know before starting, a sentence at a time.
+pub fn rules(quiz: &Quiz, clock: &Clock) -> Vec<String> {
+    let total = format!("It is worth {}.", counted(quiz.total(), "point"));
+    let limit =
+        clock.minutes().map(|it| format!("You have {} once you start.", counted(it, "minute")));
+    let closing = clock.closes().map(|closes| format!("It closes on {}.", local_time(closes)));
+    let answering = match quiz.feedback {
+        Feedback::Immediate => {
+            "You are told at once whether an answer is right. One that cannot be read costs no attempt."
+        }
+        _ => "You can change an answer until you hand in. The last one counts.",
+    };
+    let penalty = (quiz.penalty > 0.0 && quiz.feedback == Feedback::Immediate).then(|| {
+        let percent = crate::course::quiz::rounded(quiz.penalty * 100.0);
+        format!("Each wrong attempt costs {percent}% of the question's points.")
+    });
+    let credit = match quiz.partial_credit {
+        true => {
+            "Where several options may be right, you earn the share of the right ones that you \
+             choose, less the share of the wrong ones."
+        }
+        false => "An answer that is only partly right earns nothing.",
+    };
+    let review = match (quiz.feedback, clock.closes()) {
+        (Feedback::AfterSubmit, _) | (Feedback::Immediate, None) => "once you have handed in",
+        (Feedback::AfterClose | Feedback::Immediate, Some(_)) => "once it has closed for everybody",
+        (Feedback::AfterClose, None) | (Feedback::Never, _) => {
+            "when your instructor gives them out"
+        }
+    };
+    let review = format!("You see your score and the answers {review}.");
+    let (answering, credit) = (Some(answering.into()), Some(credit.into()));
+    [Some(total), limit, closing, answering, penalty, credit, Some(review)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::course::{Choice, Truth};
+
+    fn tally<T: Ord>(outcomes: impl Iterator<Item = T>) -> Vec<u32> {
+        let mut counts = BTreeMap::new();
+        outcomes.for_each(|outcome| *counts.entry(outcome).or_default() += 1);
+        counts.into_values().collect()
+    }
+
+    fn pool(names: &[&str]) -> Entry {
+        let pool = names.iter().map(ToString::to_string).collect();
+        Entry { pool, draw: 2, points: 1.0, attempts: 1, shuffle: true }
+    }
+
+    #[test]
+    fn every_order_of_options_is_as_likely() {
+        let option = Choice { text: String::new(), truth: Truth::Stated(false), why: None };
+        let mut question =
+            Course::open(None).unwrap().exercises[0].variant(0).unwrap().questions.remove(0);
+        question.kind = Kind::Choice { options: vec![option; 3], several: false };
+        let order = |seed| shuffled(&question, Some((seed, &"x/q".into()))).1;
+        let counts = tally((0..6000).map(order));
+        assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
+        assert_eq!([0, 1, 2].map(order), [[0, 1, 2], [0, 1, 2], [0, 1, 2]]);
+    }
+
+    #[test]
+    fn every_draw_from_a_pool_is_as_likely() {
+        let (entry, fresh) = (pool(&["x/a", "x/b", "x/c", "x/d"]), Deal::default());
+        let draw = |seed| drawn(&entry, seed, &fresh).collect::<Vec<_>>();
+        let counts = tally((0..6000).map(draw));
+        assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
+        assert_eq!([0, 1].map(draw), [["x/a", "x/b"], ["x/a", "x/b"]]);
+    }
+
+    #[test]
+    fn a_pool_that_grows_keeps_what_was_dealt() {
+        let dealt = Deal(["x/a", "x/b"].map(|name| (name.into(), Draw::default())).into());
+        let entry = pool(&["x/a", "x/b", "x/c", "x/d"]);
+        assert!((0..50).all(|seed| drawn(&entry, seed, &dealt).eq(["x/a", "x/b"])));
+    }
+}

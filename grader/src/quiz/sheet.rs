@@ -1,0 +1,139 @@
+//! A student's answers: the submission file, and what a class keeps of each attempt at a quiz.
+
+use super::{Deal, Item, Paper};
+use crate::course::{Choice, Feedback, Kind};
+use crate::grade::{MAX_ANSWER_BYTES, picks};
+use crate::text;
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const FORMAT: text::Format = text::Format { name: "asif-submission", version: 1 };
+/// Only a rewrite needs more.
+const MAX_SHORT_ANSWER_BYTES: usize = 4 << 10;
+/// With immediate feedback every answer is kept, even one that costs no attempt.
+pub const MOST_ANSWERS: usize = 30;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub quiz: String,
+    /// The ID from which the paper was drawn.
+    pub student: String,
+    pub name: Option<String>,
+    pub started: Timestamp,
+    pub handed_in: Option<Timestamp>,
+    /// What a student at a terminal says that they were granted.
+    #[serde(default)]
+    pub extra_minutes: u32,
+    pub dealt: Deal,
+    /// By `EXERCISE/QUESTION`, oldest first.
+    pub answers: BTreeMap<String, Vec<Answer>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// As it was given.
+    pub text: String,
+    pub at: Timestamp,
+    /// The options that it named, which letters would no longer tell once the author has added one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<Picked>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picked {
+    /// In the author's order, from 0.
+    pub index: usize,
+    pub text: String,
+}
+
+impl Sheet {
+    pub fn new(paper: &Paper, student: &str, started: Timestamp) -> Sheet {
+        Sheet {
+            quiz: paper.quiz.id.clone(),
+            student: student.trim().to_owned(),
+            name: None,
+            started,
+            handed_in: None,
+            extra_minutes: 0,
+            dealt: paper.deal(),
+            answers: BTreeMap::new(),
+        }
+    }
+
+    pub fn parse(json: &str) -> Result<Sheet> {
+        let sheet: Sheet = FORMAT.parse(json)?;
+        ensure!(!sheet.student.trim().is_empty(), "it names no student");
+        for (name, answers) in &sheet.answers {
+            let name = text::excerpt(name);
+            ensure!(answers.len() <= MOST_ANSWERS, "`{name}` has over {MOST_ANSWERS} answers");
+        }
+        Ok(sheet)
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        FORMAT.print(self)
+    }
+
+    pub fn answers_to(&self, item: &Item) -> &[Answer] {
+        self.answers.get(&item.name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Takes an answer without judging it, or says why not. Giving the same one again changes
+    /// nothing, so a request whose reply was lost can be repeated.
+    pub fn record(
+        &mut self,
+        feedback: Feedback,
+        item: &Item,
+        text: &str,
+        at: Timestamp,
+    ) -> Result<(), String> {
+        let is_rewrite = matches!(item.question.kind, Kind::Rewrite(_));
+        let limit = if is_rewrite { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
+        if text.len() > limit {
+            return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
+        }
+        let answers = self.answers.entry(item.name.clone()).or_default();
+        if answers.last().is_some_and(|last| last.text == text) {
+            return Ok(());
+        }
+        if feedback != Feedback::Immediate {
+            answers.clear();
+        } else if answers.len() == MOST_ANSWERS {
+            return Err(format!(
+                "A question takes {MOST_ANSWERS} answers at most, readable or not."
+            ));
+        }
+        if !text.trim().is_empty() {
+            answers.push(Answer { text: text.to_owned(), at, options: picked(item, text) });
+        }
+        Ok(())
+    }
+
+    /// How many of the questions have an answer.
+    pub fn answered(&self) -> usize {
+        self.answers.values().filter(|answers| !answers.is_empty()).count()
+    }
+}
+
+fn picked(item: &Item, text: &str) -> Vec<Picked> {
+    let Kind::Choice { options, .. } = &item.shown.kind else { return Vec::new() };
+    let picked = |at: usize| Picked { index: item.order[at], text: options[at].text.clone() };
+    picks(options, text).into_iter().flatten().map(picked).collect()
+}
+
+impl Answer {
+    /// The answer as the grader takes it, which for a choice is letters in the author's order. An
+    /// option is found by its text or, if it was reworded where it stood, by its place.
+    pub fn canonical(&self, item: &Item) -> String {
+        let Kind::Choice { options, .. } = &item.question.kind else { return self.text.clone() };
+        let named = if self.options.is_empty() { &picked(item, &self.text) } else { &self.options };
+        let letters = named.iter().map(|Picked { index, text }| {
+            let is_in_place = options.get(*index).is_some_and(|option| option.text == *text);
+            let moved = options.iter().position(|option| !is_in_place && option.text == *text);
+            Choice::letter(moved.unwrap_or(*index)).to_string()
+        });
+        letters.reduce(|list, letter| format!("{list}, {letter}")).unwrap_or(self.text.clone())
+    }
+}
