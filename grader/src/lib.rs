@@ -6,6 +6,7 @@
 //! `cli`, `book` and `web` are thin faces over the tutor.
 
 mod book;
+mod class;
 mod cli;
 mod comparison;
 mod course;

@@ -12,6 +12,8 @@ mod suite {
     pub mod book;
     pub mod browser;
     pub mod chromium;
+    pub mod classes;
+    pub mod classroom;
     pub mod compiling;
     pub mod diagnosis;
     pub mod investigating;
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         suite::authoring::trials(),
         suite::book::trials(),
         suite::browser::trials(),
+        suite::classes::trials(),
         suite::compiling::trials(),
         suite::diagnosis::trials(),
         suite::investigating::trials(),

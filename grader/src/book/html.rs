@@ -39,7 +39,7 @@ fn is_driver_needed(variant: &Variant) -> bool {
     variant.questions.iter().flat_map(Question::facts).any(Fact::depends_on_run)
 }
 
-fn source(source: &Source) -> Markup {
+pub fn source(source: &Source) -> Markup {
     let text = source.text.trim_end();
     let language = if source.name.ends_with(".c") { "language-c" } else { "language-cpp" };
     html! {
@@ -81,7 +81,7 @@ fn question(
 }
 
 /// What a task asks for, beyond its text.
-fn terms(question: &Question) -> Markup {
+pub fn terms(question: &Question) -> Markup {
     html! {
         @if let Kind::Rewrite(task) = &question.kind {
             p.asif-terms { "Required: " @for it in &task.conditions { code { (it.text) } " " } }
@@ -222,12 +222,12 @@ fn table(exhibit: &Exhibit) -> Markup {
     }
 }
 
-fn markdown(text: &str) -> Markup {
+pub fn markdown(text: &str) -> Markup {
     render(events(text))
 }
 
 /// Markdown that must fit within a line.
-fn inline(text: &str) -> Markup {
+pub fn inline(text: &str) -> Markup {
     render(events(text).filter(|event| {
         !matches!(event, Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph))
     }))

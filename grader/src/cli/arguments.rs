@@ -124,6 +124,12 @@ pub enum Command {
     /// Take a quiz in the terminal, or grade a folder of submissions
     #[command(subcommand, after_help = "Example:\n  asif quiz take warm-up --student 00123")]
     Quiz(super::quiz::QuizCommand),
+    /// Give quizzes to a class in the browser
+    #[command(
+        subcommand,
+        after_help = "Example:\n  asif class create cs101.db --roster roster.csv"
+    )]
+    Class(super::class::ClassCommand),
     /// Tools for the author of a course
     #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
     Lab(LabCommand),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod author;
+mod class;
 mod compiler;
 mod draft;
 mod investigate;
@@ -77,6 +78,7 @@ fn dispatch() -> Result<u8> {
         Some(Command::Serve { port, no_open }) => {
             learner::serve(tutor(root, None)?, port, !no_open)
         }
+        Some(Command::Class(command)) => class::run(root, command),
         Some(Command::Quiz(command)) => quiz::run(root, command),
         Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
             author::check(root, &only, (compare || !with.is_empty()).then_some(&with))

@@ -58,6 +58,12 @@ impl Entry {
 }
 
 impl Schedule {
+    /// With whatever it leaves unsaid taken from `other`.
+    pub fn or(self, other: Schedule) -> Schedule {
+        let (opens, closes) = (self.opens.or(other.opens), self.closes.or(other.closes));
+        Schedule { opens, closes, minutes: self.minutes.or(other.minutes) }
+    }
+
     pub fn is_backwards(&self) -> bool {
         self.opens.zip(self.closes).is_some_and(|(opens, closes)| closes <= opens)
     }

@@ -3,7 +3,7 @@
 mod export;
 mod roster;
 
-pub use export::{Format, export};
+pub use export::{Format, export, spreadsheet};
 pub use roster::{Column, Roster};
 
 use crate::text::excerpt;

@@ -117,7 +117,7 @@ impl Marker {
     /// The answer, its explanation and its evidence, for a student whose time for them has come.
     pub fn review(&self, item: &Item) -> Result<Reply> {
         let reply = Reply::default().revealing(self.keys.pose(&item.variant, &item.question))?;
-        Ok(Reply { measured: reply.measured.as_deref().map(|key| spelled(item, key)), ..reply })
+        Ok(Reply { measured: reply.measured.as_deref().map(|key| item.spelled(key)), ..reply })
     }
 
     /// Measures the key ahead of the first student who needs it.
@@ -131,7 +131,7 @@ impl Marker {
         }
         let posed = self.keys.pose(&item.variant, &item.question);
         let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
-        let blank = Mark { key: key.map(|key| spelled(item, &key)), ..blank };
+        let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };
         let attempts = self.attempts(quiz, item, answers)?;
         let spent = spent(&attempts);
         let rank = |attempt: &Attempt| (attempt.credit, attempt.outcome != Outcome::Unreadable);
@@ -146,7 +146,7 @@ impl Marker {
             outcome,
             points: rounded(credit * item.points),
             attempts: spent,
-            answer: Some(spelled(item, &answer)),
+            answer: Some(item.spelled(&answer)),
             misconception: graded.misconception,
             message: message(graded.judgement),
             ..blank
@@ -224,17 +224,6 @@ fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
     let hits = chosen.intersection(&right).count();
     let (misses, wrong) = (chosen.len() - hits, options.len() - right.len());
     Some(hits as f64 / right.len() as f64 - misses as f64 / wrong.max(1) as f64)
-}
-
-/// Letters mean something else to each student, so a choice is told by its options' texts.
-fn spelled(item: &Item, answer: &str) -> String {
-    match &item.question.kind {
-        Kind::Choice { options, .. } if let Some(picked) = picks(options, answer) => {
-            picked.iter().map(|&at| options[at].text.as_str()).collect::<Vec<_>>().join("\n")
-        }
-        Kind::Rewrite(_) => answer.to_owned(),
-        _ => answer.trim().to_owned(),
-    }
 }
 
 /// A bench for submitted code, with less memory, that notices when the code has to be stopped.

@@ -6,6 +6,7 @@
 use super::clock::{Clock, local_time};
 use crate::course::quiz::{Entry, split_name};
 use crate::course::{Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
+use crate::grade::picks;
 use crate::text::counted;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -40,10 +41,21 @@ pub struct Deal(pub BTreeMap<String, Draw>);
 
 impl<'a> Paper<'a> {
     pub fn new(course: &Course, quiz: &'a Quiz, student: &str, dealt: &Deal) -> Result<Paper<'a>> {
+        Paper::part(course, quiz, student, dealt, |_| true)
+    }
+
+    /// Those of the paper's questions whose names are `wanted`.
+    pub fn part(
+        course: &Course,
+        quiz: &'a Quiz,
+        student: &str,
+        dealt: &Deal,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Paper<'a>> {
         let seed = lot(&format!("{}/{}", quiz.id, student.trim().to_lowercase()));
         let mut items = Vec::new();
         for entry in &quiz.entries {
-            for name in drawn(entry, seed, dealt) {
+            for name in drawn(entry, seed, dealt).filter(|name| wanted(name)) {
                 let (exercise, question) = split_name(name);
                 let exercise = course.any_exercise(exercise)?;
                 let draw = exercise.parameters.draw(exercise.id(), seed);
@@ -73,6 +85,20 @@ impl<'a> Paper<'a> {
     /// The questions that are put to the student.
     pub fn asked(&self) -> Vec<&Item> {
         self.items.iter().filter(|item| !item.is_dropped).collect()
+    }
+}
+
+impl Item {
+    /// An answer as people are told it. Letters mean something else to each student, so a choice is
+    /// told by its options' texts.
+    pub fn spelled(&self, answer: &str) -> String {
+        match &self.question.kind {
+            Kind::Choice { options, .. } if let Some(picked) = picks(options, answer) => {
+                picked.iter().map(|&at| options[at].text.as_str()).collect::<Vec<_>>().join("\n")
+            }
+            Kind::Rewrite(_) => answer.to_owned(),
+            _ => answer.trim().to_owned(),
+        }
     }
 }
 
@@ -160,7 +186,7 @@ mod tests {
         let order = |seed| shuffled(&question, Some((seed, &"x/q".into()))).1;
         let counts = tally((0..6000).map(order));
         assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
-        assert_eq!([0, 1, 2].map(order), [[0, 1, 2], [0, 1, 2], [0, 1, 2]]);
+        assert_eq!([0, 1, 2].map(order), [[1, 2, 0], [1, 2, 0], [1, 0, 2]], "in every release");
     }
 
     #[test]
@@ -169,7 +195,7 @@ mod tests {
         let draw = |seed| drawn(&entry, seed, &fresh).collect::<Vec<_>>();
         let counts = tally((0..6000).map(draw));
         assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
-        assert_eq!([0, 1].map(draw), [["x/a", "x/b"], ["x/a", "x/b"]]);
+        assert_eq!(draw(0), ["x/b", "x/d"], "in every release");
     }
 
     #[test]

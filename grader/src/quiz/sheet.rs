@@ -95,7 +95,8 @@ impl Sheet {
             return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
         }
         let answers = self.answers.entry(item.name.clone()).or_default();
-        if answers.last().is_some_and(|last| last.text == text) {
+        let options = picked(item, text);
+        if answers.last().is_some_and(|last| last.text == text && last.options == options) {
             return Ok(());
         }
         if feedback != Feedback::Immediate {
@@ -106,7 +107,7 @@ impl Sheet {
             ));
         }
         if !text.trim().is_empty() {
-            answers.push(Answer { text: text.to_owned(), at, options: picked(item, text) });
+            answers.push(Answer { text: text.to_owned(), at, options });
         }
         Ok(())
     }

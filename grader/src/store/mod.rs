@@ -3,7 +3,7 @@
 //! Everything is keyed by the IDs of an exercise and a question, never by a path or a position, and
 //! attempts are only ever added. Each change is one statement, so a kill leaves all of it or none.
 
-mod schema;
+pub mod schema;
 
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OptionalExtension, params};

@@ -33,26 +33,31 @@ const MIGRATIONS: &[&str] = &["
 "];
 
 pub fn open(path: &Path) -> Result<Connection> {
+    open_as(path, APPLICATION_ID, MIGRATIONS)
+}
+
+/// Opens any of asif's kinds of database.
+pub fn open_as(path: &Path, kind: i32, migrations: &[&str]) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(PATIENCE)?;
     // Taking the write lock first makes processes that start together migrate one after another.
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let pending = pending_migrations(&transaction)?;
+    let pending = &migrations[version(&transaction, kind, migrations.len())?..];
     if !pending.is_empty() {
         transaction.execute_batch(&pending.concat())?;
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        transaction.pragma_update(None, "application_id", kind)?;
+        transaction.pragma_update(None, "user_version", migrations.len() as u32)?;
     }
     transaction.commit()?;
     Ok(connection)
 }
 
-fn pending_migrations(connection: &Connection) -> Result<&'static [&'static str]> {
+fn version(connection: &Connection, kind: i32, newest: usize) -> Result<usize> {
     let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                  FROM pragma_application_id, pragma_user_version";
     let (owner, version, tables): (i32, u32, u32) =
         connection.query_row(query, [], |row| row.try_into())?;
-    ensure!(owner == APPLICATION_ID || (owner, tables) == (0, 0), "it belongs to another program");
-    ensure!(version as usize <= MIGRATIONS.len(), "a newer asif wrote it; upgrade to open it");
-    Ok(&MIGRATIONS[version as usize..])
+    ensure!(owner == kind || (owner, tables) == (0, 0), "it belongs to another program");
+    ensure!(version as usize <= newest, "a newer asif wrote it; upgrade to open it");
+    Ok(version as usize)
 }

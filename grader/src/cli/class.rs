@@ -1,0 +1,380 @@
+//! `asif class`: making, changing and serving a class.
+
+use super::quiz::{Columns, ExportOptions, emit, print_changes, progress_bar};
+use super::terminal::{NOTICE, complain, print_json};
+use crate::class::{self, Class, Extension, Pupil, Records};
+use crate::course::Schedule;
+use crate::course::quiz::MOST_MINUTES;
+use crate::gradebook::{Roster, spreadsheet};
+use crate::quiz::{Grade, Phase, local_time, now};
+use crate::text::counted;
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, value_parser};
+use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use serde_json::json;
+use std::io::Write;
+use std::net::{IpAddr, TcpListener};
+use std::path::{Path, PathBuf};
+
+#[derive(Subcommand)]
+pub enum ClassCommand {
+    /// Make a class from a roster
+    #[command(
+        after_help = "Example:\n  asif class create cs101.db --roster roster.csv --quiz warm-up"
+    )]
+    Create {
+        #[command(flatten)]
+        enrolment: Enrolment,
+        /// What students see it called [default: the file's name]
+        #[arg(long)]
+        title: Option<String>,
+        /// Assign this quiz, at the times in its file; may be repeated
+        #[arg(long = "quiz", value_name = "QUIZ")]
+        quizzes: Vec<String>,
+    },
+    /// Bring the class up to date with a new roster
+    #[command(after_help = "Example:\n  asif class enrol cs101.db --roster roster.csv")]
+    Enrol(Enrolment),
+    /// Set a quiz, or change its times
+    #[command(
+        after_help = "A TIME is `now`, or a date and a time, in this machine's zone unless it has an offset.\n\n\
+                            Example:\n  asif class assign cs101.db final --closes '2027-03-02 11:00' --minutes 90"
+    )]
+    Assign {
+        #[command(flatten)]
+        target: Target,
+        /// When students may start
+        #[arg(long, value_name = "TIME", value_parser = moment)]
+        opens: Option<Timestamp>,
+        /// When it ends for everybody without extra time
+        #[arg(long, value_name = "TIME", value_parser = moment)]
+        closes: Option<Timestamp>,
+        /// The time limit
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MINUTES)))]
+        minutes: Option<u32>,
+    },
+    /// List every student's private link, as CSV for a mail merge
+    #[command(
+        after_help = "Example:\n  asif class links cs101.db --url https://quiz.example.edu --out links.csv"
+    )]
+    Links {
+        #[command(flatten)]
+        site: Site,
+        /// The file to write, in place of standard output
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Replace a link; the old one stops working at once
+    #[command(after_help = "Example:\n  asif class reissue cs101.db 00123")]
+    Reissue {
+        #[command(flatten)]
+        site: Site,
+        /// The student's ID, login or email address
+        #[arg(required_unless_present = "instructor", conflicts_with = "instructor")]
+        student: Option<String>,
+        /// Replace the instructor's link
+        #[arg(long)]
+        instructor: bool,
+    },
+    /// Give a student extra time
+    #[command(after_help = "Example:\n  asif class extend cs101.db 00123 50%")]
+    Extend {
+        /// The class's file
+        class: PathBuf,
+        /// The student's ID, login or email address
+        student: String,
+        /// Minutes, or a share of the time limit such as 50%; it replaces what they had
+        #[arg(value_parser = extension)]
+        extra: Extension,
+        /// For this quiz only
+        #[arg(long)]
+        quiz: Option<String>,
+    },
+    /// Serve the class, and print the instructor's link
+    #[command(after_help = "Example:\n  asif class serve cs101.db")]
+    Serve {
+        /// The class's file
+        class: PathBuf,
+        /// The port to listen on; 0 picks a free one
+        #[arg(long, value_name = "N", default_value_t = 2744)]
+        port: u16,
+        /// The address to listen on; 0.0.0.0 is all of them
+        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+        host: IpAddr,
+    },
+    /// Show scores and answers to the students who have finished, whatever the quiz says
+    #[command(after_help = "Example:\n  asif class release cs101.db final")]
+    Release(Target),
+    /// Show whose grade the quiz as it is now would change, and why
+    #[command(after_help = "Example:\n  asif class regrade cs101.db final --apply")]
+    Regrade {
+        #[command(flatten)]
+        target: Target,
+        /// Record the new grades; the earlier ones are kept
+        #[arg(long)]
+        apply: bool,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write the grades for a gradebook
+    #[command(
+        after_help = "Example:\n  asif class export cs101.db final --format canvas --out grades.csv"
+    )]
+    Export {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        options: ExportOptions,
+    },
+    /// Copy the class to a new file, even while it is being served
+    #[command(after_help = "Example:\n  asif class backup cs101.db cs101-monday.db")]
+    Backup {
+        /// The class's file
+        class: PathBuf,
+        /// The file to make
+        copy: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Enrolment {
+    /// The class's file
+    class: PathBuf,
+    /// A roster from Canvas, Moodle or a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    roster: PathBuf,
+    #[command(flatten)]
+    columns: Columns,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The class's file
+    class: PathBuf,
+    /// The quiz's ID
+    quiz: String,
+}
+
+#[derive(Args)]
+pub struct Site {
+    /// The class's file
+    class: PathBuf,
+    /// The address at which students reach the server
+    #[arg(long, default_value = "http://127.0.0.1:2744")]
+    url: String,
+}
+
+pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
+    let open = |path: &Path| {
+        let class = Class::open(path, root)?;
+        class.edition()?.course.faults.iter().for_each(|fault| complain(format!("{fault}\n")));
+        anyhow::Ok(class)
+    };
+    match command {
+        ClassCommand::Create { enrolment, title, quizzes } => {
+            create(root, &enrolment, title, &quizzes)
+        }
+        ClassCommand::Enrol(enrolment) => {
+            enrol(&Records::open(&enrolment.class)?, &enrolment.read()?)
+        }
+        ClassCommand::Assign { target, opens, closes, minutes } => {
+            assign(&open(&target.class)?, &target.quiz, Schedule { opens, closes, minutes })
+        }
+        ClassCommand::Links { site, out } => links(&site, out.as_deref()),
+        ClassCommand::Reissue { site, student, .. } => {
+            let records = Records::open(&site.class)?;
+            let pupil = student.map(|student| find(&records, &student)).transpose()?;
+            let token = records.reissue(pupil.as_ref().map(|pupil| pupil.key))?;
+            say(site.link(if pupil.is_some() { "s" } else { "i" }, &token))
+        }
+        ClassCommand::Extend { class, student, extra, quiz } => {
+            extend(&open(&class)?, &student, quiz.as_deref(), extra)
+        }
+        ClassCommand::Serve { class, port, host } => serve(open(&class)?, host, port),
+        ClassCommand::Release(Target { class, quiz }) => {
+            let class = open(&class)?;
+            class.assignment(&class.edition()?, &quiz)?;
+            class.records.release(&quiz)?;
+            say("Students who have finished can now see their scores and the answers.")
+        }
+        ClassCommand::Regrade { target, apply, json } => {
+            regrade(&open(&target.class)?, &target.quiz, apply, json)
+        }
+        ClassCommand::Export { target, options } => {
+            export(&open(&target.class)?, &target.quiz, &options)
+        }
+        ClassCommand::Backup { class, copy } => {
+            Records::open(&class)?.back_up(&copy)?;
+            say(format!("Wrote {}.", copy.display()))
+        }
+    }
+    .map(|()| 0)
+}
+
+/// Everything is checked first, so that a slip leaves no class half made.
+fn create(
+    root: Option<&Path>,
+    enrolment: &Enrolment,
+    title: Option<String>,
+    quizzes: &[String],
+) -> Result<()> {
+    let (path, roster) = (&enrolment.class, enrolment.read()?);
+    let course = super::open_course(root)?;
+    quizzes.iter().try_for_each(|quiz| course.quiz(quiz).map(drop))?;
+    let title = title.unwrap_or(path.file_stem().unwrap_or_default().display().to_string());
+    let root = root.map(Path::canonicalize).transpose()?;
+    Records::create(path, &title, root.as_deref())?.enrol(&roster)?;
+    say(format!("Made {}, with {}.", path.display(), counted(roster.students.len(), "student")))?;
+    let class = Class::open(path, None)?;
+    quizzes.iter().try_for_each(|quiz| assign(&class, quiz, Schedule::default()))
+}
+
+fn enrol(records: &Records, roster: &Roster) -> Result<()> {
+    let before = records.pupils()?;
+    records.enrol(roster)?;
+    let after = records.pupils()?;
+    for (verb, these, those) in [("joined", &after, &before), ("left", &before, &after)] {
+        let only_here =
+            these.iter().filter(|pupil| those.iter().all(|other| other.key != pupil.key));
+        only_here.into_iter().try_for_each(|pupil| say(format!("{verb}: {}", pupil.student)))?;
+    }
+    say(format!("The class has {}.", counted(after.len(), "student")))
+}
+
+fn assign(class: &Class, quiz: &str, times: Schedule) -> Result<()> {
+    let Schedule { opens, closes, minutes } = class.assign(quiz, times)?;
+    let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
+    let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
+    let limit = minutes
+        .map_or("no time limit".into(), |it| format!("a limit of {}", counted(it, "minute")));
+    say(format!("`{quiz}` {opens}, {closes}, and has {limit}."))
+}
+
+fn links(site: &Site, out: Option<&Path>) -> Result<()> {
+    let rows = Records::open(&site.class)?.pupils()?.into_iter().map(
+        |Pupil { student, token, .. }| {
+            vec![student.name, student.id, student.login, student.email, site.link("s", &token)]
+        },
+    );
+    let header = ["Name", "ID", "Login", "Email", "Link"].map(String::from).to_vec();
+    emit(&spreadsheet([header].into_iter().chain(rows))?, out)
+}
+
+fn extend(class: &Class, student: &str, quiz: Option<&str>, extra: Extension) -> Result<()> {
+    let (pupil, edition) = (find(&class.records, student)?, class.edition()?);
+    quiz.map(|quiz| class.assignment(&edition, quiz)).transpose()?;
+    class.records.extend(pupil.key, quiz, extra)?;
+    say(format!("Extra time for {}:", pupil.student))?;
+    for assignment in class.assignments(&edition)? {
+        let seat = class.seat(&assignment, pupil.clone())?;
+        let ends = seat.sheet.as_ref().and_then(|sheet| seat.clock.deadline(sheet));
+        let ends = ends.or(seat.clock.closes()).map(|at| format!(", until {}", local_time(at)));
+        let minutes = counted(seat.clock.extra_minutes, "minute");
+        say(format!("  {}: {minutes}{}", assignment.quiz.id, ends.unwrap_or_default()))?;
+    }
+    Ok(())
+}
+
+fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
+    class.assignments(&class.edition()?)?;
+    let listener = TcpListener::bind((host, port))
+        .with_context(|| format!("cannot listen on port {port} of {host}"))?;
+    if !host.is_loopback() {
+        complain(format!(
+            "{NOTICE}note:{NOTICE:#} without a TLS proxy, links cross the network in the clear"
+        ));
+    }
+    let (address, secret) = (listener.local_addr()?, class.records.about()?.secret);
+    say(format!(
+        "The instructor's page is at http://{address}/i/{secret} until you press Ctrl-C."
+    ))?;
+    class::serve(class, listener)
+}
+
+fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
+    let edition = class.edition()?;
+    class.assignments(&edition)?;
+    let (grades, changes) =
+        class.regrade(&class.assignment(&edition, quiz)?, apply, &progress_bar())?;
+    report_problems(&grades);
+    let grading = class.records.gradings(quiz)?;
+    if json {
+        let grading = apply.then_some(grading);
+        return print_json(
+            &json!({ "quiz": quiz, "grading": grading, "grades": grades, "changes": changes }),
+        );
+    }
+    print_changes(&mut anstream::stdout(), &changes)?;
+    match apply {
+        true => say(format!("This is grading {grading}.")),
+        false => say("Nothing was recorded; --apply does that."),
+    }
+}
+
+fn export(class: &Class, quiz: &str, options: &ExportOptions) -> Result<()> {
+    let edition = class.edition()?;
+    let assignment = class.assignment(&edition, quiz)?;
+    options.pick(class.records.gradings(quiz)?)?;
+    class.catch_up(&assignment, &progress_bar())?;
+    let seats = class.seats(&assignment)?;
+    let working =
+        seats.iter().filter(|it| matches!(it.phase(now()), Phase::Running { .. })).count();
+    if working > 0 {
+        complain(format!("note: still working: {}", counted(working, "student")));
+    }
+    let grades = class.grades(&assignment, options.grading)?;
+    report_problems(&grades);
+    options.write(quiz, &assignment.quiz.title, &grades)
+}
+
+fn report_problems(grades: &[Grade]) {
+    for grade in grades {
+        let student = &grade.student;
+        grade
+            .problems()
+            .for_each(|it| complain(format!("{NOTICE}problem:{NOTICE:#} {student}: {it}")));
+    }
+}
+
+fn find(records: &Records, identifier: &str) -> Result<Pupil> {
+    let mut pupils = records.pupils()?;
+    let roster = Roster { students: pupils.iter().map(|pupil| pupil.student.clone()).collect() };
+    let student = roster.find(identifier)?;
+    pupils.retain(|pupil| pupil.student == *student);
+    Ok(pupils.remove(0))
+}
+
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(anstream::stdout(), "{line}")?)
+}
+
+impl Enrolment {
+    fn read(&self) -> Result<Roster> {
+        Roster::read(&self.roster, &self.columns.named)
+    }
+}
+
+impl Site {
+    fn link(&self, role: &str, token: &str) -> String {
+        format!("{}/{role}/{token}", self.url.trim_end_matches('/'))
+    }
+}
+
+fn moment(text: &str) -> Result<Timestamp, &'static str> {
+    let local = || {
+        let time = text.parse::<DateTime>().ok().filter(|_| text.contains(':'))?;
+        TimeZone::system().to_timestamp(time).ok()
+    };
+    let found = if text == "now" { Some(now()) } else { text.parse().ok().or_else(local) };
+    found.ok_or("give `now`, or a date and a time such as '2027-03-02 09:00'")
+}
+
+fn extension(text: &str) -> Result<Extension, String> {
+    let number = |text: &str| text.parse().ok().filter(|&number| number <= MOST_MINUTES);
+    let extension = match text.strip_suffix('%') {
+        Some(share) => number(share).map(|percent| Extension { percent, minutes: 0 }),
+        None => number(text).map(|minutes| Extension { minutes, percent: 0 }),
+    };
+    extension.ok_or(format!("give up to {MOST_MINUTES} minutes, or a share such as 50%"))
+}

@@ -1,0 +1,297 @@
+//! `asif class`: what students can do, what they cannot see, and what the instructor learns.
+
+use super::chromium::Chromium;
+use super::classroom::{Classroom, paths, request};
+use super::quizzes::{FIX, QUIZ, ROSTER, desk};
+use super::support::{Desk, FOLDER, MANIFEST, Outcome, lacks};
+use pretty_assertions::assert_eq;
+use std::time::{Duration, Instant};
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    let mut trials = trials![a_student_takes_a_quiz_and_the_instructor_reads_the_result];
+    trials = trials.into_iter().map(|trial| trial.with_ignored_flag(lacks("chromium"))).collect();
+    trials.extend(trials![
+        no_route_gives_a_student_a_key,
+        submitted_code_can_bring_nothing_back,
+        an_acknowledged_answer_survives_a_kill,
+        the_server_owns_the_clock,
+        links_follow_the_roster_and_can_be_reissued,
+        regrading_reaches_a_running_server,
+    ]);
+    trials
+}
+
+/// The class `c.db`, being served, with the quiz `mid`.
+struct School {
+    desk: Desk,
+    room: Classroom,
+    /// The pages of ann, bob and cy.
+    links: Vec<String>,
+}
+
+impl School {
+    fn open(desk: Desk) -> School {
+        desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
+        let links = paths(&desk.asif(&["class", "links", "c.db"]).stdout);
+        School { room: School::serve(&desk), desk, links }
+    }
+
+    fn serve(desk: &Desk) -> Classroom {
+        Classroom::start(desk.command(&["class", "serve", "c.db", "--port", "0"]))
+    }
+
+    #[track_caller]
+    fn class(&self, command: &str, arguments: &[&str]) -> Outcome {
+        let outcome = self.desk.asif(&[&["class", command, "c.db"], arguments].concat());
+        outcome.exits(0);
+        outcome
+    }
+
+    fn get(&self, path: &str) -> (u16, String) {
+        request(&self.room.address, &format!("GET {path}"), None).unwrap()
+    }
+
+    fn post(&self, student: usize, action: &str, answer: Option<&str>) -> u16 {
+        let line = format!("POST {}/mid/{action}", self.links[student]);
+        request(&self.room.address, &line, answer).unwrap().0
+    }
+
+    fn answer(&self, student: usize, question: &str, answer: &str) -> u16 {
+        self.post(student, &format!("answers/total/{question}"), Some(answer))
+    }
+
+    fn page(&self, student: usize) -> String {
+        self.get(&format!("{}/mid", self.links[student])).1
+    }
+
+    /// The page, once it has `text`.
+    #[track_caller]
+    fn awaits(&self, path: &str, text: &str) -> String {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        loop {
+            let (_, page) = self.get(path);
+            if page.contains(text) {
+                return page;
+            }
+            assert!(Instant::now() < deadline, "no {text:?} in {page}");
+            std::thread::sleep(Duration::from_millis(200));
+        }
+    }
+}
+
+#[track_caller]
+fn assert_free_of(text: &str, secrets: &[&str]) {
+    for secret in secrets {
+        assert!(!text.contains(secret), "{secret:?} is in:\n{text}");
+    }
+}
+
+fn a_student_takes_a_quiz_and_the_instructor_reads_the_result() {
+    let terms = "minutes = 30\nfeedback = \"after-submit\"\nshuffle = false";
+    let school = School::open(desk(terms, &["reads", "slots", "pick", "fix"]));
+    let url = |path: &str| format!("http://{}{path}", school.room.address);
+    let within = |question: &str, rest: &str| format!("[data-question='total/{question}'] {rest}");
+    let mut browser = Chromium::open(&url(&school.links[2]));
+    browser.sees("td a", "Midterm");
+    browser.click("td a");
+    browser.sees("#start", "Start");
+    browser.click("#start");
+    browser.sees("#timer", "29 min");
+    browser.enter(&within("reads", "input"), "1");
+    browser.enter(&within("slots", "input"), "several");
+    browser.sees(&within("slots", ".status"), "is not a number");
+    browser.enter(&within("slots", "input"), "4");
+    browser.click(&within("pick", "[value=b]"));
+    browser.enter(&within("fix", "textarea"), FIX);
+    for question in ["reads", "slots", "pick", "fix"] {
+        browser.sees(&within(question, ".status"), "Saved.");
+    }
+    browser.reload();
+    browser.sees("#progress", "4 of 4 answered");
+    browser.sees(&within("pick", ":checked"), "b");
+    browser.sees(&within("fix", "textarea"), "*bias * n");
+    browser.evaluate("window.confirm = () => true");
+    browser.click("#submit button");
+    browser.sees(".score", "3/5");
+    browser.sees(&within("reads", "details"), "chinchilla");
+
+    browser.evaluate(&format!("location.href = '{}'", url(&school.room.instructor)));
+    browser.sees("h2 a", "Midterm");
+    browser.click("h2 a");
+    browser.sees("#students tbody", "=1+<b>1</b>\t43\tHanded in\t4\t3/5");
+    browser.sees(&within("reads", ".earned"), " 0%");
+    browser.sees(&within("reads", ".error"), "1 would be right");
+}
+
+/// The routes are read from the server's source, so that a new one is walked too.
+fn no_route_gives_a_student_a_key() {
+    let source = include_str!("../../src/class/server.rs");
+    let route = regex::Regex::new(r#"\.route\(\s*"([^"]+)""#).unwrap();
+    let mut routes: Vec<_> = route.captures_iter(source).map(|found| found[1].to_owned()).collect();
+    assert!(routes.len() > 10);
+    let of_the_book = ["/", "/api/total/reads/reveal", "/c.db", "/../course/quizzes/mid.toml"];
+    routes.extend(of_the_book.map(String::from));
+    // Once to start the quiz, once while it runs, and once after handing in.
+    routes.sort_by_key(|route| route.ends_with("submit"));
+    let routes = [&routes[..routes.len() - 1], &routes, &routes].concat();
+
+    for feedback in ["after-close", "immediate"] {
+        let terms = format!("feedback = \"{feedback}\"\ncloses = 2999-01-01T00:00:00Z");
+        let school = School::open(desk(&terms, &["output", "code", "pick", "fix"]));
+        school
+            .desk
+            .write("course/quizzes/later.toml", school.desk.read(QUIZ).replace("mid", "later"));
+        school.post(1, "start", None);
+        assert_eq!(school.answer(1, "output", "gazelle"), 204);
+        school.post(1, "submit", None);
+        let token = &school.links[0]["/s/".len()..];
+        let mut seen = school.page(0);
+        assert_free_of(&seen, &["bias"]);
+        for route in &routes {
+            let path = route.replace("{token}", token).replace("{secret}", token);
+            let path = path.replace("{key}", "2").replace("{format}", "json");
+            let questions = ["output", "code", "pick", "fix", "reads"];
+            let questions = questions.map(|id| path.replace("{*question}", &format!("total/{id}")));
+            let mut paths = questions.map(|path| path.replace("{quiz}", "mid")).to_vec();
+            paths.dedup();
+            paths.push(path.replace("{quiz}", "later"));
+            for (path, answer) in paths.iter().zip(["7", "ret", "Yes", "int x;", "1", "1"]) {
+                for (method, answer) in [("POST", Some(answer)), ("GET", None)] {
+                    let (status, body) = loop {
+                        match request(&school.room.address, &format!("{method} {path}"), answer) {
+                            Ok((429, _)) => std::thread::sleep(Duration::from_millis(100)),
+                            reply => break reply.unwrap(),
+                        }
+                    };
+                    let is_barred = path.starts_with("/i/") || path.contains("later");
+                    assert!(status < 500 && (!is_barred || status >= 404), "{path}: {status}");
+                    seen +=
+                        if path.ends_with(".css") || path.ends_with(".js") { "" } else { &body };
+                }
+            }
+        }
+        school.awaits(&format!("{}/mid", school.room.instructor), "<dt>Mean");
+        seen += &(school.page(0) + &school.get(&school.links[0]).1);
+        assert!(seen.contains("sum += *bias") && seen.contains("Handed in"));
+        assert_eq!(seen.contains("Incorrect"), feedback == "immediate");
+        let keys = ["2468", "movl", "chinchilla", "dromedary", "elephant", "would be right", "0/4"];
+        let never = [
+            "flamingo",
+            "aardvark",
+            "gazelle",
+            &school.links[1][3..],
+            &school.room.instructor[3..],
+        ];
+        assert_free_of(&seen.replace(token, ""), &[&keys[..], &never].concat());
+
+        // The same search does find the keys, once their time has come.
+        school.class("release", &["mid"]);
+        let review = school.awaits(&format!("{}/mid", school.links[0]), "Score");
+        assert!(
+            ["2468", "movl", "dromedary", "elephant", "0/4"].iter().all(|it| review.contains(it))
+        );
+        assert_free_of(&review, &never);
+    }
+}
+
+fn submitted_code_can_bring_nothing_back() {
+    let school = School::open(desk("feedback = \"immediate\"\nattempts = 10", &["fix"]));
+    school.post(0, "start", None);
+    let hidden = school.desk.path(&format!("{FOLDER}/hidden.c")).display().to_string();
+    let including = ["hidden.c", "solution.c", "../total/exercise.toml", "roster.csv", &hidden];
+    let including =
+        including.map(|file| (format!("#include \"{file}\"\n{FIX}"), "does not compile"));
+    let printing = |code: &str| {
+        let answer = FIX.replace("return *bias", &format!("{code} return *bias"));
+        (format!("#include <stdio.h>\n{answer}"), "Incorrect")
+    };
+    let reading = format!("char s[999]; puts(fgets(s, 999, fopen(\"{hidden}\", \"r\")));");
+    let echoing = "printf(\"%s%d\", \"hyena\", n);";
+    let standing = format!("{}/mid/answers/total/fix", school.links[0]);
+    let mut seen = String::new();
+    for (answer, words) in including.into_iter().chain([printing(&reading), printing(echoing)]) {
+        assert_eq!(school.answer(0, "fix", &answer), 204);
+        seen += &school.awaits(&standing, words);
+    }
+    assert_eq!(school.answer(0, "fix", &" ".repeat(70_000)), 422);
+    assert_free_of(&seen, &["flamingo", "elephant", "chinchilla", "Lee, Sam"]);
+    school.post(0, "submit", None);
+    seen += &school.awaits(&format!("{}/mid", school.links[0]), "Score");
+    assert_free_of(&seen, &["flamingo", "hyena1234", "hyena300"]);
+}
+
+fn an_acknowledged_answer_survives_a_kill() {
+    let school = School::open(desk("", &["reads"]));
+    school.post(0, "start", None);
+    assert_eq!(school.answer(0, "reads", "0x4D2"), 204);
+    let School { desk, room, links } = school;
+    drop(room);
+    let school = School { room: School::serve(&desk), desk, links };
+    assert!(school.page(0).contains("value=\"0x4D2\""));
+    school.post(0, "submit", None);
+    school.class("backup", &["copy.db"]);
+    school.desk.asif(&["class", "export", "copy.db", "mid"]).exits(0).prints("41,,A,2,2,2");
+}
+
+fn the_server_owns_the_clock() {
+    let school = School::open(desk("minutes = 10\nopens = 2999-01-01T00:00:00Z", &["reads"]));
+    school.post(0, "start", None);
+    assert_eq!(school.answer(0, "reads", "1234"), 404);
+    school.class("assign", &["mid", "--opens", "2001-01-01 09:00"]);
+    school.class("extend", &["BOB", "50%"]).prints("mid: 5 minutes");
+    for student in [0, 1] {
+        school.post(student, "start", None);
+        assert_eq!(school.answer(student, "reads", "1234"), 204);
+    }
+    school.class("assign", &["mid", "--closes", "now"]);
+    assert_eq!([0, 1].map(|student| school.answer(student, "reads", "1")), [409, 204]);
+    school.post(2, "start", None);
+    assert!(school.page(2).contains("Closed"));
+    school.class("export", &["mid"]).prints("41,,A,2,2,2").complains("still working: 1");
+    // The answers wait for the student with extra time.
+    assert_free_of(&school.page(0), &["chinchilla", "Score:"]);
+    school.class("extend", &["bob", "0"]);
+    assert!(school.page(0).contains("chinchilla"));
+}
+
+fn links_follow_the_roster_and_can_be_reissued() {
+    let school = School::open(desk("", &["reads"]));
+    school.post(0, "start", None);
+    school.answer(0, "reads", "77");
+    let link = paths(&school.class("reissue", &["00123"]).stdout).remove(0);
+    assert_eq!(school.get(&school.links[0]).0, 404);
+    assert!(school.get(&format!("{link}/mid")).1.contains("value=\"77\""));
+    school.class("reissue", &["--instructor"]);
+    assert_eq!(school.get(&school.room.instructor).0, 404);
+
+    school.desk.write("new.csv", ROSTER.replace("42,00124,bob", "44,00126,di"));
+    let enrolled = school.class("enrol", &["--roster", "new.csv"]);
+    enrolled.prints("joined: Lee, Sam (44)").prints("left: Lee, Sam (42)");
+    assert_eq!([1, 2].map(|student| school.get(&school.links[student]).0), [404, 200]);
+    school
+        .desk
+        .asif(&["class", "create", "c.db", "--roster", "new.csv"])
+        .exits(2)
+        .complains("exists");
+    school.desk.asif(&["class", "links", "new.csv"]).exits(2).complains("as a class");
+}
+
+fn regrading_reaches_a_running_server() {
+    let school = School::open(desk("feedback = \"after-submit\"", &["slots"]));
+    for student in [0, 1] {
+        school.post(student, "start", None);
+        school.answer(student, "slots", "0");
+    }
+    school.post(0, "submit", None);
+    school.awaits(&school.links[0], "0/1");
+    school.desk.edit(MANIFEST, "total.slots\"\nflags = \"-O0\"", "total.slots\"");
+    let preview = school.class("regrade", &["mid"]);
+    preview.prints("Lee, Sam (41): 0/1 → 1/1").prints("the answer is now `0`, not `4`");
+    school.awaits(&school.links[0], "0/1");
+    school.class("regrade", &["mid", "--apply"]).prints("grading 2");
+    school.post(1, "submit", None);
+    for link in &school.links[..2] {
+        school.awaits(link, "1/1");
+    }
+    school.class("export", &["mid", "--grading", "1"]).prints("41,,A,0,1,0");
+}
