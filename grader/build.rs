@@ -5,4 +5,5 @@ fn main() {
     // Every run, and every graded answer, starts this binary. Were it position-independent, the
     // loader would first patch some 50,000 pointers, which takes as long as compiling a snippet.
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    println!("cargo::rerun-if-changed=templates");
 }

@@ -140,6 +140,23 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum LabCommand {
+    /// Make a course, an exercise or a quiz that already works
+    #[command(after_help = "Examples:\n  asif lab new my-course\n  \
+                            asif lab new 02-loops/01-hoist --kind rewrite --course my-course")]
+    New {
+        /// A course's folder, a quiz's ID, or an exercise's NAME, CHAPTER/NAME or quizzes/QUIZ/NAME
+        name: String,
+        /// What to make [default: prediction within a course, and otherwise course]
+        #[arg(long, value_enum)]
+        kind: Option<crate::lab::Template>,
+    },
+    /// Print a file's JSON Schema, for an editor
+    #[command(after_help = "Example:\n  asif lab schema quiz")]
+    Schema {
+        /// The kind of file
+        #[arg(value_enum)]
+        file: crate::course::Schema,
+    },
     /// Measure every answer, and report every fault in the course
     #[command(after_help = "Example:\n  asif lab check --course my-course")]
     Check {

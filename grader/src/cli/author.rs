@@ -1,14 +1,27 @@
-//! The author's commands: checking a course and building its book.
+//! The author's commands: starting a course, checking it and building its book.
 
 use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
 use super::{FAILURE, side_by_side};
 use crate::book::{Edition, Publisher};
 use crate::comparison::{self, Line, Peers};
 use crate::course::{Course, Exercise};
-use crate::lab::{Audit, Lab};
+use crate::lab::{Audit, Lab, Template, scaffold};
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::{io::Write, path::Path};
+
+/// Without a `kind`, it makes an exercise if there is a course to put it in, and otherwise a course.
+pub fn new(root: Option<&Path>, name: &str, kind: Option<Template>) -> Result<u8> {
+    let is_in_course = root.is_some() || Path::new("exercises").is_dir();
+    let kind = kind.unwrap_or(if is_in_course { Template::Prediction } else { Template::Course });
+    let (root, mut out) = (root.unwrap_or(Path::new(".")), anstream::stdout().lock());
+    for path in scaffold(kind, name, root)? {
+        writeln!(out, "Wrote {}", path.strip_prefix(".").unwrap_or(&path).display())?;
+    }
+    let course = if kind == Template::Course { Path::new(name) } else { root };
+    writeln!(out, "Next: asif lab check --course {}", course.display())?;
+    Ok(0)
+}
 
 /// With `compare`, which may be empty, it names the compilers to compare with.
 pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
@@ -49,6 +62,7 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         )?;
     }
     if only.is_empty() {
+        faults.extend(course.orphans().iter().map(ToString::to_string));
         // The live edition measures no exercise, so it does not repeat the faults found above.
         let book =
             Publisher { course: &course, lab: &lab, edition: Edition::Live { seed: 0 } }.build();

@@ -80,6 +80,10 @@ fn dispatch() -> Result<u8> {
         }
         Some(Command::Class(command)) => class::run(root, command),
         Some(Command::Quiz(command)) => quiz::run(root, command),
+        Some(Command::Lab(LabCommand::New { name, kind })) => author::new(root, &name, kind),
+        Some(Command::Lab(LabCommand::Schema { file })) => {
+            quiz::emit(&file.json(), None).map(|()| 0)
+        }
         Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
             author::check(root, &only, (compare || !with.is_empty()).then_some(&with))
         }

@@ -18,6 +18,7 @@ const HEADER_EXTENSIONS: [&str; 5] = [".h", ".hh", ".hpp", ".inc", ".def"];
 pub struct Exercise {
     /// The name of the folder under `exercises/`.
     pub chapter: String,
+    pub(super) folder: String,
     pub parameters: Parameters,
     pub document: Document,
     pub(super) file: ExerciseFile,
@@ -51,6 +52,7 @@ impl Exercise {
         let is_header = |name: &&str| HEADER_EXTENSIONS.iter().any(|end| name.ends_with(end));
         let exercise = Exercise {
             chapter: folder.split('/').nth(1).unwrap_or(folder).to_owned(),
+            folder: folder.to_owned(),
             parameters: parameters(&document, &file)?,
             timeout: timeout(&document, &file)?,
             subject: unit("subject")?,

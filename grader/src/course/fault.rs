@@ -62,13 +62,17 @@ impl Document {
             .map_err(|error| self.fault(error.span().unwrap_or(0..0), &reword(error.message())))
     }
 
-    /// Checks that an ID is fit for a command line, a directive and a URL.
     pub fn check_id(&self, id: &Spanned<String>) -> Result<(), Fault> {
-        if pattern!(r"^\w[\w.-]*$").is_match(id.get_ref()) {
+        if is_id(id.get_ref()) {
             return Ok(());
         }
         Err(self.fault(id.span(), "an ID is made of letters, digits, `-`, `_` and `.`"))
     }
+}
+
+/// Whether a name is fit for a command line, a directive and a URL.
+pub fn is_id(name: &str) -> bool {
+    pattern!(r"^\w[\w.-]*$").is_match(name)
 }
 
 /// serde's message about a key, in TOML's terms and with a suggestion.

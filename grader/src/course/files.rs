@@ -68,6 +68,10 @@ impl Files {
         self.bytes(path).map(text::decode)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     /// The paths of everything under `folder`, relative to it.
     pub fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
         let prefix = format!("{folder}/");

@@ -8,20 +8,23 @@ pub mod fact;
 mod fault;
 mod files;
 mod format;
+mod orphans;
 mod parameters;
 mod question;
 pub mod quiz;
 mod quiz_format;
+mod schema;
 mod variant;
 
 pub use exercise::Exercise;
 pub use fact::{Condition, Fact};
-pub use fault::{Document, Fault};
+pub use fault::{Document, Fault, is_id};
 pub use files::Files;
 pub use parameters::{Draw, lot};
 pub use question::{Choice, Kind, Question, Rewrite, Truth, Witness};
 pub use quiz::{Quiz, Schedule};
 pub use quiz_format::Feedback;
+pub use schema::Schema;
 pub use variant::Variant;
 
 use crate::text::suggest;
@@ -188,7 +191,7 @@ fn read_files(root: &Path) -> Result<Files> {
 }
 
 /// A folder's name as its leading number and the rest. Names without a number come last.
-fn numbered(name: &str) -> (u64, &str) {
+pub fn numbered(name: &str) -> (u64, &str) {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_digit());
     (name[..name.len() - rest.len()].parse().unwrap_or(u64::MAX), rest)
 }

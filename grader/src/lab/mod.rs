@@ -1,8 +1,10 @@
 //! The bench where snippets are run, always in a worker process, and where a course is checked.
 
 mod check;
+mod scaffold;
 
 pub use check::Audit;
+pub use scaffold::{Template, scaffold};
 
 use crate::course::{Question, Variant};
 use crate::grade::{Bench, Posed, Run};

@@ -2,6 +2,7 @@
 
 use super::support::{Desk, EXERCISE, FOLDER, MANIFEST};
 use libtest_mimic::Trial;
+use std::fs;
 
 /// A name, an edit of `exercise.toml`, and the line and words of the fault that it causes.
 const SLIPS: &[(&str, &str, &str, u32, &str)] = &[
@@ -45,6 +46,9 @@ pub fn trials() -> Vec<Trial> {
         undefined_behaviour_must_be_declared,
         an_answer_must_hold_still,
         a_quiz_must_name_real_questions,
+        orphans_are_reported,
+        everything_that_lab_new_makes_works,
+        the_published_schemas_are_current,
     ];
     slips.chain(others).collect()
 }
@@ -120,5 +124,43 @@ fn an_answer_must_hold_still() {
         desk.edit(driver, "unused[0][0])", &format!("{varying} % 100000)"));
         desk.edit(driver, "#include", "#include <time.h>\n#include <unistd.h>\n#include");
         desk.asif(&["lab", "check"]).exits(1).complains("`output` of `total`").complains("varies");
+    }
+}
+
+fn orphans_are_reported() {
+    let desk = Desk::with_course();
+    desk.asif(&["lab", "new", "quizzes/mid/spare"]).exits(0);
+    desk.edit(MANIFEST, "hidden = \"hidden.c\"", "");
+    desk.write("course/quizzes/mid.tml", "").write(&format!("{FOLDER}/NOTES.md"), "");
+    desk.write("course/book/src/SUMMARY.md", "- [One](one.md)");
+    desk.write("course/book/src/one.md", "").write("course/book/src/two.md", "");
+    let outcome = desk.asif(&["lab", "check"]);
+    outcome.exits(1).prints("4 faults").complains("no quiz asks it");
+    for file in ["total/hidden.c: this file", "mid.tml: this file", "two.md: this chapter"] {
+        outcome.complains(&format!("{file} is an orphan"));
+    }
+}
+
+fn everything_that_lab_new_makes_works() {
+    let desk = Desk::new();
+    desk.asif(&["lab", "new", "course"]).exits(0);
+    for kind in ["choice", "rewrite", "witness"] {
+        desk.asif(&["lab", "new", &format!("quizzes/mid/1-a-{kind}"), "--kind", kind]).exits(0);
+    }
+    desk.asif(&["lab", "new", "mid", "--kind", "quiz"]).exits(0);
+    desk.asif(&["lab", "check"]).exits(0).prints("3 questions").prints("Checked 4 exercises");
+    // What is reserved for a quiz cannot be studied.
+    desk.asif(&["list"]).prints("total").withholds("a-choice");
+    desk.asif(&["answer", "a-choice", "where", "b"]).exits(2);
+    desk.asif(&["lab", "new", "total"]).exits(2).complains("already has");
+    desk.asif(&["lab", "new", "../out"]).exits(2).complains("CHAPTER/NAME");
+}
+
+fn the_published_schemas_are_current() {
+    for file in ["exercise", "quiz"] {
+        let path = format!("{}/course/book/src/schemas/{file}.json", env!("CARGO_MANIFEST_DIR"));
+        let is_current =
+            Desk::new().asif(&["lab", "schema", file]).stdout == fs::read_to_string(&path).unwrap();
+        assert!(is_current, "run: asif lab schema {file} > {path}");
     }
 }
