@@ -1,0 +1,14 @@
+#include <stdio.h>
+
+long brightness(int rows);
+
+void decode(int row, int *pixels) {
+    for (int x = 0; x < {{width}}; x++)
+        pixels[x] = (row * 7 - x) % 13;
+}
+
+int main(void) {
+    printf("%ld\n", brightness(0));
+    printf("%ld\n", brightness(41));
+    return 0;
+}

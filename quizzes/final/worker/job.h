@@ -1,0 +1,5 @@
+struct job {
+    int cancelled;
+};
+
+unsigned work(const struct job *job);

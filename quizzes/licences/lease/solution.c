@@ -1,0 +1,5 @@
+#include <limits.h>
+
+int would_wrap(int start) {
+    return start > INT_MAX - {{days}};
+}

@@ -1,0 +1,7 @@
+int reset(int *level, float *gain);
+
+int main(void) {
+    int level;
+    float gain;
+    return reset(&level, &gain) - 7;
+}

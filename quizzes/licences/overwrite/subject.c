@@ -1,0 +1,5 @@
+int reset(int *level, float *gain) {
+    *level = 7;
+    *gain = 0.0f;
+    return *level;
+}

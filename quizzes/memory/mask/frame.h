@@ -1,0 +1,6 @@
+struct frame {
+    unsigned char *bytes;
+    int length, key;
+};
+
+void mask(const struct frame *f);
