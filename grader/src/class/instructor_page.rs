@@ -125,9 +125,10 @@ fn question(assignment: &Assignment, name: &str, grades: &[Grade]) -> Result<Mar
             }
             @for CommonError { count, example } in errors {
                 tr.error { td colspan="5" {
-                    strong { (counted(count, "student")) } ": "
-                    @if !question.is_task() {
-                        samp { (excerpt(&example.answer.as_deref().unwrap_or_default().replace('\n', "; "))) } " "
+                    strong { (counted(count, "student")) }
+                    @if question.is_task() { ": " } @else {
+                        " gave "
+                        samp { (excerpt(&example.answer.as_deref().unwrap_or_default().replace('\n', "; "))) } ". "
                     }
                     @if let Some(message) = &example.message { (html::inline(message)) }
                     @if let Some(flags) = &example.misconception { " " span.asif-flags { (flags) } }

@@ -7,12 +7,13 @@ use crate::course::Course;
 use crate::gradebook::{self, Column, Format, Roster};
 use crate::quiz::folder::{Examiner, Problem};
 use crate::quiz::{self, Change, Grade, Ledger, gradescope, local_time};
-use crate::text::{self, counted};
+use crate::text::{self, counted, pattern};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Subcommand)]
@@ -271,9 +272,18 @@ impl ExportOptions {
     }
 }
 
-/// To a file, or else to standard output.
+/// To a file, or else to standard output. A slip of the name must not cost a class or its grades.
 pub fn emit(text: &str, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return Ok(std::io::stdout().write_all(text.as_bytes())?) };
+    let mut start = String::new();
+    if path.is_file() {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(64).read_to_end(&mut bytes)?;
+        start = text::decode(&bytes);
+    }
+    let is_record =
+        pattern!(r#"^SQLite format|"format": "asif-(grades|submission)""#).is_match(&start);
+    ensure!(!is_record, "{} holds records that asif keeps; choose another name", path.display());
     text::write(path, text.as_bytes())?;
     Ok(writeln!(anstream::stdout(), "Wrote {}.", path.display())?)
 }
