@@ -116,7 +116,10 @@ impl Sitting<'_> {
             match command.as_str() {
                 "" => {}
                 "quit" => break,
-                "submit" => self.update(|sheet| Ok(sheet.handed_in = Some(now())))?,
+                "submit" => self.update(|sheet| {
+                    sheet.handed_in.get_or_insert(now());
+                    Ok(())
+                })?,
                 "skip" | "next" => at = end.min(at + 1),
                 "back" => at = at.saturating_sub(1),
                 "list" => self.list()?,

@@ -217,8 +217,8 @@ impl Layout {
         for identifier in student.identifiers() {
             let shown = excerpt(identifier);
             ensure!(
-                !pattern!(r"^\d[.,]\d+[eE]\+\d+$").is_match(identifier),
-                "a spreadsheet has rounded the ID `{shown}`; format its column as text"
+                !pattern!(r"^\d+[.,](\d+[eE]\+\d+|0+)$").is_match(identifier),
+                "a spreadsheet has taken the ID `{shown}` for a number; format its column as text"
             );
             ensure!(
                 !identifier.contains(char::is_whitespace),
@@ -283,7 +283,7 @@ mod tests {
             (b"Name,ID\nLee, Sam,1\n", "line 2: it has more cells"),
             (b"Name,ID\nA,\n", "line 2: `A` has no ID"),
             (b"ID,Name\n1,\"A\n2,B\n", "closing quote"),
-            (b"Name,ID\nA,1.23E+08\n", "rounded"),
+            (b"Name,ID\nA,1.23E+08\n", "for a number"),
             (b"Name,ID,SID\nA,1,2\n", "--column id=HEADING"),
             (b"Name,ID\nN\xfa\xf1ez,1\n", "not UTF-8"),
             (b"Name,ID\n", "no students"),

@@ -12,7 +12,7 @@ use crate::grade::{Bench, Exhibit, Graded, Judgement, Posed, Run, picks};
 use crate::gradebook::Student;
 use crate::lab::Lab;
 use crate::tutor::{Reply, Verdict};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use asif_jit::measurement::{Status, StopCause};
 use asif_jit::{Job, checking::Checked};
 use std::cell::Cell;
@@ -100,13 +100,11 @@ impl Marker {
         let mark = |item: &Item| {
             let blank =
                 Mark { question: item.name.clone(), possible: item.points, ..Mark::default() };
-            self.mark(paper.quiz, item, sheet.answers_to(item), blank.clone()).unwrap_or_else(
-                |error| Mark {
-                    outcome: Outcome::Ungraded,
-                    message: Some(format!("{error:#}")),
-                    ..blank
-                },
-            )
+            self.mark(paper.quiz, item, sheet, blank.clone()).unwrap_or_else(|error| Mark {
+                outcome: Outcome::Ungraded,
+                message: Some(format!("{error:#}")),
+                ..blank
+            })
         };
         let marks: Vec<_> = paper.items.iter().map(mark).collect();
         let is_whole = marks.iter().all(|mark| mark.outcome != Outcome::Ungraded);
@@ -125,10 +123,15 @@ impl Marker {
         self.keys.pose(&item.variant, &item.question).answer().map(drop)
     }
 
-    fn mark(&self, quiz: &Quiz, item: &Item, answers: &[Answer], blank: Mark) -> Result<Mark> {
+    fn mark(&self, quiz: &Quiz, item: &Item, sheet: &Sheet, blank: Mark) -> Result<Mark> {
         if item.is_dropped {
             return Ok(Mark { outcome: Outcome::Dropped, points: item.points, ..blank });
         }
+        let answers = sheet.answers_to(item);
+        ensure!(
+            sheet.dealt.0.contains_key(&item.name) || !answers.is_empty(),
+            "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
+        );
         let posed = self.keys.pose(&item.variant, &item.question);
         let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
         let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };

@@ -45,6 +45,8 @@ pub struct Answer {
 pub struct Picked {
     /// In the author's order, from 0.
     pub index: usize,
+    /// How many options there were.
+    pub among: usize,
     pub text: String,
 }
 
@@ -120,7 +122,11 @@ impl Sheet {
 
 fn picked(item: &Item, text: &str) -> Vec<Picked> {
     let Kind::Choice { options, .. } = &item.shown.kind else { return Vec::new() };
-    let picked = |at: usize| Picked { index: item.order[at], text: options[at].text.clone() };
+    let picked = |at: usize| Picked {
+        index: item.order[at],
+        among: options.len(),
+        text: options[at].text.clone(),
+    };
     picks(options, text).into_iter().flatten().map(picked).collect()
 }
 
@@ -130,10 +136,13 @@ impl Answer {
     pub fn canonical(&self, item: &Item) -> String {
         let Kind::Choice { options, .. } = &item.question.kind else { return self.text.clone() };
         let named = if self.options.is_empty() { &picked(item, &self.text) } else { &self.options };
-        let letters = named.iter().map(|Picked { index, text }| {
+        let letters = named.iter().map(|Picked { index, among, text }| {
             let is_in_place = options.get(*index).is_some_and(|option| option.text == *text);
             let moved = options.iter().position(|option| !is_in_place && option.text == *text);
-            Choice::letter(moved.unwrap_or(*index)).to_string()
+            let stayed = (is_in_place || *among == options.len()).then_some(*index);
+            moved
+                .or(stayed)
+                .map_or("(an option that is gone)".into(), |at| Choice::letter(at).to_string())
         });
         letters.reduce(|list, letter| format!("{list}, {letter}")).unwrap_or(self.text.clone())
     }

@@ -22,6 +22,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         one_bad_submission_does_not_stop_the_rest,
         a_friends_file_is_not_ones_own,
         regrading_shows_why_and_keeps_the_earlier_grades,
+        nobody_loses_points_to_a_question_they_could_not_answer,
         grades_are_exported_for_canvas_and_moodle,
         the_autograder_runs_in_gradescopes_layout,
         a_quizs_slips_are_named_by_line,
@@ -161,6 +162,17 @@ fn regrading_shows_why_and_keeps_the_earlier_grades() {
     desk.asif(&["quiz", "regrade", "mid", "in", "--apply"]).exits(0).prints("grading 2");
     desk.asif(&["quiz", "export", "mid"]).prints("bob,bob,,,2,3,2,0,0");
     desk.asif(&["quiz", "export", "mid", "--grading", "1"]).prints("bob,bob,,,0,4,0,0,0");
+}
+
+fn nobody_loses_points_to_a_question_they_could_not_answer() {
+    let desk = desk("", &["reads"]);
+    take(&desk, "ann", "1234\n");
+    desk.edit(MANIFEST, "total.loads[*bias]", "absent.loads");
+    assert_eq!(scores(&grade(&desk)), json!([null]));
+    desk.edit(QUIZ, "reads", "slots");
+    let report = grade(&desk);
+    assert_eq!(scores(&report), json!([null]));
+    assert!(report["problems"][0]["message"].as_str().unwrap().contains("not on their paper"));
 }
 
 fn grades_are_exported_for_canvas_and_moodle() {
