@@ -53,6 +53,8 @@ pub struct Limits {
     pub sandbox: bool,
     /// How many instructions the abstract machine executes before it gives up.
     pub steps: u64,
+    /// The processor time that a [worker](crate::worker) may spend on compiling and checking.
+    pub compiler_seconds: u64,
 }
 
 impl Default for Limits {
@@ -63,6 +65,7 @@ impl Default for Limits {
             memory_bytes: 4 << 30,
             sandbox: true,
             steps: 300_000_000,
+            compiler_seconds: 120,
         }
     }
 }

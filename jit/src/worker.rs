@@ -15,7 +15,6 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 const ARGUMENT: &str = "--be-asif-worker";
-const COMPILER_SECONDS: u64 = 120;
 const COMPILER_BYTES: u64 = 4 << 30;
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +37,7 @@ pub fn serve_if_asked() {
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
     let exhausted = || Measurement {
         status: Status::Limit,
-        stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(), place: None }),
+        stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(job), place: None }),
         ..Measurement::default()
     };
     Ok(ask(&Request::Measure(job.clone()))?.unwrap_or_else(exhausted))
@@ -47,16 +46,17 @@ pub fn measure(job: &Job) -> Result<Measurement, Error> {
 /// [`show`](crate::show) in a worker.
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = Request::Show(job.clone(), view, function.map(str::to_owned));
-    ask(&request)?.ok_or_else(|| Error::System(exhaustion()))
+    ask(&request)?.ok_or_else(|| Error::System(exhaustion(job)))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
 pub fn check(job: &Job) -> Result<Checked, Error> {
-    ask(&Request::Check(job.clone()))?.ok_or_else(|| Error::System(exhaustion()))
+    ask(&Request::Check(job.clone()))?.ok_or_else(|| Error::System(exhaustion(job)))
 }
 
-fn exhaustion() -> String {
-    format!("compiling took more than {COMPILER_SECONDS} s or {} GiB", COMPILER_BYTES >> 30)
+fn exhaustion(job: &Job) -> String {
+    let seconds = job.limits.compiler_seconds;
+    format!("compiling took more than {seconds} s or {} GiB", COMPILER_BYTES >> 30)
 }
 
 /// The worker's answer, or `None` if it ran into its limits.
@@ -87,9 +87,11 @@ fn ask<T: DeserializeOwned>(request: &Request) -> Result<Option<T>, Error> {
 
 fn serve() -> io::Result<()> {
     run::limit(Resource::RLIMIT_CORE, 0)?;
-    run::limit(Resource::RLIMIT_CPU, COMPILER_SECONDS)?;
     run::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
-    let answer = match serde_json::from_str(&io::read_to_string(io::stdin())?)? {
+    let request = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    let (Request::Measure(job) | Request::Check(job) | Request::Show(job, ..)) = &request;
+    run::limit(Resource::RLIMIT_CPU, job.limits.compiler_seconds)?;
+    let answer = match request {
         Request::Measure(job) => serde_json::to_vec(&crate::measure(&job))?,
         Request::Check(job) => serde_json::to_vec(&crate::check(&job))?,
         Request::Show(job, view, function) => {

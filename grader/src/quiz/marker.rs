@@ -19,6 +19,7 @@ use std::cell::Cell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const SUBMITTED_MEMORY_BYTES: u64 = 1 << 30;
+const SUBMITTED_COMPILER_SECONDS: u64 = 20;
 
 pub struct Marker {
     /// The author's programs, of which there are only so many. Submitted ones cannot crowd them out.
@@ -229,7 +230,7 @@ fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
     Some(hits as f64 / right.len() as f64 - misses as f64 / wrong.max(1) as f64)
 }
 
-/// A bench for submitted code, with less memory, that notices when the code has to be stopped.
+/// A bench for submitted code, with tighter limits, that notices when the code has to be stopped.
 struct Leash<'a> {
     lab: &'a Lab,
     answer: &'a str,
@@ -251,6 +252,7 @@ impl<'a> Leash<'a> {
 
     fn shorten(mut job: Job) -> Job {
         job.limits.memory_bytes = SUBMITTED_MEMORY_BYTES;
+        job.limits.compiler_seconds = SUBMITTED_COMPILER_SECONDS;
         job
     }
 }

@@ -1,0 +1,9 @@
+void upload(), download(), mirror(int most);
+
+void enforce(int *left) { --*left; }
+
+int main() {
+    upload();
+    download();
+    mirror({{most}});
+}
