@@ -1,0 +1,3 @@
+int next_id();
+
+int main() { return next_id() - 1; }

@@ -1,0 +1,3 @@
+#include "quota.h"
+
+int budget = 2 * quota.files;
