@@ -19,6 +19,9 @@ struct Bench {
 }
 
 fn main() {
+    if !std::env::args().any(|word| word == "--bench") {
+        return;
+    }
     let asif = std::env::var("ASIF").unwrap_or(env!("CARGO_BIN_EXE_asif").into());
     let bench = Bench { asif, scratch: tempfile::tempdir().expect("there is a temporary folder") };
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

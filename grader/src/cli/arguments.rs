@@ -89,7 +89,7 @@ pub enum Command {
     /// See the answer to a question that you have attempted
     #[command(after_help = "Example:\n  asif reveal licm-one-keyword loads")]
     Reveal(Target),
-    /// Compile a C program and run it
+    /// Compile a C or C++ program and run it
     #[command(after_help = RUN)]
     Run(Program),
     /// Look at one stage of compiling a file
@@ -136,6 +136,9 @@ pub enum Command {
     /// Make the static book
     #[command(subcommand, after_help = "Example:\n  asif book build --out site")]
     Book(BookCommand),
+    /// Print the script that lets a shell complete asif's commands
+    #[command(after_help = "Example:\n  source <(asif completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Subcommand)]

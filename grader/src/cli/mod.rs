@@ -18,8 +18,8 @@ use crate::tutor::Tutor;
 use anyhow::{Result, anyhow};
 use arguments::{Arguments, BookCommand, Command, LabCommand};
 use asif_jit::Flags;
-use clap::Parser;
-use std::{io, path::Path, process::ExitCode};
+use clap::{CommandFactory, Parser};
+use std::{io, io::Write, path::Path, process::ExitCode};
 use terminal::{BAD, complain};
 
 /// The exit status for a wrong answer, a faulty course or a program that does not compile.
@@ -77,6 +77,11 @@ fn dispatch() -> Result<u8> {
         Some(Command::Study { exercise, seed }) => study::study(&tutor(root, seed)?, exercise),
         Some(Command::Serve { port, no_open }) => {
             learner::serve(tutor(root, None)?, port, !no_open)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "asif", &mut script);
+            Ok(io::stdout().write_all(&script).map(|()| 0)?)
         }
         Some(Command::Class(command)) => class::run(root, command),
         Some(Command::Quiz(command)) => quiz::run(root, command),

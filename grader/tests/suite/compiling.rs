@@ -11,6 +11,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         measure_reports_the_facts,
         measure_prints_one_object_whatever_happens,
         every_command_has_an_example,
+        completions_know_the_commands_and_their_options,
         a_closed_pipe_is_no_error_to_report,
     ]
 }
@@ -90,6 +91,10 @@ fn every_command_has_an_example() {
             pending.push([command.clone(), vec![name.to_owned()]].concat());
         }
     }
+}
+
+fn completions_know_the_commands_and_their_options() {
+    Desk::new().asif(&["completions", "bash"]).exits(0).prints("regrade").prints("--no-open");
 }
 
 fn a_closed_pipe_is_no_error_to_report() {
