@@ -106,6 +106,14 @@ pub fn excerpt(text: &str) -> String {
     if shown.next().is_some() { start + "…" } else { start }
 }
 
+/// `1,000,000`.
+pub fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
 /// `1 load`, `2 loads`.
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();

@@ -4,11 +4,12 @@
 //! and the hints taken. A wrong attempt adds a clue. The answer, its explanation and the full evidence
 //! come with a right one, or on request after a wrong one.
 
-use crate::course::{Course, Exercise, Question, Variant};
-use crate::grade::{Exhibit, Graded, Judgement, Posed};
+use crate::course::{Course, Exercise, Kind, Question, Variant};
+use crate::grade::{Exhibit, Graded, Judgement, Posed, witness_call};
 use crate::lab::Lab;
 use crate::store::{QuestionId, State, Store};
 use anyhow::{Context, Result};
+use asif_jit::{Job, Source};
 use serde::Serialize;
 use std::path::Path;
 
@@ -84,6 +85,12 @@ impl Reply {
     /// An answer that was not graded.
     pub fn invalid(self, why: String) -> Reply {
         Reply { verdict: Some(Verdict::Invalid), message: Some(why), ..self }
+    }
+
+    /// Whether the learner has earned a free look at the program. It would give a prediction away,
+    /// but a task's evidence is whole from the first attempt.
+    pub fn may_inspect(&self, question: &Question) -> bool {
+        self.state.is_settled() || question.is_task() && self.attempts > 0
     }
 
     /// Adds the answer, its explanation and its evidence.
@@ -186,6 +193,51 @@ impl Tutor {
             hints,
             ..Reply::default()
         })
+    }
+
+    /// The program behind a question, once it is earned. A task's has the learner's `answer` in it.
+    pub fn inspectable(
+        &self,
+        variant: &Variant,
+        question: &Question,
+        answer: &str,
+    ) -> Result<Option<Job>> {
+        let Variant { subject, driver, .. } = variant;
+        let job = match &question.kind {
+            Kind::Rewrite(_) => {
+                variant.job_of(question, &Source::new(&subject.name, answer), driver)
+            }
+            Kind::Witness(task) => {
+                variant.job_of(question, subject, &task.driver(&witness_call(answer)))
+            }
+            _ => variant.job(question),
+        };
+        Ok(self.standing(variant, question)?.may_inspect(question).then_some(job))
+    }
+
+    /// Makes a question new again.
+    pub fn reset(&self, variant: &Variant, question: &Question) -> Result<()> {
+        self.store.reset(&[id(variant, question)])
+    }
+
+    pub fn reset_exercises(&self, exercises: &[Exercise]) -> Result<()> {
+        let variants = exercises.iter().map(|exercise| exercise.variant(self.seed));
+        let variants = variants.collect::<Result<Vec<_>, _>>()?;
+        let ids = variants.iter().flat_map(|it| it.questions.iter().map(move |each| id(it, each)));
+        self.store.reset(&ids.collect::<Vec<_>>())
+    }
+
+    /// Where to go on: the first untried question since the latest attempt, or else any open one.
+    pub fn onward(&self) -> Result<Option<&Exercise>> {
+        let (latest, exercises) = (self.store.latest_exercise()?, &self.course.exercises);
+        let start = exercises.iter().position(|it| Some(it.id()) == latest.as_deref());
+        for exercise in &exercises[start.unwrap_or(0)..] {
+            let tally = self.tally([exercise])?;
+            if tally.attempted < tally.questions {
+                return Ok(Some(exercise));
+            }
+        }
+        Ok(self.unfinished()?.first().copied())
     }
 
     pub fn tally<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> Result<Tally> {

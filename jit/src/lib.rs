@@ -41,4 +41,4 @@ pub use flags::{FlagError, Flags};
 pub use job::{Includes, Job, Limits, Source};
 pub use measurement::Measurement;
 pub use passes::{job_of as pass_job, names as pass_names};
-pub use views::{Shown, View, show};
+pub use views::{Shown, View, anatomy, show};

@@ -4,6 +4,7 @@
 //! on stdin and answers on stdout, so it holds nothing but the job. Even the compiler runs there
 //! under limits, since the source may be anyone's.
 
+use crate::anatomy::{self, Anatomy};
 use crate::checking::Checked;
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::{Error, Job, Shown, View, run};
@@ -22,6 +23,7 @@ enum Request {
     Measure(Job),
     Check(Job),
     Show(Job, View, Option<String>),
+    Dissect(Job, Option<String>),
 }
 
 /// Must be the first thing that `main` does in a program that uses this module. In a worker it
@@ -47,6 +49,12 @@ pub fn measure(job: &Job) -> Result<Measurement, Error> {
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = Request::Show(job.clone(), view, function.map(str::to_owned));
     ask(&request)?.ok_or_else(|| Error::System(exhaustion(job)))
+}
+
+/// [`dissect`](anatomy::dissect) in a worker.
+pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
+    let request = Request::Dissect(job.clone(), key.map(str::to_owned));
+    ask(&request)?.ok_or_else(|| Error::System(exhaustion()))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
@@ -94,6 +102,7 @@ fn serve() -> io::Result<()> {
     let answer = match request {
         Request::Measure(job) => serde_json::to_vec(&crate::measure(&job))?,
         Request::Check(job) => serde_json::to_vec(&crate::check(&job))?,
+        Request::Dissect(job, key) => serde_json::to_vec(&anatomy::dissect(&job, key.as_deref()))?,
         Request::Show(job, view, function) => {
             serde_json::to_vec(&crate::show(&job, view, function.as_deref()))?
         }

@@ -1,6 +1,7 @@
 //! What each `{{#directive}}` becomes. Everything is produced by the compiler as the book is built,
 //! so a chapter's listings and numbers cannot drift from it.
 
+use super::graph::graph;
 use super::profiled::Trained;
 use super::{Edition, Publisher, html};
 use crate::course::{Condition, Fact};
@@ -72,6 +73,11 @@ impl Directive {
         let fact = || what.parse::<Fact>().map_err(Error::msg);
         Ok(match self {
             Directive::Exercise => block(exercise(arguments, publisher)?),
+            Directive::Show(View::Cfg) => {
+                // The text view is the one that explains a name that is wrong.
+                show(View::Cfg)?;
+                block(graphs(&snippets.job(command)?, what)?)
+            }
             Directive::Show(view) => fenced(language(view), &show(view)?.text),
             Directive::Remarks => {
                 let messages = show(View::Ir)?.messages;
@@ -113,6 +119,21 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
         reply.with_context(|| format!("question `{}`", question.id))
     });
     Ok(html::exercise(&variant, Some(&replies.collect::<Result<Vec<_>>>()?)))
+}
+
+/// The control-flow graph of the function with this name or, given none, of each.
+fn graphs(job: &Job, name: &str) -> Result<Markup> {
+    let functions = asif_jit::worker::dissect(job, None)?.functions;
+    let mut drawn = Vec::new();
+    for entry in functions.iter().filter(|entry| name.is_empty() || entry.key == name) {
+        let chosen = asif_jit::worker::dissect(job, Some(&entry.key))?.chosen;
+        let code = chosen.and_then(|chosen| chosen.code);
+        drawn.extend(code.map(|code| (&entry.key, graph(&entry.key, &code.blocks, &[]))));
+    }
+    ensure!(!drawn.is_empty(), "there is no function to draw");
+    Ok(maud::html! { @for (name, graph) in drawn {
+        figure.asif-exhibit { figcaption { "The control-flow graph of " code { (name) } } (graph) }
+    } })
 }
 
 impl Snippets<'_> {

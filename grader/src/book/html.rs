@@ -114,8 +114,7 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
                     }
                 }
             } @else if is_rewrite {
-                div.asif-source.asif-editor {
-                    div.asif-gutter aria-hidden="true" {}
+                div.asif-editor data-file=(variant.subject.name) {
                     // A parser drops the first new line of a text area.
                     textarea name="answer" wrap="off" spellcheck="false" autocapitalize="off"
                         aria-labelledby=(ask) aria-describedby=(note) { "\n" (variant.subject.text) }
@@ -132,10 +131,11 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
                 button type="button" data-action="hint" hidden[question.hints.is_empty()] { "Hint" }
                 @if is_rewrite { button type="reset" { "Start again" } }
                 button type="button" data-action="reveal" hidden { "Show the answer" }
+                button type="button" data-action="inspect" aria-haspopup="dialog" hidden { "Open the inspector" }
             }
             p.asif-form-note id=(note) {
                 (question.answer_form()) "." @if is_long { " New lines work too; Ctrl+Enter checks." }
-                @if is_rewrite { " Ctrl+Enter checks." }
+                @if is_rewrite { " Ctrl+Enter checks, and Ctrl+Z undoes even “Start again”." }
             }
         }
     }

@@ -1,9 +1,12 @@
 //! The book: mdBook's own libraries, with asif's directives expanded on the way through.
 
 mod directive;
+pub mod graph;
 pub mod html;
+mod live;
 mod page;
 mod profiled;
+pub mod tokens;
 
 use crate::course::{Course, Files};
 use crate::lab::Lab;
@@ -51,7 +54,10 @@ impl Publisher<'_> {
         mdbook.config.build.build_dir = scratch.join("site");
         mdbook.with_preprocessor(Deferred);
         let renderer = mdbook_html::HtmlHandlebars::new();
-        let (book, context) = mdbook.preprocess_book(&renderer)?;
+        let (mut book, context) = mdbook.preprocess_book(&renderer)?;
+        if self.edition != Edition::Static {
+            live::add_pages(&mut book);
+        }
         let book = self.expand(&context, book)?;
         let destination = mdbook.config.build.build_dir.clone();
         let context = RenderContext::new(mdbook.root, book, mdbook.config, &destination);

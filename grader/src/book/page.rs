@@ -9,7 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::{ops::Range, path::Path};
 
 const STYLE: &str = include_str!("../../assets/asif.css");
-const SCRIPT: &str = r#"<script type="module" src="/asif.js"></script>"#;
+const LIVE: &str = r#"<link rel="stylesheet" href="/asif/live.css"><script type="module" src="/asif.js"></script>"#;
 
 /// The chapter at `path` with its directives expanded. Those that fail add to `faults`.
 pub fn expand(
@@ -41,8 +41,8 @@ pub fn expand(
     expanded += &content[copied..];
     // Carried by the page itself, these need no line in an author's `book.toml`.
     if expanded.contains("class=\"asif-") {
-        let script = if publisher.edition == Edition::Static { "" } else { SCRIPT };
-        expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{script}\n");
+        let live = if publisher.edition == Edition::Static { "" } else { LIVE };
+        expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{live}\n");
     }
     expanded
 }

@@ -1,46 +1,88 @@
 //! The file in which a learner works on a rewrite question in the terminal.
+//!
+//! asif writes it only when there is no such file, and never over one. Saves are noticed by reading
+//! it again by name, which sees an editor that replaces the file as well as one that rewrites it.
 
 use crate::course::{Question, Variant};
 use crate::text;
 use anyhow::{Context, Result, ensure};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
 
 pub struct Draft<'a> {
     pub path: PathBuf,
     original: &'a str,
+    /// The text that was last handed out for grading, or found at the start.
+    known: String,
+    /// What the previous look at the file found.
+    glimpsed: Option<String>,
 }
 
 impl<'a> Draft<'a> {
-    /// A draft that is already there is left as it is.
-    pub fn open(home: &Path, variant: &'a Variant, question: &Question) -> Result<Draft<'a>> {
+    /// A draft that is already there is left as it is. A new one begins with the learner's `answer`
+    /// on record, which may have been given in the book.
+    pub fn open(
+        home: &Path,
+        variant: &'a Variant,
+        question: &Question,
+        answer: Option<&str>,
+    ) -> Result<Draft<'a>> {
         let folder = home.join("drafts").join(&variant.id).join(&question.id);
-        let draft =
-            Draft { path: folder.join(&variant.subject.name), original: &variant.subject.text };
-        if !draft.path.exists() {
-            fs::create_dir_all(&folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
-            draft.reset()?;
-        }
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let (path, original) = (folder.join(&variant.subject.name), &variant.subject.text);
+        let mut draft = Draft { path, original, known: String::new(), glimpsed: None };
+        draft.create(answer.unwrap_or(original))?;
+        draft.read()?;
         Ok(draft)
     }
 
-    pub fn read(&self) -> Result<String> {
-        Ok(text::decode(&text::read(&self.path)?))
+    pub fn read(&mut self) -> Result<String> {
+        self.known = self.look()?;
+        Ok(self.known.clone())
     }
 
-    pub fn reset(&self) -> Result<()> {
-        fs::write(&self.path, self.original)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+    /// The text, if it is new and the same as at the previous call. Halfway through a save the file
+    /// may be missing, empty or cut short.
+    pub fn saved(&mut self) -> Option<String> {
+        let now = self.look().ok().filter(|text| !text.is_empty() && *text != self.known);
+        let before = std::mem::replace(&mut self.glimpsed, now.clone());
+        self.known = now.filter(|now| Some(now) == before.as_ref())?;
+        Some(self.known.clone())
+    }
+
+    /// Brings the original back, and returns where the learner's version went, if there was one.
+    pub fn reset(&mut self) -> Result<Option<PathBuf>> {
+        let is_changed = self.path.exists() && self.look()? != self.original;
+        let mut names = (1..).map(|number| self.path.with_added_extension(number.to_string()));
+        let kept = names.find(|name| !name.exists()).filter(|_| is_changed);
+        if let Some(kept) = &kept {
+            fs::rename(&self.path, kept)
+                .with_context(|| format!("cannot write {}", kept.display()))?;
+        }
+        self.create(self.original)?;
+        self.read().map(|_| kept)
     }
 
     /// Waits for the learner's editor to close. Its setting is a shell command, as git takes it.
     pub fn edit(&self) -> Result<()> {
         let editor = env::var("VISUAL").or_else(|_| env::var("EDITOR"));
-        let editor = editor.ok().context("set EDITOR, or open the file yourself and type check")?;
+        let editor = editor.ok().context("set EDITOR, or open the file yourself and save it")?;
         let script = format!("{editor} \"$1\"");
         let status = Command::new("sh").args(["-c", &script, "sh"]).arg(&self.path).status()?;
         ensure!(status.success(), "`{editor}` failed ({status})");
         Ok(())
+    }
+
+    fn look(&self) -> Result<String> {
+        Ok(text::decode(&text::read(&self.path)?))
+    }
+
+    fn create(&self, text: &str) -> Result<()> {
+        match fs::File::create_new(&self.path).and_then(|mut file| file.write_all(text.as_bytes()))
+        {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
+            outcome => outcome.with_context(|| format!("cannot write {}", self.path.display())),
+        }
     }
 }

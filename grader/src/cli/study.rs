@@ -4,15 +4,20 @@ use super::draft::Draft;
 use super::learner::{read_answer, summary};
 use super::terminal::{self, BOLD, CODE, FAINT, complain};
 use crate::course::{Exercise, Kind, Question, Variant};
-use crate::tutor::{Tutor, Verdict};
+use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
-use rustyline::{DefaultEditor, error::ReadlineError};
-use std::io::{IsTerminal, Write};
+use rustyline::{DefaultEditor, ExternalPrinter, error::ReadlineError};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{thread, time::Duration};
 
 const HELP: &str = "Type your answer, or: hint, reveal, skip, source, quit.";
-const DRAFT_HELP: &str = "Then type check. Or: edit opens it in $EDITOR, reset starts again, and \
-                          @FILE gives another file.";
+const DRAFT_HELP: &str = "Each save is graded. Or: check grades it now, edit opens it in $EDITOR, \
+                          reset starts again, and @FILE gives another file.";
+
+/// How often a working file is read, to see whether it was saved.
+const GLANCE: Duration = Duration::from_millis(150);
 
 /// Whether to go on to what comes next, or to stop studying.
 type Flow = ControlFlow<()>;
@@ -80,8 +85,9 @@ impl Session<'_> {
 
     fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
         let is_rewrite = matches!(question.kind, Kind::Rewrite(_));
-        let draft = is_rewrite.then(|| Draft::open(self.tutor.home(), variant, question));
-        let draft = draft.transpose()?;
+        let answer = self.tutor.standing(variant, question)?.answer;
+        let open = || Draft::open(self.tutor.home(), variant, question, answer.as_deref());
+        let mut draft = is_rewrite.then(open).transpose()?;
         if let Some(Draft { path, .. }) = &draft {
             writeln!(
                 self.out,
@@ -91,9 +97,19 @@ impl Session<'_> {
         }
         let tutor = self.tutor;
         let grade = |answer: String| tutor.answer(variant, question, &answer);
+        let mut has_passed = false;
         loop {
-            let Some(line) = self.read("> ")? else { return Ok(Break(())) };
+            let line = match &mut draft {
+                Some(draft) => self.read_watching(draft, |text| {
+                    let reply = grade(text)?;
+                    has_passed |= reply.verdict == Some(Verdict::Correct);
+                    Ok(reply)
+                }),
+                None => self.read("> "),
+            };
+            let Some(line) = line? else { return Ok(Break(())) };
             let reply = match line.trim().trim_start_matches(':').to_lowercase().as_str() {
+                "" if has_passed => return Ok(Continue(())),
                 "" => continue,
                 "quit" | "q" => return Ok(Break(())),
                 "skip" => return Ok(writeln!(self.out).map(Continue)?),
@@ -115,12 +131,14 @@ impl Session<'_> {
                     continue;
                 }
                 "reveal" => self.tutor.reveal(variant, question),
-                "check" if let Some(draft) = &draft => draft.read().and_then(grade),
-                "edit" if let Some(draft) = &draft => {
+                "check" if let Some(draft) = &mut draft => draft.read().and_then(grade),
+                "edit" if let Some(draft) = &mut draft => {
                     draft.edit().and_then(|()| draft.read()).and_then(grade)
                 }
-                "reset" if let Some(draft) = &draft => {
-                    draft.reset()?;
+                "reset" if let Some(draft) = &mut draft => {
+                    if let Some(kept) = draft.reset()? {
+                        writeln!(self.out, "Your version is kept as {}.", kept.display())?;
+                    }
                     writeln!(self.out, "The file is the original again.")?;
                     continue;
                 }
@@ -158,6 +176,33 @@ impl Session<'_> {
         })
     }
 
+    /// Reads a line, and while waiting for it grades each save of `draft`.
+    fn read_watching(
+        &mut self,
+        draft: &mut Draft,
+        mut grade: impl FnMut(String) -> Result<Reply> + Send,
+    ) -> Result<Option<String>> {
+        // On a terminal this prints above the line that is being typed. A pipe has no such line.
+        let mut printer = self.editor.create_external_printer().ok();
+        let (reading, finished) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            let watcher = scope.spawn(move || {
+                while finished.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+                    let Some(text) = draft.saved() else { continue };
+                    let report = report_on_save(grade(text))?;
+                    match &mut printer {
+                        Some(printer) => printer.print(report)?,
+                        None => io::stdout().write_all(report.as_bytes())?,
+                    }
+                }
+                anyhow::Ok(())
+            });
+            let line = self.read("> ");
+            drop(reading);
+            watcher.join().expect("grading does not panic").and(line)
+        })
+    }
+
     /// The next line, or `None` when the learner has left.
     fn read(&mut self, prompt: &str) -> Result<Option<String>> {
         match self.editor.readline(prompt) {
@@ -169,4 +214,23 @@ impl Session<'_> {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// In colour if standard output would be.
+fn report_on_save(reply: Result<Reply>) -> Result<String> {
+    let colours = anstream::AutoStream::choice(&io::stdout());
+    let mut out = anstream::AutoStream::new(Vec::new(), colours);
+    writeln!(out, "{FAINT}── saved{FAINT:#}")?;
+    match reply {
+        Ok(reply) => {
+            terminal::reply(&mut out, &reply)?;
+            let next = match reply.verdict {
+                Some(Verdict::Correct) => "Press Enter to go on.",
+                _ => "Save again when you are ready, or: hint, reveal, skip.",
+            };
+            writeln!(out, "{FAINT}{next}{FAINT:#}")?;
+        }
+        Err(error) => writeln!(out, "{error:#}")?,
+    }
+    Ok(String::from_utf8(out.into_inner())?)
 }

@@ -17,14 +17,18 @@ pub struct Files(BTreeMap<String, Cow<'static, [u8]>>);
 impl Files {
     pub fn built_in() -> Files {
         let mut files = Files::default();
-        let mut pending: Vec<&DirEntry> = BUILT_IN.entries().iter().collect();
+        files.add_embedded(&BUILT_IN);
+        files
+    }
+
+    pub fn add_embedded(&mut self, folder: &'static Dir) {
+        let mut pending: Vec<&DirEntry> = folder.entries().iter().collect();
         while let Some(entry) = pending.pop() {
             pending.extend(entry.children());
             if let Some(file) = entry.as_file() {
-                files.insert(file.path().to_string_lossy(), file.contents());
+                self.insert(file.path().to_string_lossy(), file.contents());
             }
         }
-        files
     }
 
     /// Adds what lies under `root/folder`, except the hidden files that editors and archivers leave.

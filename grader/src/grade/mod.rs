@@ -24,7 +24,7 @@ mod witness;
 pub use choice::picks;
 pub use evidence::{Column, Detail, Exhibit, Row, evidence, listing_and_frame};
 pub use value::Value;
-pub use witness::builds as witness_builds;
+pub use witness::{builds as witness_builds, call as witness_call};
 
 use crate::course::{Fact, Kind, Question, Variant};
 use anyhow::{Error, Result};

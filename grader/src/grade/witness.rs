@@ -13,8 +13,13 @@ use asif_jit::checking::Checked;
 use asif_jit::measurement::Status;
 use asif_jit::why::Behaviour;
 
+/// An answer without what people put around a call.
+pub fn call(answer: &str) -> String {
+    answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ")
+}
+
 pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
-    let call = answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ");
+    let call = call(answer);
     let Some(callee) = callee(&call) else {
         return Ok(Graded::invalid("Give one call and nothing else, such as `f(&x, 2)`."));
     };

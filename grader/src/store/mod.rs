@@ -1,7 +1,8 @@
 //! A learner's progress, in one SQLite file.
 //!
 //! Everything is keyed by the IDs of an exercise and a question, never by a path or a position, and
-//! attempts are only ever added. Each change is one statement, so a kill leaves all of it or none.
+//! no attempt is ever deleted: a reset retires it. Each change is one transaction, so a kill leaves
+//! all of it or none.
 
 pub mod schema;
 
@@ -99,14 +100,35 @@ impl Store {
     pub fn record_reveal(&self, id: QuestionId) -> Result<()> {
         let upsert = "INSERT INTO help (exercise, question, revealed) SELECT ?1, ?2, TRUE
                       WHERE NOT EXISTS
-                          (SELECT * FROM attempts WHERE exercise = ?1 AND question = ?2 AND correct)
+                          (SELECT * FROM standing_attempts
+                           WHERE exercise = ?1 AND question = ?2 AND correct)
                       ON CONFLICT DO UPDATE SET revealed = TRUE";
         self.with(|db| db.execute(upsert, [id.0, id.1])).map(drop)
     }
 
+    /// Makes questions new again.
+    pub fn reset(&self, ids: &[QuestionId]) -> Result<()> {
+        let retire = "UPDATE attempts SET retired = TRUE WHERE exercise = ? AND question = ?";
+        let forget = "DELETE FROM help WHERE exercise = ? AND question = ?";
+        self.with(|db| {
+            let transaction = db.unchecked_transaction()?;
+            for id in ids {
+                transaction.execute(retire, [id.0, id.1])?;
+                transaction.execute(forget, [id.0, id.1])?;
+            }
+            transaction.commit()
+        })
+    }
+
+    /// The ID of the exercise that was last attempted.
+    pub fn latest_exercise(&self) -> Result<Option<String>> {
+        let latest = "SELECT exercise FROM standing_attempts ORDER BY id DESC LIMIT 1";
+        self.with(|db| db.query_row(latest, [], |row| row.get(0)).optional())
+    }
+
     pub fn progress(&self, id: QuestionId) -> Result<Progress> {
         let help = "SELECT hints, revealed FROM help WHERE exercise = ? AND question = ?";
-        let best = "SELECT count(*) OVER (), correct, answer FROM attempts
+        let best = "SELECT count(*) OVER (), correct, answer FROM standing_attempts
                     WHERE exercise = ? AND question = ? ORDER BY correct DESC, id DESC LIMIT 1";
         self.with(|db| {
             let help = db.query_row(help, [id.0, id.1], |row| row.try_into()).optional()?;
@@ -166,6 +188,32 @@ mod tests {
         store.record_reveal(ID).unwrap();
         store.record_attempt(ID, 0, "2", true).unwrap();
         assert_eq!(store.progress(ID).unwrap().state, State::Revealed);
+    }
+
+    #[test]
+    fn a_file_of_the_first_version_opens_whole_and_a_reset_deletes_no_attempt() {
+        let home = tempfile::tempdir().unwrap();
+        let first = Connection::open(home.path().join("progress.sqlite")).unwrap();
+        first.execute_batch(schema::MIGRATIONS[0]).unwrap();
+        first.pragma_update(None, "application_id", schema::APPLICATION_ID).unwrap();
+        let history = "PRAGMA user_version = 1; UPDATE learner SET seed = 5;
+            INSERT INTO attempts VALUES (1, 'exercise', 'question', 5, '2', TRUE, 0);
+            INSERT INTO attempts VALUES (2, 'exercise', 'other', 5, '3', FALSE, 0);
+            INSERT INTO help VALUES ('exercise', 'question', 1, FALSE);";
+        first.execute_batch(history).unwrap();
+        let store = Store::open(home.path()).unwrap();
+        let kept =
+            Progress { attempts: 1, hints: 1, state: State::Solved, answer: Some("2".into()) };
+        assert_eq!((store.seed().unwrap(), store.progress(ID).unwrap()), (5, kept));
+
+        store.reset(&[ID]).unwrap();
+        assert_eq!(store.progress(ID).unwrap(), Progress::default());
+        assert_eq!(store.progress(QuestionId("exercise", "other")).unwrap().state, State::Missed);
+        store.record_reveal(ID).unwrap();
+        assert_eq!(store.progress(ID).unwrap().state, State::Revealed);
+        let count =
+            store.with(|db| db.query_row("SELECT count(*) FROM attempts", [], |row| row.get(0)));
+        assert_eq!(count.ok(), Some(2));
     }
 
     #[test]

@@ -4,13 +4,14 @@ use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 use std::{path::Path, time::Duration};
 
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"asif");
+pub const APPLICATION_ID: i32 = i32::from_be_bytes(*b"asif");
 
 /// How long to wait for another asif that is writing.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A file's `user_version` is the number of these that it has had. Add to the end; never edit one.
-const MIGRATIONS: &[&str] = &["
+pub const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE learner (seed INTEGER NOT NULL) STRICT;
     INSERT INTO learner VALUES (random() & 0x7fffffff);
     CREATE TABLE attempts (
@@ -30,7 +31,12 @@ const MIGRATIONS: &[&str] = &["
         revealed INTEGER NOT NULL DEFAULT FALSE,
         PRIMARY KEY (exercise, question)
     ) STRICT;
-"];
+",
+    "
+    ALTER TABLE attempts ADD COLUMN retired INTEGER NOT NULL DEFAULT FALSE;
+    CREATE VIEW standing_attempts AS SELECT * FROM attempts WHERE NOT retired;
+",
+];
 
 pub fn open(path: &Path) -> Result<Connection> {
     open_as(path, APPLICATION_ID, MIGRATIONS)

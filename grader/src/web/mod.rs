@@ -1,21 +1,26 @@
-//! `asif serve`: the live book, and the four requests that its exercises make.
+//! `asif serve`: the live book, and the requests that its pages make.
 //!
 //! The site is served from memory, so no URL can name a file on disk. Its pages hold no answers:
 //! whatever a learner sees of one comes from the tutor, in reply to a request.
 
 mod guard;
+mod inspector;
+mod program;
+mod progress;
+mod question;
 
-use crate::book::{Edition, Publisher, html};
-use crate::course::{Files, Question, Variant};
-use crate::store::State as Progress;
-use crate::tutor::{Reply, Tutor};
+use crate::book::{Edition, Publisher};
+use crate::course::Files;
+use crate::tutor::Tutor;
 use anyhow::{Context, Result};
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use serde::{Deserialize, Serialize};
+use include_dir::{Dir, include_dir};
+use serde::Serialize;
+use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
@@ -23,7 +28,7 @@ const USUAL_PORT: u16 = 2743;
 const MAX_BODY_BYTES: usize = 256 << 10;
 /// More requests than this wait their turn, so that a burst cannot start a crowd of workers.
 const MAX_GRADING_THREADS: usize = 8;
-const SCRIPT: &[u8] = include_bytes!("../../assets/asif.js");
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub struct Server {
     listener: TcpListener,
@@ -33,21 +38,26 @@ pub struct Server {
 struct App {
     tutor: Tutor,
     site: Files,
+    /// The page that each exercise is on.
+    homes: HashMap<String, String>,
 }
+
+type Shared = State<Arc<App>>;
 
 impl Server {
     /// Without a `port` it takes the usual one, or any if that is busy.
     pub fn bind(tutor: Tutor, port: Option<u16>) -> Result<Server> {
         let edition = Edition::Live { seed: tutor.seed };
         let mut site = Publisher { course: &tutor.course, lab: &tutor.lab, edition }.build()?;
-        site.insert("asif.js", SCRIPT);
+        site.add_embedded(&ASSETS);
+        let homes = progress::homes(&site);
         let listen = |port| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
                 format!("cannot listen on port {port}; `--port 0` picks a free one")
             })
         };
         let listener = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?;
-        Ok(Server { listener, app: Arc::new(App { tutor, site }) })
+        Ok(Server { listener, app: Arc::new(App { tutor, site, homes }) })
     }
 
     pub fn url(&self) -> Result<String> {
@@ -56,10 +66,16 @@ impl Server {
 
     pub fn run(self) -> Result<()> {
         let router = Router::new()
-            .route("/api/{exercise}/{question}", get(recall))
-            .route("/api/{exercise}/{question}/answer", post(answer))
-            .route("/api/{exercise}/{question}/hint", post(hint))
-            .route("/api/{exercise}/{question}/reveal", post(reveal))
+            .route("/api/{exercise}/{question}", get(question::recall))
+            .route("/api/{exercise}/{question}/answer", post(question::answer))
+            .route("/api/{exercise}/{question}/hint", post(question::hint))
+            .route("/api/{exercise}/{question}/reveal", post(question::reveal))
+            .route("/api/{exercise}/{question}/program", post(question::program))
+            .route("/api/{exercise}/{question}/notes", post(question::notes))
+            .route("/api/{exercise}/{question}/faults", post(question::faults))
+            .route("/api/inspect", post(inspector::inspect))
+            .route("/api/progress", get(progress::show))
+            .route("/api/reset", post(progress::reset))
             .route("/", get(|app| page(app, Path(String::new()))))
             .route("/{*path}", get(page))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
@@ -73,7 +89,7 @@ impl Server {
     }
 }
 
-async fn page(State(app): State<Arc<App>>, Path(mut path): Path<String>) -> Response {
+async fn page(State(app): Shared, Path(mut path): Path<String>) -> Response {
     if path.is_empty() || path.ends_with('/') {
         path += "index.html";
     }
@@ -86,72 +102,35 @@ async fn page(State(app): State<Arc<App>>, Path(mut path): Path<String>) -> Resp
     (status, [(header::CONTENT_TYPE, media_type)], body).into_response()
 }
 
-/// The IDs of an exercise and a question, from the URL.
-type Ids = Path<(String, String)>;
-
-#[derive(Deserialize)]
-struct Attempt {
-    answer: String,
-}
-
-async fn recall(app: State<Arc<App>>, ids: Ids) -> Response {
-    consult(app, ids, Tutor::recall).await
-}
-
-async fn answer(app: State<Arc<App>>, ids: Ids, Json(attempt): Json<Attempt>) -> Response {
-    consult(app, ids, move |tutor, variant, question| {
-        tutor.answer(variant, question, &attempt.answer)
-    })
-    .await
-}
-
-async fn hint(app: State<Arc<App>>, ids: Ids) -> Response {
-    consult(app, ids, Tutor::hint).await
-}
-
-async fn reveal(app: State<Arc<App>>, ids: Ids) -> Response {
-    consult(app, ids, Tutor::reveal).await
-}
-
-async fn consult(
-    State(app): State<Arc<App>>,
-    Path((exercise, question)): Ids,
-    request: impl FnOnce(&Tutor, &Variant, &Question) -> Result<Reply> + Send + 'static,
+/// Does `work` on a thread that may wait, and replies with its result as JSON.
+async fn blocking<T: Serialize + Send + 'static>(
+    State(app): Shared,
+    work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
 ) -> Response {
-    let failure = |status| move |error: anyhow::Error| (status, format!("{error:#}"));
-    let work = tokio::task::spawn_blocking(move || {
-        let variant = app.tutor.variant(&exercise).map_err(failure(StatusCode::NOT_FOUND))?;
-        let question = variant.question(&question).map_err(failure(StatusCode::NOT_FOUND))?;
-        let reply = request(&app.tutor, &variant, question);
-        reply
-            .map(|reply| Json(Update::from(reply)))
-            .map_err(failure(StatusCode::INTERNAL_SERVER_ERROR))
-    });
-    work.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
-}
-
-/// A reply, drawn for the page.
-#[derive(Serialize)]
-struct Update {
-    verdict: Option<crate::tutor::Verdict>,
-    state: Progress,
-    answer: Option<String>,
-    hints_left: usize,
-    hints_html: String,
-    verdict_html: String,
-    result_html: String,
-}
-
-impl From<Reply> for Update {
-    fn from(reply: Reply) -> Update {
-        Update {
-            hints_html: html::hints(&reply).into_string(),
-            verdict_html: html::verdict(&reply).into_string(),
-            result_html: html::result(&reply).into_string(),
-            verdict: reply.verdict,
-            state: reply.state,
-            answer: reply.answer,
-            hints_left: reply.hints_left,
+    match tokio::task::spawn_blocking(move || work(&app)).await {
+        Ok(Ok(result)) => Json(result).into_response(),
+        Ok(Err(Refusal(status, message))) => (status, message).into_response(),
+        Err(panic) => {
+            (StatusCode::INTERNAL_SERVER_ERROR, format!("asif has a bug: {panic}")).into_response()
         }
+    }
+}
+
+/// Why a request was not met, in plain text for the page to show.
+struct Refusal(StatusCode, String);
+
+impl Refusal {
+    fn new(status: StatusCode, error: anyhow::Error) -> Refusal {
+        Refusal(status, format!("{error:#}"))
+    }
+
+    fn not_found(error: anyhow::Error) -> Refusal {
+        Refusal::new(StatusCode::NOT_FOUND, error)
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Refusal {
+        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error)
     }
 }

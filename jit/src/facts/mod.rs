@@ -18,7 +18,7 @@ use crate::compile::Program;
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::run::{End, Outcome};
 use crate::source::SourceMap;
-use crate::x64::{Disassembler, Image};
+use crate::x64::{Disassembler, Image, MachineFunction};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -30,18 +30,13 @@ pub fn measurement(
     outcome: &Outcome,
     sources: &SourceMap,
 ) -> Measurement {
-    let linker = &program.linker;
-    let mut disassembler = Disassembler::new(plain, linker);
+    let mut disassembler = Disassembler::new(plain, &program.linker);
     let written = expressions::Index::new(&program.written);
     let mut functions = BTreeMap::new();
-    for (index, machine) in program.functions.iter().enumerate() {
+    for (index, (machine, key)) in program.functions.iter().zip(keys(program, sources)).enumerate()
+    {
         let listing = disassembler.function(machine, &plain.functions[index]);
         let facts = function::counted_facts(program, index, &listing, counts, &written, sources);
-        let name = &linker[machine.entity].name;
-        let is_shadowed = linker
-            .exported(name)
-            .map_or(functions.contains_key(name.as_str()), |owner| owner != machine.entity);
-        let key = if is_shadowed { format!("{name}@{}", facts.file) } else { name.to_string() };
         functions.insert(key, facts);
     }
 
@@ -66,6 +61,20 @@ pub fn measurement(
         removed_functions,
         ..Measurement::default()
     }
+}
+
+/// What a measurement calls each of the program's functions.
+pub fn keys(Program { functions, linker, .. }: &Program, sources: &SourceMap) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    let key = |machine: &MachineFunction| {
+        let name = &linker[machine.entity].name;
+        let is_first = seen.insert(name);
+        match linker.exported(name).map_or(is_first, |owner| owner == machine.entity) {
+            true => name.to_string(),
+            false => format!("{name}@{}", sources.files[machine.ir.span.file].name),
+        }
+    };
+    functions.iter().map(key).collect()
 }
 
 pub fn stop(end: &End, program: &Program, counts: &Counts, sources: &SourceMap) -> Option<Stop> {

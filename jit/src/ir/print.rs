@@ -23,17 +23,23 @@ pub fn module(module: &Module) -> String {
 }
 
 pub fn function(function: &Function, symbols: &Symbols) -> String {
+    lines(function, symbols).into_iter().map(|(text, _)| text + "\n").collect()
+}
+
+/// The lines of [`function`], each with the instruction that it spells.
+pub fn lines(function: &Function, symbols: &Symbols) -> Vec<(String, Option<Value>)> {
     let printer = Printer::new(function, symbols);
     let cfg = Cfg::new(function);
     let unreachable = function.blocks().filter(|&block| !cfg.is_reachable(block));
-    let mut text = printer.heading() + " {\n";
+    let mut lines = vec![(printer.heading() + " {", None)];
     for block in cfg.reverse_postorder().iter().copied().chain(unreachable) {
-        text += &format!("{}:\n", printer.block_name(block));
+        lines.push((format!("{}:", printer.block_name(block)), None));
         for instruction in function.instructions(block) {
-            text += &format!("  {}\n", printer.instruction(instruction));
+            lines.push((format!("  {}", printer.instruction(instruction)), Some(instruction)));
         }
     }
-    text + "}\n"
+    lines.push(("}".into(), None));
+    lines
 }
 
 fn declaration(global: &Global, symbols: &Symbols) -> String {

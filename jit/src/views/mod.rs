@@ -1,5 +1,6 @@
 //! One stage of a compilation, as text for a person to read.
 
+pub mod anatomy;
 mod assembly;
 mod cfg;
 mod data;
@@ -60,7 +61,7 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
             viewer.each_function(|function, symbols, _| ir::print::function(function, symbols))
         }
         View::Cfg => viewer.each_function(cfg::show),
-        View::Data => viewer.each_module(|module, _| data::show(module, function)),
+        View::Data => viewer.each_module(|module, sources| data::show(module, function, sources)),
         View::Asm => viewer.each_compiled(assembly::show),
         View::Frame => viewer.each_compiled(frame::show),
     }?;

@@ -31,7 +31,7 @@ pub struct Slot {
     pub layout: Layout,
     pub storage: Storage,
     /// `None` for an object whose size and place are known only at run time.
-    depth: Option<u64>,
+    pub depth: Option<u64>,
 }
 
 #[derive(Default)]
@@ -104,14 +104,27 @@ impl Frame {
         let mut slots: Vec<&Slot> = self.slots.values().collect();
         slots.sort_by_key(|slot| slot.depth.unwrap_or(u64::MAX));
         slots.into_iter().map(|slot| {
-            let address = match slot.depth.map(|depth| self.at_depth(depth, 0)) {
-                None => "sized at run time".to_owned(),
-                Some((RBP, offset)) => format!("{offset}(%rbp)"),
-                Some((_, 0)) => "(%rsp)".to_owned(),
-                Some((_, offset)) => format!("{offset}(%rsp)"),
-            };
-            (slot, address)
+            (slot, slot.depth.map_or("sized at run time".to_owned(), |depth| self.address(depth)))
         })
+    }
+
+    /// The address at `depth`, as an instruction would spell it.
+    pub fn address(&self, depth: u64) -> String {
+        match self.at_depth(depth, 0) {
+            (RBP, offset) => format!("{offset}(%rbp)"),
+            (_, 0) => "(%rsp)".to_owned(),
+            (_, offset) => format!("{offset}(%rsp)"),
+        }
+    }
+
+    /// How deep `%rsp` is after the prologue.
+    pub fn depth(&self) -> u64 {
+        self.pushed() + self.reserved
+    }
+
+    /// The registers that the prologue pushes, in order.
+    pub fn pushes(&self) -> impl DoubleEndedIterator<Item = Physical> {
+        self.has_frame_pointer.then_some(RBP).into_iter().chain(self.saved.iter().rev().copied())
     }
 
     /// Gives `address` a real base, if it is in the frame. A call is `pending` bytes into pushing
@@ -151,7 +164,7 @@ impl Frame {
         } else {
             self.moving_rsp().map(|operands| quad(Opcode::Alu(Alu::Add), &operands))
         };
-        let restored = self.saved.iter().copied().chain(self.has_frame_pointer.then_some(RBP));
+        let restored = self.pushes().rev();
         release
             .into_iter()
             .chain(restored.map(|saved| quad(Opcode::Pop, &[saved.into()])))
@@ -170,7 +183,7 @@ impl Frame {
     fn at_depth(&self, depth: u64, pending: i64) -> (Physical, i32) {
         let (base, base_depth) = match self.has_frame_pointer {
             true => (RBP, 16),
-            false => (RSP, (self.pushed() + self.reserved) as i64 + pending),
+            false => (RSP, self.depth() as i64 + pending),
         };
         (base, (base_depth - depth as i64) as i32)
     }
