@@ -16,10 +16,13 @@ mod suite {
     pub mod classroom;
     pub mod compiling;
     pub mod diagnosis;
+    pub mod inspecting;
+    pub mod inspector;
     pub mod investigating;
     pub mod learning;
     pub mod quizzes;
     pub mod rewrites;
+    pub mod saving;
     pub mod server;
     pub mod support;
     pub mod witnesses;
@@ -38,10 +41,13 @@ fn main() -> ExitCode {
         suite::classes::trials(),
         suite::compiling::trials(),
         suite::diagnosis::trials(),
+        suite::inspecting::trials(),
+        suite::inspector::trials(),
         suite::investigating::trials(),
         suite::learning::trials(),
         suite::quizzes::trials(),
         suite::rewrites::trials(),
+        suite::saving::trials(),
         suite::witnesses::trials(),
         suite::server::trials(),
     ];

@@ -90,8 +90,9 @@ export class Editor {
             for (const it of [row, this.gutter.children[line - 1]]) it.className = `asif-${severity}`;
         }
         const where = make("b", "", `${isOwn ? "Line" : `${file}, line`} ${line}, ${severity}: `);
-        if (!isOwn) return make("p", `asif-${severity}`, where, message);
-        const button = make("button", `asif-${severity}`, where, message);
+        const words = message.split("`").map((part, at) => (at % 2 ? make("code", "", part) : part));
+        if (!isOwn) return make("p", `asif-${severity}`, where, ...words);
+        const button = make("button", `asif-${severity}`, where, ...words);
         button.type = "button";
         button.addEventListener("click", () => this.goTo(line));
         return button;

@@ -54,8 +54,10 @@ const SHELL = `
         </div>
         <label><span>Function</span> <select name="function"></select></label>
         <label class="asif-wide"><span>Flags</span> <input name="flags" ${FLAGS}></label>
-        <label class="asif-switch"><input type="checkbox" name="compare"> <span>Compare</span></label>
-        <label class="asif-wide"><span>with</span> <input name="against" aria-label="Flags to compare with" ${FLAGS}></label>
+        <div class="asif-comparison">
+            <label><input type="checkbox" name="compare"> <span>Compare</span></label>
+            <input name="against" aria-label="Flags to compare with" ${FLAGS}>
+        </div>
         <button type="submit" hidden></button>
         <datalist id="asif-usual-flags">${USUAL_FLAGS.map((flags) => `<option value="${flags}">`).join("")}</datalist>
     </form>
@@ -137,7 +139,7 @@ export class Inspector {
         this.field("flags").value = flags;
         this.field("compare").checked = against !== null;
         if (against !== null) this.field("against").value = against;
-        find(this.element, "label:has([name=against])").hidden = against === null;
+        this.field("against").hidden = against === null;
     }
 
     draw() {

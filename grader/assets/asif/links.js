@@ -89,10 +89,10 @@ export class Links {
     }
 
     describe() {
-        const parts = all(this.panel, ".asif-pane:not([data-pane=Source])").flatMap((pane) => {
-            const rows = all(pane, ".asif-row.asif-pinned").filter((row) => row.checkVisibility());
-            const lines = `${rows.length} line${rows.length === 1 ? "" : "s"}`;
-            return pane.querySelector(".asif-listing") ? [`${lines} of ${pane.ariaLabel}`] : [];
+        const parts = all(this.panel, "[data-pane=IR], [data-pane=Assembly]").map((pane) => {
+            const { length } = all(pane, ".asif-pinned");
+            const name = pane.ariaLabel?.replace("Assembly", "assembly");
+            return `${length} line${length === 1 ? "" : "s"} of ${name}`;
         });
         const where = this.pinned?.replace(/^(.*):(\d+)$/, "Line $2 of $1");
         const account = parts.length > 0 ? `: ${parts.join(", ")}` : "";
@@ -105,13 +105,18 @@ export class Links {
     }
 
     /**
-     * Gives a class to these elements, and to no others.
+     * Gives a class to these elements and to no others, and to all of them the hue that any has.
      * @param {string} className
-     * @param {Element[]} elements
+     * @param {HTMLElement[]} elements
      */
     mark(className, elements) {
         for (const old of all(this.panel, `.${className}`)) old.classList.remove(className);
-        for (const element of elements) element.classList.add(className);
+        const hued = elements.find((element) => element.dataset.hue);
+        const hue = hued ? getComputedStyle(hued).getPropertyValue("--hue") : null;
+        for (const element of elements) {
+            element.classList.add(className);
+            element.style.setProperty("--hue", hue);
+        }
     }
 }
 

@@ -82,6 +82,15 @@ fn lay_out(nodes: &[Node], edges: &[Edge]) -> Graph<NodeLabel, EdgeLabel> {
         ..Default::default()
     };
     dagre::layout(&mut graph, Some(options));
+    for name in edges.iter().filter(|edge| edge.from == edge.to).map(|edge| edge.from.to_string()) {
+        let corners = graph.node(&name).map(|node| (corner(node, -1.0), corner(node, 1.0)));
+        if let (Some((top, end)), Some(path)) = (corners, graph.edge_mut(&name, &name, None)) {
+            // dagre's own loop would run from the top of the block to its bottom.
+            let (out, leave, enter) = (path.x.unwrap_or(end.x), end.y - ROW, top.y + HEADING / 2.0);
+            let points = [(end.x, leave), (out, leave), (out, enter), (end.x, enter)];
+            path.points = points.map(|(x, y)| Point::new(x, y)).into();
+        }
+    }
     graph
 }
 
@@ -121,7 +130,7 @@ struct Node<'a> {
 impl<'a> Node<'a> {
     fn new(block: &'a Block, count: Option<u64>) -> Node<'a> {
         // The edges say where a branch goes, and the alias notes would only widen the box.
-        let clutter = pattern!(r",? label %.*| !(tbaa|restrict|noalias)\([^)]*\)");
+        let clutter = pattern!(r", label %.*| !(tbaa|restrict|noalias)\([^)]*\)");
         let row = |line: &'a Line| {
             (shortened(&clutter.replace_all(&line.text, ""), MOST_COLUMNS), Some(line))
         };

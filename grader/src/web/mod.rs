@@ -39,7 +39,7 @@ struct App {
     tutor: Tutor,
     site: Files,
     /// The page that each exercise is on.
-    homes: HashMap<String, String>,
+    homes: HashMap<String, progress::Home>,
 }
 
 type Shared = State<Arc<App>>;

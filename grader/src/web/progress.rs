@@ -9,7 +9,7 @@ use crate::tutor::Tally;
 use anyhow::{Result, anyhow};
 use axum::Json;
 use axum::response::Response;
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -49,16 +49,26 @@ pub async fn reset(app: Shared, Json(reset): Json<Reset>) -> Response {
     .await
 }
 
+/// A page of the book.
+pub struct Home {
+    path: String,
+    heading: Option<Markup>,
+}
+
 /// For each exercise's ID, the page of `site` that has it.
-pub fn homes(site: &Files) -> HashMap<String, String> {
+pub fn homes(site: &Files) -> HashMap<String, Home> {
     let mut homes = HashMap::new();
     // The home page repeats the first chapter, unless it is that chapter's only page.
     let mut pages: Vec<_> = site.paths().filter(|path| path.ends_with(".html")).collect();
     pages.sort_by_key(|&path| (path == "print.html", path == "index.html"));
     for path in pages {
         let page = site.text(path).unwrap_or_default();
+        let heading = pattern!(r#"<h1 id=[^>]*><a [^>]*>(.*?)</a></h1>"#).captures(&page);
+        let heading = || heading.as_ref().map(|found| PreEscaped(found[1].to_owned()));
         for found in pattern!(r#"data-exercise="([^"]+)""#).captures_iter(&page) {
-            homes.entry(found[1].to_owned()).or_insert_with(|| path.to_owned());
+            homes
+                .entry(found[1].to_owned())
+                .or_insert_with(|| Home { path: path.to_owned(), heading: heading() });
         }
     }
     homes
@@ -68,7 +78,7 @@ pub fn homes(site: &Files) -> HashMap<String, String> {
 struct Standing<'a> {
     variant: Variant,
     states: Vec<State>,
-    home: Option<&'a String>,
+    home: Option<&'a Home>,
 }
 
 impl<'a> Standing<'a> {
@@ -85,7 +95,7 @@ impl<'a> Standing<'a> {
     fn link(&self, anchor: &str) -> Markup {
         let Variant { id, title, .. } = &self.variant;
         html! {
-            @if let Some(home) = self.home { a href={ "/" (home) "#" (anchor) } { (title) } }
+            @if let Some(home) = self.home { a href={ "/" (home.path) "#" (anchor) } { (title) } }
             @else { (title) " (" code { "asif study " (id) } ")" }
         }
     }
@@ -158,9 +168,10 @@ fn retry(standing: &Standing, question: &Question, state: State) -> Markup {
 fn chapter(title: &str, folder: &str, standings: &[Standing]) -> Markup {
     let states: Vec<State> = standings.iter().flat_map(|it| it.states.clone()).collect();
     let attempted = states.iter().filter(|&&state| state != State::New).count();
+    let heading = standings[0].home.and_then(|home| home.heading.as_ref());
     html! {
         details.asif-chapter data-chapter=(folder) {
-            summary { span { (title) } (pips(&states)) }
+            summary { span { @if let Some(heading) = heading { (heading) } @else { (title) } } (pips(&states)) }
             ul { @for standing in standings { li { span { (standing.title()) } (pips(&standing.states)) } } }
             @if attempted > 0 {
                 details.asif-reset {

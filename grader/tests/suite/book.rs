@@ -26,6 +26,8 @@ It has {{#fact -O0 area.c: area.slots}} slots and gives {{#fact area.c main.c: e
 Write `{{#exercise ID}}` for this:
 
 {{#exercise total}}
+
+{{#cfg -O0 area.c: area}}
 ";
 
 pub fn trials() -> Vec<Trial> {
@@ -79,6 +81,7 @@ fn directives_become_measured_text() {
         &page,
         &["It has 3 slots and gives 42.", "movl $9, %eax", "12 bytes", "{{#exercise ID}}"],
     );
+    assert_has(&page, &["<svg role=\"img\"", "entry ends the function", ">mul</tspan>"]);
     assert!(!page.contains("area(6, 7)"));
 }
 
@@ -113,6 +116,7 @@ fn a_faulty_directive_is_placed() {
         ("#exercise total", "#exercise totl", 21, "did you mean `total`?"),
         ("#exercise total", "#exercse total", 21, "did you mean `exercise`?"),
         ("beside.c", "aside.c", 15, "aside.c"),
+        ("#cfg -O0 area.c: area", "#cfg -O0 area.c: aera", 23, "did you mean `area`?"),
     ] {
         let outcome = desk_with_book().edit(CHAPTER_PATH, from, to).asif(&["lab", "check"]);
         outcome.exits(1).complains(&format!(" {CHAPTER_PATH}:{line}:")).complains(words);

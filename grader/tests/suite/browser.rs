@@ -1,26 +1,34 @@
 //! The live book in a real browser.
 
-use super::support::{Desk, lacks};
-use super::{chromium::Chromium, server::Server};
+use super::chromium::{CONTROL, Chromium};
+use super::server::Server;
+use super::support::{Desk, MANIFEST, lacks};
 use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
+use serde_json::json;
 
 pub fn trials() -> Vec<Trial> {
-    let trials = trials![
+    in_chromium(trials![
         progress_is_kept_across_a_reload,
         a_stopped_server_is_reported,
         a_rewrite_is_edited_in_the_page,
-        a_witness_shows_both_runs
-    ];
+        a_witness_shows_both_runs,
+        every_kind_of_prediction_is_answered_by_keyboard,
+        the_progress_page_leads_on_and_resets,
+        every_page_fits_a_phone_in_both_themes,
+    ])
+}
+
+pub fn in_chromium(trials: Vec<Trial>) -> Vec<Trial> {
     trials.into_iter().map(|trial| trial.with_ignored_flag(lacks("chromium"))).collect()
 }
 
 const READS: &str = "[data-question=reads]";
 const FIELD: &str = "[data-question=reads] input";
 
-fn open(desk: &Desk) -> (Server, Chromium) {
+pub fn open(desk: &Desk) -> (Server, Chromium) {
     let server = Server::start(desk);
-    let mut browser = Chromium::open(&format!("http://{}/", server.address));
+    let mut browser = Chromium::open(&server.url(""));
     browser.sees(".asif-score", "0 of 6");
     (server, browser)
 }
@@ -59,12 +67,112 @@ fn a_stopped_server_is_reported() {
     browser.sees(FIELD, "77");
 }
 
+fn every_kind_of_prediction_is_answered_by_keyboard() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, "id = \"pick\"", "id = \"pick\"\nseveral = true");
+    let (_server, mut browser) = open(&desk);
+    browser.click("[data-question=slots] input");
+    for (question, answer) in
+        [("slots", "4"), ("code", "movl $7, %eax\nret"), ("output", "<i>2468</i>")]
+    {
+        tab_to(&mut browser, &format!("[data-question={question}] [name=answer]"));
+        browser.write(answer);
+        browser.press_with("Enter", CONTROL);
+        browser.sees(&format!("[data-question={question}] [role=status]"), "Correct");
+    }
+    browser.click("[data-question=pick] [type=checkbox][value=b]");
+    browser.enter(FIELD, "");
+    browser.write("99");
+    browser.reload();
+    browser.sees(FIELD, "99");
+    browser.sees(".asif-score", "3 of 6");
+    browser.click("[data-question=output] textarea");
+    tab_to(&mut browser, "[data-question=pick] [type=submit]");
+    browser.press("Enter");
+    browser.sees(".asif-score", "4 of 6");
+    assert_eq!(browser.unlabelled(), json!([]));
+}
+
+fn tab_to(browser: &mut Chromium, selector: &str) {
+    let has_arrived = format!("document.activeElement.matches({})", json!(selector));
+    for _ in 0..30 {
+        if browser.evaluate(&has_arrived) == true {
+            return;
+        }
+        browser.press("Tab");
+    }
+    panic!("Tab does not reach {selector}");
+}
+
+fn the_progress_page_leads_on_and_resets() {
+    let desk = Desk::with_course();
+    desk.answer("reads", "1234").exits(0);
+    desk.answer("slots", "99").exits(1);
+    desk.answer("pick", "a").exits(1);
+    desk.asif(&["reveal", "total", "pick"]).exits(0);
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url("progress.html"));
+    browser.sees(".asif-overview", "1 of 6 questions solved");
+    browser.sees(".asif-onward", "Go on with A <b>running</b> total");
+    assert_eq!(browser.texts(".asif-missed .asif-state"), json!(["missed", "answer shown"]));
+
+    browser.click(".asif-missed button");
+    browser.sees("[data-question=slots]", "Try again");
+    browser.click("[data-question=pick] [value=b]");
+    browser.click("[data-question=pick] [type=submit]");
+    browser.sees("[data-question=pick]", "Solved");
+
+    browser.go(&server.url("progress.html"));
+    browser.sees(".asif-chapter", "2 of 6");
+    for control in [".asif-chapter > summary", ".asif-reset > summary", ".asif-reset button"] {
+        browser.click(control);
+    }
+    browser.sees(".asif-overview", "0 of 6 questions solved");
+    desk.asif(&[]).prints("solved 0 of 6");
+}
+
+/// The static book is read from its files, with no server.
+fn every_page_fits_a_phone_in_both_themes() {
+    let desk = Desk::with_course();
+    desk.asif(&["book", "build", "--out", "site"]).exits(0);
+    let (server, mut browser) = open(&desk);
+    let static_book = format!("file://{}", desk.path("site/index.html").display());
+    let foreign = "performance.getEntriesByType('resource').map(it => it.name)
+                   .filter(url => !url.startsWith(location.origin))";
+    let overflow =
+        "{ const page = document.querySelector('.content'); page.scrollWidth - page.clientWidth }";
+    for (url, selector, text) in [
+        (server.url(""), ".asif-score", "0 of 6"),
+        (server.url("progress.html"), ".asif-onward", "Begin with"),
+        (server.url("playground.html"), ".asif-summary", "exit code 0"),
+        (static_book, ".asif-question", "Show the answer"),
+    ] {
+        browser.emulate(360, "light");
+        browser.go(&url);
+        browser.sees(selector, text);
+        let colour = format!("getComputedStyle(document.querySelector('{selector}')).color");
+        let light = browser.evaluate(&colour);
+        browser.emulate(360, "dark");
+        browser.holds(&format!("{colour} !== {light}"));
+        assert_eq!(
+            (browser.evaluate(overflow), browser.evaluate(foreign)),
+            (json!(0), json!([])),
+            "{url}"
+        );
+    }
+    assert_eq!(browser.evaluate("document.body.innerText.includes('chinchilla')"), false);
+    browser.click(".asif-reveal:last-child > summary");
+    browser.sees(".asif-question", "chinchilla");
+    browser.sees(".asif-question .asif-exhibit", "1234");
+}
+
 fn a_rewrite_is_edited_in_the_page() {
     let (question, area) = ("[data-question=fix]", "[data-question=fix] textarea");
     let desk = Desk::with_course();
     let (_server, mut browser) = open(&desk);
     browser.sees(area, "sum += *bias;");
     browser.enter(area, "int total(const int *bias, int n) {\n    return *bias * m;\n}");
+    browser.sees(".asif-copy .asif-error[data-place='subject.c:2']", "`m`");
     browser.click("[data-question=fix] [type=submit]");
     browser.sees(question, "subject.c:2:");
     browser.reload();
@@ -73,6 +181,9 @@ fn a_rewrite_is_edited_in_the_page() {
     browser.sees(area, "sum += *bias;");
     browser.click("[data-question=fix] [type=submit]");
     browser.sees(question, "That is the original");
+    browser.enter(area, "int total(const int *bias, int n) {\n\n    return bias[99];\n}");
+    browser.click("[data-question=fix] [type=submit]");
+    browser.sees(".asif-copy .asif-error[data-place='subject.c:3']", "undefined behaviour");
     browser.enter(area, "int total(const int *bias, int n) { return n * *bias; }");
     browser.click("[data-question=fix] [type=submit]");
     browser.sees(question, "elephant");
@@ -82,10 +193,13 @@ fn a_rewrite_is_edited_in_the_page() {
 fn a_witness_shows_both_runs() {
     let desk = super::witnesses::desk();
     let server = Server::start(&desk);
-    let mut browser = Chromium::open(&format!("http://{}/", server.address));
+    let mut browser = Chromium::open(&server.url(""));
     browser.sees(".asif-score", "0 of 1");
     browser.enter("[data-question=q] input", "twice(&y, &y, 1)");
     for shown in ["Correct", "28", "21"] {
         browser.sees("[data-question=q]", shown);
     }
+    browser.click("[data-action=inspect]");
+    browser.sees("[aria-label='Run at -O0']", "28");
+    browser.sees("[aria-label='Run at -O2']", "21");
 }

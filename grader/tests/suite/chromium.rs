@@ -7,6 +7,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
+pub const CONTROL: u8 = 2;
+
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Chromium {
@@ -47,16 +49,82 @@ impl Chromium {
     #[track_caller]
     pub fn sees(&mut self, selector: &str, text: &str) {
         let element = format!("document.querySelector({})", json!(selector));
-        let expression = format!("{element}?.value || {element}?.innerText");
+        // The parts of a row are laid out as boxes, which `innerText` puts on lines of their own.
+        let expression =
+            format!("({element}?.value || {element}?.innerText)?.replaceAll('\\n', ' ')");
+        self.awaits(&expression, text, |shown| shown.as_str().is_some_and(|it| it.contains(text)));
+    }
+
+    /// Waits until a JavaScript expression is true.
+    #[track_caller]
+    pub fn holds(&mut self, expression: &str) {
+        self.awaits(expression, "true", |value| value == true);
+    }
+
+    #[track_caller]
+    fn awaits(&mut self, expression: &str, wanted: &str, is_met: impl Fn(&Value) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            let shown = self.evaluate(&expression);
-            if shown.as_str().is_some_and(|shown| shown.contains(text)) {
+            let value = self.evaluate(expression);
+            if is_met(&value) {
                 return;
             }
-            assert!(Instant::now() < deadline, "{selector} shows {shown}, not {text:?}");
+            assert!(Instant::now() < deadline, "{expression} is {value}, without {wanted:?}");
             std::thread::sleep(Duration::from_millis(50));
         }
+    }
+
+    /// The text of each element that `selector` finds.
+    pub fn texts(&mut self, selector: &str) -> Value {
+        self.evaluate(&format!(
+            "[...document.querySelectorAll({})].map(it => it.textContent)",
+            json!(selector)
+        ))
+    }
+
+    /// The roles of the controls for which a screen reader has no name.
+    pub fn unlabelled(&mut self) -> Value {
+        let roles =
+            ["button", "checkbox", "combobox", "dialog", "listbox", "radio", "tab", "textbox"];
+        let tree = self.call("Accessibility.getFullAXTree", json!({}));
+        let nodes = tree["nodes"].as_array().unwrap().iter();
+        let nameless =
+            nodes.filter(|node| node["name"]["value"] == "").map(|node| &node["role"]["value"]);
+        nameless.filter(|&role| roles.iter().any(|known| role == known)).cloned().collect()
+    }
+
+    /// Presses a key that has a name, such as `Tab`, while holding others such as [`CONTROL`].
+    pub fn press_with(&mut self, key: &str, modifiers: u8) {
+        let codes =
+            [("Tab", 9), ("Enter", 13), ("Escape", 27), ("ArrowRight", 39), ("ArrowDown", 40)];
+        let code = codes.iter().find(|known| known.0 == key).expect("the key is listed").1;
+        let text = if key == "Enter" { "\r" } else { "" };
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({ "type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code, "modifiers": modifiers });
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    pub fn press(&mut self, key: &str) {
+        self.press_with(key, 0);
+    }
+
+    pub fn write(&mut self, text: &str) {
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    /// Takes on a screen `width` pixels wide, whose owner prefers the `light` or `dark` scheme.
+    pub fn emulate(&mut self, width: u32, scheme: &str) {
+        let screen =
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
+        self.call("Emulation.setEmulatedMedia", json!({ "features": features }));
+    }
+
+    pub fn go(&mut self, url: &str) {
+        self.evaluate("document.body.replaceChildren()");
+        self.call("Page.navigate", json!({ "url": url }));
     }
 
     pub fn click(&mut self, selector: &str) {
@@ -77,11 +145,8 @@ impl Chromium {
     pub fn enter(&mut self, selector: &str, text: &str) {
         self.click(selector);
         self.evaluate("document.activeElement.select()");
-        self.call("Input.insertText", json!({ "text": text }));
-        self.call(
-            "Input.dispatchKeyEvent",
-            json!({ "type": "keyDown", "key": "Enter", "text": "\r" }),
-        );
+        self.write(text);
+        self.press("Enter");
     }
 
     pub fn reload(&mut self) {

@@ -29,6 +29,10 @@ impl Server {
         Server { child, address: line.split('/').nth(2).expect("a URL is printed").to_owned() }
     }
 
+    pub fn url(&self, page: &str) -> String {
+        format!("http://{}/{page}", self.address)
+    }
+
     /// The status and the whole of the response.
     fn request(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(&self.address).unwrap();
@@ -47,7 +51,7 @@ impl Server {
         self.request(&format!("GET {path}"), &format!("Host: {}", self.address), "")
     }
 
-    fn post(&self, path: &str, body: &str) -> (u16, String) {
+    pub fn post(&self, path: &str, body: &str) -> (u16, String) {
         let headers = format!(
             "Host: {0}\r\nOrigin: http://{0}\r\nContent-Type: application/json",
             self.address

@@ -72,7 +72,7 @@ pub fn listing(label: &str, most: Option<u64>, rows: Markup) -> Markup {
 
 pub fn pane(title: &str, flags: &str, body: Markup) -> Markup {
     html! {
-        section.asif-pane data-pane=(title) aria-label={ (title) " " (flags) } {
+        section.asif-pane data-pane=(title) aria-label={ (title) @if !flags.is_empty() { " at " (flags) } } {
             header { span { (title) } @if !flags.is_empty() { span.asif-flags { (flags) } } }
             div.asif-scroller { (body) }
         }

@@ -67,6 +67,7 @@ fn printed(title: &str, text: &str) -> Markup {
 fn verdict(checked: &Result<Arc<Checked>>) -> Markup {
     html! {
         @match checked {
+            Ok(checked) if checked.exit_code.is_some() => p { (checked.to_string()) },
             Ok(checked) => {
                 @let place = checked.undefined.as_ref().map(|it| format!("{}:{}", it.file, it.line));
                 pre.asif-undefined[place.is_some()] tabindex="0" data-place=[&place] { (checked.to_string()) }

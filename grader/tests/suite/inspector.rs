@@ -1,0 +1,103 @@
+//! The inspector and the playground in a real browser.
+
+use super::browser::{in_chromium, open};
+use super::chromium::Chromium;
+use super::support::Desk;
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    in_chromium(trials![every_view_opens_after_an_answer, the_playground_keeps_what_is_typed])
+}
+
+const INSPECT: &str = "[data-question=reads] [data-action=inspect]";
+const EDITOR: &str = ".asif-playground textarea";
+
+fn view(browser: &mut Chromium, name: &str, pane: &str, text: &str) {
+    browser.click(&format!("[role=tab][value={name}]"));
+    browser.sees(&format!("[data-pane='{pane}']"), text);
+}
+
+fn every_view_opens_after_an_answer() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.enter("[data-question=reads] input", "1234");
+    browser.holds(&format!("!document.querySelector('{INSPECT}').hidden"));
+    browser.click(INSPECT);
+
+    browser.sees("[data-pane=Assembly]", "load *bias");
+    browser.sees("[data-pane=Source] [data-place='subject.c:5'] .asif-count", "1,234");
+    browser.click("[data-pane=Source] [data-place='subject.c:4']");
+    browser.press("ArrowDown");
+    browser.sees(".asif-status", "Line 5 of subject.c");
+    browser.sees("[data-pane=IR] .asif-pinned", "load");
+    browser.sees("[data-pane=Assembly] .asif-pinned .asif-count", "1,234");
+    browser.click("[data-pane=IR] .asif-label + .asif-row .asif-value");
+    assert_eq!(browser.texts(".asif-followed").as_array().unwrap().len(), 3);
+
+    view(&mut browser, "frame", "Frame", "return address");
+    assert_eq!(browser.texts("[data-kind=variable] b"), json!(["sum", "i"]));
+    browser.press("ArrowRight");
+    browser.sees("[data-pane='Control flow']", "1,235×");
+    assert_eq!(browser.texts("g.asif-edge text:not(:empty)").as_array().unwrap().len(), 2);
+    view(&mut browser, "data", "Data segment", r#""<i>%d</i>\n""#);
+    view(&mut browser, "run", "Run", "<i>2468</i>");
+    browser.sees("[data-pane=Run]", "No undefined behaviour");
+
+    browser.enter("[name=flags]", "-O3");
+    browser.sees(".asif-inspector [role=alert]", "did you mean `-O2`");
+    browser.enter("[name=flags]", "-O2");
+    view(&mut browser, "passes", "Passes", "as the front end wrote it");
+    browser.click("[data-step='1']");
+    browser.click("[data-step='1']");
+    browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
+    browser.sees(".asif-step:not([hidden]) .asif-removed", "alloca");
+    browser.sees(".asif-step:not([hidden]) .asif-added", "phi");
+
+    browser.click("[name=compare]");
+    view(&mut browser, "code", "Assembly", "-O2");
+    assert_eq!(browser.texts(".asif-pane .asif-flags"), json!(["-O2", "-O0"]));
+    browser.sees(".asif-summary p + p", "4 slots");
+    assert_eq!(browser.unlabelled(), json!([]));
+
+    browser.click(".asif-dialog a");
+    browser.sees(EDITOR, "sum += *bias;");
+    browser.sees(".asif-summary p + p", "4 slots");
+    browser.go(&server.url("playground.html"));
+    browser.sees(EDITOR, "void fill(");
+
+    browser.go(&server.url(""));
+    browser.sees("[data-question=reads]", "Solved");
+    browser.click(INSPECT);
+    browser.sees("[data-pane=IR]", "@total");
+    browser.press("Escape");
+    browser.holds(&format!("document.activeElement.matches('{INSPECT}')"));
+}
+
+fn the_playground_keeps_what_is_typed() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url("playground.html"));
+    browser.sees("[data-pane=Assembly]", "1,000");
+    browser.enter(EDITOR, "int half(int n) {\n    return m / 2; // <img src=x>\n}");
+    browser.sees(".asif-copy .asif-error[data-place='snippet.c:2']", "<img src=x>");
+    browser.sees("[data-pane=Errors]", "snippet.c:2:12");
+    browser.enter(EDITOR, "unsigned half(unsigned n) { return n / 2; }");
+    browser.sees("[data-pane=Assembly]", "shrl");
+    browser.sees(".asif-summary", "not run");
+
+    browser.click("[data-action=add]");
+    browser.enter(EDITOR, "unsigned half(unsigned);\nint main(void) { return half(14); }");
+    browser.sees(".asif-summary", "exit code 7");
+    browser.reload();
+    browser.sees(".asif-summary", "exit code 7");
+    browser.click("[data-action=restart]");
+    browser.sees(EDITOR, "void fill(");
+    browser.click("[data-action=undo]");
+    browser.sees(".asif-summary", "exit code 7");
+
+    drop(server);
+    browser.enter(EDITOR, "int typed_later;");
+    browser.sees(".asif-inspector [role=alert]", "asif is not answering");
+    browser.sees(EDITOR, "typed_later");
+}
