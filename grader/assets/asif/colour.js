@@ -1,9 +1,23 @@
-// Colours C and C++ a line at a time, with the highlight.js that mdBook has loaded.
+// Colours C and C++, with the highlight.js that mdBook has loaded.
 
-import { make } from "./dom.js";
+import { all, make } from "./dom.js";
 
-/** @type {{highlight(language: string, code: string, lenient: boolean): {value: string}}} */
+/**
+ * @typedef {object} Highlighter
+ * @property {(language: string, code: string, lenient: boolean) => {value: string}} highlight
+ * @property {(block: Element) => void} highlightBlock
+ */
+
+/** @type {Highlighter} */
 const highlighter = Reflect.get(window, "hljs");
+
+/**
+ * Colours the code blocks that have come into `element` since the page was loaded.
+ * @param {Element} element
+ */
+export function colourBlocks(element) {
+    for (const block of all(element, "pre > [class*=language-]")) highlighter.highlightBlock(block);
+}
 
 /**
  * The pieces of each line of `text`. A comment that spans lines is cut at their ends.

@@ -97,6 +97,7 @@ export class Inspector {
 
     /** @param {HTMLElement} form */
     listen(form) {
+        this.field("function").addEventListener("change", () => (this.links.pinned = undefined));
         form.addEventListener("change", () => this.choose({}));
         form.addEventListener("submit", (event) => {
             event.preventDefault();
@@ -165,7 +166,12 @@ export class Inspector {
         fill(this.panes, drawing.panes_html);
         if (this.host) this.host.drew(drawing);
         else this.showSource(drawing.source_html);
-        this.links.refresh();
+        for (const scroller of all(this.panes, ".asif-scroller:has(> .asif-graph)")) {
+            const entry = scroller.querySelector(".asif-block")?.getBoundingClientRect();
+            const view = scroller.getBoundingClientRect();
+            if (entry) scroller.scrollLeft = entry.x - view.x + (entry.width - view.width) / 2;
+        }
+        this.links.refresh(document.activeElement);
     }
 
     /** @param {Drawing} drawing */

@@ -29,21 +29,24 @@ export class Links {
         panel.addEventListener("keydown", (event) => this.move(event));
     }
 
-    /** Carries the pinned line over to panes that were drawn anew. */
-    refresh() {
+    /**
+     * Marks the pinned line, in panes that may have been drawn anew, and brings it into view.
+     * @param {Element | null} origin Its own pane is left where it is.
+     */
+    refresh(origin) {
         this.mark("asif-pinned", this.sharing(this.pinned));
         this.describe();
+        for (const scroller of all(this.panel, ".asif-step, .asif-scroller, .asif-window")) {
+            const first = all(scroller, ".asif-pinned").find((it) => it.checkVisibility());
+            if (first && !scroller.contains(origin)) reveal(first, scroller);
+        }
     }
 
     /** @param {HTMLElement} row */
     pin(row) {
         this.pinned = row.dataset.place;
-        this.refresh();
+        this.refresh(row);
         this.select(row);
-        for (const scroller of all(this.panel, ".asif-scroller, .asif-window")) {
-            const first = all(scroller, ".asif-pinned").find((it) => it.checkVisibility());
-            if (first && !scroller.contains(row)) reveal(first, scroller);
-        }
     }
 
     /** @param {KeyboardEvent} event */

@@ -52,12 +52,15 @@ const PANE = `
 const UNKEPT = "This browser stores nothing for the page, so a reload will lose your text.";
 
 /**
- * Leaves a program for the playground to begin with, unless it already has a draft of that name.
+ * Leaves a program for the playground to begin with, unless it has an edited draft of that name.
  * @param {string} name
  * @param {Request} request
  */
 export function handOver(name, request) {
-    new Draft(`playground-start#${name}`).keep(JSON.stringify(request));
+    const [start, draft] = ["playground-start", "playground"].map((it) => new Draft(`${it}#${name}`));
+    const [given, kept] = [start, draft].map((it) => JSON.stringify(stored(it)?.files));
+    if (given === kept) draft.keep(null);
+    start.keep(JSON.stringify(request));
 }
 
 /**

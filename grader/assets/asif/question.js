@@ -1,5 +1,6 @@
 // One question of an exercise: its form, its hints, its verdict and its evidence.
 
+import { colourBlocks } from "./colour.js";
 import { inspect } from "./dialog.js";
 import { all, complain, fill, find } from "./dom.js";
 import { Draft } from "./draft.js";
@@ -127,7 +128,9 @@ export class Question {
         if (action === "hint" || action === "recall") fill(hints, update.hints_html);
         if (action !== "hint") fill(this.verdict, update.verdict_html);
         if (action !== "hint" && (update.verdict !== "invalid" || update.result_html)) {
-            fill(find(this.element, ".asif-result"), update.result_html);
+            const result = find(this.element, ".asif-result");
+            fill(result, update.result_html);
+            colourBlocks(result);
         }
         const isUntouched = this.draft.read() === null && (this.editor || !this.answer);
         if (action === "recall" && update.answer !== null && isUntouched) this.restore(update.answer);

@@ -40,10 +40,13 @@ fn is_driver_needed(variant: &Variant) -> bool {
 }
 
 pub fn source(source: &Source) -> Markup {
-    let text = source.text.trim_end();
     let language = if source.name.ends_with(".c") { "language-c" } else { "language-cpp" };
+    html! { summary { (source.name) } (numbered(&source.text, language)) }
+}
+
+fn numbered(text: &str, language: &str) -> Markup {
+    let text = text.trim_end();
     html! {
-        summary { (source.name) }
         div.asif-source {
             div.asif-gutter aria-hidden="true" { @for line in 1..=text.lines().count() { (line) "\n" } }
             pre { code class=(language) tabindex="0" { (text) } }
@@ -187,7 +190,12 @@ pub fn result(reply: &Reply) -> Markup {
             div.asif-answer { strong { "Answer" } samp { (answer) } }
         }
         @if let Some(solution) = &reply.solution {
-            div.asif-answer { strong { "One answer" } samp { (solution.trim_end()) } }
+            @if solution.trim_end().contains('\n') {
+                p { strong { "One answer" } }
+                (numbered(solution, "language-cpp"))
+            } @else {
+                div.asif-answer { strong { "One answer" } samp { (solution.trim_end()) } }
+            }
         }
         @if let Some(explanation) = &reply.explanation { (markdown(explanation)) }
         (exhibits(&reply.evidence))
@@ -209,7 +217,10 @@ fn table(exhibit: &Exhibit) -> Markup {
     html! {
         table {
             thead { tr {
-                @for column in &exhibit.columns { th.asif-numeric[column.numeric] scope="col" { (column.name) } }
+                @for column in &exhibit.columns {
+                    @if column.name.is_empty() { td {} }
+                    @else { th.asif-numeric[column.numeric] scope="col" { (column.name) } }
+                }
             } }
             tbody { @for row in &exhibit.rows {
                 tr.asif-marked[row.marked] {

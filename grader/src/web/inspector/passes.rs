@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
 /// How many unchanged lines are shown on each side of a change.
-const CONTEXT: usize = 20;
+const CONTEXT: usize = 10;
 
 /// `column` tells this stepper's buttons from those of the one beside it.
 pub fn draw(chosen: &Specimen, column: usize, palette: &Palette) -> Markup {

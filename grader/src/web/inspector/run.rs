@@ -42,9 +42,9 @@ pub fn draw(build: &Build, checked: Option<&Result<Arc<Checked>>>) -> Markup {
             }
             (printed("Output", &run.stdout))
             (printed("Standard error", &run.stderr))
-            @if !run.diagnostics.is_empty() { h4 { "From the compiler" } (messages(&run.diagnostics)) }
+            @if !run.diagnostics.is_empty() { h3 { "From the compiler" } (messages(&run.diagnostics)) }
             (printed("Remarks", &remarks))
-            @if let Some(checked) = checked { h4 { "On the abstract machine" } (verdict(checked)) }
+            @if let Some(checked) = checked { h3 { "On the abstract machine" } (verdict(checked)) }
         }
     }
 }
@@ -57,7 +57,7 @@ fn printed(title: &str, text: &str) -> Markup {
     let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(end, _)| end);
     html! {
         @if !text.is_empty() {
-            h4 { (title) @if end < text.len() { ", as far as " (MOST_CHARACTERS) " characters" } }
+            h3 { (title) @if end < text.len() { ", as far as " (MOST_CHARACTERS) " characters" } }
             // A parser drops the first new line of a `pre`.
             pre tabindex="0" { "\n" (text[..end]) }
         }
