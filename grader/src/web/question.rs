@@ -4,7 +4,7 @@ use super::inspector::{Request, View};
 use super::program::{Note, Program};
 use super::{App, Refusal, Shared, blocking};
 use crate::book::html;
-use crate::course::fact::Metric;
+use crate::course::fact::{Metric, StaticAspect};
 use crate::course::{Fact, Kind, Question, Variant};
 use crate::grade::Bench;
 use crate::store::State as Progress;
@@ -54,17 +54,28 @@ pub async fn program(app: Shared, ids: Ids, Json(attempt): Json<Attempt>) -> Res
         if let Kind::Witness(task) = &question.kind {
             program.against = Some(task.against.1.clone());
         }
-        let (function, view) = match question.facts().first() {
-            Some(Fact::Function(name, Metric::Slots | Metric::SlotBytes | Metric::Location(_))) => {
-                (Some(name.clone()), View::Frame)
-            }
-            Some(Fact::Function(name, _)) => (Some(name.clone()), View::Code),
-            _ if program.against.is_some() => (None, View::Run),
-            _ => (None, View::Code),
-        };
-        Ok(Request { program, function, view })
+        let (function, view) = opening(question);
+        Ok(Request { program, function: function.map(str::to_owned), view })
     })
     .await
+}
+
+/// The function and the view that show what `question` asked about.
+fn opening(question: &Question) -> (Option<&str>, View) {
+    match question.facts().first().copied() {
+        Some(Fact::Function(name, Metric::Slots | Metric::SlotBytes | Metric::Location(_))) => {
+            (Some(name), View::Frame)
+        }
+        Some(Fact::Function(name, Metric::Ir { .. })) => (Some(name), View::Passes),
+        Some(Fact::Function(name, _)) => (Some(name), View::Code),
+        Some(Fact::Static(name, aspect)) => {
+            let owner = name.rsplit_once('.').map(|(function, _)| function);
+            (owner, if *aspect == StaticAspect::Guard { View::Graph } else { View::Data })
+        }
+        Some(Fact::Undefined | Fact::UndefinedLine) => (None, View::Run),
+        _ if matches!(question.kind, Kind::Witness(_)) => (None, View::Run),
+        _ => (None, View::Code),
+    }
 }
 
 /// The compiler's errors and warnings about a rewrite that is still being typed. Nothing is run.

@@ -12,6 +12,9 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
 
 const INSPECT: &str = "[data-question=reads] [data-action=inspect]";
 const EDITOR: &str = ".asif-playground textarea";
+const OVERLOADS: &str = "struct Holder { int log(int, char); int log(long); };
+int Holder::log(int, char) { return 11; }
+int Holder::log(long) { return 22; }";
 
 fn view(browser: &mut Chromium, name: &str, pane: &str, text: &str) {
     browser.click(&format!("[role=tab][value={name}]"));
@@ -95,6 +98,16 @@ fn the_playground_keeps_what_is_typed() {
     browser.sees(EDITOR, "void fill(");
     browser.click("[data-action=undo]");
     browser.sees(".asif-summary", "exit code 7");
+
+    browser.click(".asif-files button + button");
+    browser.click("[data-action=remove]");
+    browser.enter(".asif-pane footer input", "snippet.cpp");
+    browser.enter(EDITOR, OVERLOADS);
+    browser.sees("[name=function]", "Holder::log(int, char)");
+    browser.sees("[data-pane=Assembly]", "$11");
+    browser.evaluate("document.querySelector('[name=function]').focus()");
+    browser.press("ArrowDown");
+    browser.sees("[data-pane=Assembly]", "$22");
 
     drop(server);
     browser.enter(EDITOR, "int typed_later;");
