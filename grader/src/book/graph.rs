@@ -12,7 +12,7 @@ use maud::{Markup, html};
 /// Past this, laying a graph out takes too long, and nobody could read it.
 const MOST_EDGES: usize = 150;
 const MOST_LINES: usize = 24;
-const MOST_COLUMNS: usize = 52;
+const MOST_COLUMNS: usize = 72;
 
 // In pixels, for the 12px monospace type that the style sheet sets.
 const COLUMN: f64 = 7.25;
