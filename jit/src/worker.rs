@@ -54,7 +54,7 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
 /// [`dissect`](anatomy::dissect) in a worker.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     let request = Request::Dissect(job.clone(), key.map(str::to_owned));
-    ask(&request)?.ok_or_else(|| Error::System(exhaustion()))
+    ask(&request)?.ok_or_else(|| Error::System(exhaustion(job)))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
@@ -97,7 +97,10 @@ fn serve() -> io::Result<()> {
     run::limit(Resource::RLIMIT_CORE, 0)?;
     run::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
     let request = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
-    let (Request::Measure(job) | Request::Check(job) | Request::Show(job, ..)) = &request;
+    let (Request::Measure(job)
+    | Request::Check(job)
+    | Request::Show(job, ..)
+    | Request::Dissect(job, _)) = &request;
     run::limit(Resource::RLIMIT_CPU, job.limits.compiler_seconds)?;
     let answer = match request {
         Request::Measure(job) => serde_json::to_vec(&crate::measure(&job))?,
