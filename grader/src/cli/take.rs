@@ -201,8 +201,8 @@ impl Sitting<'_> {
     fn answer(&mut self, item: &Item, line: &str, command: &str) -> Result<bool> {
         let quiz = self.paper.quiz;
         let text = match (command, draft(&self.path, item)?) {
-            ("check", Some(draft)) => draft.read()?,
-            ("edit", Some(draft)) => draft.edit().and_then(|()| draft.read())?,
+            ("check", Some(mut draft)) => draft.read()?,
+            ("edit", Some(mut draft)) => draft.edit().and_then(|()| draft.read())?,
             _ => read_answer(line)?,
         };
         let is_spent = quiz.feedback == Feedback::Immediate
@@ -286,7 +286,7 @@ fn draft<'a>(submission: &Path, item: &'a Item) -> Result<Option<Draft<'a>>> {
     let name = submission.file_stem().unwrap_or_default().to_string_lossy();
     let home = submission.with_file_name(format!(".{name}"));
     let is_rewrite = matches!(item.question.kind, Kind::Rewrite(_));
-    is_rewrite.then(|| Draft::open(&home, &item.variant, &item.question)).transpose()
+    is_rewrite.then(|| Draft::open(&home, &item.variant, &item.question, None)).transpose()
 }
 
 /// The next line, or `None` when the student has left.

@@ -14,6 +14,7 @@ use std::{collections::BTreeSet, time::Duration};
 const MOST_FILES: usize = 16;
 const USUAL_MILLISECONDS: u64 = 3_000;
 const MOST_MILLISECONDS: u64 = 10_000;
+const COMPILER_SECONDS: u64 = 20;
 /// How far the abstract machine follows a program.
 const STEPS: u64 = 20_000_000;
 
@@ -57,6 +58,7 @@ impl Program {
         let milliseconds = self.milliseconds.unwrap_or(USUAL_MILLISECONDS);
         job.limits.time = Some(Duration::from_millis(milliseconds.clamp(1, MOST_MILLISECONDS)));
         job.limits.steps = STEPS;
+        job.limits.compiler_seconds = COMPILER_SECONDS;
         Ok(job)
     }
 }
