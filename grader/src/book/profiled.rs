@@ -82,7 +82,7 @@ impl<'a> Trained<'a> {
                     td.asif-numeric { (count) }
                     td.asif-numeric { (left) }
                     td.asif-numeric { (percent) "%" }
-                    td aria-hidden="true" style="width: 100%" {
+                    td aria-hidden="true" style="width: 100%; white-space: normal" {
                         div style={ "height: 1em; background: var(--links); width: " (percent) "%" } {}
                     }
                 } } }
