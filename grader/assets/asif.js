@@ -5,6 +5,7 @@ import { all, keepKeys } from "./asif/dom.js";
 import { Playground } from "./asif/playground.js";
 import { Progress } from "./asif/progress.js";
 import { Question } from "./asif/question.js";
+import { followEdits } from "./asif/reload.js";
 
 for (const exercise of all(document, ".asif-exercise")) {
     keepKeys(exercise);
@@ -14,3 +15,4 @@ for (const exercise of all(document, ".asif-exercise")) {
 }
 for (const element of all(document, ".asif-playground")) new Playground(element).start();
 for (const element of all(document, ".asif-progress")) new Progress(element).start();
+followEdits();

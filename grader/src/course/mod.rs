@@ -48,6 +48,8 @@ pub struct Course {
 }
 
 impl Course {
+    pub const FOLDERS: [&str; 3] = ["exercises", "quizzes", "book"];
+
     /// The course in `root`, or the built-in one.
     pub fn open(root: Option<&Path>) -> Result<Course> {
         let files = root.map_or_else(|| Ok(Files::built_in()), read_files)?;
@@ -182,7 +184,7 @@ fn read_files(root: &Path) -> Result<Files> {
         "{shown} is not a course: it has no exercises/ folder"
     );
     let mut files = Files::default();
-    for folder in ["exercises", "quizzes", "book"] {
+    for folder in Course::FOLDERS {
         if root.join(folder).is_dir() {
             files.read_folder(root, folder)?;
         }

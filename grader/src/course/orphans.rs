@@ -54,3 +54,11 @@ impl Course {
         others.any(|bytes| str::from_utf8(bytes).is_ok_and(|text| text.contains(words)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_built_in_course_has_none() {
+        assert_eq!(super::Course::open(None).unwrap().orphans(), []);
+    }
+}

@@ -8,6 +8,7 @@ mod inspector;
 mod program;
 mod progress;
 mod question;
+mod reload;
 
 use crate::book::{Edition, Publisher};
 use crate::course::Files;
@@ -32,7 +33,7 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub struct Server {
     listener: TcpListener,
-    app: Arc<App>,
+    live: reload::Live,
 }
 
 struct App {
@@ -44,20 +45,27 @@ struct App {
 
 type Shared = State<Arc<App>>;
 
-impl Server {
-    /// Without a `port` it takes the usual one, or any if that is busy.
-    pub fn bind(tutor: Tutor, port: Option<u16>) -> Result<Server> {
+impl App {
+    fn new(tutor: Tutor) -> Result<App> {
         let edition = Edition::Live { seed: tutor.seed };
         let mut site = Publisher { course: &tutor.course, lab: &tutor.lab, edition }.build()?;
         site.add_embedded(&ASSETS);
         let homes = progress::homes(&site);
+        Ok(App { tutor, site, homes })
+    }
+}
+
+impl Server {
+    /// Without a `port` it takes the usual one, or any if that is busy.
+    pub fn bind(tutor: Tutor, port: Option<u16>) -> Result<Server> {
+        let live = reload::Live::new(App::new(tutor)?);
         let listen = |port| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
                 format!("cannot listen on port {port}; `--port 0` picks a free one")
             })
         };
         let listener = port.map_or_else(|| listen(USUAL_PORT).or_else(|_| listen(0)), listen)?;
-        Ok(Server { listener, app: Arc::new(App { tutor, site, homes }) })
+        Ok(Server { listener, live })
     }
 
     pub fn url(&self) -> Result<String> {
@@ -76,11 +84,13 @@ impl Server {
             .route("/api/inspect", post(inspector::inspect))
             .route("/api/progress", get(progress::show))
             .route("/api/reset", post(progress::reset))
+            .route("/api/edition", get(reload::edition))
             .route("/", get(|app| page(app, Path(String::new()))))
             .route("/{*path}", get(page))
+            .layer(middleware::from_fn_with_state(self.live.clone(), reload::refresh))
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(middleware::from_fn(guard::same_origin_only))
-            .with_state(self.app);
+            .with_state(self.live);
         self.listener.set_nonblocking(true)?;
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         runtime.max_blocking_threads(MAX_GRADING_THREADS).enable_all().build()?.block_on(async {

@@ -11,6 +11,7 @@ pub fn trials() -> Vec<Trial> {
     in_chromium(trials![
         progress_is_kept_across_a_reload,
         a_stopped_server_is_reported,
+        the_page_follows_its_authors_edits,
         a_rewrite_is_edited_in_the_page,
         a_witness_shows_both_runs,
         every_kind_of_prediction_is_answered_by_keyboard,
@@ -202,4 +203,14 @@ fn a_witness_shows_both_runs() {
     browser.click("[data-action=inspect]");
     browser.sees("[aria-label='Run at -O0']", "28");
     browser.sees("[aria-label='Run at -O2']", "21");
+}
+
+fn the_page_follows_its_authors_edits() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = open(&desk);
+    desk.edit(MANIFEST, "hints =", "hnts =");
+    browser.sees(".asif-faults", "did you mean `hints`?");
+    desk.edit(MANIFEST, "hnts =", "hints =").edit(MANIFEST, "[1234]", "[77]");
+    browser.sees(READS, "is 77");
+    assert_eq!(browser.evaluate("document.querySelector('.asif-faults')"), json!(null));
 }

@@ -1,15 +1,16 @@
 //! `asif class`: what students can do, what they cannot see, and what the instructor learns.
 
+use super::browser::in_chromium;
 use super::chromium::Chromium;
 use super::classroom::{Classroom, paths, request};
 use super::quizzes::{FIX, QUIZ, ROSTER, desk};
-use super::support::{Desk, FOLDER, MANIFEST, Outcome, lacks};
+use super::support::{Desk, FOLDER, MANIFEST, Outcome};
 use pretty_assertions::assert_eq;
 use std::time::{Duration, Instant};
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
-    let mut trials = trials![a_student_takes_a_quiz_and_the_instructor_reads_the_result];
-    trials = trials.into_iter().map(|trial| trial.with_ignored_flag(lacks("chromium"))).collect();
+    let mut trials =
+        in_chromium(trials![a_student_takes_a_quiz_and_the_instructor_reads_the_result]);
     trials.extend(trials![
         no_route_gives_a_student_a_key,
         submitted_code_can_bring_nothing_back,

@@ -1,0 +1,107 @@
+//! Follows an author's edits to a course on disk.
+//!
+//! Each request looks at the files' times first. That needs no help from the file system, so it works
+//! on a network drive too, and a page can never be older than the edit before it.
+
+use super::App;
+use crate::course::Course;
+use crate::tutor::Tutor;
+use axum::extract::{FromRef, Request, State};
+use axum::{Json, middleware::Next, response::Response};
+use serde::Serialize;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use walkdir::WalkDir;
+
+/// The router's state, from which a handler takes the current [`App`].
+#[derive(Clone)]
+pub struct Live(Arc<Mutex<Current>>);
+
+struct Current {
+    app: Arc<App>,
+    edition: Edition,
+}
+
+/// What a page asks for each second, to learn whether it is out of date.
+#[derive(Clone, Serialize)]
+pub struct Edition {
+    /// Null for the built-in course, which never changes.
+    stamp: Option<String>,
+    faults: Vec<String>,
+}
+
+impl Live {
+    pub(super) fn new(app: App) -> Live {
+        let course = &app.tutor.course;
+        let edition = Edition { stamp: course.root.as_deref().map(stamp), faults: faults(course) };
+        Live(Arc::new(Mutex::new(Current { app: Arc::new(app), edition })))
+    }
+
+    /// A book that no longer builds leaves the last good one in place, under its faults.
+    fn refresh(&self) {
+        let mut current = self.lock();
+        let Some(root) = current.app.tutor.course.root.clone() else { return };
+        let stamp = Some(stamp(&root));
+        if stamp == current.edition.stamp {
+            return;
+        }
+        let mut found = Vec::new();
+        let app = Course::open(Some(&root)).and_then(|course| {
+            found = faults(&course);
+            anyhow::ensure!(
+                !course.exercises.is_empty(),
+                "This page is as it was before that fault."
+            );
+            App::new(Tutor::new(course, Some(current.app.tutor.seed))?)
+        });
+        match app {
+            Ok(app) => current.app = Arc::new(app),
+            Err(error) => found.push(format!("{error:#}")),
+        }
+        for fault in &found {
+            _ = writeln!(std::io::stderr(), "{fault}\n");
+        }
+        current.edition = Edition { stamp, faults: found };
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Current> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl FromRef<Live> for Arc<App> {
+    fn from_ref(live: &Live) -> Arc<App> {
+        live.lock().app.clone()
+    }
+}
+
+pub async fn refresh(State(live): State<Live>, request: Request, next: Next) -> Response {
+    _ = tokio::task::spawn_blocking(move || live.refresh()).await;
+    next.run(request).await
+}
+
+pub async fn edition(State(live): State<Live>) -> Json<Edition> {
+    Json(live.lock().edition.clone())
+}
+
+fn faults(course: &Course) -> Vec<String> {
+    course.faults.iter().map(ToString::to_string).collect()
+}
+
+/// Changes whenever a file of the course does. An editor's hidden files do not count.
+fn stamp(root: &Path) -> String {
+    let mut hasher = DefaultHasher::new();
+    for folder in Course::FOLDERS {
+        let entries =
+            WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter();
+        let entries =
+            entries.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+            let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+            (entry.path(), state).hash(&mut hasher);
+        }
+    }
+    hasher.finish().to_string()
+}
