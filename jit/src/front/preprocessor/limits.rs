@@ -16,6 +16,8 @@ pub const INCLUDES: usize = 20_000;
 pub const NESTING: usize = 1000;
 /// In memory: the output, the definitions, and all that the current use of a macro has made.
 pub const TOKENS: usize = 4_000_000;
+/// In what one use of a macro is replaced with, before that is scanned again.
+pub const REPLACEMENT: usize = 500_000;
 /// Made by macros and directives over the whole unit.
 pub const WORK: usize = 12_000_000;
 /// Later ones are dropped.
@@ -99,6 +101,13 @@ impl Budget {
 pub fn check_nesting(depth: usize, what: &str, cause: Span) -> Result<()> {
     if depth > NESTING {
         return error(cause, format!("{what} nest over {NESTING} deep here"));
+    }
+    Ok(())
+}
+
+pub fn check_replacement(tokens: usize, cause: Span) -> Result<()> {
+    if tokens > REPLACEMENT {
+        return error(cause, format!("one use of a macro is limited to {REPLACEMENT} tokens"));
     }
     Ok(())
 }

@@ -83,6 +83,7 @@ impl Preprocessor<'_> {
             } else if result.len() == start {
                 result.push(Lexeme::new(Kind::Placemarker, "", call.span));
             }
+            super::limits::check_replacement(result.len(), call.span)?;
             self.budget.borrow(&result[start..], call.span)?;
             match call.variable(part).filter(|_| part.pasted && result[start - 1].is(",")) {
                 // GNU C: in `, ## __VA_ARGS__` nothing is joined, but the comma may go.

@@ -172,7 +172,7 @@ fn macro_bombs_are_refused() {
     let nested = |call: &str, depth| call.repeat(depth) + "x" + &")".repeat(depth);
     let too_many = format!("limit of {} tokens", limits::TOKENS);
     refuses(&(doubling("") + "m40"), &too_many);
-    refuses(&format!("#define d(x) x x\n{}", nested("d(", 40)), &too_many);
+    refuses(&format!("#define d(x) x x\n{}", nested("d(", 40)), "one use of a macro");
     refuses(&format!("#define j(x) x##x\n#define d(x) j(x)\n{}", nested("d(", 40)), &too_many);
     refuses(&format!("#define f(x) x\n{}", nested("f(", 1001)), "nest over 1000 deep");
     let long = "x".repeat(240_000);
