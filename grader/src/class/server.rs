@@ -56,7 +56,7 @@ pub fn serve(class: Class, listener: TcpListener) -> anyhow::Result<()> {
         class,
         throttle: Throttle::default(),
         code_lanes: Arc::new(Semaphore::new(lanes)),
-        key_lanes: Semaphore::new(4 * lanes),
+        key_lanes: Semaphore::new(MAX_THREADS / 2),
         review_lanes: Semaphore::new(lanes),
     });
     let marker = app.clone();

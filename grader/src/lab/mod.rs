@@ -24,8 +24,8 @@ pub struct Lab {
     checks: Results<Checked>,
 }
 
-/// By the job's JSON.
-type Results<T> = Mutex<HashMap<String, Arc<T>>>;
+/// By the job's JSON. A place is locked while its job runs, so that others who want it wait.
+type Results<T> = Mutex<HashMap<String, Arc<Mutex<Option<Arc<T>>>>>>;
 
 impl Default for Lab {
     fn default() -> Lab {
@@ -66,15 +66,36 @@ fn remembered<T>(
     work: impl FnOnce(Job) -> Result<T>,
 ) -> Result<Arc<T>> {
     let name = serde_json::to_string(&job)?;
-    let results = || results.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = results().get(&name) {
-        return Ok(known.clone());
+    let place = {
+        let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+        if results.len() >= capacity && !results.contains_key(&name) {
+            results.clear();
+        }
+        results.entry(name).or_default().clone()
+    };
+    let mut place = place.lock().unwrap_or_else(PoisonError::into_inner);
+    match &*place {
+        Some(known) => Ok(known.clone()),
+        None => Ok(place.insert(Arc::new(work(job)?)).clone()),
     }
-    let result = Arc::new(work(job)?);
-    let mut results = results();
-    if results.len() >= capacity {
-        results.clear();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    use std::{thread, time::Duration};
+
+    #[test]
+    fn a_job_that_many_want_at_once_runs_once() {
+        let (results, runs) = (Results::default(), AtomicUsize::new(0));
+        let job = Job::new(Vec::new(), Default::default());
+        let work = |_| {
+            thread::sleep(Duration::from_millis(20));
+            Ok(runs.fetch_add(1, SeqCst))
+        };
+        let ask = || assert_eq!(*remembered(&results, 1, job.clone(), work).unwrap(), 0);
+        thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(ask))));
+        assert_eq!(runs.load(SeqCst), 1);
     }
-    results.insert(name, result.clone());
-    Ok(result)
 }
