@@ -34,5 +34,5 @@ int main() {
            isnan(1.0), (double)abs(-2.5));
     free(p);
     fprintf(stdout, "x\n");
-    signal(SIGINT, SIG_DFL);
+    static_assert(sizeof(signal(SIGINT, SIG_DFL)) == 8);
 }
