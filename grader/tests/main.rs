@@ -1,4 +1,4 @@
-//! Tests of the `asif` binary as its users meet it. Each exercise and quiz is a test of its own.
+//! Tests of the `asif` binary as its users meet it. Each chapter's exercises are one test.
 
 /// A trial for each of the named functions.
 macro_rules! trials {
@@ -29,7 +29,7 @@ mod suite {
 }
 
 use libtest_mimic::{Arguments, Trial};
-use std::process::ExitCode;
+use std::{collections::BTreeMap, process::ExitCode};
 use suite::support::Desk;
 
 fn main() -> ExitCode {
@@ -62,17 +62,21 @@ fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
 }
 
 fn built_in_course() -> Vec<Trial> {
-    let check = |kind: &str, id: String| {
-        trial(&format!("{kind}::{id}"), move || {
-            Desk::new().asif(&["lab", "check", &id]).exits(0).prints(&id);
+    let listed = |command: &[&str]| Desk::new().asif(command).exits(0).json();
+    let (exercises, quizzes) = (listed(&["list", "--json"]), listed(&["quiz", "list", "--json"]));
+    let mut groups = BTreeMap::<String, Vec<String>>::new();
+    for item in [exercises, quizzes].iter().flat_map(|list| list.as_array().unwrap()) {
+        let group = item.get("chapter").map_or("quizzes".into(), ToString::to_string);
+        let id = item["id"].as_str().unwrap().to_owned();
+        groups.entry(group.replace('"', "")).or_default().push(id);
+    }
+    let check = |(group, ids): (String, Vec<String>)| {
+        trial(&format!("course::{group}"), move || {
+            let ids = ids.iter().map(String::as_str);
+            let command: Vec<_> = ["lab", "check"].into_iter().chain(ids.clone()).collect();
+            let desk = Desk::new();
+            ids.fold(desk.asif(&command).exits(0), |ran, id| ran.prints(id));
         })
     };
-    let listed = |kind: &'static str, command: &[&str]| {
-        let list = Desk::new().asif(command).exits(0).json();
-        let ids = list.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().to_owned());
-        ids.map(|id| check(kind, id)).collect::<Vec<_>>()
-    };
-    let mut trials = listed("exercise", &["list", "--json"]);
-    trials.extend(listed("quiz", &["quiz", "list", "--json"]));
-    trials
+    groups.into_iter().map(check).collect()
 }

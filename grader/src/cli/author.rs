@@ -6,6 +6,7 @@ use crate::book::{Edition, Publisher};
 use crate::comparison::{self, Line, Peers};
 use crate::course::{Course, Exercise};
 use crate::lab::{Audit, Lab, Template, scaffold};
+use crate::quiz::in_parallel;
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::{io::Write, path::Path};
@@ -22,6 +23,9 @@ pub fn new(root: Option<&Path>, name: &str, kind: Option<Template>) -> Result<u8
     writeln!(out, "Next: asif lab check --course {}", course.display())?;
     Ok(0)
 }
+
+/// How many exercises are checked side by side before their results are shown.
+const BATCH: usize = 16;
 
 /// With `compare`, which may be empty, it names the compilers to compare with.
 pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
@@ -44,8 +48,8 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         differing: 0,
         unknown: 0,
     });
-    for exercise in &exercises {
-        let audit = lab.audit(exercise);
+    let audits = exercises.chunks(BATCH).flat_map(|batch| in_parallel(batch, |it| lab.audit(it)));
+    for (exercise, audit) in exercises.iter().zip(audits) {
         report(&mut out, exercise, &audit)?;
         if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
             tally.compare(&mut out, &lab, exercise)?;
