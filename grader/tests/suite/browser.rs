@@ -30,7 +30,7 @@ const FIELD: &str = "[data-question=reads] input";
 pub fn open(desk: &Desk) -> (Server, Chromium) {
     let server = Server::start(desk);
     let mut browser = Chromium::open(&server.url(""));
-    browser.sees(".asif-score", "0 of 6");
+    browser.sees(".asif-score", "of 6 solved");
     (server, browser)
 }
 

@@ -143,7 +143,9 @@ impl Chromium {
 
     /// Replaces the text of a field, and presses Enter.
     pub fn enter(&mut self, selector: &str, text: &str) {
-        self.click(selector);
+        // A click could miss, since a late reply may move the field.
+        let field = format!("document.querySelector({})", json!(selector));
+        self.holds(&format!("{field}.focus(), document.activeElement === {field}"));
         self.evaluate("document.activeElement.select()");
         self.write(text);
         self.press("Enter");
