@@ -39,10 +39,15 @@ impl Rescan {
 }
 
 impl Preprocessor<'_> {
+    #[inline(always)]
     pub(super) fn next_unexpanded(&mut self) -> Result<Lexeme> {
-        self.rescan.pop().map_or_else(|| self.next_from_file(), Ok)
+        match self.rescan.pop() {
+            Some(pending) => Ok(pending),
+            None => self.next_from_file(),
+        }
     }
 
+    #[inline(always)]
     pub(super) fn next_expanded(&mut self) -> Result<Lexeme> {
         // The space before a macro's name passes to whatever comes out in its place.
         let mut spaced = false;

@@ -13,13 +13,13 @@ pub const SOURCE_BYTES: usize = 16 << 20;
 pub const INCLUDE_DEPTH: usize = 200;
 pub const INCLUDES: usize = 20_000;
 /// Of macro calls in the arguments of others, and of operators in `#if`.
-pub const NESTING: usize = 1000;
+pub const NESTING: usize = 800;
 /// In memory: the output, the definitions, and all that the current use of a macro has made.
-pub const TOKENS: usize = 4_000_000;
+pub const TOKENS: usize = 3_000_000;
 /// In what one use of a macro is replaced with, before that is scanned again.
 pub const REPLACEMENT: usize = 500_000;
 /// Made by macros and directives over the whole unit.
-pub const WORK: usize = 12_000_000;
+pub const WORK: usize = 6_000_000;
 /// Later ones are dropped.
 pub const WARNINGS: usize = 100;
 

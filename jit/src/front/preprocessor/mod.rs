@@ -2,7 +2,8 @@
 //!
 //! Tokens are pulled through three layers. `next_from_file` reads the innermost open file and
 //! obeys the directives that it meets. `next_unexpanded` prefers tokens that macros have left
-//! pending. `next_expanded` replaces macros until it holds a token that is final.
+//! pending. `next_expanded` replaces macros until it holds a token that is final. The layers are
+//! inlined, because handing a token up costs more than reading it.
 
 mod condition;
 mod definition;
@@ -156,6 +157,7 @@ impl Preprocessor<'_> {
 
     /// The next token that is not part of a directive. Each file ends with its own `End`, so that
     /// a macro's arguments cannot run on into the includer.
+    #[inline(always)]
     fn next_from_file(&mut self) -> Result<Lexeme> {
         loop {
             let file = self.file();

@@ -167,10 +167,12 @@ fn quote(mut lexemes: Vec<Lexeme>, span: Span) -> Lexeme {
 
 /// `text` as it must be written between double quotes.
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        escaped.extend(matches!(character, '\\' | '"').then_some('\\'));
-        escaped.push(character);
+    let mut escaped = Vec::with_capacity(text.len());
+    for byte in text.bytes() {
+        if matches!(byte, b'\\' | b'"') {
+            escaped.push(b'\\');
+        }
+        escaped.push(byte);
     }
-    escaped
+    String::from_utf8(escaped).expect("only ASCII was added, before ASCII")
 }

@@ -174,7 +174,7 @@ fn macro_bombs_are_refused() {
     refuses(&(doubling("") + "m40"), &too_many);
     refuses(&format!("#define d(x) x x\n{}", nested("d(", 40)), "one use of a macro");
     refuses(&format!("#define j(x) x##x\n#define d(x) j(x)\n{}", nested("d(", 40)), &too_many);
-    refuses(&format!("#define f(x) x\n{}", nested("f(", 1001)), "nest over 1000 deep");
+    refuses(&format!("#define f(x) x\n{}", nested("f(", 801)), "nest over 800 deep");
     let long = "x".repeat(240_000);
     refuses(
         &format!("#define no(x)\n#define m no({long})\n{}", "m ".repeat(700)),
@@ -184,7 +184,7 @@ fn macro_bombs_are_refused() {
 
 #[test]
 fn other_limits_are_stated() {
-    refuses(&format!("#if {}1\n#endif", "(".repeat(2000)), "nest over 1000 deep");
+    refuses(&format!("#if {}1\n#endif", "(".repeat(2000)), "nest over 800 deep");
     refuses(&"\n".repeat(limits::SOURCE_BYTES), "limited to 16 MB");
     let job = job("", &[("self.h", "#include \"self.h\""), ("empty.h", "")]);
     refuses_with(&job, "#include \"self.h\"", "nests over 200 deep");
