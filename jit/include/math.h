@@ -34,20 +34,19 @@ typedef double double_t;
 
 /* Every function comes in three precisions. Only those that never set errno are `const`. */
 #define __asif_math(T, f) \
-    T acos##f(T), asin##f(T), atan##f(T), atan2##f(T, T), cos##f(T), sin##f(T), tan##f(T), \
-        acosh##f(T), asinh##f(T), atanh##f(T), cosh##f(T), sinh##f(T), tanh##f(T), \
-        exp##f(T), exp2##f(T), expm1##f(T), log##f(T), log10##f(T), log1p##f(T), log2##f(T), \
-        logb##f(T), frexp##f(T, int *), ldexp##f(T, int), modf##f(T, T *), \
-        scalbn##f(T, int), scalbln##f(T, long), cbrt##f(T), hypot##f(T, T), pow##f(T, T), \
-        sqrt##f(T), erf##f(T), erfc##f(T), lgamma##f(T), tgamma##f(T), nearbyint##f(T), \
-        rint##f(T), fmod##f(T, T), remainder##f(T, T), remquo##f(T, T, int *), \
-        nan##f(const char *), nextafter##f(T, T), nexttoward##f(T, long double), \
-        fdim##f(T, T), fma##f(T, T, T); \
-    __asif_const T fabs##f(T), ceil##f(T), floor##f(T), round##f(T), trunc##f(T), \
-        copysign##f(T, T), fmax##f(T, T), fmin##f(T, T); \
-    int ilogb##f(T); \
-    long lrint##f(T), lround##f(T); \
-    long long llrint##f(T), llround##f(T);
+    T acos##f(T); T asin##f(T); T atan##f(T); T atan2##f(T, T); T cos##f(T); T sin##f(T); \
+    T tan##f(T); T acosh##f(T); T asinh##f(T); T atanh##f(T); T cosh##f(T); T sinh##f(T); \
+    T tanh##f(T); T exp##f(T); T exp2##f(T); T expm1##f(T); T log##f(T); T log10##f(T); \
+    T log1p##f(T); T log2##f(T); T logb##f(T); T frexp##f(T, int *); T ldexp##f(T, int); \
+    T modf##f(T, T *); T scalbn##f(T, int); T scalbln##f(T, long); T cbrt##f(T); \
+    T hypot##f(T, T); T pow##f(T, T); T sqrt##f(T); T erf##f(T); T erfc##f(T); T lgamma##f(T); \
+    T tgamma##f(T); T nearbyint##f(T); T rint##f(T); T fmod##f(T, T); T remainder##f(T, T); \
+    T remquo##f(T, T, int *); T nan##f(const char *); T nextafter##f(T, T); \
+    T nexttoward##f(T, long double); T fdim##f(T, T); T fma##f(T, T, T); \
+    __asif_const T fabs##f(T); __asif_const T ceil##f(T); __asif_const T floor##f(T); \
+    __asif_const T round##f(T); __asif_const T trunc##f(T); __asif_const T copysign##f(T, T); \
+    __asif_const T fmax##f(T, T); __asif_const T fmin##f(T, T); int ilogb##f(T); \
+    long lrint##f(T); long lround##f(T); long long llrint##f(T); long long llround##f(T);
 __asif_math(double, )
 __asif_math(float, f)
 __asif_math(long double, l)

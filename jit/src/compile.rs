@@ -52,11 +52,13 @@ impl<'a> Compilation<'a> {
             let file = self.sources.add(&source.name, &source.text, false);
             match source.language() {
                 Language::Ir => ir::parse::module(file, &self.sources),
-                Language::C => front::compile(file, job, &mut self.sources, &mut self.warnings),
+                Language::C => {
+                    front::compile(file, job, &[], &mut self.sources, &mut self.warnings)
+                }
                 Language::Cxx => {
                     let flags = Flags { standard: Standard::CXX, ..job.flags.clone() };
                     let job = Job { flags, ..job.clone() };
-                    front::compile(file, &job, &mut self.sources, &mut self.warnings)
+                    front::compile(file, &job, &[], &mut self.sources, &mut self.warnings)
                 }
             }
         };

@@ -51,7 +51,7 @@ pub fn check_with_input(job: &Job, input: &mut dyn Read) -> Result<Checked, Erro
     let job = Job { flags, ..job.clone() };
     let mut compilation = Compilation::new(&job);
     let modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
-    let library = library::translate(&mut compilation.sources);
+    let library = library::translate(&modules, &mut compilation.sources);
     let mut memory = Memory::default();
     let program = Program::load(&modules, &library, &compilation.sources, &mut memory)
         .map_err(|error| compilation.failure(&error))?;

@@ -20,22 +20,30 @@ mod syntax;
 mod token;
 mod typed;
 mod types;
+mod unmentioned;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Module;
 use crate::job::Job;
 use crate::source::{FileId, SourceMap, Span};
 
-/// Compiles one translation unit to unoptimized IR.
+/// Compiles one translation unit to unoptimized IR. A function in built-in text is left out unless the
+/// unit mentions it, or other units have it among their `imports`.
 pub fn compile(
     file: FileId,
     job: &Job,
+    imports: &[&str],
     sources: &mut SourceMap,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Module> {
-    let tokens = preprocessor::preprocess(file, job, sources, warnings)?;
+    let mut tokens = preprocessor::preprocess(file, job, sources, warnings)?;
+    let unmentioned = match job.flags.standard.is_cxx() {
+        true => Vec::new(),
+        false => unmentioned::remove(&mut tokens, sources, imports),
+    };
     let mut parser = parser::Parser::new(tokens, job.flags.standard);
     let mut checker = check::Checker::new(Span::new(file, 0, 0), &job.flags, sources, warnings)?;
+    checker.unmentioned = unmentioned;
     while let Some(external) = parser.next_external()? {
         checker.external(&external)?;
     }

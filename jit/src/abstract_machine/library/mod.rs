@@ -82,10 +82,12 @@ impl<'p> Streams<'p> {
     }
 }
 
-pub fn translate(sources: &mut SourceMap) -> Module {
+pub fn translate(program: &[Module], sources: &mut SourceMap) -> Module {
+    let symbols = program.iter().flat_map(|module| module.symbols.values());
+    let imports: Vec<_> = symbols.map(|global| global.name.as_str()).chain([START]).collect();
     let flags = Flags { checking: true, strict_aliasing: false, ..Flags::default() };
     let file = sources.add("the C library", TEXT, true);
-    front::compile(file, &Job::new(Vec::new(), flags), sources, &mut Vec::new())
+    front::compile(file, &Job::new(Vec::new(), flags), &imports, sources, &mut Vec::new())
         .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
 }
 

@@ -127,10 +127,9 @@ impl Checker<'_> {
 
     pub(super) fn undeclared(&self, name: &str, span: Span) -> Box<Diagnostic> {
         let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        match (
-            library::header_of(name),
-            closest(name, self.names.visible().chain(self.names_around())),
-        ) {
+        let unmentioned = self.unmentioned.iter().map(Name::as_str);
+        let known = self.names.visible().chain(self.names_around()).chain(unmentioned);
+        match (library::header_of(name), closest(name, known)) {
             (Some(header), _) => error.help(format!("it comes from `#include <{header}>`")),
             (_, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
             _ => error,

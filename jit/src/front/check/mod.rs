@@ -84,6 +84,8 @@ pub struct Checker<'a> {
     /// The one element of a `va_list`.
     va_list_element: Type,
     cxx: cxx::State,
+    /// Functions of the headers that were left out, but that a misspelt name may have meant.
+    pub unmentioned: Vec<Name>,
 }
 
 impl<'a> Checker<'a> {
@@ -113,6 +115,7 @@ impl<'a> Checker<'a> {
             jumps: jump::Jumps::default(),
             va_list_element: library::va_list_element(start)?,
             cxx: cxx::State::default(),
+            unmentioned: Vec::new(),
         };
         // These lie outside the file's scope, so a program may declare its own.
         for (name, meaning) in library::predeclared(&checker.va_list_element) {
