@@ -47,6 +47,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Open the book, with live exercises, in your browser
     #[command(after_help = "Example:\n  asif serve --port 8080 --no-open")]
