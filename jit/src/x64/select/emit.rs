@@ -7,6 +7,10 @@ use crate::x64::instruction::*;
 use crate::x64::registers::Physical;
 use regalloc2::{Operand as Constraint, PRegSet, RegClass, VReg};
 
+/// Selection numbers registers from the end of a function. regalloc2 joins a chain of phis in the
+/// order of their numbers, and its cap on that quadratic work holds only for a chain that grows forwards.
+const MOST_NUMBERED_BACKWARDS: usize = 4096;
+
 impl Selector<'_> {
     /// The register that holds `value`. Asking for it is what gets the value emitted.
     pub(super) fn register(&mut self, value: Value) -> VReg {
@@ -152,9 +156,19 @@ impl Selector<'_> {
             self.aliases[promised] = Some(actual);
             self.widen(actual, self.selected.sizes[promised]);
         }
-        let actual = |register: VReg| self.aliases[register.vreg()].unwrap_or(register);
+        let count = self.aliases.len();
+        let is_long = count > MOST_NUMBERED_BACKWARDS;
+        if is_long {
+            self.selected.sizes.reverse();
+        }
+        let actual = |register: VReg| match self.aliases[register.vreg()].unwrap_or(register) {
+            register if is_long => VReg::new(count - 1 - register.vreg(), register.class()),
+            register => register,
+        };
         for block in self.selected.blocks.values_mut() {
-            block.arguments.iter_mut().for_each(|argument| *argument = actual(*argument));
+            for passed in block.arguments.iter_mut().chain(&mut block.parameters) {
+                *passed = actual(*passed);
+            }
             for Step { inst, constraints, .. } in &mut block.steps {
                 for old in constraints {
                     *old = Constraint::new(
