@@ -3,7 +3,6 @@
 
 use super::frame::Frame;
 use super::instruction::*;
-use super::link::Entity;
 use super::peephole;
 use super::registers::RSP;
 use crate::ir::Block;
@@ -18,7 +17,7 @@ pub fn run(
     mut blocks: Blocks,
     order: &[Block],
     frame: &Frame,
-    jump_tables: &mut [(Entity, Vec<Block>)],
+    jump_tables: &mut [JumpTable],
     optimize: bool,
 ) -> Vec<Inst> {
     for &block in order {
@@ -28,7 +27,7 @@ pub fn run(
 
     let destination = destinations(&blocks, order);
     let mut table_targets = EntitySet::new();
-    for target in jump_tables.iter_mut().flat_map(|table| &mut table.1) {
+    for target in jump_tables.iter_mut().flat_map(|table| &mut table.targets) {
         *target = destination[*target].unwrap_or(*target);
         table_targets.insert(*target);
     }

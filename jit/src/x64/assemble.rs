@@ -1,31 +1,28 @@
 //! One function to bytes: each jump as short as it can be, and counters where they are wanted.
-//!
-//! A counter stands at the start of every run: a stretch of instructions that is entered only at the
-//! top and left only at the bottom. A call ends a run too, since it may not return. The flags are
-//! dead at all those places, so one `inc` of a global disturbs nothing that the program can see.
 
-use super::MachineFunction;
+use super::counting::{Counters, Probe};
 use super::encode::{Assembler, Encoder, Reach};
 use super::instruction::*;
 use super::link::Entity;
-use super::registers::{R10, R11};
+use super::loops::MachineLoops;
+use super::{MachineFunction, placement};
 use crate::ir::Block;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, dynasm};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counting {
-    Off,
-    Plain,
-    /// For a program that can start threads.
-    Atomic,
-}
+/// `int3`, so that running off the end of a function stops the program.
+const PADDING: u8 = 0xcc;
+/// Of a function with no loop, for which it is not worth choosing.
+pub const ALIGNMENT: usize = 16;
 
 /// Where a function's instructions and counters are in an image.
 #[derive(Default)]
 pub struct Placed {
+    pub entry: u64,
     /// The offset of each instruction, and then of the function's end.
     pub offsets: Vec<u32>,
+    /// The offset of each label.
+    pub blocks: SecondaryMap<Block, u32>,
     /// The counter that says how often each instruction ran.
     pub counters: Vec<usize>,
     /// The first counter of a row that has one for each function whose address is taken. They say
@@ -37,164 +34,137 @@ pub struct Placed {
 pub struct Assembly {
     pub ops: Assembler,
     pub labels: PrimaryMap<Entity, DynamicLabel>,
-    pub counting: Counting,
-    pub counters_used: usize,
-    /// How long a row for indirect calls is.
-    pub columns: usize,
+    pub counters: Counters,
+    /// Which counter of a row stands for each function whose address is taken.
+    pub columns: SecondaryMap<Entity, isize>,
 }
 
-/// One thing to emit: an instruction of the function's, or something that counts the next one.
 #[derive(Clone, Copy)]
 enum Item<'a> {
     Inst(&'a Inst),
-    Count(usize),
-    CountCallee { row: usize, target: Operand },
+    Probe(Probe),
 }
 
 impl Assembly {
-    /// Returns, besides the places, the label of each block.
-    pub fn function(&mut self, function: &MachineFunction) -> (Placed, SecondaryMap<Block, u32>) {
+    pub fn function(&mut self, function: &MachineFunction) -> Placed {
         let mut placed = Placed::default();
-        let items = self.with_counters(&function.insts, &mut placed);
-        let reaches = self.reaches(&items);
+        let loops = MachineLoops::new(&function.insts);
+        let items = merge(&function.insts, self.counters.probes(function, &loops, &mut placed));
+        let mut lengths = self.short_lengths(&items);
+        let reaches = reaches(&items, &mut lengths);
+        let offsets = offsets(&items, &lengths);
+        placed.entry = match loops.spans.is_empty() {
+            true => self.begin(function.entity, 0, ALIGNMENT),
+            false => {
+                let address = placement::best(&function.insts, &offsets, &loops);
+                self.begin(function.entity, address, placement::LINE)
+            }
+        };
+        placed.offsets = offsets.into_iter().map(|offset| offset + placed.entry as u32).collect();
+
         let mut labels = SecondaryMap::<Block, Option<DynamicLabel>>::new();
-        let mut starts = SecondaryMap::new();
         let mut label = |ops: &mut Assembler, block| {
             *labels[block].get_or_insert_with(|| ops.new_dynamic_label())
         };
+        let Assembly { ops, labels, counters, .. } = self;
         for (item, reach) in items.into_iter().zip(reaches) {
-            let here = self.ops.offset().0 as u32;
-            placed.offsets.extend(matches!(item, Item::Inst(_)).then_some(here));
             match item {
                 Item::Inst(&Inst { opcode: Opcode::Label, block, .. }) => {
-                    let label = label(&mut self.ops, block);
-                    self.ops.dynamic_label(label);
-                    starts[block] = here;
+                    placed.blocks[block] = ops.offset().0 as u32;
+                    let label = label(ops, block);
+                    ops.dynamic_label(label);
                 }
                 Item::Inst(inst) if let Some(target) = inst.target() => {
-                    let label = label(&mut self.ops, target);
-                    Encoder { ops: &mut self.ops, labels: &self.labels }.jump(
-                        inst.opcode,
-                        label,
-                        reach,
-                    );
+                    let label = label(ops, target);
+                    Encoder { ops, labels }.jump(inst.opcode, label, reach);
                 }
-                _ => emit(item, &mut self.ops, &self.labels, self.counting),
+                Item::Inst(inst) => Encoder { ops, labels }.instruction(inst),
+                Item::Probe(probe) => counters.emit(probe, ops),
             }
         }
-        placed.offsets.push(self.ops.offset().0 as u32);
-        (placed, starts)
+        assert_eq!(placed.offsets.last(), Some(&(ops.offset().0 as u32)), "lengths are foreseen");
+        ops.push(PADDING);
+        placed
     }
 
-    fn with_counters<'a>(&mut self, insts: &'a [Inst], placed: &mut Placed) -> Vec<Item<'a>> {
-        if self.counting == Counting::Off {
-            return insts.iter().map(Item::Inst).collect();
+    /// Starts a function at an offset that leaves `remainder`, after the word that locates its
+    /// counter, and returns that offset.
+    pub fn begin(&mut self, entity: Entity, remainder: usize, modulus: usize) -> u64 {
+        while (self.ops.offset().0 + 4) % modulus != remainder {
+            self.ops.push(PADDING);
         }
-        let mut items = Vec::new();
-        let (mut counter, mut starts_run) = (0, true);
-        for inst in insts {
-            if starts_run && inst.opcode != Opcode::Label {
-                counter = self.take_counters(1);
-                items.push(Item::Count(counter));
-            }
-            if let (Opcode::Call | Opcode::TailCall, Some(&target @ Operand::Register(_))) =
-                (inst.opcode, inst.operands.first())
-            {
-                let row =
-                    *placed.indirect_calls.get_or_insert_with(|| self.take_counters(self.columns));
-                items.push(Item::CountCallee { row, target });
-            }
-            items.push(Item::Inst(inst));
-            placed.counters.push(counter);
-            starts_run = matches!(inst.opcode, Opcode::Label | Opcode::JumpIf(_) | Opcode::Call);
-        }
-        items
-    }
-
-    fn take_counters(&mut self, count: usize) -> usize {
-        self.counters_used += count;
-        self.counters_used - count
-    }
-
-    /// Every jump starts short. One that cannot reach grows, which may push others out of reach.
-    fn reaches(&self, items: &[Item]) -> Vec<Reach> {
-        let mut reaches = vec![Reach::Short; items.len()];
-        let mut lengths = self.short_lengths(items);
-        let (mut labels, mut jumps) = (SecondaryMap::<Block, usize>::new(), Vec::new());
-        for (index, item) in items.iter().enumerate() {
-            match item {
-                Item::Inst(inst) if inst.opcode == Opcode::Label => labels[inst.block] = index,
-                Item::Inst(inst) => {
-                    jumps.extend(inst.target().map(|target| (index, target, inst.opcode)))
-                }
-                _ => {}
-            }
-        }
-        loop {
-            let ends = lengths.iter().scan(0, |end, length| {
-                *end += length;
-                Some(*end)
-            });
-            let ends: Vec<i64> = ends.collect();
-            let too_far = jumps
-                .extract_if(.., |jump| i8::try_from(ends[labels[jump.1]] - ends[jump.0]).is_err());
-            let grown = too_far.map(|(index, _, opcode)| {
-                reaches[index] = Reach::Long;
-                lengths[index] = if opcode == Opcode::Jump { 5 } else { 6 };
-            });
-            if grown.count() == 0 {
-                return reaches;
-            }
-        }
+        dynasm!(self.ops; .rel32 ->counters + 8 * self.columns[entity] - 4);
+        self.ops.offset().0 as u64
     }
 
     fn short_lengths(&self, items: &[Item]) -> Vec<i64> {
         let mut trial = Assembler::new(0);
-        let length = |&item: &Item| match item {
-            Item::Inst(inst) if inst.opcode == Opcode::Label => 0,
-            Item::Inst(inst) if inst.target().is_some() => 2,
-            _ => {
-                let start = trial.offset().0;
-                emit(item, &mut trial, &self.labels, self.counting);
-                (trial.offset().0 - start) as i64
+        let length = |&item: &Item| {
+            let start = trial.offset().0;
+            match item {
+                Item::Inst(inst) if inst.opcode == Opcode::Label => {}
+                Item::Inst(inst) if inst.target().is_some() => return 2,
+                Item::Inst(inst) => {
+                    Encoder { ops: &mut trial, labels: &self.labels }.instruction(inst)
+                }
+                Item::Probe(probe) => self.counters.emit(probe, &mut trial),
             }
+            (trial.offset().0 - start) as i64
         };
         items.iter().map(length).collect()
     }
 }
 
-fn emit(
-    item: Item,
-    ops: &mut Assembler,
-    labels: &PrimaryMap<Entity, DynamicLabel>,
-    counting: Counting,
-) {
-    let lock = (counting == Counting::Atomic).then_some(0xf0);
-    match item {
-        Item::Inst(inst) => Encoder { ops, labels }.instruction(inst),
-        Item::Count(counter) => {
-            ops.extend(lock);
-            dynasm!(ops; inc QWORD [->counters + 8 * counter as isize]);
+fn merge(insts: &[Inst], probes: Vec<(usize, Probe)>) -> Vec<Item<'_>> {
+    let mut items = Vec::with_capacity(insts.len() + probes.len());
+    let mut probes = probes.into_iter().peekable();
+    for (index, inst) in insts.iter().enumerate() {
+        while let Some((_, probe)) = probes.next_if(|probe| probe.0 == index) {
+            items.push(Item::Probe(probe));
         }
-        // The four bytes before each function hold the distance from it to its counter in row 0.
-        // A call is about to overwrite the scratch register anyway.
-        #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
-        Item::CountCallee { row, target } => {
-            let Operand::Register(Register::Physical(target)) = target else { return };
-            let scratch = if target == R11 { R10 } else { R11 }.encoding();
-            let target = target.encoding();
-            dynasm!(ops
-                ; lea Rq(scratch), [->code_start]
-                ; cmp Rq(target), Rq(scratch)
-                ; jb BYTE >elsewhere
-                ; lea Rq(scratch), [->code_end]
-                ; cmp Rq(target), Rq(scratch)
-                ; jae BYTE >elsewhere
-                ; movsxd Rq(scratch), DWORD [Rq(target) - 4]
-                ; .bytes lock
-                ; inc QWORD [Rq(target) + Rq(scratch) + 8 * row as i32]
-                ; elsewhere:
-            );
+        items.push(Item::Inst(inst));
+    }
+    items
+}
+
+/// Every jump starts short. One that cannot reach grows, which may push others out of reach.
+fn reaches(items: &[Item], lengths: &mut [i64]) -> Vec<Reach> {
+    let mut reaches = vec![Reach::Short; items.len()];
+    let (mut labels, mut jumps) = (SecondaryMap::<Block, usize>::new(), Vec::new());
+    for (index, item) in items.iter().enumerate() {
+        match item {
+            Item::Inst(inst) if inst.opcode == Opcode::Label => labels[inst.block] = index,
+            Item::Inst(inst) => {
+                jumps.extend(inst.target().map(|target| (index, target, inst.opcode)))
+            }
+            Item::Probe(_) => {}
         }
     }
+    loop {
+        let ends = lengths.iter().scan(0, |end, length| {
+            *end += length;
+            Some(*end)
+        });
+        let ends: Vec<i64> = ends.collect();
+        let too_far =
+            jumps.extract_if(.., |jump| i8::try_from(ends[labels[jump.1]] - ends[jump.0]).is_err());
+        let grown = too_far.map(|(index, _, opcode)| {
+            reaches[index] = Reach::Long;
+            lengths[index] = if opcode == Opcode::Jump { 5 } else { 6 };
+        });
+        if grown.count() == 0 {
+            return reaches;
+        }
+    }
+}
+
+/// Where each instruction starts in the function, and then where the function ends.
+fn offsets(items: &[Item], lengths: &[i64]) -> Vec<u32> {
+    let (mut offsets, mut end) = (Vec::with_capacity(items.len() + 1), 0);
+    for (item, &length) in items.iter().zip(lengths) {
+        offsets.extend(matches!(item, Item::Inst(_)).then_some(end));
+        end += length as u32;
+    }
+    offsets.push(end);
+    offsets
 }

@@ -3,9 +3,10 @@
 //! Everything is reached relative to `%rip`, so the image works at any address once the loader has
 //! filled in the pointers that its data holds.
 
-use super::assemble::{Assembly, Counting, Placed};
+use super::assemble::{ALIGNMENT, Assembly, Placed};
+use super::counting::{Counters, Counting};
 use super::encode::Assembler;
-use super::instruction::Base;
+use super::instruction::{Base, JumpTable};
 use super::link::{Entity, Kind, Linker};
 use super::{MachineFunction, Operand};
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,8 +18,6 @@ use std::ops::Range;
 const PAGE: u64 = 4096;
 /// Keeps every distance from the code to its data inside 32 bits.
 const LARGEST_IMAGE: u64 = (1 << 30) + (1 << 28);
-/// `int3`, so that running off the end of a function stops the program.
-const PADDING: u8 = 0xcc;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum Section {
@@ -76,12 +75,13 @@ impl Image {
             Image { address_taken: address_taken(functions, linker), ..Image::default() };
         let mut ops = Assembler::new(0);
         let labels = linker.entities.keys().map(|_| ops.new_dynamic_label()).collect();
-        let columns = image.address_taken.len();
-        let mut assembly = Assembly { ops, labels, counting, counters_used: columns, columns };
+        let counters = Counters::new(counting, image.address_taken.len());
+        let columns = image.address_taken.iter().copied().zip(0..).collect();
+        let mut assembly = Assembly { ops, labels, counters, columns };
 
         let tables = image.write_code(&mut assembly, functions, linker);
         let start = (assembly.ops.offset().0 as u64).next_multiple_of(PAGE);
-        image.counters = start..start + 8 * assembly.counters_used as u64;
+        image.counters = start..start + 8 * assembly.counters.used as u64;
         image.place_data(linker);
         if image.writable.end > LARGEST_IMAGE {
             return Err(Diagnostic::error(
@@ -114,25 +114,15 @@ impl Image {
         functions: &[MachineFunction],
         linker: &Linker,
     ) -> Vec<(Entity, Vec<u32>)> {
-        let columns: SecondaryMap<Entity, isize> =
-            self.address_taken.iter().copied().zip(0..).collect();
-        let begin = |ops: &mut Assembler, entity: Entity| {
-            while ops.offset().0 % 16 != 12 {
-                ops.push(PADDING);
-            }
-            dynasm!(ops; .rel32 ->counters + 8 * columns[entity] - 4);
-            ops.offset().0 as u64
-        };
         let mut tables = Vec::new();
         dynasm!(assembly.ops; ->code_start:);
         for function in functions {
-            self.offsets[function.entity] = begin(&mut assembly.ops, function.entity);
-            let (placed, blocks) = assembly.function(function);
-            assembly.ops.push(PADDING);
-            self.functions.push(placed);
-            for (table, targets) in &function.jump_tables {
-                tables.push((*table, targets.iter().map(|&target| blocks[target]).collect()));
+            let placed = assembly.function(function);
+            self.offsets[function.entity] = placed.entry;
+            for JumpTable { entity, targets, .. } in &function.jump_tables {
+                tables.push((*entity, targets.iter().map(|&to| placed.blocks[to]).collect()));
             }
+            self.functions.push(placed);
         }
         for (entity, definition) in &linker.entities {
             let address = match definition.kind {
@@ -140,7 +130,7 @@ impl Image {
                 Kind::Undefined => 0,
                 _ => continue,
             };
-            self.offsets[entity] = begin(&mut assembly.ops, entity);
+            self.offsets[entity] = assembly.begin(entity, 0, ALIGNMENT);
             dynasm!(assembly.ops; jmp QWORD [>address]; address: ; .u64 address);
         }
         dynasm!(assembly.ops; ->code_end:);

@@ -19,6 +19,13 @@ pub struct Inst {
     pub block: Block,
 }
 
+pub struct JumpTable {
+    pub entity: Entity,
+    /// The block that ends by jumping through it.
+    pub block: Block,
+    pub targets: Vec<Block>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Size {
     Byte = 1,

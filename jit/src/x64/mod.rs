@@ -8,6 +8,7 @@ mod allocate;
 mod arrange;
 mod assemble;
 mod copies;
+mod counting;
 mod encode;
 mod frame;
 mod image;
@@ -15,13 +16,16 @@ mod instruction;
 mod layout;
 mod link;
 mod listing;
+mod loops;
 mod peephole;
+mod placement;
 mod prepare;
 mod registers;
 mod select;
 mod switch;
 
-pub use assemble::{Counting, Placed};
+pub use assemble::Placed;
+pub use counting::Counting;
 pub use frame::Storage;
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
@@ -30,7 +34,7 @@ pub use listing::{Decoded, Disassembler, memory_effects};
 
 use crate::diagnostic::Result;
 use crate::flags::{Flags, Level};
-use crate::ir::{Block, Function, Value};
+use crate::ir::{Function, Value};
 use cranelift_entity::EntitySet;
 
 pub struct MachineFunction {
@@ -43,7 +47,7 @@ pub struct MachineFunction {
     pub frame: frame::Frame,
     /// The IR values that were given a register.
     pub in_registers: EntitySet<Value>,
-    jump_tables: Vec<(Entity, Vec<Block>)>,
+    jump_tables: Vec<instruction::JumpTable>,
 }
 
 pub fn compile(

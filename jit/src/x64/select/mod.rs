@@ -19,7 +19,7 @@ mod memory;
 use super::frame::{Frame, SlotId};
 use super::instruction::*;
 use super::layout::BlockLayout;
-use super::link::{Entity, Linker};
+use super::link::Linker;
 use crate::ir::{Block, Function, Op, Type, Value};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use regalloc2::{PRegSet, VReg};
@@ -48,7 +48,7 @@ pub struct Selected {
     /// How much of each virtual register is ever read, and so how much a move must carry.
     pub sizes: Vec<Size>,
     pub frame: Frame,
-    pub jump_tables: Vec<(Entity, Vec<Block>)>,
+    pub jump_tables: Vec<JumpTable>,
     /// The values that ended up in a register, rather than inside another instruction.
     pub in_registers: EntitySet<Value>,
 }
@@ -273,7 +273,8 @@ impl<'a> Selector<'a> {
     /// Each entry of the table is the distance from the table to a block.
     fn jump_through_table(&mut self, index: Value, cases: &[(i64, Block)]) {
         let table = self.linker.jump_table(cases.len());
-        self.selected.jump_tables.push((table, cases.iter().map(|case| case.1).collect()));
+        let targets = cases.iter().map(|case| case.1).collect();
+        self.selected.jump_tables.push(JumpTable { entity: table, block: self.block, targets });
         let index = Some((self.register(index).into(), 4));
         let base = self.address_into_register(Address::new(Base::Entity(table)));
         let entry = Address { index, ..Address::at(base) };
