@@ -13,6 +13,7 @@ mod course;
 mod grade;
 mod gradebook;
 mod lab;
+mod parallel;
 mod quiz;
 mod store;
 mod text;

@@ -2,7 +2,8 @@
 
 use super::records::Marked;
 use super::{Assignment, Class, Pupil, Seat};
-use crate::quiz::{self, Change, Grade, Phase, in_parallel, now};
+use crate::parallel::in_parallel;
+use crate::quiz::{self, Change, Grade, Phase, now};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use std::collections::HashSet;

@@ -6,7 +6,7 @@ use crate::book::{Edition, Publisher};
 use crate::comparison::{self, Line, Peers};
 use crate::course::{Course, Exercise};
 use crate::lab::{Audit, Lab, Template, scaffold};
-use crate::quiz::in_parallel;
+use crate::parallel::in_parallel;
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::{io::Write, path::Path};

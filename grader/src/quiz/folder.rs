@@ -1,9 +1,10 @@
 //! Grading a folder of submissions. No file is trusted for more than a name and some answers, and no
 //! file's trouble keeps the others from being graded.
 
-use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Sheet, in_parallel};
+use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Sheet};
 use crate::course::{Course, Quiz};
 use crate::gradebook::{Roster, Student};
+use crate::parallel::in_parallel;
 use crate::text::{self, counted, excerpt};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;

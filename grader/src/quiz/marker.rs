@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use asif_jit::measurement::{Status, StopCause};
 use asif_jit::{Job, checking::Checked};
 use std::cell::Cell;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 const SUBMITTED_MEMORY_BYTES: u64 = 1 << 30;
 const SUBMITTED_COMPILER_SECONDS: u64 = 20;
@@ -278,21 +278,4 @@ impl Bench for Leash<'_> {
     fn check(&self, job: Job) -> Result<Arc<Checked>> {
         self.lab.check(job)
     }
-}
-
-/// `work` on each of `inputs`, on every core, with the results in order.
-pub fn in_parallel<T: Sync, R: Send + Sync>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let results: Vec<_> = inputs.iter().map(|_| OnceLock::new()).collect();
-    let queue = Mutex::new(inputs.iter().zip(&results));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                while let Some((input, result)) = next() {
-                    result.get_or_init(|| work(input));
-                }
-            });
-        }
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }

@@ -17,7 +17,7 @@ mod sheet;
 pub use changes::{Change, changes};
 pub use clock::{Clock, Phase, local_time, now};
 pub use ledger::Ledger;
-pub use marker::{Marker, in_parallel};
+pub use marker::Marker;
 pub use marks::{Grade, Mark, Outcome};
 pub use paper::{Deal, Item, Paper, rules};
 pub use sheet::Sheet;
