@@ -15,6 +15,7 @@ mod gradebook;
 mod lab;
 mod parallel;
 mod quiz;
+mod roster;
 mod store;
 mod text;
 mod tutor;

@@ -1,8 +1,8 @@
 //! The class's file. A change has reached the disk by the time its method returns.
 
 use crate::course::Schedule;
-use crate::gradebook::{Roster, Student};
 use crate::quiz::{Grade, Sheet};
+use crate::roster::{Roster, Student};
 use crate::store::schema;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior, params};

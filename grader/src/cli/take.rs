@@ -5,11 +5,11 @@ use super::draft::Draft;
 use super::learner::read_answer;
 use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain};
 use crate::course::{Course, Feedback, Kind};
-use crate::gradebook::Student;
 use crate::quiz::folder::read_sheet;
 use crate::quiz::{
     Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
 };
+use crate::roster::Student;
 use crate::text::{self, counted, excerpt, pattern};
 use crate::tutor::Verdict;
 use anyhow::{Context, Error, Result, bail, ensure};

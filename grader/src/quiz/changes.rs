@@ -1,7 +1,7 @@
 //! Whose grade a regrading would change, and why.
 
 use super::{Grade, Mark, Outcome};
-use crate::gradebook::Student;
+use crate::roster::Student;
 use crate::text::excerpt;
 use serde::Serialize;
 

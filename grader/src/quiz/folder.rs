@@ -3,8 +3,8 @@
 
 use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Sheet};
 use crate::course::{Course, Quiz};
-use crate::gradebook::{Roster, Student};
 use crate::parallel::in_parallel;
+use crate::roster::{Roster, Student};
 use crate::text::{self, counted, excerpt};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;

@@ -3,7 +3,7 @@
 use super::folder::{check_deal, files, read_sheet};
 use super::{Deal, Grade, Mark, Marker, Outcome, Paper};
 use crate::course::{Course, Feedback, Quiz};
-use crate::gradebook::Student;
+use crate::roster::Student;
 use crate::text::{self, excerpt};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;

@@ -1,7 +1,7 @@
 //! Every grading of one quiz's submissions, oldest first. Gradings are only ever added.
 
 use super::Grade;
-use crate::{gradebook::Roster, text};
+use crate::{roster::Roster, text};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

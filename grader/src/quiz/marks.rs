@@ -1,7 +1,7 @@
 //! What marking finds. It is stored, and is the JSON that instructors script against.
 
 use super::Deal;
-use crate::gradebook::Student;
+use crate::roster::Student;
 use serde::{Deserialize, Serialize};
 
 /// One student's result on one quiz.

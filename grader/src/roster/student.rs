@@ -1,10 +1,4 @@
-//! Students as a registrar knows them: rosters in, grades out.
-
-mod export;
-mod roster;
-
-pub use export::{Format, export, spreadsheet};
-pub use roster::{Column, Roster};
+//! A student as a registrar knows them.
 
 use crate::text::excerpt;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,9 @@
 //! Reading a roster from Canvas, Moodle or a spreadsheet. What is ambiguous is refused, by its line.
 
-use super::Student;
+mod student;
+
+pub use student::Student;
+
 use crate::text::{self, excerpt, pattern, suggest};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, HashMap};
