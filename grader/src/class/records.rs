@@ -249,24 +249,26 @@ impl Records {
         })
     }
 
-    /// The students whose sheets have no grade as they now stand.
+    /// The students whose sheets, as they now stand, have no grade in the current grading.
     pub fn unmarked(&self, quiz: &str) -> Result<Vec<Pupil>> {
-        let query = "SELECT key, details, token FROM students JOIN sheets ON student = key
+        let query = "SELECT key, details, token
+                     FROM students JOIN sheets ON student = key JOIN assignments USING (quiz)
                      WHERE quiz = ?1 AND position NOTNULL AND NOT EXISTS (SELECT * FROM grades
-                         WHERE (student, quiz, revision) = (key, ?1, sheets.revision))";
+                         WHERE (student, quiz, grading, revision)
+                             = (key, ?1, assignments.grading, sheets.revision))";
         self.read(query, [quiz], pupil)
     }
 
-    /// The latest grade, or that of one grading, with the revision of the sheet that earned it.
+    /// The grade in one grading or else the current one, with the revision of the sheet that earned it.
     pub fn grade(
         &self,
         student: i64,
         quiz: &str,
         grading: Option<usize>,
     ) -> Result<Option<(i64, Grade)>> {
-        let query = "SELECT revision, grade FROM grades
-                     WHERE student = ? AND quiz = ? AND grading = ifnull(?, grading)
-                     ORDER BY grading DESC, revision DESC LIMIT 1";
+        let query = "SELECT revision, grade FROM grades JOIN assignments USING (quiz)
+                     WHERE student = ? AND quiz = ? AND grades.grading = ifnull(?, assignments.grading)
+                     ORDER BY revision DESC LIMIT 1";
         let values = params![student, quiz, grading.map(|number| number as i64)];
         Ok(self.read(query, values, |row| Ok((row.get(0)?, from_str(text(row, 1)?)?)))?.pop())
     }

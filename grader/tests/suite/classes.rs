@@ -18,6 +18,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         the_server_owns_the_clock,
         links_follow_the_roster_and_can_be_reissued,
         regrading_reaches_a_running_server,
+        nobody_keeps_a_grade_from_before_a_regrading,
     ]);
     trials
 }
@@ -295,4 +296,24 @@ fn regrading_reaches_a_running_server() {
         school.awaits(link, "1/1");
     }
     school.class("export", &["mid", "--grading", "1"]).prints("41,,A,0,1,0");
+}
+
+/// A regrading passes over whoever is off the roster, or has been given more time, just then.
+fn nobody_keeps_a_grade_from_before_a_regrading() {
+    let school = School::open(desk("", &["slots"]));
+    for student in [0, 1] {
+        school.post(student, "start", None);
+        school.answer(student, "slots", "0");
+    }
+    school.class("assign", &["mid", "--closes", "now"]);
+    school.class("export", &["mid"]).prints("41,,A,0,1,0").prints("42,,A,0,1,0");
+
+    school.desk.write("new.csv", ROSTER.replace("41,00123,ann", "44,00126,di"));
+    school.class("enrol", &["--roster", "new.csv"]);
+    school.class("extend", &["bob", "60"]);
+    school.desk.edit(MANIFEST, "total.slots\"\nflags = \"-O0\"", "total.slots\"");
+    school.class("regrade", &["mid", "--apply"]);
+    school.class("enrol", &["--roster", "roster.csv"]);
+    school.class("extend", &["bob", "0"]);
+    school.class("export", &["mid"]).prints("41,,A,1,1,1").prints("42,,A,1,1,1");
 }
