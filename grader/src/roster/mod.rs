@@ -280,6 +280,25 @@ mod tests {
     }
 
     #[test]
+    fn a_student_is_known_again_on_another_kind_of_roster() {
+        let only = |text: &str| Roster::parse(text.as_bytes(), &[]).unwrap().students.remove(0);
+        let canvas = only("ID,SIS User ID,SIS Login ID\n41,00123,ann\n");
+        for (roster, is_same) in [
+            ("ID,Email\n00123,ann@example.org\n", true),
+            ("Login,Email\nANN,ann@example.org\n", true),
+            ("ID\nann\n", true),
+            ("ID,Login\n00124,ann\n", false),
+            ("ID,Email\n41,bob@example.org\n", false),
+        ] {
+            assert_eq!(
+                [canvas.is(&only(roster)), only(roster).is(&canvas)],
+                [is_same; 2],
+                "{roster}"
+            );
+        }
+    }
+
+    #[test]
     fn what_is_ambiguous_is_refused() {
         for (roster, reason) in [
             (&b"Name,ID\nA,1\n\nB,1\n"[..], "lines 2 and 4 both have `1`"),

@@ -29,9 +29,12 @@ impl Student {
     }
 
     pub fn identifiers(&self) -> impl Iterator<Item = &String> {
-        [&self.canvas_id, &self.number, &self.login, &self.email]
-            .into_iter()
-            .filter(|it| !it.is_empty())
+        self.by_kind().filter(|it| !it.is_empty())
+    }
+
+    /// One of each kind, empty or not, from the most lasting to the least.
+    fn by_kind(&self) -> impl Iterator<Item = &String> {
+        [&self.canvas_id, &self.number, &self.login, &self.email].into_iter()
     }
 
     pub fn answers_to(&self, identifier: &str) -> bool {
@@ -39,11 +42,14 @@ impl Student {
         self.identifiers().any(|own| own.to_lowercase() == wanted)
     }
 
-    /// Whether this is the same person, perhaps as another roster or none has them. A name is no
-    /// evidence of that.
+    /// Whether this is the same person, perhaps as another roster or none has them. The first kind of
+    /// identifier that both have decides, but a lone identifier may be of any kind. A name is no evidence.
     pub fn is(&self, other: &Student) -> bool {
         let is_bare = |student: &Student| student.identifiers().count() == 1;
-        self.id.to_lowercase() == other.id.to_lowercase()
+        let mut pairs = self.by_kind().zip(other.by_kind());
+        let shared = pairs.find(|(own, theirs)| !own.is_empty() && !theirs.is_empty());
+        let (own, theirs) = shared.unwrap_or((&self.id, &other.id));
+        own.to_lowercase() == theirs.to_lowercase()
             || is_bare(other) && self.answers_to(&other.id)
             || is_bare(self) && other.answers_to(&self.id)
     }
