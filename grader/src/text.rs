@@ -101,9 +101,15 @@ pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -
 /// Enough of a user's text to recognize it in a message.
 pub fn excerpt(text: &str) -> String {
     const MAX_CHARACTERS: usize = 60;
-    let mut shown = text.chars().map(|c| if c.is_control() || c == '`' { ' ' } else { c });
-    let start: String = shown.by_ref().take(MAX_CHARACTERS).collect();
-    if shown.next().is_some() { start + "…" } else { start }
+    shortened(text, MAX_CHARACTERS).replace(|c: char| c.is_control() || c == '`', " ")
+}
+
+/// The first so many `characters`, and an ellipsis if there were more.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
 }
 
 /// `1,000,000`.

@@ -1,7 +1,7 @@
 //! A control-flow graph as inline SVG. dagre places the boxes, and the style sheet colours them.
 
 use super::tokens::tokens;
-use crate::text::{counted, grouped, pattern};
+use crate::text::{counted, grouped, pattern, shortened};
 use asif_jit::anatomy::{Block, Exit, Line};
 use asif_jit::measurement::Place;
 use dagre::graph::{Graph, GraphOptions};
@@ -111,13 +111,6 @@ fn narration(blocks: &[Block]) -> String {
         ways => format!("{} goes to {}.", block.name, ways.join(", or to ")),
     };
     blocks.iter().map(sentence).collect::<Vec<_>>().join(" ")
-}
-
-fn shortened(text: &str, columns: usize) -> String {
-    match text.char_indices().nth(columns) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }
 
 struct Node<'a> {

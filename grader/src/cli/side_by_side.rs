@@ -3,6 +3,7 @@
 use super::terminal;
 use crate::comparison::{Line, Reading};
 use crate::grade::{Column, Exhibit, Row};
+use crate::text::shortened;
 use asif_jit::peers::Peer;
 use std::io::{self, Write};
 
@@ -38,10 +39,6 @@ fn rows(line: &Line) -> Vec<Row> {
 }
 
 fn cut(value: &str) -> Vec<String> {
-    let short = |line: &str| match line.char_indices().nth(MOST_COLUMNS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
-    };
     let more = value.lines().nth(MOST_LINES).map(|_| "…".to_owned());
-    value.lines().take(MOST_LINES).map(short).chain(more).collect()
+    value.lines().take(MOST_LINES).map(|line| shortened(line, MOST_COLUMNS)).chain(more).collect()
 }

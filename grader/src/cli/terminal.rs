@@ -3,7 +3,7 @@
 
 use crate::course::{Choice, Kind, Question};
 use crate::grade::Exhibit;
-use crate::text::pattern;
+use crate::text::{pattern, shortened};
 use crate::tutor::{Reply, Verdict};
 use anstyle::{AnsiColor, Style};
 use asif_jit::Source;
@@ -148,14 +148,13 @@ pub fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
     let line = |cells: &[String]| {
         let padded =
             cells.iter().zip(&exhibit.columns).zip(&widths).map(|((cell, column), width)| {
-                if column.numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+                // `format!` would count characters and not columns, and panics past 65,535.
+                let gap = " ".repeat(width - display_width(cell));
+                if column.numeric { gap + cell } else { format!("{cell}{gap}") }
             });
         let line = padded.collect::<Vec<_>>().join("  ").trim_end().to_owned();
         // A wrapped row would break the columns; a lone column has none to break.
-        match line.char_indices().nth(room).filter(|_| cells.len() > 1) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line,
-        }
+        if cells.len() > 1 { shortened(&line, room) } else { line }
     };
     writeln!(out, "  {FAINT}{}{FAINT:#}", line(&names))?;
     for row in &exhibit.rows {

@@ -10,6 +10,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         compiler_flags_go_anywhere,
         measure_reports_the_facts,
         measure_prints_one_object_whatever_happens,
+        a_table_takes_a_line_of_any_length,
         every_command_has_an_example,
         completions_know_the_commands_and_their_options,
         a_closed_pipe_is_no_error_to_report,
@@ -74,6 +75,12 @@ fn measure_prints_one_object_whatever_happens() {
         Desk::new().asif(&["measure", "--json", "absent.c"]).exits(2).json()["status"],
         "compile-error"
     );
+}
+
+fn a_table_takes_a_line_of_any_length() {
+    let desk = Desk::new();
+    desk.write("wide.c", "#include <stdio.h>\nint main(void) { printf(\"%70000s\", \"end\"); }");
+    desk.asif(&["measure", "wide.c"]).exits(0).prints("  end\n");
 }
 
 fn every_command_has_an_example() {
