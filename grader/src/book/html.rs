@@ -1,7 +1,7 @@
 //! Exercises, verdicts and evidence as HTML, for the book and for the server's replies.
 //!
-//! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text, so nothing
-//! that an author, a learner or a program wrote can become markup.
+//! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text. Only an
+//! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
 
 use crate::course::fact::Metric;
 use crate::course::{Choice, Fact, Kind, Question, Variant};
@@ -10,7 +10,7 @@ use crate::store::State;
 use crate::tutor::{Reply, Verdict};
 use asif_jit::Source;
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
 /// With `revealed`, which has a reply for each question, it is static. Without, it is a live form.
 pub fn exercise(variant: &Variant, revealed: Option<&[Reply]>) -> Markup {
@@ -177,7 +177,7 @@ pub fn verdict(reply: &Reply) -> Markup {
     html! {
         p class=(class) {
             strong { (headline) } " "
-            @if let Some(message) = &reply.message { (inline(message)) }
+            @if let Some(message) = &reply.message { (sentence(message)) }
             @else if class == "asif-incorrect" && !reply.evidence.is_empty() { "Read the code that ran, and try again." }
         }
     }
@@ -206,7 +206,7 @@ pub fn exhibits(exhibits: &[Exhibit]) -> Markup {
     html! {
         @for exhibit in exhibits {
             figure.asif-exhibit {
-                figcaption { (inline(&exhibit.title)) }
+                figcaption { (sentence(&exhibit.title)) }
                 @if !exhibit.rows.is_empty() { div tabindex="0" { (table(exhibit)) } }
             }
         }
@@ -239,9 +239,21 @@ pub fn markdown(text: &str) -> Markup {
 
 /// Markdown that must fit within a line.
 pub fn inline(text: &str) -> Markup {
-    render(events(text).filter(|event| {
-        !matches!(event, Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph))
-    }))
+    render(without(&[TagEnd::Paragraph], text))
+}
+
+/// The same for a message, which may quote a name that a program chose.
+pub fn sentence(text: &str) -> Markup {
+    render(without(&[TagEnd::Paragraph, TagEnd::Link, TagEnd::Image], text))
+}
+
+/// Leaves out these kinds of element, and keeps their contents.
+fn without<'a>(kinds: &'a [TagEnd], text: &'a str) -> impl Iterator<Item = Event<'a>> {
+    events(text).filter(|event| match event {
+        Event::Start(tag) => !kinds.contains(&tag.to_end()),
+        Event::End(kind) => !kinds.contains(kind),
+        _ => true,
+    })
 }
 
 fn events(text: &str) -> impl Iterator<Item = Event<'_>> {

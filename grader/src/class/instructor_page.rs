@@ -130,7 +130,7 @@ fn question(assignment: &Assignment, name: &str, grades: &[Grade]) -> Result<Mar
                         " gave "
                         samp { (excerpt(&example.answer.as_deref().unwrap_or_default().replace('\n', "; "))) } ". "
                     }
-                    @if let Some(message) = &example.message { (html::inline(message)) }
+                    @if let Some(message) = &example.message { (html::sentence(message)) }
                     @if let Some(flags) = &example.misconception { " " span.asif-flags { (flags) } }
                 } }
             }

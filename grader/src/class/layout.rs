@@ -106,7 +106,7 @@ fn verdict(item: &Item, mark: &Mark) -> Markup {
         }
         p class=(class) {
             strong { (headline) ": " (mark.points) " of " (mark.possible) "." } " "
-            @if let Some(message) = &mark.message { (html::inline(message)) }
+            @if let Some(message) = &mark.message { (html::sentence(message)) }
         }
     }
 }

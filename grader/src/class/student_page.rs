@@ -171,5 +171,5 @@ pub fn status(verdict: Option<Verdict>, line: &str, messages: Option<Markup>) ->
         Some(Verdict::Incorrect) => "asif-incorrect",
         Some(Verdict::Invalid) => "asif-invalid",
     };
-    html! { p class=(class) { (html::inline(line)) } (messages.unwrap_or_default()) }
+    html! { p class=(class) { (html::sentence(line)) } (messages.unwrap_or_default()) }
 }

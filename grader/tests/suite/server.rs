@@ -120,6 +120,12 @@ fn an_answer_stays_text() {
     let server = Server::start(&desk);
     let reply = server.post("/api/total/reads/answer", r#"{"answer": "`<img src=x>`<b>"}"#).1;
     assert!(reply.contains("&lt;img") && !reply.contains("<img"), "{reply}");
+    let linking = r#"int get(const int *p) __asm__("x`[here](javascript:x)`y");
+        int get(const int *p) { return *p; }
+        int total(const int *p, int n) { int sum = 0; while (n--) sum += get(p); return sum; }"#;
+    let attempt = serde_json::json!({ "answer": linking }).to_string();
+    let reply = server.post("/api/total/fix/answer", &attempt).1;
+    assert!(reply.contains("</code>here<code>") && !reply.contains("<a "), "{reply}");
     let page = server.get("/").1;
     assert!(!page.contains("<script>alert") && page.contains("A &lt;b&gt;running"));
 }

@@ -2,7 +2,7 @@
 
 use super::rows::{Palette, Row, coloured, listing};
 use crate::book::graph::link;
-use crate::book::html::inline;
+use crate::book::html::sentence;
 use asif_jit::anatomy::{Line, Specimen, Step};
 use asif_jit::measurement::Remark;
 use maud::{Markup, html};
@@ -77,7 +77,7 @@ fn change(pass: &str, before: &[Line], step: &Step, palette: &Palette) -> (Marku
         }
     };
     let page = html! {
-        p { strong { (pass) } " " (inline(asif_jit::pass_job(pass).unwrap_or_default())) "." }
+        p { strong { (pass) } " " (sentence(asif_jit::pass_job(pass).unwrap_or_default())) "." }
         (remarks(&step.remarks, false))
         (listing(&format!("What {pass} changed"), None, rows))
     };
@@ -102,7 +102,7 @@ fn remarks(remarks: &[Remark], names_pass: bool) -> Markup {
                     li data-place=(link(&remark.place)) {
                         span.asif-where { "line " (remark.place.line) @if names_pass { ", " (remark.pass) } }
                         span {
-                            (inline(&remark.message))
+                            (sentence(&remark.message))
                             @if let Some(licence) = remark.licence { " " span.asif-licence { "licence: " (licence) } }
                         }
                     }

@@ -2,7 +2,7 @@
 
 use super::Build;
 use crate::book::graph::link;
-use crate::book::html::inline;
+use crate::book::html::sentence;
 use anyhow::Result;
 use asif_jit::checking::Checked;
 use asif_jit::measurement::{Measurement, Message, Status};
@@ -34,7 +34,7 @@ pub fn draw(build: &Build, checked: Option<&Result<Arc<Checked>>>) -> Markup {
                 p.asif-incorrect data-place=[stop.place.as_ref().map(link)] {
                     strong { "The run ended in " code { (run.status) } }
                     @if let Some(place) = &stop.place { " at line " (place.line) " of " (place.file) }
-                    ": " (inline(&stop.message))
+                    ": " (sentence(&stop.message))
                 }
             } @else {
                 p { strong { "The program exited with code " (run.exit_code.unwrap_or_default()) "." }
