@@ -70,6 +70,8 @@ impl Sheet {
         for (name, answers) in &sheet.answers {
             let name = text::excerpt(name);
             ensure!(answers.len() <= MOST_ANSWERS, "`{name}` has over {MOST_ANSWERS} answers");
+            let is_too_long = answers.iter().any(|answer| answer.text.len() > MAX_ANSWER_BYTES);
+            ensure!(!is_too_long, "an answer to `{name}` is over {} KiB", MAX_ANSWER_BYTES >> 10);
         }
         Ok(sheet)
     }
@@ -144,6 +146,10 @@ impl Answer {
                 .or(stayed)
                 .map_or("(an option that is gone)".into(), |at| Choice::letter(at).to_string())
         });
-        letters.reduce(|list, letter| format!("{list}, {letter}")).unwrap_or(self.text.clone())
+        if named.is_empty() {
+            self.text.clone()
+        } else {
+            letters.collect::<Vec<String>>().join(", ")
+        }
     }
 }

@@ -113,6 +113,7 @@ fn one_bad_submission_does_not_stop_the_rest() {
     desk.write("in/cut.json", &ann[..ann.len() / 2]);
     desk.write("in/new.json", ann.replace("\"version\": 1", "\"version\": 2"));
     desk.write("in/who.json", ann.replace("\"ann\"", "\"zed\""));
+    desk.write("in/long.json", ann.replace("\"1234\"", &format!("\"{}\"", "1".repeat(70_000))));
     desk.edit("in/bob.json", "{", "{\"score\": 3,");
     let outcome = desk.asif(&["quiz", "grade", "mid", "in", "--roster", "roster.csv"]);
     outcome
@@ -125,6 +126,7 @@ fn one_bad_submission_does_not_stop_the_rest() {
         "different answers",
         "cut.json: not graded: it is damaged",
         "needs a newer asif",
+        "is over 64 KiB",
         "nobody on the roster",
         "bob.json: the answer to total/fix ran away",
     ] {
