@@ -181,6 +181,7 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
         }
         ClassCommand::Assign { target, opens, closes, minutes } => {
             assign(&open(&target.class)?, &target.quiz, Schedule { opens, closes, minutes })
+                .and_then(say)
         }
         ClassCommand::Links { site, out } => links(&site, out.as_deref()),
         ClassCommand::Reissue { site, student, .. } => {
@@ -213,7 +214,8 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
     .map(|()| 0)
 }
 
-/// Everything is checked first, so that a slip leaves no class half made.
+/// Everything is checked first and told last, so that neither a slip nor a closed pipe leaves a class
+/// half made.
 fn create(
     root: Option<&Path>,
     enrolment: &Enrolment,
@@ -226,9 +228,11 @@ fn create(
     let title = title.unwrap_or(path.file_stem().unwrap_or_default().display().to_string());
     let root = root.map(Path::canonicalize).transpose()?;
     Records::create(path, &title, root.as_deref())?.enrol(&roster)?;
-    say(format!("Made {}, with {}.", path.display(), counted(roster.students.len(), "student")))?;
     let class = Class::open(path, None)?;
-    quizzes.iter().try_for_each(|quiz| assign(&class, quiz, Schedule::default()))
+    let assigned = quizzes.iter().map(|quiz| assign(&class, quiz, Schedule::default()));
+    let reports = assigned.collect::<Result<Vec<_>>>()?;
+    say(format!("Made {}, with {}.", path.display(), counted(roster.students.len(), "student")))?;
+    reports.iter().try_for_each(say)
 }
 
 fn enrol(records: &Records, roster: &Roster) -> Result<()> {
@@ -236,20 +240,21 @@ fn enrol(records: &Records, roster: &Roster) -> Result<()> {
     records.enrol(roster)?;
     let after = records.pupils()?;
     for (verb, these, those) in [("joined", &after, &before), ("left", &before, &after)] {
-        let only_here =
+        let mut only_here =
             these.iter().filter(|pupil| those.iter().all(|other| other.key != pupil.key));
-        only_here.into_iter().try_for_each(|pupil| say(format!("{verb}: {}", pupil.student)))?;
+        only_here.try_for_each(|pupil| say(format!("{verb}: {}", pupil.student)))?;
     }
     say(format!("The class has {}.", counted(after.len(), "student")))
 }
 
-fn assign(class: &Class, quiz: &str, times: Schedule) -> Result<()> {
+/// Returns a sentence about the terms that the quiz now has.
+fn assign(class: &Class, quiz: &str, times: Schedule) -> Result<String> {
     let Schedule { opens, closes, minutes } = class.assign(quiz, times)?;
     let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
     let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
     let limit = minutes
         .map_or("no time limit".into(), |it| format!("a limit of {}", counted(it, "minute")));
-    say(format!("`{quiz}` {opens}, {closes}, and has {limit}."))
+    Ok(format!("`{quiz}` {opens}, {closes}, and has {limit}."))
 }
 
 fn links(site: &Site, out: Option<&Path>) -> Result<()> {

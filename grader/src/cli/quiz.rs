@@ -132,7 +132,7 @@ pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
                 course.faults.is_empty(),
                 "the zip was not built, because the course has faults"
             );
-            text::write(&out, &gradescope::archive(&course, course.quiz(&quiz)?)?)?;
+            write_sparing_records(&out, &gradescope::archive(&course, course.quiz(&quiz)?)?)?;
             let advice = "It holds the answers, so upload it to Gradescope and nowhere else.";
             writeln!(anstream::stdout(), "Wrote {}. {advice}", out.display())?;
         }
@@ -273,18 +273,21 @@ impl ExportOptions {
     }
 }
 
-/// To a file, or else to standard output. A slip of the name must not cost a class or its grades.
+/// To a file, or else to standard output.
 pub fn emit(text: &str, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return Ok(std::io::stdout().write_all(text.as_bytes())?) };
-    let mut start = String::new();
-    if path.is_file() {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(64).read_to_end(&mut bytes)?;
-        start = text::decode(&bytes);
-    }
-    let is_record =
-        pattern!(r#"^SQLite format|"format": "asif-(grades|submission)""#).is_match(&start);
-    ensure!(!is_record, "{} holds records that asif keeps; choose another name", path.display());
-    text::write(path, text.as_bytes())?;
+    write_sparing_records(path, text.as_bytes())?;
     Ok(writeln!(anstream::stdout(), "Wrote {}.", path.display())?)
+}
+
+/// A slip of the name must not cost a class or its grades.
+fn write_sparing_records(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(64).read_to_end(&mut start)?;
+    }
+    let record = pattern!(r#"^SQLite format|"format": "asif-(grades|submission)""#);
+    let is_record = record.is_match(&text::decode(&start));
+    ensure!(!is_record, "{} holds records that asif keeps; choose another name", path.display());
+    text::write(path, bytes)
 }

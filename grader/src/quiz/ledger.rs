@@ -41,12 +41,11 @@ impl Ledger {
         Some(Roster { students: last.grades.iter().map(|grade| grade.student.clone()).collect() })
     }
 
-    /// Adds a grading and writes the file, unless it would repeat the last one.
+    /// Adds a grading unless it would repeat the last one, and writes the file.
     pub fn record(&mut self, grades: Vec<Grade>, has_roster: bool, path: &Path) -> Result<()> {
         if self.gradings.is_empty() || grades != self.latest() {
             self.gradings.push(Grading { at: super::now(), has_roster, grades });
-            text::write(path, FORMAT.print(self)?.as_bytes())?;
         }
-        Ok(())
+        text::write(path, FORMAT.print(self)?.as_bytes())
     }
 }

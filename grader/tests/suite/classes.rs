@@ -19,6 +19,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         links_follow_the_roster_and_can_be_reissued,
         regrading_reaches_a_running_server,
         nobody_keeps_a_grade_from_before_a_regrading,
+        a_closed_pipe_leaves_no_class_half_made,
     ]);
     trials
 }
@@ -316,4 +317,12 @@ fn nobody_keeps_a_grade_from_before_a_regrading() {
     school.class("enrol", &["--roster", "roster.csv"]);
     school.class("extend", &["bob", "0"]);
     school.class("export", &["mid"]).prints("41,,A,1,1,1").prints("42,,A,1,1,1");
+}
+
+fn a_closed_pipe_leaves_no_class_half_made() {
+    let (desk, (reader, writer)) = (desk("", &["reads"]), std::io::pipe().unwrap());
+    drop(reader);
+    let create = ["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"];
+    desk.command(&create).stdout(writer).output().unwrap();
+    desk.asif(&["class", "export", "c.db", "mid"]).exits(0);
 }

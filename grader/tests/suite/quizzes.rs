@@ -190,7 +190,13 @@ fn grades_are_exported_for_canvas_and_moodle() {
     let moodle = "Name,ID number,Username,Email address,Midterm\n\"Lee, Sam\",00123,ann,,2\n\
                   \"Lee, Sam\",00124,bob,,\n'=1+<b>1</b>,00125,cy,,0\n";
     assert_eq!(export("moodle").stdout, moodle);
-    desk.asif(&["quiz", "export", "mid", "--out", "mid-grades.json"]).exits(2).complains("records");
+    for command in ["export", "gradescope"] {
+        desk.asif(&["quiz", command, "mid", "--out", "mid-grades.json"])
+            .exits(2)
+            .complains("records");
+    }
+    desk.edit(QUIZ, "Midterm", "Week 6").asif(&["quiz", "grade", "mid", "in"]).prints("grading 1");
+    export("canvas").prints("Section,Week 6");
     let mark = export("json").json()["grades"][2]["marks"][0].take();
     assert_eq!([&mark["key"], &mark["misconception"]], ["1234", "-O2"]);
 }
