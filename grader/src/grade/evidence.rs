@@ -2,7 +2,7 @@
 
 use super::{Run, statics};
 use crate::course::fact::{Access, Fact, LoopMetric, Metric};
-use crate::text::counted;
+use crate::text::{counted, pattern};
 use asif_jit::Source;
 use asif_jit::checking::Checked;
 use asif_jit::measurement::{
@@ -317,14 +317,15 @@ impl Function<'_> {
         let (loads, stores) =
             (counted(self.facts.loads, "load"), counted(self.facts.stores, "store"));
         let columns = [words("expression"), numbers("line"), numbers("loads"), numbers("stores")];
-        // At -O2 most variables never touch memory, and a row for each would bury the rest.
+        // At -O2 most variables never touch memory, and a row for each would bury the rest. The `this`
+        // of an inlined member function is one of them, and goes by the function's name.
         let rows = self.facts.expressions.iter().filter_map(|facts| {
             let counts = [facts.line.into(), facts.loads, facts.stores].map(|n| n.to_string());
             let cells = [facts.expression.clone()].into_iter().chain(counts).collect();
             let marked = self.metrics.iter().any(|metric| {
                 matches!(metric, Metric::Traffic(_, Some(asked)) if same(asked, &facts.expression))
             });
-            let is_name = facts.expression.chars().all(|c| c.is_alphanumeric() || c == '_');
+            let is_name = pattern!(r"^(~?\w+$|operator\b)").is_match(&facts.expression);
             (marked || !is_name || facts.loads + facts.stores > 0).then_some(Row { cells, marked })
         });
         Exhibit::new(format!("`{}` ran {loads} and {stores}.", self.name), &columns, rows)

@@ -9,6 +9,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         run_gives_the_program_its_streams_and_status,
         compiler_flags_go_anywhere,
         measure_reports_the_facts,
+        an_inlined_member_function_is_no_expression,
         measure_prints_one_object_whatever_happens,
         a_table_takes_a_line_of_any_length,
         every_command_has_an_example,
@@ -59,6 +60,12 @@ fn measure_reports_the_facts() {
         .prints("1 call, 2 slots")
         .prints("load *from")
         .prints("code 0");
+}
+
+fn an_inlined_member_function_is_no_expression() {
+    let source = "struct Box {\n~Box() {}\nint operator-() { return 0; }\n};\nint main() { Box box; return -box; }";
+    let outcome = Desk::new().write("a.cpp", source).asif(&["measure", "-O2", "a.cpp"]);
+    outcome.exits(0).withholds("expression");
 }
 
 fn measure_prints_one_object_whatever_happens() {
