@@ -81,7 +81,7 @@ impl Format {
 
 /// A file's text, without the byte order mark and carriage returns that some editors add.
 pub fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
 }
 
 /// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.

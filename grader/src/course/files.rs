@@ -31,23 +31,29 @@ impl Files {
         }
     }
 
-    /// Adds what lies under `root/folder`, except the hidden files that editors and archivers leave.
+    /// Adds the files that [`Files::walk`] finds under `root/folder`.
     pub fn read_folder(&mut self, root: &Path, folder: &str) -> Result<()> {
-        let entries = WalkDir::new(root.join(folder)).min_depth(1).follow_links(true).into_iter();
-        let is_hidden = |path: &Path| {
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        };
-        for entry in entries {
-            let entry = match entry {
-                Err(error) if error.path().is_some_and(is_hidden) => continue,
-                entry => entry?,
-            };
-            let path = entry.path().strip_prefix(root)?;
-            if entry.file_type().is_file() && !path.ancestors().any(is_hidden) {
-                self.insert(path.to_string_lossy(), text::read(entry.path())?);
-            }
+        for entry in Files::walk(&root.join(folder)) {
+            let path = entry?.into_path();
+            self.insert(path.strip_prefix(root)?.to_string_lossy(), text::read(&path)?);
         }
         Ok(())
+    }
+
+    /// The files under `folder`, in order, except the hidden ones that editors and archivers leave.
+    pub fn walk(
+        folder: &Path,
+    ) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
+        fn is_hidden(path: &Path) -> bool {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        }
+        let entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+        let entries = entries.into_iter().filter_entry(|entry| !is_hidden(entry.path()));
+        entries.filter(|entry| match entry {
+            Ok(entry) => entry.file_type().is_file(),
+            // A link to nowhere, such as Emacs's lock, fails before `filter_entry` sees it.
+            Err(error) => !error.path().is_some_and(is_hidden),
+        })
     }
 
     pub fn write_to(&self, root: &Path) -> Result<()> {

@@ -4,7 +4,7 @@
 //! on a network drive too, and a page can never be older than the edit before it.
 
 use super::App;
-use crate::course::Course;
+use crate::course::{Course, Files};
 use crate::tutor::Tutor;
 use axum::extract::{FromRef, Request, State};
 use axum::{Json, middleware::Next, response::Response};
@@ -13,7 +13,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use walkdir::WalkDir;
 
 /// The router's state, from which a handler takes the current [`App`].
 #[derive(Clone)]
@@ -90,15 +89,11 @@ fn faults(course: &Course) -> Vec<String> {
     course.faults.iter().map(ToString::to_string).collect()
 }
 
-/// Changes whenever a file of the course does. An editor's hidden files do not count.
+/// Changes whenever a file of the course does.
 fn stamp(root: &Path) -> String {
     let mut hasher = DefaultHasher::new();
     for folder in Course::FOLDERS {
-        let entries =
-            WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name().into_iter();
-        let entries =
-            entries.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
+        for entry in Files::walk(&root.join(folder)).flatten() {
             let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
             (entry.path(), state).hash(&mut hasher);
         }

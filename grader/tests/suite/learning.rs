@@ -118,7 +118,10 @@ fn files_saved_on_windows_grade_alike() {
     desk.write(MANIFEST, windows(EXERCISE)).write(&format!("{FOLDER}/subject.c"), windows(SUBJECT));
     desk.write("course/exercises/.DS_Store", [0xff, 0])
         .write("course/exercises/README.md", "notes");
-    desk.write(&format!("{FOLDER}/old/subject.c"), "");
+    desk.write(&format!("{FOLDER}/old/subject.c"), "").write("course/exercises/.venv/notes", "");
+    for link in [".#subject.c", ".venv/python"] {
+        std::os::unix::fs::symlink("nowhere", desk.path("course/exercises").join(link)).unwrap();
+    }
     desk.asif(&["lab", "check"]).exits(0).prints("reads: 1234");
 }
 
