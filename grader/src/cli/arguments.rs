@@ -210,20 +210,27 @@ pub struct Target {
     pub json: bool,
 }
 
+/// What to build, and what to give it.
 #[derive(Args)]
-pub struct Program {
+pub struct Invocation {
     /// Source files, each its own translation unit
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Arguments for the program's main
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Program {
+    #[command(flatten)]
+    pub invocation: Invocation,
     /// Stop the program after S seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Let the program make any system call
     #[arg(long)]
     pub no_sandbox: bool,
-    /// Arguments for the program's main
-    #[arg(last = true, value_name = "ARGS")]
-    pub arguments: Vec<String>,
 }
 
 #[derive(Args)]
@@ -237,35 +244,27 @@ pub struct MeasureOptions {
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// Source files, each its own translation unit
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub invocation: Invocation,
     /// Give up after N instructions
     #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
     pub steps: u64,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Arguments for the program's main
-    #[arg(last = true, value_name = "ARGS")]
-    pub arguments: Vec<String>,
 }
 
 /// A program that is run several times, with an empty stdin.
 #[derive(Args)]
 pub struct Experiment {
-    /// Source files, each its own translation unit
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub invocation: Invocation,
     /// Take a run to hang after S seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Arguments for the program's main
-    #[arg(last = true, value_name = "ARGS")]
-    pub arguments: Vec<String>,
 }
 
 #[derive(Args)]

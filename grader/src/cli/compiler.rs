@@ -84,8 +84,8 @@ fn unmeasured(error: &anyhow::Error) -> Measurement {
 }
 
 fn job_to_run(program: Program, flags: Flags) -> Result<Job> {
-    let mut job = job(&program.files, flags)?;
-    job.arguments = program.arguments;
+    let mut job = job(&program.invocation.files, flags)?;
+    job.arguments = program.invocation.arguments;
     job.limits.sandbox = !program.no_sandbox;
     job.limits.time = program.timeout.or(job.limits.time);
     Ok(job)

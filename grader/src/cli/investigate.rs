@@ -1,6 +1,6 @@
 //! `check`, `why` and `compare`: the commands that ask what a program means, and who agrees.
 
-use super::arguments::{CheckOptions, Experiment};
+use super::arguments::{CheckOptions, Experiment, Invocation};
 use super::compiler::job;
 use super::terminal::{complain, print_json};
 use super::{FAILURE, TROUBLE, side_by_side};
@@ -13,8 +13,7 @@ use asif_jit::{Error, Flags, Job, measurement, worker};
 use std::io::Write;
 
 pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
-    let mut job = job(&options.files, flags)?;
-    job.arguments = options.arguments;
+    let mut job = options.invocation.job(flags)?;
     job.limits.steps = options.steps;
     let checked = match asif_jit::check(&job) {
         // Status 1 would claim undefined behaviour.
@@ -73,10 +72,15 @@ pub fn compare(experiment: Experiment, with: &[String], flags: Flags) -> Result<
     Ok(0)
 }
 
+impl Invocation {
+    fn job(&self, flags: Flags) -> Result<Job> {
+        Ok(Job { arguments: self.arguments.clone(), ..job(&self.files, flags)? })
+    }
+}
+
 impl Experiment {
     fn job(&self, flags: Flags) -> Result<Job> {
-        let mut job = job(&self.files, flags)?;
-        job.arguments = self.arguments.clone();
+        let mut job = self.invocation.job(flags)?;
         job.limits.time = self.timeout.or(job.limits.time);
         Ok(job)
     }
