@@ -4,7 +4,8 @@
 //! straight to the caller's caller.
 //!
 //! That is sound only if the callee cannot reach anything in the frame. A local whose address has
-//! escaped, or is an argument, keeps the call a call.
+//! escaped, or is an argument, keeps the call a call. So does `va_start`, since a `va_list` points
+//! into the frame, wherever it is kept.
 
 use super::Context;
 use super::support::surgery::narrow_terminator;
@@ -59,7 +60,8 @@ fn drop_markers_after(function: &mut Function, call: Value) {
     markers.into_iter().for_each(|marker| function.remove(marker));
 }
 
-/// The calls that are followed by at most two instructions and a return, and need nothing in the frame.
+/// The calls that need nothing in the frame, and that only two instructions or fewer part from a
+/// return.
 pub fn tail_positions(function: &Function, context: &Context) -> Vec<TailPosition> {
     let mut found: Vec<TailPosition> =
         function.blocks().filter_map(|block| tail_position(function, block)).collect();
@@ -76,6 +78,8 @@ pub fn tail_positions(function: &Function, context: &Context) -> Vec<TailPositio
         .filter(is_local)
         .collect();
     let first_to_escape = locals.iter().copied().min_by_key(|&local| escapes.first_escape(local));
+    let has_started_a_list = function.signature.variadic
+        && function.all_instructions().any(|it| matches!(function[it].op, Op::VaStart(_)));
     found.retain(|&TailPosition { call, .. }| {
         let mut pointers =
             function[call].op.operands().into_iter().filter(|&it| function[it].ty == Type::Ptr);
@@ -84,15 +88,15 @@ pub fn tail_positions(function: &Function, context: &Context) -> Vec<TailPositio
         });
         let needed =
             passed.or(first_to_escape.filter(|&local| !escapes.is_private_at(local, call)));
-        if let Some(local) = needed {
+        let needs_frame = needed.is_some() || has_started_a_list;
+        if needs_frame {
             context.missed(function, call, |it| {
-                format!(
-                    "{it} stays a call: it may use {} in this frame",
-                    context.quote(function, local)
-                )
+                let local = needed.map(|local| context.quote(function, local));
+                let what = local.as_deref().unwrap_or("the variadic arguments");
+                format!("{it} stays a call: it may use {what} in this frame")
             });
         }
-        needed.is_none()
+        !needs_frame
     });
     found
 }
