@@ -4,7 +4,7 @@
 //! one loop, the function's whole count is compared in its place, and is named as such.
 
 use crate::course::fact::{Access, Metric, StaticAspect};
-use crate::course::{Condition, Fact, Kind, Question, Truth, Variant};
+use crate::course::{Condition, Fact, Kind, Question, Variant};
 use crate::grade::{Bench, Judgement, Run, Value, statics, witness_builds};
 use crate::lab::Lab;
 use anyhow::Result;
@@ -149,7 +149,8 @@ pub fn of_question(
     peers: &mut Peers,
 ) -> Result<Vec<Line>> {
     let mut job = variant.job(question);
-    let graded: Vec<(&Fact, Option<&Condition>)> = match &question.kind {
+    let conditions = question.conditions().into_iter().map(|it| (&it.fact, Some(it)));
+    let graded: Vec<_> = match &question.kind {
         Kind::Witness(task) => {
             let mut lines = Vec::new();
             let builds = witness_builds(lab.pose(variant, question), task, &task.call);
@@ -164,17 +165,12 @@ pub fn of_question(
         Kind::Prediction(fact) => vec![(fact, None)],
         Kind::Rewrite(task) => {
             job.sources[0] = task.solution.as_ref().unwrap_or(&variant.subject).clone();
-            task.conditions.iter().map(|it| (&it.fact, Some(it))).collect()
+            conditions.collect()
         }
-        Kind::Choice { options, .. } => (options.iter())
-            .filter_map(|option| match &option.truth {
-                Truth::Measured(condition) => Some((&condition.fact, Some(condition))),
-                Truth::Stated(_) => None,
-            })
-            .collect(),
+        Kind::Choice { .. } => conditions.collect(),
     };
     if graded.is_empty() {
-        return Ok(Default::default());
+        return Ok(Vec::new());
     }
     let run = lab.run(job)?;
     let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();

@@ -3,7 +3,6 @@
 //! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text. Only an
 //! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
 
-use crate::course::fact::Metric;
 use crate::course::{Choice, Fact, Kind, Question, Variant};
 use crate::grade::Exhibit;
 use crate::store::State;
@@ -64,13 +63,7 @@ fn question(
     let is_live = revealed.is_none();
     html! {
         div.asif-question data-question=[is_live.then_some(&question.id)] {
-            div.asif-heading {
-                span.asif-number { "Question " (number) }
-                span.asif-flags title="Compiler flags" { (question.flags_text) }
-                span.asif-state {}
-            }
-            div id={ "ask-" (name) } { (markdown(&question.ask)) }
-            (terms(question))
+            (statement(question, &name, number, ""))
             @if let Some(reply) = revealed {
                 (reveals(question, reply))
             } @else {
@@ -83,9 +76,15 @@ fn question(
     }
 }
 
-/// What a task asks for, beyond its text.
-pub fn terms(question: &Question) -> Markup {
+/// All that is asked. `name` is `EXERCISE/QUESTION`, and `state` stands at the end of the heading.
+pub fn statement(question: &Question, name: &str, number: usize, state: &str) -> Markup {
     html! {
+        div.asif-heading {
+            span.asif-number { "Question " (number) }
+            span.asif-flags title="Compiler flags" { (question.flags_text) }
+            span.asif-state { (state) }
+        }
+        div id={ "ask-" (name) } { (markdown(&question.ask)) }
         @if let Kind::Rewrite(task) = &question.kind {
             p.asif-terms { "Required: " @for it in &task.conditions { code { (it.text) } " " } }
         }
@@ -100,9 +99,7 @@ pub fn terms(question: &Question) -> Markup {
 
 fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
     let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
-    let is_rewrite = matches!(question.kind, Kind::Rewrite(_));
-    let is_long =
-        matches!(&question.kind, Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)));
+    let (is_rewrite, is_long) = (question.is_rewrite(), question.predicts_lines());
     html! {
         form autocomplete="off" {
             @if let Kind::Choice { options, several } = &question.kind {
@@ -147,7 +144,7 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
 fn reveals(question: &Question, reply: &Reply) -> Markup {
     html! {
         @if let Kind::Choice { options, .. } = &question.kind {
-            ol type="a" { @for option in options { li { (inline(&option.text)) } } }
+            (lettered(options))
             p.asif-form-note { (question.answer_form()) "." }
         }
         @for (hint, number) in reply.hints.iter().zip(1..) {
@@ -155,6 +152,10 @@ fn reveals(question: &Question, reply: &Reply) -> Markup {
         }
         details.asif-reveal { summary { "Show the answer" } (result(reply)) }
     }
+}
+
+pub fn lettered(options: &[Choice]) -> Markup {
+    html! { ol type="a" { @for option in options { li { (inline(&option.text)) } } } }
 }
 
 pub fn hints(reply: &Reply) -> Markup {

@@ -51,13 +51,7 @@ pub fn questions(paper: &Paper, rest: impl Fn(&Item) -> Markup) -> Markup {
                 }
                 @for (item, number) in group {
                     div.asif-question data-question=(item.name) {
-                        div.asif-heading {
-                            span.asif-number { "Question " (number) }
-                            span.asif-flags title="Compiler flags" { (item.question.flags_text) }
-                            span.asif-state { (counted(item.points, "point")) }
-                        }
-                        div id={ "ask-" (item.name) } { (html::markdown(&item.question.ask)) }
-                        (html::terms(&item.question))
+                        (html::statement(&item.question, &item.name, *number, &counted(item.points, "point")))
                         (rest(item))
                     }
                 }
@@ -98,9 +92,7 @@ fn verdict(item: &Item, mark: &Mark) -> Markup {
         _ => ("asif-incorrect", "Incorrect"),
     };
     html! {
-        @if let Kind::Choice { options, .. } = &item.shown.kind {
-            ol type="a" { @for option in options { li { (html::inline(&option.text)) } } }
-        }
+        @if let Kind::Choice { options, .. } = &item.shown.kind { (html::lettered(options)) }
         @if let Some(answer) = &mark.answer {
             div.asif-answer { strong { "Given" } samp { (answer.trim_end()) } }
         }

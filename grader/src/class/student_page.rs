@@ -3,8 +3,7 @@
 use super::layout::{self, time};
 use super::{Assignment, Class, Pupil, Seat};
 use crate::book::html;
-use crate::course::fact::Metric;
-use crate::course::{Choice, Fact, Feedback, Kind};
+use crate::course::{Choice, Feedback, Kind};
 use crate::grade::picks;
 use crate::quiz::{Item, Paper, Phase, Sheet, now, rules};
 use crate::text::counted;
@@ -153,9 +152,7 @@ fn field(item: &Item, saved: Option<&str>) -> Markup {
             let text = saved.unwrap_or(&item.variant.subject.text);
             area(text, text.lines().count() + 2)
         }
-        Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)) => {
-            area(saved.unwrap_or_default(), 3)
-        }
+        _ if item.question.predicts_lines() => area(saved.unwrap_or_default(), 3),
         _ => html! {
             input.asif-wide[item.question.is_task()] name="answer" type="text" value=[saved]
                 aria-labelledby=(ask) autocapitalize="off" spellcheck="false";

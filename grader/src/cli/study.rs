@@ -2,11 +2,11 @@
 
 use super::draft::Draft;
 use super::learner::{read_answer, summary};
-use super::terminal::{self, BOLD, CODE, FAINT, complain};
-use crate::course::{Exercise, Kind, Question, Variant};
+use super::terminal::{self, BOLD, CODE, FAINT, complain, read_line};
+use crate::course::{Exercise, Question, Variant};
 use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
-use rustyline::{DefaultEditor, ExternalPrinter, error::ReadlineError};
+use rustyline::{DefaultEditor, ExternalPrinter};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -56,10 +56,7 @@ impl Session<'_> {
             "{BOLD}━━ {}{BOLD:#} {FAINT}({}){FAINT:#}\n",
             variant.title, variant.id
         )?;
-        if let Some(intro) = &variant.intro {
-            writeln!(self.out, "{}\n", terminal::prose(intro))?;
-        }
-        self.sources(&variant)?;
+        terminal::exercise(&mut self.out, &variant)?;
         writeln!(self.out, "{FAINT}{HELP}{FAINT:#}\n")?;
         let tally = self.tutor.tally([exercise])?;
         for (question, number) in variant.questions.iter().zip(1..) {
@@ -84,10 +81,9 @@ impl Session<'_> {
     }
 
     fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
-        let is_rewrite = matches!(question.kind, Kind::Rewrite(_));
         let answer = self.tutor.standing(variant, question)?.answer;
         let open = || Draft::open(self.tutor.home(), variant, question, answer.as_deref());
-        let mut draft = is_rewrite.then(open).transpose()?;
+        let mut draft = question.is_rewrite().then(open).transpose()?;
         if let Some(Draft { path, .. }) = &draft {
             writeln!(
                 self.out,
@@ -105,7 +101,7 @@ impl Session<'_> {
                     has_passed |= reply.verdict == Some(Verdict::Correct);
                     Ok(reply)
                 }),
-                None => self.read("> "),
+                None => read_line(&mut self.editor, "> "),
             };
             let Some(line) = line? else { return Ok(Break(())) };
             let reply = match line.trim().trim_start_matches(':').to_lowercase().as_str() {
@@ -121,7 +117,7 @@ impl Session<'_> {
                     continue;
                 }
                 "source" => {
-                    self.sources(variant)?;
+                    terminal::exercise(&mut self.out, variant)?;
                     terminal::question(&mut self.out, question)?;
                     continue;
                 }
@@ -157,18 +153,13 @@ impl Session<'_> {
         }
     }
 
-    /// The subject comes last, so that it is still on the screen when the question is.
-    fn sources(&mut self, variant: &Variant) -> Result<()> {
-        let mut sources = variant.headers.iter().chain([&variant.driver, &variant.subject]);
-        Ok(sources.try_for_each(|source| terminal::source(&mut self.out, source))?)
-    }
-
     /// Keeps the next exercise from scrolling the last evidence away.
     fn pause(&mut self) -> Result<Flow> {
         if !std::io::stdin().is_terminal() {
             return Ok(Continue(()));
         }
-        let line = self.read("Press Enter for the next exercise, or type quit. ")?;
+        let line =
+            read_line(&mut self.editor, "Press Enter for the next exercise, or type quit. ")?;
         Ok(if line.is_none_or(|line| line.trim().starts_with('q')) {
             Break(())
         } else {
@@ -197,22 +188,10 @@ impl Session<'_> {
                 }
                 anyhow::Ok(())
             });
-            let line = self.read("> ");
+            let line = read_line(&mut self.editor, "> ");
             drop(reading);
             watcher.join().expect("grading does not panic").and(line)
         })
-    }
-
-    /// The next line, or `None` when the learner has left.
-    fn read(&mut self, prompt: &str) -> Result<Option<String>> {
-        match self.editor.readline(prompt) {
-            Ok(line) => {
-                self.editor.add_history_entry(&line)?;
-                Ok(Some(crate::text::decode(line.as_bytes())))
-            }
-            Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
-            Err(error) => Err(error.into()),
-        }
     }
 }
 

@@ -3,8 +3,8 @@
 
 use super::draft::Draft;
 use super::learner::read_answer;
-use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain};
-use crate::course::{Course, Feedback, Kind};
+use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain, read_line};
+use crate::course::{Course, Feedback};
 use crate::quiz::folder::read_sheet;
 use crate::quiz::{
     Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
@@ -14,7 +14,7 @@ use crate::text::{self, counted, excerpt, pattern};
 use crate::tutor::Verdict;
 use anyhow::{Context, Error, Result, bail, ensure};
 use clap::Args;
-use rustyline::{DefaultEditor, error::ReadlineError};
+use rustyline::DefaultEditor;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -68,7 +68,8 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
         for paragraph in quiz.intro.iter().chain([&rules(quiz, &clock).join(" ")]) {
             writeln!(out, "{}\n", terminal::prose(paragraph.trim()))?;
         }
-        if std::io::stdin().is_terminal() && read(&mut editor, "Press Enter to start. ")?.is_none()
+        if std::io::stdin().is_terminal()
+            && read_line(&mut editor, "Press Enter to start. ")?.is_none()
         {
             return Ok(());
         }
@@ -109,7 +110,8 @@ impl Sitting<'_> {
             }
             let left = deadline.map(|deadline| deadline.duration_since(now()).as_secs());
             let prompt = left.map(|left| format!("[{}:{:02} left] ", left / 60, left % 60));
-            let Some(line) = read(&mut self.editor, &(prompt.unwrap_or_default() + "> "))? else {
+            let Some(line) = read_line(&mut self.editor, &(prompt.unwrap_or_default() + "> "))?
+            else {
                 break;
             };
             let command = line.trim().trim_start_matches(':').to_lowercase();
@@ -160,11 +162,7 @@ impl Sitting<'_> {
         }
         if before.and_then(|at| self.items.get(at)).is_none_or(|it| it.variant.id != variant.id) {
             writeln!(out, "{BOLD}── {}{BOLD:#}\n", variant.title)?;
-            if let Some(intro) = &variant.intro {
-                writeln!(out, "{}\n", terminal::prose(intro))?;
-            }
-            let mut sources = variant.headers.iter().chain([&variant.driver, &variant.subject]);
-            sources.try_for_each(|source| terminal::source(out, source))?;
+            terminal::exercise(out, variant)?;
         }
         let mut terms = vec![item.name.clone(), counted(item.points, "point")];
         let is_immediate = self.paper.quiz.feedback == Feedback::Immediate;
@@ -285,14 +283,6 @@ impl Sitting<'_> {
 fn draft<'a>(submission: &Path, item: &'a Item) -> Result<Option<Draft<'a>>> {
     let name = submission.file_stem().unwrap_or_default().to_string_lossy();
     let home = submission.with_file_name(format!(".{name}"));
-    let is_rewrite = matches!(item.question.kind, Kind::Rewrite(_));
-    is_rewrite.then(|| Draft::open(&home, &item.variant, &item.question, None)).transpose()
-}
-
-/// The next line, or `None` when the student has left.
-fn read(editor: &mut DefaultEditor, prompt: &str) -> Result<Option<String>> {
-    match editor.readline(prompt) {
-        Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
-        line => Ok(Some(text::decode(line?.as_bytes()))),
-    }
+    let open = || Draft::open(&home, &item.variant, &item.question, None);
+    item.question.is_rewrite().then(open).transpose()
 }

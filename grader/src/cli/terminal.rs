@@ -1,12 +1,13 @@
-//! Drawing questions, verdicts and evidence as text. `anstream` drops the colours where they are not
-//! wanted.
+//! Drawing questions, verdicts and evidence as text, and reading what is typed. `anstream` drops the
+//! colours where they are not wanted.
 
-use crate::course::{Choice, Kind, Question};
+use crate::course::{Choice, Kind, Question, Variant};
 use crate::grade::Exhibit;
-use crate::text::{pattern, shortened};
+use crate::text::{self, pattern, shortened};
 use crate::tutor::{Reply, Verdict};
 use anstyle::{AnsiColor, Style};
 use asif_jit::Source;
+use rustyline::{DefaultEditor, error::ReadlineError};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use textwrap::core::display_width;
@@ -32,6 +33,16 @@ pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
 }
 
+/// The next line, or `None` when the user has left.
+pub fn read_line(editor: &mut DefaultEditor, prompt: &str) -> anyhow::Result<Option<String>> {
+    let line = match editor.readline(prompt) {
+        Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(None),
+        line => line?,
+    };
+    editor.add_history_entry(&line)?;
+    Ok(Some(text::decode(line.as_bytes())))
+}
+
 /// Markdown reads well as it is, so it is only filled to the terminal's width and its code coloured.
 pub fn prose(markdown: &str) -> String {
     let is_plain = |paragraph: &str| !pattern!(r"(?m)^(\s|```|[-*|>] |\d+\. )").is_match(paragraph);
@@ -53,7 +64,16 @@ pub fn prose(markdown: &str) -> String {
         .into_owned()
 }
 
-pub fn source(out: &mut impl Write, source: &Source) -> io::Result<()> {
+/// The subject comes last, so that it is still on the screen when the question is.
+pub fn exercise(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
+    if let Some(intro) = &variant.intro {
+        writeln!(out, "{}\n", prose(intro))?;
+    }
+    let mut files = variant.headers.iter().chain([&variant.driver, &variant.subject]);
+    files.try_for_each(|file| source(out, file))
+}
+
+fn source(out: &mut impl Write, source: &Source) -> io::Result<()> {
     writeln!(out, "{FAINT}     ╭─{FAINT:#} {}", source.name)?;
     for (line, number) in source.text.trim_end().lines().zip(1..) {
         writeln!(out, "{FAINT}{number:>4} │{FAINT:#} {line}")?;

@@ -93,16 +93,32 @@ impl Question {
         matches!(self.kind, Kind::Rewrite(_) | Kind::Witness(_))
     }
 
+    pub fn is_rewrite(&self) -> bool {
+        matches!(self.kind, Kind::Rewrite(_))
+    }
+
+    /// Whether it is a prediction whose answer may take several lines.
+    pub fn predicts_lines(&self) -> bool {
+        matches!(self.kind, Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)))
+    }
+
     /// The facts that the answer rests on.
     pub fn facts(&self) -> Vec<&Fact> {
         match &self.kind {
             Kind::Prediction(fact) => vec![fact],
-            Kind::Rewrite(task) => task.conditions.iter().map(|each| &each.fact).collect(),
-            Kind::Witness(_) => Vec::new(),
+            _ => self.conditions().into_iter().map(|condition| &condition.fact).collect(),
+        }
+    }
+
+    /// What a rewrite must meet, or what makes options right.
+    pub fn conditions(&self) -> Vec<&Condition> {
+        match &self.kind {
+            Kind::Prediction(_) | Kind::Witness(_) => Vec::new(),
+            Kind::Rewrite(task) => task.conditions.iter().collect(),
             Kind::Choice { options, .. } => options
                 .iter()
                 .filter_map(|option| match &option.truth {
-                    Truth::Measured(condition) => Some(&condition.fact),
+                    Truth::Measured(condition) => Some(condition),
                     Truth::Stated(_) => None,
                 })
                 .collect(),

@@ -1,7 +1,7 @@
 //! What a verdict rests on, as plain tables that every face can draw.
 
 use super::{Run, statics};
-use crate::course::fact::{Access, Fact, LoopMetric, Metric};
+use crate::course::fact::{Access, Fact, Metric};
 use crate::text::{counted, pattern};
 use asif_jit::Source;
 use asif_jit::checking::Checked;
@@ -386,35 +386,37 @@ impl Function<'_> {
 }
 
 fn counts_toward(instruction: &ListedInstruction, metric: &Metric) -> bool {
+    let does = |access| match access {
+        Access::Loads => instruction.reads,
+        Access::Stores => instruction.writes,
+    };
     match metric {
         Metric::Traffic(access, asked) => {
             let is_asked = |asked: &String| {
                 instruction.expression.as_ref().is_some_and(|own| same(asked, own))
             };
-            let does =
-                if *access == Access::Loads { instruction.reads } else { instruction.writes };
-            does && asked.as_ref().is_none_or(is_asked)
+            does(*access) && asked.as_ref().is_none_or(is_asked)
         }
         Metric::Loop(number, metric) => {
-            let does = match metric {
-                LoopMetric::Iterations => true,
-                LoopMetric::Loads | LoopMetric::LoadsPerIteration => instruction.reads,
-                LoopMetric::Stores | LoopMetric::StoresPerIteration => instruction.writes,
-            };
-            does && instruction.loops.contains(&(*number as u32))
+            metric.access().is_none_or(does) && instruction.loops.contains(&(*number as u32))
         }
         Metric::Callee(callee) => instruction.text.split(' ').nth(1) == Some(callee),
         _ => false,
     }
 }
 
+/// What an instruction does to memory, if anything.
+pub fn access_verb(instruction: &ListedInstruction) -> Option<&'static str> {
+    match (instruction.reads, instruction.writes) {
+        (true, true) => Some("load, store"),
+        (true, false) => Some("load"),
+        (false, true) => Some("store"),
+        (false, false) => None,
+    }
+}
+
 fn access(instruction: &ListedInstruction) -> String {
-    let verb = match (instruction.reads, instruction.writes) {
-        (true, true) => "load, store",
-        (true, false) => "load",
-        (false, true) => "store",
-        (false, false) => return String::new(),
-    };
+    let Some(verb) = access_verb(instruction) else { return String::new() };
     format!("{verb} {}", or_blank(instruction.expression.as_ref())).trim_end().to_owned()
 }
 

@@ -22,7 +22,7 @@ mod value;
 mod witness;
 
 pub use choice::picks;
-pub use evidence::{Column, Detail, Exhibit, Row, evidence, listing_and_frame};
+pub use evidence::{Column, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame};
 pub use value::Value;
 pub use witness::{builds as witness_builds, call as witness_call};
 

@@ -27,6 +27,13 @@ pub enum Phase {
     Missed,
 }
 
+/// What the scores and the answers wait for.
+pub(super) enum Review {
+    Finishing,
+    Closing(Timestamp),
+    Release,
+}
+
 impl Clock {
     pub fn minutes(&self) -> Option<u32> {
         self.schedule.minutes.map(|minutes| minutes.saturating_add(self.extra_minutes))
@@ -57,10 +64,18 @@ impl Clock {
     /// Whether students who have finished may see the answers. This must be the clock of whoever has
     /// the most extra time.
     pub fn allows_review(&self, feedback: Feedback, now: Timestamp) -> bool {
+        match self.review(feedback) {
+            Review::Finishing => true,
+            Review::Closing(closes) => closes <= now,
+            Review::Release => false,
+        }
+    }
+
+    pub(super) fn review(&self, feedback: Feedback) -> Review {
         match (feedback, self.closes()) {
-            (Feedback::AfterSubmit, _) | (Feedback::Immediate, None) => true,
-            (Feedback::AfterClose | Feedback::Immediate, Some(closes)) => closes <= now,
-            (Feedback::AfterClose, None) | (Feedback::Never, _) => false,
+            (Feedback::AfterSubmit, _) | (Feedback::Immediate, None) => Review::Finishing,
+            (Feedback::AfterClose | Feedback::Immediate, Some(closes)) => Review::Closing(closes),
+            (Feedback::AfterClose, None) | (Feedback::Never, _) => Review::Release,
         }
     }
 }

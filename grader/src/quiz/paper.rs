@@ -3,7 +3,7 @@
 //! Everything is drawn from hashes of the quiz's ID and the student's, so the same student always
 //! gets the same paper. Submissions rely on that: these algorithms must never change.
 
-use super::clock::{Clock, local_time};
+use super::clock::{Clock, Review, local_time};
 use crate::course::quiz::{Entry, split_name};
 use crate::course::{Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
 use crate::grade::picks;
@@ -146,12 +146,10 @@ pub fn rules(quiz: &Quiz, clock: &Clock) -> Vec<String> {
         }
         false => "An answer that is only partly right earns nothing.",
     };
-    let review = match (quiz.feedback, clock.closes()) {
-        (Feedback::AfterSubmit, _) | (Feedback::Immediate, None) => "once you have handed in",
-        (Feedback::AfterClose | Feedback::Immediate, Some(_)) => "once it has closed for everybody",
-        (Feedback::AfterClose, None) | (Feedback::Never, _) => {
-            "when your instructor gives them out"
-        }
+    let review = match clock.review(quiz.feedback) {
+        Review::Finishing => "once you have handed in",
+        Review::Closing(_) => "once it has closed for everybody",
+        Review::Release => "when your instructor gives them out",
     };
     let review = format!("You see your score and the answers {review}.");
     let (answering, credit) = (Some(answering.into()), Some(credit.into()));

@@ -93,8 +93,8 @@ impl Sheet {
         text: &str,
         at: Timestamp,
     ) -> Result<(), String> {
-        let is_rewrite = matches!(item.question.kind, Kind::Rewrite(_));
-        let limit = if is_rewrite { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
+        let limit =
+            if item.question.is_rewrite() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
         if text.len() > limit {
             return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
         }

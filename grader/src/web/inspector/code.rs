@@ -3,6 +3,7 @@
 use super::Build;
 use super::rows::{Palette, Row, coloured, listing};
 use crate::book::graph::link;
+use crate::grade::access_verb;
 use crate::text;
 use asif_jit::Source;
 use asif_jit::measurement::{ListedInstruction, Place};
@@ -86,17 +87,11 @@ fn label(name: &str, count: Option<(u64, u64)>) -> Row<'static> {
 
 fn instruction(listed: &ListedInstruction, most: Option<u64>) -> Row<'_> {
     let (mnemonic, operands) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
-    let access = match (listed.reads, listed.writes) {
-        (true, true) => Some("load, store"),
-        (true, false) => Some("load"),
-        (false, true) => Some("store"),
-        (false, false) => None,
-    };
     Row {
         place: listed.place.as_ref(),
         count: most.map(|most| (listed.executions, most)),
         text: coloured(&format!("  {mnemonic:<6} {operands}")),
-        aside: html! { @if let Some(access) = access {
+        aside: html! { @if let Some(access) = access_verb(listed) {
             span.asif-access.asif-writes[listed.writes] {
                 b { (access) } @if let Some(expression) = &listed.expression { " " (text::excerpt(expression)) }
             }
