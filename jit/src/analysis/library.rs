@@ -87,7 +87,7 @@ pub fn summary(name: &str) -> Option<Summary> {
         | "ispunct" | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" => {
             Summary { anything: Touch::READ, ..Summary::default() }
         }
-        _ => mathematical(name).or_else(|| mathematical(name.strip_suffix(['f', 'l'])?))?,
+        _ => return None,
     })
 }
 
@@ -101,7 +101,17 @@ fn allocator(arguments: Vec<Argument>) -> Summary {
     }
 }
 
-fn mathematical(name: &str) -> Option<Summary> {
+/// The summary of a function of `<math.h>`. It holds only for a call that [`is_on_reals`].
+pub fn mathematical(name: &str) -> Option<Summary> {
+    of_doubles(name).or_else(|| of_doubles(name.strip_suffix(['f', 'l'])?))
+}
+
+/// Programs do call their own functions `log` or `round`. As in gcc, the types tell them apart.
+pub fn is_on_reals(signature: &Signature) -> bool {
+    signature.result_type().is_float() && signature.parameters.iter().all(|it| it.ty.is_float())
+}
+
+fn of_doubles(name: &str) -> Option<Summary> {
     let sets_errno = match name {
         "fabs" | "floor" | "ceil" | "trunc" | "round" | "fmin" | "fmax" | "copysign" => false,
         "sqrt" | "cbrt" | "pow" | "exp" | "exp2" | "log" | "log2" | "log10" | "fmod" | "hypot"

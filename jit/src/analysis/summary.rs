@@ -125,6 +125,8 @@ pub struct Unit {
     pub never_addressed: EntitySet<Symbol>,
     summaries: SecondaryMap<Symbol, Option<Summary>>,
     builtins: SecondaryMap<Symbol, Option<Builtin>>,
+    /// The functions that have their summaries from [`library::mathematical`].
+    mathematical: EntitySet<Symbol>,
 }
 
 impl Unit {
@@ -133,22 +135,27 @@ impl Unit {
         let mut defined = EntitySet::new();
         defined.extend(module.functions.iter().map(|function| function.symbol));
         let (mut summaries, mut builtins) = (SecondaryMap::new(), SecondaryMap::new());
+        let mut mathematical = EntitySet::new();
         for (symbol, global) in &module.symbols {
             let Some(attributes) = global.attributes() else { continue };
             let is_foreign = global.linkage == Linkage::External && !defined.contains(symbol);
             let is_standard = flags.builtins && is_foreign;
             let standard = is_standard.then(|| library::summary(&global.name)).flatten();
-            summaries[symbol] = standard.or_else(|| Summary::declared(attributes));
+            let on_reals = is_standard.then(|| library::mathematical(&global.name)).flatten();
+            mathematical.extend(on_reals.is_some().then_some(symbol));
+            summaries[symbol] = standard.or(on_reals).or_else(|| Summary::declared(attributes));
             builtins[symbol] = global.name.parse().ok().filter(|_| is_standard);
         }
         let symbols = std::mem::take(&mut module.symbols);
-        Unit { symbols, never_addressed: EntitySet::new(), summaries, builtins }
+        Unit { symbols, never_addressed: EntitySet::new(), summaries, builtins, mathematical }
     }
 
     pub fn summary(&self, function: &Function, call: &Call) -> &Summary {
-        let known =
-            function.as_symbol(call.callee).and_then(|callee| self.summaries[callee].as_ref());
-        known.unwrap_or(&UNKNOWN)
+        let fits = |&callee: &Symbol| {
+            !self.mathematical.contains(callee) || library::is_on_reals(&call.signature)
+        };
+        let callee = function.as_symbol(call.callee).filter(fits);
+        callee.and_then(|callee| self.summaries[callee].as_ref()).unwrap_or(&UNKNOWN)
     }
 
     pub fn set_summary(&mut self, symbol: Symbol, summary: Summary) {
