@@ -4,6 +4,7 @@
 //! and the hints taken. A wrong attempt adds a clue. The answer, its explanation and the full evidence
 //! come with a right one, or on request after a wrong one.
 
+use crate::course::quiz::rounded;
 use crate::course::{Course, Exercise, Kind, Question, Variant};
 use crate::grade::{Exhibit, Graded, Judgement, Posed, witness_call};
 use crate::lab::Lab;
@@ -254,7 +255,8 @@ impl Tutor {
                 tally.points_possible += question.points;
             }
         }
-        Ok(tally)
+        let (points, points_possible) = (rounded(tally.points), rounded(tally.points_possible));
+        Ok(Tally { points, points_possible, ..tally })
     }
 
     /// The exercises that still have an open question, in the course's order.

@@ -2,7 +2,7 @@
 
 use super::Class;
 use crate::book::html;
-use crate::course::Kind;
+use crate::course::{Kind, quiz::rounded};
 use crate::quiz::{Grade, Item, Mark, Outcome, Paper, local_time};
 use crate::text::counted;
 use jiff::Timestamp;
@@ -75,7 +75,7 @@ pub fn review(class: &Class, paper: &Paper, grade: &Grade) -> Markup {
         },
         _ => html! { p.asif-invalid { "This question has not been graded." } },
     };
-    let free: f64 = paper.items.iter().filter(|it| it.is_dropped).map(|it| it.points).sum();
+    let free = rounded(paper.items.iter().filter(|it| it.is_dropped).map(|it| it.points).sum());
     html! {
         p.score { "Score: " strong { (grade.fraction()) } }
         @if free > 0.0 { p { "That includes " (counted(free, "point")) " for what was dropped." } }

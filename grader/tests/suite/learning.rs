@@ -13,6 +13,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         an_invalid_answer_costs_no_attempt,
         the_answer_must_be_earned,
         hints_come_one_at_a_time,
+        fractions_of_points_add_up,
         each_seed_has_its_own_answer,
         files_saved_on_windows_grade_alike,
         study_reads_a_pipe_and_resumes,
@@ -97,6 +98,15 @@ fn hints_come_one_at_a_time() {
     desk.asif(&["hint", "total", "reads"]).prints("aardvark").withholds("buffalo");
     desk.asif(&["hint", "total", "reads"]).prints("Hint 2 of 2").prints("buffalo");
     assert_eq!(desk.asif(&["hint", "total", "reads", "--json"]).json()["hints_left"], 0);
+}
+
+fn fractions_of_points_add_up() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, "points = 2", "points = 0.1");
+    desk.edit(MANIFEST, "id = \"slots\"", "id = \"slots\"\npoints = 0.2");
+    desk.answer("reads", "1234").exits(0);
+    desk.answer("slots", "4").exits(0);
+    desk.asif(&[]).prints("for 0.3 of 4.3 points");
 }
 
 fn each_seed_has_its_own_answer() {
