@@ -44,8 +44,13 @@ impl Origin {
         Origin { cause, ..self.clone() }
     }
 
+    /// The calls that the instruction was inlined through, from the inside out.
+    pub fn sites(&self) -> impl Iterator<Item = &InlineSite> {
+        std::iter::successors(self.inlined.as_deref(), |site| site.call.inlined.as_deref())
+    }
+
     /// The place in the enclosing function's own text: the outermost call, for inlined code.
     pub fn outermost(&self) -> Span {
-        self.inlined.as_ref().map_or(self.span, |site| site.call.outermost())
+        self.sites().last().map_or(self.span, |site| site.call.span)
     }
 }

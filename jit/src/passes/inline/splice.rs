@@ -4,9 +4,14 @@ use crate::analysis::{Cfg, Escapes, Root, roots};
 use crate::ir::*;
 use crate::passes::Context;
 use crate::passes::support::surgery::{move_tail, top};
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+/// How many `restrict` marks an access keeps. Dropping one only makes the analysis more careful.
+const MOST_RESTRICTIONS: usize = 8;
+/// How many calls an origin remembers. Each copy rebuilds them all, so the innermost are dropped.
+const MOST_SITES: usize = 32;
 
 struct Splice<'a> {
     function: &'a mut Function,
@@ -17,9 +22,10 @@ struct Splice<'a> {
     sites: FxHashMap<*const InlineSite, Rc<InlineSite>>,
     values: SecondaryMap<Value, Option<Value>>,
     blocks: SecondaryMap<Block, Option<Block>>,
-    /// What is added to the callee's variable numbers and `restrict` scopes to make them unique.
-    first_variable: usize,
-    first_scope: u32,
+    /// The caller's numbers for the callee's variables and `restrict` scopes. Only those that the
+    /// body still names get one, or they would double at each level of `f(f(x))`.
+    variables: FxHashMap<VariableId, VariableId>,
+    scopes: FxHashMap<u32, u32>,
     /// The objects that lived in the callee's frame.
     locals: Vec<Value>,
 }
@@ -32,11 +38,7 @@ pub fn splice(function: &mut Function, context: &Context, call: Value, callee: &
     move_tail(function, function.next(call).expect("a call is not a terminator"), after);
 
     let cfg = Cfg::new(callee);
-    let first_scope = function.restrict_scopes;
-    function.restrict_scopes += callee.restrict_scopes + callee.parameters().len() as u32;
     let mut splice = Splice {
-        first_variable: function.variables.len(),
-        first_scope,
         site: Rc::new(InlineSite { callee: name.clone(), call: origin.clone() }),
         function,
         callee,
@@ -44,12 +46,13 @@ pub fn splice(function: &mut Function, context: &Context, call: Value, callee: &
         sites: FxHashMap::default(),
         values: SecondaryMap::new(),
         blocks: SecondaryMap::new(),
+        variables: FxHashMap::default(),
+        scopes: FxHashMap::default(),
         locals: Vec::new(),
     };
     splice.pass_arguments();
     let returns = splice.copy_body(&cfg, after);
     splice.keep_restrict_promises(context, &cfg);
-    splice.copy_variables();
     splice.deliver(&returns, after);
     let entry = splice.block(callee.entry());
     function.remove(call);
@@ -105,11 +108,12 @@ impl Splice<'_> {
                         op = Op::Jump(after);
                     }
                     Op::Call(call) => call.tail = false,
-                    Op::Alloca { variable: Some(id), .. } => {
-                        *id = VariableId::new(id.index() + self.first_variable)
-                    }
+                    Op::Alloca { variable: Some(id), .. } => *id = self.variable(*id),
                     Op::Load { access, .. } | Op::Store { access, .. } => {
-                        access.restrictions.iter_mut().for_each(|it| it.scope += self.first_scope);
+                        access
+                            .restrictions
+                            .iter_mut()
+                            .for_each(|it| it.scope = self.scope(it.scope));
                     }
                     _ => {}
                 }
@@ -135,9 +139,10 @@ impl Splice<'_> {
     fn keep_restrict_promises(&mut self, context: &Context, cfg: &Cfg) {
         let callee = self.callee;
         let root = |pointer| Root::of(callee, context.unit, pointer);
-        let promised: Vec<(u32, Value)> = (self.first_scope + callee.restrict_scopes..)
+        let promised: Vec<(u32, Value)> = (callee.restrict_scopes..)
             .zip(callee.parameters().iter().copied())
             .filter(|it| root(it.1) == Root::Restrict)
+            .map(|(scope, parameter)| (self.scope(scope), parameter))
             .collect();
         if promised.is_empty() {
             return;
@@ -160,17 +165,6 @@ impl Splice<'_> {
                     access.restrictions.truncate(MOST_RESTRICTIONS);
                 }
             });
-        }
-    }
-
-    fn copy_variables(&mut self) {
-        let callee = self.callee;
-        for variable in callee.variables.values() {
-            let held =
-                variable.values.iter().filter_map(|&it| self.values[callee.successor_of(it)]);
-            let (values, name) = (held.collect(), variable.name.clone());
-            let origin = self.origin(&variable.origin);
-            self.function.variables.push(Variable { name, origin, is_parameter: false, values });
         }
     }
 
@@ -217,21 +211,36 @@ impl Splice<'_> {
         *self.blocks[block].get_or_insert_with(|| self.function.add_block(name.clone()))
     }
 
+    fn variable(&mut self, id: VariableId) -> VariableId {
+        let Variable { name, origin, .. } = &self.callee.variables[id];
+        let (name, origin) = (name.clone(), self.origin(origin));
+        let copy = Variable { name, origin, is_parameter: false, values: Vec::new() };
+        *self.variables.entry(id).or_insert_with(|| self.function.variables.push(copy))
+    }
+
+    fn scope(&mut self, scope: u32) -> u32 {
+        *self.scopes.entry(scope).or_insert_with(|| {
+            self.function.restrict_scopes += 1;
+            self.function.restrict_scopes - 1
+        })
+    }
+
     fn origin(&mut self, origin: &Origin) -> Origin {
-        let site = match &origin.inlined {
-            None => self.site.clone(),
-            Some(inner) => self.sites.get(&Rc::as_ptr(inner)).cloned().unwrap_or_else(|| {
-                let site = Rc::new(InlineSite {
-                    callee: inner.callee.clone(),
-                    call: self.origin(&inner.call),
-                });
-                self.sites.insert(Rc::as_ptr(inner), site.clone());
-                site
-            }),
+        Origin { inlined: Some(self.site_of(origin)), ..origin.clone() }
+    }
+
+    /// The calls that lead from the caller to what has this `origin` in the callee.
+    fn site_of(&mut self, origin: &Origin) -> Rc<InlineSite> {
+        let Some(inner) = &origin.inlined else { return self.site.clone() };
+        if let Some(known) = self.sites.get(&Rc::as_ptr(inner)) {
+            return known.clone();
+        }
+        let site = if origin.sites().count() < MOST_SITES {
+            Rc::new(InlineSite { callee: inner.callee.clone(), call: self.origin(&inner.call) })
+        } else {
+            self.site_of(&inner.call)
         };
-        Origin { inlined: Some(site), ..origin.clone() }
+        self.sites.insert(Rc::as_ptr(inner), site.clone());
+        site
     }
 }
-
-/// Dropping a mark only makes the analysis more careful.
-const MOST_RESTRICTIONS: usize = 8;
