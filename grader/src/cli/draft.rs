@@ -66,8 +66,9 @@ impl<'a> Draft<'a> {
 
     /// Waits for the learner's editor to close. Its setting is a shell command, as git takes it.
     pub fn edit(&self) -> Result<()> {
-        let editor = env::var("VISUAL").or_else(|_| env::var("EDITOR"));
-        let editor = editor.ok().context("set EDITOR, or open the file yourself and save it")?;
+        let setting = |name| env::var(name).ok().filter(|command| !command.is_empty());
+        let editor = setting("VISUAL").or_else(|| setting("EDITOR"));
+        let editor = editor.context("set EDITOR, or open the file yourself and save it")?;
         let script = format!("{editor} \"$1\"");
         let status = Command::new("sh").args(["-c", &script, "sh"]).arg(&self.path).status()?;
         ensure!(status.success(), "`{editor}` failed ({status})");

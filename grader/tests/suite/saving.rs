@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::{fs, sync::mpsc, thread, time::Duration};
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
-    trials![each_save_is_graded, work_is_never_overwritten]
+    trials![each_save_is_graded, work_is_never_overwritten, an_empty_setting_is_no_editor]
 }
 
 const DRAFT: &str = "home/drafts/total/fix/subject.c";
@@ -54,4 +54,13 @@ fn work_is_never_overwritten() {
     study("reset\n").prints("subject.c.2");
     let kept = ["", ".1", ".2"].map(|suffix| desk.read(&format!("{DRAFT}{suffix}")));
     assert_eq!(kept, [SUBJECT, WRONG, "// second thoughts"]);
+}
+
+fn an_empty_setting_is_no_editor() {
+    let desk = Desk::with_course();
+    desk.write("typed", format!("{TO_THE_REWRITE}edit\n")).write("mine.c", WRONG);
+    let mut study = desk.command(&["study"]);
+    study.env("VISUAL", "").env("EDITOR", "cp mine.c");
+    study.stdin(fs::File::open(desk.path("typed")).unwrap()).output().unwrap();
+    assert_eq!(desk.read(DRAFT), WRONG);
 }
