@@ -11,6 +11,8 @@ use smallvec::SmallVec;
 
 pub struct Dominators {
     nodes: SecondaryMap<Block, Node>,
+    /// How many times the parent of a block has been searched for.
+    searches: u32,
 }
 
 #[derive(Clone, Default)]
@@ -21,11 +23,13 @@ struct Node {
     /// unreachable block takes none.
     number: u32,
     size: u32,
+    /// The latest search to have climbed past this node.
+    climbed_by: u32,
 }
 
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
-        let mut tree = Dominators { nodes: SecondaryMap::new() };
+        let mut tree = Dominators { nodes: SecondaryMap::new(), searches: 0 };
         while tree.refine_parents(cfg) {}
         tree.number(cfg);
         tree
@@ -61,20 +65,25 @@ impl Dominators {
         let (&entry, others) = cfg.reverse_postorder().split_first().expect("there is an entry");
         let mut changed = false;
         for &block in others {
-            // Latest first, so that a long chain of tests that all jump here is climbed only once.
-            let predecessors = cfg.predecessors(block).iter().rev().copied();
-            let parent = predecessors
-                .filter(|&known| known == entry || self.parent(known).is_some())
-                .reduce(|one, other| self.common_ancestor(cfg, one, other));
+            self.searches += 1;
+            let mut parent = None;
+            for &from in cfg.predecessors(block) {
+                if from == entry || self.parent(from).is_some() {
+                    parent = Some(self.common_ancestor(cfg, parent.unwrap_or(from), from));
+                }
+            }
             changed |= self.nodes[block].parent != parent;
             self.nodes[block].parent = parent;
         }
         changed
     }
 
-    fn common_ancestor(&self, cfg: &Cfg, mut one: Block, mut other: Block) -> Block {
-        while one != other {
+    /// What this search has already climbed lies below `one`, its answer so far. Stopping there
+    /// means that a long chain of tests that all jump to one block is climbed only once.
+    fn common_ancestor(&mut self, cfg: &Cfg, mut one: Block, mut other: Block) -> Block {
+        while one != other && self.nodes[other].climbed_by != self.searches {
             let later = if cfg.rank(one) > cfg.rank(other) { &mut one } else { &mut other };
+            self.nodes[*later].climbed_by = self.searches;
             *later = self.parent(*later).expect("only the entry has no parent");
         }
         one

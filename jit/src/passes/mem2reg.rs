@@ -8,6 +8,7 @@
 //! is accessed in parts is left to [`sroa`](super::sroa).
 
 use super::Context;
+use super::support::shortcuts::Shortcuts;
 use super::support::ssa::{Event, Reaching};
 use crate::analysis::Cfg;
 use crate::ir::*;
@@ -26,7 +27,9 @@ pub fn run(function: &mut Function, context: &Context) {
     }
     let mut accesses: FxHashMap<Value, Vec<Value>> =
         variables.iter().map(|it| (it.0, Vec::new())).collect();
-    for &block in Cfg::new(function).reverse_postorder() {
+    let cfg = Cfg::new(function);
+    let shortcuts = Shortcuts::new(function, &cfg);
+    for &block in cfg.reverse_postorder() {
         for instruction in function.instructions(block) {
             let list = object_of(&function[instruction].op).and_then(|it| accesses.get_mut(&it));
             list.into_iter().for_each(|list| list.push(instruction));
@@ -35,7 +38,7 @@ pub fn run(function: &mut Function, context: &Context) {
     for (alloca, ty) in variables {
         context
             .passed(function, alloca, |it| format!("{it} is kept in a register and needs no slot"));
-        promote(function, alloca, ty, &accesses[&alloca]);
+        promote(function, alloca, ty, &accesses[&alloca], shortcuts.as_ref());
     }
 }
 
@@ -82,7 +85,13 @@ fn object_of(op: &Op) -> Option<Value> {
     }
 }
 
-fn promote(function: &mut Function, alloca: Value, ty: Type, accesses: &[Value]) {
+fn promote(
+    function: &mut Function,
+    alloca: Value,
+    ty: Type,
+    accesses: &[Value],
+    shortcuts: Option<&Shortcuts>,
+) {
     let Instruction { op: Op::Alloca { variable, .. }, origin, name, .. } =
         function[alloca].clone()
     else {
@@ -106,7 +115,7 @@ fn promote(function: &mut Function, alloca: Value, ty: Type, accesses: &[Value])
         function.remove(access);
     }
     let mut reaching = Reaching::new(ty, origin, name.clone());
-    reaching.replace_loads(function, &events);
+    reaching.replace_loads(function, &events, shortcuts);
     function.remove(alloca);
     for &value in &held {
         if let (Some(name), None, Some(_)) =

@@ -224,6 +224,6 @@ impl Promoter<'_> {
         };
         let mut events = vec![Event::Set(self.preheader, initial)];
         events.extend(group.accesses.iter().chain(after).map(event));
-        Reaching::like(function, initial).replace_loads(function, &events);
+        Reaching::like(function, initial).replace_loads(function, &events, None);
     }
 }

@@ -3,5 +3,6 @@
 pub mod bytes;
 pub mod diamond;
 pub mod nest;
+pub mod shortcuts;
 pub mod ssa;
 pub mod surgery;

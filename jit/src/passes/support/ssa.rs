@@ -4,10 +4,12 @@
 //! whose inputs are all one value, or itself, is that value; when no more fall, the survivors are
 //! made real. This is the method of Aycock and Horspool, confined to where the variable is live.
 
+use super::shortcuts::Shortcuts;
 use super::surgery::top;
 use crate::ir::*;
 use crate::source::Name;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 pub struct Reaching {
     ty: Type,
@@ -33,6 +35,14 @@ enum Input {
     Entering(Block),
 }
 
+/// The blocks on entry to which a variable is live.
+struct Region {
+    /// Those that have an imagined phi, each after its predecessors as far as cycles allow.
+    joins: Vec<Block>,
+    /// What each block is entered with. One that has an imagined phi stands for itself.
+    inputs: FxHashMap<Block, Input>,
+}
+
 impl Reaching {
     pub fn new(ty: Type, origin: Origin, name: Option<Name>) -> Reaching {
         Reaching { ty, origin, name, at_end: FxHashMap::default(), phis: Vec::new() }
@@ -55,7 +65,12 @@ impl Reaching {
     }
 
     /// Replaces and removes each load. The events of one block must be in their order.
-    pub fn replace_loads(&mut self, function: &mut Function, events: &[Event]) {
+    pub fn replace_loads(
+        &mut self,
+        function: &mut Function,
+        events: &[Event],
+        shortcuts: Option<&Shortcuts>,
+    ) {
         let mut loads = Vec::new();
         for &event in events {
             match event {
@@ -67,7 +82,8 @@ impl Reaching {
             }
         }
         let exposed: Vec<Block> = loads.iter().filter(|it| it.2.is_none()).map(|it| it.1).collect();
-        let entering = self.on_entry(function, &exposed);
+        let region = self.live_region(function, &exposed, shortcuts);
+        let entering = self.solve(function, &exposed, region);
         for (load, block, local) in loads {
             let value = local.unwrap_or_else(|| entering[&block]);
             function.replace(load, function.successor_of(value));
@@ -100,8 +116,16 @@ impl Reaching {
         function: &mut Function,
         blocks: &[Block],
     ) -> FxHashMap<Block, Value> {
-        let (order, mut inputs) = self.live_region(function, blocks);
-        let mut joins = order;
+        let region = self.live_region(function, blocks, None);
+        self.solve(function, blocks, region)
+    }
+
+    fn solve(
+        &mut self,
+        function: &mut Function,
+        blocks: &[Block],
+        Region { mut joins, mut inputs }: Region,
+    ) -> FxHashMap<Block, Value> {
         loop {
             let before = joins.len();
             joins.retain(|&block| !self.collapse(function, &mut inputs, block));
@@ -128,26 +152,32 @@ impl Reaching {
         self.at_end.get(&block).map_or(Input::Entering(block), |&value| Input::Known(value))
     }
 
-    /// The blocks on entry to which the variable is live, each after its predecessors as far as
-    /// cycles allow, and each standing for its own imagined phi.
     fn live_region(
         &self,
         function: &Function,
         uses: &[Block],
-    ) -> (Vec<Block>, FxHashMap<Block, Input>) {
-        let (mut order, mut inputs) = (Vec::new(), FxHashMap::default());
+        shortcuts: Option<&Shortcuts>,
+    ) -> Region {
+        let skip = shortcuts.map(|it| it.avoiding(self.at_end.keys().copied()));
+        let (mut joins, mut inputs) = (Vec::new(), FxHashMap::default());
         let mut pending: Vec<(Block, bool)> = uses.iter().rev().map(|&it| (it, false)).collect();
         while let Some((block, is_explored)) = pending.pop() {
             if is_explored {
-                order.push(block);
-            } else if inputs.insert(block, Input::Entering(block)).is_none() {
+                joins.push(block);
+            } else if let Entry::Vacant(input) = inputs.entry(block) {
+                let above = skip.as_ref().map_or(block, |skip| skip(block));
+                input.insert(Input::Entering(above));
+                if above != block {
+                    pending.push((above, false));
+                    continue;
+                }
                 pending.push((block, true));
                 let open =
                     function.predecessors(block).iter().filter(|it| !self.at_end.contains_key(it));
                 pending.extend(open.map(|&from| (from, false)));
             }
         }
-        (order, inputs)
+        Region { joins, inputs }
     }
 
     /// Drops the imagined phi of `block` if it has only one input.
