@@ -216,6 +216,17 @@ fn a_status_has_everyday_names() {
 }
 
 #[test]
+fn every_kind_of_undefined_behaviour_can_be_given() {
+    for kind in <asif_jit::checking::Kind as strum::VariantNames>::VARIANTS {
+        assert_eq!(
+            term::judge(term::UNDEFINED_BEHAVIOURS, kind, kind),
+            Judgement::Correct,
+            "{kind}"
+        );
+    }
+}
+
+#[test]
 fn an_author_may_write_a_formula_and_a_learner_may_not() {
     let key = Key::Prediction(Value::Count(999));
     check(
