@@ -225,10 +225,8 @@ impl<'p> Machine<'p> {
                     *otherwise
                 }));
             }
-            Op::Switch { value, cases, default } => {
-                let value = get(value).signed(type_of(value))?;
-                let case = cases.iter().find(|case| case.0 == value);
-                return Ok(Flow::Jump(case.map_or(*default, |case| case.1)));
+            Op::Switch { value, .. } => {
+                return Ok(Flow::Jump(step.op.successor_for(get(value).signed(type_of(value))?)));
             }
             Op::Call(call) => return self.call(here, call).map(|()| Flow::Elsewhere),
             Op::Return(values) => return self.leave(here, values).map(|()| Flow::Elsewhere),

@@ -67,6 +67,11 @@ impl Loops {
         self.innermost[block]
     }
 
+    /// The loop whose header is `block`.
+    pub fn headed_by(&self, block: Block) -> Option<LoopId> {
+        self.innermost(block).filter(|&id| self[id].header == block)
+    }
+
     /// The loops that hold `block`, from the inside out.
     pub fn enclosing(&self, block: Block) -> impl Iterator<Item = LoopId> {
         std::iter::successors(self.innermost(block), |&id| self[id].parent)
@@ -83,7 +88,7 @@ impl Loops {
 
     /// Whether `block` is entered by a cycle that is not a natural loop.
     pub fn is_irreducible_at(&self, cfg: &Cfg, block: Block) -> bool {
-        let own = self.innermost(block).filter(|&id| self[id].header == block);
+        let own = self.headed_by(block);
         let is_stray = |&from: &Block| {
             cfg.closes_cycle(from, block) && own.is_none_or(|id| !self.contains(id, from))
         };

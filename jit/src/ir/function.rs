@@ -1,7 +1,9 @@
 //! A function's body: blocks of instructions, and who uses whom.
 //!
 //! Values and blocks are indices into arenas and are never reused, so a handle means the same thing
-//! before and after a pass. Every change goes through a method that keeps the use lists true.
+//! before and after a pass. Every change to an instruction goes through [`editing`].
+
+mod editing;
 
 use super::{Annotation, FloatBits, Op, Origin, Signature, Symbol, Type};
 use crate::source::{Name, Span};
@@ -45,8 +47,8 @@ pub struct Instruction {
     previous: Option<Value>,
     next: Option<Value>,
     use_count: u32,
-    /// Everything that has ever used this value. Removing one entry would cost a search, so stale
-    /// ones are dropped on reading instead.
+    /// An entry for each use that this value has ever had. Removing one would cost a search, so
+    /// stale ones are dropped on reading instead.
     users: SmallVec<[Value; 4]>,
     replacement: Option<Value>,
 }
@@ -295,9 +297,9 @@ impl Function {
         let mut users = self[value].users.to_vec();
         users.sort_unstable();
         users.dedup();
-        users.retain(|&user| {
-            self[user].block.is_some() && self[user].op.operands().contains(&value)
-        });
+        if self[value].users.len() > self.use_count(value) as usize {
+            users.retain(|&user| self[user].block.is_some() && self[user].op.uses(value));
+        }
         users
     }
 
@@ -317,192 +319,5 @@ impl Function {
             value = replacement;
         }
         value
-    }
-
-    // Changing.
-
-    pub fn insert(&mut self, at: Position, op: Op, ty: Type, origin: Origin) -> Value {
-        let instruction = self.create(op, ty, origin);
-        self.link(instruction, at);
-        self.add_uses(instruction);
-        instruction
-    }
-
-    /// Removes an instruction. Whatever still uses it must be removed or changed too.
-    pub fn remove(&mut self, instruction: Value) {
-        self.drop_uses(instruction);
-        self.unlink(instruction);
-    }
-
-    pub fn move_to(&mut self, instruction: Value, to: Position) {
-        self.unlink(instruction);
-        self.link(instruction, to);
-    }
-
-    /// Changes an instruction's operation in place. Its type, origin and users stay.
-    pub fn edit(&mut self, instruction: Value, change: impl FnOnce(&mut Op)) {
-        let before = self[instruction].op.operands();
-        self.drop_uses(instruction);
-        self.drop_edges(instruction);
-        change(&mut self.values[instruction].op);
-        self.add_edges(instruction);
-        for (index, operand) in self[instruction].op.operands().into_iter().enumerate() {
-            let used = &mut self.values[operand];
-            used.use_count += 1;
-            if before.get(index) != Some(&operand) {
-                used.users.push(instruction);
-            }
-        }
-    }
-
-    pub fn set_op(&mut self, instruction: Value, op: Op) {
-        self.edit(instruction, |old| *old = op);
-    }
-
-    /// Tells the phis of `block` that what came from `old` now comes from `new`.
-    pub fn rename_incoming(&mut self, block: Block, old: Block, new: Block) {
-        for phi in self.phis(block).collect::<Vec<_>>() {
-            self.values[phi].op.map_blocks(|from| if from == old { new } else { from });
-        }
-    }
-
-    /// Gives `phi` an entry for a new predecessor.
-    pub fn add_incoming(&mut self, phi: Value, from: Block, value: Value) {
-        if let Op::Phi(incoming) = &mut self.values[phi].op {
-            incoming.push((from, value));
-            self.add_use(phi, value);
-        }
-    }
-
-    /// Takes the entries for `from` out of the phis of `block`.
-    pub fn remove_incoming(&mut self, block: Block, from: Block) {
-        for phi in self.phis(block).collect::<Vec<_>>() {
-            let Op::Phi(incoming) = &mut self.values[phi].op else { continue };
-            if let Some(index) = incoming.iter().position(|entry| entry.0 == from) {
-                let (_, value) = incoming.remove(index);
-                self.values[value].use_count -= 1;
-            }
-        }
-    }
-
-    pub fn set_name(&mut self, value: Value, name: Name) {
-        self.values[value].name = Some(name);
-    }
-
-    /// Makes one user of `old` use `new` instead.
-    pub fn replace_operand(&mut self, user: Value, old: Value, new: Value) {
-        self.edit(user, |op| op.map_operands(|used| if used == old { new } else { used }));
-    }
-
-    /// Makes every user of `old` use `new` instead.
-    pub fn replace_uses(&mut self, old: Value, new: Value) {
-        if old == new {
-            return;
-        }
-        for user in self.users(old) {
-            self.replace_operand(user, old, new);
-        }
-        self.values[old].users.clear();
-        self.values[old].replacement = Some(new);
-    }
-
-    /// Makes every user of the instruction `old` use `new`, and removes `old`.
-    pub fn replace(&mut self, old: Value, new: Value) {
-        self.replace_uses(old, new);
-        self.remove(old);
-    }
-
-    fn create(&mut self, op: Op, ty: Type, origin: Origin) -> Value {
-        self.values.push(Instruction {
-            op,
-            ty,
-            origin,
-            name: None,
-            block: None,
-            previous: None,
-            next: None,
-            use_count: 0,
-            users: SmallVec::new(),
-            replacement: None,
-        })
-    }
-
-    fn add_uses(&mut self, user: Value) {
-        for operand in self[user].op.operands() {
-            self.add_use(user, operand);
-        }
-    }
-
-    fn add_use(&mut self, user: Value, operand: Value) {
-        self.values[operand].use_count += 1;
-        self.values[operand].users.push(user);
-    }
-
-    fn drop_uses(&mut self, user: Value) {
-        for operand in self[user].op.operands() {
-            self.values[operand].use_count -= 1;
-        }
-    }
-
-    /// The distinct edges that `instruction` makes, each as its source and its target.
-    fn edges(&self, instruction: Value) -> impl Iterator<Item = (Block, Block)> + use<> {
-        let Instruction { op, block, .. } = &self[instruction];
-        let mut targets = op.successors();
-        targets.sort_unstable();
-        targets.dedup();
-        block.iter().copied().cycle().zip(targets).collect::<SmallVec<[_; 2]>>().into_iter()
-    }
-
-    fn add_edges(&mut self, instruction: Value) {
-        self.revision += 1;
-        if self[instruction].op.is_terminator() {
-            self.edges(instruction).for_each(|(from, to)| self.blocks[to].predecessors.push(from));
-        }
-    }
-
-    fn drop_edges(&mut self, instruction: Value) {
-        self.revision += 1;
-        if !self[instruction].op.is_terminator() {
-            return;
-        }
-        for (from, to) in self.edges(instruction) {
-            let predecessors = &mut self.blocks[to].predecessors;
-            let index = predecessors.iter().rposition(|&known| known == from);
-            predecessors.swap_remove(index.expect("every edge is recorded"));
-        }
-    }
-
-    fn link(&mut self, instruction: Value, at: Position) {
-        let (block, previous, next) = match at {
-            Position::End(block) => (block, self.last(block), None),
-            Position::Before(next) => {
-                let block = self[next].block.expect("a position is inside a block");
-                (block, self[next].previous, Some(next))
-            }
-        };
-        self.values[instruction].block = Some(block);
-        self.join(block, previous, Some(instruction));
-        self.join(block, Some(instruction), next);
-        self.add_edges(instruction);
-    }
-
-    fn unlink(&mut self, instruction: Value) {
-        self.drop_edges(instruction);
-        let Instruction { block, previous, next, .. } = &mut self.values[instruction];
-        let block = block.take().expect("an instruction is removed only once");
-        let (previous, next) = (*previous, *next);
-        self.join(block, previous, next);
-    }
-
-    /// Makes two instructions neighbours. `None` stands for that end of the block.
-    fn join(&mut self, block: Block, earlier: Option<Value>, later: Option<Value>) {
-        match earlier {
-            Some(earlier) => self.values[earlier].next = later,
-            None => self.blocks[block].first = later,
-        }
-        match later {
-            Some(later) => self.values[later].previous = earlier,
-            None => self.blocks[block].last = earlier,
-        }
     }
 }

@@ -401,6 +401,13 @@ impl Op {
         operands
     }
 
+    pub fn uses(&self, value: Value) -> bool {
+        let mut found = false;
+        let mut compare = |operand: &Value| found |= *operand == value;
+        visit_operands!(self, compare,);
+        found
+    }
+
     pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
         let mut update = |operand: &mut Value| *operand = map(*operand);
         visit_operands!(self, update, mut);

@@ -7,7 +7,7 @@
 
 use super::Context;
 use super::support::nest::Nest;
-use super::support::surgery::{redirect, remove_unreachable_blocks};
+use super::support::surgery::remove_unreachable_blocks;
 use crate::analysis::{LoopId, effects};
 use crate::ir::*;
 
@@ -35,7 +35,7 @@ fn remove_loops(function: &mut Function, context: &Context, nest: &Nest) {
             let value = function.incoming(phi, from).expect("a phi names each predecessor");
             function.add_incoming(phi, nest.preheader(id), value);
         }
-        redirect(function, nest.preheader(id), nest.loops[id].header, to);
+        function.redirect(nest.preheader(id), nest.loops[id].header, to);
     }
     remove_unreachable_blocks(function);
 }

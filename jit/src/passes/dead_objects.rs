@@ -7,7 +7,7 @@
 //! An object with a volatile access stays.
 
 use super::Context;
-use super::support::surgery::remove_unused;
+use super::support::surgery::{discard, remove_unused};
 use crate::analysis::{Builtin, Usage, effects, is_equality, roots, usages};
 use crate::ir::*;
 use crate::measurement::Licence;
@@ -59,9 +59,7 @@ fn remove_store(function: &mut Function, context: &Context, object: Value, usage
             context.name(function, store)
         )
     });
-    let operands = function[store].op.operands();
-    function.remove(store);
-    remove_unused(function, context.unit, operands);
+    discard(function, context.unit, store);
 }
 
 fn remove_allocation(function: &mut Function, context: &Context, allocation: Value) {

@@ -9,7 +9,7 @@
 //! Volatile and atomic stores always stay, and so does one that a call or a barrier may read.
 
 use super::Context;
-use super::support::surgery::remove_unused;
+use super::support::surgery::discard;
 use crate::analysis::*;
 use crate::ir::*;
 use crate::measurement::{AliasReason, Licence};
@@ -303,9 +303,7 @@ fn remove(function: &mut Function, context: &Context, store: Value, killer: Valu
             format!("{} is removed: {} overwrites it first", subject(), killer())
         });
     }
-    let operands = function[store].op.operands();
-    function.remove(store);
-    remove_unused(function, context.unit, operands);
+    discard(function, context.unit, store);
 }
 
 fn shorten(function: &mut Function, context: &Context, store: Value, kept: Range<i64>) {

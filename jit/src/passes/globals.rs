@@ -6,7 +6,7 @@
 //!
 //! A variable with a volatile or atomic access keeps its loads and stores.
 
-use super::support::surgery::remove_unused;
+use super::support::surgery::discard;
 use super::{Context, Program, Remarks};
 use crate::analysis::{Touch, effects, roots, usages};
 use crate::flags::Flags;
@@ -100,8 +100,6 @@ fn remove_store(
     context.passed(&function, store, |it| {
         format!("the store to {it} is removed: nothing ever reads the variable")
     });
-    let operands = function[store].op.operands();
-    function.remove(store);
-    remove_unused(&mut function, &program.unit, operands);
+    discard(&mut function, &program.unit, store);
     program.functions[holder] = Some(function);
 }

@@ -39,10 +39,12 @@ pub fn run(function: &mut Function, context: &Context) {
             .filter(|&it| matches!(&function[it].op, Op::Load { access, .. } if access.is_plain()));
         for load in loads.collect::<Vec<_>>() {
             if let Some(arrivals) = arrivals(function, &cfg, &aliases, block, load) {
-                context.passed(function, load, |it| match arrivals.iter().any(|it| cfg.closes_cycle(it.from, block)) {
-                    true => format!("{it} is loaded only before the loop: each iteration passes its value to the next"),
-                    false => format!("{it} is loaded only on a path where its value is not yet known"),
-                });
+                let outcome = if arrivals.iter().any(|it| cfg.closes_cycle(it.from, block)) {
+                    "before the loop: each iteration passes its value to the next"
+                } else {
+                    "on a path where its value is not yet known"
+                };
+                context.passed(function, load, |it| format!("{it} is loaded only {outcome}"));
                 replace(function, context, block, load, &arrivals);
             }
         }

@@ -12,6 +12,9 @@ use crate::analysis::Cfg;
 use crate::ir::*;
 use cranelift_entity::EntitySet;
 
+/// A block with more predecessors than this is not bypassed on the way to a phi.
+const WIDEST_MERGE: usize = 32;
+
 pub fn run(function: &mut Function, context: &Context) {
     cut_after_calls_that_never_return(function, context);
     loop {
@@ -144,10 +147,8 @@ fn bypass(function: &mut Function, heads: &EntitySet<Block>, block: Block) -> Ve
                 function.add_incoming(phi, from, input(function, phi, from));
             }
         }
-        redirect(function, from, block, target);
+        function.redirect(from, block, target);
     }
     remove_block(function, block);
     predecessors
 }
-
-const WIDEST_MERGE: usize = 32;

@@ -11,7 +11,7 @@ pub fn show(function: &Function, symbols: &Symbols, sources: &SourceMap) -> Stri
     let cfg = Cfg::new(function);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     let row = |&block: &Block| {
-        let is_header = loops.innermost(block).is_some_and(|id| loops[id].header == block);
+        let is_header = loops.headed_by(block).is_some();
         let nesting = "| ".repeat(loops.enclosing(block).count());
         let name = format!(
             "{nesting}{}{}",

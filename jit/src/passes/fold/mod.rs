@@ -19,7 +19,7 @@ pub use constants::evaluate;
 pub use memory::constant_bytes;
 
 use super::Context;
-use super::support::surgery::{remove_unused, sole_input};
+use super::support::surgery::{discard, sole_input};
 use crate::analysis::Cfg;
 use crate::ir::*;
 use cranelift_entity::{EntityRef, EntitySet};
@@ -49,9 +49,8 @@ pub fn run(function: &mut Function, context: &Context) {
         {
             function.set_name(simpler, name);
         }
-        let operands = function[instruction].op.operands();
-        function.replace(instruction, simpler);
-        remove_unused(function, context.unit, operands);
+        function.replace_uses(instruction, simpler);
+        discard(function, context.unit, instruction);
     }
 }
 

@@ -3,7 +3,7 @@
 //! Each has a *preheader*, the only block that enters it and a place to put hoisted code; one
 //! latch; and exit blocks that are reached from nowhere else.
 
-use super::surgery::{interpose, redirect};
+use super::surgery::interpose;
 use crate::analysis::{Cfg, Dominators, LoopId, Loops, Unit, effects, is_finite};
 use crate::ir::{Block, Function, Op, Value};
 use cranelift_entity::EntityRef;
@@ -64,7 +64,7 @@ impl Nest {
 
     /// Whether `block` is the top of a cycle that may go round for ever.
     pub fn may_spin_at(&self, function: &Function, block: Block) -> bool {
-        let headed = self.loops.innermost(block).filter(|&id| self.loops[id].header == block);
+        let headed = self.loops.headed_by(block);
         self.loops.is_irreducible_at(&self.cfg, block)
             || headed.is_some_and(|id| !is_finite(function, &self.dominators, &self.loops, id))
     }
@@ -132,10 +132,10 @@ impl Nest {
 fn dissolve(function: &mut Function, block: Block) {
     let first = function.first(block).map(|first| &function[first].op);
     if let (Some(&Op::Jump(target)), &[from]) = (first, function.predecessors(block))
-        && !function.successors(from).contains(&target)
+        && !function.predecessors(target).contains(&from)
         && target != block
     {
-        redirect(function, from, block, target);
+        function.redirect(from, block, target);
         function.rename_incoming(target, block, from);
         function.remove_block(block);
     }

@@ -35,12 +35,6 @@ pub fn narrow_terminator(function: &mut Function, block: Block, op: Op) {
     function.set_op(function.terminator(block), op);
 }
 
-/// Makes `from` jump to `new` wherever it jumped to `old`. Phis are the caller's to mend.
-pub fn redirect(function: &mut Function, from: Block, old: Block, new: Block) {
-    let terminator = function.terminator(from);
-    function.edit(terminator, |op| op.map_blocks(|to| if to == old { new } else { to }));
-}
-
 /// The place in `block` just after its phis.
 pub fn top(function: &Function, block: Block) -> Position {
     let first = function.instructions(block).find(|&it| !matches!(function[it].op, Op::Phi(_)));
@@ -79,7 +73,7 @@ pub fn interpose(
     }
     let origin = function[function.terminator(predecessors[0])].origin.clone();
     function.at_end(middle, origin).effect(Op::Jump(block));
-    predecessors.iter().for_each(|&from| redirect(function, from, block, middle));
+    predecessors.iter().for_each(|&from| function.redirect(from, block, middle));
     middle
 }
 
@@ -137,7 +131,7 @@ pub fn duplicate_for(function: &mut Function, block: Block, predecessor: Block) 
             function.add_incoming(phi, copy, translate(&copies, value));
         }
     }
-    redirect(function, predecessor, block, copy);
+    function.redirect(predecessor, block, copy);
     function.remove_incoming(block, predecessor);
     for original in originals {
         let mut reaching = Reaching::like(function, original);
@@ -176,6 +170,13 @@ pub fn forget_restrictions(function: &mut Function, instruction: Value) {
             op.access_mut().into_iter().for_each(|access| access.restrictions.clear());
         });
     }
+}
+
+/// Removes an instruction whose result is not used, and the arithmetic that only it needed.
+pub fn discard(function: &mut Function, unit: &Unit, instruction: Value) {
+    let operands = function[instruction].op.operands();
+    function.remove(instruction);
+    remove_unused(function, unit, operands);
 }
 
 /// Removes those of `values` that are unused arithmetic, and then whatever only they used.
