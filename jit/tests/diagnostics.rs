@@ -4,7 +4,7 @@
 //! `// error: WORDS` or `// warning: WORDS` must get that message, and no other line may get any. A
 //! first line `// flags: ...` applies to the whole file.
 
-use crate::support::{files, job, source, trial};
+use crate::support::{files, flags_of, job, source, trial};
 use asif_jit::{Error, Source, View};
 use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
@@ -13,10 +13,9 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for path in [files("diagnostics", "c"), files("diagnostics", "cpp")].concat() {
         let (text, stem) = (source(&path).text, path.file_stem().unwrap().display().to_string());
-        let flags = text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
         let mut line = 1;
         for program in text.split("\n\n") {
-            let (flags, own) = (flags.unwrap_or("").to_owned(), program.to_owned());
+            let (flags, own) = (flags_of(&text).to_owned(), program.to_owned());
             let own = Source::new(path.display().to_string(), own);
             trials.push(trial(format!("diagnostics/{stem}:{line}"), move || check(own, &flags)));
             line += program.lines().count() + 1;

@@ -3,7 +3,7 @@
 //! `lowering/NAME.c` must become the IR in `NAME.golden`. A first line `// flags: ...` adds flags.
 
 use crate::diagnostics::messages;
-use crate::support::{assert_golden, file_trials, job, source, trial};
+use crate::support::{assert_golden, file_trials, flags_of, job, source, trial};
 use asif_jit::View;
 use libtest_mimic::Trial;
 use std::path::Path;
@@ -26,8 +26,7 @@ pub fn trials() -> Vec<Trial> {
 
 fn lowers_to_its_golden_file(path: &Path) {
     let source = source(path);
-    let flags = source.text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
-    let job = job(vec![source.clone()], flags.unwrap_or(""));
+    let job = job(vec![source.clone()], flags_of(&source.text));
     let shown =
         asif_jit::worker::show(&job, View::Ir, None).unwrap_or_else(|error| panic!("{error}"));
     assert_golden(&path.with_extension("golden"), &shown.text);

@@ -47,9 +47,13 @@ pub fn program(path: &Path) -> (Vec<Source>, String) {
     {
         second.name += ".cpp";
     }
-    let flags = sources[0].text.lines().next().and_then(|line| line.strip_prefix("// flags:"));
-    let flags = flags.unwrap_or("").into();
+    let flags = flags_of(&sources[0].text).into();
     (sources, flags)
+}
+
+/// What follows `// flags:` on the first line.
+pub fn flags_of(text: &str) -> &str {
+    text.lines().next().and_then(|line| line.strip_prefix("// flags:")).unwrap_or("")
 }
 
 /// A job that verifies the IR after every pass and checks the register allocator.

@@ -16,7 +16,10 @@ const UNFOLLOWED: [&str; 4] = ["fmemopen", "sqrtl", "signal", "gmtime"];
 const ABOUT_THE_BUILD: [&str; 2] = ["language/automatic-zero", "language/scope-exits"];
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = vec![trial("undefined/an-unfinished-check-is-not-clean", unfinished)];
+    let mut trials = vec![
+        trial("undefined/an-unfinished-check-is-not-clean", unfinished),
+        trial("undefined/an-unsigned-access-is-not-called-signed", unsigned_access),
+    ];
     for path in files("undefined", "c") {
         let file = source(&path);
         for (case, kind, line) in marks(&file).filter(|mark| mark.1 != "related") {
@@ -68,6 +71,12 @@ fn is_clean(path: &Path) {
     }
     assert_eq!(checked.status, Status::Clean, "{checked}");
     assert_str_eq!(expected, checked.stdout);
+}
+
+fn unsigned_access() {
+    let text = "int main(void) { unsigned word = 1; return *(unsigned short *)&word; }";
+    let message = check(&job(vec![Source::new("main.c", text)], "")).undefined.unwrap().message;
+    assert!(message.contains("as a signed or unsigned `short`, but it is `unsigned"), "{message}");
 }
 
 fn unfinished() {

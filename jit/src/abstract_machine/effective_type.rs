@@ -124,6 +124,10 @@ fn mismatch<'a>(
 ) -> Option<(String, String)> {
     let spelled = |class: &str| match class {
         "pointer" => "a pointer".to_owned(),
+        // The rule pays no heed to sign, so a tag does not record it.
+        "short" | "int" | "long" | "long_long" => {
+            format!("a signed or unsigned `{}`", class.replace('_', " "))
+        }
         _ => format!("`{}`", class.replace('_', " ")),
     };
     if tag.scalar != class {
