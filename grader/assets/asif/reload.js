@@ -1,6 +1,6 @@
 // Reloads the page when its author has edited the course, and shows any faults above the chapter.
 
-const PAUSE_MS = 1000;
+const PAUSE_MILLISECONDS = 1000;
 
 /** @returns {Promise<{ stamp: string | null, faults: string[] } | null>} */
 function edition() {
@@ -16,7 +16,7 @@ export async function followEdits() {
         document.querySelector("main")?.prepend(report);
     }
     for (;;) {
-        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
         const latest = document.hidden ? null : await edition();
         if (latest && latest.stamp !== own.stamp) return location.reload();
     }

@@ -1,8 +1,8 @@
 // Saves a student's answers as they are given, and shows the time left. The server decides both what
 // is saved and when time is up; this script only reports it.
 
-const TYPING_PAUSE_MS = 600;
-const RETRY_MS = 1500;
+const TYPING_PAUSE_MILLISECONDS = 600;
+const RETRY_MILLISECONDS = 1500;
 const URGENT_SECONDS = 120;
 /** A timer cannot wait for much longer than this. */
 const A_DAY_IN_SECONDS = 86400;
@@ -21,7 +21,7 @@ async function insist(url, options, onDelay) {
         const response = await fetch(url, options).catch(() => null);
         if (response && response.status !== 429 && response.status <= 500) return response;
         onDelay();
-        await sleep(RETRY_MS);
+        await sleep(RETRY_MILLISECONDS);
     }
 }
 
@@ -65,7 +65,7 @@ class Question {
     edited() {
         this.say(this.isImmediate ? "Not checked yet." : "Not saved yet.");
         clearTimeout(this.typing);
-        if (!this.isImmediate) this.typing = setTimeout(() => this.save(), TYPING_PAUSE_MS);
+        if (!this.isImmediate) this.typing = setTimeout(() => this.save(), TYPING_PAUSE_MILLISECONDS);
     }
 
     save() {
