@@ -1,13 +1,13 @@
 //! How counts are shared out among loops, expressions, callees and threads.
 
-use crate::support::{job, measure_to_exit, trial};
+use crate::support::{job, measure, measure_to_exit, trial};
 use asif_jit::Source;
 use asif_jit::measurement::{FunctionFacts, Location};
 use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, fn()); 10] = [
+    let tests: [(&str, fn()); 12] = [
         ("the-failing-test-belongs-to-no-iteration", the_failing_test_belongs_to_no_iteration),
         ("hoisted-and-sunk-accesses-leave-the-loop", hoisted_and_sunk_accesses_leave_the_loop),
         ("an-outer-loop-includes-its-inner-loops", an_outer_loop_includes_its_inner_loops),
@@ -16,6 +16,8 @@ pub fn trials() -> Vec<Trial> {
         ("expressions-survive-macros-and-inlining", expressions_survive_macros_and_inlining),
         ("calls-through-pointers-name-their-callees", calls_through_pointers_name_their_callees),
         ("threads-lose-no-counts", threads_lose_no_counts),
+        ("a-signal-handler-loses-no-counts", a_signal_handler_loses_no_counts),
+        ("a-crash-in-a-loop-loses-no-counts", a_crash_in_a_loop_loses_no_counts),
         ("variables-are-found", variables_are_found),
         ("auto-init-bytes-add-up", auto_init_bytes_add_up),
     ];
@@ -119,6 +121,34 @@ fn threads_lose_no_counts() {
         for (int i = 0; i < 4; i++) pthread_join(threads[i], 0L)";
     let f = facts("-O2", subject, main);
     assert_eq!((f.calls, f.loads, f.loops[0].iterations), (4, 2_000_000, 2_000_000));
+}
+
+/// The handler runs the loop that it interrupted, and then lets the faulting load succeed.
+fn a_signal_handler_loses_no_counts() {
+    let text = "#include <signal.h>
+        #include <sys/mman.h>
+        char *pages;
+        __attribute__((noinline)) void f(volatile char *p, int n) { for (int i = 0; i < n; i++) p[i]; }
+        void handle(int number) { f(pages, 100); mprotect(pages, 8192, PROT_READ); }
+        int main() {
+            pages = mmap(0, 8192, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            mprotect(pages + 4096, 4096, PROT_NONE);
+            signal(SIGSEGV, handle);
+            f(pages, 5000);
+        }";
+    let measurement = measure_to_exit(&job(vec![Source::new("handler.c", text)], "-O2"));
+    assert_eq!(measurement.functions["f"].loads, 5100);
+}
+
+fn a_crash_in_a_loop_loses_no_counts() {
+    let text = "int cell, *volatile table[100];
+        int main() {
+            for (int i = 0; i < 40; i++) table[i] = &cell;
+            for (int i = 0; i < 100; i++) *table[i] = i;
+        }";
+    let measurement = measure(&job(vec![Source::new("crash.c", text)], "-O2"));
+    let main = &measurement.functions["main"];
+    assert_eq!((measurement.exit_code, main.loads, main.stores), (None, 41, 80));
 }
 
 fn variables_are_found() {

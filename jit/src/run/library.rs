@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 static ALLOWED: LazyLock<Vec<&str>> =
     LazyLock::new(|| include_str!("../../include/symbols.txt").lines().collect());
 
-/// Imports that mean the program's counters must be updated atomically.
-pub const THREAD_STARTERS: [&str; 3] = ["pthread_create", "thrd_create", "clone"];
+/// Imports by which a program's code may start again while it is running, in a thread or a handler.
+pub const REENTRY: [&str; 5] = ["pthread_create", "thrd_create", "clone", "signal", "sigaction"];
 
 /// Whether the C library has something of this name.
 pub fn provides(name: &str) -> bool {

@@ -23,7 +23,7 @@ use std::ops::Range;
 pub enum Counting {
     Off,
     Plain,
-    /// For a program that can start threads.
+    /// For a program that can start threads or handle signals.
     Atomic,
 }
 
