@@ -15,8 +15,8 @@ impl Cfg {
     pub fn new(function: &Function) -> Cfg {
         let mut order = postorder(function);
         order.reverse();
-        let mut rank = SecondaryMap::new();
-        let mut predecessors = SecondaryMap::<Block, SmallVec<[Block; 4]>>::new();
+        let mut rank = function.block_table();
+        let mut predecessors = function.block_table::<SmallVec<[Block; 4]>>();
         for (index, &block) in (0..).zip(&order) {
             rank[block] = Some(index);
             for successor in function.successors(block) {
@@ -47,6 +47,11 @@ impl Cfg {
         self.rank(from).is_none() || self.rank(to) <= self.rank(from)
     }
 
+    /// How many blocks the function has ever made, for sizing side tables.
+    pub fn block_count(&self) -> usize {
+        self.rank.values().len()
+    }
+
     /// The reachable blocks that jump to `block`, each once.
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]
@@ -56,10 +61,11 @@ impl Cfg {
 /// Visits successors last to first, so that in reverse a `then` comes before its `else`.
 fn postorder(function: &Function) -> Vec<Block> {
     let entry = function.entry();
-    let mut order = Vec::new();
-    let mut seen = EntitySet::new();
+    let mut order = Vec::with_capacity(function.block_count());
+    let mut seen = EntitySet::with_capacity(function.block_count());
+    let mut path = Vec::with_capacity(function.block_count());
     seen.insert(entry);
-    let mut path = vec![(entry, function.successors(entry))];
+    path.push((entry, function.successors(entry)));
     while let Some((block, unvisited)) = path.last_mut() {
         match unvisited.pop() {
             Some(next) if seen.insert(next) => path.push((next, function.successors(next))),

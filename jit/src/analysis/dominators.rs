@@ -30,6 +30,7 @@ struct Node {
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
         let mut tree = Dominators { nodes: SecondaryMap::new(), searches: 0 };
+        tree.nodes.resize(cfg.block_count());
         while tree.refine_parents(cfg) {}
         tree.number(cfg);
         tree

@@ -39,6 +39,7 @@ impl Index<LoopId> for Loops {
 impl Loops {
     pub fn new(cfg: &Cfg, dominators: &Dominators) -> Loops {
         let mut forest = Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new() };
+        forest.innermost.resize(cfg.block_count());
         for &header in cfg.reverse_postorder().iter().rev() {
             let predecessors = cfg.predecessors(header).iter().copied();
             let latches: Vec<Block> =

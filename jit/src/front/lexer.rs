@@ -214,7 +214,9 @@ impl Lexer {
     }
 
     fn identifier_length(&self) -> usize {
-        let mut end = self.position;
+        let rest = self.text.as_bytes()[self.position..].iter();
+        let plain = rest.take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let mut end = self.position + plain.count();
         while let Some(length) = self.identifier_character(end) {
             end += length;
         }

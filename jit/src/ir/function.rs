@@ -7,7 +7,7 @@ mod editing;
 
 use super::{Annotation, FloatBits, Op, Origin, Signature, Symbol, Type};
 use crate::source::{Name, Span};
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::ops::Index;
@@ -53,12 +53,14 @@ pub struct Instruction {
     replacement: Option<Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct BlockData {
     name: Name,
     first: Option<Value>,
     last: Option<Value>,
     predecessors: SmallVec<[Block; 2]>,
+    /// A copy of the terminator's, so that a walk over the graph reads no instruction.
+    successors: SmallVec<[Block; 2]>,
     removed: bool,
 }
 
@@ -136,6 +138,13 @@ impl Function {
         self.blocks.len()
     }
 
+    /// A side table with room for every block.
+    pub fn block_table<T: Clone + Default>(&self) -> SecondaryMap<Block, T> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.block_count());
+        table
+    }
+
     /// A number that grows whenever an instruction is added, moved, changed or removed.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -201,8 +210,7 @@ impl Function {
 
     /// Adds an empty block. `name` says what it is for, such as `for.body`.
     pub fn add_block(&mut self, name: impl Into<Name>) -> Block {
-        let (name, predecessors) = (name.into(), SmallVec::new());
-        self.blocks.push(BlockData { name, first: None, last: None, predecessors, removed: false })
+        self.blocks.push(BlockData { name: name.into(), ..BlockData::default() })
     }
 
     /// Removes a block and its instructions. Jumps and phis that name it are the caller's to mend.
@@ -232,7 +240,7 @@ impl Function {
     }
 
     pub fn successors(&self, block: Block) -> SmallVec<[Block; 2]> {
-        self[self.terminator(block)].op.successors()
+        SmallVec::from_slice(&self.blocks[block].successors)
     }
 
     /// The blocks that jump to `block` now, each once, whether or not they can run.

@@ -416,7 +416,7 @@ impl Op {
     /// Where a terminator may go. A block appears once for each edge to it.
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
         match self {
-            Op::Jump(target) => [*target].into_iter().collect(),
+            Op::Jump(target) => SmallVec::from_slice(&[*target]),
             Op::Branch { then, otherwise, .. } => [*then, *otherwise].into(),
             Op::Switch { cases, default, .. } => {
                 cases.iter().map(|case| case.1).chain([*default]).collect()

@@ -30,7 +30,9 @@ pub fn function(function: &Function, symbols: &Symbols) -> Result<(), String> {
         if !function.last(block).is_some_and(|last| function[last].op.is_terminator()) {
             return Err(format!("`{}` does not end in a terminator", function.block_name(block)));
         }
-        for successor in function.successors(block) {
+        let successors = function[function.terminator(block)].op.successors();
+        assert_eq!(function.successors(block), successors, "every edit keeps the copy true");
+        for successor in successors {
             if !function.has_block(successor) || successor == function.entry() {
                 let name = function.block_name(block);
                 return Err(format!("`{name}` jumps to the entry or to a removed block"));

@@ -1,4 +1,4 @@
-//! Changing a function's instructions, while keeping its use lists and predecessor lists true.
+//! Changing a function's instructions, while keeping its lists of uses and of edges true.
 
 use super::{Block, Function, Instruction, Position, Value};
 use crate::ir::{Op, Origin, Type};
@@ -101,6 +101,7 @@ impl Function {
         // A switch may have thousands of other edges, each of which `edit` would visit.
         rename(switch);
         self.drop_edge(from, old);
+        self.copy_successors(from);
         if !self.predecessors(new).contains(&from) {
             self.blocks[new].predecessors.push(from);
         }
@@ -170,7 +171,13 @@ impl Function {
         self.revision += 1;
         if self[instruction].op.is_terminator() {
             self.edges(instruction).for_each(|(from, to)| self.blocks[to].predecessors.push(from));
+            self.block_of(instruction).into_iter().for_each(|block| self.copy_successors(block));
         }
+    }
+
+    fn copy_successors(&mut self, block: Block) {
+        let successors = self.last(block).map(|last| self[last].op.successors());
+        self.blocks[block].successors = successors.unwrap_or_default();
     }
 
     fn drop_edges(&mut self, instruction: Value) {
@@ -206,6 +213,9 @@ impl Function {
         let block = block.take().expect("an instruction is removed only once");
         let (previous, next) = (*previous, *next);
         self.join(block, previous, next);
+        if next.is_none() {
+            self.copy_successors(block);
+        }
     }
 
     /// Makes two instructions neighbours. `None` stands for that end of the block.
