@@ -44,6 +44,7 @@ pub static PASSES: &[Pass] = &[
     },
     on_function("always-inline", inline::run_always, "inlines what must be inlined"),
     on_function("inline", inline::run, "replaces a call with the callee's body"),
+    on_function("self-inline", inline::run_on_recursion, "copies a recursive function into itself"),
     on_function("jump-threading", jump_threading::run, "bypasses a branch whose outcome is known"),
     on_function("ranges", ranges::run, "uses what earlier branches have established"),
     on_function("gvn", gvn::run, "reuses a value that is already known"),
@@ -107,6 +108,7 @@ const FULL: &[&[&str]] = &[
     &["gvn", "dse", "dead-objects", "sroa", "mem2reg", "fold", "dce", "dead-loops"],
     TIDY,
     &["return-slot", "infer-effects", "dead-symbols", "dead-guards", "globals"],
+    &["self-inline", "simplify-cfg"],
     // Nothing more is inlined, so the code can be shaped for the machine.
     &[
         "widen",
@@ -127,7 +129,8 @@ const FULL: &[&[&str]] = &[
 const TIDY: &[&str] = &["fold", "dce", "simplify-cfg"];
 
 /// What -O1 leaves out, as gcc does.
-const ONLY_AT_O2: &[&str] = &["tail-recursion", "pre", "loop-idiom", "merge-stores", "tail-call"];
+const ONLY_AT_O2: &[&str] =
+    &["tail-recursion", "self-inline", "pre", "loop-idiom", "merge-stores", "tail-call"];
 
 /// -Og: no inlining, no loop passes, and no struct taken apart.
 const DEBUGGABLE: &[&[&str]] = &[

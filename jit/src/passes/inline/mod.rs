@@ -10,6 +10,7 @@
 mod splice;
 
 use super::Context;
+use super::support::nest::Nest;
 use crate::flags::Level;
 use crate::ir::*;
 
@@ -37,6 +38,32 @@ pub fn run_always(function: &mut Function, context: &Context) {
         if inlining(context, symbol) == Inlining::Always {
             carry_out(function, context, call, symbol, body(function, context, call, symbol));
         }
+    }
+}
+
+/// Gives a function one copy of itself, where `tail-recursion` has made a loop of one of its calls
+/// to itself and left another inside. Most calls of such a function are leaves that do next to
+/// nothing, and those now cost no call.
+///
+/// A function with a slot or a loop of its own is left alone, so that the frames and the loops that
+/// a learner counts are still those of the source.
+pub fn run_on_recursion(function: &mut Function, context: &Context) {
+    let mut calls = direct_calls(function);
+    calls.retain(|&(_, callee)| callee == function.symbol);
+    let [(call, symbol)] = calls[..] else { return };
+    let is_in_loop = function.block_of(call).and_then(|it| Nest::new(function).loops.innermost(it));
+    let is_plain = function.loops.is_empty()
+        && function
+            .all_instructions()
+            .all(|it| !matches!(function[it].op, Op::Alloca { .. } | Op::DynamicAlloca { .. }));
+    if is_in_loop.is_some()
+        && is_plain
+        && agreement(function, call, function).is_ok()
+        && is_worthwhile(context, function, &mut { GROWTH }).is_ok()
+    {
+        let (name, copy) = (&context.unit.symbols[symbol].name, function.clone());
+        context.passed(function, call, |_| format!("`{name}` is inlined into itself, once"));
+        splice::splice(function, context, call, &copy);
     }
 }
 
@@ -87,6 +114,10 @@ fn body<'a>(
         "its definition is not in this file"
     };
     let callee = context.program.functions[symbol].as_ref().ok_or(absence)?;
+    agreement(function, call, callee).map(|()| callee)
+}
+
+fn agreement(function: &Function, call: Value, callee: &Function) -> Result<(), &'static str> {
     let passed_as = |parameter: &Parameter| match parameter.passing {
         Passing::NoAlias | Passing::Result(_) => Parameter::from(parameter.ty),
         _ => *parameter,
@@ -101,7 +132,7 @@ fn body<'a>(
     };
     match &function[call].op {
         _ if callee.signature.variadic => Err("it takes a variable number of arguments"),
-        Op::Call(call) if agrees(&call.signature) => Ok(callee),
+        Op::Call(call) if agrees(&call.signature) => Ok(()),
         _ => Err("the call does not match its definition"),
     }
 }
