@@ -28,14 +28,15 @@ pub const ERRNO: &str = "__errno";
 /// How much of a string is looked at for a number.
 const LONGEST_NUMBER: u64 = 1024;
 
-const TEXT: &str = concat!(
+const COMMON: &str = concat!(
     include_str!("primitives.h"),
     include_str!("string.c"),
     include_str!("stdlib.c"),
     include_str!("stdio.c"),
-    include_str!("time.c"),
-    include_str!("threads.c"),
 );
+/// Reading these takes longer than checking a snippet, so it waits for a program that needs them.
+const RARE: [&str; 2] =
+    [concat!(include_str!("time.c"), include_str!("threads.c")), include_str!("math.c")];
 
 /// The functions that the machine itself provides. `primitives.h` says what the unusual ones do.
 #[derive(Clone, Copy, strum::EnumString)]
@@ -86,9 +87,17 @@ pub fn translate(program: &[Module], sources: &mut SourceMap) -> Module {
     let symbols = program.iter().flat_map(|module| module.symbols.values());
     let imports: Vec<_> = symbols.map(|global| global.name.as_str()).chain([START]).collect();
     let flags = Flags { checking: true, strict_aliasing: false, ..Flags::default() };
-    let file = sources.add("the C library", TEXT, true);
+    let needed = RARE.into_iter().filter(|part| functions(part).any(|it| imports.contains(&it)));
+    let text: String = [COMMON].into_iter().chain(needed).collect();
+    let file = sources.add("the C library", &text, true);
     front::compile(file, &Job::new(Vec::new(), flags), &imports, sources, &mut Vec::new())
         .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
+}
+
+/// The names that some of the library's text defines. Each definition starts a line.
+fn functions(text: &str) -> impl Iterator<Item = &str> {
+    let heads = text.lines().filter(|line| !line.starts_with(' '));
+    heads.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next())
 }
 
 /// What a call to a function that has no body does.
@@ -224,5 +233,30 @@ impl Machine<'_> {
             _ => return Ok(u64::MAX.into()),
         }
         Ok((bytes.len() as u64).into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_function_of_a_rare_part_is_known_to_be_there() {
+        let all: Vec<_> = include_str!("../../../include/symbols.txt").lines().collect();
+        let defined = |text: &str| {
+            let (mut sources, job) = (SourceMap::default(), Job::new(Vec::new(), Flags::default()));
+            let file = sources.add("library", text, true);
+            let module = front::compile(file, &job, &all, &mut sources, &mut Vec::new()).unwrap();
+            let names = module.functions.iter().map(|it| module.symbols[it.symbol].name.clone());
+            names.collect::<Vec<_>>()
+        };
+        let common = defined(COMMON);
+        for part in RARE {
+            let mut own = defined(&format!("{COMMON}{part}"));
+            own.retain(|name| !common.contains(name));
+            assert!(!own.is_empty());
+            own.retain(|name| functions(part).all(|it| it != name));
+            assert!(own.is_empty(), "{own:?}");
+        }
     }
 }

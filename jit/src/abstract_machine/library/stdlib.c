@@ -158,13 +158,3 @@ void qsort(void *base, size_t count, size_t size, comparison *compare) {
     sort(base, count, size, compare, spare);
     free(spare);
 }
-
-double frexp(double value, int *exponent) {
-    *exponent = value == 0 || !isfinite(value) ? 0 : ilogb(value) + 1;
-    return scalbn(value, -*exponent);
-}
-
-double modf(double value, double *whole) {
-    *whole = trunc(value);
-    return copysign(isinf(value) ? 0 : value - *whole, value);
-}

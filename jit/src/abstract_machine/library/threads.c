@@ -1,4 +1,6 @@
 /* <pthread.h>, <semaphore.h> and <threads.h>. Each opaque type is reused for a small struct. */
+#include <pthread.h>
+#include <semaphore.h>
 
 /* Waits for `address` to be woken. Gives ETIMEDOUT if it is too late for that. */
 static int await(const volatile void *address, unsigned long until) {

@@ -1,6 +1,9 @@
 /* Clocks and sleeping. Every clock starts at zero and is driven by the machine's steps, so a run
    can be repeated exactly, and a sleep takes no time when no other thread wants it. */
 
+#include <sys/time.h>
+#include <threads.h>
+
 #define SECOND 1000000000UL
 #define MICROSECOND 1000UL
 
