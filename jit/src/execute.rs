@@ -8,7 +8,7 @@ use crate::ir::Attributes;
 use crate::job::{Includes, Job};
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::run::{self, End, Entry, Loaded, Outcome, Streams, library};
-use crate::x64::{self, Counting, Entity, Image, Kind, Linker};
+use crate::x64::{self, Counting, Disassembler, Entity, Image, Kind, Linker};
 use std::ffi::CString;
 
 /// The exit status of `timeout(1)`, which scripts already know.
@@ -75,7 +75,7 @@ fn measure_if_it_compiles(job: &Job) -> Result<Measurement, Error> {
 
 fn counting_for(program: &Program) -> Counting {
     let mut names = program.linker.entities.values().map(|definition| definition.name.as_str());
-    if names.any(|name| library::THREAD_STARTERS.contains(&name)) {
+    if names.any(|name| library::REENTRY.contains(&name)) {
         Counting::Atomic
     } else {
         Counting::Plain
@@ -112,7 +112,9 @@ impl<'a> Executable<'a> {
     fn run(&self, compilation: &Compilation, streams: Streams) -> Result<(Loaded, Outcome), Error> {
         let Compilation { job, training, .. } = compilation;
         let loaded = Loaded::new(&self.image, training.is_some())?;
-        let outcome = run::execute(&self.entry(job, &loaded)?, &job.limits, streams)?;
+        // Whoever captures the output goes on to list the code.
+        let meanwhile = if streams == Streams::Captured { Disassembler::warm_up } else { || () };
+        let outcome = run::execute(&self.entry(job, &loaded)?, &job.limits, streams, meanwhile)?;
         // A job that may read no files writes none either.
         if let (Some(training), Some(path), Includes::FileSystem) =
             (training, &job.flags.profile_generate, &job.includes)

@@ -8,7 +8,7 @@
 #[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
 compile_error!(
     "asif runs the x86-64 code that it emits, against glibc, so it needs Linux on x86-64. On Windows \
-     use WSL 2. On a Mac or on ARM, use a container: `docker run --platform linux/amd64 -it rust`."
+     use WSL 2. On a Mac or on ARM, use an x86-64 virtual machine or a remote one."
 );
 
 mod abstract_machine;

@@ -131,9 +131,12 @@ pub fn trials() -> Vec<Trial> {
             assert!(run.stdout.len() <= job.limits.output_bytes);
         })
     });
-    let others: [(&str, fn()); 5] = [
+    let others: [(&str, fn()); 8] = [
         ("a-crash-keeps-exact-counts", a_crash_keeps_exact_counts),
         ("memory-runs-out-politely", memory_runs_out_politely),
+        ("every-worker-has-an-empty-stdin", every_worker_has_an_empty_stdin),
+        ("a-worker-that-dies-leaves-the-next-sound", a_worker_that_dies_leaves_the_next_sound),
+        ("without-seccomp-nothing-runs-unasked", without_seccomp_nothing_runs_unasked),
         ("threads-outlive-main", threads_outlive_main),
         ("scratch-files-stay-in-memory", scratch_files_stay_in_memory),
         ("an-incomplete-program-does-not-compile", an_incomplete_program_does_not_compile),
@@ -152,6 +155,40 @@ fn a_crash_keeps_exact_counts() {
     assert_eq!(run.stop.unwrap().place.unwrap().line as usize, HEADERS.lines().count() + 5);
     let main = &run.functions["main"];
     assert_eq!((main.loads, main.stores, main.traffic_of("*p")), (1, 1, Some((0, 0))));
+}
+
+fn every_worker_has_an_empty_stdin() {
+    let job = program("int main() { return getchar() == EOF ? 7 : 0; }");
+    for _ in 0..3 {
+        assert_eq!(measure(&job).exit_code, Some(7));
+        assert_eq!(asif_jit::worker::check(&job).unwrap().exit_code, Some(7));
+    }
+}
+
+fn a_worker_that_dies_leaves_the_next_sound() {
+    let mut endless = program("int main() { for (;;); }");
+    (endless.limits.compiler_seconds, endless.limits.steps) = (1, u64::MAX);
+    let error = asif_jit::worker::check(&endless).unwrap_err().to_string();
+    assert!(error.contains("more than 1 s"), "{error}");
+    assert_eq!(measure(&program("int main() { return 3; }")).exit_code, Some(3));
+}
+
+/// A filter binds only the thread that sets it, and the processes that this starts.
+fn without_seccomp_nothing_runs_unasked() {
+    use seccompiler::SeccompAction::{Allow, Errno};
+    let attempt = || {
+        let (rules, absent) = ([(libc::SYS_seccomp, vec![])].into(), Errno(libc::ENOSYS as u32));
+        let filter =
+            seccompiler::SeccompFilter::new(rules, Allow, absent, seccompiler::TargetArch::x86_64);
+        let filter = seccompiler::BpfProgram::try_from(filter.unwrap()).unwrap();
+        seccompiler::apply_filter(&filter).unwrap();
+        let mut job = program("int main() { return 3; }");
+        let error = asif_jit::worker::measure_afresh(&job).unwrap_err().to_string();
+        assert!(error.contains("the sandbox is unavailable") && error.contains("--no-sandbox"));
+        job.limits.sandbox = false;
+        assert_eq!(asif_jit::worker::measure_afresh(&job).unwrap().exit_code, Some(3));
+    };
+    std::thread::spawn(attempt).join().unwrap();
 }
 
 fn memory_runs_out_politely() {

@@ -1,6 +1,6 @@
 //! `asif lab check`: holds each exercise against what its programs really do.
 
-use super::Lab;
+use super::{Lab, remembered};
 use crate::course::{Exercise, Fact, Fault, Kind, Question, Rewrite, Variant};
 use crate::grade::{Bench, Graded, Judgement, Key, Posed, Run};
 use anyhow::{Error, Result, bail, ensure};
@@ -13,7 +13,8 @@ use toml::Spanned;
 
 /// How many variants of one exercise a check tries.
 const MAX_VARIANTS: usize = 32;
-/// How many more times the first variant is run, to see whether its answers hold still.
+/// How many more times the first variant is run, to see whether its answers hold still. One that
+/// hangs is run only once more.
 const REPEATS: usize = 3;
 /// A program that calls one of these may vary only from one second to the next.
 const CLOCKS: [&str; 4] = ["time", "clock_gettime", "gettimeofday", "timespec_get"];
@@ -48,7 +49,7 @@ impl Lab {
             let mut answers = Vec::new();
             for (variant, number) in variants.iter().zip(0..) {
                 let posed = self.pose(variant, &variant.questions[index]);
-                match check_question(posed, if number == 0 { REPEATS } else { 0 }) {
+                match check_question(posed, (number == 0).then_some(self)) {
                     Ok(answer) if answers.contains(&answer) => {}
                     Ok(answer) => answers.push(answer),
                     Err(slip) => {
@@ -73,6 +74,29 @@ impl Lab {
             self.check_definedness(exercise, &variants, &mut audit);
         }
         audit
+    }
+
+    fn check_steadiness(&self, question: &Question, key: &Key, run: &Run) -> Result<()> {
+        if !question.facts().into_iter().any(Fact::depends_on_run) {
+            return Ok(());
+        }
+        let repeats = remembered(&self.repeats, self.capacity, run.job.clone(), |job| {
+            let mut callees = run.measurement.functions.values().flat_map(|it| it.callees.keys());
+            if callees.any(|callee| CLOCKS.contains(&callee.as_str())) {
+                std::thread::sleep(Duration::from_secs(1));
+            }
+            let count = if run.measurement.status == Status::Timeout { 1 } else { REPEATS };
+            (0..count).map(|_| self.run_afresh(job.clone())).collect()
+        })?;
+        for again in repeats.iter() {
+            let (first, second) =
+                (key.text(), Key::new(question, again).map_or_else(|why| why, |it| it.text()));
+            ensure!(
+                first == second,
+                "the answer varies between runs\nfirst: {first}\nthen:  {second}"
+            );
+        }
+        Ok(())
     }
 
     /// The undefined behaviour that the variants have must be what the exercise declares.
@@ -141,8 +165,8 @@ fn fault(exercise: &Exercise, variant: &Variant, subject: &str, slip: &Slip) -> 
     exercise.document.fault(slip.span(), &format!("{subject}`{}`{when}: {slip}", variant.id))
 }
 
-/// The answer on one line.
-fn check_question(posed: Posed, repeats: usize) -> Result<String, Slip> {
+/// The answer on one line. With a `repeater`, it must also hold still from run to run.
+fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> {
     let question = posed.question;
     let slip = |error: Error| Spanned::new(question.span.clone(), format!("{error:#}"));
     if question.is_task() {
@@ -150,7 +174,7 @@ fn check_question(posed: Posed, repeats: usize) -> Result<String, Slip> {
     }
     let (key, run) = posed.key().map_err(slip)?;
     let answer = key.text().replace(":\n", ": ").replace('\n', "; ");
-    check_steadiness(posed, &key, &run, repeats).map_err(slip)?;
+    repeater.map(|lab| lab.check_steadiness(question, &key, &run)).transpose().map_err(slip)?;
     let Some(expect) = &question.expect else {
         return check_ending(question, &run).map(|()| answer).map_err(slip);
     };
@@ -182,24 +206,6 @@ fn check_task(posed: Posed) -> Result<String> {
     let reports = evidence.iter().filter(|exhibit| exhibit.columns.len() == 1);
     let lines = reports.flat_map(|exhibit| &exhibit.rows).map(|row| format!("\n{}", row.cells[0]));
     bail!("the `{key}` fails\n{why}{}", lines.collect::<String>())
-}
-
-fn check_steadiness(posed: Posed, key: &Key, run: &Run, repeats: usize) -> Result<()> {
-    let question = posed.question;
-    if repeats == 0 || !question.facts().into_iter().any(Fact::depends_on_run) {
-        return Ok(());
-    }
-    let mut callees = run.measurement.functions.values().flat_map(|it| it.callees.keys());
-    if callees.any(|callee| CLOCKS.contains(&callee.as_str())) {
-        std::thread::sleep(Duration::from_secs(1));
-    }
-    for _ in 0..repeats {
-        let again = posed.bench.run_afresh(run.job.clone())?;
-        let (first, second) =
-            (key.text(), Key::new(question, &again).map_or_else(|why| why, |it| it.text()));
-        ensure!(first == second, "the answer varies between runs\nfirst: {first}\nthen:  {second}");
-    }
-    Ok(())
 }
 
 /// Some endings can be graded but are more often a slip, so `expect` must vouch for them.

@@ -22,6 +22,7 @@ pub struct Lab {
     capacity: usize,
     runs: Results<Run>,
     checks: Results<Checked>,
+    repeats: Results<Vec<Run>>,
 }
 
 /// By the job's JSON. A place is locked while its job runs, so that others who want it wait.
@@ -35,7 +36,8 @@ impl Default for Lab {
 
 impl Lab {
     pub fn remembering(capacity: usize) -> Lab {
-        Lab { capacity, runs: Results::default(), checks: Results::default() }
+        let (runs, checks, repeats) = Default::default();
+        Lab { capacity, runs, checks, repeats }
     }
 
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
@@ -45,11 +47,13 @@ impl Lab {
 
 impl Bench for Lab {
     fn run(&self, job: Job) -> Result<Arc<Run>> {
-        remembered(&self.runs, self.capacity, job, |job| self.run_afresh(job))
+        remembered(&self.runs, self.capacity, job, |job| {
+            Ok(Run { measurement: worker::measure(&job)?, job })
+        })
     }
 
     fn run_afresh(&self, job: Job) -> Result<Run> {
-        Ok(Run { measurement: worker::measure(&job)?, job })
+        Ok(Run { measurement: worker::measure_afresh(&job)?, job })
     }
 
     fn check(&self, job: Job) -> Result<Arc<Checked>> {

@@ -60,7 +60,9 @@ pub fn prepare(limits: &Limits, captured: Option<[OwnedFd; 2]>) -> Result<(), Bo
         scratch_files::enable();
         sandbox::enter().map_err(|cause| {
             format!(
-                "the sandbox is unavailable ({cause}); --no-sandbox runs trusted code without it"
+                "the sandbox is unavailable ({cause}). It needs a Linux kernel with seccomp, as in WSL 2 \
+                 or an x86-64 virtual machine; WSL 1 and emulated containers have none. For code that \
+                 you trust, `asif run` and `asif measure` take --no-sandbox"
             )
         })?;
     }

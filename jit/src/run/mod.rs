@@ -11,6 +11,7 @@ mod cxx;
 pub mod host;
 pub mod library;
 mod loader;
+mod process;
 mod sandbox;
 mod scratch_files;
 mod supervisor;
@@ -18,4 +19,5 @@ mod threads;
 
 pub use child::{Entry, limit};
 pub use loader::Loaded;
+pub use process::in_a_fork;
 pub use supervisor::{End, Outcome, Streams, execute};

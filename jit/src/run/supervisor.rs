@@ -2,6 +2,7 @@
 
 use super::child::{self, Entry};
 use super::crash;
+use super::process::reap;
 use crate::job::Limits;
 use crate::measurement::StopCause;
 use nix::errno::Errno;
@@ -44,8 +45,14 @@ pub enum End {
     },
 }
 
-/// Runs a loaded program to its end. The calling process must have no other threads.
-pub fn execute(entry: &Entry, limits: &Limits, streams: Streams) -> io::Result<Outcome> {
+/// Runs a loaded program to its end, and calls `meanwhile` as it starts. The calling process must
+/// have no other threads.
+pub fn execute(
+    entry: &Entry,
+    limits: &Limits,
+    streams: Streams,
+    meanwhile: fn(),
+) -> io::Result<Outcome> {
     let record = crash::blank_record()?;
     let (mut setup_failure, mut setup_reporter) = io::pipe()?;
     let (readers, writers) = match streams {
@@ -75,6 +82,7 @@ pub fn execute(entry: &Entry, limits: &Limits, streams: Streams) -> io::Result<O
         readers.into_iter().map(|pipe| Capture { pipe: Some(pipe), bytes: Vec::new() }).collect();
     let mut watch =
         Watch { child, limits, captures, started: Instant::now(), computed: Duration::ZERO };
+    meanwhile();
     let (status, breach) = watch.until_the_end(&SignalFd::new(&child_ended)?)?;
     let failure = io::read_to_string(&mut setup_failure)?;
     if !failure.is_empty() {
@@ -127,7 +135,7 @@ impl Watch<'_> {
             let patience =
                 deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             self.collect(Some(child_ended), patience)?;
-            if let Some(status) = self.reap(libc::WNOHANG)? {
+            if let Some(status) = reap(self.child, libc::WNOHANG)? {
                 while self.flood().is_none() && self.collect(None, Some(Duration::ZERO))? {}
                 return Ok((status, self.flood()));
             }
@@ -148,7 +156,7 @@ impl Watch<'_> {
             }
         };
         kill(self.child, Signal::SIGKILL)?;
-        let status = self.reap(0)?.expect("a blocking wait has a result");
+        let status = reap(self.child, 0)?.expect("a blocking wait has a result");
         Ok((status, Some(breach)))
     }
 
@@ -214,13 +222,5 @@ impl Watch<'_> {
             return None;
         }
         Some((StopCause::OutputLimit, format!("the program printed more than {limit} bytes")))
-    }
-
-    fn reap(&self, options: i32) -> nix::Result<Option<ExitStatus>> {
-        let mut status = 0;
-        // SAFETY: the call writes one integer. nix's own wrapper cannot report a real-time signal.
-        let reaped =
-            Errno::result(unsafe { libc::waitpid(self.child.as_raw(), &mut status, options) })?;
-        Ok((reaped != 0).then(|| ExitStatus::from_raw(status)))
     }
 }

@@ -41,7 +41,7 @@ pub fn explain(job: &Job) -> Result<Explanation, Error> {
     let [literal, optimized] = bench.first_runs()?;
     let verdict = if literal == optimized {
         Verdict::Same
-    } else if bench.run(&unoptimized(&bench.job.flags))? != literal {
+    } else if bench.run_literally_again()? != literal {
         Verdict::Unsteady
     } else {
         Verdict::Differs
@@ -89,6 +89,11 @@ impl Bench {
             return Err(Error::Compile(measurement.diagnostics));
         }
         Ok(Behaviour::from(&measurement))
+    }
+
+    fn run_literally_again(&self) -> Result<Behaviour, Error> {
+        let job = Job { flags: unoptimized(&self.job.flags), ..self.job.clone() };
+        Ok(Behaviour::from(&worker::measure_afresh(&job)?))
     }
 
     /// The flags under which the two builds agree, and the lower levels that agree with `-O0`.

@@ -47,6 +47,11 @@ impl iced::SymbolResolver for Resolver {
 }
 
 impl<'a> Disassembler<'a> {
+    /// Has iced build its tables, which takes it longer than listing a snippet does.
+    pub fn warm_up() {
+        std::hint::black_box((iced::Decoder::new(64, &[], 0), iced::GasFormatter::new()));
+    }
+
     /// `image` must have no counters.
     pub fn new(image: &'a Image, linker: &'a Linker) -> Disassembler<'a> {
         let symbol = Rc::default();

@@ -1,0 +1,118 @@
+//! Where workers come from.
+//!
+//! Starting the binary and building the disassembler's tables takes as long as a small job does. So
+//! a nursery, the calling program started again with an empty environment, does that once and forks
+//! a worker for each request. It never reads a request itself, so no worker inherits another's.
+//!
+//! A request is a line on stdin, and the answer is what is printed up to a zero byte. When a worker
+//! fails, its nursery ends too, and whatever they printed is their last words.
+
+use crate::run;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use std::io::{self, BufRead, BufReader, PipeReader, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+pub const ARGUMENT: &str = "--be-asif-worker";
+/// As in a shell, an exit status above this tells of a signal.
+const SIGNALLED: i32 = 128;
+const MOST_IDLE: usize = 64;
+
+static IDLE: Mutex<Vec<Nursery>> = Mutex::new(Vec::new());
+
+pub struct Nursery {
+    process: Child,
+    answers: BufReader<PipeReader>,
+    /// Where it resolves a job's relative paths.
+    folder: Option<PathBuf>,
+    is_kept: bool,
+}
+
+pub enum Reply {
+    Answer(Vec<u8>),
+    Death { signal: Option<i32>, last_words: String },
+}
+
+impl Nursery {
+    /// One that serves a single request.
+    pub fn new() -> io::Result<Nursery> {
+        let (answers, output) = io::pipe()?;
+        let process = Command::new("/proc/self/exe")
+            .arg(ARGUMENT)
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(output.try_clone()?)
+            .stderr(output)
+            .spawn()?;
+        let (answers, folder) = (BufReader::new(answers), std::env::current_dir().ok());
+        Ok(Nursery { process, answers, folder, is_kept: false })
+    }
+
+    /// One that is idle, or else a new one that will be kept.
+    pub fn any() -> io::Result<Nursery> {
+        let folder = std::env::current_dir().ok();
+        let take = || IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        while let Some(mut idle) = take() {
+            if idle.folder == folder && idle.process.try_wait()?.is_none() {
+                return Ok(idle);
+            }
+        }
+        let mut nursery = Nursery::new()?;
+        nursery.is_kept = true;
+        Ok(nursery)
+    }
+
+    /// `request` must be one line.
+    pub fn ask(mut self, request: &str) -> io::Result<Reply> {
+        let input = self.process.stdin.as_mut().expect("stdin is a pipe");
+        let (sent, mut printed) = (writeln!(input, "{request}"), Vec::new());
+        self.answers.read_until(0, &mut printed)?;
+        if sent.is_err() || printed.pop_if(|last| *last == 0).is_none() {
+            let status = self.process.wait()?;
+            let passed_on = status.code().map(|code| code - SIGNALLED).filter(|&it| it > 0);
+            let last_words = String::from_utf8_lossy(&printed).into();
+            return Ok(Reply::Death { signal: status.signal().or(passed_on), last_words });
+        }
+        let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_kept && idle.len() < MOST_IDLE {
+            idle.push(self);
+        }
+        Ok(Reply::Answer(printed))
+    }
+}
+
+impl Drop for Nursery {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+/// Serves until stdin is closed or a worker fails, and gives the exit status.
+pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
+    let (stdin, mut stdout) = (io::stdin(), io::stdout());
+    loop {
+        let mut watched = [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];
+        poll(&mut watched, PollTimeout::NONE)?;
+        if watched[0].revents() != Some(PollFlags::POLLIN) {
+            return Ok(0);
+        }
+        let status = run::in_a_fork(|| work(answer).expect("a worker can talk to its parent"))?;
+        if !status.success() {
+            return Ok(status.signal().map_or(1, |signal| SIGNALLED + signal));
+        }
+        stdout.write_all(&[0]).and_then(|()| stdout.flush())?;
+    }
+}
+
+fn work(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<()> {
+    let (mut request, mut stdout) = (String::new(), io::stdout());
+    io::stdin().read_line(&mut request)?;
+    // The program must find its stdin empty, and not wait for somebody else's request.
+    let (empty, _) = io::pipe()?;
+    nix::unistd::dup2_stdin(empty)?;
+    stdout.write_all(&answer(&request)?).and_then(|()| stdout.flush())
+}
