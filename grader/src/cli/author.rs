@@ -6,7 +6,7 @@ use crate::book::{Edition, Publisher};
 use crate::comparison::{self, Line, Peers};
 use crate::course::{Course, Exercise};
 use crate::lab::{Audit, Lab, Template, scaffold};
-use crate::parallel::in_parallel;
+use crate::parallel::as_they_come;
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::{io::Write, path::Path};
@@ -23,9 +23,6 @@ pub fn new(root: Option<&Path>, name: &str, kind: Option<Template>) -> Result<u8
     writeln!(out, "Next: asif lab check --course {}", course.display())?;
     Ok(0)
 }
-
-/// How many exercises are checked side by side before their results are shown.
-const BATCH: usize = 16;
 
 /// With `compare`, which may be empty, it names the compilers to compare with.
 pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
@@ -48,14 +45,17 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         differing: 0,
         unknown: 0,
     });
-    let audits = exercises.chunks(BATCH).flat_map(|batch| in_parallel(batch, |it| lab.audit(it)));
-    for (exercise, audit) in exercises.iter().zip(audits) {
-        report(&mut out, exercise, &audit)?;
-        if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
-            tally.compare(&mut out, &lab, exercise)?;
+    let show = |audits: &mut dyn Iterator<Item = Audit>| {
+        for (exercise, audit) in exercises.iter().zip(audits) {
+            report(&mut out, exercise, &audit)?;
+            if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
+                tally.compare(&mut out, &lab, exercise)?;
+            }
+            faults.extend(audit.faults.iter().map(ToString::to_string));
         }
-        faults.extend(audit.faults.iter().map(ToString::to_string));
-    }
+        anyhow::Ok(())
+    };
+    as_they_come(&exercises, |exercise| lab.audit(exercise), show)?;
     for quiz in quizzes {
         let (questions, points) = (counted(quiz.length(), "question"), quiz.total());
         let summary = format!("quiz “{}”: {questions}, {}", quiz.title, counted(points, "point"));
