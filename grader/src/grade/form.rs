@@ -7,7 +7,7 @@ use super::assembly::Assembly;
 use super::{Bench, Graded, Judgement, Key, Posed, Run, Value};
 use anyhow::Result;
 use asif_jit::{Job, checking::Checked};
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 impl Posed<'_> {
     /// An invalid judgement, with any messages from the compiler, if `answer` is malformed.
@@ -42,9 +42,7 @@ struct CompilerOnly<'a>(&'a dyn Bench);
 struct Compiles;
 
 impl Bench for CompilerOnly<'_> {
-    fn run(&self, mut job: Job) -> Result<Arc<Run>> {
-        job.limits.time = Some(Duration::from_millis(1));
-        job.probes.clear();
+    fn run(&self, job: Job) -> Result<Arc<Run>> {
         self.0.run(job)
     }
 

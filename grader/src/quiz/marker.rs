@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use asif_jit::measurement::{Status, StopCause};
 use asif_jit::{Job, checking::Checked};
 use std::cell::Cell;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 const SUBMITTED_MEMORY_BYTES: u64 = 1 << 30;
 const SUBMITTED_COMPILER_SECONDS: u64 = 20;
@@ -79,7 +79,8 @@ impl Marker {
         let explain =
             |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
         if quiz.feedback != Feedback::Immediate {
-            let flaw = answers.last().map(|last| self.flaw(item, &last.canonical(item)));
+            let flaw =
+                answers.last().map(|last| self.flaw(item, &last.canonical(item), Pace::Hasty));
             let flaw = flaw.transpose()?.flatten().map(explain);
             let verdict = flaw.as_ref().map(|_| Verdict::Invalid);
             return Ok(Standing { verdict, flaw, attempts_left: None });
@@ -174,10 +175,10 @@ impl Marker {
     }
 
     fn attempt(&self, quiz: &Quiz, item: &Item, answer: String) -> Result<Attempt> {
-        let (outcome, credit, graded) = if let Some(flaw) = self.flaw(item, &answer)? {
+        let (outcome, credit, graded) = if let Some(flaw) = self.flaw(item, &answer, Pace::Full)? {
             (Outcome::Unreadable, 0.0, Some(flaw))
         } else if item.question.is_task() {
-            let bench = Leash::new(&self.submitted, &answer);
+            let bench = Leash::new(&self.submitted, &answer, Pace::Full);
             let graded = bench.pose(item).grade(&answer)?;
             match graded.judgement {
                 Judgement::Correct => (Outcome::Correct, 1.0, Some(graded)),
@@ -197,11 +198,11 @@ impl Marker {
         Ok(Attempt { answer, outcome, credit, graded })
     }
 
-    fn flaw(&self, item: &Item, answer: &str) -> Result<Option<Graded>> {
+    fn flaw(&self, item: &Item, answer: &str, pace: Pace) -> Result<Option<Graded>> {
         if !item.question.is_task() {
             return self.keys.pose(&item.variant, &item.question).flaw(answer);
         }
-        match Leash::new(&self.submitted, answer).pose(item).flaw(answer) {
+        match Leash::new(&self.submitted, answer, pace).pose(item).flaw(answer) {
             Err(error) if error.is::<Exhausted>() => Ok(Some(Graded::invalid(error.to_string()))),
             flaw => flaw,
         }
@@ -234,7 +235,16 @@ fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
 struct Leash<'a> {
     lab: &'a Lab,
     answer: &'a str,
+    pace: Pace,
     ran_away: Cell<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// It only matters whether the code compiles, so it is stopped at once.
+    Hasty,
+    /// The run is one that grading will ask for, and the lab remembers it.
+    Full,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -242,15 +252,19 @@ struct Leash<'a> {
 struct Exhausted;
 
 impl<'a> Leash<'a> {
-    fn new(lab: &'a Lab, answer: &'a str) -> Leash<'a> {
-        Leash { lab, answer: answer.trim(), ran_away: Cell::new(false) }
+    fn new(lab: &'a Lab, answer: &'a str, pace: Pace) -> Leash<'a> {
+        Leash { lab, answer: answer.trim(), pace, ran_away: Cell::new(false) }
     }
 
     fn pose(&'a self, item: &'a Item) -> Posed<'a> {
         Posed { variant: &item.variant, question: &item.question, bench: self }
     }
 
-    fn shorten(mut job: Job) -> Job {
+    fn shorten(&self, mut job: Job) -> Job {
+        if self.pace == Pace::Hasty {
+            job.limits.time = Some(Duration::from_millis(1));
+            job.probes.clear();
+        }
         job.limits.memory_bytes = SUBMITTED_MEMORY_BYTES;
         job.limits.compiler_seconds = SUBMITTED_COMPILER_SECONDS;
         job
@@ -259,7 +273,7 @@ impl<'a> Leash<'a> {
 
 impl Bench for Leash<'_> {
     fn run(&self, job: Job) -> Result<Arc<Run>> {
-        let run = self.lab.run(Leash::shorten(job))?;
+        let run = self.lab.run(self.shorten(job))?;
         if run.measurement.stop.as_ref().is_some_and(|it| it.cause == StopCause::CompilerLimit) {
             return Err(Exhausted.into());
         }
@@ -272,7 +286,7 @@ impl Bench for Leash<'_> {
     }
 
     fn run_afresh(&self, job: Job) -> Result<Run> {
-        self.lab.run_afresh(Leash::shorten(job))
+        self.lab.run_afresh(self.shorten(job))
     }
 
     fn check(&self, job: Job) -> Result<Arc<Checked>> {
