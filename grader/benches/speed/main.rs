@@ -1,8 +1,9 @@
 //! Runs asif beside tcc, gcc and valgrind, checks that their outputs agree, and prints ratios.
 //!
-//! `cargo bench -p asif --bench speed [-- snippet|kernels|scaling]`. It needs those three tools and
+//! `cargo bench -p asif --bench speed [-- snippet|kernels|scaling|grading]`. It needs those three tools and
 //! GNU `time`. `ASIF` names another binary to measure.
 
+mod grading;
 mod timing;
 
 use std::fs;
@@ -29,6 +30,7 @@ fn main() {
         ("snippet", Bench::snippet as fn(&Bench)),
         ("kernels", Bench::kernels),
         ("scaling", Bench::scaling),
+        ("grading", Bench::grading),
     ];
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|it| it == name) {
@@ -62,10 +64,8 @@ impl Bench {
         );
 
         let (gcc, program) = self.gcc(&source);
-        let callgrind =
-            Contender::new("valgrind", ["--tool=callgrind", "--callgrind-out-file=/dev/null"]);
         let [measure, gcc, callgrind] =
-            race([self.asif("measure", &source).with("--json"), gcc, callgrind.with(program)], 10);
+            race([self.asif("measure", &source).with("--json"), gcc, callgrind(&program)], 20);
         assert_eq!(printed(&measure.stdout), callgrind.stdout);
         let ratio = (gcc.seconds + callgrind.seconds) / measure.seconds;
         println!(
@@ -118,6 +118,10 @@ impl Bench {
             );
         }
     }
+}
+
+fn callgrind(program: &Path) -> Contender {
+    Contender::new("valgrind", ["--tool=callgrind", "--callgrind-out-file=/dev/null"]).with(program)
 }
 
 /// What the program printed, from the JSON of `asif measure`.

@@ -23,7 +23,7 @@ impl Contender {
         self
     }
 
-    fn run(&self) -> Output {
+    pub fn run(&self) -> Output {
         let output = Command::new(&self.0[0]).args(&self.0[1..]).output();
         let output = output.unwrap_or_else(|error| panic!("cannot run {:?}: {error}", self.0[0]));
         assert!(
