@@ -13,8 +13,8 @@
 #define __TIME__ "00:00:00"
 #define __TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
 
-/* `__GNUC__` is left out. Portable programs take it as leave to use `__int128`, inline assembly and
-   computed gotos, and without it they fall back to standard C. */
+/* `__GNUC__` is left out. Portable programs take it as leave to use `__int128` and inline
+   assembly, and without it they fall back to standard C. */
 #define __VERSION__ "asif"
 #define __USER_LABEL_PREFIX__
 

@@ -10,6 +10,8 @@ pub const EXPRESSION_HEIGHT: u32 = 16_000;
 pub const TYPE_PARTS: u16 = 4_000;
 /// The elements that the range designators of one initializer may add to it.
 pub const REPEATED_ELEMENTS: u64 = 1 << 20;
+/// One function's computed `goto`s, times the labels that they may lead to.
+pub const COMPUTED_JUMPS: usize = 1 << 20;
 /// The bytes of one frame, and of all the static objects of a unit together.
 pub const STORAGE_BYTES: u64 = 1 << 30;
 /// The bytes of a type. Bit offsets into it still fit in 64 bits.

@@ -279,6 +279,8 @@ pub enum StatementKind {
         statement: Box<Statement>,
     },
     Goto(Identifier),
+    /// `goto *address;`
+    ComputedGoto(Box<Expression>),
     Break,
     Continue,
     Return(Option<Box<Expression>>),
@@ -358,6 +360,8 @@ pub enum ExpressionKind {
         postfix: bool,
     },
     Unary(UnaryOperator, Box<Expression>),
+    /// `&&label`
+    LabelAddress(Identifier),
     Sizeof(Operand),
     Alignof(Operand),
     Cast(Box<TypeName>, Box<Expression>),

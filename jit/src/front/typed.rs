@@ -25,6 +25,13 @@ entity_impl!(LocalId, "local");
 pub struct LabelId(u32);
 entity_impl!(LabelId, "label");
 
+impl LabelId {
+    /// What `&&label` gives: a number that is not null, for a computed `goto` to switch on.
+    pub fn address(self) -> i64 {
+        i64::from(self.0) + 1
+    }
+}
+
 /// A scalar that is computed once and used later. It is never in memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TemporaryId(u32);
@@ -91,6 +98,8 @@ pub struct Function {
     pub end: Moment,
     /// Its static variables.
     pub statics: Vec<GlobalId>,
+    /// Where its computed `goto`s may lead.
+    pub addressed_labels: Vec<LabelId>,
     /// What to evaluate on every way out, when the variables have gone.
     pub epilogue: Vec<Expression>,
     /// A variable that lives where the result goes. Every `return` in its scope returns it.
@@ -120,7 +129,7 @@ pub struct Local {
 pub struct Label {
     pub name: Name,
     pub moment: Moment,
-    /// Whether a `goto` names it.
+    /// Whether a `goto` or a `&&` names it.
     pub is_used: bool,
 }
 
@@ -149,6 +158,10 @@ pub enum Statement {
         label: LabelId,
         from: Moment,
         span: Span,
+    },
+    ComputedGoto {
+        address: Expression,
+        from: Moment,
     },
     Break(Span),
     Continue(Span),

@@ -35,3 +35,15 @@ void f(void) { for (int i;;) {} i; } // error: `i` is not declared
 int f(void) { return; } // error: needs a value
 
 void f(void) { return 1; } // error: cannot return a value
+
+void *f(void) { return &&nowhere; } // error: has no label `nowhere`
+
+void *p = &&outside; // error: only a function can take a label's address
+
+void f(double d) { goto *d; } // error: `goto *` needs a pointer
+
+void f(void *p, int n) {
+    goto *p; // error: cannot enter the scope of `a`
+    int a[n];
+    inside: p = &&inside;
+}

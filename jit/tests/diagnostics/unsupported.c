@@ -26,10 +26,6 @@ void f(void) { asm goto("" :::: out); out:; } // error: `asm goto`
 
 void f(void) { register int x asm("rax"); } // error: choosing a register
 
-void f(void *p) { goto *p; } // error: computed `goto`
-
-void f(void) { here: (void)&&here; } // error: address of a label
-
 void f(void) { void g(void) {} } // error: nested functions
 
 void f(int n) { struct { int a[n]; } x; } // error: variable-length array in a struct

@@ -43,6 +43,7 @@ impl Checker<'_> {
             Member { object, member, arrow } => self.member_access(object, member, *arrow, span),
             Step { op, target, postfix } => self.step(*op, target, *postfix, span),
             Unary(op, operand) => self.unary(*op, operand, span),
+            LabelAddress(label) => self.label_address(label, span),
             Sizeof(operand) => self.sizeof(operand, span),
             Alignof(operand) => self.alignof(operand, span),
             Cast(ty, operand) => self.cast_expression(ty, operand, span),

@@ -51,11 +51,12 @@ impl Checker<'_> {
         self.function = Some(current);
         let first_local = self.unit.locals.next_key();
         let body = self.scoped(|checker| checker.function_body(prototype, body))?;
-        self.resolve_gotos()?;
+        let addressed_labels = self.resolve_gotos()?;
         self.warn_about_variables(first_local);
         let statics = self.function.take().map(|current| current.statics).unwrap_or_default();
         let (end, epilogue) = (self.jumps.tick(), Vec::new());
-        let function = Function { parameters, body, end, statics, epilogue, result: None };
+        let function =
+            Function { parameters, body, end, statics, addressed_labels, epilogue, result: None };
         self.unit.globals[id].definition = Some(Definition::Function(function));
         Ok(())
     }

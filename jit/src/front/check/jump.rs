@@ -3,14 +3,18 @@
 //! Every declaration that a jump could skip is a guard, and points to the guard that was in scope
 //! before it. A jump skips exactly the guards that are in scope at its target and not at its start.
 
-use super::{Checker, conflict, error};
+use super::conversion::convert;
+use super::{Checker, conflict, error, require};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::flags::AutoInit;
+use crate::front::limits;
 use crate::front::scopes::Scopes;
 use crate::front::syntax::{self, Identifier};
-use crate::front::typed::{Label, LabelId, LocalId, Moment, Statement, Unit};
+use crate::front::typed::{Expression, Label, LabelId, LocalId, Moment, Statement, Unit};
+use crate::front::types::{Integer, Type};
 use crate::source::{Name, Span};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub enum Guarded {
@@ -50,6 +54,9 @@ pub struct Jumps {
     /// Each label that has been placed, and the innermost guard there.
     placed: FxHashMap<LabelId, (Span, Option<usize>)>,
     gotos: Vec<(LabelId, Moment, Span)>,
+    /// Each of these may lead to any label whose address is taken.
+    computed_gotos: Vec<(Moment, Span)>,
+    addressed: BTreeMap<LabelId, Span>,
     /// How many loops enclose this point.
     pub loops: u32,
     pub switches: Vec<super::statement::Cases>,
@@ -158,17 +165,52 @@ impl Checker<'_> {
         Statement::Goto { label, from, span }
     }
 
-    /// Checks the function's gotos, now that all its labels are known.
-    pub(super) fn resolve_gotos(&mut self) -> Result<()> {
+    pub(super) fn label_address(&mut self, target: &Identifier, span: Span) -> Result<Expression> {
+        require!(self.function.is_some(), span, "only a function can take a label's address");
+        let label = self.named_label(&target.name);
+        self.unit.labels[label].is_used = true;
+        self.jumps.addressed.entry(label).or_insert(target.span);
+        let number = Expression::integer(label.address().into(), Integer::Long, span);
+        Ok(convert(number, Type::void().pointer()))
+    }
+
+    pub(super) fn computed_goto(&mut self, address: &syntax::Expression) -> Result<Statement> {
+        let address = match self.is_cxx() {
+            true => self.full(|checker| checker.value(address)),
+            false => self.value(address),
+        }?;
+        let (ty, span, from) = (&address.ty, address.span, self.jumps.tick());
+        require!(ty.is_pointer(), span, "`goto *` needs a pointer, not `{ty}`");
+        self.jumps.computed_gotos.push((from, span));
+        Ok(Statement::ComputedGoto { address: convert(address, Integer::Long), from })
+    }
+
+    /// Checks the function's gotos, now that all its labels are known. Gives those whose addresses
+    /// it takes.
+    pub(super) fn resolve_gotos(&mut self) -> Result<Vec<LabelId>> {
         for (label, from, span) in std::mem::take(&mut self.jumps.gotos) {
-            let Some(&(_, guard)) = self.jumps.placed.get(&label) else {
-                let name = &self.unit.labels[label].name;
-                return error(span, format!("this function has no label `{name}`"));
-            };
-            self.jump(from, guard, span)?;
+            self.jump(from, self.guard_at(label, span)?, span)?;
         }
-        self.jumps.set_aside();
-        Ok(())
+        let guards = self.jumps.addressed.iter().map(|(&label, &span)| self.guard_at(label, span));
+        let (guards, limit) = (guards.collect::<Result<Vec<_>>>()?, limits::COMPUTED_JUMPS);
+        for (count, (from, span)) in (1..).zip(std::mem::take(&mut self.jumps.computed_gotos)) {
+            require!(
+                count * guards.len() <= limit,
+                span,
+                "the computed `goto`s here have more than {limit} ways to go, asif's limit"
+            );
+            guards.iter().try_for_each(|&guard| self.jump(from, guard, span))?;
+        }
+        Ok(self.jumps.set_aside().addressed.into_keys().collect())
+    }
+
+    /// The innermost guard at a label that is named at `span`.
+    fn guard_at(&self, label: LabelId, span: Span) -> Result<Option<usize>> {
+        let name = &self.unit.labels[label].name;
+        match self.jumps.placed.get(&label) {
+            Some(&(_, guard)) => Ok(guard),
+            None => error(span, format!("this function has no label `{name}`")),
+        }
     }
 
     /// Checks a jump to a place where `innermost` is the innermost guard.

@@ -53,6 +53,7 @@ impl Checker<'_> {
             StatementKind::Switch { value, body } => self.scoped(|it| it.switch(value, body)),
             StatementKind::Loop(syntax) => self.scoped(|it| it.loop_statement(syntax, span)),
             StatementKind::Goto(target) => Ok(self.goto(target, span)),
+            StatementKind::ComputedGoto(address) => self.computed_goto(address),
             StatementKind::Break if self.jumps.loops == 0 && self.jumps.switches.is_empty() => {
                 error(span, "this `break` is not inside a loop or a `switch`")
             }

@@ -38,6 +38,8 @@ pub struct Lowering<'a> {
     pub slots: FxHashMap<LocalId, Value>,
     pub temporaries: FxHashMap<TemporaryId, Value>,
     pub labels: FxHashMap<LabelId, Block>,
+    /// For some labels, the block that computed `goto`s choose among them in, and its phi.
+    pub dispatches: FxHashMap<Vec<LabelId>, (Block, Value)>,
     pub cleanups: Vec<(LocalId, Cleanup)>,
     /// Where the innermost full expression began: the block, and its last instruction then.
     pub full_start: Option<(Block, Option<Value>)>,
@@ -85,6 +87,7 @@ impl<'a> Lowering<'a> {
             slots: FxHashMap::default(),
             temporaries: FxHashMap::default(),
             labels: FxHashMap::default(),
+            dispatches: FxHashMap::default(),
             cleanups: Vec::new(),
             full_start: None,
             breaks: Vec::new(),

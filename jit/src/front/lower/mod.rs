@@ -10,6 +10,7 @@ mod atomic;
 mod auto_init;
 mod bit_field;
 mod call;
+mod computed_goto;
 mod condition;
 mod expression;
 mod function;

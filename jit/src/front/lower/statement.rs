@@ -65,7 +65,7 @@ impl Lowering<'_> {
         self.clean_up((depth..self.cleanups.len()).rev(), span);
     }
 
-    fn clean_up(&mut self, pending: impl Iterator<Item = usize>, span: Span) {
+    pub fn clean_up(&mut self, pending: impl Iterator<Item = usize>, span: Span) {
         for index in pending {
             let (id, cleanup) = self.cleanups[index];
             match cleanup {
@@ -103,6 +103,7 @@ impl Lowering<'_> {
                 self.enter(block, *span);
             }
             Statement::Goto { label, from, span } => self.goto(*label, *from, *span),
+            Statement::ComputedGoto { address, from } => self.computed_goto(address, *from),
             Statement::Break(span) => self.exit(self.breaks[self.breaks.len() - 1], *span),
             Statement::Continue(span) => self.exit(self.continues[self.continues.len() - 1], *span),
             Statement::Return(value, span) => self.return_statement(value.as_ref(), *span),
@@ -249,15 +250,19 @@ impl Lowering<'_> {
         cases
     }
 
-    fn label(&mut self, label: LabelId) -> Block {
+    pub fn label(&mut self, label: LabelId) -> Block {
         let name = &self.unit.labels[label].name;
         *self.labels.entry(label).or_insert_with(|| self.function.add_block(name.clone()))
     }
 
-    fn goto(&mut self, label: LabelId, from: Moment, span: Span) {
+    /// How many of the pending cleanups are still pending at a label.
+    pub fn depth_at(&self, label: LabelId) -> usize {
         let (arrival, locals) = (self.unit.labels[label].moment, &self.unit.locals);
-        let depth = self.cleanups.partition_point(|(id, _)| locals[*id].scope.contains(&arrival));
-        self.unwind(depth, span);
+        self.cleanups.partition_point(|(id, _)| locals[*id].scope.contains(&arrival))
+    }
+
+    fn goto(&mut self, label: LabelId, from: Moment, span: Span) {
+        self.unwind(self.depth_at(label), span);
         self.auto_initialize_bypassed(from);
         let target = self.label(label);
         self.terminate(Op::Jump(target), span);

@@ -99,8 +99,8 @@ impl Parser {
             ExpressionKind::Sizeof(self.measured()?)
         } else if self.word() == "_Alignof" {
             ExpressionKind::Alignof(self.measured()?)
-        } else if self.at("&&") && self.is_name(self.peek_at(1)) {
-            return self.error("asif does not support computed `goto` or the address of a label");
+        } else if self.is_name(self.peek_at(1)) && self.eat("&&") {
+            ExpressionKind::LabelAddress(self.identifier()?)
         } else {
             let kind = self.primary()?;
             return self.postfix(self.finish(start, kind));

@@ -105,10 +105,10 @@ impl Parser {
         } else if self.eat("return") {
             StatementKind::Return(self.expression_before(";")?.map(Box::new))
         } else if self.eat("goto") {
-            if self.at("*") {
-                return self.error("asif does not support computed `goto`");
+            match self.eat("*") {
+                true => StatementKind::ComputedGoto(Box::new(self.expression()?)),
+                false => StatementKind::Goto(self.identifier()?),
             }
-            StatementKind::Goto(self.identifier()?)
         } else if self.word() == "__asm__" {
             StatementKind::Asm(self.asm()?)
         } else {

@@ -126,7 +126,7 @@ impl Checker<'_> {
             }
             checker.statements(&written.block.statements, &mut statements)
         })?;
-        self.resolve_gotos()?;
+        let addressed_labels = self.resolve_gotos()?;
         self.warn_about_variables(first_local);
         if self.cxx.routines[&id].infers_result {
             self.set_result(id, Type::void());
@@ -142,6 +142,7 @@ impl Checker<'_> {
             body,
             end: self.jumps.tick(),
             statics,
+            addressed_labels,
             epilogue,
             result: self.cxx.returns.in_place(),
         })

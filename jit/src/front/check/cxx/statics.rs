@@ -330,9 +330,10 @@ impl Checker<'_> {
             has_prototype: true,
         };
         let id = self.new_global(Some(name), ty.into(), Linkage::Internal, span);
-        let (body, end, (statics, epilogue, result)) =
+        let (body, end, (statics, addressed_labels, epilogue, result)) =
             (Block { statements, end: span }, self.jumps.tick(), Default::default());
-        let function = Function { parameters: locals, body, end, statics, epilogue, result };
+        let function =
+            Function { parameters: locals, body, end, statics, addressed_labels, epilogue, result };
         self.unit.globals[id].definition = Some(Definition::Function(function));
         id
     }

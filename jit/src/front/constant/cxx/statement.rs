@@ -57,6 +57,9 @@ impl Evaluator<'_> {
                 return Ok(Flow::Return);
             }
             Statement::Goto { span, .. } => return self.stop(*span, "it has a `goto`"),
+            Statement::ComputedGoto { address, .. } => {
+                return self.stop(address.span, "it has a `goto`");
+            }
             Statement::Asm(asm) => return self.stop(asm.span, "it has an `asm` statement"),
             Statement::Once(once) => return self.stop(once.span, "it has a static variable"),
             Statement::Allocate(_, size) => return Err(size.span),
