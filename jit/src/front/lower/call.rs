@@ -43,10 +43,19 @@ impl Lowering<'_> {
         into: Option<(&Place, Destination)>,
         span: Span,
     ) -> Value {
-        let convention = Convention::new(ty, arguments.iter().map(|argument| &argument.ty));
+        let mut convention = Convention::new(ty, arguments.iter().map(|argument| &argument.ty));
+        let function = callee.ty.pointee().and_then(Type::function);
+        if let Some(function) = function.filter(|function| function.variadic) {
+            // `va_arg` finds an argument by rounding up its address, so its offset must agree.
+            for passing in convention.arguments.iter_mut().skip(function.parameters.len()) {
+                if let Passing::Memory(layout) = passing {
+                    layout.align = layout.align.min(abi::STACK_ALIGNMENT);
+                }
+            }
+        }
         let global = callee.addressed_global().map(|id| &self.unit.globals[id]);
         let is_defined_here = global.is_some_and(|global| global.definition.is_some());
-        let variadic = callee.ty.pointee().and_then(Type::function).is_some_and(|function| {
+        let variadic = function.is_some_and(|function| {
             let own = global.and_then(|global| global.ty.function()).filter(|_| is_defined_here);
             function.variadic || (!function.has_prototype && own.is_none_or(|own| own.variadic))
         });
@@ -226,7 +235,7 @@ impl Lowering<'_> {
         let mut code = self.at(span);
         let cursor = code.offset(list, STACK_AREA);
         let mut address = code.load(ir::Type::Ptr, cursor, Access::default());
-        let align = Type { aligned: None, ..ty.clone() }.align();
+        let align = Type { aligned: None, ..ty.clone() }.align().min(abi::STACK_ALIGNMENT);
         if align > 8 {
             let (zero, bits) = (
                 code.function.zero(ir::Type::I64),

@@ -3,7 +3,7 @@
 //! Code that cannot run is lowered like any other, into blocks that are removed at the end. The one
 //! difference is that it brings no symbol into the module.
 
-use super::abi::{Convention, Passing};
+use super::abi::{Convention, Passing, STACK_ALIGNMENT};
 use super::place::Place;
 use super::statement::{Cleanup, Exit};
 use super::{SymbolTable, layout, variable_layout};
@@ -138,6 +138,10 @@ impl<'a> Lowering<'a> {
                 self.function.set_name(value, name.clone());
             }
             match passing {
+                Passing::Memory(layout) if layout.align > STACK_ALIGNMENT => {
+                    let place = Place::fresh(self.allocate(*id, true), &local.ty, local.span);
+                    self.copy(&place, values[0], false);
+                }
                 Passing::Memory(_) => self.name_slot(*id, values[0]),
                 Passing::Pieces(pieces) => {
                     let slot = self.allocate(*id, true);
