@@ -310,6 +310,8 @@ pub struct Update {
 #[derive(Clone, Copy, Debug)]
 pub enum Intrinsic {
     Unary(ir::UnaryOp),
+    /// So many low bits of a 64-bit integer, extended again. The value counts as a bit-field's.
+    Narrow(u32),
     /// The bits of a `double`.
     Bits,
     /// Whether the exact result on two integers of any types lies outside this type.

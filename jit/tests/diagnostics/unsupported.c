@@ -34,3 +34,6 @@ void f(void) { __builtin_apply_args(); } // error: the builtin `__builtin_apply_
 
 _Atomic long double x;
 void f(void) { x = 1; } // error: only to objects of 1, 2, 4 or 8 bytes
+
+struct { int small : 3; } s;
+int f(int x) { return __builtin_add_overflow_p(x, 1, s.small); } // error: a bit-field here

@@ -1,6 +1,7 @@
 //! The `__builtin_` functions. Most are spelled out here with ordinary operators, so they fold and
 //! optimize like any other expression.
 
+use super::bit_field::bit_width;
 use super::call::count_of_arguments;
 use super::conversion::{Purpose, balance, convert};
 use super::expression::sequence;
@@ -341,6 +342,11 @@ impl Checker<'_> {
                 format!("the result must be an integer, not `{}`", target.ty),
             );
         };
+        require!(
+            bit_width(&target).is_none(),
+            target.span,
+            "asif does not support a bit-field here"
+        );
         if stores {
             require_modifiable(&target)?;
             let wrapping =

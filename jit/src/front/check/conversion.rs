@@ -1,5 +1,6 @@
 //! Conversions (C17 6.3): from objects to values, between types, and as if by assignment.
 
+use super::bit_field::bit_width;
 use super::{Checker, error, require};
 use crate::diagnostic::Result;
 use crate::front::constant::fold;
@@ -47,15 +48,6 @@ pub fn promoted_type(value: &Expression) -> Type {
         _ => integer.promoted(),
     }
     .into()
-}
-
-fn bit_width(value: &Expression) -> Option<u32> {
-    match &value.kind {
-        ExpressionKind::Load(object) | ExpressionKind::Assign(object, _) => bit_width(object),
-        ExpressionKind::Sequence(_, result) => bit_width(result),
-        ExpressionKind::Update(update) => bit_width(&update.target),
-        _ => value.bit_field().map(|field| field.width),
-    }
 }
 
 /// The usual arithmetic conversions, of two arithmetic values.

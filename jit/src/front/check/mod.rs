@@ -5,6 +5,7 @@
 
 mod atomic;
 mod attribute;
+mod bit_field;
 mod builtin;
 mod call;
 mod conversion;

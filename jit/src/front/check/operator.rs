@@ -1,5 +1,6 @@
 //! What each operator accepts and gives (C17 6.5.3 to 6.5.16).
 
+use super::bit_field::narrow;
 use super::conversion::{
     Purpose, balance, convert, is_null, promote, promoted_type, require_lock_free,
 };
@@ -135,6 +136,7 @@ impl Checker<'_> {
             return self.address_of(operand, span);
         }
         let value = self.load(operand)?;
+        let odd = self.odd_width([&value]);
         Ok(match op {
             UnaryOperator::Dereference => dereference(value, span)?,
             UnaryOperator::Not if value.ty.is_scalar() => {
@@ -142,11 +144,12 @@ impl Checker<'_> {
             }
             UnaryOperator::Plus if value.ty.is_arithmetic() => promote(value),
             UnaryOperator::Complement if value.ty.is_integer() => {
-                arithmetic_with(BitXor, promote(value), -1, span)
+                narrow(arithmetic_with(BitXor, promote(value), -1, span), odd)
             }
             UnaryOperator::Negate if value.ty.is_arithmetic() => {
-                let ty = promoted_type(&value);
-                fold(Expression::new(ExpressionKind::Negate(Box::new(promote(value))), ty, span))
+                let (ty, kind) =
+                    (promoted_type(&value), ExpressionKind::Negate(Box::new(promote(value))));
+                narrow(fold(Expression::new(kind, ty, span)), odd)
             }
             _ => return error(span, format!("`{op}` cannot be applied to `{}`", value.ty)),
         })
@@ -207,11 +210,13 @@ impl Checker<'_> {
                 )
             }
             ShiftLeft | ShiftRight if both(Type::is_integer) => {
-                arithmetic(op, promote(left), promote(right), span)
+                let odd = self.odd_width([&left]);
+                narrow(arithmetic(op, promote(left), promote(right), span), odd)
             }
             _ if both(Type::is_integer) || (takes_floats && both(Type::is_arithmetic)) => {
-                let (left, right) = balance(left, right);
-                arithmetic(op, left, right, span)
+                let odd = self.odd_width([&left, &right]);
+                let (left, right) = balance(narrow(left, odd), narrow(right, odd));
+                narrow(arithmetic(op, left, right, span), odd.filter(|_| !op.compares()))
             }
             Add | Subtract if first.is_pointer() && second.is_integer() => {
                 offset(op, left, right, span)?
@@ -279,8 +284,9 @@ impl Checker<'_> {
         let otherwise = self.value(otherwise)?;
         let (first, second) = (&then.ty, &otherwise.ty);
         let ty = if first.is_arithmetic() && second.is_arithmetic() {
-            let (then, otherwise) = balance(then, otherwise);
-            return Ok(sequence(effects, choice(test, then, otherwise, span)));
+            let odd = self.odd_width([&then, &otherwise]);
+            let (then, otherwise) = balance(narrow(then, odd), narrow(otherwise, odd));
+            return Ok(sequence(effects, narrow(choice(test, then, otherwise, span), odd)));
         } else if first.is_void() || second.is_void() {
             Type::void()
         } else if [first, second].iter().all(|ty| ty.is_pointer() || ty.is_integer()) {
@@ -361,7 +367,8 @@ impl Checker<'_> {
     ) -> Result<Expression> {
         let mut effects = Vec::new();
         let operand = if operand.ty.is_scalar() {
-            self.bind(promote(operand), &mut effects)
+            let odd = self.odd_width([&operand]);
+            narrow(self.bind(promote(operand), &mut effects), odd)
         } else {
             operand
         };
@@ -386,7 +393,8 @@ impl Checker<'_> {
             target.ty.unqualified(),
             target.span,
         );
-        let new = compute(self, convert(old, promoted_type(&target)))?;
+        let old = narrow(convert(old, promoted_type(&target)), self.odd_width([&target]));
+        let new = compute(self, old)?;
         let value = self.convert_for(Purpose::Assignment, new, &target.ty)?;
         Ok(Update { target, previous, value, yields_previous: false, order: None })
     }

@@ -168,6 +168,9 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluation<Option<Number>> {
         Ok(match (which, operands) {
             (Intrinsic::Unary(op), [operand]) => self.number(operand)?.unary(op, &operand.ty),
+            (Intrinsic::Narrow(width), [operand]) => {
+                Some(self.number(operand)?.narrow(width, &operand.ty))
+            }
             (Intrinsic::Bits, [operand]) => {
                 Some(Number::Integer(self.number(operand)?.bits() as _))
             }

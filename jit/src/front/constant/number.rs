@@ -60,6 +60,16 @@ impl Number {
         })
     }
 
+    /// The low `width` bits of an integer, extended as its type is.
+    pub fn narrow(self, width: u32, ty: &Type) -> Number {
+        let (raised, spare) = (self.bits() << (128 - width), 128 - width);
+        Number::Integer(if ty.is_signed() {
+            raised as i128 >> spare
+        } else {
+            (raised >> spare) as i128
+        })
+    }
+
     pub fn negate(self, ty: &Type) -> Option<Number> {
         Some(match self {
             Number::Integer(value) => Number::Integer(range(ty).wrap(-value)),

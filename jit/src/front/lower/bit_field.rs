@@ -36,7 +36,7 @@ pub fn shifted(code: &mut Builder, op: BinaryOp, value: Value, count: u32) -> Va
 }
 
 /// The `width` bits of `value` from `start` on, extended to the type that `value` has.
-fn extract(code: &mut Builder, value: Value, start: u32, width: u32, signed: bool) -> Value {
+pub fn extract(code: &mut Builder, value: Value, start: u32, width: u32, signed: bool) -> Value {
     let above = code.function[value].ty.bits() - start - width;
     if signed {
         let raised = shifted(code, BinaryOp::Shl, value, above);

@@ -1,5 +1,6 @@
 //! The builtins that the checker could not spell out with operators.
 
+use super::bit_field::extract;
 use super::expression::binary_op;
 use super::function::Lowering;
 use super::{integer_type, value_type};
@@ -27,6 +28,9 @@ impl Lowering<'_> {
             operands[objects..].iter().map(|operand| self.value(operand)).collect();
         let op = match which {
             Intrinsic::Unary(op) => Op::Unary { op, value: values[0] },
+            Intrinsic::Narrow(width) => {
+                return extract(&mut self.at(span), values[0], 0, width, ty.is_signed());
+            }
             Intrinsic::Bits => Op::Cast { op: CastOp::Bitcast, value: values[0] },
             Intrinsic::VaStart => Op::VaStart(values[0]),
             Intrinsic::Fence(order) => Op::Fence(order),
