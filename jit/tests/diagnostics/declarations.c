@@ -161,3 +161,13 @@ void f(int *) __attribute__((must_write(2))); // error: has no parameter 2
 void f(const int *) __attribute__((must_write(1))); // error: writable type
 
 void f(int *) __attribute__((must_write_if_true(1))); // error: returns an integer or a pointer
+
+int g(void) __attribute__((alias("f"))); // error: this file does not define `f`
+
+int x;
+int g(void) __attribute__((alias("x"))); // error: another kind of thing
+
+int x;
+int y __attribute__((alias("x"))) = 1; // error: cannot also be a definition
+
+int g(void) __attribute__((alias(f))); // error: must be a string

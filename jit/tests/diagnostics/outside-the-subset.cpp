@@ -69,3 +69,5 @@ decltype(auto) f() { return 1; } // error: `decltype(auto)` is outside
 int g(); thread_local int n = g(); // error: `thread_local` global
 
 void f() { co_return; } // error: a coroutine is outside
+
+__attribute__((weak)) int f() { return 1; } // error: the attribute `weak`

@@ -18,7 +18,9 @@ typedef int four __attribute__((vector_size(16))); // error: the attribute `vect
 
 typedef int wide __attribute__((mode(TI))); // error: the attribute `mode(TI)`
 
-int g(void) __attribute__((alias("f"))); // error: the attribute `alias`
+int x __attribute__((section("mine"))); // error: the attribute `section`
+
+int g(void) __attribute__((weak)); // error: `weak` only on what the same file defines
 
 void f(void) { asm("nop"); } // error: `asm` with instructions
 

@@ -3,9 +3,9 @@
 use super::library::lists;
 use super::{Checker, error, require};
 use crate::diagnostic::Result;
-use crate::front::limits;
 use crate::front::syntax::{Attribute, Expression, ExpressionKind, Identifier, Operand};
 use crate::front::types::{Integer, Type};
+use crate::front::{limits, literal};
 use crate::ir::{self, Inlining, MustWrite, Purity};
 use crate::source::Span;
 
@@ -19,7 +19,8 @@ const HARMLESS: &str = "access alloc_align alloc_size artificial assume assume_a
     stack_protect stdcall sysv_abi tls_model unlikely unsequenced visibility warn_unused_result \
     warning";
 
-/// These would change what a program does.
+/// These would change what a program does. C has a part of `alias` and `weak`, but too little for
+/// `__has_attribute` to promise them.
 const REFUSED: &str = "address_space alias copy ext_vector_type hardbool ifunc interrupt ms_abi \
     ms_struct musttail naked noinit optimize optnone overloadable persistent scalar_storage_order \
     section symver target target_clones transparent_union vector_size weak weakref \
@@ -39,6 +40,9 @@ pub struct Attributes {
     pub unused: bool,
     pub gnu_inline: bool,
     pub cleanup: Option<Identifier>,
+    pub weak: Option<Span>,
+    /// What `alias` names.
+    pub alias: Option<Identifier>,
     /// The parameter from 1, whether the promise holds only on success, and where it was made.
     pub must_write: Vec<(i128, bool, Span)>,
     pub function: ir::Attributes,
@@ -70,6 +74,10 @@ impl Checker<'_> {
                 let position = self.integer_constant(position, "a parameter's position")?;
                 all.must_write.push((position, name != "must_write", *span));
             }
+            ("weak", _) if !self.is_cxx() => {
+                (all.weak, all.function.inlining) = (Some(*span), Inlining::Never)
+            }
+            ("alias", [target]) if !self.is_cxx() => all.alias = Some(quoted(target)?),
             ("noinline" | "noipa", _) => all.function.inlining = Inlining::Never,
             ("always_inline", _) => all.function.inlining = Inlining::Always,
             ("pure", _) => all.function.purity = all.function.purity.max(Purity::Pure),
@@ -178,6 +186,16 @@ fn word(argument: &Expression) -> Result<Identifier> {
     match &argument.kind {
         ExpressionKind::Name(name) => Ok(Identifier { name: name.clone(), span: argument.span }),
         _ => error(argument.span, "this attribute's argument must be a name"),
+    }
+}
+
+fn quoted(argument: &Expression) -> Result<Identifier> {
+    let span = argument.span;
+    match &argument.kind {
+        ExpressionKind::String(text) => {
+            Ok(Identifier { name: literal::plain_string(text)?.into(), span })
+        }
+        _ => error(span, "this attribute's argument must be a string"),
     }
 }
 

@@ -23,6 +23,8 @@ pub struct History {
     pub is_inline: bool,
     /// Some declaration makes its definition an external one, and not just an inline one.
     is_exported: bool,
+    weak: Option<Span>,
+    alias: Option<Identifier>,
 }
 
 impl Checker<'_> {
@@ -185,6 +187,8 @@ impl Checker<'_> {
             false => !it.specifiers.inline || is_extern,
         };
         history.is_inline |= it.specifiers.inline;
+        history.weak = history.weak.or(it.attributes.weak);
+        history.alias = history.alias.take().or(it.attributes.alias.clone());
         history.is_exported |= exports && self.depth == 0;
         Ok(())
     }
@@ -257,6 +261,32 @@ impl Checker<'_> {
         id
     }
 
+    /// Makes a declaration with `alias` into a second name for what this unit defines.
+    pub(super) fn settle_alias(&mut self, id: GlobalId) -> Result<()> {
+        let Some(Identifier { name, span }) = self.histories[id].alias.clone() else {
+            return Ok(());
+        };
+        let defines =
+            |id: GlobalId| self.histories[id].is_defined || self.histories[id].is_tentative;
+        require!(!defines(id), span, "an alias cannot also be a definition");
+        let Some(target) = self.linked.get(&name).copied().filter(|&it| defines(it)) else {
+            return error(
+                span,
+                format!("this file does not define `{name}`, so it cannot have an alias"),
+            );
+        };
+        let globals = &mut self.unit.globals;
+        let kind = |id: GlobalId| (globals[id].ty.is_function(), globals[id].thread_local);
+        require!(
+            kind(id) == kind(target),
+            span,
+            "`{name}` is another kind of thing than its alias"
+        );
+        globals[id].name = globals[target].name.clone();
+        globals[target].attributes.used = true;
+        Ok(())
+    }
+
     /// Decides what had to wait for the end of the unit.
     pub(super) fn settle(&mut self, id: GlobalId) -> Result<()> {
         let history = self.histories[id].clone();
@@ -275,6 +305,9 @@ impl Checker<'_> {
             global.definition = Some(Definition::Object(Image::default()));
         }
         if global.definition.is_none() {
+            if let (Some(span), None) = (history.weak, &history.alias) {
+                return error(span, "asif supports `weak` only on what the same file defines");
+            }
             global.linkage = Linkage::External;
             library::add_known_attributes(&name, &mut global.attributes);
         } else if history.is_inline && global.ty.is_function() {

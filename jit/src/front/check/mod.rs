@@ -140,9 +140,8 @@ impl<'a> Checker<'a> {
         if self.is_cxx() {
             self.finish_cxx()?;
         }
-        for global in self.unit.globals.keys() {
-            self.settle(global)?;
-        }
+        self.unit.globals.keys().try_for_each(|global| self.settle_alias(global))?;
+        self.unit.globals.keys().try_for_each(|global| self.settle(global))?;
         Ok(self.unit)
     }
 

@@ -7,6 +7,7 @@ use crate::front::token::TokenKind;
 
 /// The attributes whose arguments matter. Those of any other need not even be expressions.
 const WITH_ARGUMENTS: &[&str] = &[
+    "alias",
     "aligned",
     "cleanup",
     "constructor",
