@@ -71,3 +71,5 @@ int g(); thread_local int n = g(); // error: `thread_local` global
 void f() { co_return; } // error: a coroutine is outside
 
 __attribute__((weak)) int f() { return 1; } // error: the attribute `weak`
+
+__attribute__((aligned(64))) void f() {} // error: `aligned` on a C++ function

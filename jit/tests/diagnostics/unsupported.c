@@ -39,3 +39,10 @@ void f(void) { x = 1; } // error: only to objects of 1, 2, 4 or 8 bytes
 
 struct { int small : 3; } s;
 int f(int x) { return __builtin_add_overflow_p(x, 1, s.small); } // error: a bit-field here
+
+__attribute__((aligned(64))) void f(void) {}
+void g(void) { f(); }
+void (*p)(void) = f; // error: the address of an `aligned` function
+
+__attribute__((aligned(64))) void f(void);
+long g(void) { return (long)&f; } // error: the address of an `aligned` function

@@ -28,7 +28,10 @@ impl Checker<'_> {
             syntax::ExpressionKind::Name(name) if self.look_up(name).is_none() => {
                 self.undeclared_callee(name, callee.span)
             }
-            _ => self.value(callee)?,
+            _ => match self.expression(callee)? {
+                function if function.ty.is_function() => self.address(function),
+                pointer => self.load(pointer)?,
+            },
         };
         let arguments = self.values(arguments)?;
         self.checked_call(callee, arguments, span)

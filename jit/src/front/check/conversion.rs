@@ -99,6 +99,7 @@ impl Checker<'_> {
                 ..self.address(expression)
             });
         } else if ty.is_function() {
+            self.require_unaligned_function(&expression)?;
             return Ok(self.address(expression));
         } else if ty.is_void() {
             return Ok(convert(self.address(expression), Type::void()));
@@ -108,6 +109,17 @@ impl Checker<'_> {
             require_lock_free(&ty, span)?;
         }
         Ok(Expression::new(ExpressionKind::Load(Box::new(expression)), ty.unqualified(), span))
+    }
+
+    /// Code lies where the back end puts it, so a program that asked otherwise must not look.
+    pub(super) fn require_unaligned_function(&self, object: &Expression) -> Result<()> {
+        let ExpressionKind::Global(id) = object.kind else { return Ok(()) };
+        require!(
+            !object.ty.is_function() || self.unit.globals[id].align == 1,
+            object.span,
+            "asif does not support taking the address of an `aligned` function"
+        );
+        Ok(())
     }
 
     pub(super) fn address(&mut self, object: Expression) -> Expression {

@@ -166,6 +166,7 @@ impl Checker<'_> {
         let is_register =
             matches!(root.kind, ExpressionKind::Local(id) if self.unit.locals[id].is_register);
         require!(!is_register, span, "a `register` variable has no address");
+        self.require_unaligned_function(&object)?;
         Ok(Expression { span, ..self.address(object) })
     }
 

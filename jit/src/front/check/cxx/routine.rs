@@ -324,6 +324,11 @@ impl Checker<'_> {
         let is_in_class = self.is_open(self.home()) && entry.body.is_some();
         let global = &mut self.unit.globals[id];
         attributes.merge_into(&mut global.attributes, &global.ty)?;
+        require!(
+            attributes.aligned.is_none(),
+            entry.declarator.span,
+            "asif does not support the attribute `aligned` on a C++ function"
+        );
         if specifiers.storage == Some(Storage::Static) && !is_member {
             global.linkage = Linkage::Internal;
         }
