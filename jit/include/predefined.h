@@ -60,6 +60,15 @@
 #define __UINTMAX_MAX__ 0xffffffffffffffffUL
 #define __INTPTR_MAX__ 0x7fffffffffffffffL
 #define __UINTPTR_MAX__ 0xffffffffffffffffUL
+#define __INT8_MAX__ 0x7f
+#define __INT16_MAX__ 0x7fff
+#define __INT32_MAX__ 0x7fffffff
+#define __INT64_MAX__ 0x7fffffffffffffffL
+#define __UINT8_MAX__ 0xff
+#define __UINT16_MAX__ 0xffff
+#define __UINT32_MAX__ 0xffffffffU
+#define __UINT64_MAX__ 0xffffffffffffffffUL
+#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
 
 #define __SIZE_TYPE__ unsigned long
 #define __PTRDIFF_TYPE__ long
@@ -79,19 +88,63 @@
 #define __UINT16_TYPE__ unsigned short
 #define __UINT32_TYPE__ unsigned
 #define __UINT64_TYPE__ unsigned long
+#define __INT_LEAST8_TYPE__ signed char
+#define __INT_LEAST16_TYPE__ short
+#define __INT_LEAST32_TYPE__ int
+#define __INT_LEAST64_TYPE__ long
+#define __UINT_LEAST8_TYPE__ unsigned char
+#define __UINT_LEAST16_TYPE__ unsigned short
+#define __UINT_LEAST32_TYPE__ unsigned
+#define __UINT_LEAST64_TYPE__ unsigned long
+#define __INT_FAST8_TYPE__ signed char
+#define __INT_FAST16_TYPE__ long
+#define __INT_FAST32_TYPE__ long
+#define __INT_FAST64_TYPE__ long
+#define __UINT_FAST8_TYPE__ unsigned char
+#define __UINT_FAST16_TYPE__ unsigned long
+#define __UINT_FAST32_TYPE__ unsigned long
+#define __UINT_FAST64_TYPE__ unsigned long
+#define __SIG_ATOMIC_TYPE__ int
 
+#define __FLT_RADIX__ 2
+#define __FLT_EVAL_METHOD__ 0
+#define __DECIMAL_DIG__ 21
 #define __FLT_MANT_DIG__ 24
 #define __FLT_MAX__ 0x1.fffffep127F
 #define __FLT_MIN__ 0x1p-126F
 #define __FLT_EPSILON__ 0x1p-23F
+#define __FLT_DENORM_MIN__ 0x1p-149F
+#define __FLT_DIG__ 6
+#define __FLT_DECIMAL_DIG__ 9
+#define __FLT_MIN_EXP__ (-125)
+#define __FLT_MAX_EXP__ 128
+#define __FLT_MIN_10_EXP__ (-37)
+#define __FLT_MAX_10_EXP__ 38
+#define __FLT_HAS_DENORM__ 1
 #define __DBL_MANT_DIG__ 53
 #define __DBL_MAX__ 0x1.fffffffffffffp1023
 #define __DBL_MIN__ 0x1p-1022
 #define __DBL_EPSILON__ 0x1p-52
+#define __DBL_DENORM_MIN__ 0x1p-1074
+#define __DBL_DIG__ 15
+#define __DBL_DECIMAL_DIG__ 17
+#define __DBL_MIN_EXP__ (-1021)
+#define __DBL_MAX_EXP__ 1024
+#define __DBL_MIN_10_EXP__ (-307)
+#define __DBL_MAX_10_EXP__ 308
+#define __DBL_HAS_DENORM__ 1
 #define __LDBL_MANT_DIG__ 64
 #define __LDBL_MAX__ 0x1.fffffffffffffffep16383L
 #define __LDBL_MIN__ 0x1p-16382L
 #define __LDBL_EPSILON__ 0x1p-63L
+#define __LDBL_DENORM_MIN__ 0x1p-16445L
+#define __LDBL_DIG__ 18
+#define __LDBL_DECIMAL_DIG__ 21
+#define __LDBL_MIN_EXP__ (-16381)
+#define __LDBL_MAX_EXP__ 16384
+#define __LDBL_MIN_10_EXP__ (-4931)
+#define __LDBL_MAX_10_EXP__ 4932
+#define __LDBL_HAS_DENORM__ 1
 
 #define __ATOMIC_RELAXED 0
 #define __ATOMIC_CONSUME 1

@@ -14,7 +14,7 @@ use crate::front::constant::{self, Number, float, fold};
 use crate::front::syntax::BinaryOperator::{self, *};
 use crate::front::syntax::{self, TypeName};
 use crate::front::typed::{Expression, ExpressionKind, Intrinsic};
-use crate::front::types::{Float, Integer, Qualifiers, Type};
+use crate::front::types::{Float, Integer, Kind, Qualifiers, Type};
 use crate::ir::UnaryOp;
 use crate::source::Span;
 
@@ -151,6 +151,7 @@ impl Checker<'_> {
                         .into(),
                 )
             }
+            "classify_type" => it.int(type_class(&self.effect(&it.exactly::<1>()?[0])?.ty)),
             "choose_expr" => {
                 let [test, first, second] = it.exactly()?;
                 let test = self.integer_constant(test, "the first argument")?;
@@ -416,6 +417,17 @@ impl Checker<'_> {
         let argument =
             Expression::new(ExpressionKind::Intrinsic(Intrinsic::VaArg, vec![list]), passed, span);
         Ok(sequence(extents, convert(argument, ty.unqualified())))
+    }
+}
+
+/// gcc's number for the kind of a value, as it would be passed through `...`.
+fn type_class(ty: &Type) -> i128 {
+    match &ty.kind {
+        Kind::Void => 0,
+        Kind::Integer(_) | Kind::Enum(_) => 1,
+        Kind::Pointer(_) | Kind::Array(_) | Kind::Function(_) => 5,
+        Kind::Float(_) => 8,
+        Kind::Record(record) => 12 + i128::from(record.is_union),
     }
 }
 
