@@ -6,8 +6,9 @@
 //! each set of arguments.
 //!
 //! Declarations: `item`, `specifier`, `class`, `special`, `routine`, `body`, `variable`, `statics`.
-//! Templates: `template`, `deduce`. Expressions: `expression`, `operator`, `call`, `cast`,
-//! `allocation`. What they share: `names`, `overload`, `rank`, `initialize`, `aggregate`, `object`.
+//! Templates: `template`, `instance`, `deduce`.
+//! Expressions: `expression`, `operator`, `call`, `cast`, `allocation`, `constant`.
+//! What they share: `names`, `overload`, `rank`, `initialize`, `aggregate`, `object`.
 
 mod aggregate;
 mod allocation;
@@ -19,6 +20,7 @@ mod constant;
 mod deduce;
 mod expression;
 mod initialize;
+mod instance;
 mod item;
 mod names;
 mod object;
