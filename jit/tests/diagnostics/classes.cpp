@@ -68,3 +68,7 @@ struct A { A(); A(A &&); }; void f(std::optional<A> &a) { auto b = a; } // error
 template <int N> struct A { static const int n = A<N + 1>::n; }; int n = A<0>::n; // error: asif's limit
 
 template <class T> void f(T t) { f(&t); } void g() { f(1); } // error: asif's limit
+
+struct A { static A() {} }; // error: must be a member of its class, and not a `static` one
+
+struct A { friend ~A() {} }; // error: must be a member of its class

@@ -134,6 +134,11 @@ impl Checker<'_> {
             parameters: function.parameters.clone(),
             ..*function
         };
+        require!(
+            class.is_some() || ![cxx::CONSTRUCTOR, cxx::DESTRUCTOR].contains(&&*it.identifier.name),
+            span,
+            "a constructor or destructor must be a member of its class, and not a `static` one"
+        );
         let receiver = class.map(|class| Receiver { class, reference: extras.reference });
         let mut routine = Routine::new(it.identifier.clone(), home, receiver, signature);
         let context = Context { this: None, ..self.snapshot() };
