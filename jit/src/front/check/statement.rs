@@ -108,14 +108,16 @@ impl Checker<'_> {
         Ok(Expression::new(ExpressionKind::Statements(block, value.map(Box::new)), ty, span))
     }
 
-    /// Checks statements, and keeps the last one apart if it is an expression.
+    /// Checks statements, and keeps the last that is not empty apart if it is an expression.
     fn valued(
         &mut self,
         all: &[syntax::Statement],
         out: &mut Vec<Statement>,
     ) -> Result<Option<Expression>> {
-        let Some((last, others)) = all.split_last() else { return Ok(None) };
-        self.statements(others, out)?;
+        let is_something = |it: &syntax::Statement| !matches!(it.kind, StatementKind::Empty);
+        let Some(position) = all.iter().rposition(is_something) else { return Ok(None) };
+        self.statements(&all[..position], out)?;
+        let last = &all[position];
         match &last.kind {
             StatementKind::Expression(value) => self.value(value).map(Some),
             StatementKind::Labeled { labels, statement } => {

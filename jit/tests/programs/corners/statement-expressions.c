@@ -20,4 +20,5 @@ int main(void) {
     SHOW(({ static int kept = 3; ({ kept++; }); kept; }));
     if (__builtin_expect(!!(0 == 1), 0)) puts("unlikely");
     SHOW(__extension__ ({ __builtin_expect(i++, 1); }));
+    SHOW(({ i++; i * 2;; }));
 }
