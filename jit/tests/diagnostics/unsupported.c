@@ -18,17 +18,15 @@ typedef int four __attribute__((vector_size(16))); // error: the attribute `vect
 
 typedef int wide __attribute__((mode(TI))); // error: the attribute `mode(TI)`
 
-int g(void) __attribute__((alias("f"))); // error: the attribute `alias`
+int x __attribute__((section("mine"))); // error: the attribute `section`
+
+int g(void) __attribute__((weak)); // error: `weak` only on what the same file defines
 
 void f(void) { asm("nop"); } // error: `asm` with instructions
 
 void f(void) { asm goto("" :::: out); out:; } // error: `asm goto`
 
 void f(void) { register int x asm("rax"); } // error: choosing a register
-
-void f(void *p) { goto *p; } // error: computed `goto`
-
-void f(void) { here: (void)&&here; } // error: address of a label
 
 void f(void) { void g(void) {} } // error: nested functions
 
@@ -38,3 +36,13 @@ void f(void) { __builtin_apply_args(); } // error: the builtin `__builtin_apply_
 
 _Atomic long double x;
 void f(void) { x = 1; } // error: only to objects of 1, 2, 4 or 8 bytes
+
+struct { int small : 3; } s;
+int f(int x) { return __builtin_add_overflow_p(x, 1, s.small); } // error: a bit-field here
+
+__attribute__((aligned(64))) void f(void) {}
+void g(void) { f(); }
+void (*p)(void) = f; // error: the address of an `aligned` function
+
+__attribute__((aligned(64))) void f(void);
+long g(void) { return (long)&f; } // error: the address of an `aligned` function

@@ -1,6 +1,7 @@
 //! The `__builtin_` functions. Most are spelled out here with ordinary operators, so they fold and
 //! optimize like any other expression.
 
+use super::bit_field::bit_width;
 use super::call::count_of_arguments;
 use super::conversion::{Purpose, balance, convert};
 use super::expression::sequence;
@@ -13,7 +14,7 @@ use crate::front::constant::{self, Number, float, fold};
 use crate::front::syntax::BinaryOperator::{self, *};
 use crate::front::syntax::{self, TypeName};
 use crate::front::typed::{Expression, ExpressionKind, Intrinsic};
-use crate::front::types::{Float, Integer, Qualifiers, Type};
+use crate::front::types::{Float, Integer, Kind, Qualifiers, Type};
 use crate::ir::UnaryOp;
 use crate::source::Span;
 
@@ -150,6 +151,7 @@ impl Checker<'_> {
                         .into(),
                 )
             }
+            "classify_type" => it.int(type_class(&self.effect(&it.exactly::<1>()?[0])?.ty)),
             "choose_expr" => {
                 let [test, first, second] = it.exactly()?;
                 let test = self.integer_constant(test, "the first argument")?;
@@ -341,6 +343,11 @@ impl Checker<'_> {
                 format!("the result must be an integer, not `{}`", target.ty),
             );
         };
+        require!(
+            bit_width(&target).is_none(),
+            target.span,
+            "asif does not support a bit-field here"
+        );
         if stores {
             require_modifiable(&target)?;
             let wrapping =
@@ -410,6 +417,17 @@ impl Checker<'_> {
         let argument =
             Expression::new(ExpressionKind::Intrinsic(Intrinsic::VaArg, vec![list]), passed, span);
         Ok(sequence(extents, convert(argument, ty.unqualified())))
+    }
+}
+
+/// gcc's number for the kind of a value, as it would be passed through `...`.
+fn type_class(ty: &Type) -> i128 {
+    match &ty.kind {
+        Kind::Void => 0,
+        Kind::Integer(_) | Kind::Enum(_) => 1,
+        Kind::Pointer(_) | Kind::Array(_) | Kind::Function(_) => 5,
+        Kind::Float(_) => 8,
+        Kind::Record(record) => 12 + i128::from(record.is_union),
     }
 }
 

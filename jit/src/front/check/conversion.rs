@@ -1,5 +1,6 @@
 //! Conversions (C17 6.3): from objects to values, between types, and as if by assignment.
 
+use super::bit_field::bit_width;
 use super::{Checker, error, require};
 use crate::diagnostic::Result;
 use crate::front::constant::fold;
@@ -47,15 +48,6 @@ pub fn promoted_type(value: &Expression) -> Type {
         _ => integer.promoted(),
     }
     .into()
-}
-
-fn bit_width(value: &Expression) -> Option<u32> {
-    match &value.kind {
-        ExpressionKind::Load(object) | ExpressionKind::Assign(object, _) => bit_width(object),
-        ExpressionKind::Sequence(_, result) => bit_width(result),
-        ExpressionKind::Update(update) => bit_width(&update.target),
-        _ => value.bit_field().map(|field| field.width),
-    }
 }
 
 /// The usual arithmetic conversions, of two arithmetic values.
@@ -107,6 +99,7 @@ impl Checker<'_> {
                 ..self.address(expression)
             });
         } else if ty.is_function() {
+            self.require_unaligned_function(&expression)?;
             return Ok(self.address(expression));
         } else if ty.is_void() {
             return Ok(convert(self.address(expression), Type::void()));
@@ -116,6 +109,17 @@ impl Checker<'_> {
             require_lock_free(&ty, span)?;
         }
         Ok(Expression::new(ExpressionKind::Load(Box::new(expression)), ty.unqualified(), span))
+    }
+
+    /// Code lies where the back end puts it, so a program that asked otherwise must not look.
+    pub(super) fn require_unaligned_function(&self, object: &Expression) -> Result<()> {
+        let ExpressionKind::Global(id) = object.kind else { return Ok(()) };
+        require!(
+            !object.ty.is_function() || self.unit.globals[id].align == 1,
+            object.span,
+            "asif does not support taking the address of an `aligned` function"
+        );
+        Ok(())
     }
 
     pub(super) fn address(&mut self, object: Expression) -> Expression {

@@ -53,6 +53,7 @@ impl Checker<'_> {
             StatementKind::Switch { value, body } => self.scoped(|it| it.switch(value, body)),
             StatementKind::Loop(syntax) => self.scoped(|it| it.loop_statement(syntax, span)),
             StatementKind::Goto(target) => Ok(self.goto(target, span)),
+            StatementKind::ComputedGoto(address) => self.computed_goto(address),
             StatementKind::Break if self.jumps.loops == 0 && self.jumps.switches.is_empty() => {
                 error(span, "this `break` is not inside a loop or a `switch`")
             }
@@ -107,14 +108,16 @@ impl Checker<'_> {
         Ok(Expression::new(ExpressionKind::Statements(block, value.map(Box::new)), ty, span))
     }
 
-    /// Checks statements, and keeps the last one apart if it is an expression.
+    /// Checks statements, and keeps the last that is not empty apart if it is an expression.
     fn valued(
         &mut self,
         all: &[syntax::Statement],
         out: &mut Vec<Statement>,
     ) -> Result<Option<Expression>> {
-        let Some((last, others)) = all.split_last() else { return Ok(None) };
-        self.statements(others, out)?;
+        let is_something = |it: &syntax::Statement| !matches!(it.kind, StatementKind::Empty);
+        let Some(position) = all.iter().rposition(is_something) else { return Ok(None) };
+        self.statements(&all[..position], out)?;
+        let last = &all[position];
         match &last.kind {
             StatementKind::Expression(value) => self.value(value).map(Some),
             StatementKind::Labeled { labels, statement } => {

@@ -134,6 +134,11 @@ impl Checker<'_> {
             parameters: function.parameters.clone(),
             ..*function
         };
+        require!(
+            class.is_some() || ![cxx::CONSTRUCTOR, cxx::DESTRUCTOR].contains(&&*it.identifier.name),
+            span,
+            "a constructor or destructor must be a member of its class, and not a `static` one"
+        );
         let receiver = class.map(|class| Receiver { class, reference: extras.reference });
         let mut routine = Routine::new(it.identifier.clone(), home, receiver, signature);
         let context = Context { this: None, ..self.snapshot() };
@@ -324,6 +329,11 @@ impl Checker<'_> {
         let is_in_class = self.is_open(self.home()) && entry.body.is_some();
         let global = &mut self.unit.globals[id];
         attributes.merge_into(&mut global.attributes, &global.ty)?;
+        require!(
+            attributes.aligned.is_none(),
+            entry.declarator.span,
+            "asif does not support the attribute `aligned` on a C++ function"
+        );
         if specifiers.storage == Some(Storage::Static) && !is_member {
             global.linkage = Linkage::Internal;
         }
