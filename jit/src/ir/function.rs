@@ -7,6 +7,7 @@ mod editing;
 
 use super::{Annotation, FloatBits, Op, Origin, Signature, Symbol, Type};
 use crate::source::{Name, Span};
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -43,10 +44,20 @@ pub struct Instruction {
     pub origin: Origin,
     /// A hint for the text form, usually a variable's name.
     pub name: Option<Name>,
-    block: Option<Block>,
-    previous: Option<Value>,
-    next: Option<Value>,
-    use_count: u32,
+}
+
+/// Where an instruction stands. It is kept apart and small, so that the order of a long function
+/// stays in the cache while its instructions do not.
+#[derive(Clone, Copy, Debug, Default)]
+struct Links {
+    block: PackedOption<Block>,
+    previous: PackedOption<Value>,
+    next: PackedOption<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Uses {
+    count: u32,
     /// An entry for each use that this value has ever had. Removing one would cost a search, so
     /// stale ones are dropped on reading instead.
     users: SmallVec<[Value; 4]>,
@@ -86,6 +97,8 @@ pub struct Function {
     pub annotations: FxHashMap<Value, Annotation>,
     parameters: Vec<Value>,
     values: PrimaryMap<Value, Instruction>,
+    links: PrimaryMap<Value, Links>,
+    uses: PrimaryMap<Value, Uses>,
     blocks: PrimaryMap<Block, BlockData>,
     constants: FxHashMap<(Type, Op), Value>,
     revision: u64,
@@ -112,6 +125,8 @@ impl Function {
             annotations: FxHashMap::default(),
             parameters: Vec::new(),
             values: PrimaryMap::new(),
+            links: PrimaryMap::new(),
+            uses: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             constants: FxHashMap::default(),
             revision: 0,
@@ -252,7 +267,7 @@ impl Function {
 
     /// `None` for a constant, a parameter or a removed instruction.
     pub fn block_of(&self, value: Value) -> Option<Block> {
-        self[value].block
+        self.links[value].block.expand()
     }
 
     pub fn first(&self, block: Block) -> Option<Value> {
@@ -264,11 +279,11 @@ impl Function {
     }
 
     pub fn next(&self, instruction: Value) -> Option<Value> {
-        self[instruction].next
+        self.links[instruction].next.expand()
     }
 
     pub fn previous(&self, instruction: Value) -> Option<Value> {
-        self[instruction].previous
+        self.links[instruction].previous.expand()
     }
 
     pub fn instructions(&self, block: Block) -> impl Iterator<Item = Value> {
@@ -297,16 +312,16 @@ impl Function {
 
     /// How many operands name `value`.
     pub fn use_count(&self, value: Value) -> u32 {
-        self[value].use_count
+        self.uses[value].count
     }
 
     /// The instructions that use `value`, each once, oldest first.
     pub fn users(&self, value: Value) -> Vec<Value> {
-        let mut users = self[value].users.to_vec();
+        let mut users = self.uses[value].users.to_vec();
         users.sort_unstable();
         users.dedup();
-        if self[value].users.len() > self.use_count(value) as usize {
-            users.retain(|&user| self[user].block.is_some() && self[user].op.uses(value));
+        if self.uses[value].users.len() > self.use_count(value) as usize {
+            users.retain(|&user| self.block_of(user).is_some() && self[user].op.uses(value));
         }
         users
     }
@@ -323,7 +338,7 @@ impl Function {
 
     /// What stands for `value` now, following every [`Function::replace_uses`] since it was made.
     pub fn successor_of(&self, mut value: Value) -> Value {
-        while let (None, Some(replacement)) = (self[value].block, self[value].replacement) {
+        while let (None, Some(replacement)) = (self.block_of(value), self.uses[value].replacement) {
             value = replacement;
         }
         value

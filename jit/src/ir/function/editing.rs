@@ -1,6 +1,6 @@
 //! Changing a function's instructions, while keeping its lists of uses and of edges true.
 
-use super::{Block, Function, Instruction, Position, Value};
+use super::{Block, Function, Instruction, Links, Position, Uses, Value};
 use crate::ir::{Op, Origin, Type};
 use crate::source::Name;
 use smallvec::SmallVec;
@@ -32,8 +32,8 @@ impl Function {
         change(&mut self.values[instruction].op);
         self.add_edges(instruction);
         for (index, operand) in self[instruction].op.operands().into_iter().enumerate() {
-            let used = &mut self.values[operand];
-            used.use_count += 1;
+            let used = &mut self.uses[operand];
+            used.count += 1;
             if before.get(index) != Some(&operand) {
                 used.users.push(instruction);
             }
@@ -65,7 +65,7 @@ impl Function {
             let Op::Phi(incoming) = &mut self.values[phi].op else { continue };
             if let Some(index) = incoming.iter().position(|entry| entry.0 == from) {
                 let (_, value) = incoming.remove(index);
-                self.values[value].use_count -= 1;
+                self.uses[value].count -= 1;
             }
         }
     }
@@ -86,7 +86,7 @@ impl Function {
             *used = new;
             replaced += 1;
         }
-        self.values[old].use_count -= replaced;
+        self.uses[old].count -= replaced;
         (0..replaced).for_each(|_| self.add_use(user, new));
         self.revision += 1;
     }
@@ -116,8 +116,8 @@ impl Function {
         for user in self.users(old) {
             self.replace_operand(user, old, new);
         }
-        self.values[old].users.clear();
-        self.values[old].replacement = Some(new);
+        self.uses[old].users.clear();
+        self.uses[old].replacement = Some(new);
     }
 
     /// Makes every user of the instruction `old` use `new`, and removes `old`.
@@ -127,18 +127,9 @@ impl Function {
     }
 
     pub(super) fn create(&mut self, op: Op, ty: Type, origin: Origin) -> Value {
-        self.values.push(Instruction {
-            op,
-            ty,
-            origin,
-            name: None,
-            block: None,
-            previous: None,
-            next: None,
-            use_count: 0,
-            users: SmallVec::new(),
-            replacement: None,
-        })
+        self.links.push(Links::default());
+        self.uses.push(Uses::default());
+        self.values.push(Instruction { op, ty, origin, name: None })
     }
 
     fn add_uses(&mut self, user: Value) {
@@ -148,20 +139,19 @@ impl Function {
     }
 
     fn add_use(&mut self, user: Value, operand: Value) {
-        self.values[operand].use_count += 1;
-        self.values[operand].users.push(user);
+        self.uses[operand].count += 1;
+        self.uses[operand].users.push(user);
     }
 
     fn drop_uses(&mut self, user: Value) {
         for operand in self[user].op.operands() {
-            self.values[operand].use_count -= 1;
+            self.uses[operand].count -= 1;
         }
     }
 
     /// The distinct edges that `instruction` makes, each as its source and its target.
     fn edges(&self, instruction: Value) -> impl Iterator<Item = (Block, Block)> + use<> {
-        let Instruction { op, block, .. } = &self[instruction];
-        let mut targets = op.successors();
+        let (block, mut targets) = (self.block_of(instruction), self[instruction].op.successors());
         targets.sort_unstable();
         targets.dedup();
         block.iter().copied().cycle().zip(targets).collect::<SmallVec<[_; 2]>>().into_iter()
@@ -197,11 +187,11 @@ impl Function {
         let (block, previous, next) = match at {
             Position::End(block) => (block, self.last(block), None),
             Position::Before(next) => {
-                let block = self[next].block.expect("a position is inside a block");
-                (block, self[next].previous, Some(next))
+                let block = self.block_of(next).expect("a position is inside a block");
+                (block, self.previous(next), Some(next))
             }
         };
-        self.values[instruction].block = Some(block);
+        self.links[instruction].block = block.into();
         self.join(block, previous, Some(instruction));
         self.join(block, Some(instruction), next);
         self.add_edges(instruction);
@@ -209,9 +199,9 @@ impl Function {
 
     fn unlink(&mut self, instruction: Value) {
         self.drop_edges(instruction);
-        let Instruction { block, previous, next, .. } = &mut self.values[instruction];
+        let Links { block, previous, next } = &mut self.links[instruction];
         let block = block.take().expect("an instruction is removed only once");
-        let (previous, next) = (*previous, *next);
+        let (previous, next) = (previous.expand(), next.expand());
         self.join(block, previous, next);
         if next.is_none() {
             self.copy_successors(block);
@@ -221,11 +211,11 @@ impl Function {
     /// Makes two instructions neighbours. `None` stands for that end of the block.
     fn join(&mut self, block: Block, earlier: Option<Value>, later: Option<Value>) {
         match earlier {
-            Some(earlier) => self.values[earlier].next = later,
+            Some(earlier) => self.links[earlier].next = later.into(),
             None => self.blocks[block].first = later,
         }
         match later {
-            Some(later) => self.values[later].previous = earlier,
+            Some(later) => self.links[later].previous = earlier.into(),
             None => self.blocks[block].last = earlier,
         }
     }

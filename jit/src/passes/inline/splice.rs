@@ -93,7 +93,7 @@ impl Splice<'_> {
         for &original in cfg.reverse_postorder() {
             let block = self.block(original);
             for instruction in callee.instructions(original) {
-                let Instruction { mut op, ty, origin, name, .. } = callee[instruction].clone();
+                let Instruction { mut op, ty, origin, name } = callee[instruction].clone();
                 let origin = self.origin(&origin);
                 if let Op::Phi(incoming) = &mut op {
                     phis.push((instruction, std::mem::take(incoming)));
