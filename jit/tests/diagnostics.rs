@@ -21,14 +21,7 @@ pub fn trials() -> Vec<Trial> {
             line += program.lines().count() + 1;
         }
     }
-    trials.push(trial("diagnostics/unused-headers-suggest-names", unused_headers_suggest_names));
     trials
-}
-
-fn unused_headers_suggest_names() {
-    let program = Source::new("test.c", "#include <stdio.h>\nint main() { prinft(\"\"); }");
-    let error = asif_jit::worker::show(&job(vec![program], ""), View::Ir, None).err().unwrap();
-    assert!(error.to_string().contains("`printf`"), "{error}");
 }
 
 /// The line and the text of each message, its severity first.

@@ -27,3 +27,6 @@ int f(int x) { int unused, unset; if (x = unset) return 1; }
 void f(size_t); // warning: `size_t` is not a type, so this is not a prototype
 
 void f(struct s *); // warning: `struct s` is new here
+
+#include <stdio.h>
+void f(void) { prinft(""); } // warning: did you mean `printf`?

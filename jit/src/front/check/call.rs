@@ -11,6 +11,8 @@ use crate::source::{Name, Span};
 /// The beginnings of the names that only the compiler can implement.
 const BUILTIN_PREFIXES: [&str; 4] = ["__builtin_", "__atomic_", "__c11_atomic_", "__sync_"];
 
+const MOST_SEARCHED: usize = 500;
+
 impl Checker<'_> {
     pub(super) fn call(
         &mut self,
@@ -63,9 +65,12 @@ impl Checker<'_> {
     }
 
     fn undeclared_callee(&mut self, name: &Name, span: Span) -> Expression {
-        let advice = match library::header_of(name) {
-            Some(header) => format!("add `#include <{header}>`"),
-            None => "declare it first".into(),
+        // The search reads every name, and an old program may have thousands of such calls.
+        let meant = (self.unit.globals.len() < MOST_SEARCHED).then(|| self.closest_name(name));
+        let advice = match (library::header_of(name), meant.flatten()) {
+            (Some(header), _) => format!("add `#include <{header}>`"),
+            (_, Some(meant)) => format!("declare it first, or did you mean `{meant}`?"),
+            _ => "declare it first".into(),
         };
         self.warn_since_c99(span, format!("`{name}` is called before it is declared; {advice}"));
         let id = self.implicit_function(name, span);

@@ -128,13 +128,16 @@ impl Checker<'_> {
 
     pub(super) fn undeclared(&self, name: &str, span: Span) -> Box<Diagnostic> {
         let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        let unmentioned = self.unmentioned.iter().map(Name::as_str);
-        let known = self.names.visible().chain(self.names_around()).chain(unmentioned);
-        match (library::header_of(name), closest(name, known)) {
+        match (library::header_of(name), self.closest_name(name)) {
             (Some(header), _) => error.help(format!("it comes from `#include <{header}>`")),
             (_, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
             _ => error,
         }
+    }
+
+    pub(super) fn closest_name(&self, name: &str) -> Option<&str> {
+        let unmentioned = self.unmentioned.iter().map(Name::as_str);
+        closest(name, self.names.visible().chain(self.names_around()).chain(unmentioned))
     }
 
     fn generic(
