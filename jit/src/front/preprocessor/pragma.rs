@@ -1,4 +1,5 @@
-//! `#pragma` and `_Pragma`. One that asif does not know is ignored, as C17 6.10.6 asks.
+//! `#pragma` and `_Pragma`. One that asif does not know is ignored, as C17 6.10.6 asks,
+//! but not in silence if under gcc it would change what the program does.
 
 use super::definition::{Macro, parenthesized};
 use super::{Preprocessor, error};
@@ -42,6 +43,13 @@ impl Preprocessor<'_> {
                     Some(None) => drop(self.macros.remove(&name)),
                     None => {}
                 }
+            }
+            "scalar_storage_order" | "redefine_extname" => {
+                return error(name.span, format!("`#pragma {}` is not supported", name.text));
+            }
+            "GCC" if rest.first().is_some_and(|word| word.text == "optimize") => {
+                let message = "`#pragma GCC optimize` is ignored; give its flags to asif instead";
+                self.warn(*Diagnostic::warning(name.span, message));
             }
             _ => {}
         }
