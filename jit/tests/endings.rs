@@ -211,6 +211,7 @@ fn scratch_files_stay_in_memory() {
             char line[9];
             FILE *f = fopen("scratch.txt", "w"); fputs("one", f); fclose(f);
             f = fopen("scratch.txt", "a"); fputs("two", f); fclose(f);
+            fclose(fopen(tmpnam(0), "w"));
             rename("scratch.txt", "renamed.txt");
             f = fopen("renamed.txt", "r"); fseek(f, 2, SEEK_SET);
             printf("%s %d %d", fgets(line, 9, f), !fopen("scratch.txt", "r"), !fopen("Cargo.toml", "r"));

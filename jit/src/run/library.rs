@@ -29,6 +29,7 @@ pub fn find(name: &str) -> Option<u64> {
         "thrd_create" => threads::thrd_create as *const (),
         "fopen" => scratch_files::fopen as *const (),
         "tmpfile" => scratch_files::tmpfile as *const (),
+        "tmpnam" => scratch_files::tmpnam as *const (),
         "remove" => scratch_files::remove as *const (),
         "rename" => scratch_files::rename as *const (),
         "operator new" | "operator new[]" => cxx::operator_new as *const (),

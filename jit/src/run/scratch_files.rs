@@ -8,7 +8,7 @@ use nix::errno::Errno;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString};
 use std::io::{Cursor, IsTerminal, Read, Seek, SeekFrom, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once};
 
 const LARGEST_FILE: u64 = 64 << 20;
@@ -59,6 +59,18 @@ pub unsafe extern "C" fn fopen(name: *const c_char, mode: *const c_char) -> *mut
     };
     refusal.set();
     std::ptr::null_mut()
+}
+
+/// glibc's own looks in `/tmp`, and finds nothing from inside the sandbox.
+pub unsafe extern "C" fn tmpnam(buffer: *mut c_char) -> *mut c_char {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    let name = format!("t{}-{:x}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+    let name = CString::new(name).expect("it has no zero byte");
+    match buffer.is_null() {
+        true => name.into_raw(),
+        // SAFETY: the program answers for its own buffer, and the name is shorter than `L_tmpnam`.
+        false => unsafe { libc::strcpy(buffer, name.as_ptr()) },
+    }
 }
 
 pub extern "C" fn tmpfile() -> *mut FILE {

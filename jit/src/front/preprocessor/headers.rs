@@ -9,12 +9,12 @@ macro_rules! embed {
 
 const HEADERS: &[(&str, &str)] = &embed!(
     "alloca.h" "asif/base.h" "asif/mbstate.h" "asif/modes.h" "asif/sigset.h" "asif/timespec.h"
-    "assert.h" "ctype.h" "errno.h" "fcntl.h" "fenv.h" "float.h" "inttypes.h" "iso646.h"
+    "assert.h" "ctype.h" "endian.h" "errno.h" "fcntl.h" "fenv.h" "float.h" "inttypes.h" "iso646.h"
     "limits.h" "locale.h" "malloc.h" "math.h" "memory.h" "pthread.h" "sched.h" "semaphore.h"
     "setjmp.h" "signal.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stdckdint.h"
     "stddef.h" "stdint.h" "stdio.h" "stdlib.h" "stdnoreturn.h" "string.h" "strings.h"
-    "sys/mman.h" "sys/stat.h" "sys/time.h" "sys/types.h" "sys/wait.h" "tgmath.h" "threads.h"
-    "time.h" "uchar.h" "unistd.h" "wchar.h" "wctype.h"
+    "sys/mman.h" "sys/param.h" "sys/stat.h" "sys/time.h" "sys/types.h" "sys/wait.h" "tgmath.h"
+    "threads.h" "time.h" "uchar.h" "unistd.h" "wchar.h" "wctype.h"
 );
 
 const CXX_HEADERS: &[(&str, &str)] = &embed!(
