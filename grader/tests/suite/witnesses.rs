@@ -49,7 +49,7 @@ fn other_differences_are_no_witness() {
     for (answer, verdict, why) in [
         ("twice(&x, &unset, 1)", "incorrect", "another bug (uninitialized)"),
         ("twice(&x, pair + 2, 1)", "incorrect", "another bug (out-of-bounds)"),
-        ("twice(&x, &y, (long)&x >> 12 & 0xffff)", "incorrect", "not because of"),
+        ("twice(&x, &y, (long)&x & 0xff)", "incorrect", "not because of"),
         ("twice(&x, &y, __OPTIMIZE__)", "invalid", "one call"),
         ("twice(&x, &y, 1)); puts(\"\"", "invalid", "one call"),
         ("printf(\"%p\", &x)", "invalid", "that `subject.c` defines"),
