@@ -137,6 +137,10 @@ pub fn unary(op: UnaryOp, ty: Type, value: Scalar) -> Outcome<Scalar> {
     Ok(match op {
         UnaryOp::FNeg => Scalar::from_wide(value.wide() ^ float::sign_bit(ty)),
         UnaryOp::FAbs => Scalar::from_wide(value.wide() & !float::sign_bit(ty)),
+        UnaryOp::FSqrt if ty == Type::F32 => {
+            u64::from(f32::from_bits(bits as u32).sqrt().to_bits()).into()
+        }
+        UnaryOp::FSqrt => f64::from_bits(bits).sqrt().to_bits().into(),
         UnaryOp::Ctlz => u64::from(bits.leading_zeros() - spare).into(),
         UnaryOp::Cttz => u64::from(bits.trailing_zeros().min(ty.bits())).into(),
         UnaryOp::Ctpop => u64::from(bits.count_ones()).into(),

@@ -26,6 +26,8 @@ pub enum Builtin {
     Abs,
     #[strum(serialize = "fabs", serialize = "fabsf", serialize = "fabsl")]
     Fabs,
+    #[strum(serialize = "sqrt", serialize = "sqrtf")]
+    Sqrt,
 }
 
 impl Builtin {
@@ -48,6 +50,7 @@ impl Builtin {
             Builtin::Strcmp => is(I32, &[Ptr, Ptr]),
             Builtin::Abs => [I32, I64].iter().any(|&ty| is(ty, &[ty])),
             Builtin::Fabs => [F32, F64, F80].iter().any(|&ty| is(ty, &[ty])),
+            Builtin::Sqrt => [F32, F64].iter().any(|&ty| is(ty, &[ty])),
         }
     }
 }

@@ -270,6 +270,8 @@ impl BinaryOp {
 pub enum UnaryOp {
     FNeg,
     FAbs,
+    /// Of `f32` or `f64`. Unlike the library's, it never sets `errno`.
+    FSqrt,
     Ctlz,
     Cttz,
     Ctpop,

@@ -144,6 +144,9 @@ impl Verifier<'_> {
             Op::PtrAdd { .. } => is(Ptr, &[Ptr, I64]),
             Op::Binary { op, .. } => is(last, &[last, last]) && can_compute(*op, last),
             Op::Unary { op: UnaryOp::FNeg | UnaryOp::FAbs, .. } => *ty == last && last.is_float(),
+            Op::Unary { op: UnaryOp::FSqrt, .. } => {
+                *ty == last && matches!(last, Type::F32 | Type::F64)
+            }
             Op::Unary { .. } => *ty == last && matches!(last, I32 | I64),
             Op::Compare { predicate, .. } => {
                 is(I1, &[last, last]) && is_scalar(last) && predicate.is_float() == last.is_float()

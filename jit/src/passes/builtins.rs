@@ -13,6 +13,8 @@ use crate::ir::*;
 
 /// The longest constant string that is measured at compile time.
 const LONGEST_STRING: u64 = 4096;
+/// How many operations are looked through to learn a number's sign.
+const DEEPEST_SIGN: u32 = 8;
 
 pub fn run(function: &mut Function, context: &Context) {
     for instruction in function.all_instructions().collect::<Vec<_>>() {
@@ -88,9 +90,29 @@ fn expand(
         Builtin::Fabs => {
             return Some(builder.insert(Op::Unary { op: UnaryOp::FAbs, value: first }, ty));
         }
+        // A negative argument must set `errno`, which only the library can do.
+        Builtin::Sqrt if is_never_negative(builder.function, first, DEEPEST_SIGN) => {
+            return Some(builder.insert(Op::Unary { op: UnaryOp::FSqrt, value: first }, ty));
+        }
         Builtin::Free if builder.function.as_int(first) == Some(0) => return Some(first),
-        Builtin::Malloc | Builtin::Calloc | Builtin::Free => return None,
+        Builtin::Malloc | Builtin::Calloc | Builtin::Free | Builtin::Sqrt => return None,
     };
     builder.effect(op);
     Some(first)
+}
+
+/// Whether `value < 0` is always false, as it is for a sum of squares, and for a NaN.
+fn is_never_negative(function: &Function, value: Value, depth: u32) -> bool {
+    let holds = |operand| depth > 0 && is_never_negative(function, operand, depth - 1);
+    match function[value].op {
+        Op::Float(FloatBits(bits)) => bits >> (function[value].ty.bits() - 1) == 0,
+        Op::Binary { op: BinaryOp::FMul, lhs, rhs, .. } if lhs == rhs => true,
+        Op::Binary { op: BinaryOp::FAdd | BinaryOp::FMul, lhs, rhs, .. } => {
+            holds(lhs) && holds(rhs)
+        }
+        Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, value } => holds(value),
+        Op::Cast { op: CastOp::UiToFp, .. } => true,
+        Op::Unary { op: UnaryOp::FAbs | UnaryOp::FSqrt, .. } => true,
+        _ => false,
+    }
 }

@@ -153,6 +153,7 @@ pub enum Unary {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
+    Sqrt = 0x51,
     Add = 0x58,
     Mul = 0x59,
     /// From the instruction's size to the other of `float` and `double`.

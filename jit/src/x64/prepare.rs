@@ -88,7 +88,9 @@ fn expand(function: &mut Function, cast: Value, value: Value, expansion: Expansi
 fn from_unsigned(builder: &mut Builder, value: Value, ty: Type) -> Value {
     let wide = builder.resize(value, Type::I64, false);
     let small = builder.cast(CastOp::SiToFp, wide, ty);
-    if wide != value {
+    let is_halved = matches!(builder.function[value].op, Op::Binary { op: BinaryOp::LShr, rhs, .. }
+        if builder.function.as_int(rhs).is_some_and(|count| (1..64).contains(&count)));
+    if wide != value || is_halved {
         return small;
     }
     let large = if ty == Type::F80 {

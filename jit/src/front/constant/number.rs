@@ -99,6 +99,7 @@ impl Number {
             UnaryOp::FAbs => {
                 return Some(Number::Float(float::magnitude(ty.float()?, self.bits())));
             }
+            UnaryOp::FSqrt => return None,
             UnaryOp::Ctlz => (bits.leading_zeros() - spare).into(),
             UnaryOp::Cttz => bits.trailing_zeros().min(64 - spare).into(),
             UnaryOp::Ctpop => bits.count_ones().into(),

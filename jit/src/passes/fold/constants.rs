@@ -23,6 +23,7 @@ pub fn evaluate(function: &Function, op: &Op, ty: Type) -> Option<Op> {
         }
         Op::Unary { op: UnaryOp::FNeg, value } => float(ty, -real(value)?),
         Op::Unary { op: UnaryOp::FAbs, value } => float(ty, real(value)?.abs()),
+        Op::Unary { op: UnaryOp::FSqrt, value } => float(ty, real(value)?.sqrt()),
         Op::Unary { op, value } => {
             Some(Op::Int(ty.signed(on_bits(op, ty, ty.unsigned(int(value)?))?)))
         }

@@ -34,6 +34,16 @@ impl Selector<'_> {
 
     pub(super) fn float_unary(&mut self, op: UnaryOp, value: Value) -> VReg {
         let ty = self.function[value].ty;
+        if op == UnaryOp::FSqrt {
+            // In place, since it keeps the rest of its register and would wait for that.
+            let square = self.register(value);
+            return self.update(
+                Opcode::Scalar(Scalar::Sqrt),
+                Size::of(ty),
+                square,
+                &[square.into()],
+            );
+        }
         let negates = op == UnaryOp::FNeg;
         if ty == Type::F80 {
             self.on_x87(if negates { X87::Negate } else { X87::Absolute }, &[value]);
