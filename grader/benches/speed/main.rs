@@ -111,7 +111,7 @@ impl Bench {
                 self.asif("run", &source)
             });
             let [less, more] = runs.each_ref().map(peak_megabytes);
-            let [short, long] = race(runs, 3);
+            let [short, long] = race(runs, 9);
             let (time, memory) = (long.seconds / short.seconds, more / less);
             println!(
                 "  {name:15} ten times the source: {time:4.1} times the time, {memory:4.1} the memory"
