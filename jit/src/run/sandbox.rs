@@ -30,6 +30,16 @@ const ALLOWED: &[c_long] = &[
     SYS_sysinfo,
 ];
 
+/// Loads a call's first argument, which the next instruction overwrites. The kernel tries a new
+/// filter on every call's number to cache the verdicts, which takes longer than most programs run.
+/// It gives up at once on a filter that reads an argument.
+const IDLE_LOAD: seccompiler::sock_filter = seccompiler::sock_filter {
+    code: (BPF_LD | BPF_W | BPF_ABS) as u16,
+    jt: 0,
+    jf: 0,
+    k: std::mem::offset_of!(seccomp_data, args) as u32,
+};
+
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Confines this process and every thread that it starts.
@@ -88,7 +98,9 @@ fn apply(
     otherwise: SeccompAction,
 ) -> Result<(), seccompiler::Error> {
     let filter = SeccompFilter::new(rules, otherwise, matched, TargetArch::x86_64)?;
-    seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+    let mut program = BpfProgram::try_from(filter)?;
+    program.insert(0, IDLE_LOAD);
+    seccompiler::apply_filter(&program)
 }
 
 /// What a program that makes this system call is trying to do.
