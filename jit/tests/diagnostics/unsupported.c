@@ -47,6 +47,8 @@ void (*p)(void) = f; // error: the address of an `aligned` function
 __attribute__((aligned(64))) void f(void);
 long g(void) { return (long)&f; } // error: the address of an `aligned` function
 
+int *__attribute__((aligned(32))) *p; // error: `aligned` between two `*`
+
 #pragma scalar_storage_order big-endian // error: `#pragma scalar_storage_order` is not supported
 
 #pragma GCC optimize("O3") // warning: is ignored

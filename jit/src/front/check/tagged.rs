@@ -126,7 +126,10 @@ impl Checker<'_> {
             _ if !declarators.is_empty() => {}
             Some(NamedType::Record(RecordSpecifier { tag: None, span, .. })) => {
                 let nameless = Declarator::nameless(*span);
-                fields.push(self.field(specifiers, &base, &nameless, None, packing)?);
+                let field = self.field(specifiers, &base, &nameless, None, packing)?;
+                // gcc heeds `_Alignas` before an anonymous member, and no attribute.
+                let aligned = field.packing.aligned.filter(|_| !specifiers.alignments.is_empty());
+                fields.push(Field { packing: Packing { aligned, ..packing }, ..field });
             }
             _ => self.warn(specifiers.span, "this declares no member"),
         }

@@ -188,9 +188,13 @@ impl Parser {
     }
 
     pub(super) fn qualifiers(&mut self, attributes: &mut Vec<Attribute>) -> Result<Qualifiers> {
-        let mut qualifiers = Qualifiers::default();
+        let (mut qualifiers, earlier) = (Qualifiers::default(), attributes.len());
         while self.qualifier(&mut qualifiers) || self.at_attribute() {
             self.attributes(attributes)?;
+        }
+        // It would be taken for the whole declarator's, where gcc gives it to the inner pointer.
+        if self.at("*") && attributes[earlier..].iter().any(|it| it.name.name == "aligned") {
+            return self.error("asif does not support `aligned` between two `*`; use a typedef");
         }
         Ok(qualifiers)
     }
