@@ -5,7 +5,7 @@ use asif_jit::measurement::ListedInstruction;
 use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn trials() -> Vec<Trial> {
@@ -13,13 +13,22 @@ pub fn trials() -> Vec<Trial> {
         files("stepping", "c"),
         files("programs/applications", "c"),
         files("programs/machine", "c"),
+        having_rare_forms("programs/corners"),
+        having_rare_forms("programs/library"),
     ];
-    let named = |path: std::path::PathBuf| {
+    let named = |path: PathBuf| {
         trial(format!("encoding/{}", path.file_stem().unwrap().display()), move || {
             matches_the_assembler(&path)
         })
     };
     programs.into_iter().flatten().map(named).collect()
+}
+
+/// Those with the x87's instructions, locked ones and thread-locals.
+fn having_rare_forms(folder: &str) -> Vec<PathBuf> {
+    let names = ["floating-point.c", "atomics.c", "standard-threads.c"];
+    let is_named = |path: &PathBuf| names.iter().any(|name| path.ends_with(name));
+    files(folder, "c").into_iter().filter(is_named).collect()
 }
 
 fn matches_the_assembler(path: &Path) {

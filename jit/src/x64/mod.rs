@@ -22,6 +22,7 @@ mod placement;
 mod prepare;
 mod registers;
 mod select;
+mod spelling;
 mod switch;
 
 pub use assemble::Placed;
