@@ -53,7 +53,7 @@ pub fn measure(options: MeasureOptions, flags: Flags) -> Result<u8> {
 }
 
 fn report(measurement: &Measurement, sources: &[Source]) -> Result<()> {
-    let mut out = anstream::stdout().lock();
+    let mut out = Vec::new();
     let mut functions: Vec<_> = measurement.functions.iter().collect();
     let unit = |file: &str| sources.iter().position(|source| source.name == file);
     functions.sort_by_key(|(_, facts)| (unit(&facts.file), facts.line));
@@ -71,8 +71,9 @@ fn report(measurement: &Measurement, sources: &[Source]) -> Result<()> {
     for name in &measurement.removed_functions {
         writeln!(out, "{BOLD}{name}{BOLD:#}: deleted by the optimizer\n")?;
     }
+    anstream::stdout().write_all(&out)?;
     complain(&measurement.stderr);
-    Ok(terminal::exhibits(&mut out, &[Exhibit::ending(measurement)])?)
+    Ok(terminal::exhibits(&mut anstream::stdout(), &[Exhibit::ending(measurement)])?)
 }
 
 /// What `measure --json` prints when the compiler was never reached.

@@ -325,7 +325,9 @@ impl Function<'_> {
             let marked = self.metrics.iter().any(|metric| {
                 matches!(metric, Metric::Traffic(_, Some(asked)) if same(asked, &facts.expression))
             });
-            let is_name = pattern!(r"^(~?\w+$|operator\b)").is_match(&facts.expression);
+            // Unicode's `\w` takes longer to compile than a snippet does.
+            let name = pattern!(r"^(~?[[:word:][:^ascii:]]+$|operator(?-u:\b))");
+            let is_name = name.is_match(&facts.expression);
             (marked || !is_name || facts.loads + facts.stores > 0).then_some(Row { cells, marked })
         });
         Exhibit::new(format!("`{}` ran {loads} and {stores}.", self.name), &columns, rows)
