@@ -2,15 +2,15 @@
 //!
 //! A variable has the type that it was declared with. Allocated memory and the inside of a union
 //! have the type of the last store; a copy, or a store of bytes or through the union, leaves them
-//! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart, and
-//! an access without a tag is always allowed.
+//! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart. An
+//! access without a tag is held only to its [`Guise`], if it has one.
 
 use super::access::Act;
 use super::halt::{Halt, Outcome};
 use super::memory::Object;
 use super::program::{Program, Site};
 use super::report::Kind;
-use crate::ir::{Parts, Shape, TypeTag};
+use crate::ir::{Guise, Parts, Shape, TypeTag};
 use crate::source::Name;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -92,6 +92,20 @@ pub fn write(
         }
     }
     Ok(())
+}
+
+/// Objects if the declared scalar at `offset` is like nothing in `guise`.
+pub fn admit(object: &Object, offset: u64, guise: &Guise) -> Outcome {
+    let Some(shape) = object.birth.shape.filter(|_| offset < object.size) else { return Ok(()) };
+    let Shape { parts, spelling, .. } = leaf(shape, offset as usize).shape;
+    if !matches!(parts, Parts::Scalar(class) if class.is_none_or(|it| !guise.classes.contains(&it)))
+    {
+        return Ok(());
+    }
+    let (name, wanted) = (object.name(), &guise.spelling);
+    let deed =
+        format!("takes byte {offset} of {name} for `{wanted}`, but what is there is `{spelling}`");
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
 }
 
 /// Whether a declaration allows the access. It is `false` where no declaration has a say.

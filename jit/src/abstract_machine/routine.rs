@@ -207,7 +207,11 @@ fn is_private(function: &Function, slot: Value) -> bool {
                 (function[*value].ty, access)
             }
             Op::LifetimeStart(_) | Op::LifetimeEnd(_) => return true,
-            Op::Opaque(_) => return function.use_count(user) == 0,
+            Op::Opaque(_) => {
+                let is_cast =
+                    matches!(function.annotations.get(&user), Some(Annotation::AccessedAs(_)));
+                return function.use_count(user) == 0 && !is_cast;
+            }
             _ => return false,
         };
         let is_own_type = access.tag.as_ref().is_none_or(|tag| Some(&*tag.scalar) == class);

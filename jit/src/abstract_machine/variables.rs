@@ -1,5 +1,7 @@
 //! The lives of automatic variables, and the annotations that mark their stages.
 
+use super::access::Act;
+use super::effective_type;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
 use super::memory::{Birth, Label, Protection, Storage};
@@ -41,6 +43,13 @@ impl<'p> Machine<'p> {
                 let address = self.get(here, slot).bits;
                 if let Some(index) = self.thread.objects.iter().rposition(|&it| it == address) {
                     self.memory.destroy(self.thread.objects.remove(index), self.site);
+                }
+            }
+            Op::Opaque(pointer) if let Some(Annotation::AccessedAs(guise)) = step.annotation => {
+                // Whatever else is wrong with the pointer is for the access itself to report.
+                let pointer = self.get(here, pointer);
+                if let Ok(object) = self.live_object(pointer, Act::Read) {
+                    effective_type::admit(object, pointer.bits.wrapping_sub(object.base), guise)?;
                 }
             }
             Op::Opaque(operand) => return Ok(self.heed(here, step, operand)),

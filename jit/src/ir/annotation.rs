@@ -34,6 +34,16 @@ pub enum Annotation {
     Array(Value),
     /// The pointer is no longer held to any such array.
     WholeObject,
+    /// The pointer is about to be used for an access that has no type tag.
+    AccessedAs(Rc<Guise>),
+}
+
+/// A type that an object is taken for: a whole struct, or a member of a union.
+#[derive(Debug)]
+pub struct Guise {
+    pub spelling: String,
+    /// The [`TypeTag::scalar`](super::TypeTag::scalar) of everything in it.
+    pub classes: Vec<&'static str>,
 }
 
 /// A type, as far as it limits how an object may be accessed.

@@ -29,3 +29,11 @@ void around(int *restrict p) { *p = 1; touch(); }
 void in_callee(void) { around(cells); }
 void block(void) { int *restrict p = cells, *restrict q = cells; *p = 1; sink = *q; } // block: restrict
 void library(void) { memcpy(cells + 1, cells, 8); } // library: restrict
+
+struct halves { short low, high; };
+struct bits { unsigned mantissa : 23, exponent : 8; };
+union either { float f; int i; };
+void whole_read(void) { struct halves h = *(struct halves *)cells; } // whole_read: strict-aliasing
+void whole_written(void) { *(struct halves *)cells = (struct halves){1, 2}; } // whole_written: strict-aliasing
+void bit_field(void) { float f = 1; sink = ((struct bits *)&f)->exponent; } // bit_field: strict-aliasing
+void no_union(void) { float f = 1; sink = ((union either *)&f)->i; } // no_union: strict-aliasing

@@ -28,3 +28,12 @@ void block(void) { { int x = 1; kept = &x; } sink = *kept; } // block: dangling-
 void lap(void) { for (int i = 0; i < 2; i++) { int x = i; if (i) sink = *kept; kept = &x; } } // lap: dangling-stack
 void keep(int parameter) { kept = &parameter; }
 void argument(void) { keep(1); sink = *kept; } // argument: dangling-stack
+
+void literal(void) { if (!sink) { kept = &(int){1}; } sink = *kept; } // literal: dangling-stack
+void unbraced(void) { if (!sink) kept = (int[]){1, 2}; sink = *kept; } // unbraced: dangling-stack
+void last_round(void) {
+    for (int i = 0; i < 2; i++) {
+        if (i) sink = *kept; // last_round: dangling-stack
+        kept = &(int){i};
+    }
+}

@@ -212,6 +212,7 @@ impl Checker<'_> {
         let id = self.new_local(None, ty, span);
         let initializer = Rc::new(self.local_initializer(id, Given::List(list))?);
         let kind = ExpressionKind::CompoundLiteral(id, initializer);
+        self.literals.push(id);
         Ok(sequence(extents, Expression::new(kind, self.unit.locals[id].ty.clone(), span)))
     }
 

@@ -79,6 +79,8 @@ pub struct Checker<'a> {
     usage: SecondaryMap<LocalId, warning::Usage>,
     /// What must be evaluated for the variable-length arrays in the type being read.
     extents: Vec<Expression>,
+    /// The compound literals of the innermost block.
+    literals: Vec<LocalId>,
     temporary_count: u32,
     function: Option<function::Current>,
     jumps: jump::Jumps,
@@ -111,6 +113,7 @@ impl<'a> Checker<'a> {
             strings: FxHashMap::default(),
             usage: SecondaryMap::new(),
             extents: Vec::new(),
+            literals: Vec::new(),
             temporary_count: 0,
             function: None,
             jumps: jump::Jumps::default(),

@@ -74,11 +74,9 @@ impl Checker<'_> {
     }
 
     fn block(&mut self, block: &syntax::Block) -> Result<Block> {
-        let mut statements = Vec::new();
-        self.scoped(|checker| {
-            checker.with_local_labels(block, |it| it.statements(&block.statements, &mut statements))
-        })?;
-        Ok(Block { statements, end: block.end })
+        self.fill_block(block.end, |checker, out| {
+            checker.with_local_labels(block, |it| it.statements(&block.statements, out))
+        })
     }
 
     /// The body of another statement, which is a scope even without braces.
@@ -86,9 +84,30 @@ impl Checker<'_> {
         if let StatementKind::Block(block) = &statement.kind {
             return self.block(block);
         }
-        let mut statements = Vec::new();
-        self.scoped(|checker| checker.statement(statement, &mut statements))?;
-        Ok(Block { statements, end: statement.span })
+        self.fill_block(statement.span, |checker, out| checker.statement(statement, out))
+    }
+
+    /// A compound literal lives as long as its block (C17 6.5.2.5p5). Only the abstract machine is
+    /// told so, by a declaration at the top, and only if no jump can pass that.
+    fn fill_block(
+        &mut self,
+        end: Span,
+        check: impl FnOnce(&mut Self, &mut Vec<Statement>) -> Result<()>,
+    ) -> Result<Block> {
+        self.scoped(|checker| {
+            let (mut statements, first) = (Vec::new(), checker.literals.len());
+            let start = checker.jumps.tick();
+            check(checker, &mut statements)?;
+            let literals = checker.literals.split_off(first);
+            if checker.flags.checking && !checker.jumps.block_has_label() {
+                for &id in &literals {
+                    checker.unit.locals[id].has_own_lifetime = true;
+                    checker.unit.locals[id].scope = start..checker.jumps.tick();
+                }
+                statements.splice(..0, literals.into_iter().map(|id| Statement::Declare(id, None)));
+            }
+            Ok(Block { statements, end })
+        })
     }
 
     pub(super) fn statement_expression(

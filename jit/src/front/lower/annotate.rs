@@ -2,14 +2,14 @@
 //! adds anything to the IR.
 
 use super::function::Lowering;
-use super::place::{member_name, scalar_class};
+use super::place::{Place, member_name, scalar_class};
 use super::statement::Cleanup;
 use crate::front::check::size_of;
 use crate::front::typed::{Expression, ExpressionKind, Global, LocalId};
 use crate::front::types::{Body, Member, Record, Type};
-use crate::ir::{self, Annotation, Field, Op, Parts, Shape, Value};
+use crate::ir::{self, Annotation, Field, Guise, Op, Parts, Shape, Value};
 use crate::source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl Shapes {
                 Parts::Untyped
             }
             (Some(array), _) => Parts::Array(self.of(&array.element)),
-            _ if ty.may_alias || ty.body().is_some_and(|body| body.may_alias) => Parts::Untyped,
+            _ if may_alias(ty) => Parts::Untyped,
             (_, Some(record)) if record.is_union => Parts::Untyped,
             (_, Some(record)) => Parts::Struct(self.fields(record)),
             _ => Parts::Scalar(scalar_class(ty)),
@@ -169,12 +169,81 @@ impl Lowering<'_> {
         if is_released { self.mark(value, Annotation::WholeObject, pointer.span) } else { value }
     }
 
+    /// The place of an object that is about to be read or written.
+    ///
+    /// The optimizer assumes nothing of an aggregate, a bit-field or a union's member, so those have
+    /// no tag. gcc does, so the machine is told what they take the object for.
+    pub fn accessed(&mut self, object: &Expression) -> Place {
+        let place = self.place(object);
+        let is_checked = self.flags.checking && self.flags.strict_aliasing;
+        if !is_checked || self.flags.standard.is_cxx() || !is_through_typed_pointer(object) {
+            return place;
+        }
+        let (ty, offset) = match &object.kind {
+            ExpressionKind::Member(whole, member) if member.bit_field.is_some() => {
+                (&whole.ty, member.offset)
+            }
+            _ if object.ty.is_aggregate() || place.members.is_none() => (&object.ty, 0),
+            _ => return place,
+        };
+        let mut classes = Vec::new();
+        if gather_classes(ty, &mut classes, &mut FxHashSet::default()) && !classes.is_empty() {
+            let guise = Rc::new(Guise { spelling: ty.unqualified().to_string(), classes });
+            let start = self.at(object.span).offset(place.address, -(offset as i64));
+            self.mark(start, Annotation::AccessedAs(guise), object.span);
+        }
+        place
+    }
+
     /// Evaluates the operation that a folded constant came from, if C leaves it undefined.
     pub fn expose(&mut self, constant: &Expression) {
         if let Some(culprit) = constant.culprit().filter(|_| self.flags.checking) {
             self.value(culprit);
         }
     }
+}
+
+fn may_alias(ty: &Type) -> bool {
+    ty.may_alias || ty.body().is_some_and(|body| body.may_alias)
+}
+
+/// Whether an lvalue begins at a pointer, with no `may_alias` on the way from there.
+fn is_through_typed_pointer(mut object: &Expression) -> bool {
+    while !may_alias(&object.ty) {
+        object = match &object.kind {
+            ExpressionKind::Member(whole, _) => whole,
+            ExpressionKind::Dereference(pointer) => match addressed(pointer) {
+                Some(outer) if outer.ty.is_array() => outer,
+                _ => return addressed(pointer).is_none_or(|outer| !may_alias(&outer.ty)),
+            },
+            _ => return false,
+        };
+    }
+    false
+}
+
+fn addressed(pointer: &Expression) -> Option<&Expression> {
+    match &pointer.kind {
+        ExpressionKind::Offset(base, _) => addressed(base),
+        ExpressionKind::Address(object) => Some(object),
+        _ => None,
+    }
+}
+
+/// Adds those of the scalars in `ty`, or gives `false` if one of them may access anything.
+fn gather_classes(
+    ty: &Type,
+    classes: &mut Vec<&'static str>,
+    seen: &mut FxHashSet<*const Body>,
+) -> bool {
+    let ty = ty.innermost_element();
+    let Some(body) = ty.body() else {
+        return scalar_class(ty).map(|class| classes.push(class)).is_some();
+    };
+    let mut members = body.members.iter().filter(|it| !it.is_padding());
+    !may_alias(ty)
+        && (!seen.insert(Rc::as_ptr(&body))
+            || members.all(|it| gather_classes(&it.ty, classes, seen)))
 }
 
 /// Whether a member is a last array of one element or none, which stood for a flexible array

@@ -105,7 +105,7 @@ impl Lowering<'_> {
     }
 
     fn load(&mut self, object: &Expression) -> Value {
-        let place = self.place(object);
+        let place = self.accessed(object);
         let value = self.read(&place);
         self.based_on(object, value)
     }
@@ -203,7 +203,7 @@ impl Lowering<'_> {
     fn assign(&mut self, target: &Expression, value: &Expression) -> Value {
         if !target.ty.is_aggregate() || target.ty.qualifiers.atomic {
             let value = self.value(value);
-            let place = self.place(target);
+            let place = self.accessed(target);
             return self.write(&place, value);
         }
         let destination = match target.root().kind {
@@ -212,13 +212,13 @@ impl Lowering<'_> {
             }
             _ => Destination::Shared,
         };
-        let place = self.place(target);
+        let place = self.accessed(target);
         self.evaluate_into(value, &place, destination);
         place.address
     }
 
     fn update(&mut self, update: &Update) -> Value {
-        let place = self.place(&update.target);
+        let place = self.accessed(&update.target);
         if let Some(order) = update.order {
             return self.atomic_update(&place, update, order);
         }
