@@ -53,6 +53,8 @@ pub struct Limits {
     pub sandbox: bool,
     /// How many instructions the abstract machine executes before it gives up.
     pub steps: u64,
+    /// With a seed, the machine's threads take short turns of random length and not long, even ones.
+    pub shuffle: Option<u64>,
     /// The processor time that a [worker](crate::worker) may spend on compiling and checking.
     pub compiler_seconds: u64,
 }
@@ -65,6 +67,7 @@ impl Default for Limits {
             memory_bytes: 4 << 30,
             sandbox: true,
             steps: 300_000_000,
+            shuffle: None,
             compiler_seconds: 120,
         }
     }

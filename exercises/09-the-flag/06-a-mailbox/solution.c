@@ -3,7 +3,8 @@
 static int letter;
 static atomic_int is_full;
 
-// One thread sends, and one other receives.
+// One thread sends, and one other receives. Whatever the sender wrote before
+// it sent a letter, the receiver may read once it has that letter.
 void send_letter(int value) {
     while (atomic_load_explicit(&is_full, memory_order_acquire)) {
     }

@@ -1,7 +1,8 @@
 static volatile int letter;
 static volatile int is_full;
 
-// One thread sends, and one other receives.
+// One thread sends, and one other receives. Whatever the sender wrote before
+// it sent a letter, the receiver may read once it has that letter.
 void send_letter(int value) {
     while (is_full) {
     }

@@ -60,6 +60,8 @@ impl<'p> Machine<'p> {
         job: &'p Job,
         input: &'p mut dyn Read,
     ) -> Machine<'p> {
+        let mut threads = Threads::default();
+        threads.dice = job.limits.shuffle.map(fastrand::Rng::with_seed);
         Machine {
             program,
             job,
@@ -67,7 +69,7 @@ impl<'p> Machine<'p> {
             promises: Promises::default(),
             streams: Streams::new(input),
             thread: Thread::default(),
-            threads: Threads::default(),
+            threads,
             site: Site::default(),
             steps: 0,
             turn_ends: TURN,
@@ -90,6 +92,7 @@ impl<'p> Machine<'p> {
         let frame = self.frame();
         let (here, mut next, caller) = (frame.activation, frame.next, frame.library_call);
         let depth = self.thread.frames.len();
+        let may_stop_anywhere = self.threads.dice.is_some();
         loop {
             let step = &here.routine.steps[next];
             next += 1;
@@ -99,15 +102,14 @@ impl<'p> Machine<'p> {
                 self.thread.frames[depth - 1].next = next;
             }
             match self.execute(here, step)? {
-                Flow::Next => {}
+                Flow::Next if may_stop_anywhere => {}
+                Flow::Next => continue,
                 Flow::Elsewhere => return Ok(()),
-                Flow::Jump(target) => {
-                    next = self.arrive(here, step.block, target);
-                    if self.steps >= self.turn_ends {
-                        self.thread.frames[depth - 1].next = next;
-                        return Ok(());
-                    }
-                }
+                Flow::Jump(target) => next = self.arrive(here, step.block, target),
+            }
+            if self.steps >= self.turn_ends {
+                self.thread.frames[depth - 1].next = next;
+                return Ok(());
             }
         }
     }

@@ -44,12 +44,21 @@ pub struct Threads<'p> {
     spawned: u16,
     /// The time that was skipped because every thread was asleep.
     slept: u64,
+    /// Chooses how long each turn is, if they are to differ.
+    pub dice: Option<fastrand::Rng>,
     pub publications: FxHashMap<u64, Publication>,
 }
 
 impl Threads<'_> {
     pub fn any_spawned(&self) -> bool {
         self.spawned > 0
+    }
+
+    /// Mostly a few steps, to stop between two accesses, and now and then enough to get far ahead.
+    fn next_turn(&mut self) -> u64 {
+        let Some(dice) = &mut self.dice else { return TURN };
+        let longest = 2 << dice.u32(..8);
+        dice.u64(1..=longest)
     }
 
     pub fn wake(&mut self, address: u64) {
@@ -114,7 +123,7 @@ impl Machine<'_> {
         self.threads.queue.rotate_left(index);
         self.thread = self.threads.queue.pop_front().expect("the index is in the queue");
         self.thread.waiting = None;
-        self.turn_ends = self.steps + TURN;
+        self.turn_ends = self.steps + self.threads.next_turn();
         Ok(())
     }
 }

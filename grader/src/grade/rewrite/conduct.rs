@@ -7,7 +7,7 @@
 
 use super::charge::Builds;
 use crate::course::{Fact, Rewrite};
-use crate::grade::{Exhibit, Graded, Judgement, Posed, Run};
+use crate::grade::{Exhibit, Graded, Judgement, Posed, Run, STEPS_OF_A_HANG};
 use anyhow::{Result, ensure};
 use asif_jit::checking::{Checked, Obstacle, Undefined};
 use asif_jit::measurement::Status;
@@ -17,6 +17,8 @@ use std::{sync::Arc, time::Duration};
 
 /// An exercise's own limit may be short, because its original is meant to hang.
 const LEAST_TIME: Duration = Duration::from_secs(2);
+/// A program with threads is tried under this many other orders of their steps.
+const SHUFFLES: u64 = 12;
 
 /// The three subjects, each run under one driver.
 pub struct Hearing<'a> {
@@ -32,6 +34,8 @@ pub enum Objection {
         run: Arc<Run>,
         model: Behaviour,
     },
+    /// It is right only if the threads happen to take their turns kindly.
+    DependsOnTiming,
     Leaks,
     /// It defines this function, which the driver means to take from the library.
     Intercepts(String),
@@ -57,7 +61,7 @@ impl<'a> Hearing<'a> {
         let mut job = self.answer.job.clone();
         match self.answer.measurement.status {
             Status::CompileError => return Ok(Some(Objection::Unlinkable)),
-            Status::Timeout | Status::Limit => job.limits.steps = crate::grade::STEPS_OF_A_HANG,
+            Status::Timeout | Status::Limit => job.limits.steps = STEPS_OF_A_HANG,
             Status::Exited | Status::Signal => {}
         }
         let checked = self.posed.bench.check(job)?;
@@ -68,6 +72,8 @@ impl<'a> Hearing<'a> {
         });
         Ok(Some(if self.is_unexcused(&checked, &model_checked) {
             Objection::Undefined(checked)
+        } else if let Some(objection) = self.under_other_timing(&checked)? {
+            objection
         } else if Behaviour::from(&self.answer.measurement) != model {
             Objection::Differs { run: self.answer.clone(), model }
         } else if let Some(name) = self.intercepted() {
@@ -79,6 +85,41 @@ impl<'a> Hearing<'a> {
         } else {
             return Ok(None);
         }))
+    }
+
+    /// One real run of a faulty protocol may well go right, and a grade must not be luck. If the
+    /// author's solution depends on timing too, that is held against nobody.
+    fn under_other_timing(&self, usual: &Arc<Checked>) -> Result<Option<Objection>> {
+        let mut callees =
+            self.answer.measurement.functions.values().flat_map(|it| it.callees.keys());
+        if usual.exit_code.is_none()
+            || !callees.any(|it| it == "pthread_create" || it == "thrd_create")
+        {
+            return Ok(None);
+        }
+        let (bench, model) = (self.posed.bench, self.solution.as_ref().unwrap_or(&self.starter));
+        let upset = |run: &Run, usual: &Checked, seed| -> Result<_> {
+            let mut job = run.job.clone();
+            job.limits.shuffle = Some(seed);
+            job.limits.steps = job.limits.steps.min(STEPS_OF_A_HANG + 20 * usual.steps);
+            let other = bench.check(job)?;
+            Ok(((other.exit_code, &other.stdout) != (usual.exit_code, &usual.stdout))
+                .then_some(other))
+        };
+        for seed in 0..SHUFFLES {
+            let Some(other) = upset(&self.answer, usual, seed)? else { continue };
+            let expected = bench.check(model.job.clone())?;
+            for seed in 0..SHUFFLES {
+                if upset(model, &expected, seed)?.is_some() {
+                    return Ok(None);
+                }
+            }
+            return Ok(Some(match other.undefined {
+                Some(_) => Objection::Undefined(other),
+                None => Objection::DependsOnTiming,
+            }));
+        }
+        Ok(None)
     }
 
     fn model(&self) -> Result<(Behaviour, Arc<Checked>)> {
@@ -157,6 +198,10 @@ impl Objection {
                 let contrast = Exhibit::lines("The two runs", "behaviour", &contrast);
                 (why, vec![contrast, Exhibit::ending(&run.measurement)])
             }
+            Objection::DependsOnTiming => {
+                let why = "It goes wrong if a thread is interrupted at an awkward moment.";
+                (why.into(), Vec::new())
+            }
             Objection::Leaks => ("It leaks memory that should be freed.".into(), Vec::new()),
             Objection::Intercepts(name) => (
                 format!("It defines `{name}`, which the driver takes from the library."),
@@ -190,6 +235,7 @@ impl Objection {
                 Status::Timeout | Status::Limit => "does not finish".into(),
                 _ => "gives different results".into(),
             },
+            Objection::DependsOnTiming => "depends on when its threads are interrupted".into(),
             Objection::Leaks => "leaks memory".into(),
             Objection::Intercepts(_) => "replaces a function of the library".into(),
             Objection::Unlinkable => return self.in_public(),
