@@ -5,7 +5,7 @@ void report(const struct stats *s) { printf("%d %d\n", s->sum, s->odd); }
 
 const int *load_values(void) {
     static int values[700], round;
-    round++;
+    printf("round %d\n", ++round);
     for (int i = 0; i < 700; i++)
         values[i] = i * round % 29 - 11;
     return values;

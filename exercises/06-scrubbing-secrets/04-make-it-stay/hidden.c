@@ -1,7 +1,27 @@
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include "token.h"
+
+enum { SIZE = sizeof((struct token *)0)->key };
+
+// Redeems a token whose key has zeros in it, and gives what is then found in its place.
+static void redeem_and_look(int is_valid, int mask, char *found) {
+    struct token *t = malloc(sizeof *t);
+    *t = (struct token){.is_valid = is_valid, .value = 90};
+    for (int at = 0; at < SIZE; at++)
+        t->key[at] = at % 9 == 5 ? 0 : (at % 26 + 'a') ^ mask;
+    volatile uintptr_t address = (uintptr_t)t;
+    printf("worth %d\n", redeem(t));
+
+    // Volatile, so that it really is read.
+    volatile struct token *again = malloc(sizeof *again);
+    puts((uintptr_t)again == address ? "the block came back" : "the block was kept");
+    for (int at = 0; at < SIZE; at++)
+        found[at] = again->key[at];
+    free((void *)again);
+}
 
 int main(void) {
     for (int value = 0; value < 4; value++) {
@@ -10,16 +30,17 @@ int main(void) {
         t->value = value * 1000 + 7;
         printf("worth %d\n", redeem(t));
     }
-    struct token *t = malloc(sizeof *t);
-    *t = (struct token){.is_valid = 0, .value = 90};
-    memset(t->key, 'z', sizeof t->key);
-    printf("worth %d\n", redeem(t));
-
-    // The same block comes back. Volatile, so that it really is read.
-    volatile struct token *again = malloc(sizeof *again);
-    int left = 0;
-    for (size_t at = 0; at < sizeof again->key; at++)
-        left += again->key[at] == 'z';
-    printf("%d bytes of the key are left\n", left);
+    // What is left must not depend on the key. Random filler may seem to in a few bytes.
+    for (int is_valid = 0; is_valid < 2; is_valid++) {
+        char one[SIZE], other[SIZE];
+        redeem_and_look(is_valid, 0, one);
+        redeem_and_look(is_valid, ' ', other);
+        int telling = 0, different = 0;
+        for (int at = 0; at < SIZE; at++) {
+            telling += (one[at] ^ other[at]) == ' ';
+            different += one[at] != other[at];
+        }
+        puts(telling * 10 > different ? "some of the key is left" : "the key is gone");
+    }
     return 0;
 }

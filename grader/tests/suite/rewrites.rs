@@ -98,6 +98,8 @@ pub fn trials() -> Vec<Trial> {
         a_secret_must_leave_the_freed_block,
         a_spinning_flag_needs_a_real_cure,
         study_keeps_a_draft,
+        a_protocol_must_survive_any_interruption,
+        the_course_refuses_cures_that_cure_nothing,
     ];
     each.chain(others).collect()
 }
@@ -235,4 +237,68 @@ fn study_keeps_a_draft() {
     desk.edit(draft, "int *out", "int *restrict out");
     desk.asif_reading(&["study"], "check\n").prints("Correct").prints("solved 1 of 1");
     desk.asif_reading(&["study", "x"], "reset\ncheck\nreveal\n").prints("original").prints("okapi");
+}
+
+fn built_in(exercise: &str, answer: &str, verdict: &str, words: &str) {
+    let outcome =
+        Desk::new().asif(&["answer", "--json", "--seed=1", exercise, "fix", "--", answer]);
+    let reply = outcome.json();
+    assert_eq!(reply["verdict"], verdict, "{answer}\n{}", reply["message"]);
+    outcome.prints(words);
+}
+
+fn a_protocol_must_survive_any_interruption() {
+    let (send, receive) = ("letter = v; SET(1);", "int v = letter; SET(0);");
+    for (order, send, receive, verdict, why) in [
+        ("SEQ_CST", send, receive, "correct", ""),
+        ("SEQ_CST", "SET(1); letter = v;", receive, "incorrect", "interrupted"),
+        ("SEQ_CST", send, "SET(0); int v = letter;", "incorrect", "interrupted"),
+        ("RELAXED", send, receive, "incorrect", "data-race"),
+    ] {
+        let answer = format!(
+            "#define IS_FULL __atomic_load_n(&flag, __ATOMIC_{order})
+             #define SET(to) __atomic_store_n(&flag, to, __ATOMIC_{order})
+             static int flag;
+             static _Atomic int letter;
+             void send_letter(int v) {{ while (IS_FULL) {{}} {send} }}
+             int receive_letter(void) {{ while (!IS_FULL) {{}} {receive} return v; }}"
+        );
+        let answer = answer
+            .replace("letter = v;", &format!("__atomic_store_n(&letter, v, __ATOMIC_{order});"));
+        built_in("flag-mailbox", &answer, verdict, why);
+    }
+}
+
+fn the_course_refuses_cures_that_cure_nothing() {
+    let literal = r#"#include "window.h"
+        void open_window(const struct options *o) { if (!o) o = &(struct options){132, 24}; show(o); }"#;
+    built_in("case-lost-defaults", literal, "incorrect", "dangling-stack");
+    let bit_field = "struct bits { unsigned m : 23, e : 8; };
+        int exponent(float x) { return ((struct bits *)&x)->e - 127; }";
+    built_in("alias-punning", bit_field, "incorrect", "strict-aliasing");
+    let larger_steps =
+        include_str!("../../course/exercises/08-undefined-behaviour/09-be-the-checker/subject.c");
+    built_in(
+        "ub-be-the-checker",
+        &larger_steps.replace("+= 4", "+= 999"),
+        "incorrect",
+        "use-after-free",
+    );
+    for (wipe, verdict) in [
+        ("static void *volatile kept[16], *volatile *next = kept; *next++ = t;", "incorrect"),
+        ("explicit_bzero(t->key, strnlen(t->key, sizeof t->key)); free(t);", "incorrect"),
+        ("EACH ^= 1; free(t);", "incorrect"),
+        ("EACH = 0xaa; free(t);", "correct"),
+        ("EACH = i % 7 - 9; free(t);", "correct"),
+    ] {
+        let wipe = wipe.replace(
+            "EACH",
+            "for (int i = 0; i < sizeof t->key; i++) ((volatile char *)t->key)[i]",
+        );
+        let answer = format!(
+            "#include <stdlib.h>\n#include <string.h>\n#include \"token.h\"
+             int redeem(struct token *t) {{ int v = t->is_valid ? t->value : -1; {wipe} return v; }}"
+        );
+        built_in("scrub-make-it-stay", &answer, verdict, "");
+    }
 }
