@@ -9,9 +9,9 @@ use crate::course::Witness;
 use crate::text::pattern;
 use anyhow::Result;
 use asif_jit::Job;
-use asif_jit::checking::Checked;
+use asif_jit::checking::{Checked, Kind};
 use asif_jit::measurement::Status;
-use asif_jit::why::Behaviour;
+use asif_jit::why::{Behaviour, WITHOUT_RESTRICT};
 
 /// An answer without what people put around a call.
 pub fn call(answer: &str) -> String {
@@ -34,19 +34,27 @@ pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
         return Ok(Graded::invalid(format!("Call a function that `{subject}` defines.")));
     }
 
-    let checked = check(posed, &runs[0])?;
     let [model, _] = builds(posed, task, &task.call);
-    let model = check(posed, &*posed.bench.run(model)?)?;
+    let model_run = posed.bench.run(model)?;
+    let (checked, model) = (check(posed, &runs[0], "")?, check(posed, &model_run, "")?);
     let fault = |checked: &Checked| checked.undefined.as_ref().map(|it| (it.kind, it.file.clone()));
+    let another_bug = |checked: &Checked, model: &Checked| {
+        let (kind, _) = fault(checked).filter(|own| Some(own) != fault(model).as_ref())?;
+        let why = format!("That call has another bug ({kind}). Find one without it.");
+        Some(Graded::new(Judgement::Incorrect(Some(why)), vec![Exhibit::checked(checked)]))
+    };
+    if let Some(graded) = another_bug(&checked, &model) {
+        return Ok(graded);
+    }
+    // The machine stops at the first fault, so it looks behind that one with the rule lifted.
+    if let Some(pardon) = checked.undefined.as_ref().and_then(|it| pardon(it.kind))
+        && let Some(graded) =
+            another_bug(&*check(posed, &runs[0], pardon)?, &*check(posed, &model_run, pardon)?)
+    {
+        return Ok(graded);
+    }
     let [one, other] = runs.each_ref().map(|run| Behaviour::from(&run.measurement));
     let objection = match (fault(&checked), fault(&model)) {
-        (Some(own), wanted) if Some(&own) != wanted.as_ref() => {
-            let why = format!("That call has another bug ({}). Find one without it.", own.0);
-            return Ok(Graded::new(
-                Judgement::Incorrect(Some(why)),
-                vec![Exhibit::checked(&checked)],
-            ));
-        }
         (None, Some(_)) if one == other => Some("That call is well defined, so the builds agree."),
         (Some(_), _) if one == other => {
             Some("That call is undefined, but the two builds happen to agree. Make it show.")
@@ -77,8 +85,18 @@ pub fn builds(Posed { variant, question, .. }: Posed, task: &Witness, call: &str
     [Job { flags: task.against.0.clone(), ..job.clone() }, job]
 }
 
-fn check(posed: Posed, run: &Run) -> Result<std::sync::Arc<Checked>> {
-    let mut job = run.job.clone();
+/// The flags under which undefined behaviour of this kind has a meaning.
+fn pardon(kind: Kind) -> Option<&'static str> {
+    match kind {
+        Kind::SignedOverflow => Some("-fwrapv"),
+        Kind::StrictAliasing => Some("-fno-strict-aliasing"),
+        Kind::Restrict => Some(WITHOUT_RESTRICT),
+        _ => None,
+    }
+}
+
+fn check(posed: Posed, run: &Run, more_flags: &str) -> Result<std::sync::Arc<Checked>> {
+    let mut job = Job { flags: run.job.flags.with(more_flags)?, ..run.job.clone() };
     if run.measurement.status == Status::Timeout {
         job.limits.steps = super::STEPS_OF_A_HANG;
     }

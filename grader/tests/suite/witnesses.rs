@@ -48,6 +48,7 @@ fn other_differences_are_no_witness() {
     let desk = desk();
     for (answer, verdict, why) in [
         ("twice(&x, &unset, 1)", "incorrect", "another bug (uninitialized)"),
+        ("twice(&x, &x, (1L << 60) + 1)", "incorrect", "another bug (signed-overflow)"),
         ("twice(&x, pair + 2, 1)", "incorrect", "another bug (out-of-bounds)"),
         ("twice(&x, &y, (long)&x & 0xff)", "incorrect", "not because of"),
         ("twice(&x, &y, __OPTIMIZE__)", "invalid", "one call"),
