@@ -162,7 +162,9 @@ impl Sum {
             self.add_register(register(base)?, 1);
         }
         if let Some(index) = index {
-            self.add_register(register(index)?, scale);
+            // A scale that cannot be encoded must not add up to an address that can.
+            let is_encodable = [1, 2, 4, 8].contains(&scale);
+            self.add_register(register(index)?, if is_encodable { scale } else { -scale - 1 });
         }
         Some(())
     }
@@ -180,14 +182,14 @@ fn register(text: &str) -> Option<Register> {
     Register::named(name.strip_prefix('%').unwrap_or(name))
 }
 
-/// `16`, `0x10`, `10h` or `0b10000`.
+/// `16`, `0x10`, `10h`, `020` or `0b10000`.
 fn integer(text: &str) -> Option<i128> {
     let text = text.trim();
     text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
     let (digits, radix) = (text.strip_prefix("0x").map(|digits| (digits, 16)))
         .or_else(|| text.strip_suffix('h').map(|digits| (digits, 16)))
         .or_else(|| text.strip_prefix("0b").map(|digits| (digits, 2)))
-        .unwrap_or((text, 10));
+        .unwrap_or((text, if text.starts_with('0') { 8 } else { 10 }));
     u64::from_str_radix(digits, radix).ok().map(i128::from)
 }
 

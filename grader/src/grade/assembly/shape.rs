@@ -71,13 +71,21 @@ impl<'a> Comparison<'a> {
     }
 
     fn same_symbol(&mut self, real: &'a Sum, given: &'a Sum) -> bool {
-        // A static local is `count.0` or `f.count` to the assembler, and `count` to its author.
-        let is_source_name = |real: &str, given: &str| real.split(['.', '@']).any(|it| it == given);
         match (real.symbol.as_deref(), given.symbol.as_deref()) {
-            (Some(real), Some(given)) if real.starts_with('.') => self.renames(real, given),
-            (Some(real), Some(given)) => real == given || is_source_name(real, given),
+            (Some(real), Some(given)) if real.starts_with('.') => {
+                (given.starts_with('.') || !self.is_measured_symbol(given))
+                    && self.renames(real, given)
+            }
+            (Some(real), Some(given)) => real == given || is_static_local(real, given),
             (real, given) => real == given,
         }
+    }
+
+    fn is_measured_symbol(&self, name: &str) -> bool {
+        let mut operands = self.measured.instructions.iter().flat_map(|it| &it.operands);
+        operands.any(
+            |it| matches!(it, Operand::Memory(it) if it.address.symbol.as_deref() == Some(name)),
+        )
     }
 
     fn same_target(&mut self, index: usize, real: &'a str, given: &'a str) -> bool {
@@ -99,6 +107,12 @@ impl<'a> Comparison<'a> {
         self.local_names.push((real, given));
         self.local_names.iter().all(|&(one, other)| (one == real) == (other == given))
     }
+}
+
+/// What asif and clang call `f.count` is `count.0` to gcc, and `count` to its author.
+fn is_static_local(real: &str, given: &str) -> bool {
+    let unnumbered = |name| pattern!(r"\.[0-9]+$").replace(name, "");
+    unnumbered(real).split_once('.').is_some_and(|(_, own)| own == unnumbered(given))
 }
 
 fn require(holds: bool, problem: &'static str) -> Result<(), &'static str> {

@@ -212,6 +212,22 @@ fn symbols_keep_their_names() {
         &["movl total(%rip), %eax", "movl other+4(%rip), %eax"],
     );
     check(
+        "leaq 0(,%rdi,8), %rax; ret <- rax",
+        &["lea rax, [8*rdi]"],
+        &["leaq (%rdi,%rdi,7), %rax"],
+    );
+    check(
+        "movl next.count(%rip), %eax; ret <- rax",
+        &["movl count.0(%rip), %eax", "mov eax, [count]"],
+        &["movl next(%rip), %eax"],
+    );
+    check("movl 12(%rdi), %eax; ret <- rax", &["movl 014(%rdi), %eax"], &["movl 012(%rdi), %eax"]);
+    check(
+        "movsd g(%rip), %xmm0; addsd .LK0(%rip), %xmm0; ret <- xmm0",
+        &["movsd g(%rip), %xmm0; addsd one(%rip), %xmm0"],
+        &["movsd g(%rip), %xmm0; addsd g(%rip), %xmm0"],
+    );
+    check(
         "leaq .LC0(%rip), %rdi; jmp puts <- rdi",
         &["lea rdi, [rip+.L.str]; jmp puts"],
         &["lea rsi, [rip+.LC0]; jmp puts"],
