@@ -195,7 +195,9 @@ pub enum BookCommand {
     },
 }
 
-/// One question of one learner's variant.
+// clap would print a doc comment on one of these structs in place of the command's own.
+
+// One question of one learner's variant.
 #[derive(Args)]
 pub struct Target {
     /// The exercise's ID, as `asif list` shows it
@@ -210,7 +212,7 @@ pub struct Target {
     pub json: bool,
 }
 
-/// What to build, and what to give it.
+// What to build, and what to give it.
 #[derive(Args)]
 pub struct Invocation {
     /// Source files, each its own translation unit
@@ -254,7 +256,7 @@ pub struct CheckOptions {
     pub json: bool,
 }
 
-/// A program that is run several times, with an empty stdin.
+// A program that is run several times, with an empty stdin.
 #[derive(Args)]
 pub struct Experiment {
     #[command(flatten)]

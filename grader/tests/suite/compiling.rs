@@ -91,18 +91,19 @@ fn a_table_takes_a_line_of_any_length() {
 }
 
 fn every_command_has_an_example() {
-    let mut pending = vec![Vec::new()];
-    while let Some(command) = pending.pop() {
+    let mut pending = vec![(Vec::new(), String::new())];
+    while let Some((command, summary)) = pending.pop() {
         let words: Vec<&str> = command.iter().map(String::as_str).chain(["--help"]).collect();
         let help = Desk::new().asif(&words);
         help.exits(0).prints("Example");
+        assert!(help.stdout.starts_with(&summary), "{command:?} begins with {summary}");
         let listed = help.stdout.lines().skip_while(|line| *line != "Commands:").skip(1);
         let names =
             listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-        for name in
-            names.filter_map(|line| line.split_whitespace().next()).filter(|it| *it != "help")
-        {
-            pending.push([command.clone(), vec![name.to_owned()]].concat());
+        for (name, summary) in names.filter_map(|line| line.trim().split_once(' ')) {
+            if name != "help" {
+                pending.push(([&command[..], &[name.into()]].concat(), summary.trim().into()));
+            }
         }
     }
 }
