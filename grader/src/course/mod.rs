@@ -27,7 +27,7 @@ pub use quiz_format::Feedback;
 pub use schema::Schema;
 pub use variant::Variant;
 
-use crate::text::suggest;
+use crate::text::{pattern, suggest};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -92,7 +92,8 @@ impl Course {
     /// The exercises, a chapter at a time, with the chapter's title.
     pub fn chapters(&self) -> impl Iterator<Item = (String, &[Exercise])> {
         let chapters = self.exercises.chunk_by(|one, next| one.chapter == next.chapter);
-        chapters.map(|exercises| (chapter_title(&exercises[0].chapter), exercises))
+        let summary = self.files.text("book/src/SUMMARY.md").unwrap_or_default();
+        chapters.map(move |exercises| (chapter_title(&exercises[0].chapter, &summary), exercises))
     }
 
     /// A file of the course as messages name it.
@@ -198,8 +199,12 @@ pub fn numbered(name: &str) -> (u64, &str) {
     (name[..name.len() - rest.len()].parse().unwrap_or(u64::MAX), rest)
 }
 
-/// `07-leaving-the-loop` is "Leaving the loop".
-fn chapter_title(folder: &str) -> String {
+/// What the book calls its page of the same name. With none, `07-leaving-the-loop` is "Leaving the loop".
+fn chapter_title(folder: &str, summary: &str) -> String {
+    let mut links = pattern!(r"\[([^\]]+)\]\((?:\./)?([^)]+)\.md\)").captures_iter(summary);
+    if let Some(link) = links.find(|link| link[2] == *folder) {
+        return link[1].to_owned();
+    }
     let words = numbered(folder).1.replace(['-', '_'], " ");
     let mut letters = words.trim().chars();
     match letters.next() {
