@@ -16,6 +16,7 @@ use crate::analysis::{Address, Aliases, Location, LoopId, Root, Touch, effects};
 use crate::ir::*;
 use crate::measurement::AliasReason;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 
 /// The plain loads and stores that one loop makes of one location, as one type.
 struct Group {
@@ -49,7 +50,7 @@ fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
             let effects = effects(function, context.unit, it);
             effects.memory != Touch::NONE || effects.may_not_return
         });
-        let groups = groups(function, nest, id, &effectful);
+        let mut groups = groups(function, nest, id, &effectful);
         if groups.is_empty() || effectful.len() > 2 * MOST_WRITES {
             continue;
         }
@@ -62,6 +63,11 @@ fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
             certain: nest.certain_instructions(function, context.unit, id).into_iter().collect(),
             effectful,
         };
+        // Once an overwriter has left the loop, the store before it can follow, and lands above it.
+        groups.sort_by_cached_key(|group| {
+            let last = promoter.effectful.iter().rposition(|it| group.accesses.contains(it));
+            promoter.overwriter(function, group).map(|_| Reverse(last))
+        });
         groups.iter().for_each(|group| promoter.consider(function, group));
     }
 }
@@ -123,11 +129,13 @@ impl Promoter<'_> {
         let can_load_early = group.location.is_dereferenceable(function, context.unit)
             || group.accesses.iter().any(|access| self.certain.contains(access));
         let reader = self.rival(function, group, Touch::READ);
-        let moves_store =
-            reader.is_none() && can_load_early && self.may_store_late(function, group);
-        match reader {
-            Some((reader, reason)) => {
-                stays(function, &|| context.blocked_by(function, reader, "read", reason))
+        let overwriter = self.overwriter(function, group);
+        let moves_store = reader.or(overwriter).is_none()
+            && can_load_early
+            && self.may_store_late(function, group);
+        match reader.map(|it| (it, "read")).or(overwriter.map(|it| (it, "overwrite"))) {
+            Some(((other, reason), deed)) => {
+                stays(function, &|| context.blocked_by(function, other, deed, reason))
             }
             None if !moves_store => stays(function, &|| {
                 "it may never happen, and the compiler must not invent one".into()
@@ -172,18 +180,37 @@ impl Promoter<'_> {
         })
     }
 
+    /// A store of another type that may come after the group's last. It cannot change what the loop
+    /// reads, but it may reuse allocated memory (C17 6.5p6), and must then be the one that stands.
+    fn overwriter(&self, function: &Function, group: &Group) -> Option<(Value, AliasReason)> {
+        let is_declared = |_, root| matches!(root, Root::Local | Root::Global(_));
+        if self.aliases.all_roots(function, &group.location, is_declared) {
+            return None;
+        }
+        let untyped = group.location.clone().untagged();
+        let last = group.accesses.iter().rfind(|&&it| self.precedes_every_exit(function, it));
+        let later = self.effectful.rsplit(|it| Some(it) == last).next()?;
+        let others = later
+            .iter()
+            .filter(|&&it| function.block_of(it).is_some() && !group.accesses.contains(&it));
+        others.copied().find_map(|other| {
+            Some((other, self.aliases.may_touch(function, other, &untyped, Touch::WRITE)?))
+        })
+    }
+
+    fn precedes_every_exit(&self, function: &Function, store: Value) -> bool {
+        let home = function.block_of(store).filter(|_| is_store(function, store));
+        home.is_some_and(|home| {
+            self.exits.iter().all(|exit| self.nest.dominators.dominates(home, exit.0))
+        })
+    }
+
     fn may_store_late(&self, function: &Function, group: &Group) -> bool {
-        let precedes_every_exit = |&access: &Value| {
-            let home = function.block_of(access).filter(|_| is_store(function, access));
-            home.is_some_and(|home| {
-                self.exits.iter().all(|exit| self.nest.dominators.dominates(home, exit.0))
-            })
-        };
         let is_private = |object, root| {
             matches!(root, Root::Local | Root::Fresh) && self.aliases.escapes.never_escapes(object)
         };
         !self.exits.is_empty()
-            && (group.accesses.iter().any(precedes_every_exit)
+            && (group.accesses.iter().any(|&it| self.precedes_every_exit(function, it))
                 || self.aliases.all_roots(function, &group.location, is_private))
     }
 

@@ -9,7 +9,7 @@
 
 use super::Context;
 use super::support::surgery::{edge_block, forget_restrictions, top};
-use crate::analysis::{Aliases, Cfg, Dominators, effects};
+use crate::analysis::{Aliases, Cfg, Dominators, Location, Touch, effects};
 use crate::ir::*;
 use cranelift_entity::SecondaryMap;
 
@@ -82,9 +82,14 @@ fn gather_update(
     Some(())
 }
 
+/// Types prove nothing here: a later store may give allocated memory a new one (C17 6.5p6).
 fn is_disturbed(function: &Function, aliases: &Aliases, writers: &[Value], reader: Value) -> bool {
-    writers.len() > MOST_WRITES
-        || writers.iter().any(|&it| aliases.may_disturb(function, it, reader).is_some())
+    let read = Location::read_by(function, reader).map(Location::untagged);
+    let disturbs = |&writer: &Value| match &read {
+        Some(read) => aliases.may_touch(function, writer, read, Touch::WRITE).is_some(),
+        None => aliases.may_disturb(function, writer, reader).is_some(),
+    };
+    writers.len() > MOST_WRITES || writers.iter().any(disturbs)
 }
 
 /// The successor that needs `instruction` when the other does not. A costly instruction that only
