@@ -112,7 +112,13 @@ impl<'a> Compilation<'a> {
         for (unit, module) in modules.iter_mut().enumerate() {
             for function in module.functions.drain(..) {
                 if !linker.is_spare(unit, function.symbol) {
-                    functions.push(x64::compile(function, unit, &mut linker, &self.job.flags)?);
+                    functions.push(x64::compile(
+                        function,
+                        &module.symbols,
+                        unit,
+                        &mut linker,
+                        &self.job.flags,
+                    )?);
                 }
             }
         }

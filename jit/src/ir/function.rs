@@ -5,6 +5,7 @@
 
 mod editing;
 
+use super::Symbols;
 use super::{Annotation, FloatBits, Op, Origin, Signature, Symbol, Type};
 use crate::source::{Name, Span};
 use cranelift_entity::packed_option::PackedOption;
@@ -296,6 +297,15 @@ impl Function {
 
     pub fn all_instructions(&self) -> impl Iterator<Item = Value> {
         self.blocks().flat_map(|block| self.instructions(block))
+    }
+
+    /// Those of `setjmp` and its kin.
+    pub fn calls_that_return_twice(&self, symbols: &Symbols) -> impl Iterator<Item = Value> {
+        self.all_instructions().filter(|&instruction| {
+            let Op::Call(call) = &self[instruction].op else { return false };
+            let known = self.as_symbol(call.callee).and_then(|it| symbols[it].attributes());
+            known.is_some_and(|it| it.returns_twice)
+        })
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> {

@@ -2,7 +2,7 @@
 
 use crate::analysis::Unit;
 use crate::flags::Flags;
-use crate::ir::{Function, Module, Op, Symbol};
+use crate::ir::{Function, Module, Symbol};
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 pub struct Program {
@@ -71,11 +71,6 @@ impl Program {
     }
 
     pub fn calls_returns_twice(&self, function: &Function) -> bool {
-        function.all_instructions().any(|instruction| match &function[instruction].op {
-            Op::Call(call) => {
-                self.unit.attributes(function, call).is_some_and(|it| it.returns_twice)
-            }
-            _ => false,
-        })
+        function.calls_that_return_twice(&self.unit.symbols).next().is_some()
     }
 }

@@ -21,6 +21,7 @@ mod peephole;
 mod placement;
 mod prepare;
 mod registers;
+mod second_return;
 mod select;
 mod spelling;
 mod switch;
@@ -35,7 +36,7 @@ pub use listing::{Decoded, Disassembler, memory_effects};
 
 use crate::diagnostic::Result;
 use crate::flags::{Flags, Level};
-use crate::ir::{Function, Value};
+use crate::ir::{Function, Symbols, Value};
 use cranelift_entity::EntitySet;
 
 pub struct MachineFunction {
@@ -53,12 +54,14 @@ pub struct MachineFunction {
 
 pub fn compile(
     mut ir: Function,
+    symbols: &Symbols,
     unit: usize,
     linker: &mut Linker,
     flags: &Flags,
 ) -> Result<MachineFunction> {
     let optimize = flags.level > Level::O0;
     prepare::run(&mut ir);
+    second_return::run(&mut ir, symbols);
     if optimize {
         layout::put_likely_targets_first(&mut ir);
     }

@@ -207,6 +207,7 @@ impl Lowering<'_> {
             return self.write(&place, value);
         }
         let destination = match target.root().kind {
+            _ if self.table.may_jump_back => Destination::Shared,
             ExpressionKind::Local(id) if !self.unit.locals[id].address_taken => {
                 Destination::Private
             }

@@ -34,7 +34,8 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Result<ir::Module> {
-    let mut table = SymbolTable::default();
+    let may_jump_back = unit.globals.values().any(|global| global.attributes.returns_twice);
+    let mut table = SymbolTable { may_jump_back, ..SymbolTable::default() };
     table.shapes.bytes_hold_objects = unit.bytes_hold_objects;
     for (id, _) in unit.globals.iter().filter(|(_, global)| global.is_root) {
         table.symbol(unit, id);
@@ -73,6 +74,8 @@ struct SymbolTable {
     /// Symbols whose definitions are still to be lowered.
     waiting: VecDeque<(GlobalId, Symbol)>,
     shapes: annotate::Shapes,
+    /// Whether the unit has `setjmp`, and so could look at a result that a callee left half built.
+    may_jump_back: bool,
     short_names: Vec<(Name, Name)>,
 }
 
