@@ -3,7 +3,8 @@
 int hours(int day, int usual);
 
 int main(void) {
-    for (int usual = -3; usual < 30; usual += 8)
-        printf("%d %d %d\n", hours(0, usual), hours(1, usual), hours(2, usual));
+    int usual[] = {8, 0, 1, 24, -3, 100000};
+    for (int i = 0; i < 6; i++)
+        printf("%d %d %d\n", hours(0, usual[i]), hours(1, usual[i]), hours(2, usual[i]));
     return 0;
 }

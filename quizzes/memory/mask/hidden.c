@@ -2,12 +2,12 @@
 #include "frame.h"
 
 int main(void) {
-    unsigned char bytes[700] = {9, 8, 7};
+    static unsigned char bytes[70000] = {9, 8, 7};
     mask(&(struct frame){NULL, 0, 1});
-    mask(&(struct frame){bytes, 699, 0x5a});
-    mask(&(struct frame){bytes + 1, 2, 0x0f});
+    mask(&(struct frame){bytes, 69999, 0x5a});
+    mask(&(struct frame){bytes + 1, 2, 0xc3});
     unsigned hash = 0;
-    for (int i = 0; i < 700; i++)
+    for (int i = 0; i < 70000; i++)
         hash = hash * 31 + bytes[i];
     printf("%u\n", hash);
     return 0;
