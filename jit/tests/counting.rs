@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, fn()); 12] = [
+    let tests: [(&str, fn()); 13] = [
         ("the-failing-test-belongs-to-no-iteration", the_failing_test_belongs_to_no_iteration),
         ("hoisted-and-sunk-accesses-leave-the-loop", hoisted_and_sunk_accesses_leave_the_loop),
         ("an-outer-loop-includes-its-inner-loops", an_outer_loop_includes_its_inner_loops),
@@ -20,6 +20,7 @@ pub fn trials() -> Vec<Trial> {
         ("a-crash-in-a-loop-loses-no-counts", a_crash_in_a_loop_loses_no_counts),
         ("variables-are-found", variables_are_found),
         ("auto-init-bytes-add-up", auto_init_bytes_add_up),
+        ("must-write-covers-a-declared-length", must_write_covers_a_declared_length),
     ];
     tests.map(|(name, test)| trial(format!("counting/{name}"), test)).into()
 }
@@ -171,4 +172,16 @@ fn auto_init_bytes_add_up() {
         facts("-O2 -ftrivial-auto-var-init=zero", subject, "f(3)").auto_init_bytes,
         Some(8 + 3 * 840)
     );
+}
+
+fn must_write_covers_a_declared_length() {
+    for (parameter, filled) in [("char to[64]", 0), ("char to[]", 64)] {
+        let subject = format!(
+            "#include <string.h>
+             __attribute__((must_write(1), noinline)) void g({parameter}) {{ memset(to, 1, 64); }}
+             int f(int at) {{ char name[64]; g(name); return name[at]; }}"
+        );
+        let f = facts("-O2 -ftrivial-auto-var-init=zero", &subject, "f(3)");
+        assert_eq!(f.auto_init_bytes, Some(filled), "{parameter}");
+    }
 }

@@ -113,6 +113,8 @@ pub struct Local {
     pub span: Span,
     pub align: u32,
     pub is_register: bool,
+    /// For a parameter that was written as an array of fixed length, the size of that.
+    pub array_bytes: Option<u64>,
     pub address_taken: bool,
     /// Opted out of automatic initialization.
     pub uninitialized: bool,

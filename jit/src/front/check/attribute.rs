@@ -44,7 +44,7 @@ pub struct Attributes {
     /// What `alias` names.
     pub alias: Option<Identifier>,
     /// The parameter from 1, whether the promise holds only on success, and where it was made.
-    pub must_write: Vec<(i128, bool, Span)>,
+    pub must_write: Vec<Promise>,
     pub function: ir::Attributes,
 }
 
@@ -72,7 +72,8 @@ impl Checker<'_> {
             ("cleanup", [function]) => all.cleanup = Some(word(function)?),
             ("must_write" | "must_write_if_true", [position]) => {
                 let position = self.integer_constant(position, "a parameter's position")?;
-                all.must_write.push((position, name != "must_write", *span));
+                let (only_if_true, span) = (name != "must_write", *span);
+                all.must_write.push(Promise { position, only_if_true, array_bytes: None, span });
             }
             ("weak", _) if !self.is_cxx() => {
                 (all.weak, all.function.inlining) = (Some(*span), Inlining::Never)
@@ -149,8 +150,8 @@ impl Attributes {
         known.used |= new.used;
         known.constructor = new.constructor.or(known.constructor);
         known.destructor = new.destructor.or(known.destructor);
-        for &(position, only_if_true, span) in &self.must_write {
-            let promise = must_write(ty, position, only_if_true, span)?;
+        for promise in &self.must_write {
+            let promise = must_write(ty, promise)?;
             known.must_write.retain(|earlier| earlier.parameter != promise.parameter);
             known.must_write.push(promise);
         }
@@ -158,11 +159,23 @@ impl Attributes {
     }
 }
 
+/// A `must_write`, before it is checked against the function's type.
+#[derive(Clone)]
+pub struct Promise {
+    /// Counted from 1.
+    pub position: i128,
+    only_if_true: bool,
+    /// The size of the parameter as it was written, if that was as an array.
+    pub array_bytes: Option<u64>,
+    span: Span,
+}
+
 pub fn is_refused(name: &str) -> bool {
     lists(REFUSED, name)
 }
 
-fn must_write(ty: &Type, position: i128, only_if_true: bool, span: Span) -> Result<MustWrite> {
+fn must_write(ty: &Type, promise: &Promise) -> Result<MustWrite> {
+    let &Promise { position, only_if_true, array_bytes, span } = promise;
     let parameter = u32::try_from(position - 1).unwrap_or(u32::MAX);
     let Some((function, pointer)) =
         ty.function().and_then(|it| Some((it, it.parameters.get(parameter as usize)?)))
@@ -179,7 +192,7 @@ fn must_write(ty: &Type, position: i128, only_if_true: bool, span: Span) -> Resu
         span,
         "`must_write_if_true` needs a function that returns an integer or a pointer"
     );
-    Ok(MustWrite { parameter, bytes, only_if_true })
+    Ok(MustWrite { parameter, bytes: array_bytes.unwrap_or(bytes), only_if_true })
 }
 
 fn word(argument: &Expression) -> Result<Identifier> {

@@ -166,6 +166,7 @@ impl Checker<'_> {
             span,
             align: 1,
             is_register: false,
+            array_bytes: None,
             address_taken: false,
             uninitialized: false,
             has_own_lifetime: false,

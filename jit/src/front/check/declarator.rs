@@ -92,6 +92,11 @@ impl Checker<'_> {
                 "this type has more than {limit} parts, asif's limit"
             );
         }
+        for promise in &mut attributes.must_write {
+            let parameters = prototype.iter().flat_map(|it| &it.parameters);
+            let named = (1..).zip(parameters).find(|it| it.0 == promise.position);
+            promise.array_bytes = named.and_then(|(_, &local)| self.unit.locals[local].array_bytes);
+        }
         for operand in &specifiers.alignments {
             let (asked, natural) = (self.alignment_specifier(operand)?, ty.align());
             attributes.aligned = attributes.aligned.max(asked);
@@ -212,6 +217,7 @@ impl Checker<'_> {
         require!(specifiers.alignments.is_empty(), span, "a parameter cannot have `_Alignas`");
         let mut ty = self.derived(specifiers, base, declarator)?.ty;
         require!(!ty.is_void(), span, "a parameter cannot have the type `void`");
+        let array_bytes = ty.size().filter(|_| ty.is_array());
         if let Some(array) = ty.as_array() {
             // The length of `int a[n]` is lost, so reading `n` would be a load that nobody wrote.
             self.extents.pop_if(|last| {
@@ -228,6 +234,7 @@ impl Checker<'_> {
         }
         let local = self.new_local(declarator.name.as_ref(), ty, span);
         self.unit.locals[local].is_register = specifiers.storage.is_some();
+        self.unit.locals[local].array_bytes = array_bytes;
         if let Some(identifier) = &declarator.name {
             self.declare(identifier, Entity::Local(local))?;
         }
