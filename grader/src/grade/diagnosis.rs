@@ -27,16 +27,17 @@ const ASSUMPTIONS: [(&str, &str); 12] = [
         "if signed arithmetic wrapped round; the compiler may assume that it never overflows",
     ),
     (
+        "-fno-delete-null-pointer-checks",
+        "if a pointer could still be null once it has been dereferenced",
+    ),
+    // This one also keeps some null checks, so it comes after the flag that is about them.
+    (
         "-fno-strict-overflow",
         "if pointer arithmetic could wrap round; the compiler may assume that it never does",
     ),
     (
         "-fno-strict-aliasing",
         "if an access of any type could touch an object of any other; the type rules forbid that",
-    ),
-    (
-        "-fno-delete-null-pointer-checks",
-        "if a pointer could still be null once it has been dereferenced",
     ),
     (
         asif_jit::why::WITHOUT_RESTRICT,

@@ -15,6 +15,8 @@ int wraps(int x) { return x + 1 < x; }
 int pair(int x, int y) { struct { int a, b; } p = {x * 2, y + 3}; return p.a + p.b; }
 void twice(int *p) { *p = 1; *p = 2; }
 void device(volatile int *p) { *p = 1; *p = 2; }
+struct far { char name[16]; int head; };
+int checked(struct far *p) { int head = p->head; return p ? head : 0; }
 ";
 
 const DRIVER: &str = r#"#include <stdio.h>
@@ -30,7 +32,7 @@ int main(void) {
 }"#;
 
 /// A name, the flags, the fact, a wrong answer, and the start of the flags and some words that explain it.
-const CASES: [[&str; 6]; 9] = [
+const CASES: [[&str; 6]; 10] = [
     [
         "overlap",
         "-O2",
@@ -43,6 +45,14 @@ const CASES: [[&str; 6]; 9] = [
     ["types", "-O2", "typed.loads", "777", "-fno-strict-aliasing", "type rules"],
     ["wrapping", "-O2", "stdout", "1", "-fwrapv", "wrapped round"],
     ["wrapv", "-O2 -fwrapv", "wraps.asm", "xor eax, eax", "-fno-wrapv", "make it wrap"],
+    [
+        "null",
+        "-O2",
+        "checked.asm",
+        "testq %rdi, %rdi;je .L1;movl 16(%rdi), %eax;ret;.L1:;xorl %eax, %eax;ret",
+        "-fno-delete-null-pointer-checks",
+        "could still be null",
+    ],
     ["debug_level", "-O2", "pair.slots", "1", "-Og", "the flags here are `-O2`"],
     ["dead_store", "-O2", "twice.stores", "2", "--disable-pass dse", "line 10"],
     ["volatile", "-O2", "device.stores", "1", "-Dvolatile=", "without `volatile`"],
