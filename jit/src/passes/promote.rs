@@ -11,7 +11,7 @@ use super::Context;
 use super::licm::MOST_WRITES;
 use super::support::nest::Nest;
 use super::support::ssa::{Event, Reaching};
-use super::support::surgery::{bottom, top};
+use super::support::surgery::{bottom, forget_restrictions, top};
 use crate::analysis::{Address, Aliases, Location, LoopId, Root, Touch, effects};
 use crate::ir::*;
 use crate::measurement::AliasReason;
@@ -66,7 +66,7 @@ fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
         // Once an overwriter has left the loop, the store before it can follow, and lands above it.
         groups.sort_by_cached_key(|group| {
             let last = promoter.effectful.iter().rposition(|it| group.accesses.contains(it));
-            promoter.overwriter(function, group).map(|_| Reverse(last))
+            promoter.overwriters(function, group).first().map(|_| Reverse(last))
         });
         groups.iter().for_each(|group| promoter.consider(function, group));
     }
@@ -129,7 +129,9 @@ impl Promoter<'_> {
         let can_load_early = group.location.is_dereferenceable(function, context.unit)
             || group.accesses.iter().any(|access| self.certain.contains(access));
         let reader = self.rival(function, group, Touch::READ);
-        let overwriter = self.overwriter(function, group);
+        let repeated = self.overwriters(function, group);
+        let overwriter = repeated.iter().find(|&&it| !self.can_repeat(function, it));
+        let overwriter = overwriter.map(|&it| (it, AliasReason::Unknown));
         let moves_store = reader.or(overwriter).is_none()
             && can_load_early
             && self.may_store_late(function, group);
@@ -146,7 +148,7 @@ impl Promoter<'_> {
             context.passed(function, group.store, |it| {
                 format!("{it} is kept in a register and stored once, after the loop")
             });
-            self.store_at_exits(function, group);
+            self.store_at_exits(function, group, &repeated);
         } else if let Some(&load) =
             group.accesses.iter().find(|&&it| can_load_early && !is_store(function, it))
         {
@@ -180,22 +182,26 @@ impl Promoter<'_> {
         })
     }
 
-    /// A store of another type that may come after the group's last. It cannot change what the loop
-    /// reads, but it may reuse allocated memory (C17 6.5p6), and must then be the one that stands.
-    fn overwriter(&self, function: &Function, group: &Group) -> Option<(Value, AliasReason)> {
-        let is_declared = |_, root| matches!(root, Root::Local | Root::Global(_));
-        if self.aliases.all_roots(function, &group.location, is_declared) {
-            return None;
-        }
+    /// A store of another type cannot change what the loop reads. But if it comes after the group's
+    /// last, it may reuse the memory (C17 6.5p6), and must still be the one that stands. Gives the
+    /// first such store and every write after it, which have to be made again after the loop.
+    fn overwriters(&self, function: &Function, group: &Group) -> Vec<Value> {
         let untyped = group.location.clone().untagged();
         let last = group.accesses.iter().rfind(|&&it| self.precedes_every_exit(function, it));
-        let later = self.effectful.rsplit(|it| Some(it) == last).next()?;
-        let others = later
-            .iter()
-            .filter(|&&it| function.block_of(it).is_some() && !group.accesses.contains(&it));
-        others.copied().find_map(|other| {
-            Some((other, self.aliases.may_touch(function, other, &untyped, Touch::WRITE)?))
-        })
+        let later = self.effectful.rsplit(|it| Some(it) == last).next().unwrap_or_default();
+        let writers = later.iter().copied().filter(|&it| {
+            function.block_of(it).is_some()
+                && !group.accesses.contains(&it)
+                && effects(function, self.context.unit, it).memory.writes
+        });
+        let is_apart =
+            |&it: &Value| self.aliases.may_touch(function, it, &untyped, Touch::WRITE).is_none();
+        writers.skip_while(is_apart).collect()
+    }
+
+    fn can_repeat(&self, function: &Function, writer: Value) -> bool {
+        matches!(&function[writer].op, Op::Store { access, .. } if access.is_plain())
+            && self.precedes_every_exit(function, writer)
     }
 
     fn precedes_every_exit(&self, function: &Function, store: Value) -> bool {
@@ -214,7 +220,7 @@ impl Promoter<'_> {
                 || self.aliases.all_roots(function, &group.location, is_private))
     }
 
-    fn store_at_exits(&self, function: &mut Function, group: &Group) {
+    fn store_at_exits(&self, function: &mut Function, group: &Group, repeated: &[Value]) {
         let mut targets: Vec<Block> = self.exits.iter().map(|exit| exit.1).collect();
         targets.sort_unstable();
         targets.dedup();
@@ -228,6 +234,11 @@ impl Promoter<'_> {
             let value = builder.load(group.ty, address, Access::default());
             builder.store(address, value, group.location.access.clone());
             placeholders.push(value);
+            for &store in repeated {
+                builder.origin = builder.function[store].origin.because(Cause::Promotion);
+                let again = builder.effect(builder.function[store].op.clone());
+                forget_restrictions(builder.function, again);
+            }
         }
         self.keep_in_register(function, group, &placeholders);
         stores.into_iter().for_each(|store| function.remove(store));

@@ -27,6 +27,20 @@ APART void both_fixed(int *i, float *f, int n) {
     for (int k = 0; k < n; k++) *i = k, *f = k;
 }
 
+union { int i; float f; } both;
+
+APART void in_a_union(float *f, float *other, int n, int stride) {
+    int *i = &both.i;
+    for (int k = 0; k < n; k++) *i = k, f[k * stride] = 5, other[k * stride] = 6;
+}
+
+APART void now_and_then(int *i, float *f, int n, int stride) {
+    for (int k = 0; k < n; k++) {
+        *i = k;
+        if (k & 1) f[k * stride] = 9;
+    }
+}
+
 int main(void) {
     void *block = malloc(4);
     *(int *)block = 5;
@@ -38,5 +52,8 @@ int main(void) {
     printf("%d\n", *(int *)block);
     both_fixed(block, block, 8);
     printf("%g\n", *(float *)block);
+    in_a_union(&both.f, &both.f, 3, 0);
+    now_and_then(block, block, 4, 0);
+    printf("%g %g\n", both.f, *(float *)block);
     free(block);
 }
