@@ -66,6 +66,7 @@ impl<'a> Compilation<'a> {
             job.sources.iter().map(translate).collect::<Result<_>>()
         })?;
         ir::shorten_names(&mut modules, library::provides);
+        mark_replaced_allocators(&mut modules);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
                 if let Err(fault) = ir::verify::function(function, &module.symbols) {
@@ -143,5 +144,19 @@ impl<'a> Compilation<'a> {
     /// The warnings so far, and then `error`.
     pub fn failure(&self, error: &Diagnostic) -> Error {
         Error::Compile(self.messages().into_iter().chain([error.render(&self.sources)]).collect())
+    }
+}
+
+/// C++ lets one file replace `operator new` for all the others. The C library's names are reserved.
+fn mark_replaced_allocators(modules: &mut [Module]) {
+    let defined = modules.iter().flat_map(|module| {
+        module.functions.iter().map(|function| module.symbols[function.symbol].name.clone())
+    });
+    let replaced: Vec<_> =
+        defined.filter(|it| it == "operator new" || it == "operator delete").collect();
+    for global in modules.iter_mut().flat_map(|module| module.symbols.values_mut()) {
+        if let ir::GlobalKind::Function(attributes) = &mut global.kind {
+            attributes.replaced = replaced.contains(&global.name);
+        }
     }
 }

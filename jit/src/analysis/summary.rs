@@ -139,7 +139,7 @@ impl Unit {
         for (symbol, global) in &module.symbols {
             let Some(attributes) = global.attributes() else { continue };
             let is_foreign = global.linkage == Linkage::External && !defined.contains(symbol);
-            let is_standard = flags.builtins && is_foreign;
+            let is_standard = flags.builtins && is_foreign && !attributes.replaced;
             let standard = is_standard.then(|| library::summary(&global.name)).flatten();
             let on_reals = is_standard.then(|| library::mathematical(&global.name)).flatten();
             mathematical.extend(on_reals.is_some().then_some(symbol));

@@ -69,6 +69,8 @@ pub struct Attributes {
     pub destructor: Option<u16>,
     /// `__attribute__((used))`: kept even if nothing calls it.
     pub used: bool,
+    /// The program has its own, so what is known of the library's function does not hold.
+    pub replaced: bool,
     /// Arguments that the function promises to fill before it reads them.
     pub must_write: Vec<MustWrite>,
 }
