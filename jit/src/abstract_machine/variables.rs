@@ -1,6 +1,6 @@
 //! The lives of automatic variables, and the annotations that mark their stages.
 
-use super::access::Act;
+use super::access::{Act, Sharing};
 use super::effective_type;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
@@ -50,6 +50,17 @@ impl<'p> Machine<'p> {
                 let pointer = self.get(here, pointer);
                 if let Ok(object) = self.live_object(pointer, Act::Read) {
                     effective_type::admit(object, pointer.bits.wrapping_sub(object.base), guise)?;
+                }
+            }
+            // An initializer gives even the padding a value.
+            Op::Opaque(pointer) if let Some(&Annotation::Padded(size @ 1..)) = step.annotation => {
+                let pointer = self.get(here, pointer);
+                let range = self.reach(pointer, size, Act::Write, Sharing::Plain)?;
+                let object = self.memory.object(pointer.bits);
+                for at in range {
+                    if object.undefined(at) != 0 {
+                        object.write(at, &[0]);
+                    }
                 }
             }
             Op::Opaque(operand) => return Ok(self.heed(here, step, operand)),
@@ -133,6 +144,9 @@ impl<'p> Machine<'p> {
                 let object = self.memory.object(value.bits);
                 object.protection = Protection::Writable;
                 object.forget();
+            }
+            Some(Annotation::Initializing) if !is_private => {
+                self.memory.object(value.bits).protection = Protection::Writable
             }
             Some(Annotation::Initialized) if !is_private => {
                 let object = self.memory.object(value.bits);

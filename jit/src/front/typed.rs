@@ -116,6 +116,8 @@ pub struct Local {
     /// For a parameter that was written as an array of fixed length, the size of that.
     pub array_bytes: Option<u64>,
     pub address_taken: bool,
+    /// Its own initializer takes its address, as in `T x = f(&x)`.
+    pub sees_itself: bool,
     /// Opted out of automatic initialization.
     pub uninitialized: bool,
     /// Its life is shorter than the call's, and always begins by reaching its declaration.

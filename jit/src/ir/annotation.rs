@@ -23,6 +23,10 @@ pub enum Annotation {
     },
     /// A variable's declaration is reached, so it has no value.
     Declared,
+    /// The same with an initializer, which may still read the value that it had the last time.
+    Initializing,
+    /// An initializer will fill all of this many bytes but their padding.
+    Padded(u64),
     /// Its initializer is finished, so what is `const` in it is now fixed.
     Initialized,
     /// The scope of a `restrict` variable begins.

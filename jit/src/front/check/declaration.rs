@@ -168,6 +168,7 @@ impl Checker<'_> {
             is_register: false,
             array_bytes: None,
             address_taken: false,
+            sees_itself: false,
             uninitialized: false,
             has_own_lifetime: false,
             scope: 0..Moment::MAX,

@@ -177,6 +177,7 @@ impl Checker<'_> {
         let (ty, initializer) = self.initializer(&self.unit.locals[id].ty.clone(), given)?;
         let (size, span) = (ty.bytes(), self.unit.locals[id].span);
         self.unit.locals[id].ty = ty.clone();
+        self.unit.locals[id].sees_itself = self.unit.locals[id].address_taken && !self.is_cxx();
         let items = &initializer.items;
         if let Some(item) = items.iter().find(|item| Part::of(item).bits().end > size * 8) {
             return error(

@@ -5,7 +5,7 @@ use super::integer_type;
 use super::place::Place;
 use crate::front::constant::Image;
 use crate::front::typed::*;
-use crate::ir::{self, Access, BinaryOp, Op, Predicate, Value};
+use crate::ir::{self, Access, Annotation, BinaryOp, Op, Predicate, Value};
 use crate::source::Span;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -25,12 +25,21 @@ pub enum Destination {
 
 impl<'a> Lowering<'a> {
     pub fn initialize(&mut self, whole: &Place, initializer: &Initializer) {
-        // To the abstract machine, an initializer gives even the padding a value.
-        let is_zeroed =
-            !initializer.is_exhaustive || (self.flags.checking && whole.ty.is_aggregate());
+        self.initialize_as(Destination::Fresh, whole, initializer);
+    }
+
+    pub fn initialize_as(
+        &mut self,
+        destination: Destination,
+        whole: &Place,
+        initializer: &Initializer,
+    ) {
+        let is_zeroed = !initializer.is_exhaustive;
         if is_zeroed {
             let size = self.long(whole.ty.bytes());
             self.fill(whole.address, 0, size, whole.is_volatile(), whole.span);
+        } else if whole.ty.is_aggregate() {
+            self.mark(whole.address, Annotation::Padded(whole.ty.bytes()), whole.span);
         }
         let (mut shared, mut written) = (FxHashMap::default(), 0);
         for Item { offset, bit_field, value } in &initializer.items {
@@ -53,7 +62,7 @@ impl<'a> Lowering<'a> {
                 written = written.max(offset + value.ty.bytes());
                 match known {
                     Some(first) if !value.ty.is_array() => self.copy(&part, first, false),
-                    _ => self.evaluate_into(value, &part, Destination::Fresh),
+                    _ => self.evaluate_into(value, &part, destination),
                 }
                 address
             } else {

@@ -50,7 +50,7 @@ impl Lowering<'_> {
             ExpressionKind::CompoundLiteral(id, initializer) => {
                 let slot = self.slot(*id);
                 self.auto_initialize_padding(*id, initializer);
-                self.mark(slot, Annotation::Declared, *span);
+                self.mark(slot, Annotation::Initializing, *span);
                 self.initialize(&Place::fresh(slot, ty, *span), initializer);
                 self.mark_ready(*id, true);
                 slot

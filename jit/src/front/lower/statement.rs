@@ -123,12 +123,19 @@ impl Lowering<'_> {
             self.at(local.span).effect(Op::LifetimeStart(slot));
             self.cleanups.push((id, Cleanup::EndLifetime));
         } else {
-            self.mark(slot, Annotation::Declared, local.span);
+            let stage = initializer.map_or(Annotation::Declared, |_| Annotation::Initializing);
+            self.mark(slot, stage, local.span);
         }
         match initializer {
             Some(initializer) => {
                 self.auto_initialize_padding(id, initializer);
-                self.initialize(&Place::fresh(slot, &local.ty, local.span), initializer);
+                let destination =
+                    if local.sees_itself { Destination::Shared } else { Destination::Fresh };
+                self.initialize_as(
+                    destination,
+                    &Place::fresh(slot, &local.ty, local.span),
+                    initializer,
+                );
             }
             None => self.auto_initialize(id),
         }
