@@ -130,7 +130,7 @@ impl Promoter<'_> {
             || group.accesses.iter().any(|access| self.certain.contains(access));
         let reader = self.rival(function, group, Touch::READ);
         let repeated = self.overwriters(function, group);
-        let overwriter = repeated.iter().find(|&&it| !self.can_repeat(function, it));
+        let overwriter = repeated.iter().find(|&&it| !self.can_repeat(function, it, group));
         let overwriter = overwriter.map(|&it| (it, AliasReason::Unknown));
         let moves_store = reader.or(overwriter).is_none()
             && can_load_early
@@ -199,9 +199,12 @@ impl Promoter<'_> {
         writers.skip_while(is_apart).collect()
     }
 
-    fn can_repeat(&self, function: &Function, writer: Value) -> bool {
+    /// Whether `writer` is sure to have come after all of the group's stores.
+    fn can_repeat(&self, function: &Function, writer: Value, group: &Group) -> bool {
+        let mut later = self.effectful.iter().skip_while(|&&it| it != writer);
         matches!(&function[writer].op, Op::Store { access, .. } if access.is_plain())
             && self.precedes_every_exit(function, writer)
+            && !later.any(|&it| group.accesses.contains(&it) && is_store(function, it))
     }
 
     fn precedes_every_exit(&self, function: &Function, store: Value) -> bool {

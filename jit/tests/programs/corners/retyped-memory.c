@@ -41,6 +41,13 @@ APART void now_and_then(int *i, float *f, int n, int stride) {
     }
 }
 
+APART void either_last(int *i, float *f, int n) {
+    for (int k = 0; k < n; k++) {
+        *i = k, *f = 1;
+        if (k & 1) *i = 8;
+    }
+}
+
 int main(void) {
     void *block = malloc(4);
     *(int *)block = 5;
@@ -55,5 +62,7 @@ int main(void) {
     in_a_union(&both.f, &both.f, 3, 0);
     now_and_then(block, block, 4, 0);
     printf("%g %g\n", both.f, *(float *)block);
+    either_last(block, block, 4);
+    printf("%d\n", *(int *)block);
     free(block);
 }
