@@ -3,7 +3,8 @@
 //! `main` runs on a new thread. That gives it a stack of a known size and a heap that the compiler
 //! has never used, so what it finds in uninitialized or freed memory is its own doing.
 
-use super::{crash, sandbox, scratch_files, threads};
+use super::sandbox::Sandbox;
+use super::{crash, scratch_files, threads};
 use crate::ir::Layout;
 use crate::job::Limits;
 use libc::{c_char, c_int, c_void};
@@ -37,7 +38,11 @@ unsafe extern "C" {
 }
 
 /// Everything that can fail before the program starts. `captured` replaces stdout and stderr.
-pub fn prepare(limits: &Limits, captured: Option<[OwnedFd; 2]>) -> Result<(), Box<dyn Error>> {
+pub fn prepare(
+    limits: &Limits,
+    sandbox: Option<&mut Sandbox>,
+    captured: Option<[OwnedFd; 2]>,
+) -> Result<(), Box<dyn Error>> {
     nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
     // What was printed before a crash is evidence, so captured output is not held back either.
     if captured.is_some() || std::io::stdout().is_terminal() {
@@ -55,10 +60,10 @@ pub fn prepare(limits: &Limits, captured: Option<[OwnedFd; 2]>) -> Result<(), Bo
 
     limit(Resource::RLIMIT_CORE, 0)?;
     limit(Resource::RLIMIT_CPU, u64::MAX)?;
-    if limits.sandbox {
+    if let Some(sandbox) = sandbox {
         limit(Resource::RLIMIT_DATA, limits.memory_bytes)?;
         scratch_files::enable();
-        sandbox::enter().map_err(|cause| {
+        sandbox.enter().map_err(|cause| {
             format!(
                 "the sandbox is unavailable ({cause}). It needs a Linux kernel with seccomp, as in WSL 2 \
                  or an x86-64 virtual machine; WSL 1 and emulated containers have none. For code that \

@@ -7,9 +7,10 @@
 use libc::*;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule, TargetArch,
+    SeccompRule, TargetArch, sock_filter,
 };
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -30,36 +31,63 @@ const ALLOWED: &[c_long] = &[
     SYS_sysinfo,
 ];
 
-/// Loads a call's first argument, which the next instruction overwrites. The kernel tries a new
-/// filter on every call's number to cache the verdicts, which takes longer than most programs run.
-/// It gives up at once on a filter that reads an argument.
-const IDLE_LOAD: seccompiler::sock_filter = seccompiler::sock_filter {
-    code: (BPF_LD | BPF_W | BPF_ABS) as u16,
-    jt: 0,
-    jf: 0,
-    k: std::mem::offset_of!(seccomp_data, args) as u32,
-};
-
 type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-/// Confines this process and every thread that it starts.
-pub fn enter() -> Result<(), seccompiler::Error> {
-    let mut known = allowed()?;
-    known.extend(declined()?);
-    // Of two filters the stricter wins, so a declined call fails although the second lets it by.
-    apply(declined()?, SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow)?;
-    apply(known, SeccompAction::Allow, SeccompAction::Trap)
+const AUDIT_ARCH_X86_64: u32 = 0xc000_003e;
+/// Stands for the confined process until that exists. No process has so large an ID.
+const OWN_PROCESS: u32 = 0x7fff_fffe;
+
+/// One short filter, since the kernel takes longer to compile one than most programs take to run.
+pub struct Sandbox(BpfProgram);
+
+impl Sandbox {
+    /// Best made before a fork, after which the heap must be copied a page at a time as it is used.
+    pub fn new() -> Result<Sandbox, seccompiler::Error> {
+        // Each part gives a verdict or leaves the call to the next.
+        let mut filter = always_allowed();
+        filter.extend(part(declined()?, SeccompAction::Errno(ENOSYS as u32))?);
+        filter.extend(part(sometimes_allowed()?, SeccompAction::Allow)?);
+        filter.push(verdict(SeccompAction::Trap));
+        Ok(Sandbox(filter))
+    }
+
+    /// Confines this process and every thread that it starts.
+    pub fn enter(&mut self) -> Result<(), seccompiler::Error> {
+        for instruction in self.0.iter_mut().filter(|it| it.k == OWN_PROCESS) {
+            instruction.k = std::process::id();
+        }
+        seccompiler::apply_filter(&self.0)
+    }
 }
 
-fn allowed() -> Result<Rules, seccompiler::Error> {
+/// Takes one instruction for each call, where seccompiler would take five.
+fn always_allowed() -> BpfProgram {
+    let load = |offset: usize| instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32);
+    let skip = |k, jt, jf| sock_filter { jt, jf, ..instruction(BPF_JMP | BPF_JEQ | BPF_K, k) };
+    let count = u8::try_from(ALLOWED.len()).expect("one jump can pass the whole list");
+    let mut filter = vec![
+        // The kernel tries a new filter on every call's number to cache the verdicts, but gives up
+        // at once on one that reads an argument.
+        load(offset_of!(seccomp_data, args)),
+        // Under another calling convention the numbers mean other calls.
+        load(offset_of!(seccomp_data, arch)),
+        skip(AUDIT_ARCH_X86_64, 0, count + 3),
+        load(offset_of!(seccomp_data, nr)),
+    ];
+    let distances = (1..=count).rev();
+    filter.extend(ALLOWED.iter().zip(distances).map(|(&call, far)| skip(call as u32, far, 0)));
+    filter.extend([jump(1), verdict(SeccompAction::Allow)]);
+    filter
+}
+
+fn sometimes_allowed() -> Result<Rules, seccompiler::Error> {
     use SeccompCmpOp::{Eq, MaskedEq};
-    let own_process = || rule(0, Eq, std::process::id().into());
+    let own_process = || rule(0, Eq, OWN_PROCESS.into());
     // Shared mappings would escape the limit on memory.
     let (executable, shared) = (MaskedEq(PROT_EXEC as u64), MaskedEq(MAP_SHARED as u64));
     let private_data =
         SeccompRule::new(vec![condition(2, executable.clone(), 0)?, condition(3, shared, 0)?])?;
-    let mut rules: Rules = ALLOWED.iter().map(|&call| (call, Vec::new())).collect();
-    rules.extend([
+    Ok(Rules::from([
         (SYS_mmap, vec![private_data]),
         (SYS_mprotect, vec![rule(2, executable, 0)?]),
         (SYS_clone, vec![rule(0, MaskedEq(CLONE_THREAD as u64), CLONE_THREAD as u64)?]),
@@ -69,8 +97,7 @@ fn allowed() -> Result<Rules, seccompiler::Error> {
         (SYS_fcntl, vec![rule(1, Eq, F_GETFD as u64)?, rule(1, Eq, F_GETFL as u64)?]),
         // With no new limit to set.
         (SYS_prlimit64, vec![rule(2, Eq, 0)?]),
-    ]);
-    Ok(rules)
+    ]))
 }
 
 /// Calls that the C library makes of its own accord and can do without. They fail, and the program
@@ -92,15 +119,28 @@ fn rule(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompRule, sec
     Ok(SeccompRule::new(vec![condition(argument, test, value)?])?)
 }
 
-fn apply(
-    rules: Rules,
-    matched: SeccompAction,
-    otherwise: SeccompAction,
-) -> Result<(), seccompiler::Error> {
-    let filter = SeccompFilter::new(rules, otherwise, matched, TargetArch::x86_64)?;
+/// Gives the verdict `matched` on a call that meets one of `rules`, and runs off its end on any other.
+fn part(rules: Rules, matched: SeccompAction) -> Result<BpfProgram, seccompiler::Error> {
+    let filter = SeccompFilter::new(rules, SeccompAction::Trap, matched, TargetArch::x86_64)?;
     let mut program = BpfProgram::try_from(filter)?;
-    program.insert(0, IDLE_LOAD);
-    seccompiler::apply_filter(&program)
+    for (instruction, later) in program.iter_mut().rev().zip(0..) {
+        if *instruction == verdict(SeccompAction::Trap) {
+            *instruction = jump(later);
+        }
+    }
+    Ok(program)
+}
+
+fn jump(over: u32) -> sock_filter {
+    instruction(BPF_JMP | BPF_JA, over)
+}
+
+fn verdict(action: SeccompAction) -> sock_filter {
+    instruction(BPF_RET | BPF_K, action.into())
+}
+
+fn instruction(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
 }
 
 /// What a program that makes this system call is trying to do.
@@ -118,4 +158,68 @@ pub fn describe(number: u64) -> String {
         _ => return format!("make system call {number}"),
     };
     attempt.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use SeccompAction::{Allow, Errno, KillProcess, Trap};
+
+    /// Follows the filter as the kernel would, and checks its verdict.
+    #[track_caller]
+    fn expect(action: SeccompAction, arch: u32, call: c_long, arguments: [c_int; 4]) {
+        let mut words = vec![call as u32, arch, 0, 0];
+        words.extend(arguments.iter().flat_map(|&low| [low as u32, 0]));
+        let (filter, mut next, mut held) = (Sandbox::new().unwrap().0, 0, 0);
+        loop {
+            let sock_filter { code, jt, jf, k } = filter[next];
+            next += 1;
+            match u32::from(code) {
+                code if code == BPF_LD | BPF_W | BPF_ABS => held = words[k as usize / 4],
+                code if code == BPF_ALU | BPF_AND => held &= k,
+                code if code == BPF_JMP | BPF_JA => next += k as usize,
+                code if code == BPF_JMP | BPF_JEQ => {
+                    next += usize::from(if held == k { jt } else { jf })
+                }
+                code => return assert_eq!((code, k), (BPF_RET, action.into()), "call {call}"),
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_listed_calls_pass_whatever_their_arguments() {
+        const X32: c_long = 0x4000_0000;
+        const AUDIT_ARCH_I386: u32 = 0x4000_0003;
+        let meets_no_rule = [0, 0, PROT_EXEC, 0];
+        for call in 0..512 {
+            let action = match call {
+                _ if ALLOWED.contains(&call) => Allow,
+                _ if [SYS_clone3, SYS_newfstatat].contains(&call) => Errno(ENOSYS as u32),
+                _ => Trap,
+            };
+            expect(action, AUDIT_ARCH_X86_64, call, meets_no_rule);
+            expect(Trap, AUDIT_ARCH_X86_64, call | X32, [0; 4]);
+            expect(KillProcess, AUDIT_ARCH_I386, call, [0; 4]);
+        }
+    }
+
+    #[test]
+    fn the_other_calls_depend_on_their_arguments() {
+        let cases = [
+            (Allow, SYS_mmap, [0, 0, PROT_WRITE, MAP_PRIVATE]),
+            (Trap, SYS_mmap, [0, 0, PROT_WRITE, MAP_SHARED]),
+            (Allow, SYS_mprotect, [0, 0, PROT_WRITE, 0]),
+            (Allow, SYS_clone, [CLONE_THREAD | CLONE_VM, 0, 0, 0]),
+            (Allow, SYS_kill, [OWN_PROCESS as c_int, SIGABRT, 0, 0]),
+            (Trap, SYS_kill, [-1, SIGABRT, 0, 0]),
+            (Allow, SYS_fcntl, [0, F_GETFL, 0, 0]),
+            (Trap, SYS_fcntl, [0, F_SETOWN, 0, 0]),
+            (Allow, SYS_prlimit64, [0; 4]),
+            (Errno(ENOSYS as u32), SYS_openat, [0, 0, O_RDONLY | O_CLOEXEC, 0]),
+            (Trap, SYS_openat, [0, 0, O_RDONLY, 0]),
+        ];
+        for (action, call, arguments) in cases {
+            expect(action, AUDIT_ARCH_X86_64, call, arguments);
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use super::child::{self, Entry};
 use super::crash;
 use super::process::reap;
+use super::sandbox::Sandbox;
 use crate::job::Limits;
 use crate::measurement::StopCause;
 use nix::errno::Errno;
@@ -53,6 +54,7 @@ pub fn execute(
     streams: Streams,
     meanwhile: fn(),
 ) -> io::Result<Outcome> {
+    let mut sandbox = limits.sandbox.then(Sandbox::new).transpose().map_err(io::Error::other)?;
     let record = crash::blank_record()?;
     let (mut setup_failure, mut setup_reporter) = io::pipe()?;
     let (readers, writers) = match streams {
@@ -68,7 +70,7 @@ pub fn execute(
     // SAFETY: there are no other threads, so the child inherits no held lock.
     let ForkResult::Parent { child } = (unsafe { fork()? }) else {
         drop((readers, setup_failure));
-        if let Err(failure) = child::prepare(limits, writers) {
+        if let Err(failure) = child::prepare(limits, sandbox.as_mut(), writers) {
             _ = write!(setup_reporter, "{failure}");
             // SAFETY: the child ends here, without running the parent's exit handlers.
             unsafe { libc::_exit(1) }
