@@ -4,18 +4,16 @@
 use super::{cxx, scratch_files, threads};
 use libc::{c_int, c_void};
 use std::ffi::CString;
-use std::sync::LazyLock;
 
-/// Every name that a program may use, one to a line, in order.
-static ALLOWED: LazyLock<Vec<&str>> =
-    LazyLock::new(|| include_str!("../../include/symbols.txt").lines().collect());
+/// Every name that a program may use, each between two newlines.
+const ALLOWED: &str = concat!("\n", include_str!("../../include/symbols.txt"));
 
 /// Imports by which a program's code may start again while it is running, in a thread or a handler.
 pub const REENTRY: [&str; 5] = ["pthread_create", "thrd_create", "clone", "signal", "sigaction"];
 
 /// Whether the C library has something of this name.
 pub fn provides(name: &str) -> bool {
-    ALLOWED.binary_search(&name).is_ok()
+    !name.contains('\n') && ALLOWED.contains(&format!("\n{name}\n"))
 }
 
 pub fn find(name: &str) -> Option<u64> {
@@ -37,7 +35,7 @@ pub fn find(name: &str) -> Option<u64> {
         "__cxa_guard_acquire" => cxx::guard_acquire as *const (),
         "__cxa_guard_release" => cxx::guard_release as *const (),
         "__cxa_atexit" => return from_host(name),
-        _ => return ALLOWED.binary_search(&name).ok().and_then(|_| from_host(name)),
+        _ => return provides(name).then(|| from_host(name))?,
     };
     Some(supplied as u64)
 }
