@@ -15,9 +15,6 @@ use crate::run::library;
 use crate::source::SourceMap;
 use crate::x64::{self, Linker, MachineFunction};
 
-/// The front end recurses over the program's syntax. Only the pages that it touches cost anything.
-const STACK_BYTES: usize = 256 << 20;
-
 /// One job on its way through the compiler.
 pub struct Compilation<'a> {
     pub job: &'a Job,
@@ -62,9 +59,8 @@ impl<'a> Compilation<'a> {
                 }
             }
         };
-        let mut modules: Vec<Module> = stacker::grow(STACK_BYTES, || {
-            job.sources.iter().map(translate).collect::<Result<_>>()
-        })?;
+        let mut modules: Vec<Module> =
+            front::on_a_deep_stack(|| job.sources.iter().map(translate).collect::<Result<_>>())?;
         ir::shorten_names(&mut modules, library::provides);
         mark_replaced_allocators(&mut modules);
         for module in modules.iter().filter(|_| job.flags.verify) {

@@ -27,6 +27,12 @@ use crate::ir::Module;
 use crate::job::Job;
 use crate::source::{FileId, SourceMap, Span};
 
+/// The front end recurses over the program's syntax. Only the pages that it touches cost anything.
+pub fn on_a_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    let stack = corosensei::stack::DefaultStack::new(256 << 20);
+    corosensei::on_stack(stack.expect("there is address space for a stack"), work)
+}
+
 /// Compiles one translation unit to unoptimized IR. A function in built-in text is left out unless the
 /// unit mentions it, or other units have it among their `imports`.
 pub fn compile(

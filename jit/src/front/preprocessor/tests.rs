@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 
 /// The output with a space between tokens, or the error's message.
 fn run(job: &Job, text: &str) -> String {
-    stacker::grow(64 << 20, || {
+    crate::front::on_a_deep_stack(|| {
         let mut sources = SourceMap::default();
         let file = sources.add("main.c", text, false);
         match preprocess(file, job, &mut sources, &mut Vec::new()) {
