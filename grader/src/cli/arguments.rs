@@ -143,6 +143,7 @@ pub enum Command {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum LabCommand {
     /// Make a course, an exercise or a quiz that already works
     #[command(after_help = "Examples:\n  asif lab new my-course\n  \
@@ -177,6 +178,7 @@ pub enum LabCommand {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum BookCommand {
     /// Write the book as static pages, with each answer behind a reveal
     #[command(after_help = "Example:\n  asif book build --out site")]

@@ -18,6 +18,7 @@ use std::net::{IpAddr, TcpListener};
 use std::path::{Path, PathBuf};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum ClassCommand {
     /// Make a class from a roster
     #[command(

@@ -18,6 +18,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum QuizCommand {
     /// List the course's quizzes
     #[command(after_help = "Example:\n  asif quiz list --json")]
