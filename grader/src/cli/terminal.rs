@@ -10,6 +10,7 @@ use asif_jit::Source;
 use rustyline::{DefaultEditor, error::ReadlineError};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::iter::repeat_n;
 use textwrap::core::display_width;
 
 pub const BOLD: Style = Style::new().bold();
@@ -59,6 +60,9 @@ pub fn prose(markdown: &str) -> String {
         }
     });
     let text = paragraphs.collect::<Vec<_>>().join("\n\n");
+    if anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never {
+        return text;
+    }
     pattern!("```(?s:.*?)```|`[^`]+`")
         .replace_all(&text, format!("{CODE}${{0}}{CODE:#}"))
         .into_owned()
@@ -166,15 +170,18 @@ pub fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
         usize::MAX
     };
     let line = |cells: &[String]| {
-        let padded =
-            cells.iter().zip(&exhibit.columns).zip(&widths).map(|((cell, column), width)| {
-                // `format!` would count characters and not columns, and panics past 65,535.
-                let gap = " ".repeat(width - display_width(cell));
-                if column.numeric { gap + cell } else { format!("{cell}{gap}") }
-            });
-        let line = padded.collect::<Vec<_>>().join("  ").trim_end().to_owned();
+        let mut line = String::with_capacity(widths.iter().map(|width| width + 2).sum());
+        for ((cell, column), width) in cells.iter().zip(&exhibit.columns).zip(&widths) {
+            // `format!` would count characters and not columns, and panics past 65,535.
+            let gap = width - display_width(cell);
+            let (before, after) = if column.numeric { (gap, 2) } else { (0, gap + 2) };
+            line.extend(repeat_n(' ', before));
+            line.push_str(cell);
+            line.extend(repeat_n(' ', after));
+        }
+        line.truncate(line.trim_end().len());
         // A wrapped row would break the columns; a lone column has none to break.
-        if cells.len() > 1 { shortened(&line, room) } else { line }
+        if cells.len() > 1 && line.len() > room { shortened(&line, room) } else { line }
     };
     writeln!(out, "  {FAINT}{}{FAINT:#}", line(&names))?;
     for row in &exhibit.rows {

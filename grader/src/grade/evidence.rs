@@ -2,7 +2,7 @@
 
 use super::{Run, statics};
 use crate::course::fact::{Access, Fact, Metric};
-use crate::text::{counted, pattern};
+use crate::text::counted;
 use asif_jit::Source;
 use asif_jit::checking::Checked;
 use asif_jit::measurement::{
@@ -325,10 +325,8 @@ impl Function<'_> {
             let marked = self.metrics.iter().any(|metric| {
                 matches!(metric, Metric::Traffic(_, Some(asked)) if same(asked, &facts.expression))
             });
-            // Unicode's `\w` takes longer to compile than a snippet does.
-            let name = pattern!(r"^(~?[[:word:][:^ascii:]]+$|operator(?-u:\b))");
-            let is_name = name.is_match(&facts.expression);
-            (marked || !is_name || facts.loads + facts.stores > 0).then_some(Row { cells, marked })
+            let is_news = facts.loads + facts.stores > 0 || !is_name(&facts.expression);
+            (marked || is_news).then_some(Row { cells, marked })
         });
         Exhibit::new(format!("`{}` ran {loads} and {stores}.", self.name), &columns, rows)
     }
@@ -428,4 +426,22 @@ fn same(one: &str, other: &str) -> bool {
 
 fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Whether `expression` only names a variable, a function, a destructor or an operator. A regular
+/// expression for this would take longer to compile than a snippet does.
+fn is_name(expression: &str) -> bool {
+    let is_letter = |it: char| it.is_ascii_alphanumeric() || it == '_' || !it.is_ascii();
+    let rest = expression.strip_prefix('~').unwrap_or(expression);
+    rest.chars().all(is_letter) || expression.split(|it| !is_letter(it)).next() == Some("operator")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_is_told_from_an_access() {
+        let names = ["total", "größe", "~Holder", "operator[]", "operator new", "operators"];
+        assert!(names.into_iter().all(super::is_name));
+        assert!(!["*p", "p->x", "operators[0]", "a.operator_"].into_iter().any(super::is_name));
+    }
 }
