@@ -64,15 +64,19 @@ impl Bench {
         );
 
         let (gcc, program) = self.gcc(&source);
-        let [measure, gcc, callgrind] =
-            race([self.asif("measure", &source).with("--json"), gcc, callgrind(&program)], 20);
-        assert_eq!(printed(&measure.stdout), callgrind.stdout);
-        let ratio = (gcc.seconds + callgrind.seconds) / measure.seconds;
-        println!(
-            "  measure  {:6.1} ms, {ratio:5.1} times faster than gcc and callgrind",
-            measure.seconds * 1e3
-        );
-        println!("  memory   {:6.1} MB", peak_megabytes(&self.asif("measure", &source)));
+        let measure = || self.asif("measure", &source);
+        let [gcc, text, callgrind, json] =
+            race([gcc, measure(), callgrind(&program), measure().with("--json")], 40);
+        assert_eq!(printed(&json.stdout), callgrind.stdout);
+        assert!(callgrind.stdout.lines().all(|line| text.stdout.contains(line)));
+        for (name, ours) in [("measure", text), ("--json", json)] {
+            let ratio = (gcc.seconds + callgrind.seconds) / ours.seconds;
+            println!(
+                "  {name:8} {:6.1} ms, {ratio:5.1} times faster than gcc and callgrind",
+                ours.seconds * 1e3
+            );
+        }
+        println!("  memory   {:6.1} MB", peak_megabytes(&measure()));
     }
 
     /// asif's times include compiling, and gcc's do not.
