@@ -131,9 +131,8 @@ fn without_unused_labels(mut insts: Vec<Inst>, mut targets: EntitySet<Block>) ->
             is_reached |= targets.contains(inst.block);
             return targets.contains(inst.block);
         }
-        let goes_on = !matches!(inst.opcode, Opcode::Jump | Opcode::Ret | Opcode::TailCall);
         let keep = is_reached;
-        is_reached &= goes_on;
+        is_reached &= inst.falls_through();
         keep
     });
     insts

@@ -299,6 +299,11 @@ impl Inst {
         })
     }
 
+    /// Whether control can go on to the next instruction.
+    pub fn falls_through(&self) -> bool {
+        !matches!(self.opcode, Opcode::Jump | Opcode::Ret | Opcode::TailCall)
+    }
+
     /// The block that a direct jump goes to.
     pub fn target(&self) -> Option<Block> {
         if let Some(&Operand::Block(block)) = self.operands.first() { Some(block) } else { None }

@@ -59,7 +59,7 @@ fn dispatches(insts: &[Inst]) -> impl Iterator<Item = (usize, usize)> {
         let path = (first, index);
         match inst.opcode {
             Opcode::Label if targets.contains(inst.block) => first = index,
-            Opcode::Jump | Opcode::TailCall | Opcode::Ret => first = index + 1,
+            _ if !inst.falls_through() => first = index + 1,
             _ => {}
         }
         (inst.opcode == Opcode::Jump && inst.target().is_none()).then_some(path)
