@@ -3,7 +3,6 @@
 use crate::Error;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::facts::Written;
-use crate::flags::{Flags, Standard};
 use crate::front;
 use crate::inspect::{analyzer, probes};
 use crate::ir::{self, Module};
@@ -48,13 +47,15 @@ impl<'a> Compilation<'a> {
         let translate = |source: &crate::Source| {
             let file = self.sources.add(&source.name, &source.text, false);
             match source.language() {
-                Language::Ir => ir::parse::module(file, &self.sources),
-                Language::C => {
-                    front::compile(file, job, &[], &mut self.sources, &mut self.warnings)
+                Language::Ir => {
+                    let mut module = ir::parse::module(file, &mut self.sources)?;
+                    if !job.flags.checking {
+                        module.remove_annotations();
+                    }
+                    Ok(module)
                 }
-                Language::Cxx => {
-                    let flags = Flags { standard: Standard::CXX, ..job.flags.clone() };
-                    let job = Job { flags, ..job.clone() };
+                Language::C | Language::Cxx => {
+                    let job = job.for_source(source);
                     front::compile(file, &job, &[], &mut self.sources, &mut self.warnings)
                 }
             }

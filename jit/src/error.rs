@@ -12,6 +12,9 @@ pub enum Error {
     /// A view was asked for of a function that is not there.
     #[error("{0}")]
     NoSuchFunction(String),
+    /// A worker needed more processor time or memory for the program than it may have.
+    #[error("{0}")]
+    Exhausted(String),
     /// The fault lies with the machine or with asif, not with the program.
     #[error("{0}")]
     System(String),

@@ -8,7 +8,7 @@ use crate::ir::Attributes;
 use crate::job::{Includes, Job};
 use crate::measurement::{Measurement, Status, Stop, StopCause};
 use crate::run::{self, End, Entry, Loaded, Outcome, Streams, library};
-use crate::x64::{self, Counting, Disassembler, Entity, Image, Kind, Linker};
+use crate::x64::{self, Counting, Disassembler, Entity, Image, Kind, Linker, Opcode};
 use std::ffi::CString;
 
 /// The exit status of `timeout(1)`, which scripts already know.
@@ -51,7 +51,23 @@ pub fn run(job: &Job, mut report: impl FnMut(&str)) -> Result<Ending, Error> {
 /// This forks, so the process must have one thread and no secrets. Any other process calls
 /// [`worker::measure`](crate::worker::measure).
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
-    match measure_if_it_compiles(job) {
+    with_compile_errors(measure_if_it_compiles(job, Extent::Running))
+}
+
+/// The facts about the code of `job`, which is linked but not run. The status is
+/// [`Status::NotRun`] or [`Status::CompileError`].
+pub fn compile(job: &Job) -> Result<Measurement, Error> {
+    with_compile_errors(measure_if_it_compiles(job, Extent::Compiling))
+}
+
+#[derive(PartialEq)]
+enum Extent {
+    Compiling,
+    Running,
+}
+
+fn with_compile_errors(measured: Result<Measurement, Error>) -> Result<Measurement, Error> {
+    match measured {
         Err(Error::Compile(diagnostics)) => {
             Ok(Measurement { status: Status::CompileError, diagnostics, ..Measurement::default() })
         }
@@ -59,23 +75,33 @@ pub fn measure(job: &Job) -> Result<Measurement, Error> {
     }
 }
 
-fn measure_if_it_compiles(job: &Job) -> Result<Measurement, Error> {
+fn measure_if_it_compiles(job: &Job, extent: Extent) -> Result<Measurement, Error> {
     let mut compilation = Compilation::new(job);
     let program = compilation.program().map_err(|error| compilation.failure(&error))?;
     let failure = |error: Box<Diagnostic>| compilation.failure(&error);
     let plain =
         Image::assemble(&program.functions, &program.linker, Counting::Off).map_err(failure)?;
     let executable = Executable::new(&program, counting_for(&program)).map_err(failure)?;
-    let (loaded, outcome) = executable.run(&compilation, Streams::Captured)?;
-    let counts = Counts::new(&executable.image, &loaded, &outcome.end);
-    let measurement = facts::measurement(&program, &plain, &counts, &outcome, &compilation.sources);
+    let sources = &compilation.sources;
+    let measurement = if extent == Extent::Running {
+        let (loaded, outcome) = executable.run(&compilation, Streams::Captured)?;
+        let counts = Counts::new(&executable.image, &loaded, &outcome.end);
+        let stop = facts::stop(&outcome.end, &program, &counts, sources);
+        facts::with_outcome(facts::measurement(&program, &plain, &counts, sources), &outcome, stop)
+    } else {
+        facts::measurement(&program, &plain, &Counts::zeros(&executable.image), sources)
+    };
     let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
     Ok(Measurement { diagnostics, remarks, findings: compilation.findings, ..measurement })
 }
 
 fn counting_for(program: &Program) -> Counting {
-    let mut names = program.linker.entities.values().map(|definition| definition.name.as_str());
-    if names.any(|name| library::REENTRY.contains(&name)) {
+    let uses = |names: &[&str]| {
+        program.linker.entities.values().any(|it| names.contains(&it.name.as_str()))
+    };
+    if uses(&library::SETS_HANDLERS) {
+        Counting::Interruptible
+    } else if uses(&library::STARTS_THREADS) {
         Counting::Atomic
     } else {
         Counting::Plain
@@ -111,6 +137,7 @@ impl<'a> Executable<'a> {
 
     fn run(&self, compilation: &Compilation, streams: Streams) -> Result<(Loaded, Outcome), Error> {
         let Compilation { job, training, .. } = compilation;
+        self.check_processor()?;
         let loaded = Loaded::new(&self.image, training.is_some())?;
         // Whoever captures the output goes on to list the code.
         let meanwhile = if streams == Streams::Captured { Disassembler::warm_up } else { || () };
@@ -126,6 +153,17 @@ impl<'a> Executable<'a> {
             })?;
         }
         Ok((loaded, outcome))
+    }
+
+    /// `popcnt` is the one instruction that asif emits and the first x86-64 processors lack.
+    fn check_processor(&self) -> Result<(), Error> {
+        let mut insts = self.program.functions.iter().flat_map(|function| &function.insts);
+        if !is_x86_feature_detected!("popcnt") && insts.any(|inst| inst.opcode == Opcode::Popcnt) {
+            let message = "this processor lacks `popcnt`, which the program needs. A virtual \
+                           machine gets it with a newer processor model";
+            return Err(Error::System(message.into()));
+        }
+        Ok(())
     }
 
     fn entry(&self, job: &Job, loaded: &Loaded) -> std::io::Result<Entry> {

@@ -45,6 +45,8 @@ pub struct Flags {
     pub(crate) step_limit: Option<usize>,
     /// Check the IR after every pass, and the register allocator's work.
     pub(crate) verify: bool,
+    /// Set by `-g`: the IR's text is to keep everything.
+    pub(crate) debug_info: bool,
     /// Annotate the IR for the abstract machine. No flag sets this.
     pub(crate) checking: bool,
 }
@@ -131,6 +133,7 @@ impl Default for Flags {
             assume_restrict: false,
             step_limit: None,
             verify: false,
+            debug_info: false,
             checking: false,
         }
     }
@@ -148,6 +151,7 @@ const SWITCHES: &[(&str, Switch)] = &[
     ("-O", |flags| flags.level = Level::O1),
     ("-O1", |flags| flags.level = Level::O1),
     ("-O2", |flags| flags.level = Level::O2),
+    ("-g", |flags| flags.debug_info = true),
     ("-w", |flags| flags.warnings = false),
     ("-Wall", |flags| flags.all_warnings = true),
     ("-fwrapv", |flags| flags.signed_overflow_wraps = true),

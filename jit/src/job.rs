@@ -1,8 +1,9 @@
 //! Everything needed to compile and run one program.
 
-use crate::flags::Flags;
-use crate::measurement::Probe;
+use crate::flags::{Flags, Standard};
+use crate::measurement::{Place, Probe};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::time::Duration;
 
 /// A named piece of text. The name's extension selects the language: `.c`, `.cpp` or `.ir`.
@@ -45,7 +46,7 @@ pub enum Includes {
 /// What a run may use before it is stopped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Limits {
-    /// `None` lets the program run for ever.
+    /// For computing and sleeping, but not for waiting on a busy machine. `None` is for ever.
     pub time: Option<Duration>,
     /// For stdout and stderr together, when they are captured.
     pub output_bytes: usize,
@@ -55,6 +56,11 @@ pub struct Limits {
     pub steps: u64,
     /// With a seed, the machine's threads take short turns of random length and not long, even ones.
     pub shuffle: Option<u64>,
+    /// Has the machine also record the first unit's calls, hold functions to `const` and `pure`, and
+    /// give up once the program has slept for `time`.
+    pub audit: bool,
+    /// Places at which the machine goes on past a faulty computation, as a processor would.
+    pub overlooked: Vec<Place>,
     /// The processor time that a [worker](crate::worker) may spend on compiling and checking.
     pub compiler_seconds: u64,
 }
@@ -68,6 +74,8 @@ impl Default for Limits {
             sandbox: true,
             steps: 300_000_000,
             shuffle: None,
+            audit: false,
+            overlooked: Vec::new(),
             compiler_seconds: 120,
         }
     }
@@ -93,5 +101,14 @@ impl Job {
         let includes = Includes::Only(Vec::new());
         let (arguments, probes) = (Vec::new(), Vec::new());
         Job { sources, flags, includes, arguments, limits: Limits::default(), probes }
+    }
+
+    /// The job as the front end takes it for one of its sources.
+    pub(crate) fn for_source(&self, source: &Source) -> Cow<'_, Job> {
+        if source.language() != Language::Cxx {
+            return Cow::Borrowed(self);
+        }
+        let flags = Flags { standard: Standard::CXX, ..self.flags.clone() };
+        Cow::Owned(Job { flags, ..self.clone() })
     }
 }

@@ -36,7 +36,7 @@ mod x64;
 
 pub use abstract_machine::{check, report as checking};
 pub use error::Error;
-pub use execute::{Ending, measure, run};
+pub use execute::{Ending, compile, measure, run};
 pub use flags::{FlagError, Flags};
 pub use job::{Includes, Job, Limits, Source};
 pub use measurement::Measurement;

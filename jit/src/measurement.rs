@@ -6,7 +6,7 @@ mod optimizer;
 
 pub use optimizer::*;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The outcome of compiling and running one [`Job`](crate::Job).
 ///
@@ -45,6 +45,8 @@ pub enum Status {
     Timeout,
     Limit,
     CompileError,
+    /// It was only to be compiled, so every count is zero.
+    NotRun,
 }
 
 /// Why a run ended early.
@@ -118,6 +120,15 @@ pub struct FunctionFacts {
     pub stores: u64,
     /// Times the function called or tail-called each other one, directly or through a pointer.
     pub callees: BTreeMap<String, u64>,
+    /// The functions and the static objects that its code names, whether or not that code ran.
+    #[serde(default)]
+    pub references: BTreeSet<String>,
+    /// The bytes that it had `memset`, `memcpy` and `memmove` write, for each that it called.
+    #[serde(default)]
+    pub block_bytes: BTreeMap<String, u64>,
+    /// The bytes that its own stores wrote.
+    #[serde(default)]
+    pub stored_bytes: u64,
     /// The function's own loops in source order. `do ... while (0)` is not a loop.
     pub loops: Vec<LoopFacts>,
     /// Every expression that reads or writes memory before optimization, in source order, so one
@@ -132,6 +143,8 @@ pub struct FunctionFacts {
     pub auto_init_bytes: Option<u64>,
     /// The instructions again, with their counts and sources.
     pub listing: Vec<ListedInstruction>,
+    #[serde(default)]
+    pub jump_tables: Vec<ListedTable>,
 }
 
 impl FunctionFacts {
@@ -244,6 +257,20 @@ pub struct ListedInstruction {
     pub hands_over: Vec<String>,
 }
 
+/// A table through which a `switch` jumps. Each entry is the distance from the table to a label.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedTable {
+    pub name: String,
+    pub targets: Vec<String>,
+}
+
+impl ListedTable {
+    /// Its entries, as an assembler takes them.
+    pub fn entries(&self) -> impl Iterator<Item = String> {
+        self.targets.iter().map(|target| format!(".long {target}-{}", self.name))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VariableFacts {
     pub name: String,
@@ -256,7 +283,7 @@ pub struct VariableFacts {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Location {
-    /// It, or a part of it, has a slot.
+    /// It, or a part of it, has a slot, or the caller passed it on the stack.
     Stack,
     /// It has no slot, and some value that it takes is computed into a register.
     Register,

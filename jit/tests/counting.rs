@@ -7,7 +7,10 @@ use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, fn()); 13] = [
+    let tests: [(&str, fn()); _] = [
+        ("a-handler-that-jumps-away-leaves-exact-counts", a_handler_that_jumps_away),
+        ("a-loop-at-the-entry-is-no-call", a_loop_at_the_entry_is_no_call),
+        ("an-argument-on-the-stack-is-on-the-stack", an_argument_on_the_stack_is_on_the_stack),
         ("the-failing-test-belongs-to-no-iteration", the_failing_test_belongs_to_no_iteration),
         ("hoisted-and-sunk-accesses-leave-the-loop", hoisted_and_sunk_accesses_leave_the_loop),
         ("an-outer-loop-includes-its-inner-loops", an_outer_loop_includes_its_inner_loops),
@@ -184,4 +187,35 @@ fn must_write_covers_a_declared_length() {
         let f = facts("-O2 -ftrivial-auto-var-init=zero", &subject, "f(3)");
         assert_eq!(f.auto_init_bytes, Some(filled), "{parameter}");
     }
+}
+
+fn a_loop_at_the_entry_is_no_call() {
+    let fill = Source::new("fill.c", "void fill(int *p, int n) { do { *p++ = n; } while (--n); }");
+    let main =
+        "void fill(int *, int); int t[100]; int main() { fill(t, 100); fill(t, 10); fill(t, 5); }";
+    let main = Source::new("main.c", main);
+    for sources in [vec![fill.clone(), main.clone()], vec![main, fill]] {
+        assert_eq!(measure_to_exit(&job(sources, "-O2")).functions["fill"].calls, 3);
+    }
+    let mut endless = job(vec![Source::new("main.c", "int main() { for (;;); }")], "-O2");
+    endless.limits.time = Some(std::time::Duration::from_millis(50));
+    assert_eq!(measure(&endless).functions["main"].calls, 1);
+}
+
+fn a_handler_that_jumps_away() {
+    let subject = "#include <setjmp.h>\n#include <signal.h>
+        sigjmp_buf back; static void away(int signal) { siglongjmp(back, 1); }
+        __attribute__((noinline)) int f(volatile int *p, int by) { p[0] = 1; p[1] = p[2] / by; return p[3]; }
+        void try(int *p, int by) { signal(SIGFPE, away); signal(SIGSEGV, away); if (!sigsetjmp(back, 1)) f(p, by); }";
+    let f = facts("-O2", subject, "void try(int *, int); try(t, 1); try(t, 0); try(0, 1)");
+    assert_eq!((f.calls, f.loads, f.stores), (3, 3, 3));
+}
+
+fn an_argument_on_the_stack_is_on_the_stack() {
+    let subject = "long f(int a, int b, int c, int d, int e, int g, char seventh, long double wide, int idle) {
+        int copy = seventh; a = seventh; return a * copy + g + (long)wide; }";
+    let variables = facts("-O2", subject, "").variables;
+    let place = |name: &str| variables.iter().find(|it| it.name == name).unwrap().location;
+    assert_eq!(["seventh", "wide", "idle"].map(place), [Location::Stack; 3]);
+    assert_eq!(["a", "g", "copy"].map(place), [Location::Register; 3]);
 }

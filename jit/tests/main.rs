@@ -17,6 +17,7 @@ mod statics;
 mod stepping;
 mod support;
 mod text;
+mod trouble;
 mod undefined;
 mod witnesses;
 
@@ -36,6 +37,7 @@ fn main() {
         encoding::trials(),
         endings::trials(),
         text::trials(),
+        trouble::trials(),
         undefined::trials(),
         witnesses::trials(),
         mutants::trials(),

@@ -4,6 +4,7 @@
 //! line at which the run must stop, and `// CASE: related` the other place that it must name.
 
 use crate::support::{files, job, program, source, trial};
+use crate::text::printed;
 use asif_jit::checking::{Checked, Obstacle, Status};
 use asif_jit::{Job, Source, worker};
 use libtest_mimic::Trial;
@@ -19,6 +20,9 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = vec![
         trial("undefined/an-unfinished-check-is-not-clean", unfinished),
         trial("undefined/an-unsigned-access-is-not-called-signed", unsigned_access),
+        trial("undefined/an-untagged-struct-is-one-type-across-files", untagged_structs),
+        trial("undefined/wrapping-reaches-the-library", wrapping_reaches_the_library),
+        trial("undefined/an-audit-holds-functions-to-their-attributes", false_attributes),
     ];
     for path in files("undefined", "c") {
         let file = source(&path);
@@ -51,7 +55,12 @@ fn check(job: &Job) -> Checked {
 fn stops_at(file: &Source, case: &str, kind: &str, line: u32) {
     let main = format!("int main(void) {{ {case}(); }}");
     let whole = Source::new(&file.name, format!("{}\n{main}\n", file.text));
-    let checked = check(&job(vec![whole], "-w"));
+    let checked = check(&job(vec![whole.clone()], "-w"));
+    let as_text = |flags| check(&job(vec![printed(whole.clone(), flags).unwrap()], ""));
+    assert_ne!(as_text("").status, Status::Clean);
+    let place =
+        |checked: &Checked| checked.undefined.clone().map(|it| (it.kind, it.line, it.message));
+    assert_eq!(place(&as_text("-g")), place(&checked));
     let found = checked.undefined.as_ref().unwrap_or_else(|| panic!("{checked}"));
     assert_eq!((found.kind.to_string().as_str(), found.line), (kind, line), "{checked}");
     if let Some((.., line)) = marks(file).find(|mark| (mark.0, mark.1) == (case, "related")) {
@@ -77,6 +86,47 @@ fn unsigned_access() {
     let text = "int main(void) { unsigned word = 1; return *(unsigned short *)&word; }";
     let message = check(&job(vec![Source::new("main.c", text)], "")).undefined.unwrap().message;
     assert!(message.contains("as a signed or unsigned `short`, but it is `unsigned"), "{message}");
+}
+
+fn untagged_structs() {
+    let reader = |members| {
+        format!("typedef struct {{ {members} }} Spot; int second(Spot *s) {{ return s->y; }}")
+    };
+    let main = "typedef struct { int x, y; } Point; int second(); int main(void) { Point p = {1, 0}; return second(&p); }";
+    let status = |members| {
+        check(&job(vec![Source::new("a.c", reader(members)), Source::new("b.c", main)], "")).status
+    };
+    assert_eq!(status("int x, y;"), Status::Clean);
+    assert_eq!(status("int w, y;"), Status::Undefined);
+    let together = Source::new("c.c", reader("int x, y;") + main);
+    assert_eq!(check(&job(vec![together], "-w")).status, Status::Undefined);
+}
+
+fn wrapping_reaches_the_library() {
+    let text = "#include <limits.h>\n#include <stdlib.h>
+        int main(void) { volatile int i = INT_MIN; volatile long l = LONG_MIN; return abs(i) > 0 || labs(l) > 0; }";
+    let status = |flags| check(&job(vec![Source::new("main.c", text)], flags)).status;
+    assert_eq!([status("-fwrapv"), status("")], [Status::Clean, Status::Undefined]);
+}
+
+fn false_attributes() {
+    let others = "int price = 1, table[] = {4}; int get(void) { return price; } int look(void) { return *table; }
+        int next(void) { return price++; } int sum(void) { int a[2] = {1, 2}; a[0] += a[1]; return *a; }";
+    for (attribute, function, status) in [
+        ("const", "get", Status::Undefined),
+        ("pure", "get", Status::Clean),
+        ("const", "look", Status::Clean),
+        ("pure", "next", Status::Undefined),
+        ("const", "sum", Status::Clean),
+    ] {
+        let main = format!(
+            "extern int price; __attribute__(({attribute})) int {function}(void);
+             int main(void) {{ int (*volatile f)(void) = {function}; f(); price = 7; f(); }}"
+        );
+        let mut job = job(vec![Source::new("main.c", main), Source::new("others.c", others)], "");
+        job.limits.audit = true;
+        assert_eq!(check(&job).status, status, "{attribute} {function}");
+    }
 }
 
 fn unfinished() {

@@ -15,6 +15,7 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -O0 -Og -O1 -O2                     how far to optimize; -O0 is the default
   -DNAME[=BODY] -UNAME -IDIR -std=c17 the preprocessor and the language
   -w -Wall -fanalyzer                 fewer or more warnings
+  -g                                  keep the source, types and bounds in `show --emit ir`
   -fwrapv -fno-strict-overflow        make overflow wrap
   -fno-strict-aliasing                let any two types overlap
   -fno-delete-null-pointer-checks     keep a null check after a dereference

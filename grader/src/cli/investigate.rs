@@ -39,7 +39,7 @@ pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
 }
 
 pub fn why(experiment: Experiment, flags: Flags) -> Result<u8> {
-    let explanation = asif_jit::why::explain(&experiment.job(flags)?)?;
+    let explanation = asif_jit::why::explain_aloud(&experiment.job(flags)?, |it| complain(it))?;
     match experiment.json {
         true => print_json(&explanation)?,
         false => writeln!(anstream::stdout(), "{explanation}")?,

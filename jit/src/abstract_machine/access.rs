@@ -1,5 +1,6 @@
 //! Reading and writing memory. Every access, the C library's too, must get past [`Machine::reach`].
 
+use super::effective_type::Use;
 use super::halt::{Halt, Outcome, bytes};
 use super::machine::Machine;
 use super::memory::{self, Label, MOST_FOOTPRINT, Object, Owner, Protection, Storage};
@@ -54,6 +55,10 @@ impl<'p> Machine<'p> {
             self.watch_promises(pointer, range.clone(), act)?;
             self.steps += size / BYTES_PER_STEP * 4;
         }
+        if self.audit.is_some() && sharing != Sharing::Internal {
+            self.audit_traffic(pointer.bits, act, size.div_ceil(8));
+            self.audit_purity(pointer.bits, act)?;
+        }
         self.steps += size / BYTES_PER_STEP;
         Ok(range)
     }
@@ -80,7 +85,11 @@ impl<'p> Machine<'p> {
         let range = self.reach(pointer, ty.bytes(), Act::Read, sharing)?;
         let object = self.memory.object(pointer.bits);
         if let Some(tag) = tag {
-            effective_type::read(self.program, object, range.clone(), tag)?;
+            effective_type::read(
+                Use { program: self.program, site: self.site, tag },
+                object,
+                range.clone(),
+            )?;
         }
         let mut value = object.get(range.start, range.len());
         // Padding is unspecified, which is not undefined.
@@ -101,7 +110,13 @@ impl<'p> Machine<'p> {
     ) -> Outcome {
         let range = self.reach(pointer, ty.bytes(), Act::Write, sharing)?;
         let object = self.memory.object(pointer.bits);
-        effective_type::write(object, range.clone(), tag, self.site)?;
+        match tag {
+            Some(tag) => {
+                let access = Use { program: self.program, site: self.site, tag };
+                effective_type::write(access, object, range.clone())?;
+            }
+            None => effective_type::forget(object, range.clone()),
+        }
         object.set(range.start, range.len(), value);
         Ok(())
     }
@@ -177,6 +192,8 @@ impl<'p> Machine<'p> {
         }
         let touched = stop.map_or(end, |at| at + 1) - start;
         self.reach(pointer, touched as u64, Act::Read, Sharing::Plain)?;
+        // `reach` has charged it as a block.
+        self.audit_traffic(pointer.bits, Act::Read, (touched - touched.div_ceil(8)) as u64);
         Ok(&self.memory.object(pointer.bits).bytes()[start..stop.unwrap_or(end)])
     }
 

@@ -1,6 +1,7 @@
 //! Calls and returns, variadic arguments, and `longjmp`.
 
 use super::access::Sharing;
+use super::audit::PureCall;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
 use super::memory::{Birth, Label, Object, Owner, Storage};
@@ -8,7 +9,7 @@ use super::program::{Callee, Site};
 use super::report::{Kind, Obstacle};
 use super::routine::Routine;
 use super::scalar::Scalar;
-use crate::ir::{Annotation, Call, Layout, Op, Parameter, Passing, Type, Value};
+use crate::ir::{Annotation, Call, Layout, Op, Parameter, Passing, Purity, Type, Value};
 use smallvec::SmallVec;
 
 /// The most registers that one thread's frames may have: far deeper than a real stack goes.
@@ -24,6 +25,8 @@ pub struct Frame<'p> {
     pub next: usize,
     /// In a frame of the C library, the program's call that led to it.
     pub library_call: Option<Site>,
+    /// In such a frame, the audit's account for that call.
+    pub account: Option<usize>,
     pub first_promise: usize,
     first_object: usize,
     variadic_arguments: Scalar,
@@ -82,15 +85,20 @@ impl<'p> Machine<'p> {
     }
 
     fn invoke(&mut self, address: u64, arguments: &[Argument]) -> Outcome {
-        let callee = match self.memory.owner(address) {
+        let (callee, name) = match self.memory.owner(address) {
             Owner::Object(&Object {
-                birth: Birth { storage: Storage::Function(it), .. }, ..
-            }) => it,
+                birth: Birth { storage: Storage::Function(it), label: Label::Variable(name), .. },
+                ..
+            }) => (it, name),
             _ if address == 0 => {
                 return Err(Halt::undefined(Kind::NullDereference, "calls a null pointer"));
             }
             _ => return Err(Halt::undefined(Kind::InvalidCall, "calls what is not a function")),
         };
+        let program = self.program;
+        let routine =
+            if let Callee::Routine(index) = callee { program.routines.get(index) } else { None };
+        self.audit_call(name, routine);
         let result = match callee {
             Callee::Routine(index) => return self.enter(&self.program.routines[index], arguments),
             Callee::Primitive(primitive) => self.primitive(primitive, arguments)?,
@@ -134,11 +142,23 @@ impl<'p> Machine<'p> {
             activation: here,
             next: 0,
             library_call: routine.is_library.then_some(self.site),
+            account: self.audit.as_ref().and_then(|it| it.account).filter(|_| routine.is_library),
             first_promise: self.thread.promises.len(),
             first_object,
             variadic_arguments,
             began: self.steps,
         });
+        let has_promised = routine.purity != Purity::Unknown && !routine.is_library;
+        if self.audit.is_some() && has_promised && self.thread.pure_call.is_none() {
+            let mut own = rustc_hash::FxHashSet::default();
+            if let Some(Parameter { passing: Passing::Result(_), .. }) = parameters.first()
+                && let Owner::Object(result) = self.memory.owner(arguments[0].1.bits)
+            {
+                own.insert(result.base);
+            }
+            let depth = self.thread.frames.len();
+            self.thread.pure_call = Some(PureCall { routine, depth, first_object, own });
+        }
         Ok(())
     }
 
@@ -181,6 +201,8 @@ impl<'p> Machine<'p> {
     }
 
     pub fn pop_frame(&mut self) {
+        let depth = self.thread.frames.len();
+        self.thread.pure_call.take_if(|call| call.depth == depth);
         if let Some(frame) = self.thread.frames.pop() {
             self.destroy_objects_from(frame.first_object);
             self.end_promises_from(frame.first_promise);

@@ -59,14 +59,23 @@ pub fn is_constant(object: &Object, offset: usize) -> bool {
     object.birth.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
 }
 
-pub fn read(program: &Program, object: &Object, range: Range<usize>, tag: &TypeTag) -> Outcome {
-    if is_declared_as(object, range.start, tag, Act::Read)? {
+/// An access that has a type.
+#[derive(Clone, Copy)]
+pub struct Use<'a> {
+    pub program: &'a Program<'a>,
+    pub site: Site,
+    pub tag: &'a TypeTag,
+}
+
+pub fn read(access: Use, object: &Object, range: Range<usize>) -> Outcome {
+    if is_declared_as(object, range.start, access, Act::Read)? {
         return Ok(());
     }
     let Some(shadows) = &object.shadows else { return Ok(()) };
     for store in [range.start, range.end - 1].map(|offset| shadows.typed_by.get(offset)) {
-        if let Some(stored) = program.tag(store)
-            && let Some((wanted, actual)) = mismatch(tag, &stored.scalar, stored.members.iter())
+        if let Some(stored) = access.program.tag(store)
+            && let Some((wanted, actual)) =
+                mismatch(access, store, &stored.scalar, stored.members.iter())
         {
             let deed = format!("reads as {wanted} what was stored as {actual}");
             let halt = Halt::undefined(Kind::StrictAliasing, deed);
@@ -76,22 +85,18 @@ pub fn read(program: &Program, object: &Object, range: Range<usize>, tag: &TypeT
     Ok(())
 }
 
-pub fn write(
-    object: &mut Object,
-    range: Range<usize>,
-    tag: Option<&TypeTag>,
-    store: Site,
-) -> Outcome {
-    match (tag, &mut object.shadows) {
-        (None, None) => {}
-        (None, Some(shadows)) => shadows.typed_by.fill(range, Site::default()),
-        (Some(tag), _) => {
-            if !is_declared_as(object, range.start, tag, Act::Write)? {
-                object.shadows().typed_by.fill(range, store);
-            }
-        }
+pub fn write(access: Use, object: &mut Object, range: Range<usize>) -> Outcome {
+    if !is_declared_as(object, range.start, access, Act::Write)? {
+        object.shadows().typed_by.fill(range, access.site);
     }
     Ok(())
+}
+
+/// For a store that has no type.
+pub fn forget(object: &mut Object, range: Range<usize>) {
+    if let Some(shadows) = &mut object.shadows {
+        shadows.typed_by.fill(range, Site::default());
+    }
 }
 
 /// Objects if the declared scalar at `offset` is like nothing in `guise`.
@@ -109,7 +114,7 @@ pub fn admit(object: &Object, offset: u64, guise: &Guise) -> Outcome {
 }
 
 /// Whether a declaration allows the access. It is `false` where no declaration has a say.
-fn is_declared_as(object: &Object, offset: usize, tag: &TypeTag, act: Act) -> Outcome<bool> {
+fn is_declared_as(object: &Object, offset: usize, access: Use, act: Act) -> Outcome<bool> {
     let Some(shape) = object.birth.shape else { return Ok(false) };
     let leaf = leaf(shape, offset);
     let class = match leaf.shape.parts {
@@ -117,10 +122,12 @@ fn is_declared_as(object: &Object, offset: usize, tag: &TypeTag, act: Act) -> Ou
         Parts::Scalar(Some(class)) if leaf.within == 0 => class,
         _ => "",
     };
-    let Some((wanted, actual)) = mismatch(tag, class, leaf.members.iter().rev().copied()) else {
+    let members = leaf.members.iter().rev().copied();
+    let Some((wanted, actual)) = mismatch(access, object.birth.site, class, members) else {
         return Ok(true);
     };
-    let actual = if class == tag.scalar { actual } else { format!("`{}`", leaf.shape.spelling) };
+    let actual =
+        if class == access.tag.scalar { actual } else { format!("`{}`", leaf.shape.spelling) };
     let name = object.name();
     let deed = if leaf.shape.size == object.size && leaf.within == 0 {
         format!("{act} {name} as {wanted}, but it is {actual}")
@@ -130,9 +137,10 @@ fn is_declared_as(object: &Object, offset: usize, tag: &TypeTag, act: Act) -> Ou
     Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
 }
 
-/// What the access takes the object for and what it is, if the two differ.
+/// What the access takes the object for and what it was made at `typed_at`, if the two differ.
 fn mismatch<'a>(
-    tag: &TypeTag,
+    Use { program, site, tag }: Use,
+    typed_at: Site,
     class: &str,
     members: impl Iterator<Item = &'a Name>,
 ) -> Option<(String, String)> {
@@ -147,6 +155,9 @@ fn mismatch<'a>(
     if tag.scalar != class {
         return Some((spelled(&tag.scalar), spelled(class)));
     }
-    let (wanted, actual) = tag.members.iter().zip(members).find(|(one, other)| one != other)?;
+    let differ = |&(one, other): &(&Name, &Name)| {
+        one != other && !program.is_same_untagged_member((site, one), (typed_at, other))
+    };
+    let (wanted, actual) = tag.members.iter().zip(members).find(differ)?;
     Some((format!("the member `{wanted}`"), format!("the member `{actual}`")))
 }

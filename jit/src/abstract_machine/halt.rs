@@ -55,8 +55,23 @@ impl Machine<'_> {
             stderr: String::from_utf8_lossy(&self.streams.stderr).into_owned(),
             steps: self.steps,
             leaked: self.memory.leaked(),
+            calls: self.audit.as_ref().map(|audit| audit.calls.clone()).unwrap_or_default(),
         };
         match halt {
+            Halt::Exit(_) if !self.program.is_annotated => {
+                let message = "this IR does not say what types its objects have, where its arrays \
+                               end or what `restrict` promises, so most faults cannot be seen. \
+                               Check the source, or write the IR with `asif show -O0 -g --emit ir`";
+                let shown =
+                    Diagnostic::warning(None, format!("the check is incomplete: {message}"));
+                let incomplete = Incomplete {
+                    obstacle: Obstacle::Unannotated,
+                    message: message.into(),
+                    place: None,
+                    rendered: shown.render(self.program.sources).rendered,
+                };
+                Checked { status: Status::Incomplete, incomplete: Some(incomplete), ..clean }
+            }
             Halt::Exit(code) => Checked { exit_code: Some(code & 0xff), ..clean },
             Halt::Undefined { kind, deed, related } => {
                 let undefined = Some(self.undefined(kind, &deed, related));

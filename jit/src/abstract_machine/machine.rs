@@ -2,6 +2,7 @@
 
 use super::access::Sharing;
 use super::arithmetic;
+use super::audit::Audit;
 use super::halt::{Halt, Outcome};
 use super::library::Streams;
 use super::memory::Memory;
@@ -18,7 +19,7 @@ use smallvec::SmallVec;
 use std::io::Read;
 
 /// How many steps pass between two measurements of the memory in use.
-const AUDIT: u64 = 1 << 23;
+const BETWEEN_MEASUREMENTS: u64 = 1 << 23;
 /// As a shell reports `SIGILL`.
 const TRAPPED: i32 = 132;
 
@@ -35,7 +36,8 @@ pub struct Machine<'p> {
     pub site: Site,
     pub steps: u64,
     pub turn_ends: u64,
-    next_audit: u64,
+    pub audit: Option<Audit<'p>>,
+    next_measurement: u64,
 }
 
 /// The running function: its code, and where its registers begin.
@@ -73,7 +75,8 @@ impl<'p> Machine<'p> {
             site: Site::default(),
             steps: 0,
             turn_ends: TURN,
-            next_audit: AUDIT,
+            audit: job.limits.audit.then(Audit::default),
+            next_measurement: BETWEEN_MEASUREMENTS,
         }
     }
 
@@ -91,7 +94,10 @@ impl<'p> Machine<'p> {
     fn run_frame(&mut self) -> Outcome {
         let frame = self.frame();
         let (here, mut next, caller) = (frame.activation, frame.next, frame.library_call);
-        let depth = self.thread.frames.len();
+        let (depth, account) = (self.thread.frames.len(), frame.account);
+        if let Some(audit) = &mut self.audit {
+            audit.account = account;
+        }
         let may_stop_anywhere = self.threads.dice.is_some();
         loop {
             let step = &here.routine.steps[next];
@@ -101,7 +107,10 @@ impl<'p> Machine<'p> {
             if let Op::Call(_) = step.op {
                 self.thread.frames[depth - 1].next = next;
             }
-            match self.execute(here, step)? {
+            if account.is_some() {
+                self.audit_steps(1);
+            }
+            match self.execute(here, step).or_else(|halt| self.overlook(here, step, halt))? {
                 Flow::Next if may_stop_anywhere => {}
                 Flow::Next => continue,
                 Flow::Elsewhere => return Ok(()),
@@ -121,8 +130,8 @@ impl<'p> Machine<'p> {
             let message = format!("the program was still running after {budget} steps");
             return Err(Halt::incomplete(Obstacle::Steps, message));
         }
-        if self.steps >= self.next_audit {
-            self.next_audit = self.steps + AUDIT;
+        if self.steps >= self.next_measurement {
+            self.next_measurement = self.steps + BETWEEN_MEASUREMENTS;
             self.memory.check_footprint()?;
         }
         let goes_on = self.thread.frames.last().is_some_and(|frame| {
@@ -238,6 +247,28 @@ impl<'p> Machine<'p> {
         if step.must_be_defined && result.undefined != 0 {
             return Err(Halt::undefined(Kind::Uninitialized, "is read while it is uninitialized"));
         }
+        self.thread.registers[here.base + step.register] = result;
+        Ok(Flow::Next)
+    }
+
+    /// Goes on past a fault at a place that the job names, with the result that a processor gives.
+    #[cold]
+    fn overlook(&mut self, here: Activation<'p>, step: &Step, halt: Box<Halt>) -> Outcome<Flow> {
+        let place = self.program.span(self.site).map(|span| self.program.sources.place(span));
+        let is_named = place.is_some_and(|place| self.job.limits.overlooked.contains(&place));
+        let (&Halt::Undefined { kind, .. }, true) = (&*halt, is_named) else { return Err(halt) };
+        let result = match (kind, step.op) {
+            (Kind::Shift, &Op::Binary { op, lhs, rhs, .. }) => {
+                let count = self.get(here, rhs).bits % u64::from(step.ty.bits());
+                arithmetic::binary(op, step.ty, self.get(here, lhs), count.into(), false)?
+            }
+            (Kind::SignedOverflow, &Op::Binary { op, lhs, rhs, .. }) => {
+                arithmetic::binary(op, step.ty, self.get(here, lhs), self.get(here, rhs), false)?
+            }
+            (Kind::FloatConversion, Op::Cast { .. }) => (1 << (step.ty.bits() - 1)).into(),
+            (Kind::Uninitialized, Op::Load { .. }) => Scalar::default(),
+            _ => return Err(halt),
+        };
         self.thread.registers[here.base + step.register] = result;
         Ok(Flow::Next)
     }

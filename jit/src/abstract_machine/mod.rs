@@ -12,6 +12,7 @@
 
 mod access;
 mod arithmetic;
+mod audit;
 mod calls;
 mod effective_type;
 mod float;
@@ -31,6 +32,7 @@ mod variables;
 
 use crate::compile::Compilation;
 use crate::flags::{AutoInit, Flags};
+use crate::ir::Cause;
 use crate::{Error, Job};
 use machine::Machine;
 use memory::Memory;
@@ -50,8 +52,11 @@ pub fn check_with_input(job: &Job, input: &mut dyn Read) -> Result<Checked, Erro
     let flags = Flags { checking: true, auto_init: AutoInit::Uninitialized, ..job.flags.clone() };
     let job = Job { flags, ..job.clone() };
     let mut compilation = Compilation::new(&job);
-    let modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
-    let library = library::translate(&modules, &mut compilation.sources);
+    let mut modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
+    for function in modules.iter_mut().flat_map(|module| &mut module.functions) {
+        function.remove_caused_by(Cause::AutoInit);
+    }
+    let library = library::translate(&modules, &job.flags, &mut compilation.sources);
     let mut memory = Memory::default();
     let program = Program::load(&modules, &library, &compilation.sources, &mut memory)
         .map_err(|error| compilation.failure(&error))?;

@@ -48,7 +48,10 @@ pub struct Program<'p> {
     pub destructors: Vec<u64>,
     /// For each unit, where each symbol is. The C library is the last unit.
     symbols: Vec<SecondaryMap<Symbol, Option<Source>>>,
-    sites: Vec<(Span, Option<&'p TypeTag>)>,
+    /// Each with its unit.
+    sites: Vec<(usize, Span, Option<&'p TypeTag>)>,
+    modules: &'p [Module],
+    pub is_annotated: bool,
 }
 
 impl<'p> Program<'p> {
@@ -71,6 +74,8 @@ impl<'p> Program<'p> {
             destructors: Vec::new(),
             symbols: vec![SecondaryMap::new(); modules.len() + 1],
             sites: Vec::new(),
+            modules,
+            is_annotated: modules.iter().all(|module| module.is_annotated),
         };
         let units: Vec<&Module> = modules.iter().chain([library]).collect();
         program.link(&units, &linker, main, memory).map_err(|_: Box<Halt>| {
@@ -83,24 +88,51 @@ impl<'p> Program<'p> {
                 program.routines.push(routine);
             }
         }
+        program.note_purity(memory);
         program.constructors = program.by_priority(&units, |known| known.constructor);
         program.destructors = program.by_priority(&units, |known| known.destructor);
         Ok(program)
     }
 
-    pub fn site(&mut self, span: Span, tag: Option<&'p TypeTag>) -> Site {
-        self.sites.push((span, tag));
+    /// A function has promised whatever any unit declares of it.
+    fn note_purity(&mut self, memory: &mut Memory<'p>) {
+        for (unit, module) in self.modules.iter().enumerate() {
+            for (symbol, global) in &module.symbols {
+                let Some(known) = global.attributes() else { continue };
+                let storage = memory.object(self.symbol(unit, symbol).address()).birth.storage;
+                if let Storage::Function(Callee::Routine(index)) = storage {
+                    let routine = &mut self.routines[index];
+                    routine.purity = routine.purity.max(known.purity);
+                }
+            }
+        }
+    }
+
+    /// Whether two units call one member of a struct that has no tag by these names.
+    pub fn is_same_untagged_member(&self, one: (Site, &str), other: (Site, &str)) -> bool {
+        let identify = |(site, name): (Site, &str)| {
+            let unit = self.sites[(site.0 as usize).checked_sub(1)?].0;
+            let (record, member) = name.rsplit_once('.')?;
+            let namesakes = self.modules.get(unit)?.untagged.iter().filter(|it| it.0 == record);
+            Some((unit, member.to_owned(), namesakes.map(|it| it.1).collect::<Vec<_>>()))
+        };
+        let (Some(one), Some(other)) = (identify(one), identify(other)) else { return false };
+        one.0 != other.0 && one.1 == other.1 && one.2.iter().any(|it| other.2.contains(it))
+    }
+
+    pub fn site(&mut self, unit: usize, span: Span, tag: Option<&'p TypeTag>) -> Site {
+        self.sites.push((unit, span, tag));
         Site(self.sites.len() as u32)
     }
 
     /// Where a site is, if it is in the program's own text.
     pub fn span(&self, site: Site) -> Option<Span> {
-        let (span, _) = self.sites[(site.0 as usize).checked_sub(1)?];
+        let (_, span, _) = self.sites[(site.0 as usize).checked_sub(1)?];
         Some(span).filter(|span| !self.sources.files[span.file].built_in)
     }
 
     pub fn tag(&self, site: Site) -> Option<&'p TypeTag> {
-        self.sites[(site.0 as usize).checked_sub(1)?].1
+        self.sites[(site.0 as usize).checked_sub(1)?].2
     }
 
     pub fn symbol(&self, unit: usize, symbol: Symbol) -> Source {
@@ -185,7 +217,7 @@ impl<'p> Program<'p> {
                 let birth = Birth {
                     storage: Storage::Static,
                     label: label(global, self.sources),
-                    site: self.site(global.span, None),
+                    site: self.site(unit, global.span, None),
                     shape: module.shapes.get(&symbol).map(|shape| &**shape),
                     is_zeroed: true,
                 };

@@ -22,6 +22,33 @@ pub struct Checked {
     pub steps: u64,
     /// How many allocations were left that no static object leads to. That is not undefined.
     pub leaked: u64,
+    /// The calls that the first unit made, if the run was [audited](crate::Limits::audit).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Calls>,
+}
+
+/// All the calls of one function by another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Calls {
+    pub caller: String,
+    pub callee: String,
+    pub owner: Owner,
+    pub count: u64,
+    /// What the library read and wrote of the program's memory in them: a string a byte at a time,
+    /// and a block eight bytes at a time.
+    pub loads: u64,
+    pub stores: u64,
+    /// All that the library did in them.
+    pub steps: u64,
+}
+
+/// Who defines a function that is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Owner {
+    SameUnit,
+    OtherUnit,
+    Library,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -93,6 +120,8 @@ pub enum Kind {
     InvalidCall,
     /// `__builtin_unreachable()`, or the return from a function that promised not to.
     Unreachable,
+    /// A function that is declared `const` or `pure` is not. Only an audit looks for this.
+    FalseAttribute,
 }
 
 impl Kind {
@@ -116,6 +145,7 @@ impl Kind {
             Kind::DataRace => "no other thread touches a plain object without synchronizing",
             Kind::FloatConversion => "a floating-point value fits the integer it is converted to",
             Kind::InvalidCall => "a function is called as it was defined",
+            Kind::FalseAttribute => "what an attribute says of a function is true",
             Kind::Unreachable => "code marked unreachable never runs",
         }
     }
@@ -143,6 +173,10 @@ pub enum Obstacle {
     Output,
     /// Every thread is waiting for another.
     Deadlock,
+    /// In an audit, the program slept for longer than its time limit.
+    Time,
+    /// A unit is IR without the annotations that most checks need.
+    Unannotated,
 }
 
 impl fmt::Display for Checked {

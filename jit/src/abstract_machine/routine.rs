@@ -3,7 +3,9 @@
 
 use super::program::{Program, Site};
 use super::scalar::Scalar;
-use crate::ir::{Annotation, Block, Function, Module, Op, Parts, Shape, Type, Value};
+use crate::ir::{
+    Annotation, Block, Function, Linkage, Module, Op, Parts, Purity, Shape, Type, Value,
+};
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
 /// Where a value is to be found.
@@ -52,6 +54,11 @@ pub struct Routine<'p> {
     pub function: &'p Function,
     pub name: &'p str,
     pub is_library: bool,
+    pub unit: usize,
+    /// Any unit that uses it defines it, as with an inline function in a header.
+    pub is_in_every_unit: bool,
+    /// What the program declares of it.
+    pub purity: Purity,
     /// The function's name in its definition.
     pub site: Site,
     pub steps: Vec<Step<'p>>,
@@ -92,7 +99,13 @@ impl<'p> Routine<'p> {
             function,
             name: &module.symbols[function.symbol].name,
             is_library,
-            site: program.site(function.span, None),
+            unit,
+            is_in_every_unit: matches!(
+                module.symbols[function.symbol].linkage,
+                Linkage::Inline | Linkage::LinkOnce
+            ),
+            purity: Purity::Unknown,
+            site: program.site(unit, function.span, None),
             steps: Vec::new(),
             sources,
             registers,
@@ -123,7 +136,7 @@ impl<'p> Routine<'p> {
                     op: &instruction.op,
                     ty: instruction.ty,
                     block,
-                    site: program.site(instruction.origin.span, tag),
+                    site: program.site(self.unit, instruction.origin.span, tag),
                     annotation,
                     role: role(function, value, &private),
                     must_be_defined: matches!(annotation, Some(Annotation::Read))

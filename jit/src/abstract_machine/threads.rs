@@ -3,6 +3,7 @@
 //! The machine knows only how to start a thread, put it to sleep on an address and wake it. The C
 //! library builds mutexes and the rest from those, and is never interrupted while it does.
 
+use super::audit::PureCall;
 use super::calls::Frame;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
@@ -33,6 +34,8 @@ pub struct Thread<'p> {
     /// The addresses of its own copies of the thread-local objects.
     pub locals: Vec<u64>,
     pub knowledge: Knowledge,
+    /// In an audit, its outermost call of a `const` or `pure` function.
+    pub pure_call: Option<PureCall<'p>>,
     /// The address that it is waiting on, and when it will stop waiting.
     pub waiting: Option<(u64, u64)>,
 }
@@ -120,6 +123,11 @@ impl Machine<'_> {
             ));
         }
         self.threads.slept += time - now;
+        let limit = self.job.limits.time.filter(|_| self.audit.is_some());
+        if let Some(limit) = limit.filter(|it| it.as_nanos() <= self.threads.slept.into()) {
+            let message = format!("the program was still asleep after {} s", limit.as_secs_f64());
+            return Err(Halt::incomplete(Obstacle::Time, message));
+        }
         self.threads.queue.rotate_left(index);
         self.thread = self.threads.queue.pop_front().expect("the index is in the queue");
         self.thread.waiting = None;

@@ -4,7 +4,7 @@ use super::access::{Act, Sharing};
 use super::effective_type;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
-use super::memory::{Birth, Label, Protection, Storage};
+use super::memory::{Birth, Label, Owner, Protection, Storage};
 use super::program::Site;
 use super::report::Kind;
 use super::routine::{Role, Step};
@@ -136,19 +136,21 @@ impl<'p> Machine<'p> {
     fn heed(&mut self, here: Activation<'p>, step: &Step, operand: Value) -> Scalar {
         let mut value = self.get(here, operand);
         let is_private = step.role == Role::PrivateVariable;
+        // IR that somebody wrote may say these things of anything.
+        let is_object = matches!(self.memory.owner(value.bits), Owner::Object(_));
         match step.annotation {
             Some(Annotation::Declared) if is_private => {
                 self.set(here, operand, Scalar::unwritten())
             }
-            Some(Annotation::Declared) => {
+            Some(Annotation::Declared) if is_object => {
                 let object = self.memory.object(value.bits);
                 object.protection = Protection::Writable;
                 object.forget();
             }
-            Some(Annotation::Initializing) if !is_private => {
+            Some(Annotation::Initializing) if !is_private && is_object => {
                 self.memory.object(value.bits).protection = Protection::Writable
             }
-            Some(Annotation::Initialized) if !is_private => {
+            Some(Annotation::Initialized) if !is_private && is_object => {
                 let object = self.memory.object(value.bits);
                 object.protection = Protection::once_initialized(object.birth.shape);
             }

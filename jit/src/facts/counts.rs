@@ -5,7 +5,8 @@ use crate::x64::{Entity, Image};
 
 pub struct Counts<'a> {
     image: &'a Image,
-    loaded: &'a Loaded,
+    /// `None` for a program that was not run.
+    loaded: Option<&'a Loaded>,
     /// The function and the instruction at which the program crashed.
     pub fault: Option<(usize, usize)>,
 }
@@ -20,24 +21,32 @@ impl<'a> Counts<'a> {
             let after = placed.offsets.partition_point(|&start| Some(u64::from(start)) <= offset);
             (1..placed.offsets.len()).contains(&after).then(|| (function, after - 1))
         });
-        Counts { image, loaded, fault }
+        Counts { image, loaded: Some(loaded), fault }
+    }
+
+    /// Those of a program that was not run. `image` must have counters.
+    pub fn zeros(image: &'a Image) -> Counts<'a> {
+        Counts { image, loaded: None, fault: None }
     }
 
     fn counter(&self, index: usize) -> u64 {
-        self.loaded.word(self.image.counters.start + 8 * index as u64)
+        self.loaded.map_or(0, |loaded| loaded.word(self.image.counters.start + 8 * index as u64))
     }
 
     pub fn entries(&self, function: usize) -> u64 {
-        self.image.functions[function].counters.first().map_or(0, |&first| self.counter(first))
+        self.counter(self.image.functions[function].entries)
     }
 
     /// A run is counted when it begins, so a crash leaves the rest of its run counted once too often.
     pub fn executions(&self, function: usize, index: usize) -> u64 {
-        let counters = &self.image.functions[function].counters;
+        let placed = &self.image.functions[function];
         let was_cut_short = self.fault.is_some_and(|(crashed, at)| {
-            crashed == function && at <= index && counters[at] == counters[index]
+            crashed == function
+                && at <= index
+                && placed.counters[at] == placed.counters[index]
+                && placed.counted_afterwards.binary_search(&at).is_err()
         });
-        self.counter(counters[index]).saturating_sub(was_cut_short.into())
+        self.counter(placed.counters[index]).saturating_sub(was_cut_short.into())
     }
 
     /// Where a function's calls through pointers went, and how often.
@@ -46,5 +55,11 @@ impl<'a> Counts<'a> {
             let callees = self.image.address_taken.iter().zip(row..);
             callees.map(|(&callee, counter)| (callee, self.counter(counter)))
         })
+    }
+
+    /// The index of each call of a block function, with the bytes that it was asked for in all.
+    pub fn lengths(&self, function: usize) -> impl Iterator<Item = (usize, u64)> {
+        let calls = self.image.functions[function].lengths.iter();
+        calls.map(|&(index, counter)| (index, self.counter(counter)))
     }
 }

@@ -69,11 +69,22 @@ pub fn counted_facts(
     let traffic = || facts.listing.iter().map(|listed| traffic(listed, listed.executions));
     let insts = listing.iter().map(|decoded| &machine.insts[decoded.index]);
 
+    let named = machine.insts.iter().flat_map(|inst| &inst.operands).filter_map(Operand::entity);
+    facts.references = named.map(|entity| program.linker[entity].name.to_string()).collect();
     facts.calls = counts.entries(index);
     facts.loads = traffic().map(|[loads, _]| loads).sum();
     facts.stores = traffic().map(|[_, stores]| stores).sum();
     facts.expressions = expressions::facts(machine, insts.clone().zip(traffic()), written, sources);
     facts.callees = callees(program, &ran, counts.indirect_calls(index));
+    let stored = listing.iter().filter(|decoded| decoded.writes);
+    facts.stored_bytes = stored.map(|decoded| decoded.width * ran[decoded.index].1).sum();
+    for (at, bytes) in counts.lengths(index).filter(|&(at, _)| ran[at].1 > 0) {
+        if let Operand::Function(callee) = machine.insts[at].operands[0] {
+            let total =
+                facts.block_bytes.entry(program.linker[callee].name.to_string()).or_default();
+            *total = total.saturating_add(bytes);
+        }
+    }
     facts.auto_init_bytes = auto_init_bytes(machine, &ran);
     facts.loops = loops(machine, &ran, insts.zip(&mut facts.listing), sources);
     facts

@@ -22,12 +22,12 @@ use crate::x64::{Disassembler, Image, MachineFunction};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// `plain` is the program without counters, which is what the listings show.
+/// All but how the program ended. `plain` is the program without counters, which is what the
+/// listings show.
 pub fn measurement(
     program: &Program,
     plain: &Image,
     counts: &Counts,
-    outcome: &Outcome,
     sources: &SourceMap,
 ) -> Measurement {
     let mut disassembler = Disassembler::new(plain, &program.linker);
@@ -36,7 +36,9 @@ pub fn measurement(
     for (index, (machine, key)) in program.functions.iter().zip(keys(program, sources)).enumerate()
     {
         let listing = disassembler.function(machine, &plain.functions[index]);
-        let facts = function::counted_facts(program, index, &listing, counts, &written, sources);
+        let mut facts =
+            function::counted_facts(program, index, &listing, counts, &written, sources);
+        facts.jump_tables = disassembler.jump_tables(machine, &plain.functions[index]);
         functions.insert(key, facts);
     }
 
@@ -44,6 +46,17 @@ pub fn measurement(
     let removed = program.written.iter().map(|written| written.name.to_string());
     let removed_functions =
         removed.filter(|name| !functions.contains_key(name) && seen.insert(name.clone())).collect();
+    Measurement {
+        status: Status::NotRun,
+        functions,
+        statics: statics::facts(&program.modules),
+        removed_functions,
+        ..Measurement::default()
+    }
+}
+
+/// Adds what a run printed, and how it ended.
+pub fn with_outcome(facts: Measurement, outcome: &Outcome, stop: Option<Stop>) -> Measurement {
     let (status, exit_code) = match outcome.end {
         End::Exited(code) => (Status::Exited, Some(code)),
         End::Stopped { cause: StopCause::Timeout, .. } => (Status::Timeout, None),
@@ -53,13 +66,10 @@ pub fn measurement(
     Measurement {
         status,
         exit_code,
-        stop: stop(&outcome.end, program, counts, sources),
+        stop,
         stdout: String::from_utf8_lossy(&outcome.stdout).into_owned(),
         stderr: String::from_utf8_lossy(&outcome.stderr).into_owned(),
-        functions,
-        statics: statics::facts(&program.modules),
-        removed_functions,
-        ..Measurement::default()
+        ..facts
     }
 }
 

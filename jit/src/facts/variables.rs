@@ -1,9 +1,9 @@
 //! The frame's slots, and where each variable went.
 
-use crate::ir::{Op, Passing, Value, VariableId};
+use crate::ir::{Function, Op, Passing, Value, Variable, VariableId};
 use crate::measurement::{Location, Slot, SlotKind, VariableFacts};
 use crate::source::SourceMap;
-use crate::x64::{MachineFunction, Storage};
+use crate::x64::{self, MachineFunction, Storage};
 use cranelift_entity::EntitySet;
 
 pub fn slots(machine: &MachineFunction, sources: &SourceMap) -> Vec<Slot> {
@@ -41,7 +41,7 @@ pub fn locations(machine: &MachineFunction, sources: &SourceMap) -> Vec<Variable
         VariableFacts {
             name: variable.name.to_string(),
             line: sources.line(variable.origin.span),
-            location: if in_frame.contains(id) {
+            location: if in_frame.contains(id) || arrives_on_stack(&machine.ir, variable) {
                 Location::Stack
             } else {
                 location_of(machine, &values)
@@ -49,6 +49,14 @@ pub fn locations(machine: &MachineFunction, sources: &SourceMap) -> Vec<Variable
         }
     })
     .collect()
+}
+
+/// A seventh integer, a ninth `double` or a `long double` stays where the caller put it.
+fn arrives_on_stack(function: &Function, variable: &Variable) -> bool {
+    let is_named_so = |&value: &Value| function[value].name.as_ref() == Some(&variable.name);
+    let index = function.parameters().iter().position(is_named_so);
+    variable.is_parameter
+        && index.is_some_and(|it| x64::is_passed_on_stack(&function.signature, it))
 }
 
 /// Where a variable without a slot is, given the values that it takes.

@@ -11,6 +11,7 @@ mod lexer;
 mod limits;
 mod literal;
 mod lower;
+mod outline;
 mod parser;
 mod preprocessor;
 mod regions;
@@ -25,6 +26,7 @@ mod unmentioned;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Module;
 use crate::job::Job;
+use crate::measurement::Outline;
 use crate::source::{FileId, SourceMap, Span};
 
 /// The front end recurses over the program's syntax. Only the pages that it touches cost anything.
@@ -42,7 +44,27 @@ pub fn compile(
     sources: &mut SourceMap,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Module> {
-    let mut tokens = preprocessor::preprocess(file, job, sources, warnings)?;
+    let tokens = preprocessor::preprocess(file, job, sources, warnings)?;
+    lower::module(&checked(tokens, file, job, imports, sources, warnings)?, &job.flags, warnings)
+}
+
+/// What one unit's text uses and declares.
+pub fn outline(file: FileId, job: &Job, sources: &mut SourceMap) -> Result<Outline> {
+    let (mut outline, mut warnings) = (Outline::default(), Vec::new());
+    let tokens = preprocessor::preprocess(file, job, sources, &mut warnings)?;
+    outline::note_words(&mut outline, &tokens, file, sources);
+    outline::note_types(&mut outline, &checked(tokens, file, job, &[], sources, &mut warnings)?);
+    Ok(outline)
+}
+
+fn checked(
+    mut tokens: Vec<token::Token>,
+    file: FileId,
+    job: &Job,
+    imports: &[&str],
+    sources: &SourceMap,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<typed::Unit> {
     let unmentioned = match job.flags.standard.is_cxx() {
         true => Vec::new(),
         false => unmentioned::remove(&mut tokens, sources, imports),
@@ -53,5 +75,5 @@ pub fn compile(
     while let Some(external) = parser.next_external()? {
         checker.external(&external)?;
     }
-    lower::module(&checker.finish()?, &job.flags, warnings)
+    checker.finish()
 }

@@ -122,6 +122,8 @@ pub struct Local {
     pub uninitialized: bool,
     /// Its life is shorter than the call's, and always begins by reaching its declaration.
     pub has_own_lifetime: bool,
+    /// A compound literal that has such a life only on the abstract machine.
+    pub is_scoped_for_checking: bool,
     /// Where it is in scope.
     pub scope: Range<Moment>,
     /// What to evaluate on leaving that scope.

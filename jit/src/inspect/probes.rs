@@ -5,10 +5,11 @@ use crate::diagnostic::Result;
 use crate::flags::Flags;
 use crate::ir::print::Printer;
 use crate::ir::{Function, Module, Op, Value};
-use crate::measurement::{AliasReason, AliasVerdict, Finding, Probe, spelling};
+use crate::job::Language;
+use crate::measurement::{AliasReason, AliasVerdict, Census, Finding, Outline, Probe, spelling};
 use crate::passes::{self, Step};
 use crate::source::SourceMap;
-use crate::{Job, abstract_machine};
+use crate::{Job, abstract_machine, front};
 use std::collections::BTreeMap;
 
 /// What the alias analysis needs done first: pointers in registers, and statics surveyed.
@@ -22,12 +23,18 @@ pub fn answer(
     sources: &SourceMap,
 ) -> Result<Finding> {
     let flags = &job.flags;
-    let (Probe::Instructions { function: name, .. } | Probe::Alias { function: name, .. }) = probe
-    else {
-        return Ok(match abstract_machine::check_with_input(job, &mut std::io::empty()) {
-            Ok(checked) => Finding::Checked(Box::new(checked)),
-            Err(error) => Finding::Unanswered(error.to_string()),
-        });
+    let name = match probe {
+        Probe::Instructions { function, .. } | Probe::Alias { function, .. } => function,
+        Probe::Outline => return outline(&modules[0], job).map(Finding::Outline),
+        Probe::Census { pass } => {
+            return census_of_unit(&modules[0], pass.as_deref(), flags, sources);
+        }
+        Probe::Check => {
+            return Ok(match abstract_machine::check_with_input(job, &mut std::io::empty()) {
+                Ok(checked) => Finding::Checked(Box::new(checked)),
+                Err(error) => Finding::Unanswered(error.to_string()),
+            });
+        }
     };
     let definition = modules.iter().find_map(|module| {
         let function = module.functions.iter().find(|it| module.symbols[it.symbol].name == name)?;
@@ -52,8 +59,12 @@ pub fn answer(
         Ok(finding.unwrap_or_else(|| Finding::Unanswered(never_ran())))
     };
     match probe {
-        Probe::Check => unreachable!("it names no function"),
-        Probe::Instructions { pass, .. } => after(pass.as_deref(), flags, &census),
+        Probe::Check | Probe::Outline | Probe::Census { .. } => {
+            unreachable!("it names no function")
+        }
+        Probe::Instructions { pass, .. } => {
+            after(pass.as_deref(), flags, &|step| Finding::Instructions(census(step).operations))
+        }
         Probe::Alias { first, second, .. } => {
             let accesses =
                 [first, second].map(|text| access_spelled(function, sources, text).ok_or(text));
@@ -72,13 +83,52 @@ pub fn answer(
     }
 }
 
-fn census(Step { function, unit, .. }: Step) -> Finding {
+fn census(Step { function, unit, .. }: Step) -> Census {
     let printer = Printer::new(function, &unit.symbols);
-    let mut counts = BTreeMap::new();
+    let mut census = Census::default();
     for instruction in function.all_instructions() {
-        *counts.entry(printer.opcode(instruction)).or_default() += 1;
+        *census.operations.entry(printer.opcode(instruction)).or_default() += 1;
+        let operands = function[instruction].op.operands();
+        for symbol in operands.into_iter().filter_map(|it| function.as_symbol(it)) {
+            *census.references.entry(unit.symbols[symbol].name.to_string()).or_default() += 1;
+        }
     }
-    Finding::Instructions(counts)
+    census
+}
+
+fn census_of_unit(
+    module: &Module,
+    pass: Option<&str>,
+    flags: &Flags,
+    sources: &SourceMap,
+) -> Result<Finding> {
+    let mut all = BTreeMap::new();
+    passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
+        if step.pass == pass {
+            let name = step.unit.symbols[step.function.symbol].name.to_string();
+            all.entry(name).or_insert_with(|| census(step));
+        }
+    })?;
+    Ok(Finding::Census(all))
+}
+
+/// `module` is the job's first.
+fn outline(module: &Module, job: &Job) -> Result<Outline> {
+    let (source, mut sources) = (&job.sources[0], SourceMap::default());
+    let mut outline = Outline::default();
+    if source.language() != Language::Ir {
+        let file = sources.add(&source.name, &source.text, false);
+        outline =
+            front::on_a_deep_stack(|| front::outline(file, &job.for_source(source), &mut sources))?;
+    }
+    for global in module.symbols.values() {
+        if let Some(contents) = global.object().and_then(|it| it.contents.as_ref()) {
+            let targets =
+                contents.addresses.iter().map(|it| module.symbols[it.symbol].name.to_string());
+            outline.addresses.insert(global.name.to_string(), targets.collect());
+        }
+    }
+    Ok(outline)
 }
 
 fn access_spelled(function: &Function, sources: &SourceMap, expression: &str) -> Option<Value> {

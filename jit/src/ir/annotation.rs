@@ -1,12 +1,42 @@
 //! What the abstract machine needs to know and the optimizer does not.
 //!
-//! The front end writes these only for `asif check`, whose IR no pass ever sees. Where there is no
+//! The front end writes these only for `asif check` and for `-g`, and no pass sees them. Where there is no
 //! instruction to attach one to, it adds an [`Op::Opaque`](super::Op::Opaque) of the variable or
 //! pointer concerned.
 
-use super::Value;
+use super::{Cause, Function, Module, Op, Value};
 use crate::source::Name;
 use std::rc::Rc;
+
+/// Every [`TypeTag::scalar`](super::TypeTag::scalar) that the front end uses.
+pub const SCALAR_CLASSES: [&str; 9] =
+    ["bool", "short", "int", "long", "long_long", "float", "double", "long_double", "pointer"];
+
+impl Module {
+    /// Makes it what the front end gives the optimizer.
+    pub fn remove_annotations(&mut self) {
+        (self.is_annotated, self.shapes, self.untagged) = Default::default();
+        for function in &mut self.functions {
+            function.annotations.clear();
+            function.remove_caused_by(Cause::Checking);
+        }
+    }
+}
+
+impl Function {
+    /// Removes the instructions that have this cause, as far as nothing else needs them.
+    pub fn remove_caused_by(&mut self, cause: Cause) {
+        let caused: Vec<_> =
+            self.all_instructions().filter(|&it| self[it].origin.cause == cause).collect();
+        for &instruction in caused.iter().rev() {
+            match self[instruction].op {
+                Op::Opaque(marked) if marked != instruction => self.replace(instruction, marked),
+                ref op if op.is_terminator() || self.use_count(instruction) > 0 => {}
+                _ => self.remove(instruction),
+            }
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub enum Annotation {

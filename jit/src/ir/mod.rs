@@ -6,6 +6,7 @@
 
 mod annotation;
 mod builder;
+pub mod debug_info;
 mod function;
 mod instruction;
 mod module;

@@ -18,8 +18,14 @@ pub struct Module {
     pub symbols: Symbols,
     /// The definitions, in source order.
     pub functions: Vec<Function>,
-    /// The declared types of its objects. Empty unless it is compiled for the abstract machine.
+    /// Whether it has the [`Annotation`](super::Annotation)s that the abstract machine needs. If
+    /// not, the next two are empty.
+    pub is_annotated: bool,
+    /// The declared types of its objects.
     pub shapes: FxHashMap<Symbol, Rc<Shape>>,
+    /// What type tags call each struct that has no tag, with a fingerprint of its members. Two such
+    /// structs in different units are one type if their members agree (C17 6.2.7).
+    pub untagged: Vec<(Name, u64)>,
     /// For each name that tells overloads apart, the name that the source uses.
     pub short_names: Vec<(Name, Name)>,
 }

@@ -33,6 +33,8 @@ pub enum Cause {
     /// The calling convention or the frame: no expression of the program's asked for it.
     Convention,
     Spill,
+    /// The abstract machine, for which alone it is there.
+    Checking,
 }
 
 impl Origin {

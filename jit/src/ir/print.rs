@@ -42,7 +42,7 @@ pub fn lines(function: &Function, symbols: &Symbols) -> Vec<(String, Option<Valu
     lines
 }
 
-fn declaration(global: &Global, symbols: &Symbols) -> String {
+pub fn declaration(global: &Global, symbols: &Symbols) -> String {
     let (name, linkage) = (spelled(&global.name), linkage(global));
     let object = match &global.kind {
         GlobalKind::Function(known) => return format!("declare @{name}{}", attributes(known)),
@@ -169,7 +169,7 @@ impl<'a> Printer<'a> {
         text.trim_start_matches("tail ").split([' ', '(']).next().unwrap_or_default().into()
     }
 
-    fn heading(&self) -> String {
+    pub fn heading(&self) -> String {
         let Function { symbol, signature, .. } = self.function;
         let global = &self.symbols[*symbol];
         let known = global.attributes().map(attributes).unwrap_or_default();
@@ -197,7 +197,7 @@ impl<'a> Printer<'a> {
         format!("{results} {callee}({parameters})")
     }
 
-    fn typed(&self, value: Value) -> String {
+    pub fn typed(&self, value: Value) -> String {
         format!("{} {}", self.function[value].ty, self.value(value))
     }
 

@@ -3,7 +3,7 @@
 use super::Place;
 use crate::checking::Checked;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// Something that a pass did, or wanted to do and could not.
@@ -68,6 +68,33 @@ pub enum Probe {
     Alias { function: String, first: String, second: String },
     /// What does the abstract machine make of the program?
     Check,
+    /// What does the first unit say and declare?
+    Outline,
+    /// As `Instructions`, for every function of the first unit.
+    Census { pass: Option<String> },
+}
+
+/// What the first unit's text uses and declares.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    /// The names, keywords and operators of the file itself, with the macros that it uses and what
+    /// they expand to. `__restrict` is also there as `restrict`, and `__builtin_abs` as `abs`.
+    pub words: BTreeSet<String>,
+    /// The attributes, however they are spelled. `#pragma pack` counts as `packed`.
+    pub attributes: BTreeSet<String>,
+    /// The type of each function and static object, and the members of each struct in the order of
+    /// their names.
+    pub types: BTreeMap<String, String>,
+    /// For each static object, the functions and objects whose addresses it starts with.
+    pub addresses: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// One function's IR at some point.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Census {
+    pub operations: BTreeMap<String, u64>,
+    /// How often it names each function and static object.
+    pub references: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +108,8 @@ pub enum Finding {
         reason: AliasReason,
     },
     Checked(Box<Checked>),
+    Outline(Outline),
+    Census(BTreeMap<String, Census>),
     /// Why the probe has no answer, as a sentence.
     Unanswered(String),
 }

@@ -18,8 +18,27 @@ const BELOW_STACK_POINTER: u64 = 256;
 const FATAL: [Signal; 5] =
     [Signal::SIGSEGV, Signal::SIGBUS, Signal::SIGFPE, Signal::SIGILL, Signal::SIGSYS];
 
+/// Signals with which a person or the system ends a process.
+const ENDING: [Signal; 5] =
+    [Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP, Signal::SIGQUIT, Signal::SIGXCPU];
+
+/// What the machine, and not the program, can do to a run that has begun.
+#[derive(Clone, Copy, strum::Display, strum::FromRepr)]
+pub enum Trouble {
+    #[strum(to_string = "the machine would not start one of the program's threads; it may be at \
+                         its limit of processes")]
+    NoThread = 1,
+    #[strum(to_string = "this kernel will not set `%gs`, through which asif reaches thread-local \
+                         variables. Use an ordinary Linux kernel, not gVisor or WSL 1")]
+    NoThreadLocals,
+    #[strum(to_string = "the program was stopped by a signal from outside")]
+    Interrupted,
+}
+
 #[repr(C)]
 pub struct Record {
+    /// Zero, or a [`Trouble`].
+    trouble: AtomicU64,
     instruction: AtomicU64,
     /// The address that was touched, or the number of the system call.
     subject: AtomicU64,
@@ -37,16 +56,39 @@ pub fn blank_record() -> nix::Result<&'static Record> {
         _ = RECORD.set(unsafe { &*map_shared(None, length)?.cast::<Record>() });
     }
     let record = RECORD.wait();
+    record.trouble.store(0, Relaxed);
     record.instruction.store(0, Relaxed);
     record.stack_top.store(0, Relaxed);
     Ok(record)
 }
 
-pub fn install_handlers() -> nix::Result<()> {
-    let flags = SaFlags::SA_ONSTACK | SaFlags::SA_RESETHAND;
-    let action = SigAction::new(SigHandler::SigAction(note), flags, SigSet::empty());
-    // SAFETY: the handler only stores to atomics and raises a signal.
-    FATAL.into_iter().try_for_each(|signal| unsafe { sigaction(signal, &action) }.map(drop))
+/// Ends the child in such a way that its run counts for nothing.
+pub fn abandon_run(trouble: Trouble) -> ! {
+    RECORD.wait().trouble.store(trouble as u64, Relaxed);
+    // SAFETY: the child ends here, without running any exit handler.
+    unsafe { libc::_exit(1) }
+}
+
+pub fn install_handlers(is_measured: bool) -> nix::Result<()> {
+    let install = |signals: [Signal; 5], handler| {
+        let flags = SaFlags::SA_ONSTACK | SaFlags::SA_RESETHAND;
+        let action = SigAction::new(SigHandler::SigAction(handler), flags, SigSet::empty());
+        // SAFETY: both handlers only store to atomics, and then raise a signal or exit.
+        signals.into_iter().try_for_each(|signal| unsafe { sigaction(signal, &action) }.map(drop))
+    };
+    install(FATAL, note)?;
+    if is_measured { install(ENDING, note_sender) } else { Ok(()) }
+}
+
+extern "C" fn note_sender(signal: c_int, information: *mut siginfo_t, _: *mut c_void) {
+    // SAFETY: the kernel passes the structure to a handler installed with `SA_SIGINFO`, with a
+    // sender of zero if it is the sender itself. All three calls are safe inside a handler.
+    unsafe {
+        if (*information).si_pid() != libc::getpid() {
+            abandon_run(Trouble::Interrupted);
+        }
+        libc::raise(signal);
+    }
 }
 
 extern "C" fn note(signal: c_int, information: *mut siginfo_t, context: *mut c_void) {
@@ -73,6 +115,10 @@ extern "C" fn note(signal: c_int, information: *mut siginfo_t, context: *mut c_v
 }
 
 impl Record {
+    pub fn trouble(&self) -> Option<Trouble> {
+        Trouble::from_repr(self.trouble.load(Relaxed) as usize)
+    }
+
     /// The address of the instruction that faulted, if one did.
     pub fn instruction(&self) -> Option<u64> {
         (self.stack_top.load(Relaxed) != 0).then(|| self.instruction.load(Relaxed))

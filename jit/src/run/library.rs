@@ -8,8 +8,9 @@ use std::ffi::CString;
 /// Every name that a program may use, each between two newlines.
 const ALLOWED: &str = concat!("\n", include_str!("../../include/symbols.txt"));
 
-/// Imports by which a program's code may start again while it is running, in a thread or a handler.
-pub const REENTRY: [&str; 5] = ["pthread_create", "thrd_create", "clone", "signal", "sigaction"];
+// Imports by which a program's code may start again while it is running.
+pub const STARTS_THREADS: [&str; 3] = ["pthread_create", "thrd_create", "clone"];
+pub const SETS_HANDLERS: [&str; 2] = ["signal", "sigaction"];
 
 /// Whether the C library has something of this name.
 pub fn provides(name: &str) -> bool {

@@ -3,6 +3,8 @@
 //! This is the only part of asif that uses `unsafe`. The generated code itself is trusted with
 //! nothing: it runs after a `fork`, under seccomp and resource limits, and all that comes back is its
 //! output, its counters and how it ended.
+//!
+//! Whatever the machine does to a run is an error and never an ending, so that nobody is graded on it.
 #![allow(unsafe_code)]
 
 mod child;
@@ -14,6 +16,7 @@ mod loader;
 mod process;
 mod sandbox;
 mod scratch_files;
+mod stopwatch;
 mod supervisor;
 mod threads;
 

@@ -81,8 +81,14 @@ fn always_allowed() -> BpfProgram {
 }
 
 fn sometimes_allowed() -> Result<Rules, seccompiler::Error> {
-    use SeccompCmpOp::{Eq, MaskedEq};
-    let own_process = || rule(0, Eq, OWN_PROCESS.into());
+    use SeccompCmpOp::{Eq, MaskedEq, Ne};
+    // A `SIGKILL` then always comes from outside.
+    let signals_itself = |signal: u8| {
+        let is_own = condition(0, Eq, OWN_PROCESS.into())?;
+        let is_catchable =
+            SeccompCondition::new(signal, SeccompCmpArgLen::Dword, Ne, SIGKILL as u64)?;
+        SeccompRule::new(vec![is_own, is_catchable]).map_err(seccompiler::Error::from)
+    };
     // Shared mappings would escape the limit on memory.
     let (executable, shared) = (MaskedEq(PROT_EXEC as u64), MaskedEq(MAP_SHARED as u64));
     let private_data =
@@ -91,8 +97,8 @@ fn sometimes_allowed() -> Result<Rules, seccompiler::Error> {
         (SYS_mmap, vec![private_data]),
         (SYS_mprotect, vec![rule(2, executable, 0)?]),
         (SYS_clone, vec![rule(0, MaskedEq(CLONE_THREAD as u64), CLONE_THREAD as u64)?]),
-        (SYS_kill, vec![own_process()?]),
-        (SYS_tgkill, vec![own_process()?]),
+        (SYS_kill, vec![signals_itself(1)?]),
+        (SYS_tgkill, vec![signals_itself(2)?]),
         (SYS_ioctl, vec![rule(1, Eq, TCGETS)?, rule(1, Eq, TCGETS2)?]),
         (SYS_fcntl, vec![rule(1, Eq, F_GETFD as u64)?, rule(1, Eq, F_GETFL as u64)?]),
         // With no new limit to set.
@@ -153,7 +159,7 @@ pub fn describe(number: u64) -> String {
         }
         SYS_clone | SYS_fork | SYS_vfork | SYS_execve => "start another process",
         SYS_socket | SYS_socketpair | SYS_connect => "use the network",
-        SYS_kill | SYS_tgkill | SYS_ptrace => "interfere with another process",
+        SYS_kill | SYS_tgkill | SYS_ptrace => "kill itself, or interfere with another process",
         SYS_mmap | SYS_mprotect => "map executable or shared memory",
         _ => return format!("make system call {number}"),
     };
@@ -212,6 +218,7 @@ mod tests {
             (Allow, SYS_clone, [CLONE_THREAD | CLONE_VM, 0, 0, 0]),
             (Allow, SYS_kill, [OWN_PROCESS as c_int, SIGABRT, 0, 0]),
             (Trap, SYS_kill, [-1, SIGABRT, 0, 0]),
+            (Trap, SYS_kill, [OWN_PROCESS as c_int, SIGKILL, 0, 0]),
             (Allow, SYS_fcntl, [0, F_GETFL, 0, 0]),
             (Trap, SYS_fcntl, [0, F_SETOWN, 0, 0]),
             (Allow, SYS_prlimit64, [0; 4]),

@@ -4,24 +4,26 @@ use super::child::{self, Entry};
 use super::crash;
 use super::process::reap;
 use super::sandbox::Sandbox;
+use super::stopwatch::Stopwatch;
 use crate::job::Limits;
 use crate::measurement::StopCause;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{SigSet, Signal, kill};
 use nix::sys::signalfd::SignalFd;
-use nix::time::ClockId;
 use nix::unistd::{ForkResult, Pid, fork};
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-/// Past its time limit, a program is looked at this often to see whether it is still computing.
-const GRACE: Duration = Duration::from_millis(100);
-/// A program that sleeps between short bursts of work gets no more than this many times its limit.
+/// How often a program that has a time limit is looked at.
+const LOOK: Duration = Duration::from_millis(25);
+/// A machine that has not given a program its time after this many times its limit, and a minute
+/// more, is too busy to measure on.
 const MOST_STRETCH: u32 = 20;
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Streams {
@@ -56,7 +58,7 @@ pub fn execute(
 ) -> io::Result<Outcome> {
     let mut sandbox = limits.sandbox.then(Sandbox::new).transpose().map_err(io::Error::other)?;
     let record = crash::blank_record()?;
-    let (mut setup_failure, mut setup_reporter) = io::pipe()?;
+    let (mut setup_failure, setup_reporter) = io::pipe()?;
     let (readers, writers) = match streams {
         Streams::Inherited => (Vec::new(), None),
         Streams::Captured => {
@@ -66,29 +68,34 @@ pub fn execute(
     };
     let child_ended = SigSet::from(Signal::SIGCHLD);
     child_ended.thread_block()?;
+    let (ends, parent) = (SignalFd::new(&child_ended)?, Pid::this());
 
     // SAFETY: there are no other threads, so the child inherits no held lock.
     let ForkResult::Parent { child } = (unsafe { fork()? }) else {
-        drop((readers, setup_failure));
-        if let Err(failure) = child::prepare(limits, sandbox.as_mut(), writers) {
-            _ = write!(setup_reporter, "{failure}");
-            // SAFETY: the child ends here, without running the parent's exit handlers.
-            unsafe { libc::_exit(1) }
+        drop((readers, setup_failure, ends));
+        match child::prepare(parent, limits, sandbox.as_mut(), writers) {
+            Ok(()) => child::start(entry, setup_reporter),
+            Err(failure) => child::give_up(&setup_reporter, &failure),
         }
-        drop(setup_reporter);
-        child::start(entry)
     };
     drop((writers, setup_reporter));
 
     let captures =
         readers.into_iter().map(|pipe| Capture { pipe: Some(pipe), bytes: Vec::new() }).collect();
-    let mut watch =
-        Watch { child, limits, captures, started: Instant::now(), computed: Duration::ZERO };
+    let mut watch = Watch { child, limits, captures, stopwatch: Stopwatch::start(child) };
     meanwhile();
-    let (status, breach) = watch.until_the_end(&SignalFd::new(&child_ended)?)?;
+    let (status, breach) = watch.until_the_end(&ends)?;
     let failure = io::read_to_string(&mut setup_failure)?;
     if !failure.is_empty() {
         return Err(io::Error::other(failure));
+    }
+    if let Some(trouble) = record.trouble() {
+        return Err(io::Error::other(trouble.to_string()));
+    }
+    // The sandbox does not let a program send itself this signal.
+    if breach.is_none() && limits.sandbox && status.signal() == Some(libc::SIGKILL) {
+        let message = "the program was killed from outside, as when the machine is out of memory";
+        return Err(io::Error::other(message));
     }
     let signal = status.signal().unwrap_or(libc::SIGKILL);
     let end = match (breach, status.code()) {
@@ -120,9 +127,7 @@ struct Watch<'a> {
     child: Pid,
     limits: &'a Limits,
     captures: Vec<Capture>,
-    started: Instant,
-    /// The child's processor time when it was last looked at.
-    computed: Duration,
+    stopwatch: Stopwatch,
 }
 
 type Breach = (StopCause, String);
@@ -132,52 +137,41 @@ impl Watch<'_> {
         &mut self,
         child_ended: &SignalFd,
     ) -> io::Result<(ExitStatus, Option<Breach>)> {
-        let mut deadline = self.limits.time.and_then(|time| self.started.checked_add(time));
+        let mut next_look = self.limits.time.map(|time| Instant::now() + time.min(LOOK));
         let breach = loop {
-            let patience =
-                deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let patience = next_look.map(|look| look.saturating_duration_since(Instant::now()));
             self.collect(Some(child_ended), patience)?;
             if let Some(status) = reap(self.child, libc::WNOHANG)? {
                 while self.flood().is_none() && self.collect(None, Some(Duration::ZERO))? {}
                 return Ok((status, self.flood()));
             }
             if let Some(breach) = self.flood() {
-                break breach;
+                break Ok(breach);
             }
-            if let Some(time) =
-                self.limits.time.filter(|_| deadline.is_some_and(|at| at <= Instant::now()))
-            {
-                if !self.was_kept_waiting(time)? {
-                    let seconds = time.as_secs_f64();
-                    break (
-                        StopCause::Timeout,
-                        format!("the program was still running after {seconds} s"),
-                    );
+            if let Some(look) = next_look.as_mut().filter(|look| **look <= Instant::now()) {
+                *look = Instant::now() + LOOK;
+                if let Some(overtime) = self.overtime().transpose() {
+                    break overtime;
                 }
-                deadline = Some(Instant::now() + GRACE);
             }
         };
         kill(self.child, Signal::SIGKILL)?;
         let status = reap(self.child, 0)?.expect("a blocking wait has a result");
-        Ok((status, Some(breach)))
+        Ok((status, Some(breach?)))
     }
 
-    /// Whether the child is computing but has not had `time` of processor yet. A busy machine must
-    /// not turn a program that ends into one that times out.
-    fn was_kept_waiting(&mut self, time: Duration) -> nix::Result<bool> {
-        let computed = Duration::from(ClockId::pid_cpu_clock_id(self.child)?.now()?);
-        let is_computing = computed - std::mem::replace(&mut self.computed, computed) > GRACE / 200;
-        let is_patient = is_computing && self.started.elapsed() < time * MOST_STRETCH;
-        Ok(computed < time && (is_patient || self.is_held_back()))
-    }
-
-    /// Whether a thread of the child waits for a processor or for the disk, and not by its own wish.
-    fn is_held_back(&self) -> bool {
-        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child)).into_iter().flatten();
-        threads.flatten().any(|thread| {
-            let status = std::fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
-            status.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with(['R', 'D']))
-        })
+    fn overtime(&mut self) -> io::Result<Option<Breach>> {
+        let Some(limit) = self.limits.time else { return Ok(None) };
+        let (seconds, elapsed) = (limit.as_secs_f64(), self.stopwatch.elapsed());
+        if self.stopwatch.read()? >= limit {
+            let message = format!("the program was still running after {seconds} s");
+            return Ok(Some((StopCause::Timeout, message)));
+        }
+        if elapsed.saturating_sub(PATIENCE) / MOST_STRETCH > limit {
+            let message = format!("the machine is too busy to give the program its {seconds} s");
+            return Err(io::Error::other(message));
+        }
+        Ok(None)
     }
 
     /// Waits for output or for the child to end, and returns whether there was output.
@@ -191,8 +185,8 @@ impl Watch<'_> {
         let watched = pipes.chain(child_ended.map(AsFd::as_fd));
         let mut watched: Vec<_> =
             watched.map(|source| PollFd::new(source, PollFlags::POLLIN)).collect();
-        let timeout =
-            patience.map_or(PollTimeout::NONE, |time| time.try_into().unwrap_or(PollTimeout::MAX));
+        let timeout = patience
+            .map_or(PollTimeout::NONE, |time| (time.as_micros().div_ceil(1000) as u16).into());
         match poll(&mut watched, timeout) {
             Err(Errno::EINTR) => return Ok(true),
             other => other?,

@@ -3,11 +3,17 @@
 //! Each gets its own copy of the thread-locals, reached through `%gs` because the C library owns
 //! `%fs`, and a spare stack on which a crash can still be reported when the real one is used up.
 
+use super::crash::{self, Trouble};
 use crate::ir::Layout;
 use libc::{c_int, c_void, pthread_attr_t, pthread_t};
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// Of `main`, and of each thread that asks for no other size.
+pub const STACK_BYTES: usize = 8 << 20;
+/// Any machine should have room for this many threads. A program that wants more takes its chances.
+const ASSURED_THREADS: usize = 64;
 const SIGNAL_STACK_BYTES: usize = 16 << 10;
 const ARCH_SET_GS: c_int = 0x1001;
 
@@ -17,7 +23,42 @@ pub static THREAD_BLOCK: OnceLock<(usize, Layout)> = OnceLock::new();
 /// `pthread_exit` and `longjmp` may leave it without returning.
 pub type Routine = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
 
+/// The C library would take the size from `ulimit -s`, which differs between machines.
+pub fn set_default_stack() -> std::io::Result<()> {
+    unsafe extern "C" {
+        fn pthread_setattr_default_np(_: *const pthread_attr_t) -> c_int;
+    }
+    let mut attributes = MaybeUninit::uninit();
+    // SAFETY: the attributes are initialized before use.
+    let error = unsafe {
+        libc::pthread_attr_init(attributes.as_mut_ptr());
+        libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), STACK_BYTES);
+        pthread_setattr_default_np(attributes.as_ptr())
+    };
+    if error == 0 { Ok(()) } else { Err(std::io::Error::from_raw_os_error(error)) }
+}
+
+/// The program's own `pthread_create`.
 pub unsafe extern "C" fn pthread_create(
+    thread: *mut pthread_t,
+    attributes: *const pthread_attr_t,
+    routine: Routine,
+    argument: *mut c_void,
+) -> c_int {
+    static STARTED: AtomicUsize = AtomicUsize::new(0);
+    // SAFETY: the program answers for its own pointers.
+    let error = unsafe { spawn(thread, attributes, routine, argument) };
+    let is_modest = STARTED.fetch_add(1, Relaxed) < ASSURED_THREADS && attributes.is_null();
+    let has_room = || memmap2::MmapMut::map_anon(2 * STACK_BYTES).is_ok();
+    if error == libc::EAGAIN && is_modest && has_room() {
+        crash::abandon_run(Trouble::NoThread);
+    }
+    error
+}
+
+/// # Safety
+/// As for `pthread_create`.
+pub unsafe fn spawn(
     thread: *mut pthread_t,
     attributes: *const pthread_attr_t,
     routine: Routine,
@@ -46,7 +87,7 @@ pub unsafe extern "C" fn thrd_create(
 }
 
 unsafe extern "C-unwind" fn begin(task: *mut c_void) -> *mut c_void {
-    // SAFETY: `pthread_create` made this box for this thread alone. It is not freed, so that the
+    // SAFETY: `spawn` made this box for this thread alone. It is not freed, so that the
     // program starts on a heap that nothing has used.
     let (routine, argument) = unsafe { task.cast::<(Routine, *mut c_void)>().read() };
     let mut spare = MaybeUninit::<[u8; SIGNAL_STACK_BYTES]>::uninit();
@@ -77,7 +118,9 @@ fn copy_thread_locals(template: *const u8, Layout { size, align }: Layout) {
         }
         block.copy_from_nonoverlapping(template, layout.size());
         block.cast::<*mut u8>().write(block);
-        libc::syscall(libc::SYS_arch_prctl, ARCH_SET_GS, block);
+        if libc::syscall(libc::SYS_arch_prctl, ARCH_SET_GS, block) != 0 {
+            crash::abandon_run(Trouble::NoThreadLocals);
+        }
     }
 }
 

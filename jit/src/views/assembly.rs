@@ -1,4 +1,4 @@
-//! A function's instructions, with their labels.
+//! A function's instructions, with their labels, and then its jump tables.
 
 use crate::measurement::FunctionFacts;
 
@@ -7,6 +7,10 @@ pub fn show(name: &str, facts: &FunctionFacts) -> String {
     for listed in &facts.listing {
         text.extend(listed.label.iter().map(|label| format!("{label}:\n")));
         text += &format!("    {}\n", listed.text);
+    }
+    for table in &facts.jump_tables {
+        text += &format!("{}:\n", table.name);
+        text.extend(table.entries().map(|entry| format!("    {entry}\n")));
     }
     text
 }

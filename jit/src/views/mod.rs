@@ -10,9 +10,10 @@ mod passes;
 use crate::compile::Compilation;
 use crate::diagnostic::closest;
 use crate::facts::static_facts;
+use crate::flags::{Flags, Level};
 use crate::ir::{self, Function, Module, Symbols};
 use crate::measurement::FunctionFacts;
-use crate::x64::{Counting, Disassembler, Image};
+use crate::x64::{Counting, Disassembler, Image, MachineFunction};
 use crate::{Error, Job};
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +36,7 @@ pub enum View {
     Asm,
     /// The change that each pass made.
     Passes,
-    /// The slots, and where each variable went.
+    /// The frame, and where each variable went.
     Frame,
     /// The static objects, by section.
     Data,
@@ -53,8 +54,13 @@ pub struct Shown {
 /// Compiles `job` and shows one stage, for every function or for one. The job need not be a whole
 /// program.
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
+    let keeps_everything = view == View::Ir && job.flags.debug_info && function.is_none();
+    if keeps_everything && job.flags.level == Level::O0 && job.flags.passes.is_none() {
+        return annotated(job);
+    }
     let mut viewer = Viewer { compilation: Compilation::new(job), function };
     let text = match view {
+        View::Ir if keeps_everything => viewer.each_module(ir::debug_info::module),
         View::Ir if function.is_none() => viewer.each_module(|module, _| ir::print::module(module)),
         View::Passes => viewer.each_story(),
         View::Ir => {
@@ -62,10 +68,19 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
         }
         View::Cfg => viewer.each_function(cfg::show),
         View::Data => viewer.each_module(|module, sources| data::show(module, function, sources)),
-        View::Asm => viewer.each_compiled(assembly::show),
+        View::Asm => viewer.each_compiled(|name, _, facts| assembly::show(name, facts)),
         View::Frame => viewer.each_compiled(frame::show),
     }?;
     Ok(Shown { text, messages: viewer.compilation.report() })
+}
+
+/// The IR as the abstract machine takes it, which no pass may touch.
+fn annotated(job: &Job) -> Result<Shown, Error> {
+    let job = Job { flags: Flags { checking: true, ..job.flags.clone() }, ..job.clone() };
+    let mut compilation = Compilation::new(&job);
+    let modules = compilation.translate().map_err(|error| compilation.failure(&error))?;
+    let texts = modules.iter().map(|it| ir::debug_info::module(it, &compilation.sources));
+    Ok(Shown { text: paragraphs(texts), messages: compilation.report() })
 }
 
 struct Viewer<'a> {
@@ -123,7 +138,10 @@ impl Viewer<'_> {
         Ok(paragraphs(stories.map_err(|error| self.compilation.failure(&error))?.into_iter()))
     }
 
-    fn each_compiled(&mut self, show: fn(&str, &FunctionFacts) -> String) -> Result<String, Error> {
+    fn each_compiled(
+        &mut self,
+        show: fn(&str, &MachineFunction, &FunctionFacts) -> String,
+    ) -> Result<String, Error> {
         let compilation = &mut self.compilation;
         let program = compilation.program().map_err(|error| compilation.failure(&error))?;
         let image = Image::assemble(&program.functions, &program.linker, Counting::Off)
@@ -141,7 +159,9 @@ impl Viewer<'_> {
             compiled.filter(|&(name, _)| self.function.is_none_or(|wanted| name == wanted));
         Ok(paragraphs(chosen.map(|(name, (machine, placed))| {
             let listing = disassembler.function(machine, placed);
-            show(name, &static_facts(machine, &listing, &self.compilation.sources))
+            let mut facts = static_facts(machine, &listing, &self.compilation.sources);
+            facts.jump_tables = disassembler.jump_tables(machine, placed);
+            show(name, machine, &facts)
         })))
     }
 

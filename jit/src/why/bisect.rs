@@ -8,9 +8,11 @@ use crate::compile::Compilation;
 use crate::flags::Flags;
 use crate::ir::print;
 use crate::passes::{self, Step};
+use crate::source::{SourceMap, Span};
 use crate::{Error, Job};
 use rustc_hash::FxHashMap;
 use similar::TextDiff;
+use std::collections::BTreeSet;
 
 /// `None` if the behaviour differs before any pass has run.
 pub fn culprit(bench: &Bench, literal: &Behaviour) -> Result<Option<Culprit>, Error> {
@@ -19,7 +21,7 @@ pub fn culprit(bench: &Bench, literal: &Behaviour) -> Result<Option<Culprit>, Er
     if !is_unchanged(0)? {
         return Ok(None);
     }
-    let (mut innocent, mut guilty) = (0, replay(&bench.job, &mut |_| {})?);
+    let (mut innocent, mut guilty) = (0, replay(&bench.job, &mut |_, _| {})?);
     while guilty - innocent > 1 {
         let middle = innocent.midpoint(guilty);
         *(if is_unchanged(middle)? { &mut innocent } else { &mut guilty }) = middle;
@@ -30,14 +32,19 @@ pub fn culprit(bench: &Bench, literal: &Behaviour) -> Result<Option<Culprit>, Er
 /// What step `number`, the last that `job` takes, did and said.
 fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
     let mut listings = FxHashMap::default();
+    let mut lines = FxHashMap::<_, BTreeSet<_>>::default();
     let mut culprit: Option<Culprit> = None;
-    replay(job, &mut |step| {
+    replay(job, &mut |step, sources| {
         let name = &step.unit.symbols[step.function.symbol].name;
         let listing = || print::function(step.function, &step.unit.symbols);
         let (revision, before): &mut (u64, String) = listings.entry(name.clone()).or_default();
         if step.pass.is_none() || step.number < number {
             if step.pass.is_none() || *revision != step.function.revision() {
                 (*revision, *before) = (step.function.revision(), listing());
+                let spans =
+                    step.function.all_instructions().map(|it| step.function[it].origin.span);
+                let line = |span: Span| (sources.files[span.file].name.clone(), sources.line(span));
+                lines.entry(name.to_string()).or_default().extend(spans.map(line));
             }
             return;
         }
@@ -57,17 +64,20 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
             culprit.remarks.dedup();
         }
     })?;
-    Ok(culprit)
+    Ok(culprit.map(|it| Culprit { lines: lines.remove(&it.function).unwrap_or_default(), ..it }))
 }
 
 /// Optimizes `job` with every change remarked on, and returns the number of steps.
-fn replay(job: &Job, watch: &mut dyn FnMut(Step)) -> Result<usize, Error> {
+fn replay(job: &Job, watch: &mut dyn FnMut(Step, &SourceMap)) -> Result<usize, Error> {
     let flags =
         Flags { passed_remarks: Some(".*".into()), missed_remarks: None, ..job.flags.clone() };
     let (mut compilation, mut steps) = (Compilation::new(job), 0);
     for mut module in compilation.translate().map_err(|error| compilation.failure(&error))? {
-        passes::optimize_next(&mut module, &flags, &compilation.sources, &mut steps, watch)
-            .map_err(|error| compilation.failure(&error))?;
+        let sources = &compilation.sources;
+        passes::optimize_next(&mut module, &flags, sources, &mut steps, &mut |it| {
+            watch(it, sources)
+        })
+        .map_err(|error| compilation.failure(&error))?;
     }
     Ok(steps)
 }

@@ -1,32 +1,62 @@
 //! Decides which undefined behaviour a difference rests on.
 //!
 //! The abstract machine is the best witness, but it stops at the first fault, which may be a
-//! harmless one, and it may run out of steps before the one that matters. The guilty pass's own
-//! remarks and the flags that hide the symptom settle those cases.
+//! harmless one, and it may run out of steps before the one that matters. So it is sent past faults
+//! that the symptom does not depend on. The guilty pass's own remarks and the flags that hide the
+//! symptom settle what is left.
 
-use super::{Cause, Culprit};
+use super::{Cause, Culprit, WITHOUT_RESTRICT};
 use crate::checking::{Checked, Kind, Status, Undefined};
 use crate::measurement::{Licence, Place};
 use crate::{Error, Job, worker};
 
-/// The kinds that a flag can give a meaning to, so that the machine can be sent past them.
-const EXCUSABLE: [(Kind, &str); 2] =
-    [(Kind::SignedOverflow, "-fwrapv"), (Kind::StrictAliasing, "-fno-strict-aliasing")];
+/// How many unrelated faults the machine is sent past.
+const MOST_PASSED: usize = 12;
+
+/// The kinds that have a flag which withdraws that licence and little else.
+const NARROWLY_REMEDIED: [Kind; 4] =
+    [Kind::SignedOverflow, Kind::StrictAliasing, Kind::Restrict, Kind::NullDereference];
+
+/// What the experiments have shown.
+#[derive(Clone, Copy)]
+struct Symptom<'a> {
+    culprit: Option<&'a Culprit>,
+    hidden_by: &'a [String],
+}
+
+impl Symptom<'_> {
+    fn confirms(self, kind: Kind) -> bool {
+        self.hidden_by.iter().any(|flag| Some(&**flag) == remedy(kind))
+    }
+
+    /// Whether a fault lies in the code that the guilty pass changed.
+    fn is_near(self, fault: &Undefined) -> bool {
+        self.culprit.is_some_and(|it| it.lines.contains(&(fault.file.clone(), fault.line)))
+    }
+
+    /// Whether the flags point to another kind of fault, in other code.
+    fn rules_out(self, fault: &Undefined) -> bool {
+        !self.confirms(fault.kind)
+            && !self.is_near(fault)
+            && NARROWLY_REMEDIED.into_iter().any(|kind| self.confirms(kind))
+    }
+}
 
 pub fn find(
     job: &Job,
     culprit: Option<&Culprit>,
     hidden_by: &[String],
 ) -> Result<(Checked, Option<Cause>), Error> {
-    let checked = relevant_check(job, hidden_by)?;
+    let symptom = Symptom { culprit, hidden_by };
+    let checked = relevant_check(job, symptom)?;
     let remarks = culprit.iter().flat_map(|culprit| &culprit.remarks);
     let claimed: Vec<_> =
         remarks.filter_map(|it| Some((kind_of(it.licence?), it.place.clone()))).collect();
-    let is_confirmed = |kind: Kind| hidden_by.iter().any(|flag| Some(&**flag) == remedy(kind));
-    let found = checked.undefined.as_ref().map(|it| (it.kind, place_used(it, culprit)));
-    let confirmed_claim = claimed.iter().find(|claim| is_confirmed(claim.0));
+    let found = checked.undefined.as_ref().filter(|fault| !symptom.rules_out(fault));
+    let found = found.map(|it| (it.kind, place_used(it, culprit)));
+    let confirmed_claim = claimed.iter().find(|claim| symptom.confirms(claim.0));
     let cause = match found {
-        Some(found) if is_confirmed(found.0) => Some(found),
+        Some(found) if symptom.confirms(found.0) => Some(found),
         // A fresh block holds what was left in a freed one, and that may be the pass's doing.
         Some(found @ (Kind::Uninitialized, _)) if claimed.iter().all(|it| it.0 != found.0) => {
             Some(confirmed_claim.or(claimed.first()).cloned().unwrap_or(found))
@@ -45,21 +75,45 @@ pub fn find(
     Ok((checked, cause))
 }
 
-/// The machine's report, past any fault that the symptom is known not to depend on.
-fn relevant_check(job: &Job, hidden_by: &[String]) -> Result<Checked, Error> {
+/// The machine's report, past any fault that the symptom does not seem to depend on.
+fn relevant_check(job: &Job, symptom: Symptom) -> Result<Checked, Error> {
     let (mut job, mut checked) = (job.clone(), worker::check(job)?);
-    while let Some(undefined) = &checked.undefined
-        && let Some((_, flag)) = EXCUSABLE.iter().find(|(kind, _)| *kind == undefined.kind)
-        && !hidden_by.iter().any(|hiding| hiding == flag)
-        && let Some(flags) = job.flags.with(flag).ok().filter(|flags| *flags != job.flags)
-    {
-        job.flags = flags;
+    let mut likeliest: Option<Checked> = None;
+    for _ in 0..MOST_PASSED {
+        let Some(fault) = checked.undefined.as_ref() else { break };
+        if symptom.confirms(fault.kind) {
+            return Ok(checked);
+        }
+        let flag = match fault.kind {
+            Kind::SignedOverflow | Kind::StrictAliasing => remedy(fault.kind),
+            Kind::Restrict => Some(WITHOUT_RESTRICT),
+            _ => None,
+        };
+        let flags = flag.and_then(|flag| job.flags.with(flag).ok()).filter(|it| *it != job.flags);
+        // A fault whose own flag does not hide the symptom is the least likely of all.
+        let rank = |it: &Checked| it.undefined.as_ref().is_some_and(|it| symptom.is_near(it));
+        if flags.is_none() && likeliest.as_ref().is_none_or(|best| rank(&checked) && !rank(best)) {
+            likeliest = Some(checked.clone());
+        }
+        let place = Place { file: fault.file.clone(), line: fault.line, column: fault.column };
+        let is_computation =
+            matches!(fault.kind, Kind::Shift | Kind::FloatConversion | Kind::Uninitialized);
+        match flags {
+            Some(flags) => job.flags = flags,
+            None if is_computation
+                && symptom.culprit.is_some()
+                && !job.limits.overlooked.contains(&place) =>
+            {
+                job.limits.overlooked.push(place);
+            }
+            None => break,
+        }
         match worker::check(&job)? {
             later if later.undefined.is_some() => checked = later,
             _ => break,
         }
     }
-    Ok(checked)
+    Ok(likeliest.unwrap_or(checked))
 }
 
 /// Of the two accesses in a race, the one that the pass changed.
@@ -126,5 +180,6 @@ fn cure(kind: Kind) -> &'static str {
         Kind::FloatConversion => "test the range before converting",
         Kind::InvalidCall => "declare the function as it is defined, in one header",
         Kind::Unreachable => "handle the case, or call `abort`",
+        Kind::FalseAttribute => "take the attribute away",
     }
 }

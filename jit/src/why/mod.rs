@@ -12,7 +12,9 @@ pub use report::{Behaviour, Cause, Culprit, Explanation, Verdict};
 
 use crate::flags::{Flags, Level};
 use crate::measurement::Status;
-use crate::{Error, Job, worker};
+use crate::{Error, Job, View, worker};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 /// Flags that each withdraw one licence, the narrower before the wider. The last is no real flag:
@@ -35,10 +37,19 @@ const SLOWDOWN: u32 = 4;
 /// Compares `job` at `-O0` and at its own level, or at `-O2` if that is `-O0` too. Every run is in
 /// a [`worker`], with an empty stdin.
 pub fn explain(job: &Job) -> Result<Explanation, Error> {
+    explain_aloud(job, |_| {})
+}
+
+/// The same. If a build hangs, so that the search will be slow, `warn` is told so at once.
+pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, Error> {
     let level = if job.flags.level == Level::O0 { Level::O2 } else { job.flags.level };
-    let mut bench =
-        Bench { job: Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() } };
+    let job = Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() };
+    let mut bench = Bench { job, slow_runs: RefCell::default() };
     let [literal, optimized] = bench.first_runs()?;
+    if (literal.status == Status::Timeout) != (optimized.status == Status::Timeout) {
+        let hanging = if literal.status == Status::Timeout { Level::O0 } else { level };
+        warn(&format!("The program hangs at -{hanging:?}. Finding out why takes a few more runs."));
+    }
     let verdict = if literal == optimized {
         Verdict::Same
     } else if bench.run_literally_again()? != literal {
@@ -60,6 +71,8 @@ pub fn explain(job: &Job) -> Result<Explanation, Error> {
 struct Bench {
     /// With the flags of the optimized build.
     job: Job,
+    /// What the builds that were slow to run did, by their code. Most experiments change none of it.
+    slow_runs: RefCell<HashMap<String, Behaviour>>,
 }
 
 impl Bench {
@@ -84,11 +97,26 @@ impl Bench {
     }
 
     fn run(&self, flags: &Flags) -> Result<Behaviour, Error> {
-        let measurement = worker::measure(&Job { flags: flags.clone(), ..self.job.clone() })?;
+        let job = Job { flags: flags.clone(), ..self.job.clone() };
+        let code = || -> Result<String, Error> {
+            Ok(worker::show(&job, View::Asm, None)?.text
+                + &worker::show(&job, View::Ir, None)?.text)
+        };
+        if !self.slow_runs.borrow().is_empty()
+            && let Some(known) = self.slow_runs.borrow().get(&code()?)
+        {
+            return Ok(known.clone());
+        }
+        let start = Instant::now();
+        let measurement = worker::measure(&job)?;
         if measurement.status == Status::CompileError {
             return Err(Error::Compile(measurement.diagnostics));
         }
-        Ok(Behaviour::from(&measurement))
+        let behaviour = Behaviour::from(&measurement);
+        if start.elapsed() >= PATIENCE {
+            self.slow_runs.borrow_mut().insert(code()?, behaviour.clone());
+        }
+        Ok(behaviour)
     }
 
     fn run_literally_again(&self) -> Result<Behaviour, Error> {

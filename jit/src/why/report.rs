@@ -5,6 +5,7 @@
 use crate::checking::{self, Checked, Kind};
 use crate::measurement::{Measurement, Place, Remark, Status, StopCause};
 use serde::Serialize;
+use std::collections::BTreeSet;
 use std::fmt::{self, Formatter};
 
 const MOST_DIFF_LINES: usize = 60;
@@ -53,6 +54,9 @@ pub struct Culprit {
     pub function: String,
     pub diff: String,
     pub remarks: Vec<Remark>,
+    /// The files and lines that the function's code came from before the step.
+    #[serde(skip)]
+    pub(super) lines: BTreeSet<(String, u32)>,
 }
 
 /// The undefined behaviour that allowed it.
@@ -135,7 +139,7 @@ impl fmt::Display for Explanation {
 
 impl Explanation {
     fn write_culprit(&self, out: &mut Formatter) -> fmt::Result {
-        let Some(Culprit { pass, function, diff, remarks }) = &self.culprit else {
+        let Some(Culprit { pass, function, diff, remarks, .. }) = &self.culprit else {
             return writeln!(
                 out,
                 "No pass is to blame. The behaviour changes before any has run, with the layout of \
@@ -177,6 +181,11 @@ impl Explanation {
                      such as the distance between two variables."
                 ),
                 (_, checking::Status::Clean, _) => write!(out, "{checked}"),
+                (Verdict::Differs, checking::Status::Undefined, _) => write!(
+                    out,
+                    "The licence could not be named, because the abstract machine stops at an \
+                     earlier fault in other code. Mend that, and ask again.\n\n{checked}"
+                ),
                 _ => write!(out, "The licence could not be named.\n\n{checked}"),
             };
         };

@@ -5,7 +5,8 @@
 //! a worker for each request. It never reads a request itself, so no worker inherits another's.
 //!
 //! A request is a line on stdin, and the answer is what is printed up to a zero byte. When a worker
-//! fails, its nursery ends too, and whatever they printed is their last words.
+//! fails, its nursery ends too, and whatever they printed is their last words. When the caller ends,
+//! however it does, stdin is closed, and the worker and its program are killed.
 
 use crate::run;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -19,6 +20,8 @@ use std::sync::{Mutex, PoisonError};
 pub const ARGUMENT: &str = "--be-asif-worker";
 /// As in a shell, an exit status above this tells of a signal.
 const SIGNALLED: i32 = 128;
+/// The exit status of a nursery to which the machine refuses a process or a descriptor.
+pub const CANNOT_WORK: i32 = 75;
 const MOST_IDLE: usize = 64;
 
 static IDLE: Mutex<Vec<Nursery>> = Mutex::new(Vec::new());
@@ -33,6 +36,7 @@ pub struct Nursery {
 
 pub enum Reply {
     Answer(Vec<u8>),
+    Unable(String),
     Death { signal: Option<i32>, last_words: String },
 }
 
@@ -74,6 +78,9 @@ impl Nursery {
             let status = self.process.wait()?;
             let passed_on = status.code().map(|code| code - SIGNALLED).filter(|&it| it > 0);
             let last_words = String::from_utf8_lossy(&printed).into();
+            if status.code() == Some(CANNOT_WORK) {
+                return Ok(Reply::Unable(last_words));
+            }
             return Ok(Reply::Death { signal: status.signal().or(passed_on), last_words });
         }
         let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -100,7 +107,8 @@ pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
         if watched[0].revents() != Some(PollFlags::POLLIN) {
             return Ok(0);
         }
-        let status = run::in_a_fork(|| work(answer).expect("a worker can talk to its parent"))?;
+        let serve_one = || work(answer).expect("a worker can talk to its parent");
+        let status = run::in_a_fork(stdin.as_fd(), serve_one)?;
         if !status.success() {
             return Ok(status.signal().map_or(1, |signal| SIGNALLED + signal));
         }

@@ -3,7 +3,7 @@
 use super::counting::{Counters, Probe};
 use super::encode::{Assembler, Encoder, Reach};
 use super::instruction::*;
-use super::link::Entity;
+use super::link::{Entity, Linker};
 use super::loops::MachineLoops;
 use super::{MachineFunction, placement};
 use crate::ir::Block;
@@ -23,8 +23,14 @@ pub struct Placed {
     pub offsets: Vec<u32>,
     /// The offset of each label.
     pub blocks: SecondaryMap<Block, u32>,
+    /// The counter that says how often the function was entered.
+    pub entries: usize,
     /// The counter that says how often each instruction ran.
     pub counters: Vec<usize>,
+    /// The instructions whose counter follows them, in order.
+    pub counted_afterwards: Vec<usize>,
+    /// Each call of `memset`, `memcpy` or `memmove`, with the counter that adds up its lengths.
+    pub lengths: Vec<(usize, usize)>,
     /// The first counter of a row that has one for each function whose address is taken. They say
     /// where this function's indirect calls went.
     pub indirect_calls: Option<usize>,
@@ -46,10 +52,11 @@ enum Item<'a> {
 }
 
 impl Assembly {
-    pub fn function(&mut self, function: &MachineFunction) -> Placed {
+    pub fn function(&mut self, function: &MachineFunction, linker: &Linker) -> Placed {
         let mut placed = Placed::default();
         let loops = MachineLoops::new(&function.insts);
-        let items = merge(&function.insts, self.counters.probes(function, &loops, &mut placed));
+        let probes = self.counters.probes(function, &loops, linker, &mut placed);
+        let items = merge(&function.insts, probes);
         let mut lengths = self.short_lengths(&items);
         let reaches = reaches(&items, &mut lengths);
         let offsets = offsets(&items, &lengths);

@@ -7,9 +7,13 @@
 //! An `inc` waits for the store before it, which takes longer than a short loop does. So in a loop
 //! that makes no call, a counter is also held in a vector register that the function has no use for.
 //! Each new count is still stored at once, and is right however the program ends.
+//!
+//! A program that handles signals can leave a run half way, from any instruction that faults. There
+//! each such instruction is counted once it has finished, by a counter that saves the flags.
 
 use super::encode::Assembler;
 use super::instruction::*;
+use super::link::Linker;
 use super::loops::MachineLoops;
 use super::registers::{Physical, R10, R11};
 use super::{MachineFunction, Placed};
@@ -23,18 +27,33 @@ use std::ops::Range;
 pub enum Counting {
     Off,
     Plain,
-    /// For a program that can start threads or handle signals.
+    /// For a program that can start threads.
     Atomic,
+    /// For one that can handle signals. Its counters are atomic too.
+    Interruptible,
 }
+
+/// The library's functions whose third argument is the number of bytes that they write.
+const BLOCK_FUNCTIONS: [&str; 3] = ["memset", "memcpy", "memmove"];
 
 /// Code that goes before an instruction. A number is that of a counter.
 #[derive(Clone, Copy)]
 pub enum Probe {
     Count(usize),
-    CountCallee { row: usize, target: Physical },
+    CountKeepingFlags(usize),
+    /// Adds the length that a block function is about to be given.
+    AddLength(usize),
+    CountCallee {
+        row: usize,
+        target: Physical,
+    },
     MakeMinusOne(Physical),
     Hold(usize, Physical),
-    CountHeld { counter: usize, held: Physical, minus_one: Physical },
+    CountHeld {
+        counter: usize,
+        held: Physical,
+        minus_one: Physical,
+    },
 }
 
 /// The counters of a whole image.
@@ -56,23 +75,42 @@ impl Counters {
         &mut self,
         function: &MachineFunction,
         loops: &MachineLoops,
+        linker: &Linker,
         placed: &mut Placed,
     ) -> Vec<(usize, Probe)> {
         let mut probes = Vec::new();
         if self.counting == Counting::Off {
             return probes;
         }
-        let (mut counter, mut starts_run) = (0, true);
+        // It comes before any label, so a loop that begins the function does not go through it.
+        placed.entries = self.take(1);
+        let (mut counter, mut starts_run) = (placed.entries, false);
         for (index, inst) in function.insts.iter().enumerate() {
             if starts_run && inst.opcode != Opcode::Label {
                 counter = self.take(1);
                 probes.push((index, Probe::Count(counter)));
             }
-            if let Opcode::Call | Opcode::TailCall = inst.opcode
-                && let Operand::Register(Register::Physical(target)) = inst.operands[0]
-            {
-                let row = *placed.indirect_calls.get_or_insert_with(|| self.take(self.columns));
-                probes.push((index, Probe::CountCallee { row, target }));
+            match (inst.opcode, inst.operands.first()) {
+                (
+                    Opcode::Call | Opcode::TailCall,
+                    Some(&Operand::Register(Register::Physical(target))),
+                ) => {
+                    let row = *placed.indirect_calls.get_or_insert_with(|| self.take(self.columns));
+                    probes.push((index, Probe::CountCallee { row, target }));
+                }
+                (Opcode::Call | Opcode::TailCall, Some(&Operand::Function(callee)))
+                    if BLOCK_FUNCTIONS.contains(&linker[callee].name.as_str()) =>
+                {
+                    let total = self.take(1);
+                    placed.lengths.push((index, total));
+                    probes.push((index, Probe::AddLength(total)));
+                }
+                _ => {}
+            }
+            if self.counting == Counting::Interruptible && may_fault(inst) {
+                counter = self.take(1);
+                placed.counted_afterwards.push(index);
+                probes.push((index + 1, Probe::CountKeepingFlags(counter)));
             }
             placed.counters.push(counter);
             starts_run = matches!(inst.opcode, Opcode::Label | Opcode::JumpIf(_) | Opcode::Call);
@@ -80,6 +118,7 @@ impl Counters {
         if self.counting == Counting::Plain {
             hold_hot_counters(function, loops, &mut probes);
         }
+        probes.insert(0, (0, Probe::Count(placed.entries)));
         probes
     }
 
@@ -90,10 +129,21 @@ impl Counters {
 
     #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
     pub fn emit(&self, probe: Probe, ops: &mut Assembler) {
-        let lock = (self.counting == Counting::Atomic).then_some(0xf0);
+        let lock = (self.counting != Counting::Plain).then_some(0xf0);
         match probe {
             Probe::Count(counter) => {
                 dynasm!(ops; .bytes lock; inc QWORD [->counters + 8 * counter as isize]);
+            }
+            // The flags are pushed below the red zone, where the function keeps nothing.
+            Probe::CountKeepingFlags(counter) => dynasm!(ops
+                ; lea rsp, [rsp - 128]
+                ; pushfq
+                ; lock inc QWORD [->counters + 8 * counter as isize]
+                ; popfq
+                ; lea rsp, [rsp + 128]
+            ),
+            Probe::AddLength(counter) => {
+                dynasm!(ops; .bytes lock; add QWORD [->counters + 8 * counter as isize], rdx);
             }
             // The four bytes before each function hold the distance from it to its counter in row 0.
             // A call is about to overwrite the scratch register anyway.
@@ -124,6 +174,14 @@ impl Counters {
                 ; movq QWORD [->counters + 8 * counter as isize], Rx(held.encoding())
             ),
         }
+    }
+}
+
+fn may_fault(inst: &Inst) -> bool {
+    match inst.opcode {
+        Opcode::Lea | Opcode::Call | Opcode::TailCall | Opcode::Jump => false,
+        Opcode::Ud2 | Opcode::Unary(Unary::Div | Unary::Idiv) => true,
+        _ => inst.address().is_some(),
     }
 }
 

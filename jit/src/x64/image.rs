@@ -117,7 +117,7 @@ impl Image {
         let mut tables = Vec::new();
         dynasm!(assembly.ops; ->code_start:);
         for function in functions {
-            let placed = assembly.function(function);
+            let placed = assembly.function(function, linker);
             self.offsets[function.entity] = placed.entry;
             for JumpTable { entity, targets, .. } in &function.jump_tables {
                 tables.push((*entity, targets.iter().map(|&to| placed.blocks[to]).collect()));

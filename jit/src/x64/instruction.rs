@@ -333,3 +333,14 @@ impl From<Address> for Operand {
         Operand::Memory(address)
     }
 }
+
+impl Operand {
+    /// The function or the static object that it names.
+    pub fn entity(&self) -> Option<Entity> {
+        match *self {
+            Operand::Function(entity)
+            | Operand::Memory(Address { base: Base::Entity(entity), .. }) => Some(entity),
+            _ => None,
+        }
+    }
+}

@@ -7,6 +7,7 @@ use super::link::Linker;
 use super::spelling::spell;
 use super::{MachineFunction, Placed};
 use crate::ir::Block;
+use crate::measurement::ListedTable;
 use iced_x86::{self as iced, FlowControl, Mnemonic, OpAccess};
 use rustc_hash::FxHashMap;
 
@@ -18,6 +19,8 @@ pub struct Decoded {
     pub bytes: Vec<u8>,
     pub reads: bool,
     pub writes: bool,
+    /// How many bytes of memory it names.
+    pub width: u64,
 }
 
 pub struct Disassembler<'a> {
@@ -56,9 +59,19 @@ impl<'a> Disassembler<'a> {
                 inst.target().map(|to| labels[&to].clone()).or_else(|| self.symbol_in(inst));
             let (reads, writes) = memory_effects(&mut self.information, &decoded);
             let text = spell(&decoded, symbol.as_deref());
-            listing.push(Decoded { index, label: label.take(), text, bytes, reads, writes });
+            let (label, width) = (label.take(), decoded.memory_size().size() as u64);
+            listing.push(Decoded { index, label, text, bytes, reads, writes, width });
         }
         listing
+    }
+
+    pub fn jump_tables(&self, function: &MachineFunction, placed: &Placed) -> Vec<ListedTable> {
+        let labels = label_names(function, placed);
+        let list = |table: &JumpTable| ListedTable {
+            name: self.linker[table.entity].name.to_string(),
+            targets: table.targets.iter().map(|target| labels[target].clone()).collect(),
+        };
+        function.jump_tables.iter().map(list).collect()
     }
 
     fn symbol_in(&self, inst: &Inst) -> Option<String> {

@@ -33,6 +33,7 @@ pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
 pub use link::{Entity, Kind, Linker};
 pub use listing::{Decoded, Disassembler, memory_effects};
+pub use select::is_passed_on_stack;
 
 use crate::diagnostic::Result;
 use crate::flags::{Flags, Level};

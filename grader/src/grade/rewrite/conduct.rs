@@ -62,7 +62,7 @@ impl<'a> Hearing<'a> {
         match self.answer.measurement.status {
             Status::CompileError => return Ok(Some(Objection::Unlinkable)),
             Status::Timeout | Status::Limit => job.limits.steps = STEPS_OF_A_HANG,
-            Status::Exited | Status::Signal => {}
+            Status::Exited | Status::Signal | Status::NotRun => {}
         }
         let checked = self.posed.bench.check(job)?;
         let obstacle = |checked: &Checked| checked.incomplete.as_ref().map(|it| it.obstacle);

@@ -75,6 +75,12 @@ pub fn assembly(build: &Build, palette: &Palette) -> Markup {
                 @if let Some(name) = &listed.label { (label(name, None).draw(palette)) }
                 (instruction(listed, most).draw(palette))
             }
+            @for table in &code.facts.jump_tables {
+                (label(&table.name, None).draw(palette))
+                @for entry in table.entries() {
+                    (Row { text: coloured(&format!("  {entry}")), ..Row::default() }.draw(palette))
+                }
+            }
         };
         listing("Assembly", most, rows)
     })

@@ -19,7 +19,7 @@ pub fn ending(build: &Build) -> String {
         Status::Signal => "crashed".into(),
         Status::Timeout => "stopped: out of time".into(),
         Status::Limit => "stopped at a limit".into(),
-        Status::CompileError => "not run, so no counts".into(),
+        Status::CompileError | Status::NotRun => "not run, so no counts".into(),
     }
 }
 

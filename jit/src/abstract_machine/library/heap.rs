@@ -24,7 +24,9 @@ impl Machine<'_> {
         let (storage, label) = (Storage::Allocated, Label::Block);
         let birth = Birth { storage, label, site: self.site, shape: None, is_zeroed };
         self.steps += size / WATCHED_BYTES;
-        Ok(self.memory.create(layout, birth)?.into())
+        let address = self.memory.create(layout, birth)?;
+        self.audit_allocation(address, if is_zeroed { size } else { 0 });
+        Ok(address.into())
     }
 
     pub fn free(&mut self, pointer: Scalar) -> Outcome {

@@ -83,10 +83,12 @@ impl<'p> Streams<'p> {
     }
 }
 
-pub fn translate(program: &[Module], sources: &mut SourceMap) -> Module {
+pub fn translate(program: &[Module], own_flags: &Flags, sources: &mut SourceMap) -> Module {
     let symbols = program.iter().flat_map(|module| module.symbols.values());
     let imports: Vec<_> = symbols.map(|global| global.name.as_str()).chain([START]).collect();
-    let flags = Flags { checking: true, strict_aliasing: false, ..Flags::default() };
+    let signed_overflow_wraps = own_flags.signed_overflow_wraps;
+    let flags =
+        Flags { checking: true, strict_aliasing: false, signed_overflow_wraps, ..Flags::default() };
     let needed = RARE.into_iter().filter(|part| functions(part).any(|it| imports.contains(&it)));
     let text: String = [COMMON].into_iter().chain(needed).collect();
     let file = sources.add("the C library", &text, true);

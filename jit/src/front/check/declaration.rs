@@ -169,6 +169,7 @@ impl Checker<'_> {
             array_bytes: None,
             address_taken: false,
             sees_itself: false,
+            is_scoped_for_checking: false,
             uninitialized: false,
             has_own_lifetime: false,
             scope: 0..Moment::MAX,

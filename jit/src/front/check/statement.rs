@@ -102,6 +102,7 @@ impl Checker<'_> {
             if checker.flags.checking && !checker.jumps.block_has_label() {
                 for &id in &literals {
                     checker.unit.locals[id].has_own_lifetime = true;
+                    checker.unit.locals[id].is_scoped_for_checking = true;
                     checker.unit.locals[id].scope = start..checker.jumps.tick();
                 }
                 statements.splice(..0, literals.into_iter().map(|id| Statement::Declare(id, None)));

@@ -1,5 +1,5 @@
 //! The [`Annotation`]s that the abstract machine asks for. In any other compilation, nothing here
-//! adds anything to the IR.
+//! adds anything to the IR. What is added has [`Cause::Checking`], so that it can be taken out again.
 
 use super::function::Lowering;
 use super::place::{Place, member_name, scalar_class};
@@ -7,9 +7,10 @@ use super::statement::Cleanup;
 use crate::front::check::size_of;
 use crate::front::typed::{Expression, ExpressionKind, Global, LocalId};
 use crate::front::types::{Body, Member, Record, Type};
-use crate::ir::{self, Annotation, Field, Guise, Op, Parts, Shape, Value};
-use crate::source::Span;
+use crate::ir::{self, Annotation, Cause, Field, Guise, Op, Parts, Shape, Value};
+use crate::source::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -83,7 +84,34 @@ impl Shapes {
     }
 }
 
+/// The name and the fingerprint of each struct that has no tag. See [`ir::Module::untagged`].
+pub fn untagged(records: &[Rc<Record>]) -> Vec<(Name, u64)> {
+    let fingerprint = |record: &Rc<Record>| {
+        let describe =
+            |it: &Rc<Member>| (it.name.clone(), it.offset, it.ty.bytes(), scalar_class(&it.ty));
+        let members: Vec<_> = record.body()?.members.iter().map(describe).collect();
+        Some((record.name().into(), rustc_hash::FxBuildHasher.hash_one(members)))
+    };
+    records.iter().filter(|it| it.tag.is_none() && !it.is_union).filter_map(fingerprint).collect()
+}
+
 impl Lowering<'_> {
+    fn for_checking<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let cause = std::mem::replace(&mut self.cause, Cause::Checking);
+        let result = lower(self);
+        self.cause = cause;
+        result
+    }
+
+    /// Adds the start or the end of a variable's life.
+    pub fn mark_lifetime(&mut self, id: LocalId, marker: Op, span: Span) {
+        if self.unit.locals[id].is_scoped_for_checking {
+            self.for_checking(|it| it.at(span).effect(marker));
+        } else {
+            self.at(span).effect(marker);
+        }
+    }
+
     pub fn annotate(&mut self, value: Value, annotation: Annotation) -> Value {
         if self.flags.checking {
             self.function.annotations.insert(value, annotation);
@@ -96,7 +124,7 @@ impl Lowering<'_> {
         if !self.flags.checking {
             return value;
         }
-        let marker = self.at(span).insert(Op::Opaque(value), ir::Type::Ptr);
+        let marker = self.for_checking(|it| it.at(span).insert(Op::Opaque(value), ir::Type::Ptr));
         self.annotate(marker, annotation)
     }
 
@@ -146,7 +174,7 @@ impl Lowering<'_> {
         if !is_inner_array {
             return address;
         }
-        let size = self.value(&size_of(ty, *span));
+        let size = self.for_checking(|it| it.value(&size_of(ty, *span)));
         self.mark(address, Annotation::Array(size), *span)
     }
 
@@ -189,7 +217,8 @@ impl Lowering<'_> {
         let mut classes = Vec::new();
         if gather_classes(ty, &mut classes, &mut FxHashSet::default()) && !classes.is_empty() {
             let guise = Rc::new(Guise { spelling: ty.unqualified().to_string(), classes });
-            let start = self.at(object.span).offset(place.address, -(offset as i64));
+            let start =
+                self.for_checking(|it| it.at(object.span).offset(place.address, -(offset as i64)));
             self.mark(start, Annotation::AccessedAs(guise), object.span);
         }
         place
@@ -198,7 +227,7 @@ impl Lowering<'_> {
     /// Evaluates the operation that a folded constant came from, if C leaves it undefined.
     pub fn expose(&mut self, constant: &Expression) {
         if let Some(culprit) = constant.culprit().filter(|_| self.flags.checking) {
-            self.value(culprit);
+            self.for_checking(|it| it.value(culprit));
         }
     }
 }

@@ -99,11 +99,20 @@ impl Lowering<'_> {
             .for_each(|&id| self.auto_initialize(id));
     }
 
+    /// Whether `initializer` leaves padding unwritten, which automatic initialization must zero.
+    pub fn must_zero_padding(&self, id: LocalId, initializer: &Initializer) -> bool {
+        let local = &self.unit.locals[id];
+        let written: u64 = initializer.items.iter().map(|item| item.value.ty.bytes()).sum();
+        self.flags.auto_init != AutoInit::Uninitialized
+            && initializer.is_exhaustive
+            && written < local.ty.bytes()
+            && !local.uninitialized
+    }
+
     /// Zeroes an object first if its initializer will leave padding unwritten.
     pub fn auto_initialize_padding(&mut self, id: LocalId, initializer: &Initializer) {
         let local = &self.unit.locals[id];
-        let written: u64 = initializer.items.iter().map(|item| item.value.ty.bytes()).sum();
-        if initializer.is_exhaustive && written < local.ty.bytes() && !local.uninitialized {
+        if self.must_zero_padding(id, initializer) {
             let (slot, size) = (self.slot(id), self.long(local.ty.bytes()));
             self.automatically(|lowering, _| lowering.fill(slot, 0, size, false, local.span));
         }

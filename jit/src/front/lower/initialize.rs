@@ -23,16 +23,62 @@ pub enum Destination {
     Shared,
 }
 
+/// The items of an initializer whose values are known already. An aggregate's is its address.
+type Evaluated = FxHashMap<*const Expression, Value>;
+
 impl<'a> Lowering<'a> {
     pub fn initialize(&mut self, whole: &Place, initializer: &Initializer) {
-        self.initialize_as(Destination::Fresh, whole, initializer);
+        self.initialize_as(Destination::Fresh, whole, initializer, Evaluated::default());
     }
 
-    pub fn initialize_as(
+    /// Gives a variable or a compound literal its value, each time that it is reached.
+    pub fn initialize_local(&mut self, id: LocalId, whole: &Place, initializer: &Initializer) {
+        let local = &self.unit.locals[id];
+        // The object may still hold what it was given last time, and the initializer may read that.
+        let may_be_reached_again = local.name.is_none()
+            || (!local.has_own_lifetime && local.address_taken && !self.unit.labels.is_empty());
+        let is_zeroed = !initializer.is_exhaustive || self.must_zero_padding(id, initializer);
+        let evaluated = if may_be_reached_again && is_zeroed && !local.sees_itself {
+            self.evaluate_ahead(initializer)
+        } else {
+            Evaluated::default()
+        };
+        self.auto_initialize_padding(id, initializer);
+        let destination = if local.sees_itself { Destination::Shared } else { Destination::Fresh };
+        self.initialize_as(destination, whole, initializer, evaluated);
+    }
+
+    /// Works out the values that may come from the object, before it is zeroed.
+    fn evaluate_ahead(&mut self, initializer: &Initializer) -> Evaluated {
+        let mut evaluated = Evaluated::default();
+        for Item { value, .. } in &initializer.items {
+            if value.constant().is_some() || evaluated.contains_key(&Rc::as_ptr(value)) {
+                continue;
+            }
+            if value.ty.is_scalar() {
+                evaluated.insert(Rc::as_ptr(value), self.value(value));
+            } else if self.may_come_through_a_pointer(value) {
+                let copy = Place::fresh(self.scratch(&value.ty, value.span), &value.ty, value.span);
+                self.evaluate_into(value, &copy, Destination::Fresh);
+                evaluated.insert(Rc::as_ptr(value), copy.address);
+            }
+        }
+        evaluated
+    }
+
+    /// A C++ object is built where it stays, so it is never copied.
+    fn may_come_through_a_pointer(&self, aggregate: &Expression) -> bool {
+        let is_variable = matches!(&aggregate.kind, ExpressionKind::Load(object)
+            if matches!(object.kind, ExpressionKind::Local(_) | ExpressionKind::Global(_)));
+        !is_variable && !aggregate.ty.is_array() && !self.flags.standard.is_cxx()
+    }
+
+    fn initialize_as(
         &mut self,
         destination: Destination,
         whole: &Place,
         initializer: &Initializer,
+        mut shared: Evaluated,
     ) {
         let is_zeroed = !initializer.is_exhaustive;
         if is_zeroed {
@@ -41,7 +87,7 @@ impl<'a> Lowering<'a> {
         } else if whole.ty.is_aggregate() {
             self.mark(whole.address, Annotation::Padded(whole.ty.bytes()), whole.span);
         }
-        let (mut shared, mut written) = (FxHashMap::default(), 0);
+        let mut written = 0;
         for Item { offset, bit_field, value } in &initializer.items {
             // Below `written`, an earlier string may have put something other than zero.
             let is_zero = value.constant().is_some_and(|number| number.bits() == 0);

@@ -62,7 +62,14 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
     }
     functions.sort_by_key(|&(end, _)| end);
     let functions = functions.into_iter().map(|(_, function)| function).collect();
-    Ok(ir::Module { symbols: table.symbols, functions, shapes, short_names: table.short_names })
+    Ok(ir::Module {
+        symbols: table.symbols,
+        functions,
+        is_annotated: flags.checking,
+        shapes,
+        untagged: if flags.checking { annotate::untagged(&unit.records) } else { Vec::new() },
+        short_names: table.short_names,
+    })
 }
 
 #[derive(Default)]

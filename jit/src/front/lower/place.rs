@@ -49,9 +49,8 @@ impl Lowering<'_> {
             ExpressionKind::Member(whole, member) => return self.member(whole, member, ty, *span),
             ExpressionKind::CompoundLiteral(id, initializer) => {
                 let slot = self.slot(*id);
-                self.auto_initialize_padding(*id, initializer);
                 self.mark(slot, Annotation::Initializing, *span);
-                self.initialize(&Place::fresh(slot, ty, *span), initializer);
+                self.initialize_local(*id, &Place::fresh(slot, ty, *span), initializer);
                 self.mark_ready(*id, true);
                 slot
             }
@@ -161,7 +160,7 @@ impl Lowering<'_> {
 }
 
 pub fn member_name(record: &Record, member: &Member) -> Name {
-    let record = record.tag.as_ref().or(record.alias.get()).map_or("struct", Name::as_str);
+    let record = record.name();
     match &member.name {
         Some(name) => smol_str::format_smolstr!("{record}.{name}"),
         None => smol_str::format_smolstr!("{record}.{}", member.offset),

@@ -71,7 +71,7 @@ impl Lowering<'_> {
             match cleanup {
                 Cleanup::EndLifetime => {
                     let slot = self.slot(id);
-                    self.at(span).effect(Op::LifetimeEnd(slot));
+                    self.mark_lifetime(id, Op::LifetimeEnd(slot), span);
                 }
                 Cleanup::EndPromise => {
                     let slot = self.slot(id);
@@ -120,7 +120,7 @@ impl Lowering<'_> {
         }
         let (local, slot) = (&self.unit.locals[id], self.slot(id));
         if local.has_own_lifetime && self.cleanups.len() < MOST_PENDING_LIFETIMES {
-            self.at(local.span).effect(Op::LifetimeStart(slot));
+            self.mark_lifetime(id, Op::LifetimeStart(slot), local.span);
             self.cleanups.push((id, Cleanup::EndLifetime));
         } else {
             let stage = initializer.map_or(Annotation::Declared, |_| Annotation::Initializing);
@@ -128,15 +128,9 @@ impl Lowering<'_> {
         }
         match initializer {
             Some(initializer) => {
-                self.auto_initialize_padding(id, initializer);
-                let destination =
-                    if local.sees_itself { Destination::Shared } else { Destination::Fresh };
-                self.initialize_as(
-                    destination,
-                    &Place::fresh(slot, &local.ty, local.span),
-                    initializer,
-                );
+                self.initialize_local(id, &Place::fresh(slot, &local.ty, local.span), initializer);
             }
+            None if local.is_scoped_for_checking => {}
             None => self.auto_initialize(id),
         }
         self.mark_ready(id, initializer.is_some());

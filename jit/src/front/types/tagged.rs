@@ -46,6 +46,11 @@ impl Record {
         self.body.take();
     }
 
+    /// What type tags call it.
+    pub fn name(&self) -> &str {
+        self.tag.as_ref().or(self.alias.get()).map_or("struct", Name::as_str)
+    }
+
     pub fn keyword(&self) -> &'static str {
         if self.is_union { "union" } else { "struct" }
     }

@@ -1,6 +1,6 @@
 //! Reads a function's blocks and instructions.
 
-use super::Parser;
+use super::{Parser, debug_info};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::*;
 use crate::source::{Name, Span};
@@ -25,6 +25,7 @@ pub(super) fn parse(
         body.define(name, body.function.parameters()[index])?;
     }
     body.blocks()?;
+    body.settle_annotations();
     let values = body.awaited_values.iter().map(|(name, &(_, span))| (name, span));
     match values.chain(body.awaited_blocks.iter().map(|(name, &span)| (name, span))).next() {
         Some((name, span)) => Err(Diagnostic::error(span, format!("`%{name}` is never defined"))),
@@ -32,9 +33,9 @@ pub(super) fn parse(
     }
 }
 
-struct Body<'p, 'a> {
-    parser: &'p mut Parser<'a>,
-    function: Function,
+pub(super) struct Body<'p, 'a> {
+    pub parser: &'p mut Parser<'a>,
+    pub function: Function,
     values: FxHashMap<Name, Value>,
     blocks: FxHashMap<Name, Block>,
     /// Names used before their definitions. A placeholder stands in for each such value.
@@ -43,16 +44,17 @@ struct Body<'p, 'a> {
 }
 
 impl Body<'_, '_> {
-    fn eat(&mut self, token: &str) -> bool {
+    pub fn eat(&mut self, token: &str) -> bool {
         self.parser.tokens.eat(token)
     }
 
-    fn expect(&mut self, token: &str) -> Result<()> {
+    pub fn expect(&mut self, token: &str) -> Result<()> {
         self.parser.tokens.expect(token)
     }
 
     fn blocks(&mut self) -> Result<()> {
         self.expect("{")?;
+        self.preamble()?;
         let mut current = self.function.entry();
         self.blocks.insert("entry".into(), current);
         self.expect("entry")?;
@@ -94,7 +96,14 @@ impl Body<'_, '_> {
             }
             self.function.replace(placeholder, value);
         }
-        self.function.set_name(value, name);
+        // A number, or one after a name, was only added to tell values apart.
+        let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
+        match stem.strip_suffix('.') {
+            _ if !self.parser.has_debug_info() => self.function.set_name(value, name),
+            _ if stem.is_empty() => {}
+            Some(stem) => self.function.set_name(value, stem.into()),
+            None => self.function.set_name(value, name),
+        }
         Ok(())
     }
 
@@ -107,8 +116,23 @@ impl Body<'_, '_> {
         }
         let (mut op, ty) = self.operation()?;
         let mut origin = Origin::user(self.parser.tokens.span_since(start));
+        let mut annotation = None;
         while self.eat("!") {
+            let span = self.parser.tokens.span();
+            if let Some(read) = self.annotation()? {
+                if !debug_info::suits(&read, &op, ty) {
+                    return Err(Diagnostic::error(span, "this instruction cannot have that"));
+                }
+                annotation = Some(read);
+                continue;
+            }
             match &mut op {
+                _ if self.eat("at") => origin = self.parser.origin()?.because(origin.cause),
+                Op::Alloca { variable, .. } | Op::DynamicAlloca { variable, .. }
+                    if self.eat("variable") =>
+                {
+                    *variable = Some(self.variable_number()?);
+                }
                 Op::Load { access, .. } | Op::Store { access, .. } if self.eat("tbaa") => {
                     access.tag = Some(self.type_tag()?);
                 }
@@ -125,10 +149,13 @@ impl Body<'_, '_> {
                 _ => origin.cause = self.parser.tokens.parse("`tbaa` or a cause")?,
             }
         }
-        if let Op::Alloca { variable, .. } | Op::DynamicAlloca { variable, .. } = &mut op {
+        if let Op::Alloca { variable, .. } | Op::DynamicAlloca { variable, .. } = &mut op
+            && !self.parser.has_debug_info()
+        {
             *variable = name.clone().and_then(|name| self.variable(name));
         }
         let value = self.function.insert(Position::End(block), op, ty, origin);
+        self.function.annotations.extend(annotation.map(|annotation| (value, annotation)));
         name.map_or(Ok(()), |name| self.define(name, value))
     }
 
@@ -151,7 +178,7 @@ impl Body<'_, '_> {
         })
     }
 
-    fn value(&mut self, ty: Type) -> Result<Value> {
+    pub fn value(&mut self, ty: Type) -> Result<Value> {
         let mistyped = self.parser.tokens.expected(&format!("a value of type {ty}"));
         let value = match self.parser.tokens.peek() {
             "%" => self.local(ty)?,
@@ -174,7 +201,7 @@ impl Body<'_, '_> {
         Ok(self.awaited_values.entry(name).or_insert_with(placeholder).0)
     }
 
-    fn typed(&mut self) -> Result<Value> {
+    pub fn typed(&mut self) -> Result<Value> {
         let ty = self.parser.ty()?;
         self.value(ty)
     }

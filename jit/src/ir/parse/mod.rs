@@ -1,9 +1,10 @@
 //! Reads the text that [`print`](super::print) writes, and verifies it.
 //!
 //! This file reads what a module holds; `body` reads what a function holds. An instruction's origin
-//! is its own text.
+//! is its own text, unless `debug_info` finds another.
 
 mod body;
+mod debug_info;
 
 use super::tokens::Tokens;
 use super::*;
@@ -15,9 +16,12 @@ use smallvec::{SmallVec, smallvec};
 const MAX_OBJECT_BYTES: u64 = 1 << 30;
 const MAX_ALIGNMENT: u32 = 1 << 12;
 
-pub fn module(file: FileId, sources: &SourceMap) -> Result<Module> {
+pub fn module(file: FileId, sources: &mut SourceMap) -> Result<Module> {
+    let text = sources.files[file].text.clone();
     let mut parser = Parser {
-        tokens: Tokens::new(file, &sources.files[file].text),
+        tokens: Tokens::new(file, &text),
+        sources,
+        tables: debug_info::Tables::default(),
         module: Module::default(),
         symbols: FxHashMap::default(),
         described: FxHashSet::default(),
@@ -36,6 +40,8 @@ pub fn module(file: FileId, sources: &SourceMap) -> Result<Module> {
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
+    sources: &'a mut SourceMap,
+    tables: debug_info::Tables,
     module: Module,
     symbols: FxHashMap<Name, Symbol>,
     /// The symbols that have had their own line. Any other is taken for an external function.
@@ -44,7 +50,9 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn item(&mut self) -> Result<()> {
-        if self.tokens.eat("declare") {
+        if self.table_entry()? {
+            Ok(())
+        } else if self.tokens.eat("declare") {
             let (symbol, span) = self.symbol()?;
             let attributes = self.attributes()?;
             self.describe(symbol, span, Linkage::External, GlobalKind::Function(attributes))
@@ -80,7 +88,7 @@ impl Parser<'_> {
             return Err(Diagnostic::error(span, format!("`@{name}` is declared twice")));
         }
         self.module.symbols[id] = Global { name, linkage, span, kind };
-        Ok(())
+        self.symbol_suffixes(id)
     }
 
     fn object(&mut self) -> Result<()> {
@@ -164,6 +172,7 @@ impl Parser<'_> {
         }
         let attributes = self.attributes()?;
         self.describe(symbol, span, linkage, GlobalKind::Function(attributes))?;
+        let span = self.module.symbols[symbol].span;
         let function = body::parse(self, Function::new(symbol, signature, span), names)?;
         self.module.functions.push(function);
         Ok(())
@@ -226,7 +235,7 @@ impl Parser<'_> {
     fn attributes(&mut self) -> Result<Attributes> {
         let mut known = Attributes::default();
         let priority = |parser: &mut Self| parser.tokens.parse("a priority").map(Some);
-        while !matches!(self.tokens.peek(), "" | "{" | "@" | "define" | "declare") {
+        while !matches!(self.tokens.peek(), "" | "{" | "@" | "!" | "define" | "declare") {
             let unknown = self.tokens.expected("an attribute");
             match self.tokens.advance() {
                 "inlinehint" => known.inlining = Inlining::Hinted,

@@ -9,7 +9,7 @@ use crate::facts::{self, static_facts};
 use crate::ir::print::Printer;
 use crate::ir::{self, Function, Module, Op, Symbol, Symbols};
 use crate::source::SourceMap;
-use crate::views::{data, passes};
+use crate::views::{data, frame, passes};
 use crate::x64::{Counting, Decoded, Disassembler, Image, MachineFunction, Opcode};
 use crate::{Error, Job};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -85,11 +85,12 @@ fn code(
 ) -> Result<Code> {
     let machine = &program.functions[index];
     let image = Image::assemble(&program.functions, &program.linker, Counting::Off)?;
-    let listing =
-        Disassembler::new(&image, &program.linker).function(machine, &image.functions[index]);
-    let facts = static_facts(machine, &listing, sources);
+    let mut disassembler = Disassembler::new(&image, &program.linker);
+    let listing = disassembler.function(machine, &image.functions[index]);
+    let mut facts = static_facts(machine, &listing, sources);
+    facts.jump_tables = disassembler.jump_tables(machine, &image.functions[index]);
     let blocks = blocks(function, symbols, starts(machine, &listing), sources);
-    Ok(Code { blocks, frame: cells(machine, &facts.frame), facts })
+    Ok(Code { blocks, frame: frame::cells(machine, &facts.frame), facts })
 }
 
 fn blocks(
@@ -146,34 +147,4 @@ fn starts(machine: &MachineFunction, listing: &[Decoded]) -> FxHashMap<ir::Block
         current = (inst.opcode != Opcode::Ret).then_some(inst.block);
     }
     starts
-}
-
-/// `slots` are the frame's own, in the same order.
-fn cells(machine: &MachineFunction, slots: &[Slot]) -> Vec<Cell> {
-    let frame = &machine.frame;
-    let cell = |depth, bytes, holds| Cell {
-        address: frame.address(depth),
-        bytes,
-        holds,
-        is_in_red_zone: depth > frame.depth(),
-    };
-    let saved = frame.pushes().map(|register| Holding::SavedRegister(register.to_string()));
-    let pushed = [Holding::ReturnAddress].into_iter().chain(saved);
-    let mut cells: Vec<_> = pushed.zip(1..).map(|(holds, nth)| cell(8 * nth, 8, holds)).collect();
-    let mut reached = 8 * cells.len() as u64;
-    let mut dynamic = Vec::new();
-    for ((placed, _), slot) in frame.slots().zip(slots) {
-        let holds = Holding::Slot(slot.clone());
-        let Some(depth) = placed.depth else {
-            dynamic.push(Cell { address: String::new(), bytes: 0, holds, is_in_red_zone: false });
-            continue;
-        };
-        let top = depth - slot.bytes;
-        cells.extend((top > reached).then(|| cell(top, top - reached, Holding::Padding)));
-        cells.push(cell(depth, slot.bytes, holds));
-        reached = depth;
-    }
-    let bottom = frame.depth();
-    cells.extend((bottom > reached).then(|| cell(bottom, bottom - reached, Holding::Padding)));
-    cells.into_iter().chain(dynamic).collect()
 }

@@ -57,6 +57,11 @@ impl Assignment {
     }
 }
 
+/// Whether the caller leaves the parameter at `index` on the stack.
+pub fn is_passed_on_stack(signature: &Signature, index: usize) -> bool {
+    matches!(Assignment::of(signature).locations[index], Location::Stack(_))
+}
+
 /// The registers that hold a function's results. A `long double` is on the x87 stack instead.
 fn result_registers(results: &[Type]) -> impl Iterator<Item = Physical> {
     results.iter().enumerate().map(|(index, ty)| {

@@ -16,6 +16,8 @@ mod float;
 mod integer;
 mod memory;
 
+pub use call::is_passed_on_stack;
+
 use super::frame::{Frame, SlotId};
 use super::instruction::*;
 use super::layout::BlockLayout;
