@@ -109,7 +109,7 @@ impl Reply {
 
     /// Adds what grading found, without the verdict.
     fn showing(self, graded: Graded, posed: Posed) -> Result<Reply> {
-        let Graded { judgement, misconception, evidence } = graded;
+        let Graded { judgement, misconception, evidence, .. } = graded;
         let reply = Reply { misconception, evidence, ..self };
         match judgement {
             Judgement::Correct => reply.explaining(posed),

@@ -8,6 +8,7 @@ macro_rules! trials {
 }
 
 mod suite {
+    pub mod answers;
     pub mod authoring;
     pub mod book;
     pub mod browser;
@@ -35,6 +36,7 @@ use suite::support::Desk;
 fn main() -> ExitCode {
     let trials = [
         built_in_course(),
+        suite::answers::trials(),
         suite::authoring::trials(),
         suite::book::trials(),
         suite::browser::trials(),

@@ -86,7 +86,7 @@ pub fn statement(question: &Question, name: &str, number: usize, state: &str) ->
         }
         div id={ "ask-" (name) } { (markdown(&question.ask)) }
         @if let Kind::Rewrite(task) = &question.kind {
-            p.asif-terms { "Required: " @for it in &task.conditions { code { (it.text) } " " } }
+            p.asif-terms { "Required: " (inline(&task.requirements().join("; "))) }
         }
         @if let Kind::Witness(task) = &question.kind {
             p.asif-terms {

@@ -91,7 +91,7 @@ impl Class {
             }
         }
         let prepare = |item: &quiz::Item| {
-            self.marker.prepare(item).with_context(|| format!("{} cannot be graded", item.name))
+            self.marker.vet(item).with_context(|| format!("{} cannot be graded", item.name))
         };
         in_parallel(&items, prepare).into_iter().collect()
     }

@@ -94,8 +94,8 @@ pub fn question(out: &mut impl Write, question: &Question) -> io::Result<()> {
         }
     }
     if let Kind::Rewrite(task) = &question.kind {
-        for condition in &task.conditions {
-            writeln!(out, "  • {CODE}{}{CODE:#}", condition.text)?;
+        for requirement in task.requirements() {
+            writeln!(out, "  • {}", prose(&requirement))?;
         }
     }
     if let Kind::Witness(task) = &question.kind {

@@ -111,6 +111,10 @@ impl Fact {
         !matches!(self, Fact::Function(..) | Fact::Static(..))
     }
 
+    pub fn counts_calls_of(&self, function: &str) -> bool {
+        matches!(self, Fact::Function(name, Metric::Calls) | Fact::Function(_, Metric::Callee(name)) if name == function)
+    }
+
     /// Whether the fact is about the run, and not about the code alone.
     pub fn depends_on_run(&self) -> bool {
         let is_of_code = matches!(

@@ -79,6 +79,18 @@ pub struct QuestionEntry {
     /// Makes a rewrite question: conditions such as `fill.loads <= 1`.
     #[schemars(with = "Option<Vec<String>>")]
     pub require: Option<Vec<Text>>,
+    /// For a rewrite, what it may not use: a name, keyword, operator or attribute, `loop` or `branch`.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    pub forbid: Vec<Text>,
+    /// For a rewrite, what it must use, written as in `forbid`.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    pub must_use: Vec<Text>,
+    /// For a rewrite, the structs, functions and globals whose types it may not change.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    pub keep: Vec<Text>,
     /// For a rewrite, a file that passes.
     #[schemars(with = "Option<String>")]
     pub solution: Option<Text>,

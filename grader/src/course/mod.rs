@@ -3,6 +3,7 @@
 //! Loading never compiles anything. A faulty exercise is left out and its fault kept, so that one
 //! slip does not close the rest of the course.
 
+mod construct;
 mod exercise;
 pub mod fact;
 mod fault;
@@ -16,6 +17,7 @@ mod quiz_format;
 mod schema;
 mod variant;
 
+pub use construct::Construct;
 pub use exercise::Exercise;
 pub use fact::{Condition, Fact};
 pub use fault::{Document, Fault, is_id};

@@ -1,7 +1,7 @@
 //! A question as one learner meets it.
 
 use super::fact::StaticAspect;
-use super::{Condition, Fact, fact::AliasAspect, fact::Metric};
+use super::{Condition, Construct, Fact, fact::AliasAspect, fact::Metric};
 use asif_jit::{Flags, Source};
 use std::ops::Range;
 use toml::Spanned;
@@ -35,10 +35,25 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Rewrite {
     pub conditions: Vec<Condition>,
+    pub forbidden: Vec<Construct>,
+    pub demanded: Vec<Construct>,
+    /// The structs, functions and globals whose types must stay.
+    pub kept: Vec<String>,
     /// One answer that passes, under the subject's name.
     pub solution: Option<Source>,
     /// A second driver. Nothing of it, or of what it prints, may reach a learner.
     pub hidden: Option<Source>,
+}
+
+impl Rewrite {
+    /// Each thing that an answer must do, in Markdown.
+    pub fn requirements(&self) -> Vec<String> {
+        let mut all: Vec<_> = self.conditions.iter().map(|it| format!("`{}`", it.text)).collect();
+        all.extend(self.demanded.iter().map(|it| format!("use {it}")));
+        all.extend(self.forbidden.iter().map(|it| format!("do without {it}")));
+        all.extend(self.kept.iter().map(|name| format!("keep the types in `{name}`")));
+        all
+    }
 }
 
 /// Asks for a call that makes the question's build and another behave differently.

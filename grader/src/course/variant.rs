@@ -16,6 +16,11 @@ const IMPLIED_CALLEES: [&str; 6] = ["memset", "memcpy", "memmove", "calloc", "pu
 /// How far the abstract machine follows an exercise: about a second's work.
 const STEPS: u64 = 50_000_000;
 
+// An answer may be anybody's. The author's programs get the same limits, in every face, so a task
+// that passes `lab check` can be marked.
+const TASK_MEMORY_BYTES: u64 = 512 << 20;
+const TASK_COMPILER_SECONDS: u64 = 20;
+
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub id: String,
@@ -63,6 +68,10 @@ impl Variant {
     pub fn job_of(&self, question: &Question, subject: &Source, driver: &Source) -> Job {
         let mut job = Job::new(vec![subject.clone(), driver.clone()], question.flags.clone());
         job.limits.steps = STEPS;
+        if question.is_task() {
+            job.limits.memory_bytes = TASK_MEMORY_BYTES;
+            job.limits.compiler_seconds = TASK_COMPILER_SECONDS;
+        }
         job.includes = Includes::Only(self.headers.clone());
         job.limits.time = Some(self.timeout);
         job.probes = question.facts().into_iter().filter_map(Fact::probe).collect();
@@ -101,7 +110,9 @@ impl Filler<'_> {
         if let Some(harness) = &entry.witness {
             return self.witness(entry, harness).map(|task| Kind::Witness(Box::new(task)));
         }
-        match (fact, &entry.options, &entry.require) {
+        let has_terms = entry.forbid.len() + entry.must_use.len() + entry.keep.len() > 0;
+        let conditions = entry.require.as_deref().or(has_terms.then_some(&[]));
+        match (fact, &entry.options, conditions) {
             (Some(fact), None, None) => Ok(Kind::Prediction(fact)),
             (fact, Some(options), None) => {
                 if !(2..=26).contains(&options.get_ref().len()) {
@@ -111,11 +122,22 @@ impl Filler<'_> {
                 let options = options.collect::<Result<_, _>>()?;
                 Ok(Kind::Choice { options, several: entry.several })
             }
-            (None, None, Some(conditions)) if !conditions.is_empty() => {
+            (None, None, Some(conditions)) if has_terms || !conditions.is_empty() => {
                 let conditions = conditions.iter().map(|condition| self.parse(condition));
                 let solution = entry.solution.as_ref().map(|name| self.file(name).text);
                 Ok(Kind::Rewrite(Rewrite {
                     conditions: conditions.collect::<Result<_, _>>()?,
+                    forbidden: entry
+                        .forbid
+                        .iter()
+                        .map(|it| self.parse(it))
+                        .collect::<Result<_, _>>()?,
+                    demanded: entry
+                        .must_use
+                        .iter()
+                        .map(|it| self.parse(it))
+                        .collect::<Result<_, _>>()?,
+                    kept: entry.keep.iter().map(|it| self.text(it)).collect::<Result<_, _>>()?,
                     solution: solution.map(|text| Source::new(&self.exercise.subject.name, text)),
                     hidden: entry.hidden.as_ref().map(|name| self.file(name)),
                 }))

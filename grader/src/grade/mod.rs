@@ -23,14 +23,15 @@ mod witness;
 
 pub use choice::picks;
 pub use evidence::{Column, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame};
+pub use form::for_author;
 pub use value::Value;
 pub use witness::{builds as witness_builds, call as witness_call};
 
-use crate::course::{Fact, Kind, Question, Variant};
-use anyhow::{Error, Result};
+use crate::course::{Fact, Kind, Question, Rewrite, Variant};
+use anyhow::{Error, Result, bail, ensure};
 use asif_jit::Job;
 use asif_jit::checking::Checked;
-use asif_jit::measurement::{Finding, Measurement};
+use asif_jit::measurement::{Finding, Measurement, Status};
 use choice::ChoiceKey;
 use std::sync::Arc;
 
@@ -43,8 +44,12 @@ pub trait Bench {
     /// The result may be one that was remembered.
     fn run(&self, job: Job) -> Result<Arc<Run>>;
     fn run_afresh(&self, job: Job) -> Result<Run>;
+    /// The facts about the code, without running it.
+    fn compile(&self, job: Job) -> Result<Arc<Run>>;
     /// On the abstract machine. The job must compile.
     fn check(&self, job: Job) -> Result<Arc<Checked>>;
+    /// Where programs that hold somebody's answer are run, on the same terms.
+    fn for_answers(&self) -> &dyn Bench;
 }
 
 /// One question of one learner's variant, ready to be answered.
@@ -61,11 +66,13 @@ pub struct Graded {
     /// The changed assumption under which a wrong prediction would have been right.
     pub misconception: Option<String>,
     pub evidence: Vec<Exhibit>,
+    /// Whether the answer is wrong because its program had to be stopped.
+    pub ran_away: bool,
 }
 
 impl Graded {
     fn new(judgement: Judgement, evidence: Vec<Exhibit>) -> Graded {
-        Graded { judgement, misconception: None, evidence }
+        Graded { judgement, misconception: None, evidence, ran_away: false }
     }
 
     pub fn invalid(why: impl Into<String>) -> Graded {
@@ -74,11 +81,50 @@ impl Graded {
 }
 
 impl Posed<'_> {
+    /// An answer to a task is judged only if the author's own passes, here and now.
     pub fn grade(self, answer: &str) -> Result<Graded> {
-        if answer.len() > MAX_ANSWER_BYTES {
-            let limit = MAX_ANSWER_BYTES >> 10;
-            return Ok(Graded::invalid(format!("An answer may be up to {limit} KiB long.")));
+        if let Some(refusal) = form::too_long(answer) {
+            return Ok(refusal);
         }
+        self.try_authors_answer()?;
+        self.judge(answer)
+    }
+
+    /// Fails unless answers can be marked: there is a key, or the author's answer passes and the
+    /// starter does not.
+    pub fn vet(self) -> Result<()> {
+        self.try_authors_answer()?;
+        match &self.question.kind {
+            Kind::Rewrite(_) => {
+                self.answer()?;
+                let starter = self.judge(&self.variant.subject.text)?.judgement;
+                ensure!(starter != Judgement::Correct, "the starter already passes");
+            }
+            Kind::Witness(_) => {}
+            Kind::Prediction(_) | Kind::Choice { .. } => drop(self.key()?),
+        }
+        Ok(())
+    }
+
+    fn try_authors_answer(self) -> Result<()> {
+        let (key, answer) = match &self.question.kind {
+            Kind::Rewrite(Rewrite { solution: Some(solution), .. }) => ("solution", &solution.text),
+            Kind::Witness(task) => ("call", &task.call),
+            _ => return Ok(()),
+        };
+        let Graded { judgement, evidence, .. } = self.judge(answer)?;
+        let mut detail = match judgement {
+            Judgement::Correct => return Ok(()),
+            Judgement::Incorrect(why) => why.unwrap_or_default(),
+            Judgement::Invalid(why) => why,
+        };
+        for report in evidence.iter().filter(|exhibit| exhibit.columns.len() == 1) {
+            detail.extend(report.rows.iter().map(|row| format!("\n{}", row.cells[0])));
+        }
+        bail!(form::AuthorsFault { summary: format!("the `{key}` fails"), detail })
+    }
+
+    fn judge(self, answer: &str) -> Result<Graded> {
         match &self.question.kind {
             Kind::Rewrite(task) => rewrite::grade(self, task, answer),
             Kind::Witness(task) => witness::grade(self, task, answer),
@@ -140,6 +186,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether it ran into a limit.
+    fn was_stopped(&self) -> bool {
+        matches!(self.measurement.status, Status::Timeout | Status::Limit)
+    }
+
     /// The optimizer's answer, for a fact that the job had a probe for.
     fn finding(&self, fact: &Fact) -> Option<&Finding> {
         let probe = fact.probe()?;

@@ -28,6 +28,7 @@ impl Value {
             (_, Status::Timeout | Status::Limit) if fact.depends_on_run() => {
                 Err(format!("this cannot be graded, because {}", ending(measurement)))
             }
+            (_, Status::NotRun) if fact.depends_on_run() => Err("the program was not run".into()),
             (Fact::Undefined | Fact::UndefinedLine, _) => of_check(fact, run.finding(fact)),
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))

@@ -4,7 +4,7 @@
 //! which build it is in, and it may break only the rule that the author's own call breaks. That also
 //! keeps out calls that print garbage, whose grade would be a matter of luck.
 
-use super::{Exhibit, Graded, Judgement, Posed, Run};
+use super::{Bench, Exhibit, Graded, Judgement, Posed, Run, form};
 use crate::course::Witness;
 use crate::text::pattern;
 use anyhow::Result;
@@ -18,25 +18,38 @@ pub fn call(answer: &str) -> String {
     answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ")
 }
 
-pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
+pub fn flaw(posed: Posed, task: &Witness, answer: &str) -> Result<Option<Graded>> {
     let call = call(answer);
     let Some(callee) = callee(&call) else {
-        return Ok(Graded::invalid("Give one call and nothing else, such as `f(&x, 2)`."));
+        return Ok(Some(Graded::invalid("Give one call and nothing else, such as `f(&x, 2)`.")));
     };
-    let [against, own] = builds(posed, task, &call).map(|job| posed.bench.run(job));
-    let runs = [against?, own?];
-    if let Some(run) = runs.iter().find(|run| run.measurement.status == Status::CompileError) {
-        let judgement = Judgement::Invalid("That does not compile.".into());
-        return Ok(Graded::new(judgement, vec![Exhibit::ending(&run.measurement)]));
-    }
     let subject = &posed.variant.subject.name;
-    if runs[0].measurement.functions.get(callee).is_none_or(|it| it.file != *subject) {
-        return Ok(Graded::invalid(format!("Call a function that `{subject}` defines.")));
+    for (own, authors) in
+        builds(posed, task, &call).into_iter().zip(builds(posed, task, &task.call))
+    {
+        form::ensure_built(&*posed.bench.compile(authors)?, "the `call`")?;
+        let built = posed.bench.for_answers().compile(own)?;
+        if let Some(flaw) = form::unbuilt(&built) {
+            return Ok(Some(flaw));
+        }
+        if built.measurement.functions.get(callee).is_none_or(|it| it.file != *subject) {
+            return Ok(Some(Graded::invalid(format!("Call a function that `{subject}` defines."))));
+        }
     }
+    Ok(None)
+}
 
+pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
+    if let Some(flaw) = flaw(posed, task, answer)? {
+        return Ok(flaw);
+    }
+    let (call, authors) = (call(answer), posed.bench);
+    let bench = if call == task.call { authors } else { authors.for_answers() };
+    let [against, own] = builds(posed, task, &call).map(|job| bench.run(job));
+    let runs = [against?, own?];
     let [model, _] = builds(posed, task, &task.call);
-    let model_run = posed.bench.run(model)?;
-    let (checked, model) = (check(posed, &runs[0], "")?, check(posed, &model_run, "")?);
+    let model_run = authors.run(model)?;
+    let (checked, model) = (check(bench, &runs[0], "")?, check(authors, &model_run, "")?);
     let fault = |checked: &Checked| checked.undefined.as_ref().map(|it| (it.kind, it.file.clone()));
     let another_bug = |checked: &Checked, model: &Checked| {
         let (kind, _) = fault(checked).filter(|own| Some(own) != fault(model).as_ref())?;
@@ -49,7 +62,7 @@ pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
     // The machine stops at the first fault, so it looks behind that one with the rule lifted.
     if let Some(pardon) = checked.undefined.as_ref().and_then(|it| pardon(it.kind))
         && let Some(graded) =
-            another_bug(&*check(posed, &runs[0], pardon)?, &*check(posed, &model_run, pardon)?)
+            another_bug(&*check(bench, &runs[0], pardon)?, &*check(authors, &model_run, pardon)?)
     {
         return Ok(graded);
     }
@@ -63,7 +76,7 @@ pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
         (None, Some(_)) if checked.incomplete.is_none() => {
             Some("The builds differ, but not because of anything that the optimizer assumed.")
         }
-        _ if Behaviour::from(&posed.bench.run_afresh(runs[0].job.clone())?.measurement) != one => {
+        _ if Behaviour::from(&bench.run_afresh(runs[0].job.clone())?.measurement) != one => {
             Some("One build already differs from run to run, so that shows nothing.")
         }
         _ => None,
@@ -76,7 +89,8 @@ pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
     let report = checked.undefined.as_ref().map(|_| Exhibit::checked(&checked));
     let judgement =
         objection.map_or(Judgement::Correct, |it| Judgement::Incorrect(Some(it.into())));
-    Ok(Graded::new(judgement, endings.chain(report).collect()))
+    let ran_away = objection.is_some() && runs.iter().any(|run| run.was_stopped());
+    Ok(Graded { ran_away, ..Graded::new(judgement, endings.chain(report).collect()) })
 }
 
 /// The two programs that `call` makes: the one to compare against, and the question's own.
@@ -95,12 +109,12 @@ fn pardon(kind: Kind) -> Option<&'static str> {
     }
 }
 
-fn check(posed: Posed, run: &Run, more_flags: &str) -> Result<std::sync::Arc<Checked>> {
+fn check(bench: &dyn Bench, run: &Run, more_flags: &str) -> Result<std::sync::Arc<Checked>> {
     let mut job = Job { flags: run.job.flags.with(more_flags)?, ..run.job.clone() };
     if run.measurement.status == Status::Timeout {
         job.limits.steps = super::STEPS_OF_A_HANG;
     }
-    posed.bench.check(job)
+    bench.check(job)
 }
 
 /// The name that `call` begins with, if its first parenthesis closes at its end.

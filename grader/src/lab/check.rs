@@ -2,7 +2,7 @@
 
 use super::{Lab, remembered};
 use crate::course::{Exercise, Fact, Fault, Kind, Question, Rewrite, Variant};
-use crate::grade::{Bench, Graded, Judgement, Key, Posed, Run};
+use crate::grade::{Bench, Judgement, Key, Posed, Run, for_author};
 use anyhow::{Error, Result, bail, ensure};
 use asif_jit::Job;
 use asif_jit::checking::{self, Undefined};
@@ -168,7 +168,7 @@ fn fault(exercise: &Exercise, variant: &Variant, subject: &str, slip: &Slip) -> 
 /// The answer on one line. With a `repeater`, it must also hold still from run to run.
 fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> {
     let question = posed.question;
-    let slip = |error: Error| Spanned::new(question.span.clone(), format!("{error:#}"));
+    let slip = |error: Error| Spanned::new(question.span.clone(), for_author(&error));
     if question.is_task() {
         return check_task(posed).map_err(slip);
     }
@@ -188,24 +188,12 @@ fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> 
     Err(Spanned::new(expect.span(), problem))
 }
 
-/// The author's answer must pass, and for a rewrite the starter must not.
 fn check_task(posed: Posed) -> Result<String> {
-    let answer = posed.answer()?;
-    let key = if matches!(posed.question.kind, Kind::Rewrite(_)) { "solution" } else { "call" };
-    let Graded { judgement, evidence, .. } = posed.grade(&answer)?;
-    let why = match judgement {
-        Judgement::Correct if key == "call" => return Ok(answer),
-        Judgement::Correct => {
-            let starter = posed.grade(&posed.variant.subject.text)?.judgement;
-            ensure!(starter != Judgement::Correct, "the starter already passes");
-            return Ok("the solution passes, and the starter does not".into());
-        }
-        Judgement::Incorrect(why) => why.unwrap_or_default(),
-        Judgement::Invalid(why) => why,
-    };
-    let reports = evidence.iter().filter(|exhibit| exhibit.columns.len() == 1);
-    let lines = reports.flat_map(|exhibit| &exhibit.rows).map(|row| format!("\n{}", row.cells[0]));
-    bail!("the `{key}` fails\n{why}{}", lines.collect::<String>())
+    posed.vet()?;
+    if posed.question.is_rewrite() {
+        return Ok("the solution passes, and the starter does not".into());
+    }
+    posed.answer()
 }
 
 /// Some endings can be graded but are more often a slip, so `expect` must vouch for them.

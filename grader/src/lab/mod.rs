@@ -10,7 +10,7 @@ use crate::course::{Question, Variant};
 use crate::grade::{Bench, Posed, Run};
 use anyhow::Result;
 use asif_jit::checking::Checked;
-use asif_jit::{Job, worker};
+use asif_jit::{Job, Limits, worker};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -20,7 +20,10 @@ const MOST_REMEMBERED: usize = 1024;
 /// Runs each distinct job once.
 pub struct Lab {
     capacity: usize,
+    /// Where answers are run, if they must not crowd out the author's programs.
+    annex: Option<Box<Lab>>,
     runs: Results<Run>,
+    compilations: Results<Run>,
     checks: Results<Checked>,
     repeats: Results<Vec<Run>>,
 }
@@ -35,9 +38,14 @@ impl Default for Lab {
 }
 
 impl Lab {
-    pub fn remembering(capacity: usize) -> Lab {
-        let (runs, checks, repeats) = Default::default();
-        Lab { capacity, runs, checks, repeats }
+    fn remembering(capacity: usize) -> Lab {
+        let (runs, compilations, checks, repeats) = Default::default();
+        Lab { capacity, annex: None, runs, compilations, checks, repeats }
+    }
+
+    /// One that never forgets the author's programs, of which there are only so many.
+    pub fn for_a_class() -> Lab {
+        Lab { annex: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(usize::MAX) }
     }
 
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
@@ -56,7 +64,19 @@ impl Bench for Lab {
         Ok(Run { measurement: worker::measure_afresh(&job)?, job })
     }
 
-    fn check(&self, job: Job) -> Result<Arc<Checked>> {
+    fn compile(&self, job: Job) -> Result<Arc<Run>> {
+        remembered(&self.compilations, self.capacity, job, |job| {
+            Ok(Run { measurement: worker::compile(&job)?, job })
+        })
+    }
+
+    fn for_answers(&self) -> &dyn Bench {
+        self.annex.as_deref().unwrap_or(self)
+    }
+
+    fn check(&self, mut job: Job) -> Result<Arc<Checked>> {
+        // The machine's steps bound it, and they take far longer than compiling does.
+        job.limits.compiler_seconds = Limits::default().compiler_seconds;
         remembered(&self.checks, self.capacity, Job { probes: Vec::new(), ..job }, |job| {
             Ok(worker::check(&job)?)
         })

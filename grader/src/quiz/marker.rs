@@ -8,23 +8,14 @@ use super::sheet::Answer;
 use super::{Grade, Item, Mark, Outcome, Paper, Sheet};
 use crate::course::quiz::rounded;
 use crate::course::{Feedback, Kind, Quiz};
-use crate::grade::{Bench, Exhibit, Graded, Judgement, Posed, Run, picks};
+use crate::grade::{Exhibit, Graded, Judgement, Posed, for_author, picks};
 use crate::lab::Lab;
 use crate::roster::Student;
 use crate::tutor::{Reply, Verdict};
 use anyhow::{Result, ensure};
-use asif_jit::measurement::{Status, StopCause};
-use asif_jit::{Job, checking::Checked};
-use std::cell::Cell;
-use std::{sync::Arc, time::Duration};
-
-const SUBMITTED_MEMORY_BYTES: u64 = 1 << 30;
-const SUBMITTED_COMPILER_SECONDS: u64 = 20;
 
 pub struct Marker {
-    /// The author's programs, of which there are only so many. Submitted ones cannot crowd them out.
-    keys: Lab,
-    submitted: Lab,
+    lab: Lab,
 }
 
 /// All that a student may know of one question while the quiz runs.
@@ -69,7 +60,7 @@ struct Attempt {
 
 impl Default for Marker {
     fn default() -> Marker {
-        Marker { keys: Lab::remembering(usize::MAX), submitted: Lab::remembering(256) }
+        Marker { lab: Lab::for_a_class() }
     }
 }
 
@@ -79,8 +70,7 @@ impl Marker {
         let explain =
             |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
         if quiz.feedback != Feedback::Immediate {
-            let flaw =
-                answers.last().map(|last| self.flaw(item, &last.canonical(item), Pace::Hasty));
+            let flaw = answers.last().map(|last| self.pose(item).flaw(&last.canonical(item)));
             let flaw = flaw.transpose()?.flatten().map(explain);
             let verdict = flaw.as_ref().map(|_| Verdict::Invalid);
             return Ok(Standing { verdict, flaw, attempts_left: None });
@@ -104,7 +94,7 @@ impl Marker {
                 Mark { question: item.name.clone(), possible: item.points, ..Mark::default() };
             self.mark(paper.quiz, item, sheet, blank.clone()).unwrap_or_else(|error| Mark {
                 outcome: Outcome::Ungraded,
-                message: Some(format!("{error:#}")),
+                message: Some(for_author(&error)),
                 ..blank
             })
         };
@@ -116,13 +106,18 @@ impl Marker {
 
     /// The answer, its explanation and its evidence, for a student whose time for them has come.
     pub fn review(&self, item: &Item) -> Result<Reply> {
-        let reply = Reply::default().revealing(self.keys.pose(&item.variant, &item.question))?;
+        let reply = Reply::default().revealing(self.pose(item))?;
         Ok(Reply { measured: reply.measured.as_deref().map(|key| item.spelled(key)), ..reply })
     }
 
-    /// Measures the key ahead of the first student who needs it.
-    pub fn prepare(&self, item: &Item) -> Result<()> {
-        self.keys.pose(&item.variant, &item.question).answer().map(drop)
+    /// Fails unless this machine can mark the question. It also measures the key, so that no student
+    /// waits for that.
+    pub fn vet(&self, item: &Item) -> Result<()> {
+        self.pose(item).vet()
+    }
+
+    fn pose<'a>(&'a self, item: &'a Item) -> Posed<'a> {
+        self.lab.pose(&item.variant, &item.question)
     }
 
     fn mark(&self, quiz: &Quiz, item: &Item, sheet: &Sheet, blank: Mark) -> Result<Mark> {
@@ -134,7 +129,7 @@ impl Marker {
             sheet.dealt.0.contains_key(&item.name) || !answers.is_empty(),
             "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
         );
-        let posed = self.keys.pose(&item.variant, &item.question);
+        let posed = self.pose(item);
         let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
         let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };
         let attempts = self.attempts(quiz, item, answers)?;
@@ -175,18 +170,19 @@ impl Marker {
     }
 
     fn attempt(&self, quiz: &Quiz, item: &Item, answer: String) -> Result<Attempt> {
-        let (outcome, credit, graded) = if let Some(flaw) = self.flaw(item, &answer, Pace::Full)? {
+        let posed = self.pose(item);
+        posed.vet()?;
+        let (outcome, credit, graded) = if let Some(flaw) = posed.flaw(&answer)? {
             (Outcome::Unreadable, 0.0, Some(flaw))
         } else if item.question.is_task() {
-            let bench = Leash::new(&self.submitted, &answer, Pace::Full);
-            let graded = bench.pose(item).grade(&answer)?;
+            let graded = posed.grade(&answer)?;
             match graded.judgement {
                 Judgement::Correct => (Outcome::Correct, 1.0, Some(graded)),
-                _ if bench.ran_away.get() => (Outcome::Runaway, 0.0, Some(graded)),
+                _ if graded.ran_away => (Outcome::Runaway, 0.0, Some(graded)),
                 _ => (Outcome::Incorrect, 0.0, Some(graded)),
             }
         } else {
-            let (key, _) = self.keys.pose(&item.variant, &item.question).key()?;
+            let (key, _) = posed.key()?;
             match share_of_options(item, &key.text(), &answer) {
                 _ if key.judge(&answer) == Judgement::Correct => (Outcome::Correct, 1.0, None),
                 Some(share) if quiz.partial_credit && share > 0.0 => {
@@ -196,16 +192,6 @@ impl Marker {
             }
         };
         Ok(Attempt { answer, outcome, credit, graded })
-    }
-
-    fn flaw(&self, item: &Item, answer: &str, pace: Pace) -> Result<Option<Graded>> {
-        if !item.question.is_task() {
-            return self.keys.pose(&item.variant, &item.question).flaw(answer);
-        }
-        match Leash::new(&self.submitted, answer, pace).pose(item).flaw(answer) {
-            Err(error) if error.is::<Exhausted>() => Ok(Some(Graded::invalid(error.to_string()))),
-            flaw => flaw,
-        }
     }
 }
 
@@ -229,67 +215,4 @@ fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
     let hits = chosen.intersection(&right).count();
     let (misses, wrong) = (chosen.len() - hits, options.len() - right.len());
     Some(hits as f64 / right.len() as f64 - misses as f64 / wrong.max(1) as f64)
-}
-
-/// A bench for submitted code, with tighter limits, that notices when the code has to be stopped.
-struct Leash<'a> {
-    lab: &'a Lab,
-    answer: &'a str,
-    pace: Pace,
-    ran_away: Cell<bool>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pace {
-    /// It only matters whether the code compiles, so it is stopped at once.
-    Hasty,
-    /// The run is one that grading will ask for, and the lab remembers it.
-    Full,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("It takes too much time or memory to compile.")]
-struct Exhausted;
-
-impl<'a> Leash<'a> {
-    fn new(lab: &'a Lab, answer: &'a str, pace: Pace) -> Leash<'a> {
-        Leash { lab, answer: answer.trim(), pace, ran_away: Cell::new(false) }
-    }
-
-    fn pose(&'a self, item: &'a Item) -> Posed<'a> {
-        Posed { variant: &item.variant, question: &item.question, bench: self }
-    }
-
-    fn shorten(&self, mut job: Job) -> Job {
-        if self.pace == Pace::Hasty {
-            job.limits.time = Some(Duration::from_millis(1));
-            job.probes.clear();
-        }
-        job.limits.memory_bytes = SUBMITTED_MEMORY_BYTES;
-        job.limits.compiler_seconds = SUBMITTED_COMPILER_SECONDS;
-        job
-    }
-}
-
-impl Bench for Leash<'_> {
-    fn run(&self, job: Job) -> Result<Arc<Run>> {
-        let run = self.lab.run(self.shorten(job))?;
-        if run.measurement.stop.as_ref().is_some_and(|it| it.cause == StopCause::CompilerLimit) {
-            return Err(Exhausted.into());
-        }
-        if matches!(run.measurement.status, Status::Timeout | Status::Limit)
-            && run.job.sources.iter().any(|source| source.text.contains(self.answer))
-        {
-            self.ran_away.set(true);
-        }
-        Ok(run)
-    }
-
-    fn run_afresh(&self, job: Job) -> Result<Run> {
-        self.lab.run_afresh(self.shorten(job))
-    }
-
-    fn check(&self, job: Job) -> Result<Arc<Checked>> {
-        self.lab.check(job)
-    }
 }

@@ -98,6 +98,12 @@ pub fn trials() -> Vec<Trial> {
         a_secret_must_leave_the_freed_block,
         a_spinning_flag_needs_a_real_cure,
         study_keeps_a_draft,
+        a_call_that_is_written_out_still_counts,
+        a_branch_cannot_hide,
+        other_kinds_of_fact_cannot_be_dodged,
+        an_author_can_forbid_demand_and_keep,
+        a_broken_task_marks_nobody,
+        sleeping_is_held_to_the_limit,
         a_protocol_must_survive_any_interruption,
         the_course_refuses_cures_that_cure_nothing,
     ];
@@ -229,6 +235,257 @@ fn a_spinning_flag_needs_a_real_cure() {
     desk.grades(&subject("volatile"), "incorrect", "data-race");
     desk.grades("void finish(void) {} void await(void) { __builtin_trap(); }", "incorrect", "trap");
     desk.grades(&subject("_Atomic volatile"), "correct", "");
+}
+
+/// The exercise `x`, with these lines in its question, and these subject, solution, driver and hidden driver.
+fn task(flags: &str, terms: &str, [subject, solution, driver, hidden]: [&str; 4]) -> Desk {
+    let manifest = format!(
+        "flags = '{flags}'\n[[questions]]\nid = 'q'\nask = '?'\n{terms}\nsolution = 'solution.c'\nhidden = 'hidden.c'\n"
+    );
+    let texts = [subject, solution, driver, hidden].map(with_headers);
+    let names = ["subject.c", "solution.c", "driver.c", "hidden.c"];
+    Desk::with_exercise(
+        &manifest,
+        &names.into_iter().zip(texts.iter().map(String::as_str)).collect::<Vec<_>>(),
+    )
+}
+
+fn with_headers(text: &str) -> String {
+    let headers =
+        ["ctype", "stdio", "stdlib", "string", "unistd"].map(|it| format!("#include <{it}.h>\n"));
+    headers.concat() + text
+}
+
+#[track_caller]
+fn judges(desk: &Desk, answers: &[(&str, &str, &str)]) {
+    for (answer, verdict, words) in answers {
+        desk.grades(&with_headers(answer), verdict, words);
+    }
+}
+
+fn a_call_that_is_written_out_still_counts() {
+    let upper = |test: &str| {
+        format!(
+            "void upper(char *s) {{ for (size_t i = 0; {test}; i++) if (s[i] > 96) s[i] -= 32; }}"
+        )
+    };
+    let desk = task(
+        "-O2",
+        "require = ['upper.callees.strlen <= 1']",
+        [
+            &upper("i < strlen(s)"),
+            "void upper(char *s) { for (size_t i = 0, n = strlen(s); i < n; i++) if (s[i] > 96) s[i] -= 32; }",
+            "void upper(char *); int main(void) { char s[] = \"Some words of text\"; upper(s); puts(s); }",
+            "void upper(char *); char s[301]; int main(void) { for (int i = 0; i < 300; i++) s[i] = 40 + i % 80; upper(s); puts(s); }",
+        ],
+    );
+    let by_hand = "static size_t length(char *s) { size_t n = 0; while (s[n]) n++; return n; }";
+    let in_a_helper = "__attribute__((noinline)) size_t length(char *s) { return strlen(s); }";
+    judges(
+        &desk,
+        &[
+            (&upper("s[i]"), "correct", ""),
+            ("void upper(char *s) { for (; *s; s++) *s = toupper(*s); }", "correct", ""),
+            (
+                "void upper(char *s) { char *t = strdup(s); for (char *c = t; *c; c++) *c = toupper(*c); strcpy(s, t); free(t); }",
+                "correct",
+                "",
+            ),
+            (
+                &format!(
+                    "{by_hand} void upper(char *s) {{ for (size_t n = length(s); n--;) if (s[n] > 96) s[n] -= 32; }}"
+                ),
+                "correct",
+                "",
+            ),
+            (&format!("{by_hand} {}", upper("i < length(s)")), "incorrect", "move"),
+            (&format!("{in_a_helper} {}", upper("i < length(s)")), "incorrect", "move"),
+            (&upper("i < strchr(s, 0) - s"), "incorrect", "move"),
+            (&upper("i < strnlen(s, 9999)"), "incorrect", "move"),
+        ],
+    );
+}
+
+fn a_branch_cannot_hide() {
+    let desk = task(
+        "-O0",
+        "require = ['size.ir.br == 0', 'size.ir.select == 0']",
+        [
+            "int size(int x) { if (x < 0) return -x; return x; }",
+            "int size(int x) { int sign = x >> 31; return (x ^ sign) - sign; }",
+            "int size(int); int main(void) { printf(\"%d\", size(-9)); }",
+            "int size(int); int main(void) { for (int i = -9; i < 9; i++) printf(\"%d\", size(i)); }",
+        ],
+    );
+    let helper = "static int helper(int x) { if (x < 0) return -x; return x; }";
+    judges(
+        &desk,
+        &[
+            ("int size(int x) { return x * (1 - 2 * (x < 0)); }", "correct", ""),
+            (
+                "static int sign(int x) { return x >> 31 | 1; } int size(int x) { return x * sign(x); }",
+                "correct",
+                "",
+            ),
+            (
+                "int old(int x) { if (x < 0) x = -x; return x; } int size(int x) { return x * (x >> 31 | 1); }",
+                "correct",
+                "",
+            ),
+            (
+                &format!("{helper} int size(int x) {{ return helper(x); }}"),
+                "incorrect",
+                "moved into `helper`",
+            ),
+            (
+                &format!("{helper} int (*way)(int) = helper; int size(int x) {{ return way(x); }}"),
+                "incorrect",
+                "moved into `helper`",
+            ),
+            ("int size(int x) { return abs(x); }", "incorrect", "moved into `abs`"),
+        ],
+    );
+}
+
+fn other_kinds_of_fact_cannot_be_dodged() {
+    let drivers =
+        [18, 21].map(|n| format!("int f(int); int main(void) {{ printf(\"%d\", f({n})); }}"));
+    let desk = |terms, subject, solution| {
+        task("-O1 -fno-inline", terms, [subject, solution, &drivers[0], &drivers[1]])
+    };
+    let recursive = "int f(int n) { return n < 2 ? n : f(n - 1) ^ f(n - 2) * 3; }";
+    let looping = "int f(int n) { int a = 0, b = 1; while (n--) { int c = b ^ a * 3; a = b, b = c; } return a; }";
+    judges(
+        &desk("require = ['f.calls <= 40']", recursive, looping),
+        &[
+            (
+                "int known[30]; int f(int n) { return n < 2 ? n : known[n] ? known[n] : (known[n] = f(n - 1) ^ f(n - 2) * 3); }",
+                "correct",
+                "",
+            ),
+            (
+                &(recursive.replace("f(", "g(") + "int f(int n) { return g(n); }"),
+                "incorrect",
+                "only moved",
+            ),
+        ],
+    );
+    let summing = "int f(int n) { int s = 0; for (int i = 0; i < 50 * n; i++) s += i; return s; }";
+    let closed = "int f(int n) { return 25 * n * (50 * n - 1); }";
+    judges(
+        &desk("require = ['f.loop[1].iterations <= 3']", summing, closed),
+        &[
+            (
+                "int f(int n) { int s = 1; for (int i = 0; i < 2; i++) s *= 50 * n - i; return s / 2; }",
+                "correct",
+                "",
+            ),
+            (&summing.replace("int s = 0;", "int s = 0; while (s) {}"), "incorrect", "only moved"),
+            (
+                "int f(int n) { int s = 0, i = 0; again: s += i; if (++i < 50 * n) goto again; return s; }",
+                "incorrect",
+                "only moved",
+            ),
+        ],
+    );
+    let pinned = "int f(int n) { volatile int x = n; return x + 1; }";
+    judges(
+        &desk(
+            "require = ['f.location[x] == register']",
+            pinned,
+            "int f(int n) { int x = n; return x + 1; }",
+        ),
+        &[
+            ("int f(int n) { int x = n + 1; return x; }", "correct", ""),
+            (
+                "int f(int n) { volatile int y = n; int x = y; return x + 1; }",
+                "incorrect",
+                "moved into another slot",
+            ),
+        ],
+    );
+}
+
+fn an_author_can_forbid_demand_and_keep() {
+    let file = |record: &str, body: &str| {
+        format!("{record} static struct r one; int f(void) {{ {body} return one.b; }}")
+    };
+    let (tidy, clear) =
+        ("struct r { long b; char a, c; };", "memset(&one, 0, sizeof one); one.b = rand() % 1;");
+    let terms = "require = ['static[one].size <= 16']\nforbid = ['packed', 'loop', 'bzero']\nmust_use = ['memset']\nkeep = ['struct r']";
+    let driver = "int f(void); int main(void) { return f(); }";
+    let desk = task(
+        "-O0",
+        terms,
+        [&file("struct r { char a; long b; char c; };", clear), &file(tidy, clear), driver, driver],
+    );
+    desk.asif(&["lab", "check"]).exits(0);
+    desk.asif_reading(&["study"], "")
+        .prints("do without the attribute")
+        .prints("keep the types in");
+    judges(
+        &desk,
+        &[
+            (
+                &file(
+                    "struct r { char c, a; long b; };",
+                    "int packed = 0; __builtin_memset(&one, packed, sizeof one); memset(&one, 0, rand() % 1);",
+                ),
+                "correct",
+                "",
+            ),
+            (
+                &file("struct [[gnu::__packed__]] r { char a; long b; char c; };", clear),
+                "incorrect",
+                "the attribute `packed`",
+            ),
+            (
+                &file("\n#pragma pack(1)\nstruct r { char a; long b; char c; };", clear),
+                "incorrect",
+                "the attribute `packed`",
+            ),
+            (
+                &file("struct r { char a; int b; char c; };", clear),
+                "incorrect",
+                "`struct r` must stay",
+            ),
+            (
+                &file(tidy, "\n#define JOIN(a, b) a##b\nJOIN(wh, ile) (0); memset(&one, 0, 1);"),
+                "incorrect",
+                "uses a loop",
+            ),
+            (&file(tidy, ""), "incorrect", "use `memset`"),
+            (&file(tidy, "if (one.a) memset(&one, 0, 1);"), "incorrect", "never calls it"),
+        ],
+    );
+    desk.edit("course/exercises/1/x/exercise.toml", "'bzero'", "'two words'");
+    desk.asif(&["lab", "check"]).exits(1).complains("is not one name");
+}
+
+fn a_broken_task_marks_nobody() {
+    let right = spelled(HONEST[0]);
+    for (file, from, to, why) in [
+        ("driver.c", "int step", "itn step", "does not compile with `driver.c`"),
+        ("hidden.c", "free(walrus)", "free(walrus", "does not compile with `hidden.c`"),
+        ("solution.c", "okapi + i", "okapi - i", "the `solution` fails"),
+    ] {
+        let desk = desk("fill.loads <= 1", "-O2");
+        desk.edit(&format!("course/exercises/1/x/{file}"), from, to);
+        let outcome = desk.asif(&["answer", "x", "q", "--", &right]);
+        outcome.complains("no fault of yours").complains(why).withholds("ncorrect");
+        assert!(!outcome.stderr.contains("walrus") && !outcome.stderr.contains("okapi"));
+    }
+}
+
+fn sleeping_is_held_to_the_limit() {
+    let desk = desk("fill.loads <= 1", "-O2");
+    let answer = |wait: &str| {
+        with_headers(&spelled(&format!("HEAD {{ int s = *step; LOOP out[i] = s + i; {wait} }}")))
+    };
+    desk.grades(&answer("for (;;) usleep(100);"), "incorrect", "still sleeping");
+    desk.grades(&answer("if (n == 399) sleep(4);"), "incorrect", "does not finish");
+    desk.grades(&answer("usleep(900);"), "correct", "");
+    desk.grades(&answer("fopen(\"notes\", \"r\");"), "invalid", "cannot follow a call to `fopen`");
 }
 
 fn study_keeps_a_draft() {

@@ -3,7 +3,7 @@
 use super::effective_type::Use;
 use super::halt::{Halt, Outcome, bytes};
 use super::machine::Machine;
-use super::memory::{self, Label, MOST_FOOTPRINT, Object, Owner, Protection, Storage};
+use super::memory::{self, Label, Object, Owner, Protection, Storage};
 use super::report::{Kind, Obstacle};
 use super::scalar::Scalar;
 use super::{effective_type, races};
@@ -48,7 +48,7 @@ impl<'p> Machine<'p> {
         }
         let is_watched = self.threads.any_spawned() || self.promises.any_active();
         if is_watched && sharing != Sharing::Internal {
-            if range.len() > MOST_FOOTPRINT / size_of::<races::History>() {
+            if range.len() > self.memory.most_footprint() / size_of::<races::History>() {
                 return Err(memory::exhausted());
             }
             self.watch_for_race(pointer.bits, range.clone(), act, sharing)?;

@@ -15,10 +15,8 @@ use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The most that the live objects may take together.
+/// The most that the live objects may ever take together.
 const MOST_BYTES: u64 = 1 << 30;
-/// The most that they may take of the host's memory, with all that is known about them.
-pub const MOST_FOOTPRINT: usize = 5 << 29;
 /// The high half of an address is a slot in the table of objects and, above it, a generation.
 const SLOT_BITS: u32 = 22;
 const GENERATIONS: u64 = 1 << (31 - SLOT_BITS);
@@ -233,8 +231,8 @@ pub enum Owner<'m, 'p> {
     Nothing,
 }
 
-#[derive(Default)]
 pub struct Memory<'p> {
+    most_bytes: u64,
     objects: Vec<Object<'p>>,
     /// The slots of dead objects, oldest first: the automatic ones, and the allocated ones.
     dead: [VecDeque<usize>; 2],
@@ -242,9 +240,20 @@ pub struct Memory<'p> {
 }
 
 impl<'p> Memory<'p> {
+    /// The objects get a quarter of `budget`, since so much is known about each byte.
+    pub fn new(budget: u64) -> Memory<'p> {
+        let most_bytes = MOST_BYTES.min(budget / 4);
+        Memory { most_bytes, objects: Vec::new(), dead: Default::default(), live_bytes: 0 }
+    }
+
+    /// The most that they may take of the host's memory, with all that is known about them.
+    pub fn most_footprint(&self) -> usize {
+        (self.most_bytes * 5 / 2) as usize
+    }
+
     /// Makes an object and returns its address.
     pub fn create(&mut self, layout: Layout, birth: Birth<'p>) -> Outcome<u64> {
-        if layout.size > MOST_BYTES - self.live_bytes {
+        if layout.size > self.most_bytes - self.live_bytes {
             return Err(exhausted());
         }
         let reused = self.graveyard(birth.storage).filter(|dead| dead.len() > REMEMBERED);
@@ -315,7 +324,7 @@ impl<'p> Memory<'p> {
 
     pub fn check_footprint(&self) -> Outcome {
         let footprint: usize = self.objects.iter().map(Object::footprint).sum();
-        if footprint > MOST_FOOTPRINT { Err(exhausted()) } else { Ok(()) }
+        if footprint > self.most_footprint() { Err(exhausted()) } else { Ok(()) }
     }
 
     fn graveyard(&mut self, storage: Storage) -> Option<&mut VecDeque<usize>> {

@@ -57,7 +57,7 @@ pub fn check_with_input(job: &Job, input: &mut dyn Read) -> Result<Checked, Erro
         function.remove_caused_by(Cause::AutoInit);
     }
     let library = library::translate(&modules, &job.flags, &mut compilation.sources);
-    let mut memory = Memory::default();
+    let mut memory = Memory::new(job.limits.memory_bytes);
     let program = Program::load(&modules, &library, &compilation.sources, &mut memory)
         .map_err(|error| compilation.failure(&error))?;
     Ok(Machine::new(&program, memory, &job, input).run())

@@ -79,7 +79,10 @@ impl<'p> Program<'p> {
         };
         let units: Vec<&Module> = modules.iter().chain([library]).collect();
         program.link(&units, &linker, main, memory).map_err(|_: Box<Halt>| {
-            Diagnostic::error(None, "the static objects take over 1 GiB, asif's limit")
+            Diagnostic::error(
+                None,
+                "the static objects take more memory than the machine can watch",
+            )
         })?;
         for (unit, module) in units.iter().enumerate() {
             for function in &module.functions {
