@@ -84,9 +84,34 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
 }
 
+/// Undoes what a phone or a word processor does to quotes, dashes and dots.
+pub fn plain_punctuation(text: &str) -> String {
+    let mut plain = String::new();
+    for character in text.chars() {
+        match character {
+            '‘' | '’' | '‚' | '′' => plain.push('\''),
+            '“' | '”' | '„' | '″' => plain.push('"'),
+            '‐'..='―' | '−' => plain.push('-'),
+            '×' | '∗' => plain.push('*'),
+            '…' => plain.push_str("..."),
+            '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {}
+            // The full-width forms of ASCII.
+            '！'..='～' => plain.extend(char::from_u32(u32::from(character) - 0xfee0)),
+            _ => plain.push(character),
+        }
+    }
+    plain
+}
+
+/// The line of the first bytes that are not text in UTF-8 or UTF-16, if there are any.
+pub fn garbled_line(bytes: &[u8]) -> Option<usize> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    Some(text.lines().position(|line| is_malformed && line.contains('\u{fffd}'))? + 1)
+}
+
 /// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
 pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MAX_LISTED: usize = 16;
+    const MAX_LISTED: usize = 18;
     let mut names: Vec<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     names.dedup();
     let wrong = format!("`{}`", excerpt(wrong).to_lowercase());

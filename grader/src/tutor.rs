@@ -6,7 +6,7 @@
 
 use crate::course::quiz::rounded;
 use crate::course::{Course, Exercise, Kind, Question, Variant};
-use crate::grade::{Exhibit, Graded, Judgement, Posed, witness_call};
+use crate::grade::{Bench, Exhibit, Graded, Judgement, Posed, witness_call};
 use crate::lab::Lab;
 use crate::store::{QuestionId, State, Store};
 use anyhow::{Context, Result};
@@ -36,7 +36,8 @@ pub enum Verdict {
 pub struct Reply {
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
-    /// The changed assumption, spelled as flags, under which a wrong prediction would be right.
+    /// The changed assumption, spelled as flags, under which a wrong prediction would be right, or
+    /// the name of its slip.
     pub misconception: Option<String>,
     pub state: State,
     pub attempts: u32,
@@ -146,7 +147,8 @@ impl Tutor {
             let correct = verdict == Verdict::Correct;
             self.store.record_attempt(id(variant, question), self.seed, kept, correct)?;
         }
-        Reply { verdict: Some(verdict), ..self.standing(variant, question)? }.showing(graded, posed)
+        let reply = Reply { verdict: Some(verdict), ..self.standing(variant, question)? };
+        self.without_spoilers(reply.showing(graded, posed)?, posed)
     }
 
     pub fn hint(&self, variant: &Variant, question: &Question) -> Result<Reply> {
@@ -162,7 +164,8 @@ impl Tutor {
         let posed = self.lab.pose(variant, question);
         let reply = standing.revealing(posed).with_context(|| ungradable(posed))?;
         self.store.record_reveal(id(variant, question))?;
-        Ok(Reply { state: self.store.progress(id(variant, question))?.state, ..reply })
+        let state = self.store.progress(id(variant, question))?.state;
+        self.without_spoilers(Reply { state, ..reply }, posed)
     }
 
     /// What the learner had earned when they last left the question.
@@ -171,15 +174,43 @@ impl Tutor {
         let posed = self.lab.pose(variant, question);
         let Some(answer) = &standing.answer else { return Ok(standing) };
         if standing.state == State::Revealed {
-            return standing.revealing(posed);
+            return self.without_spoilers(standing.revealing(posed)?, posed);
         }
         // The exercise may have been edited since, so that the answer on record fares differently.
         let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
-        match (standing.state == State::Solved, graded.judgement == Judgement::Correct) {
-            (true, false) => standing.revealing(posed),
-            (false, true) => Ok(standing),
-            _ => standing.showing(graded, posed),
+        let reply = match (standing.state == State::Solved, graded.judgement == Judgement::Correct)
+        {
+            (true, false) => standing.revealing(posed)?,
+            (false, true) => standing,
+            _ => standing.showing(graded, posed)?,
+        };
+        self.without_spoilers(reply, posed)
+    }
+
+    /// Holds back a listing that is the answer to another question, while that one is open.
+    fn without_spoilers(
+        &self,
+        mut reply: Reply,
+        Posed { variant, question, .. }: Posed,
+    ) -> Result<Reply> {
+        for (other, number) in variant.questions.iter().zip(1..).filter(|it| it.0.id != question.id)
+        {
+            let Some(function) = other.asks_for_code() else { continue };
+            if self.store.progress(id(variant, other))?.state.is_settled() {
+                continue;
+            }
+            let built = self.lab.compile(variant.job(other))?;
+            let Some(facts) = built.measurement.functions.get(function) else { continue };
+            for exhibit in
+                reply.evidence.iter_mut().filter(|it| it.lists(function, &facts.instructions))
+            {
+                let notice = format!(
+                    "The instructions of `{function}` are shown once question {number} is settled."
+                );
+                *exhibit = Exhibit::statement(notice);
+            }
         }
+        Ok(reply)
     }
 
     /// The record alone, which needs no measurement.

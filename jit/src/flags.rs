@@ -242,6 +242,10 @@ impl Flags {
         Flags::default().amend(words)
     }
 
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
     /// These flags followed by `more`, which are separated by white space.
     pub fn with(&self, more: &str) -> Result<Flags, FlagError> {
         let (flags, others) = self.clone().amend(more.split_whitespace().map(str::to_owned))?;

@@ -37,7 +37,7 @@ mod x64;
 pub use abstract_machine::{check, report as checking};
 pub use error::Error;
 pub use execute::{Ending, compile, measure, run};
-pub use flags::{FlagError, Flags};
+pub use flags::{FlagError, Flags, Level};
 pub use job::{Includes, Job, Limits, Source};
 pub use measurement::Measurement;
 pub use passes::{job_of as pass_job, names as pass_names};

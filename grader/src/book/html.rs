@@ -3,6 +3,7 @@
 //! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text. Only an
 //! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
 
+use super::unsearchable;
 use crate::course::{Choice, Fact, Kind, Question, Variant};
 use crate::grade::Exhibit;
 use crate::store::State;
@@ -148,9 +149,9 @@ fn reveals(question: &Question, reply: &Reply) -> Markup {
             p.asif-form-note { (question.answer_form()) "." }
         }
         @for (hint, number) in reply.hints.iter().zip(1..) {
-            details.asif-reveal { summary { "Hint " (number) } (markdown(hint)) }
+            details.asif-reveal { summary { "Hint " (number) } (unsearchable::wrap(markdown(hint))) }
         }
-        details.asif-reveal { summary { "Show the answer" } (result(reply)) }
+        details.asif-reveal { summary { "Show the answer" } (unsearchable::wrap(result(reply))) }
     }
 }
 

@@ -7,6 +7,7 @@ mod live;
 mod page;
 mod profiled;
 pub mod tokens;
+mod unsearchable;
 
 use crate::course::{Course, Files};
 use crate::lab::Lab;
@@ -46,6 +47,12 @@ impl Publisher<'_> {
         })?;
         let mut site = Files::default();
         site.read_folder(&rendered, "")?;
+        let pages: Vec<_> =
+            site.paths().filter(|path| path.ends_with(".html")).map(String::from).collect();
+        for path in pages {
+            let page = unsearchable::unwrap(&site.text(&path).unwrap_or_default());
+            site.insert(path, page.into_bytes());
+        }
         Ok(site)
     }
 

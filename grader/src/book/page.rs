@@ -1,6 +1,7 @@
 //! One chapter: finds its directives and its named code blocks, and splices in what they become.
 
 use super::directive::{Directive, Snippets};
+use super::unsearchable::UNWRAPPER;
 use super::{Edition, Publisher};
 use crate::course::{Document, Fault};
 use crate::text::{self, pattern};
@@ -10,6 +11,10 @@ use std::{ops::Range, path::Path};
 
 const STYLE: &str = include_str!("../../assets/asif.css");
 const LIVE: &str = r#"<link rel="stylesheet" href="/asif/live.css"><script type="module" src="/asif.js"></script>"#;
+
+/// An element's ID is also a global variable, unless a script declares one. A heading such as
+/// "Exports" would make mdBook's search and copy button take the page for Node, and give up.
+const RESERVED_NAMES: &str = "<script>var exports, module, define, ace, editors;</script>";
 
 /// The chapter at `path` with its directives expanded. Those that fail add to `faults`.
 pub fn expand(
@@ -41,10 +46,10 @@ pub fn expand(
     expanded += &content[copied..];
     // Carried by the page itself, these need no line in an author's `book.toml`.
     if expanded.contains("class=\"asif-") {
-        let live = if publisher.edition == Edition::Static { "" } else { LIVE };
+        let live = if publisher.edition == Edition::Static { UNWRAPPER } else { LIVE };
         expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{live}\n");
     }
-    expanded
+    expanded + "\n\n" + RESERVED_NAMES + "\n"
 }
 
 /// Points into the file on disk where it can, since `{{#include}}` may have moved the lines.

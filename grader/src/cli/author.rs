@@ -57,6 +57,8 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     };
     as_they_come(&exercises, |exercise| lab.audit(exercise), show)?;
     for quiz in quizzes {
+        faults
+            .extend(quiz.document.unfilled_braces(&[], |_| false).iter().map(ToString::to_string));
         let (questions, points) = (counted(quiz.length(), "question"), quiz.total());
         let summary = format!("quiz “{}”: {questions}, {}", quiz.title, counted(points, "point"));
         writeln!(

@@ -141,7 +141,7 @@ fn consult(
     request: impl FnOnce(&Tutor, &Variant, &Question) -> Result<Reply>,
 ) -> Result<Reply> {
     let reply = super::tutor(root, target.seed).and_then(|tutor| {
-        let variant = tutor.variant(&target.exercise)?;
+        let variant = tutor.course.any_exercise(&target.exercise)?.variant(tutor.seed)?;
         request(&tutor, &variant, variant.question(&target.question)?)
     });
     match &reply {

@@ -16,7 +16,7 @@ pub fn table(out: &mut impl Write, peers: &[Peer], lines: &[Line]) -> io::Result
     let names = ["fact".to_owned(), "asif".to_owned()].into_iter().chain(peers);
     let columns = names.map(|name| Column { name: name.into(), numeric: false }).collect();
     let rows = lines.iter().flat_map(rows).collect();
-    terminal::table(out, &Exhibit { title: String::new(), columns, rows })
+    terminal::table(out, &Exhibit { title: String::new(), columns, rows, listing_of: None })
 }
 
 /// A value of several lines takes several rows.

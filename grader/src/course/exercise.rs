@@ -80,6 +80,13 @@ impl Exercise {
         Variant::new(self, draw)
     }
 
+    pub fn unfilled_braces(&self) -> Vec<Fault> {
+        let parameters: Vec<_> = self.parameters.0.keys().collect();
+        self.document.unfilled_braces(&parameters, |braces| {
+            self.sources().any(|it| it.text.contains(braces))
+        })
+    }
+
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
         [&self.subject, &self.driver].into_iter().chain(&self.headers)
     }

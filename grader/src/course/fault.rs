@@ -62,6 +62,40 @@ impl Document {
             .map_err(|error| self.fault(error.span().unwrap_or(0..0), &reword(error.message())))
     }
 
+    /// Double braces that would be shown as they are, though they look as if they would be filled in:
+    /// a directive, or arithmetic on one of the `parameters`. Those that are `quoted` are meant.
+    pub fn unfilled_braces(
+        &self,
+        parameters: &[&String],
+        quoted: impl Fn(&str) -> bool,
+    ) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for found in pattern!(r"(`?)\{\{([^{}\n]*)\}\}").captures_iter(&self.text) {
+            let (braces, inner) = (found.get_match(), found[2].trim());
+            let is_comment = self.text[..braces.start()]
+                .rsplit('\n')
+                .next()
+                .is_some_and(|it| it.trim_start().starts_with('#'));
+            let mut words = pattern!(r"\w+").find_iter(inner);
+            let named = words.find(|word| parameters.iter().any(|name| *name == word.as_str()));
+            let message = match named {
+                _ if is_comment || quoted(&braces.as_str()[found[1].len()..]) => continue,
+                _ if inner.starts_with('#') && found[1].is_empty() => {
+                    "a directive works only in a chapter of the book".into()
+                }
+                Some(name) if parameters.iter().all(|it| *it != inner) => {
+                    format!(
+                        "braces hold one parameter's name and no arithmetic, as in `{{{{{}}}}} * 4`",
+                        name.as_str()
+                    )
+                }
+                _ => continue,
+            };
+            faults.push(self.fault(braces.range(), &message));
+        }
+        faults
+    }
+
     pub fn check_id(&self, id: &Spanned<String>) -> Result<(), Fault> {
         if is_id(id.get_ref()) {
             return Ok(());

@@ -29,7 +29,7 @@ pub use quiz_format::Feedback;
 pub use schema::Schema;
 pub use variant::Variant;
 
-use crate::text::{pattern, suggest};
+use crate::text::{self, pattern, suggest};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -103,8 +103,18 @@ impl Course {
         self.root.as_deref().unwrap_or(Path::new("")).join(path).display().to_string()
     }
 
-    fn document(&self, path: &str) -> Option<Document> {
-        Some(Document { path: self.shown_path(path), text: self.files.text(path)? })
+    fn document(&self, path: &str) -> Result<Document, Fault> {
+        let shown = self.shown_path(path);
+        let Some(bytes) = self.files.bytes(path) else {
+            let folder = path.strip_suffix(&format!("/{MANIFEST}")).unwrap_or(path);
+            return Err(Fault::of(&self.shown_path(folder), &format!("has no {MANIFEST}")));
+        };
+        match text::garbled_line(bytes) {
+            Some(line) => {
+                Err(Fault::of(&shown, &format!("line {line} is not UTF-8; save the file as UTF-8")))
+            }
+            None => Ok(Document { path: shown, text: text::decode(bytes) }),
+        }
     }
 
     fn load_exercises(&mut self) {
@@ -120,11 +130,8 @@ impl Course {
     fn load_under(&mut self, top: &str) -> Vec<Exercise> {
         let mut exercises = Vec::new();
         for folder in self.exercise_folders(top) {
-            let loaded = match self.document(&format!("{folder}/{MANIFEST}")) {
-                Some(document) => Exercise::load(&self.files, &folder, document),
-                None => Err(Fault::of(&self.shown_path(&folder), &format!("has no {MANIFEST}"))),
-            };
-            match loaded {
+            let document = self.document(&format!("{folder}/{MANIFEST}"));
+            match document.and_then(|document| Exercise::load(&self.files, &folder, document)) {
                 Ok(exercise) => exercises.push(exercise),
                 Err(fault) => self.faults.push(fault),
             }
@@ -169,9 +176,9 @@ impl Course {
             |name: &&str| name.ends_with(".toml") && !name.ends_with(&format!("/{MANIFEST}"));
         let names = self.files.under("quizzes").filter(is_quiz);
         let documents: Vec<_> =
-            names.filter_map(|name| self.document(&format!("quizzes/{name}"))).collect();
+            names.map(|name| self.document(&format!("quizzes/{name}"))).collect();
         for document in documents {
-            match Quiz::load(&document, self) {
+            match document.and_then(|document| Quiz::load(document, self)) {
                 Ok(quiz) => self.quizzes.push(quiz),
                 Err(fault) => self.faults.push(fault),
             }

@@ -112,6 +112,14 @@ impl Question {
         matches!(self.kind, Kind::Rewrite(_))
     }
 
+    /// The function whose instructions are the answer.
+    pub fn asks_for_code(&self) -> Option<&str> {
+        self.facts().into_iter().filter(|_| !self.is_task()).find_map(|fact| match fact {
+            Fact::Function(name, Metric::Asm) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     /// Whether it is a prediction whose answer may take several lines.
     pub fn predicts_lines(&self) -> bool {
         matches!(self.kind, Kind::Prediction(Fact::Stdout | Fact::Function(_, Metric::Asm)))

@@ -28,6 +28,7 @@ pub struct Quiz {
     pub entries: Vec<Entry>,
     /// Questions that no longer count. They are still drawn, so that nobody's draw changes.
     pub dropped: BTreeSet<String>,
+    pub document: Document,
 }
 
 /// When a quiz may be taken, and for how long.
@@ -70,7 +71,7 @@ impl Schedule {
 }
 
 impl Quiz {
-    pub(super) fn load(document: &Document, course: &Course) -> Result<Quiz, Fault> {
+    pub(super) fn load(document: Document, course: &Course) -> Result<Quiz, Fault> {
         let file: QuizFile = document.parse()?;
         document.check_id(&file.id)?;
         if course.quizzes.iter().any(|quiz| quiz.id == *file.id.get_ref()) {
@@ -79,7 +80,8 @@ impl Quiz {
         if file.questions.is_empty() {
             return Err(document.fault(file.id.span(), "this quiz has no questions"));
         }
-        let mut reader = Reader { document, course, file: &file, asked: BTreeSet::new() };
+        let mut reader =
+            Reader { document: &document, course, file: &file, asked: BTreeSet::new() };
         let entries = file.questions.iter().map(|entry| reader.entry(entry));
         Ok(Quiz {
             entries: entries.collect::<Result<_, _>>()?,
@@ -91,6 +93,7 @@ impl Quiz {
             id: file.id.into_inner(),
             title: file.title,
             intro: file.intro,
+            document,
         })
     }
 

@@ -3,7 +3,7 @@
 
 use super::{Judgement, Run, Value, bare};
 use crate::course::{Choice, Truth};
-use crate::text::excerpt;
+use crate::text::{excerpt, plain_punctuation};
 use std::collections::BTreeSet;
 
 pub struct ChoiceKey {
@@ -64,7 +64,7 @@ pub fn picks(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
 
 /// Reads `b`, `(B)`, `a, c` and `a and c`, or `ac` unless it is also an option's text.
 fn letters(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
-    let lower = bare(answer).to_lowercase();
+    let lower = plain_punctuation(bare(answer)).to_lowercase();
     let words = lower.split(|c: char| c.is_whitespace() || ",;&+()".contains(c));
     let words: Vec<&str> = words.filter(|word| !["", "and"].contains(word)).collect();
     let is_run = |word: &&str| word.as_bytes().is_sorted_by(|a, b| a < b);
@@ -78,7 +78,11 @@ fn letters(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
 
 fn by_text(options: &[Choice], answer: &str) -> Option<BTreeSet<usize>> {
     let plain = |text: &str| -> Vec<String> {
-        bare(text).replace('`', "").split_whitespace().map(str::to_lowercase).collect()
+        plain_punctuation(bare(text))
+            .replace('`', "")
+            .split_whitespace()
+            .map(str::to_lowercase)
+            .collect()
     };
     let wanted = plain(answer);
     let found = (0..options.len()).filter(|&i| plain(&options[i].text) == wanted);

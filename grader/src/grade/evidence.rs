@@ -22,6 +22,9 @@ pub struct Exhibit {
     pub title: String,
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
+    /// The function whose instructions it lists.
+    #[serde(skip)]
+    pub listing_of: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -83,6 +86,18 @@ impl Exhibit {
         Exhibit::new(title, &[words("output")], rows)
     }
 
+    /// Just a sentence.
+    pub fn statement(title: String) -> Exhibit {
+        Exhibit::new(title, &[], [])
+    }
+
+    /// Whether it lists these instructions of this function.
+    pub fn lists(&self, function: &str, instructions: &[String]) -> bool {
+        self.listing_of.as_deref() == Some(function)
+            && self.rows.len() == instructions.len()
+            && self.rows.iter().zip(instructions).all(|(row, text)| row.cells.contains(text))
+    }
+
     pub(super) fn checked(checked: &Checked) -> Exhibit {
         Exhibit::lines("On the abstract machine", "report", &checked.to_string())
     }
@@ -141,7 +156,7 @@ impl Exhibit {
                 rows.iter_mut().for_each(|row| drop(row.cells.remove(index)));
             }
         }
-        Exhibit { title, columns, rows }
+        Exhibit { title, columns, rows, listing_of: None }
     }
 }
 
@@ -381,7 +396,8 @@ impl Function<'_> {
         let rows: Vec<Row> = rows.collect();
         let legend =
             if rows.iter().any(|row| row.marked) { ", with those in question marked" } else { "" };
-        Exhibit::new(format!("The instructions of `{}`{legend}", self.name), &columns, rows)
+        let title = format!("The instructions of `{}`{legend}", self.name);
+        Exhibit { listing_of: Some(self.name.into()), ..Exhibit::new(title, &columns, rows) }
     }
 }
 

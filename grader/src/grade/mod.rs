@@ -63,7 +63,7 @@ pub struct Posed<'a> {
 /// A judgement, with as much evidence as it has earned.
 pub struct Graded {
     pub judgement: Judgement,
-    /// The changed assumption under which a wrong prediction would have been right.
+    /// The changed assumption under which a wrong prediction would have been right, or its slip.
     pub misconception: Option<String>,
     pub evidence: Vec<Exhibit>,
     /// Whether the answer is wrong because its program had to be stopped.
@@ -170,7 +170,8 @@ impl Posed<'_> {
             Judgement::Correct => return Ok(Graded::new(Judgement::Correct, shown(Detail::Full))),
             Judgement::Incorrect(remark) => remark,
         };
-        let (misconception, sentence) = diagnosis::diagnose(self, &run, answer)?.unzip();
+        let diagnosis = diagnosis::diagnose(self, &run, answer)?;
+        let (misconception, sentence) = diagnosis.map(|it| (it.misconception, it.sentence)).unzip();
         let message = remark.into_iter().chain(sentence).reduce(|one, other| one + " " + &other);
         Ok(Graded {
             misconception,
@@ -238,7 +239,7 @@ impl Key {
         }
     }
 
-    /// Judges an author's `expect`, which unlike a learner's answer may be a formula.
+    /// Judges an author's `expect`, in which even a formula with decimals is not ambiguous.
     pub fn judge_expectation(&self, expectation: &str) -> Judgement {
         match self {
             Key::Prediction(value) => value.judge_formula(expectation),

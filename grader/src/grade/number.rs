@@ -4,7 +4,7 @@
 //! refused, which costs no attempt.
 
 use super::{Judgement, bare};
-use crate::text::{excerpt, pattern};
+use crate::text::{excerpt, pattern, plain_punctuation};
 
 const WORDS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
@@ -40,7 +40,8 @@ pub fn judge_mean(measured: f64, answer: &str) -> Judgement {
 }
 
 fn judge(answer: &str, is_right: impl Fn(Numeral) -> bool) -> Judgement {
-    match read(&tidy(answer)) {
+    let text = tidy(answer);
+    match read(&text).or_else(|| worked_out(&text)) {
         Some(numeral) => Judgement::of(is_right(numeral)),
         None if answer.trim().is_empty() => Judgement::Invalid("Give a number.".into()),
         None => Judgement::Invalid(format!(
@@ -50,8 +51,31 @@ fn judge(answer: &str, is_right: impl Fn(Numeral) -> bool) -> Judgement {
     }
 }
 
-/// The value of an author's sum of products, such as `2 * 500 + 1`.
+/// A learner's arithmetic, with or without its result: `300+1`, `2 x (50 - 1) = 98`.
+fn worked_out(text: &str) -> Option<Numeral> {
+    let text = pattern!(r"([1-9)]|[0-9]{2}|\s)x([\s(0-9])").replace_all(text, "$1*$2");
+    // `3-5` is more likely a range, and `1.000` may be a thousand.
+    let mut sides =
+        text.split('=').map(|side| evaluate(side).filter(|it| *it >= 0.0 && !side.contains('.')));
+    let value = sides.next()??;
+    sides.all(|side| side == Some(value)).then_some(Numeral { value, decimals: 0 })
+}
+
+/// The value of a sum of products, such as `2 * (500 + 1)`.
 pub fn evaluate(formula: &str) -> Option<f64> {
+    const LONGEST: usize = 200;
+    let mut formula = Some(formula).filter(|it| it.len() <= LONGEST)?.to_owned();
+    while let Some(group) =
+        pattern!(r"(?:^|[-+*(])\s*(\(([^()]*)\))\s*(?:$|[-+*)])").captures(&formula)
+    {
+        let (range, value) =
+            (group.get(1)?.range(), sum_of_products(&group[2]).filter(|it| *it >= 0.0)?);
+        formula.replace_range(range, &value.to_string());
+    }
+    sum_of_products(&formula)
+}
+
+fn sum_of_products(formula: &str) -> Option<f64> {
     let product = |term: &str| {
         let factors = term.split('*').map(|factor| Some(read(&tidy(factor))?.value));
         factors.product::<Option<f64>>()
@@ -62,13 +86,14 @@ pub fn evaluate(formula: &str) -> Option<f64> {
     formula.split('+').map(difference).sum()
 }
 
-/// Lower case, with a plain minus sign and without a unit.
+/// Lower case, with plain punctuation, and without a unit or the word "line".
 fn tidy(answer: &str) -> String {
-    let text = bare(answer).to_lowercase().replace('−', "-");
-    let unit = pattern!(
-        r"\s+(time|load|read|store|write|slot|byte|call|iteration)s?(\s+per\s+iteration)?$"
+    let text = plain_punctuation(bare(answer)).to_lowercase();
+    let label = pattern!(
+        r"(?x) ^ (?: (?:on|at)\s+ )? line \s* [:\#]? \s* | ^ \w+\.(?:c|cc|cpp|h): | ^ (?:exit\s+)? (?:code|status) \s+
+          | \s* (time|load|read|store|write|slot|byte|call|iteration)s? (\s+per\s+iteration|\s+in\s+(all|total))? $"
     );
-    unit.replace(&text, "").into_owned()
+    label.replace_all(&text, "").into_owned()
 }
 
 fn read(text: &str) -> Option<Numeral> {

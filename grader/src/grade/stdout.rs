@@ -1,13 +1,18 @@
 //! Predictions of what a program prints.
 
 use super::{Judgement, bare, number};
+use crate::text::plain_punctuation;
 
 /// How to say that nothing is printed.
 pub const NOTHING: &str = "nothing";
 
 /// White space is compared loosely, since a line of input cannot hold it all. Letter case matters.
 pub fn judge(printed: &str, answer: &str) -> Judgement {
-    let same = |answer: &str| answer.split_whitespace().eq(printed.split_whitespace());
+    let plain = plain_punctuation(printed);
+    let is_like =
+        |answer: &str| plain_punctuation(answer).split_whitespace().eq(plain.split_whitespace());
+    // A phone makes one long dash of two hyphens.
+    let same = |answer: &str| is_like(answer) || is_like(&answer.replace(['–', '—'], "--"));
     let unescaped = unquoted(answer.trim()).replace("\\n", "\n").replace("\\t", "\t");
     let says_nothing =
         || [NOTHING, "(nothing)", "no output"].contains(&&*bare(answer).to_lowercase());
@@ -26,7 +31,8 @@ pub fn judge(printed: &str, answer: &str) -> Judgement {
 fn is_same_integer(printed: &str, answer: &str) -> bool {
     // Past 2^53 a floating-point comparison could not tell neighbours apart.
     let is_plain = |number: &i128| number.to_string() == printed && number.abs() < 1 << 53;
-    let digits: String = answer.to_lowercase().matches(|c| !",_ ".contains(c)).collect();
+    let digits: String =
+        plain_punctuation(answer).to_lowercase().matches(|c| !",_ ".contains(c)).collect();
     let is_respelled = digits.trim() == printed || digits.trim().starts_with("0x");
     let is_equal = |number| number::judge_count(number, answer) == Judgement::Correct;
     is_respelled
@@ -34,7 +40,7 @@ fn is_same_integer(printed: &str, answer: &str) -> bool {
 }
 
 fn unquoted(text: &str) -> &str {
-    let pairs = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”')];
+    let pairs = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
     let inner = |&(open, close): &(char, char)| text.strip_prefix(open)?.strip_suffix(close);
     pairs.iter().find_map(inner).unwrap_or(text)
 }

@@ -227,7 +227,7 @@ fn every_kind_of_undefined_behaviour_can_be_given() {
 }
 
 #[test]
-fn an_author_may_write_a_formula_and_a_learner_may_not() {
+fn anybody_may_write_a_formula() {
     let key = Key::Prediction(Value::Count(999));
     check(
         |text| key.judge_expectation(text),
@@ -235,7 +235,7 @@ fn an_author_may_write_a_formula_and_a_learner_may_not() {
         &["2*500"],
         &["n"],
     );
-    check(|text| key.judge(text), &[], &[], &["2 * 500 - 1"]);
+    check(|text| key.judge(text), &["2 * 500 - 1"], &["2 * 500"], &["2 * n - 1"]);
 }
 
 fn choice(conditions: &[(&str, &str)], several: bool) -> Result<ChoiceKey, String> {
@@ -307,4 +307,31 @@ fn fuzz_no_text_is_the_answer_to_two_counts() {
         );
         Ok(())
     });
+}
+
+#[test]
+fn ordinary_typing_is_read() {
+    let term = |vocabulary, name: &str| Value::Term(vocabulary, name.into());
+    let cases: [(Value, &[&str]); _] = [
+        (Value::Stdout("can't: -5\n".into()), &["can’t: −5", "can’t:\u{a0}–5"]),
+        (Value::Stdout("\"a\" -- b...\n".into()), &["“a” — b…"]),
+        (Value::Stdout("-5\n".into()), &["–5"]),
+        (Value::Count(10), &["line 10", "On line 10.", "subject.c:10", "１０"]),
+        (Value::Count(301), &["300+1", "3 × 100 + 1", "3x100+1", "2 * (150 + 1) - 1 = 301 loads"]),
+        (
+            term(term::STATUSES, "signal"),
+            &["segfault", "SIGSEGV", "Segmentation fault", "It crashes."],
+        ),
+        (term(term::STATUSES, "timeout"), &["infinite loop", "An infinite loop", "it never ends"]),
+        (term(term::UNDEFINED_BEHAVIOURS, "use-after-free"), &["heap-use-after-free"]),
+        (term(term::UNDEFINED_BEHAVIOURS, "dangling-stack"), &["stack-use-after-scope"]),
+    ];
+    for (value, answers) in cases {
+        for answer in answers {
+            assert_eq!(value.judge(answer), Judgement::Correct, "{answer}");
+        }
+    }
+    for unclear in ["3-5", "300+1 = 300", "300 or 301", "n + 1", "3(1)"] {
+        assert!(matches!(Value::Count(301).judge(unclear), Judgement::Invalid(_)), "{unclear}");
+    }
 }

@@ -6,7 +6,7 @@
 
 use super::{Bench, Exhibit, Graded, Judgement, Posed, Run, form};
 use crate::course::Witness;
-use crate::text::pattern;
+use crate::text::{pattern, plain_punctuation};
 use anyhow::Result;
 use asif_jit::Job;
 use asif_jit::checking::{Checked, Kind};
@@ -15,7 +15,11 @@ use asif_jit::why::{Behaviour, WITHOUT_RESTRICT};
 
 /// An answer without what people put around a call.
 pub fn call(answer: &str) -> String {
-    answer.trim().trim_matches('`').trim_end_matches([';', ' ']).replace('\n', " ")
+    plain_punctuation(answer)
+        .trim()
+        .trim_matches('`')
+        .trim_end_matches([';', ' '])
+        .replace('\n', " ")
 }
 
 pub fn flaw(posed: Posed, task: &Witness, answer: &str) -> Result<Option<Graded>> {
@@ -44,7 +48,7 @@ pub fn grade(posed: Posed, task: &Witness, answer: &str) -> Result<Graded> {
         return Ok(flaw);
     }
     let (call, authors) = (call(answer), posed.bench);
-    let bench = if call == task.call { authors } else { authors.for_answers() };
+    let bench = if answer == task.call { authors } else { authors.for_answers() };
     let [against, own] = builds(posed, task, &call).map(|job| bench.run(job));
     let runs = [against?, own?];
     let [model, _] = builds(posed, task, &task.call);

@@ -43,7 +43,8 @@ impl Lab {
             Ok(variants) => variants,
             Err(fault) => return Audit { faults: vec![fault], ..Audit::default() },
         };
-        let mut audit = Audit { variants: variants.len(), ..Audit::default() };
+        let faults = exercise.unfilled_braces();
+        let mut audit = Audit { variants: variants.len(), faults, ..Audit::default() };
         let mut reported = HashSet::new();
         for (index, question) in variants[0].questions.iter().enumerate() {
             let mut answers = Vec::new();
@@ -53,7 +54,9 @@ impl Lab {
                     Ok(answer) if answers.contains(&answer) => {}
                     Ok(answer) => answers.push(answer),
                     Err(slip) => {
-                        let is_new = reported.insert(slip.get_ref().clone());
+                        let said = slip.get_ref();
+                        let cause = said.find("\nerror").map_or(&**said, |at| &said[at..]);
+                        let is_new = reported.insert(cause.trim().to_owned());
                         let subject = format!("question `{}` of ", question.id);
                         audit
                             .faults

@@ -5,9 +5,9 @@
 
 use super::clock::{Clock, Review, local_time};
 use crate::course::quiz::{Entry, split_name};
-use crate::course::{Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
+use crate::course::{Choice, Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
 use crate::grade::picks;
-use crate::text::counted;
+use crate::text::{counted, pattern};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -117,10 +117,27 @@ fn shuffled(question: &Question, by: Option<(u64, &String)>) -> (Question, Vec<u
     let Kind::Choice { options, .. } = &mut shown.kind else { return (shown, Vec::new()) };
     let mut order: Vec<_> = (0..options.len()).collect();
     if let Some((seed, name)) = by {
-        order.sort_by_cached_key(|index| lot(&format!("{seed}/{name}/{index}")));
+        order[..movable(options)]
+            .sort_by_cached_key(|index| lot(&format!("{seed}/{name}/{index}")));
     }
     *options = order.iter().map(|&index| options[index].clone()).collect();
     (shown, order)
+}
+
+/// How many of the options, from the first, can change places. Those like "None of the above" stay
+/// at the end. If one stands elsewhere, or names others by letter, they all stay.
+fn movable(options: &[Choice]) -> usize {
+    let is_about_others = |option: &&Choice| {
+        pattern!(r"(?i)\b(?:the|listed) (?:above|below)\W*$|\b(?:of these|the others|(?:of the )?other options|something else)\W*$")
+            .is_match(&option.text)
+    };
+    let by_letter = pattern!(
+        r"(?i)^(?:both |either |neither |only |options? )*\(?[a-h]\)?(?:, \(?[a-h]\)?)*,? (?:and|or|nor) \(?[a-h]\)?\W*$"
+    );
+    let movable = options.len() - options.iter().rev().take_while(is_about_others).count();
+    let is_bound =
+        options[..movable].iter().any(|it| is_about_others(&it) || by_letter.is_match(&it.text));
+    if is_bound { 0 } else { movable }
 }
 
 /// What a student should know before starting, a sentence at a time.
@@ -162,7 +179,7 @@ pub fn rules(quiz: &Quiz, clock: &Clock) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::{Choice, Truth};
+    use crate::course::Truth;
 
     fn tally<T: Ord>(outcomes: impl Iterator<Item = T>) -> Vec<u32> {
         let mut counts = BTreeMap::new();
@@ -185,6 +202,22 @@ mod tests {
         let counts = tally((0..6000).map(order));
         assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
         assert_eq!([0, 1, 2].map(order), [[1, 2, 0], [1, 2, 0], [1, 0, 2]], "in every release");
+    }
+
+    #[test]
+    fn an_option_about_the_others_keeps_its_place() {
+        let count = |texts: &[&str]| {
+            let option = |text: &&str| Choice {
+                text: text.to_string(),
+                truth: Truth::Stated(false),
+                why: None,
+            };
+            movable(&texts.iter().map(option).collect::<Vec<_>>())
+        };
+        assert_eq!(count(&["Above the loop", "In it", "All of these", "None of the above."]), 2);
+        assert_eq!(count(&["1", "2", "Both of the above", "3"]), 0);
+        assert_eq!(count(&["1", "2", "Both (a) and (b)"]), 0);
+        assert_eq!(count(&["`a` and `b`", "None of them runs", "Neither"]), 3);
     }
 
     #[test]

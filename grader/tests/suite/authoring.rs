@@ -47,6 +47,8 @@ pub fn trials() -> Vec<Trial> {
         an_answer_must_hold_still,
         a_quiz_must_name_real_questions,
         orphans_are_reported,
+        text_that_would_be_garbled_is_a_fault,
+        a_quiz_only_exercise_can_be_tried,
         everything_that_lab_new_makes_works,
         the_published_schemas_are_current,
     ];
@@ -127,6 +129,31 @@ fn an_answer_must_hold_still() {
     }
 }
 
+fn text_that_would_be_garbled_is_a_fault() {
+    for (braces, why) in
+        [("{{#asm subject.c}}", "only in a chapter"), ("{{n * 4}}", "no arithmetic")]
+    {
+        let desk = Desk::with_course();
+        desk.edit(MANIFEST, "What is printed?", &format!("What is `{{{{0}}}}` or {braces}?"));
+        desk.asif(&["lab", "check"])
+            .exits(1)
+            .prints("1 fault")
+            .complains(why)
+            .complains("exercise.toml:31");
+    }
+    let desk = Desk::with_course();
+    desk.write(
+        "course/quizzes/q.toml",
+        b"version = 1\nid = 'q'\ntitle = 'Contr\xf4le'\n[[questions]]\npool = ['total/slots']",
+    );
+    desk.asif(&["lab", "check"]).exits(1).complains("q.toml: line 3 is not UTF-8");
+}
+
+fn a_quiz_only_exercise_can_be_tried() {
+    let answer = "int hours(int day, int usual) { return usual; }";
+    Desk::new().asif(&["answer", "machine-weekday", "fix", answer]).exits(1).prints("Incorrect");
+}
+
 fn orphans_are_reported() {
     let desk = Desk::with_course();
     desk.asif(&["lab", "new", "quizzes/mid/spare"]).exits(0);
@@ -149,9 +176,10 @@ fn everything_that_lab_new_makes_works() {
     }
     desk.asif(&["lab", "new", "mid", "--kind", "quiz"]).exits(0);
     desk.asif(&["lab", "check"]).exits(0).prints("3 questions").prints("Checked 4 exercises");
-    // What is reserved for a quiz cannot be studied.
+    // What is reserved for a quiz can be tried by its author, and cannot be studied.
     desk.asif(&["list"]).prints("total").withholds("a-choice");
-    desk.asif(&["answer", "a-choice", "where", "b"]).exits(2);
+    desk.asif(&["answer", "a-choice", "where", "b"]).exits(0);
+    desk.asif(&["study", "a-choice"]).exits(2);
     desk.asif(&["lab", "new", "total"]).exits(2).complains("already has");
     desk.asif(&["lab", "new", "../out"]).exits(2).complains("CHAPTER/NAME");
 }

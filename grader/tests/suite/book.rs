@@ -37,6 +37,7 @@ pub fn trials() -> Vec<Trial> {
         directives_become_measured_text,
         a_profile_ranks_remarks_and_draws_a_curve,
         a_faulty_directive_is_placed,
+        the_search_knows_no_answer,
         the_preprocessor_speaks_mdbooks_protocol,
     ]
 }
@@ -108,6 +109,20 @@ int main(void) { rare(); for (int i = 0; i < 3; i++) often(); }
     assert!(!page.contains("`big` remains"));
     let outcome = desk.edit(CHAPTER_PATH, ": 1 2", ": 3").asif(&["lab", "check"]);
     outcome.exits(1).complains("`3` is not a number of variables from 0 to 2");
+}
+
+fn the_search_knows_no_answer() {
+    let desk = desk_with_book();
+    desk.asif(&["book", "build", "--out", "site"]).exits(0);
+    let mut names = std::fs::read_dir(desk.path("site")).unwrap().map(|it| it.unwrap().file_name());
+    let index = names.find(|name| name.to_string_lossy().starts_with("searchindex")).unwrap();
+    let (index, page) =
+        (desk.read(&format!("site/{}", index.display())), desk.read("site/one.html"));
+    assert!(index.contains("How many slots"));
+    for secret in ["aardvark", "chinchilla", "elephant"] {
+        assert!(page.contains(secret) && !index.contains(secret), "{secret}");
+    }
+    assert!(page.contains("<summary>Hint 1</summary><p>Nothing is hoisted"));
 }
 
 fn a_faulty_directive_is_placed() {

@@ -66,7 +66,14 @@ pub fn trials() -> Vec<Trial> {
             assert!(reply["misconception"].as_str().unwrap().starts_with(misconception), "{reply}");
         })
     });
-    cases.into_iter().chain(trials![nothing_is_invented, the_answer_is_not_given_away]).collect()
+    let others = trials![
+        nothing_is_invented,
+        the_answer_is_not_given_away,
+        a_coincidence_is_no_belief,
+        a_count_of_the_wrong_span_is_named,
+        a_listing_waits_for_the_question_that_asks_for_it,
+    ];
+    cases.into_iter().chain(others).collect()
 }
 
 fn desk(flags: &str, fact: &str) -> Desk {
@@ -78,6 +85,55 @@ fn desk(flags: &str, fact: &str) -> Desk {
 fn nothing_is_invented() {
     let reply = desk("-O2", "fill.loads[*step]").grades("42", "incorrect", "").json();
     assert_eq!([&reply["message"], &reply["misconception"]], [&serde_json::Value::Null; 2]);
+}
+
+fn a_coincidence_is_no_belief() {
+    let desk = Desk::new();
+    let answer = |words: &str| {
+        desk.asif(&[&["answer", "--json"], &words.split(' ').collect::<Vec<_>>()[..]].concat())
+    };
+    answer("vanish-remarks moved 1")
+        .prints("`*collected` could not be the same memory as `a->fee`")
+        .prints("store on line 6");
+    for words in [
+        "vanish-remarks cured a,b",
+        "vanish-across-a-call constant 1",
+        "slots-optimized-out rate optimized-out",
+        "static-every-time stores 1",
+    ] {
+        let outcome = answer(words);
+        assert!(
+            outcome.exits(1).withholds("would be right").json()["misconception"].is_null(),
+            "{words}"
+        );
+    }
+    answer("slots-optimized-out rate stack").prints("would be right");
+}
+
+fn a_count_of_the_wrong_span_is_named() {
+    let subject = "int sum(const int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i] * a[i + 1] * a[i + 2]; return s; }";
+    let driver = "int sum(const int *, int); int a[99]; int main(void) { for (int i = 0; i < 5; i++) sum(a, 70); }";
+    for (fact, answer, slip, words) in [
+        ("sum.loads[a[i]]", "70", "per-call", "for one call of `sum`"),
+        ("sum.loads[a[i]]", "1", "per-iteration", "for one iteration"),
+        ("sum.loop[1].iterations", "70", "per-call", "asks for the whole run"),
+        ("sum.loop[1].stores_per_iteration", "700", "whole-run", "asks for one iteration"),
+    ] {
+        let manifest = format!("[[questions]]\nid = 'q'\nask = '?'\nmeasure = '{fact}'");
+        let desk = Desk::with_exercise(&manifest, &[("subject.c", subject), ("driver.c", driver)]);
+        assert_eq!(desk.grades(answer, "incorrect", words).json()["misconception"], slip);
+    }
+}
+
+fn a_listing_waits_for_the_question_that_asks_for_it() {
+    let desk = Desk::new();
+    let answer = |question, text| desk.asif(&["answer", "ub-overflow-check", question, text]);
+    answer("output", "1 1")
+        .exits(1)
+        .withholds(" 2  return x + ")
+        .prints("once question 1 is settled");
+    answer("code", "xor eax, eax").exits(0);
+    answer("output", "1 1").exits(1).prints(" 2  return x + ").withholds("is settled");
 }
 
 fn the_answer_is_not_given_away() {

@@ -19,6 +19,33 @@ pub struct Remark {
     pub licence: Option<Licence>,
     /// How often the code ran in the profile, when there is one.
     pub hotness: Option<u64>,
+    /// The instruction that it is about, unless it is about a whole function or global.
+    #[serde(default)]
+    pub subject: Option<Cited>,
+    /// What stood in the way of a pass that missed.
+    #[serde(default)]
+    pub blocker: Option<Cited>,
+}
+
+/// An instruction that a remark speaks of.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cited {
+    pub kind: CitedKind,
+    /// Its source, or its variable's name.
+    pub text: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum CitedKind {
+    Load,
+    /// A fill or a copy too.
+    Store,
+    Slot,
+    Call,
+    Other,
 }
 
 impl fmt::Display for Remark {

@@ -7,7 +7,7 @@
 use super::{Context, Program};
 use crate::flags::Flags;
 use crate::ir::{Cause, Function, Instruction, Op, Origin, Symbol, Type, Value};
-use crate::measurement::{AliasReason, Licence, Remark, RemarkKind};
+use crate::measurement::{AliasReason, Cited, CitedKind, Licence, Remark, RemarkKind};
 use crate::source::{SourceMap, Span};
 use cranelift_entity::EntityRef;
 use regex_lite::Regex;
@@ -31,6 +31,8 @@ pub struct Remarks<'a> {
     patterns: [Option<Regex>; 2],
     pass: Cell<&'static str>,
     wanted: Cell<[bool; 2]>,
+    /// The one that the message now being written has named.
+    blocker: Cell<Option<Cited>>,
     pub(super) records: RefCell<Vec<Record>>,
     /// Where among the records each pass's standing miss about an instruction is.
     misses: RefCell<FxHashMap<(&'static str, Symbol, Value), usize>>,
@@ -45,6 +47,7 @@ impl<'a> Remarks<'a> {
             patterns,
             pass: Cell::new(""),
             wanted: Cell::default(),
+            blocker: Cell::default(),
             records: RefCell::default(),
             misses: RefCell::default(),
         }
@@ -128,7 +131,7 @@ impl Context<'_> {
         let is_built_in = self.remarks.sources.files[global.span.file].built_in;
         if self.wants(RemarkKind::Passed) && !is_built_in && !global.name.starts_with('.') {
             let message = message(&format!("`{}`", global.name));
-            self.record(RemarkKind::Passed, None, symbol, Origin::user(global.span), message);
+            self.record(RemarkKind::Passed, None, symbol, Origin::user(global.span), message, None);
         }
     }
 
@@ -200,6 +203,7 @@ impl Context<'_> {
         verb: &str,
         reason: AliasReason,
     ) -> String {
+        self.remarks.blocker.set(Some(self.cite(function, blocker)));
         let blocker = self.describe(function, blocker);
         match reason {
             AliasReason::Call => format!("{blocker} may {verb} it"),
@@ -208,6 +212,23 @@ impl Context<'_> {
             AliasReason::SameAddress | AliasReason::Overlap => format!("{blocker} {verb}s it"),
             _ => format!("{blocker} may alias it ({})", reason.explanation()),
         }
+    }
+
+    fn cite(&self, function: &Function, instruction: Value) -> Cited {
+        let Instruction { op, origin, .. } = &function[instruction];
+        let kind = match op {
+            Op::Load { .. } => CitedKind::Load,
+            Op::Store { .. } | Op::MemSet { .. } | Op::MemCopy { .. } => CitedKind::Store,
+            Op::Alloca { .. } => CitedKind::Slot,
+            Op::Call(_) => CitedKind::Call,
+            _ => CitedKind::Other,
+        };
+        let sources = self.remarks.sources;
+        let text = match *op {
+            Op::Alloca { variable: Some(id), .. } => function.variables[id].name.to_string(),
+            _ => self.quote_span(origin.span).trim_matches('`').to_owned(),
+        };
+        Cited { kind, text, line: sources.line(origin.span) }
     }
 
     fn quote_span(&self, span: Span) -> String {
@@ -236,7 +257,8 @@ impl Context<'_> {
         if self.wants(kind) {
             let message = message(&self.quote(function, instruction));
             let origin = function[instruction].origin.clone();
-            self.record(kind, licence, function.symbol, origin, message);
+            let subject = Some(self.cite(function, instruction));
+            self.record(kind, licence, function.symbol, origin, message, subject);
         }
     }
 
@@ -247,6 +269,7 @@ impl Context<'_> {
         function: Symbol,
         origin: Origin,
         message: String,
+        subject: Option<Cited>,
     ) {
         let remark = Remark {
             pass: self.remarks.pass.get().into(),
@@ -256,6 +279,8 @@ impl Context<'_> {
             message,
             licence,
             hotness: None,
+            subject,
+            blocker: self.remarks.blocker.take(),
         };
         self.remarks.records.borrow_mut().push(Record { remark, function, origin });
     }

@@ -14,6 +14,9 @@ pub struct Instruction {
     pub operands: Vec<Operand>,
     /// Whether it claims two widths for one operand, as `movq %edi, %eax` does.
     pub contradicts_itself: bool,
+    pub syntax: Syntax,
+    /// Whether it is all in capitals, so that the case of a name in it says nothing.
+    pub is_in_capitals: bool,
 }
 
 /// An instruction cut into its parts, in lower case.
@@ -66,6 +69,14 @@ pub fn marked_syntax(text: &str) -> Option<Syntax> {
     }
 }
 
+/// Gives a symbol the case that it has in `text`: `Count` and `count` are two variables.
+fn restore_case(name: &mut String, text: &str) {
+    let mut words = pattern!(r"[\w.]+").find_iter(text).skip(1).map(|word| word.as_str());
+    if let Some(written) = words.find(|word| word.to_lowercase() == *name) {
+        *name = written.to_owned();
+    }
+}
+
 impl Instruction {
     /// `context` is the syntax of the rest of the answer, for a line that does not show its own.
     pub fn parse(text: &str, context: Option<Syntax>) -> Result<Instruction, String> {
@@ -83,6 +94,7 @@ impl Instruction {
             let count = counted(operands.len(), "operand");
             return Err(format!("In `{shown}`, `{}` cannot take {count}.", words.mnemonic));
         }
+        operands.iter_mut().filter_map(Operand::name_mut).for_each(|name| restore_case(name, text));
         if syntax == Syntax::Intel {
             operands.reverse();
         }
@@ -92,6 +104,8 @@ impl Instruction {
             mnemonic: mnemonic.name.clone(),
             operands,
             contradicts_itself: false,
+            syntax,
+            is_in_capitals: !text.contains(char::is_lowercase),
         };
         instruction.spell_out();
         instruction.settle_widths(&mnemonic);

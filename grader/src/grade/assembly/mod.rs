@@ -8,6 +8,7 @@
 //! Text that is not x86-64 at all is invalid. Text that names real things in a wrong arrangement,
 //! even one that an assembler would refuse, is incorrect.
 
+mod disassembly;
 mod flow;
 mod instruction;
 mod mnemonic;
@@ -21,7 +22,7 @@ mod tests;
 use super::Judgement;
 use crate::text::counted;
 use asif_jit::measurement::ListedInstruction;
-use operand::{Memory, Operand, not_an_operand};
+use operand::{Memory, Operand, Syntax, not_an_operand};
 use register::Register;
 use statements::Program;
 use std::fmt;
@@ -68,10 +69,8 @@ impl Assembly {
             given.extend(final_return.cloned());
         }
         let same_length = given.len() == measured.len();
-        let mismatch = shape::compare(&self.program, &answer).and_then(|()| match same_length {
-            true => flow::compare(&self.program, &self.handed_over, &answer),
-            false => Ok(()),
-        });
+        let mismatch =
+            self.compare(&answer).map_err(|found| self.reversal(&answer, &found).unwrap_or(found));
         let length = format!("The function has {}.", counted(measured.len(), "instruction"));
         Judgement::Incorrect(Some(match mismatch {
             Ok(()) if same_length => return Judgement::Correct,
@@ -85,6 +84,43 @@ impl Assembly {
         }))
     }
 
+    fn compare(&self, answer: &Program) -> Result<(), Mismatch> {
+        shape::compare(&self.program, answer)?;
+        if answer.instructions.len() != self.program.instructions.len() {
+            return Ok(());
+        }
+        flow::compare(&self.program, &self.handed_over, answer)
+    }
+
+    /// The first instruction that is wrong, if turning operands round makes the whole answer right:
+    /// those of one instruction, or of all.
+    fn reversal(&self, answer: &Program, Mismatch(wrong, _): &Mismatch) -> Option<Mismatch> {
+        let count =
+            Some(answer.instructions.len()).filter(|it| *it == self.program.instructions.len())?;
+        let mends = |turned: &std::ops::Range<usize>| {
+            let mut answer = answer.clone();
+            answer.instructions[turned.clone()].iter_mut().for_each(|it| it.operands.reverse());
+            // Widths were settled for the other order.
+            answer.instructions[turned.clone()]
+                .iter_mut()
+                .for_each(|it| it.contradicts_itself = false);
+            self.compare(&answer).is_ok()
+        };
+        let turned = [*wrong..wrong + 1, 0..count].into_iter().find(mends)?;
+        let first = turned.into_iter().find(|&at| answer.instructions[at].operands.len() > 1)?;
+        Some(Mismatch(
+            first,
+            match answer.instructions[first].syntax {
+                Syntax::Att => {
+                    "has its operands reversed: in AT&T syntax the destination comes last"
+                }
+                Syntax::Intel => {
+                    "has its operands reversed: in Intel syntax the destination comes first"
+                }
+            },
+        ))
+    }
+
     /// A bare word is taken for a variable only if the code has one of that name. Otherwise it is a
     /// mistyped register or prose, as in `not sure`.
     fn read(&self, answer: &str) -> Result<Program, String> {
@@ -93,7 +129,9 @@ impl Assembly {
             for operand in &instruction.operands {
                 if let Operand::Memory(Memory { address, is_bare: true, .. }) = operand
                     && let Some(word) = &address.symbol
-                    && !known.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
+                    && !known
+                        .split(|c: char| !c.is_alphanumeric() && c != '_')
+                        .any(|it| [it, &format!("_{it}")].contains(&word.to_lowercase().as_str()))
                 {
                     return Err(format!("In `{}`, {}.", instruction.text, not_an_operand(word)));
                 }

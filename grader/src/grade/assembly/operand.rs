@@ -64,6 +64,17 @@ impl Operand {
         }
     }
 
+    /// The symbol or the label that it names.
+    pub fn name_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Operand::Register(_) => None,
+            Operand::Immediate(sum) | Operand::Memory(Memory { address: sum, .. }) => {
+                sum.symbol.as_mut()
+            }
+            Operand::Target(name) => Some(name),
+        }
+    }
+
     pub fn register(&self) -> Option<Register> {
         if let Operand::Register(register) = self { Some(*register) } else { None }
     }
@@ -85,6 +96,7 @@ fn memory(text: &str) -> Result<Memory, String> {
                  (?<outer> [^\[\]()]* )
                  (?: \[ \s* (?: rel\s )? (?<intel> [^\[\]()]+ ) \]  |  \( (?<att> [^\[\]()]+ ) \) )? $"
     );
+    let text = &without_grouping(text);
     let parts = form.captures(text).ok_or_else(|| not_an_operand(text))?;
     let part = |name| parts.name(name).map(|found| found.as_str().trim());
     let outer = part("outer").filter(|outer| !outer.is_empty());
@@ -108,8 +120,18 @@ fn memory(text: &str) -> Result<Memory, String> {
         _ => 16,
     });
     let segment = part("segment").filter(|name| *name != "ds").map(str::to_owned);
-    let is_bare = outer == Some(text);
+    let is_bare = outer == Some(text.as_str());
     Ok(Memory { segment, address, width, is_bare })
+}
+
+/// An Intel address without the parentheses that change nothing, as in `[rsi+(rdi*4)+3]`.
+fn without_grouping(text: &str) -> String {
+    let idle = pattern!(r"([\[(+]\s*)\(([^()]*)\)(\s*[-+)\]])|(-\s*)\(([^()+-]*)\)(\s*[-+)\]])");
+    let mut text = text.to_owned();
+    for _ in 0..4 {
+        text = idle.replace_all(&text, "$1$2$3$4$5$6").into_owned();
+    }
+    text
 }
 
 impl Sum {

@@ -2,7 +2,7 @@
 
 use super::Mismatch;
 use super::instruction::Instruction;
-use super::operand::{Operand, Sum};
+use super::operand::{Memory, Operand, Sum};
 use super::register::Register;
 use super::statements::Program;
 use crate::text::pattern;
@@ -10,9 +10,12 @@ use crate::text::pattern;
 const WRONG_WIDTH: &str = "has the wrong width";
 const WRONG_OPERANDS: &str = "is the right operation on other operands";
 
+const UNSCALED: &str = "counts in elements, but an address counts in bytes";
+
 /// Compares as many instructions as both have.
 pub fn compare(measured: &Program, answer: &Program) -> Result<(), Mismatch> {
-    let mut comparison = Comparison { measured, answer, local_names: Vec::new() };
+    let mut comparison =
+        Comparison { measured, answer, ignores_case: false, local_names: Vec::new() };
     let shared = measured.instructions.len().min(answer.instructions.len());
     (0..shared)
         .try_for_each(|index| comparison.instruction(index).map_err(|why| Mismatch(index, why)))
@@ -21,6 +24,8 @@ pub fn compare(measured: &Program, answer: &Program) -> Result<(), Mismatch> {
 struct Comparison<'a> {
     measured: &'a Program,
     answer: &'a Program,
+    /// For the instruction now being compared.
+    ignores_case: bool,
     /// The compiler's own names, such as `.L2` and `.LC0`, with what the answer calls each.
     local_names: Vec<(&'a str, &'a str)>,
 }
@@ -28,6 +33,7 @@ struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     fn instruction(&mut self, index: usize) -> Result<(), &'static str> {
         let (real, given) = (&self.measured.instructions[index], &self.answer.instructions[index]);
+        self.ignores_case = given.is_in_capitals;
         let is_same_operation = (real.locked, &real.mnemonic) == (given.locked, &given.mnemonic);
         require(is_same_operation, "is not the operation that comes there")?;
         require(real.operands.len() == given.operands.len(), WRONG_OPERANDS)?;
@@ -42,9 +48,10 @@ impl<'a> Comparison<'a> {
                     require(is_same, "has the wrong constant")?;
                 }
                 (Operand::Memory(real), Operand::Memory(given)) => {
+                    let is_unscaled = is_unscaled(real, given);
                     let is_same = real.segment == given.segment
                         && self.same_address(&real.address, &given.address);
-                    require(is_same, "has the wrong address")?;
+                    require(is_same, if is_unscaled { UNSCALED } else { "has the wrong address" })?;
                     require(real.width.zip(given.width).is_none_or(|(a, b)| a == b), WRONG_WIDTH)?;
                 }
                 (Operand::Target(real), Operand::Target(given)) => {
@@ -76,9 +83,20 @@ impl<'a> Comparison<'a> {
                 (given.starts_with('.') || !self.is_measured_symbol(given))
                     && self.renames(real, given)
             }
-            (Some(real), Some(given)) => real == given || is_static_local(real, given),
+            (Some(real), Some(given)) => {
+                let own_name = local_name(real).filter(|_| real != given);
+                self.names(real, given)
+                    || own_name.is_some_and(|it| self.names(&it, &unnumbered(given)))
+            }
             (real, given) => real == given,
         }
+    }
+
+    /// On macOS every symbol begins with an underscore.
+    fn names(&self, real: &str, given: &str) -> bool {
+        let is_same =
+            |given: &str| given == real || (self.ignores_case && given == real.to_uppercase());
+        is_same(given) || given.strip_prefix('_').is_some_and(is_same)
     }
 
     fn is_measured_symbol(&self, name: &str) -> bool {
@@ -90,13 +108,14 @@ impl<'a> Comparison<'a> {
 
     fn same_target(&mut self, index: usize, real: &'a str, given: &'a str) -> bool {
         match (self.measured.destination(index), self.answer.destination(index)) {
-            (None, _) => real == given,
+            (None, _) => self.names(real, given),
             (Some(real), Some(given)) => real == given,
             // `F.asm` has no labels, so an answer need not define them. A bare name after `jmp`,
             // though, is a tail call.
             (Some(_), None) => {
                 let is_conditional = self.answer.instructions[index].mnemonic != "jmp";
-                let is_label = is_conditional || pattern!(r"^(\.|l[0-9])").is_match(given);
+                let is_label =
+                    is_conditional || pattern!(r"(?i)^(\.|l[0-9]|lbb[0-9])").is_match(given);
                 is_label && self.renames(real, given)
             }
         }
@@ -105,14 +124,34 @@ impl<'a> Comparison<'a> {
     /// Whether `given` stands for `real` everywhere so far, and for nothing else.
     fn renames(&mut self, real: &'a str, given: &'a str) -> bool {
         self.local_names.push((real, given));
-        self.local_names.iter().all(|&(one, other)| (one == real) == (other == given))
+        self.local_names
+            .iter()
+            .all(|&(one, other)| (one == real) == other.eq_ignore_ascii_case(given))
     }
 }
 
 /// What asif and clang call `f.count` is `count.0` to gcc, and `count` to its author.
-fn is_static_local(real: &str, given: &str) -> bool {
-    let unnumbered = |name| pattern!(r"\.[0-9]+$").replace(name, "");
-    unnumbered(real).split_once('.').is_some_and(|(_, own)| own == unnumbered(given))
+fn local_name(real: &str) -> Option<String> {
+    unnumbered(real).split_once('.').map(|(_, own)| own.to_owned())
+}
+
+fn unnumbered(name: &str) -> String {
+    pattern!(r"\.[0-9]+$").replace(name, "").into_owned()
+}
+
+/// Whether `given` is the address that `real` would be if the elements that it reaches were bytes.
+fn is_unscaled(real: &Memory, given: &Memory) -> bool {
+    let Some(size) = real.width.map(i128::from).filter(|&size| size > 1) else { return false };
+    let scales = |sum: &Sum, unscale: bool| {
+        let scale = |term: &(Register, i128)| if unscale && term.1 == size { 1 } else { term.1 };
+        let mut scales: Vec<_> = sum.terms.iter().map(scale).collect();
+        scales.sort_unstable();
+        scales
+    };
+    let (real, given) = (&real.address, &given.address);
+    let offsets = [real.constant == given.constant, real.constant == given.constant * size];
+    let indices = [false, true].map(|unscale| scales(real, unscale) == scales(given, false));
+    offsets.contains(&true) && indices.contains(&true) && !(offsets[0] && indices[0])
 }
 
 fn require(holds: bool, problem: &'static str) -> Result<(), &'static str> {

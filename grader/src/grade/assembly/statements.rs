@@ -1,9 +1,11 @@
 //! Cuts an answer into instructions and labels, dropping comments and directives.
 
+use super::disassembly;
 use super::instruction::{Instruction, marked_syntax};
 use super::operand::{Operand, Syntax};
-use crate::text::pattern;
+use crate::text::{pattern, plain_punctuation};
 
+#[derive(Clone)]
 pub struct Program {
     pub instructions: Vec<Instruction>,
     /// Each label in lower case, with the index of the instruction that follows it.
@@ -12,7 +14,8 @@ pub struct Program {
 
 impl Program {
     pub fn parse(text: &str) -> Result<Program, String> {
-        let text = text.replace("\\n", "\n").replace("\\t", " ").replace('−', "-");
+        let text = plain_punctuation(text).replace("\\n", "\n").replace("\\t", " ");
+        let text = disassembly::as_source(&text).unwrap_or(Ok(text))?;
         let noise = pattern!(r"(?s:/\*.*?\*/)|(?:#|//)[^\r\n]*|(?m:^\s*```\w*\s*$)|`");
         let text = noise.replace_all(&text, " ");
         // Parentheses without a register in them, as in `area(int, int):`, are not AT&T's.
@@ -36,7 +39,7 @@ impl Program {
         context: Option<Syntax>,
         is_one_of_many: bool,
     ) -> Result<(), String> {
-        let line = pattern!(r"(?i)\block\s*;").replace_all(line, "lock ");
+        let line = pattern!(r"(?i)\b(lock|repz?)\s*;").replace_all(line, "$1 ");
         let mut may_be_comment = false;
         for statement in line.split(';') {
             let has_operand_list =
@@ -68,11 +71,11 @@ impl Program {
     pub fn destination(&self, from: usize) -> Option<usize> {
         let [Operand::Target(name)] = &self.instructions[from].operands[..] else { return None };
         let named = |name: &str| {
-            let labels = self.labels.iter().filter(|(label, _)| label == name);
+            let labels = self.labels.iter().filter(|(label, _)| *label == name.to_lowercase());
             labels.map(|&(_, index)| index).collect::<Vec<_>>().into_iter()
         };
         // `1f` and `1b` are the nearest `1:` forwards and backwards.
-        match pattern!("^([0-9]+)([fb])$").captures(name) {
+        match pattern!("^([0-9]+)([fb])$").captures(&name.to_lowercase()) {
             Some(local) if &local[2] == "f" => named(&local[1]).find(|&index| index > from),
             Some(local) => named(&local[1]).rfind(|&index| index <= from),
             None => named(name).next(),

@@ -364,3 +364,58 @@ fn fuzz_two_addresses_are_one_only_if_they_are_equal() {
         Ok(())
     });
 }
+
+#[test]
+fn pasted_and_autocorrected_text_is_read() {
+    let objdump = "area.o:     file format elf64-x86-64\n\nDisassembly of section .text:\n\n\
+                   0000000000000000 <area>:\n   0:\t8d 44 7e 03          \tlea    0x3(%rsi,%rdi,2),%eax\n   \
+                   4:\tc3                   \tret\n   5:\t66 66 2e 0f 1f 84 00 \tdata16 cs nopw 0x0(%rax,%rax,1)\n   \
+                   c:\t00 00 00 00 ";
+    let gdb = "Dump of assembler code for function area:\n=> 0x0000000000001140 <+0>:\tlea    eax,[rsi+rdi*2+0x3]\n   \
+               0x0000000000001144 <+4>:\tret\nEnd of assembler dump.";
+    let grouped = ["lea eax, [rsi+(rdi*2)+3]", "lea eax, [(rsi + (2×rdi)) + 4 – (1)]; rep; ret"];
+    check(AREA, &[objdump, gdb, grouped[0], grouped[1]], &["lea eax, [rsi+(rdi*4)+3]"]);
+    check("movq -8(%rdi), %rax; ret <- rax", &["mov rax, [rdi – 8]", "movq −8(%rdi), %rax"], &[]);
+
+    let code = ".L1: decl count(%rip); jne .L1; jmp send";
+    let linked = "1130:\tff 0d da 2e 00 00 \tdecl 0x2eda(%rip)  # 4010 <count>\n1136:\t75 f8 \tjne 1130 <f>\n\
+                  1138:\te9 f3 fe ff ff \tjmp 1030 <send@plt>";
+    let relocated = "0:\tff 0d 00 00 00 00 \tdecl 0x0(%rip)  # 6 <f+0x6>\n\t\t2: R_X86_64_PC32\tcount-0x4\n\
+                     6:\t75 f8 \tjne 0 <f>\n8:\te9 00 00 00 00 \tjmp d <f+0xd>\n\t\t9: R_X86_64_PLT32\tsend-0x4";
+    check(code, &[linked, relocated, "LBB0_1: decl _count(%rip); jne LBB0_1; jmp _send"], &[]);
+    let unlinked = measured("jmp send").judge("0:\te9 00 00 00 00 \tjmp 5 <f+0x5>");
+    assert!(matches!(unlinked, Judgement::Invalid(why) if why.contains("objdump -dr")));
+}
+
+#[test]
+fn a_symbol_keeps_its_case() {
+    let code = "movl Count(%rip), %edi; jmp send <- rdi";
+    let correct = ["mov edi, [Count]; JMP send", "MOV EDI, [COUNT]; JMP SEND"];
+    check(code, &correct, &["movl count(%rip), %edi; jmp send", "mov edi, [Count]; jmp Send"]);
+}
+
+#[test]
+fn common_slips_are_named() {
+    for (code, answer, slip) in [
+        (
+            "movl %edi, %eax; ret <- rax",
+            "movl %eax, %edi",
+            Some("in AT&T syntax the destination comes last"),
+        ),
+        (
+            "movl (%rdi), %eax; addl %esi, %eax; ret <- rax",
+            "mov [rdi], eax; add esi, eax",
+            Some("in Intel syntax"),
+        ),
+        ("movl 12(%rdi), %eax; ret <- rax", "movl 3(%rdi), %eax", Some("counts in elements")),
+        ("movq (%rdi,%rsi,8), %rax; ret <- rax", "mov rax, [rdi+rsi]", Some("counts in elements")),
+        ("movl 12(%rdi), %eax; ret <- rax", "movl 4(%rdi), %eax", None),
+        ("movl %edi, %eax; ret <- rax", "movl %esi, %eax", None),
+    ] {
+        let Judgement::Incorrect(Some(why)) = measured(code).judge(answer) else {
+            panic!("{answer}")
+        };
+        let is_named = why.contains("reversed") || why.contains("elements");
+        assert!(slip.map_or(!is_named, |slip| why.contains(slip)), "{answer}: {why}");
+    }
+}
