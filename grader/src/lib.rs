@@ -12,6 +12,7 @@ mod comparison;
 mod course;
 mod grade;
 mod gradebook;
+mod http;
 mod lab;
 mod parallel;
 mod quiz;

@@ -18,7 +18,7 @@ pub struct Tutor {
     pub course: Course,
     pub lab: Lab,
     pub seed: u64,
-    store: Store,
+    pub store: Store,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]

@@ -19,10 +19,11 @@ const INDENT = "    ";
 export class Editor {
     /**
      * @param {HTMLElement} element It holds a text area, and names the file in `data-file`.
-     * @param {{edited?(text: string): void, paused(): void}} listener
+     * @param {{edited?(text: string): void, paused(): void, open?(file: string): void}} listener
      */
     constructor(element, listener) {
         this.element = element;
+        this.listener = listener;
         this.area = /** @type {HTMLTextAreaElement} */ (element.querySelector("textarea"));
         this.gutter = make("div", "asif-numbers");
         this.copy = make("div", "asif-copy");
@@ -70,7 +71,7 @@ export class Editor {
         document.execCommand("insertText", false, text);
     }
 
-    /** @param {Note[]} notes Those about other files are only listed. */
+    /** @param {Note[]} notes Those about other files are listed, and lead there if that can be opened. */
     annotate(notes) {
         this.draw();
         const items = notes.map((note) => this.mark(note));
@@ -91,10 +92,13 @@ export class Editor {
         }
         const where = make("b", "", `${isOwn ? "Line" : `${file}, line`} ${line}, ${severity}: `);
         const words = message.split("`").map((part, at) => (at % 2 ? make("code", "", part) : part));
-        if (!isOwn) return make("p", `asif-${severity}`, where, ...words);
+        if (!isOwn && !this.listener.open) return make("p", `asif-${severity}`, where, ...words);
         const button = make("button", `asif-${severity}`, where, ...words);
         button.type = "button";
-        button.addEventListener("click", () => this.goTo(line));
+        button.addEventListener("click", () => {
+            if (!isOwn) this.listener.open?.(file);
+            if (file === this.element.dataset.file) this.goTo(line);
+        });
         return button;
     }
 

@@ -3,8 +3,8 @@
 import { colouredLines } from "./colour.js";
 import { all, complain, fill, find, stepFor, within } from "./dom.js";
 import { Links } from "./links.js";
-import { Latest, ask } from "./server.js";
-import { driveSteppers } from "./stepper.js";
+import { Latest, Outage, ask, whenBack } from "./server.js";
+import { Steppers } from "./stepper.js";
 
 /**
  * @typedef {object} Request
@@ -32,6 +32,11 @@ import { driveSteppers } from "./stepper.js";
  * @property {() => void} chose Called when a control has changed the request.
  * @property {(drawing: Drawing) => void} drew
  */
+
+/** How many drawings may be under way, so that a mended program does not wait for a slow one. */
+const LANES = 3;
+const SLOW_MILLISECONDS = 1000;
+const SLOW = "Still compiling and running. A program that does not end is stopped after some seconds.";
 
 const VIEWS = ["Code", "Passes", "Frame", "Graph", "Data", "Run"];
 const FLAGS = 'type="text" spellcheck="false" autocapitalize="off" list="asif-usual-flags"';
@@ -78,14 +83,16 @@ export class Inspector {
         this.element = element;
         this.request = request;
         this.host = host;
-        this.latest = new Latest();
+        this.latest = new Latest(LANES);
+        this.drawings = 0;
+        this.slow = 0;
         this.tabs = /** @type {HTMLButtonElement[]} */ (all(element, "[role=tab]"));
         this.panel = find(element, ".asif-panes");
         this.source = find(this.panel, ":scope > :first-child");
         this.panes = find(this.panel, ":scope > :last-child");
         if (host) this.source.append(host.pane);
         this.links = new Links(this.panel, find(element, ".asif-status"));
-        driveSteppers(this.panel);
+        this.steppers = new Steppers(this.panel);
         this.listen(find(element, "form"));
         this.showControls();
     }
@@ -145,17 +152,21 @@ export class Inspector {
 
     draw() {
         const trouble = find(this.element, ".asif-verdict");
+        const number = ++this.drawings;
         this.element.ariaBusy = "true";
+        clearTimeout(this.slow);
+        this.slow = setTimeout(() => (this.links.status.textContent = SLOW), SLOW_MILLISECONDS);
         this.latest.run(async () => {
             const sent = JSON.stringify(this.request);
-            try {
-                const drawing = await ask(["inspect"], this.request);
-                trouble.replaceChildren();
-                if (sent === JSON.stringify(this.request)) this.show(drawing);
-            } catch (error) {
-                complain(trouble, error);
-            }
-            this.element.ariaBusy = String(this.latest.waiting !== null);
+            const outcome = await ask(["inspect"], this.request).catch((error) => error);
+            if (number !== this.drawings) return;
+            clearTimeout(this.slow);
+            this.links.describe();
+            this.element.ariaBusy = "false";
+            if (outcome instanceof Outage) whenBack(this, () => this.draw());
+            if (outcome instanceof Error) return complain(trouble, outcome);
+            trouble.replaceChildren();
+            if (sent === JSON.stringify(this.request)) this.show(outcome);
         });
     }
 
@@ -164,6 +175,7 @@ export class Inspector {
         if (drawing.summary_html) this.offerFunctions(drawing);
         fill(find(this.element, ".asif-summary"), drawing.summary_html);
         fill(this.panes, drawing.panes_html);
+        this.steppers.restore();
         if (this.host) this.host.drew(drawing);
         else this.showSource(drawing.source_html);
         for (const scroller of all(this.panes, ".asif-scroller:has(> .asif-graph)")) {

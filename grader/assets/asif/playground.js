@@ -3,10 +3,12 @@
 // The part of the URL after `#` names the draft, so that a program brought from an exercise never
 // takes the place of the learner's own.
 
-import { all, complain, find, keepKeys, make } from "./dom.js";
+import { all, find, keepKeys, make, within } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Inspector } from "./inspector.js";
+import { store, stored } from "./storage.js";
+import { Versions } from "./versions.js";
 
 /** @typedef {import("./inspector.js").Request} Request */
 
@@ -46,10 +48,10 @@ const PANE = `
         <button type="button" data-action="add">Add a file</button>
         <button type="button" data-action="remove">Remove</button>
         <button type="button" data-action="restart">Start again</button>
-        <button type="button" data-action="undo" hidden>Undo</button>
     </footer>`;
 
-const UNKEPT = "This browser stores nothing for the page, so a reload will lose your text.";
+/** The browser keeps what an exercise handed over, and how the learner last looked at it. */
+const [START, OUTLOOK] = ["asif-draft/playground-start", "asif-outlook"];
 
 /**
  * Leaves a program for the playground to begin with, unless it has an edited draft of that name.
@@ -57,34 +59,37 @@ const UNKEPT = "This browser stores nothing for the page, so a reload will lose 
  * @param {Request} request
  */
 export function handOver(name, request) {
-    const [start, draft] = ["playground-start", "playground"].map((it) => new Draft(`${it}#${name}`));
-    const [given, kept] = [start, draft].map((it) => JSON.stringify(stored(it)?.files));
-    if (given === kept) draft.keep(null);
-    start.keep(JSON.stringify(request));
+    store(`${START}#${name}`, JSON.stringify(request));
+    store(`${OUTLOOK}#${name}`, null);
 }
 
 /**
- * @param {Draft} draft
- * @returns {Request | null}
+ * @param {string | null} json
+ * @returns {Partial<Request>}
  */
-function stored(draft) {
-    try {
-        const request = JSON.parse(draft.read() ?? "");
-        return request.files.length > 0 ? { ...FIRST, ...request } : null;
-    } catch {
-        return null;
-    }
+function parsed(json) {
+    return JSON.parse(json ?? "{}");
 }
 
 export class Playground {
     /** @param {HTMLElement} element */
     constructor(element) {
-        this.draft = new Draft(`playground${location.hash}`);
-        this.first = stored(new Draft(`playground-start${location.hash}`)) ?? FIRST;
-        this.request = stored(this.draft) ?? structuredClone(this.first);
+        this.first = { ...FIRST, ...parsed(stored(START + location.hash)) };
+        this.outlookKey = OUTLOOK + location.hash;
+        this.request = { ...structuredClone(this.first), ...parsed(stored(this.outlookKey)) };
         this.file = this.request.files[0];
-        /** @type {Request | null} As it was before a file was removed, or all of them replaced. */
-        this.undone = null;
+        /** @type {Draft} Only a change to the files is saved in it, so that merely looking overwrites nothing. */
+        this.draft = new Draft(`playground${location.hash}`, (isReplaced) => {
+            if (isReplaced) this.replace({ ...this.first, ...parsed(this.draft.text), ...parsed(stored(this.outlookKey)) });
+            this.versions.show();
+        });
+        this.versions = new Versions(this.draft, {
+            work: () => this.work,
+            restore: (text) => {
+                this.replace(parsed(text));
+                this.keep();
+            },
+        });
         /** @type {import("./inspector.js").Drawing | null} */
         this.drawing = null;
 
@@ -98,37 +103,53 @@ export class Playground {
                 this.keep();
             },
             paused: () => this.inspector.draw(),
+            open: (name) => this.openNamed(name),
         });
         this.inspector = new Inspector(element, this.request, {
             pane: this.pane,
-            chose: () => this.keep(),
+            chose: () => this.keepOutlook(),
             drew: (drawing) => {
                 this.drawing = drawing;
                 this.decorate();
             },
         });
+        find(this.pane, "footer").append(...this.versions.elements);
         keepKeys(element);
     }
 
-    start() {
-        const actions = { add: this.add, remove: this.remove, restart: this.restart, undo: this.undo };
-        for (const [action, act] of Object.entries(actions)) {
+    /** The program, if it differs from the one that the playground began with. */
+    get work() {
+        const isEdited = JSON.stringify(this.request.files) !== JSON.stringify(this.first.files);
+        return isEdited ? JSON.stringify(this.request) : null;
+    }
+
+    async start() {
+        for (const [action, act] of Object.entries({ add: this.add, remove: this.remove, restart: this.restart })) {
             find(this.pane, `[data-action=${action}]`).addEventListener("click", () => {
                 act.call(this);
-                this.changed();
+                this.keep();
                 this.editor.area.focus();
             });
         }
         this.name.addEventListener("change", () => {
             this.file.name = this.name.value.trim();
-            this.changed();
+            this.keep();
+            this.redraw();
+        });
+        const chooser = this.inspector.field("function");
+        chooser.addEventListener("change", () => {
+            this.openNamed(this.drawing?.functions.find((it) => it.key === chooser.value)?.place.file);
+        });
+        this.inspector.panes.addEventListener("click", (event) => {
+            this.openNamed(within(event, "[data-place]")?.dataset.place?.replace(/:\d+$/, ""));
         });
         for (const type of ["click", "keyup"]) {
             this.editor.area.addEventListener(type, () => this.inspector.links.pin(this.editor.caretRow));
         }
         window.addEventListener("hashchange", () => location.reload());
         this.open(this.file);
-        this.inspector.draw();
+        await this.draft.start();
+        if (this.inspector.drawings === 0) this.inspector.draw();
     }
 
     add() {
@@ -138,34 +159,37 @@ export class Playground {
         while (files.some((file) => file.name === `unit${number}${extension}`)) number++;
         this.file = { name: `unit${number}${extension}`, text: "" };
         files.push(this.file);
+        this.redraw();
     }
 
     remove() {
-        this.replace({ ...this.request, files: this.request.files.filter((it) => it !== this.file) });
+        this.versions.setAside(JSON.stringify(this.request));
+        this.replace({ files: this.request.files.filter((it) => it !== this.file) });
     }
 
     restart() {
+        this.versions.setAside();
         this.replace(this.first);
     }
 
-    undo() {
-        if (this.undone) this.replace(this.undone);
-        this.undone = null;
-    }
-
-    /** @param {Request} request */
+    /** @param {Partial<Request>} request */
     replace(request) {
-        this.undone = structuredClone(this.request);
         Object.assign(this.request, structuredClone(request));
-        this.file = this.request.files[0];
+        this.file = this.request.files.find((it) => it.name === this.file.name) ?? this.request.files[0];
         this.inspector.showControls();
+        this.redraw();
     }
 
-    changed() {
+    redraw() {
         this.drawing = null;
-        this.keep();
         this.open(this.file);
         this.inspector.draw();
+    }
+
+    /** @param {string | undefined} name */
+    openNamed(name) {
+        const file = this.request.files.find((it) => it.name === name);
+        if (file && file !== this.file) this.open(file);
     }
 
     /** @param {Request["files"][number]} file */
@@ -185,7 +209,6 @@ export class Playground {
         });
         find(this.pane, ".asif-files").replaceChildren(...buttons);
         find(this.pane, "[data-action=remove]").hidden = buttons.length === 1;
-        find(this.pane, "[data-action=undo]").hidden = this.undone === null;
     }
 
     /** Gives the editor's lines their notes, and the colours that link them to the other panes. */
@@ -200,7 +223,11 @@ export class Playground {
     }
 
     keep() {
-        const isKept = this.draft.keep(JSON.stringify(this.request));
-        if (!isKept) complain(find(this.inspector.element, ".asif-status"), UNKEPT);
+        this.draft.keep(this.work);
+        this.keepOutlook();
+    }
+
+    keepOutlook() {
+        store(this.outlookKey, JSON.stringify({ ...this.request, files: undefined }));
     }
 }

@@ -1,9 +1,12 @@
 // The progress page. The server draws it; this keeps it fresh, and sends its resets.
 
 import { all, complain, fill, make, within } from "./dom.js";
-import { ask } from "./server.js";
+import { onReturn } from "./page.js";
+import { Outage, ask, whenBack } from "./server.js";
 
 export class Progress {
+    html = "";
+
     /** @param {HTMLElement} element */
     constructor(element) {
         this.status = make("div", "asif-verdict");
@@ -18,8 +21,7 @@ export class Progress {
             const button = within(event, "button");
             if (button) this.reset(button);
         });
-        // Questions get answered in other tabs and in the terminal.
-        document.addEventListener("visibilitychange", () => document.hidden || this.load());
+        onReturn(() => this.load());
         this.load();
     }
 
@@ -28,26 +30,36 @@ export class Progress {
             this.show(await ask(["progress"]));
             this.status.replaceChildren();
         } catch (error) {
-            complain(this.status, error);
+            this.fail(error);
         }
+    }
+
+    /** @param {unknown} error */
+    fail(error) {
+        complain(this.status, error);
+        if (error instanceof Outage) whenBack(this, () => this.load());
     }
 
     /** @param {HTMLElement} button */
     async reset(button) {
-        const { resetChapter: chapter, exerciseId: exercise, questionId: question } = button.dataset;
+        const { resetChapter: chapter, exerciseId: exercise, questionId: question, undo } = button.dataset;
         const link = button.closest("li")?.querySelector("a");
         try {
-            this.show(await ask(["reset"], { chapter, exercise, question }));
-            this.status.replaceChildren(make("p", "asif-correct", "Those questions are new again."));
+            this.show(await ask(["reset"], undo ? { undo: Number(undo) } : { chapter, exercise, question }));
+            const outcome = undo ? "The reset is undone." : "Those questions are new again.";
+            this.status.replaceChildren(make("p", "asif-correct", outcome));
             if (link) location.assign(link.href);
         } catch (error) {
-            complain(this.status, error);
+            this.fail(error);
         }
         this.status.focus();
     }
 
     /** @param {{html: string}} drawn */
     show({ html }) {
+        // Drawing the same page anew would swallow a click that is half made.
+        if (html === this.html) return;
+        this.html = html;
         const open = all(this.page, "[data-chapter][open]").map((it) => it.dataset.chapter);
         fill(this.page, html);
         for (const chapter of all(this.page, "[data-chapter]")) {

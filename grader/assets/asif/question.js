@@ -2,10 +2,12 @@
 
 import { colourBlocks } from "./colour.js";
 import { inspect } from "./dialog.js";
-import { all, complain, fill, find } from "./dom.js";
+import { all, complain, fill, find, make } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { Latest, ask } from "./server.js";
+import { onReturn } from "./page.js";
+import { Latest, Outage, ask, whenBack } from "./server.js";
+import { Versions } from "./versions.js";
 
 /**
  * @typedef {object} Update
@@ -22,8 +24,22 @@ import { Latest, ask } from "./server.js";
 /** @typedef {"recall" | "answer" | "hint" | "reveal"} Action */
 
 const STATE_LABELS = { new: "", missed: "Try again", revealed: "Revealed", solved: "✓ Solved" };
+/** The same answer again within this time is a slip of the finger, and no attempt. */
+const ECHO_MILLISECONDS = 1000;
+const SLOW_MILLISECONDS = 1000;
 
 export class Question {
+    /** @type {Update | null} */
+    update = null;
+    /** The verdict, and the answer that it is about. */
+    judged = { html: "", answer: /** @type {string | null} */ (null), isCorrect: false };
+    /** What the place of the verdict holds. */
+    said = "";
+    lastSent = { answer: "", until: 0 };
+    annotations = new Latest();
+    /** Requests go one at a time, so that replies cannot overtake each other. */
+    queue = Promise.resolve();
+
     /**
      * @param {HTMLElement} exercise
      * @param {HTMLElement} element
@@ -35,12 +51,23 @@ export class Question {
         this.form = /** @type {HTMLFormElement} */ (find(element, "form"));
         this.fields = /** @type {HTMLInputElement[]} */ (all(this.form, "[name=answer]"));
         this.verdict = find(element, ".asif-verdict");
-        this.draft = new Draft(this.ids.join("/"));
         const [editor] = all(element, ".asif-editor");
+        this.original = editor?.dataset.original ?? "";
         this.editor = editor ? new Editor(editor, { paused: () => this.annotate("notes") }) : null;
-        this.annotations = new Latest();
-        /** Requests go one at a time, so that replies cannot overtake each other. */
-        this.queue = Promise.resolve();
+        this.editor?.show(this.original);
+        /** @type {Draft} */
+        this.draft = new Draft(this.ids.join("/"), (isReplaced) => {
+            if (isReplaced) this.restore();
+            this.versions.show();
+        });
+        this.versions = new Versions(this.draft, {
+            work: () => (this.answer === this.original ? null : this.answer),
+            restore: (text) => {
+                this.draft.keep(text);
+                this.restore();
+            },
+        });
+        find(this.form, ".asif-buttons").append(...this.versions.elements);
     }
 
     get answer() {
@@ -52,58 +79,90 @@ export class Question {
         return find(this.form, `[data-action=${action}]`);
     }
 
+    /** It is done when the question shows what is on record. */
     start() {
-        const draft = this.draft.read();
-        if (draft !== null) this.restore(draft);
-        this.form.addEventListener("input", () => this.draft.keep(this.answer));
+        const isTypedAlready = this.answer !== this.original;
+        if (isTypedAlready) this.draft.keep(this.answer);
+        this.form.addEventListener("input", () => {
+            this.draft.keep(this.answer);
+            this.showVerdict();
+        });
         this.form.addEventListener("submit", (event) => {
             event.preventDefault();
-            this.send("answer");
+            this.check();
         });
         this.form.addEventListener("reset", (event) => {
             event.preventDefault();
-            this.editor?.retype(this.editor.area.defaultValue);
+            this.versions.setAside();
+            this.editor?.retype(this.original);
         });
         this.form.addEventListener("keydown", (event) => {
             if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
                 event.preventDefault();
-                this.send("answer");
+                this.check();
             }
         });
         this.button("hint").addEventListener("click", () => this.send("hint"));
         this.button("reveal").addEventListener("click", () => this.send("reveal"));
         this.button("inspect").addEventListener("click", () => this.inspect());
-        this.send("recall");
+        onReturn(() => this.send("recall"));
+        this.queue = this.draft.start();
+        return this.send("recall");
+    }
+
+    async check() {
+        const { answer, lastSent } = this;
+        if (answer === lastSent.answer && Date.now() < lastSent.until) return;
+        const sent = (this.lastSent = { answer, until: Infinity });
+        await this.send("answer");
+        sent.until = this.judged.answer === answer ? Date.now() + ECHO_MILLISECONDS : 0;
     }
 
     /** @param {Action} action */
     send(action) {
         const { answer, ids } = this;
-        this.enqueue(async () => {
+        return this.enqueue(action === "answer", async () => {
+            /** @type {Update} */
             const update = await (action === "recall" ? ask(ids) : ask([...ids, action], { answer }));
-            this.show(action, update);
+            const [was, record] = [this.update, update].map((it) => JSON.stringify([it?.state, it?.answer, it?.hints_left]));
+            if (action === "recall" && was === record) return;
+            this.update = update;
             const isGraded = update.verdict === "correct" || update.verdict === "incorrect";
             // The record now has it. A rewrite is worked on further, so its draft stays.
-            if (isGraded && !this.editor && answer === this.answer) this.draft.keep(null);
+            const isOnRecord = isGraded && answer === this.answer && answer.trim() === update.answer;
+            if (isOnRecord && !this.editor) this.draft.keep(null);
+            this.show(action, update, answer);
             if (action === "answer") this.annotate(isGraded ? "faults" : "notes");
-            else if (action === "recall" && this.draft.read() !== null) this.annotate("notes");
         });
     }
 
     inspect() {
-        this.enqueue(async () => {
+        this.enqueue(false, async () => {
             const request = await ask([...this.ids, "program"], { answer: this.answer });
+            if (document.querySelector(".asif-dialog[open]")) return;
             inspect(request, find(this.exercise, ".asif-title").innerText, this.ids.join("/"));
         });
     }
 
-    /** @param {() => Promise<void>} work */
-    enqueue(work) {
-        this.queue = this.queue.then(async () => {
+    /**
+     * @param {boolean} isCheck
+     * @param {() => Promise<void>} work
+     */
+    enqueue(isCheck, work) {
+        return (this.queue = this.queue.then(async () => {
             this.form.setAttribute("aria-busy", "true");
-            await work().catch((error) => complain(this.verdict, error));
+            const slow = setTimeout(() => isCheck && this.say("<p>Still checking…</p>"), SLOW_MILLISECONDS);
+            try {
+                await work();
+                this.showVerdict();
+            } catch (error) {
+                complain(this.verdict, error);
+                this.said = "trouble";
+                if (error instanceof Outage) whenBack(this, () => this.send("recall"));
+            }
+            clearTimeout(slow);
             this.form.removeAttribute("aria-busy");
-        });
+        }));
     }
 
     /**
@@ -122,18 +181,22 @@ export class Question {
     /**
      * @param {Action} action
      * @param {Update} update
+     * @param {string} sent
      */
-    show(action, update) {
+    show(action, update, sent) {
         const hints = find(this.element, ".asif-hints");
         if (action === "hint" || action === "recall") fill(hints, update.hints_html);
-        if (action !== "hint") fill(this.verdict, update.verdict_html);
+        if (action !== "hint") {
+            const onRecord = update.state === "revealed" ? null : update.answer;
+            const isCorrect = update.verdict ? update.verdict === "correct" : update.state === "solved";
+            this.judged = { html: update.verdict_html, answer: action === "answer" ? sent : onRecord, isCorrect };
+        }
         if (action !== "hint" && (update.verdict !== "invalid" || update.result_html)) {
             const result = find(this.element, ".asif-result");
             fill(result, update.result_html);
             colourBlocks(result);
         }
-        const isUntouched = this.draft.read() === null && (this.editor || !this.answer);
-        if (action === "recall" && update.answer !== null && isUntouched) this.restore(update.answer);
+        if (action === "recall" && this.draft.text === null) this.restore();
 
         const isOpen = update.state === "new" || update.state === "missed";
         this.offer("hint", isOpen && update.hints_left > 0);
@@ -147,6 +210,20 @@ export class Question {
         find(this.exercise, ".asif-score").textContent = score;
     }
 
+    /** A verdict never seems to be about other text than was graded. */
+    showVerdict() {
+        const { html, answer, isCorrect } = this.judged;
+        if (answer === null || answer.trim() === this.answer.trim()) return this.say(html);
+        const note = (/** @type {string} */ text) => make("p", "asif-form-note", `This is not checked yet. ${text}`).outerHTML;
+        this.say(isCorrect ? note("Your earlier answer was right.") : note("Of your earlier answer:") + html);
+    }
+
+    /** @param {string} html Saying the same again would have a screen reader repeat it. */
+    say(html) {
+        if (html !== this.said) fill(this.verdict, html);
+        this.said = html;
+    }
+
     /**
      * Shows or hides a button, without letting the keyboard's focus vanish with it.
      * @param {string} action
@@ -158,13 +235,18 @@ export class Question {
         button.hidden = !isOffered;
     }
 
-    /** @param {string} answer */
-    restore(answer) {
-        if (this.editor) return this.editor.show(answer);
-        const letters = answer.toLowerCase().split(/[\s,]+/);
-        for (const field of this.fields) {
-            if (field.closest("fieldset")) field.checked = letters.includes(field.value);
-            else field.value = answer;
+    /** Fills the form with the draft, or else the answer on record. */
+    restore() {
+        const answer = this.draft.text ?? this.update?.answer ?? this.original;
+        if (answer !== this.answer && this.editor) {
+            this.editor.show(answer);
+            this.annotate("notes");
+        } else if (answer !== this.answer) {
+            for (const field of this.fields) {
+                if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);
+                else field.value = answer;
+            }
         }
+        if (this.said !== "trouble") this.showVerdict();
     }
 }

@@ -115,7 +115,8 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
                     }
                 }
             } @else if is_rewrite {
-                div.asif-editor data-file=(variant.subject.name) {
+                // The marks of a search break up the text of a text area, but not an attribute.
+                div.asif-editor data-file=(variant.subject.name) data-original=(variant.subject.text) {
                     // A parser drops the first new line of a text area.
                     textarea name="answer" wrap="off" spellcheck="false" autocapitalize="off"
                         aria-labelledby=(ask) aria-describedby=(note) { "\n" (variant.subject.text) }
@@ -136,7 +137,7 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
             }
             p.asif-form-note id=(note) {
                 (question.answer_form()) "." @if is_long { " New lines work too; Ctrl+Enter checks." }
-                @if is_rewrite { " Ctrl+Enter checks, and Ctrl+Z undoes even “Start again”." }
+                @if is_rewrite { " Ctrl+Enter checks." }
             }
         }
     }

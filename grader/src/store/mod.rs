@@ -4,10 +4,12 @@
 //! no attempt is ever deleted: a reset retires it. Each change is one transaction, so a kill leaves
 //! all of it or none.
 
+pub mod drafts;
+mod resets;
 pub mod schema;
 
 use anyhow::{Context, Result};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -106,20 +108,6 @@ impl Store {
         self.with(|db| db.execute(upsert, [id.0, id.1])).map(drop)
     }
 
-    /// Makes questions new again.
-    pub fn reset(&self, ids: &[QuestionId]) -> Result<()> {
-        let retire = "UPDATE attempts SET retired = TRUE WHERE exercise = ? AND question = ?";
-        let forget = "DELETE FROM help WHERE exercise = ? AND question = ?";
-        self.with(|db| {
-            let transaction = db.unchecked_transaction()?;
-            for id in ids {
-                transaction.execute(retire, [id.0, id.1])?;
-                transaction.execute(forget, [id.0, id.1])?;
-            }
-            transaction.commit()
-        })
-    }
-
     /// The ID of the exercise that was last attempted.
     pub fn latest_exercise(&self) -> Result<Option<String>> {
         let latest = "SELECT exercise FROM standing_attempts ORDER BY id DESC LIMIT 1";
@@ -127,21 +115,14 @@ impl Store {
     }
 
     pub fn progress(&self, id: QuestionId) -> Result<Progress> {
-        let help = "SELECT hints, revealed FROM help WHERE exercise = ? AND question = ?";
-        let best = "SELECT count(*) OVER (), correct, answer FROM standing_attempts
-                    WHERE exercise = ? AND question = ? ORDER BY correct DESC, id DESC LIMIT 1";
+        self.with(|db| progress(db, id))
+    }
+
+    fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.with(|db| {
-            let help = db.query_row(help, [id.0, id.1], |row| row.try_into()).optional()?;
-            let best = db.query_row(best, [id.0, id.1], |row| row.try_into()).optional()?;
-            let (hints, revealed) = help.unwrap_or_default();
-            let (attempts, solved, answer) = best.unwrap_or_default();
-            let state = match (revealed, solved, attempts) {
-                (true, ..) => State::Revealed,
-                (_, true, _) => State::Solved,
-                (.., 0) => State::New,
-                _ => State::Missed,
-            };
-            Ok(Progress { attempts, hints, state, answer })
+            let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+            let result = work(&transaction)?;
+            transaction.commit().map(|()| result)
         })
     }
 
@@ -149,6 +130,23 @@ impl Store {
         let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
         work(&connection).with_context(|| trouble(&self.path))
     }
+}
+
+fn progress(db: &Connection, id: QuestionId) -> rusqlite::Result<Progress> {
+    let help = "SELECT hints, revealed FROM help WHERE exercise = ? AND question = ?";
+    let best = "SELECT count(*) OVER (), correct, answer FROM standing_attempts
+                WHERE exercise = ? AND question = ? ORDER BY correct DESC, id DESC LIMIT 1";
+    let help = db.query_row(help, [id.0, id.1], |row| row.try_into()).optional()?;
+    let best = db.query_row(best, [id.0, id.1], |row| row.try_into()).optional()?;
+    let (hints, revealed) = help.unwrap_or_default();
+    let (attempts, solved, answer) = best.unwrap_or_default();
+    let state = match (revealed, solved, attempts) {
+        (true, ..) => State::Revealed,
+        (_, true, _) => State::Solved,
+        (.., 0) => State::New,
+        _ => State::Missed,
+    };
+    Ok(Progress { attempts, hints, state, answer })
 }
 
 fn trouble(path: &Path) -> String {
@@ -214,6 +212,24 @@ mod tests {
         let count =
             store.with(|db| db.query_row("SELECT count(*) FROM attempts", [], |row| row.get(0)));
         assert_eq!(count.ok(), Some(2));
+    }
+
+    #[test]
+    fn undoing_a_reset_keeps_the_best_of_both_sides() {
+        let home = tempfile::tempdir().unwrap();
+        let (store, other) = (Store::open(home.path()).unwrap(), QuestionId("exercise", "other"));
+        store.take_hint(ID, 2).unwrap();
+        store.record_attempt(ID, 0, "2", true).unwrap();
+        store.record_reveal(other).unwrap();
+        store.reset(&[ID, other, QuestionId("exercise", "untried")]).unwrap();
+        store.record_reveal(ID).unwrap();
+        store.record_attempt(other, 0, "5", true).unwrap();
+        let (number, count) = store.latest_reset().unwrap().unwrap();
+        store.undo_reset(number).unwrap();
+        let after =
+            [ID, other].map(|id| store.progress(id).map(|it| (it.state, it.hints)).unwrap());
+        assert_eq!((count, after), (2, [(State::Solved, 1), (State::Solved, 0)]));
+        assert_eq!(store.latest_reset().unwrap(), None);
     }
 
     #[test]

@@ -36,6 +36,29 @@ pub const MIGRATIONS: &[&str] = &[
     ALTER TABLE attempts ADD COLUMN retired INTEGER NOT NULL DEFAULT FALSE;
     CREATE VIEW standing_attempts AS SELECT * FROM attempts WHERE NOT retired;
 ",
+    "
+    -- What each reset forgot. An attempt's `retired` is the number of its reset, from 2 on.
+    CREATE TABLE resets (
+        number INTEGER NOT NULL,
+        exercise TEXT NOT NULL,
+        question TEXT NOT NULL,
+        hints INTEGER NOT NULL,
+        state TEXT NOT NULL,
+        PRIMARY KEY (number, exercise, question)
+    ) STRICT;
+    CREATE TABLE drafts (
+        name TEXT PRIMARY KEY,
+        text TEXT,
+        version INTEGER NOT NULL,
+        writer TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE earlier_drafts (
+        name TEXT NOT NULL,
+        text TEXT NOT NULL,
+        time INTEGER NOT NULL DEFAULT (unixepoch())
+    ) STRICT;
+    CREATE INDEX earlier_drafts_by_name ON earlier_drafts (name);
+",
 ];
 
 pub fn open(path: &Path) -> Result<Connection> {

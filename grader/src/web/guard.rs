@@ -19,11 +19,13 @@ pub async fn same_origin_only(request: Request, next: Next) -> Response {
         let refusal = "asif answers only its own pages, at localhost or 127.0.0.1.";
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
+    // On Back, a browser takes even a `no-cache` reply from its cache.
+    let caching = if request.uri().path().starts_with("/api/") { "no-store" } else { "no-cache" };
     let mut response = next.run(request).await;
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-cache"),
+        (header::CACHE_CONTROL, caching),
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }

@@ -3,6 +3,7 @@
 //! The site is served from memory, so no URL can name a file on disk. Its pages hold no answers:
 //! whatever a learner sees of one comes from the tutor, in reply to a request.
 
+mod draft;
 mod guard;
 mod inspector;
 mod program;
@@ -14,7 +15,7 @@ use crate::book::{Edition, Publisher};
 use crate::course::Files;
 use crate::tutor::Tutor;
 use anyhow::{Context, Result};
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -24,11 +25,11 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use tokio::{runtime::Runtime, sync::Semaphore};
 
 const USUAL_PORT: u16 = 2743;
-const MAX_BODY_BYTES: usize = 256 << 10;
 /// More requests than this wait their turn, so that a burst cannot start a crowd of workers.
-const MAX_GRADING_THREADS: usize = 8;
+static GRADING_LANES: Semaphore = Semaphore::const_new(8);
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub struct Server {
@@ -82,20 +83,16 @@ impl Server {
             .route("/api/{exercise}/{question}/notes", post(question::notes))
             .route("/api/{exercise}/{question}/faults", post(question::faults))
             .route("/api/inspect", post(inspector::inspect))
+            .route("/api/draft", post(draft::exchange))
             .route("/api/progress", get(progress::show))
             .route("/api/reset", post(progress::reset))
             .route("/api/edition", get(reload::edition))
             .route("/", get(|app| page(app, Path(String::new()))))
             .route("/{*path}", get(page))
             .layer(middleware::from_fn_with_state(self.live.clone(), reload::refresh))
-            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(middleware::from_fn(guard::same_origin_only))
             .with_state(self.live);
-        self.listener.set_nonblocking(true)?;
-        let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        runtime.max_blocking_threads(MAX_GRADING_THREADS).enable_all().build()?.block_on(async {
-            Ok(axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await?)
-        })
+        Ok(Runtime::new()?.block_on(crate::http::serve(self.listener, router))?)
     }
 }
 
@@ -117,9 +114,14 @@ async fn blocking<T: Serialize + Send + 'static>(
     State(app): Shared,
     work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
 ) -> Response {
-    match tokio::task::spawn_blocking(move || work(&app)).await {
+    let lane = GRADING_LANES.acquire().await;
+    let work = move || {
+        let _lane = lane;
+        work(&app)
+    };
+    match tokio::task::spawn_blocking(work).await {
         Ok(Ok(result)) => Json(result).into_response(),
-        Ok(Err(Refusal(status, message))) => (status, message).into_response(),
+        Ok(Err(refusal)) => refusal.into_response(),
         Err(panic) => {
             (StatusCode::INTERNAL_SERVER_ERROR, format!("asif has a bug: {panic}")).into_response()
         }
@@ -136,6 +138,12 @@ impl Refusal {
 
     fn not_found(error: anyhow::Error) -> Refusal {
         Refusal::new(StatusCode::NOT_FOUND, error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
     }
 }
 

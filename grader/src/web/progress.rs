@@ -18,12 +18,13 @@ struct Page {
     html: String,
 }
 
-/// What to forget.
+/// What to forget, or the number of the reset to take back.
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum Reset {
     Chapter { chapter: String },
     Question { exercise: String, question: String },
+    Undo { undo: i64 },
 }
 
 pub async fn show(app: Shared) -> Response {
@@ -39,6 +40,7 @@ pub async fn reset(app: Shared, Json(reset): Json<Reset>) -> Response {
                 let missing = || Refusal::not_found(anyhow!("there is no chapter `{chapter}`"));
                 tutor.reset_exercises(found.ok_or_else(missing)?.1)?;
             }
+            Reset::Undo { undo } => tutor.store.undo_reset(*undo)?,
             Reset::Question { exercise, question } => {
                 let variant = tutor.variant(exercise).map_err(Refusal::not_found)?;
                 tutor.reset(&variant, variant.question(question).map_err(Refusal::not_found)?)?;
@@ -134,6 +136,9 @@ fn page(app: &App) -> Result<Page> {
                 } @else { "You have finished the course." }
             }
         }
+        @if let Some((number, count)) = tutor.store.latest_reset()? {
+            p { button type="button" data-undo=(number) { "Undo the reset of " (counted(count, "question")) } }
+        }
         @if !missed.is_empty() {
             h2 { "Worth another try" }
             ul.asif-missed { @for &(standing, question, state) in &missed { (retry(standing, question, state)) } }
@@ -176,7 +181,7 @@ fn chapter(title: &str, folder: &str, standings: &[Standing]) -> Markup {
             @if attempted > 0 {
                 details.asif-reset {
                     summary { "Reset this chapter…" }
-                    p { "Its questions become new again, here and in the terminal. Your drafts are kept." }
+                    p { "Its questions become new again, here and in the terminal. Your drafts are kept, and you can undo it." }
                     button type="button" data-reset-chapter=(folder) { "Reset " (counted(attempted, "question")) }
                 }
             }

@@ -5,8 +5,8 @@ use super::program::{Note, Program};
 use super::{App, Refusal, Shared, blocking};
 use crate::book::html;
 use crate::course::fact::{Metric, StaticAspect};
-use crate::course::{Fact, Kind, Question, Variant};
-use crate::grade::Bench;
+use crate::course::{Choice, Fact, Kind, Question, Variant};
+use crate::grade::{Bench, picks};
 use crate::store::State as Progress;
 use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
@@ -152,8 +152,16 @@ impl Update {
             may_inspect: reply.may_inspect(question),
             verdict: reply.verdict,
             state: reply.state,
-            answer: reply.answer,
+            answer: reply.answer.map(|answer| as_in_the_form(question, answer)),
             hints_left: reply.hints_left,
         }
     }
+}
+
+/// In the terminal, a choice may have been given by its text.
+fn as_in_the_form(question: &Question, answer: String) -> String {
+    let Kind::Choice { options, .. } = &question.kind else { return answer };
+    let letters =
+        picks(options, &answer).into_iter().flatten().map(|at| Choice::letter(at).to_string());
+    letters.collect::<Vec<_>>().join(", ")
 }

@@ -19,6 +19,7 @@ use crate::lab::Lab;
 use crate::text::grouped;
 use anyhow::Result;
 use asif_jit::anatomy::{Anatomy, Block, Code, Entry, Specimen};
+use asif_jit::checking::Checked;
 use asif_jit::measurement::{FunctionFacts, Message, Status};
 use asif_jit::{Error, Job, worker};
 use axum::Json;
@@ -75,7 +76,7 @@ pub async fn inspect(app: Shared, Json(request): Json<Request>) -> Response {
             anatomy.chosen.take_if(|it| !builds.is_empty() && Some(&*it.entry.key) != wanted);
             builds.push(Build::new(flags, job, anatomy, &tutor.lab)?);
         }
-        Ok(draw(program, &builds, *view, &tutor.lab))
+        Ok(draw(program, &builds, *view))
     })
     .await
 }
@@ -85,12 +86,20 @@ struct Build<'a> {
     flags: &'a str,
     anatomy: Anatomy,
     run: Arc<Run>,
+    /// What the abstract machine made of it, if it is a whole program.
+    checked: Option<Result<Arc<Checked>>>,
 }
 
 impl<'a> Build<'a> {
     fn new(flags: &'a str, job: Job, anatomy: Anatomy, lab: &Lab) -> Result<Build<'a>> {
         let flags = if flags.trim().is_empty() { "-O0" } else { flags };
-        Ok(Build { flags, anatomy, run: lab.run(job)? })
+        let mut build = Build { flags, anatomy, run: lab.run(job.clone())?, checked: None };
+        build.checked = build.has_run().then(|| lab.check(job));
+        Ok(build)
+    }
+
+    fn finished_check(&self) -> Option<&Checked> {
+        self.checked.as_ref()?.as_deref().ok()
     }
 
     fn key(&self) -> Option<&str> {
@@ -147,11 +156,9 @@ fn failure(messages: &[Message]) -> Drawing {
     Drawing { notes: Note::of_messages(messages), panes_html, ..Drawing::default() }
 }
 
-fn draw(program: &Program, builds: &[Build], view: View, lab: &Lab) -> Drawing {
+fn draw(program: &Program, builds: &[Build], view: View) -> Drawing {
     let first = &builds[0];
     let palette = Palette::new(builds);
-    let is_checked = view == View::Run && first.has_run();
-    let checked = is_checked.then(|| lab.check(first.run.job.clone()));
     let panes = builds.iter().enumerate().map(|(index, build)| {
         let (title, body) = match view {
             View::Code => ("Assembly", code::assembly(build, &palette)),
@@ -159,7 +166,7 @@ fn draw(program: &Program, builds: &[Build], view: View, lab: &Lab) -> Drawing {
             View::Frame => ("Frame", build.with_code(frame::draw)),
             View::Graph => ("Control flow", build.with_code(|code| flow(build, code))),
             View::Data => ("Data segment", data::draw(&build.anatomy.statics)),
-            View::Run => ("Run", run::draw(build, checked.as_ref().filter(|_| index == 0))),
+            View::Run => ("Run", run::draw(build)),
         };
         pane(title, build.flags, body)
     });
@@ -168,7 +175,7 @@ fn draw(program: &Program, builds: &[Build], view: View, lab: &Lab) -> Drawing {
             @for pane in panes { (pane) }
     };
     let mut notes = Note::of_messages(&first.anatomy.warnings);
-    notes.extend(checked.and_then(|checked| Note::of_check(&*checked.ok()?)));
+    notes.extend(builds.iter().find_map(|build| Note::of_check(build.finished_check()?)));
     Drawing {
         functions: first.anatomy.functions.clone(),
         function: first.key().map(str::to_owned),
@@ -213,7 +220,14 @@ fn summary(builds: &[Build]) -> Markup {
                             }
                         }
                     }
-                    span.asif-ending { (run::ending(build)) }
+                    span.asif-ending {
+                        (run::ending(build))
+                        @if let Some(undefined) = build.finished_check().and_then(|it| it.undefined.as_ref()) {
+                            ", " b.asif-incorrect title=(undefined.message) {
+                                "undefined behaviour at " (undefined.file) ":" (undefined.line)
+                            }
+                        }
+                    }
                 }
         }
     }

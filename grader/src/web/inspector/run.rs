@@ -23,7 +23,7 @@ pub fn ending(build: &Build) -> String {
     }
 }
 
-pub fn draw(build: &Build, checked: Option<&Result<Arc<Checked>>>) -> Markup {
+pub fn draw(build: &Build) -> Markup {
     let run = &build.run.measurement;
     let remarks: String = run.remarks.iter().map(|remark| format!("{remark}\n")).collect();
     html! {
@@ -44,7 +44,7 @@ pub fn draw(build: &Build, checked: Option<&Result<Arc<Checked>>>) -> Markup {
             (printed("Standard error", &run.stderr))
             @if !run.diagnostics.is_empty() { h3 { "From the compiler" } (messages(&run.diagnostics)) }
             (printed("Remarks", &remarks))
-            @if let Some(checked) = checked { h3 { "On the abstract machine" } (verdict(checked)) }
+            @if let Some(checked) = &build.checked { h3 { "On the abstract machine" } (verdict(checked)) }
         }
     }
 }

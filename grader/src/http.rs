@@ -1,0 +1,91 @@
+//! Accepting connections, for the book's server and the class's, so that idle ones lock nobody out.
+
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use socket2::SockRef;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio::time::{sleep, timeout};
+
+const MAX_BODY_BYTES: usize = 256 << 10;
+/// How long a connection may go without sending the whole head of a request.
+const IDLE_TIME: Duration = Duration::from_secs(10);
+/// How long a body may take to arrive, and a reply may lie unread.
+const TRANSFER_TIME: Duration = Duration::from_secs(60);
+const BACKLOG: i32 = 4096;
+const MOST_FILES: u64 = 65_536;
+const TIME_BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
+
+/// Serves for ever. A quarter of the files that the process may open are kept for grading.
+pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<()> {
+    let files = raise_file_limit()?;
+    let most_connections = (files - files / 4) as usize;
+    let places = Arc::new(Semaphore::new(most_connections));
+    SockRef::from(&listener).listen(BACKLOG)?;
+    SockRef::from(&listener).set_tcp_user_timeout(Some(TRANSFER_TIME))?;
+    listener.set_nonblocking(true)?;
+    let listener = TcpListener::from_std(listener)?;
+    let service = TowerToHyperService::new(router.layer(middleware::from_fn(gather_body)));
+    let mut protocol = http1::Builder::new();
+    protocol.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
+    let mut warned: Option<Instant> = None;
+    let mut warn = |what: String| {
+        if warned.is_none_or(|at| at.elapsed() > TIME_BETWEEN_WARNINGS) {
+            warned = Some(Instant::now());
+            _ = writeln!(io::stderr(), "warning: {what}");
+        }
+    };
+    loop {
+        if places.available_permits() == 0 {
+            warn(format!(
+                "{most_connections} connections are open, and new ones must wait; a higher \
+                 `ulimit -Hn` allows more"
+            ));
+        }
+        let place = places.clone().acquire_owned().await.map_err(io::Error::other)?;
+        match listener.accept().await {
+            Ok((stream, _)) => {
+                let connection = protocol.serve_connection(TokioIo::new(stream), service.clone());
+                tokio::spawn(async move { drop((connection.await, place)) });
+            }
+            Err(error) => {
+                warn(format!("cannot accept a connection: {error}"));
+                sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
+
+/// Returns the limit that then holds.
+fn raise_file_limit() -> io::Result<u64> {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let files = maximum.unwrap_or(MOST_FILES).min(MOST_FILES).max(current.unwrap_or(0));
+    setrlimit(Resource::Nofile, Rlimit { current: Some(files), maximum })?;
+    Ok(files)
+}
+
+async fn gather_body(request: Request, next: Next) -> Response {
+    let (head, body) = request.into_parts();
+    match timeout(TRANSFER_TIME, to_bytes(body, MAX_BODY_BYTES)).await {
+        Ok(Ok(bytes)) => next.run(Request::from_parts(head, Body::from(bytes))).await,
+        Ok(Err(_)) => {
+            let limit = format!(
+                "That is too long: a page may send {} KiB at a time.",
+                MAX_BODY_BYTES >> 10
+            );
+            (StatusCode::PAYLOAD_TOO_LARGE, limit).into_response()
+        }
+        Err(_) => StatusCode::REQUEST_TIMEOUT.into_response(),
+    }
+}
