@@ -1,8 +1,13 @@
 //! Grades as the files that gradebooks import.
+//!
+//! To Canvas and Moodle a blank cell means "erase the grade", so their files have a row only for a
+//! student who has a score.
 
-use crate::quiz::Grade;
+use crate::course::quiz::rounded;
+use crate::quiz::{Grade, Outcome, Pending};
+use crate::roster::Student;
 use crate::text::{self, pattern};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -20,61 +25,123 @@ pub enum Format {
     Json,
 }
 
-/// A student without a score gets an empty cell, which no gradebook reads as zero.
-pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Result<String> {
-    let score = |grade: &Grade| grade.score.map(|score| score.to_string()).unwrap_or_default();
-    let possible = grades.first().map(|grade| grade.possible.to_string()).unwrap_or_default();
-    let mut rows = Vec::new();
-    let mut add = |cells: &[&str]| rows.push(cells.iter().map(ToString::to_string).collect());
-    match format {
-        Format::Json => {
-            return JSON.print(&json!({ "quiz": quiz, "title": title, "grades": grades }));
-        }
-        Format::Canvas => {
-            add(&[
-                "Student",
-                "ID",
-                "SIS User ID",
-                "SIS Login ID",
-                "Section",
-                &canvas_heading(title),
-            ]);
-            add(&["    Points Possible", "", "", "", "", &possible]);
-            for grade @ Grade { student: it, .. } in grades {
-                let login = if it.login.is_empty() { &it.email } else { &it.login };
-                add(&[&it.name, &it.canvas_id, &it.number, login, &it.section, &score(grade)]);
-            }
-        }
-        Format::Moodle => {
-            add(&["Name", "ID number", "Username", "Email address", title]);
-            for grade @ Grade { student: it, .. } in grades {
-                add(&[&it.name, &it.number, &it.login, &it.email, &score(grade)]);
-            }
-        }
-        Format::Csv => {
-            let mut seen = BTreeSet::new();
-            let questions = grades.iter().flat_map(|grade| &grade.marks).map(|it| &*it.question);
-            let questions: Vec<_> = questions.filter(|name| seen.insert(*name)).collect();
-            add(&[&["Name", "ID", "Email", "Section", "Score", "Possible"], &questions[..]]
-                .concat());
-            for grade @ Grade { student: it, marks, .. } in grades {
-                let points = questions.iter().map(|name| {
-                    let mark = marks.iter().find(|mark| mark.question == *name);
-                    mark.map(|mark| mark.points.to_string()).unwrap_or_default()
-                });
-                let cells: Vec<_> =
-                    [score(grade), grade.possible.to_string()].into_iter().chain(points).collect();
-                let all = [&it.name, &it.id, &it.email, &it.section].into_iter().chain(&cells);
-                add(&all.map(String::as_str).collect::<Vec<_>>());
-            }
-        }
+type Rows = Vec<Vec<String>>;
+
+impl Format {
+    pub fn is_for_import(self) -> bool {
+        matches!(self, Format::Canvas | Format::Moodle)
     }
-    spreadsheet(rows)
 }
 
-/// Canvas ignores a column that it takes for one of its own totals.
+pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Result<String> {
+    let scored: Vec<_> = grades.iter().filter_map(|it| Some((&it.student, it.score?))).collect();
+    let possible = grades.first().map_or(0.0, |grade| grade.possible);
+    match format {
+        Format::Json => JSON.print(&json!({ "quiz": quiz, "title": title, "grades": grades })),
+        Format::Canvas => spreadsheet(canvas(title, possible, &scored)),
+        Format::Moodle => spreadsheet(moodle(title, &scored)?),
+        Format::Csv => spreadsheet(by_question(grades)),
+    }
+}
+
+/// The same grades, for a gradebook's column whose maximum is `most`.
+pub fn scaled(mut grades: Vec<Grade>, most: f64) -> Vec<Grade> {
+    for grade in &mut grades {
+        let factor = if grade.possible > 0.0 { most / grade.possible } else { 0.0 };
+        grade.score = grade.score.map(|score| rounded(score * factor));
+        grade.possible = most;
+        for mark in &mut grade.marks {
+            (mark.points, mark.possible) =
+                (rounded(mark.points * factor), rounded(mark.possible * factor));
+        }
+    }
+    grades
+}
+
+fn canvas(title: &str, possible: f64, scored: &[(&Student, f64)]) -> Rows {
+    let mut rows = vec![
+        row(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &canvas_heading(title)]),
+        row(&["    Points Possible", "", "", "", "", &possible.to_string()]),
+    ];
+    for (it, score) in scored {
+        let login = if it.login.is_empty() { &it.email } else { &it.login };
+        rows.push(row(&[
+            &it.name,
+            &it.canvas_id,
+            &it.number,
+            login,
+            &it.section,
+            &score.to_string(),
+        ]));
+    }
+    rows
+}
+
+/// Canvas ignores a column that it takes for one of its own totals, and reads a number in
+/// parentheses as the ID of the assignment to fill.
 fn canvas_heading(title: &str) -> String {
-    pattern!(r"(?i)\b(current|final) (score|points|grade)").replace_all(title, "$1 quiz $2").into()
+    let total = pattern!(r"(?i)\b(current|final|override) (score|points|grade|status)");
+    let title = total.replace_all(title.trim(), "$1 quiz $2");
+    pattern!(r"\((\d+)\)").replace_all(&title, "[$1]").into()
+}
+
+/// Moodle files a row whose identifier is blank under another student, or gives up. So only the kinds
+/// of identifier that everybody has are offered.
+fn moodle(title: &str, scored: &[(&Student, f64)]) -> Result<Rows> {
+    type Identifier = fn(&Student) -> &str;
+    let kinds: [(&str, Identifier); 3] = [
+        ("ID number", |it| &it.number),
+        ("Username", |it| &it.login),
+        ("Email address", |it| &it.email),
+    ];
+    let (mut whole, mut gaps) = (Vec::new(), Vec::new());
+    for (heading, of) in kinds {
+        match scored.iter().find(|it| of(it.0).is_empty()) {
+            Some((student, _)) => gaps.push(format!("{student} has no {heading}")),
+            None => whole.push((heading, of)),
+        }
+    }
+    if whole.is_empty() {
+        bail!(
+            "Moodle needs one kind of identifier that every student has, but {}. Complete the roster",
+            gaps.join("; ")
+        );
+    }
+    let headings: Vec<_> = whole.iter().map(|kind| kind.0).collect();
+    let mut rows = vec![row(&[&["Name"], &headings[..], &[title]].concat())];
+    for (student, score) in scored {
+        let identifiers: Vec<_> = whole.iter().map(|kind| kind.1(student)).collect();
+        rows.push(row(&[&[&*student.name], &identifiers[..], &[&score.to_string()]].concat()));
+    }
+    Ok(rows)
+}
+
+/// Only a student who has done nothing gets an empty score.
+fn by_question(grades: &[Grade]) -> Rows {
+    let mut seen = BTreeSet::new();
+    let questions = grades.iter().flat_map(|grade| &grade.marks).map(|it| &*it.question);
+    let questions: Vec<_> = questions.filter(|name| seen.insert(*name)).collect();
+    let headings = ["Name", "ID", "Email", "Section", "Score", "Possible"];
+    let mut rows = vec![row(&[&headings, &questions[..]].concat())];
+    for Grade { student: it, score, possible, marks, pending, .. } in grades {
+        let score = score.map(|it| it.to_string()).or(pending.map(|it| it.to_string()));
+        let score = score.unwrap_or_default();
+        let mut cells =
+            row(&[&it.name, &it.id, &it.email, &it.section, &score, &possible.to_string()]);
+        for name in &questions {
+            cells.push(match marks.iter().find(|mark| mark.question == *name) {
+                Some(mark) if mark.outcome == Outcome::Ungraded => Pending::Unmarked.to_string(),
+                Some(mark) => mark.points.to_string(),
+                None => String::new(),
+            });
+        }
+        rows.push(cells);
+    }
+    rows
+}
+
+fn row(cells: &[&str]) -> Vec<String> {
+    cells.iter().map(ToString::to_string).collect()
 }
 
 /// CSV in which a cell that a spreadsheet would run as a formula stays text.

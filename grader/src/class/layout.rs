@@ -1,10 +1,11 @@
 //! What the student's pages and the instructor's have in common.
 
-use super::Class;
+use super::{Assignment, Class, Late, Seat};
 use crate::book::html;
 use crate::course::{Kind, quiz::rounded};
 use crate::quiz::{Grade, Item, Mark, Outcome, Paper, local_time};
 use crate::text::counted;
+use anyhow::Result;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, html};
 
@@ -25,11 +26,16 @@ pub fn page(title: &str, depth: usize, bar: Markup, body: Markup) -> Markup {
                 script type="module" src={ (root) "class.js" } {}
             }
             body {
-                header.bar { (bar) }
+                header.bar { (bar) p #notice role="alert" {} }
                 main { h1 { (title) } (body) }
             }
         }
     }
+}
+
+/// A part of a page that the script fetches again every so many seconds.
+pub fn refreshed(body: Markup, seconds: u32) -> Markup {
+    html! { div #refreshed data-seconds=(seconds) { (body) } }
 }
 
 /// The script respells it in the reader's time zone.
@@ -75,12 +81,35 @@ pub fn review(class: &Class, paper: &Paper, grade: &Grade) -> Markup {
         },
         _ => html! { p.asif-invalid { "This question has not been graded." } },
     };
-    let free = rounded(paper.items.iter().filter(|it| it.is_dropped).map(|it| it.points).sum());
     html! {
         p.score { "Score: " strong { (grade.fraction()) } }
-        @if free > 0.0 { p { "That includes " (counted(free, "point")) " for what was dropped." } }
+        (dropped(paper))
         (questions(paper, marked))
     }
+}
+
+pub fn dropped(paper: &Paper) -> Markup {
+    let dropped: Vec<_> = paper.items.iter().filter(|item| item.is_dropped).collect();
+    let free = rounded(dropped.iter().map(|item| item.points).sum());
+    html! {
+        @if !dropped.is_empty() {
+            p #dropped {
+                "The instructor has dropped " (counted(dropped.len(), "question")) ", so answers there do not count."
+                @if free > 0.0 { " The score includes " (counted(free, "point")) " for that." }
+            }
+        }
+    }
+}
+
+pub fn late_answer(assignment: &Assignment, seat: &Seat, late: &Late) -> Result<Markup> {
+    let paper = assignment.paper(seat)?;
+    let place = paper.asked().iter().position(|item| item.name == late.question);
+    Ok(html! {
+        div.asif-answer {
+            strong { @if let Some(place) = place { "Question " (place + 1) } @else { "A dropped question" } }
+            samp { (assignment.spelled(seat, late)?.trim_end()) }
+        }
+    })
 }
 
 fn verdict(item: &Item, mark: &Mark) -> Markup {

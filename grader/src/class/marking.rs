@@ -1,38 +1,82 @@
 //! Marking the sheets that are finished: in the server's background, or for a command.
+//!
+//! A sheet that got no score, through a fault of the quiz's or of the machine's, stays due.
 
 use super::records::Marked;
+use super::server::log;
 use super::{Assignment, Class, Pupil, Seat};
 use crate::parallel::in_parallel;
-use crate::quiz::{self, Change, Grade, Phase, now};
-use anyhow::{Context, Result};
+use crate::quiz::{self, Change, Grade, Pending, Phase, now};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError, mpsc};
-use std::{thread, time::Duration};
+use std::thread;
+use std::time::{Duration, Instant};
 
 const PAUSE: Duration = Duration::from_millis(500);
+/// The wait before a sheet is tried again doubles from the first of these to the second.
+const FIRST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
+
+/// A quiz, a student's key, and the revision of their sheet.
+type SheetId = (String, i64, i64);
+
+/// A sheet that the server has taken up.
+struct Try {
+    /// `None` while it is queued or being marked.
+    again: Option<Instant>,
+    wait: Duration,
+}
 
 impl Class {
-    /// Marks the finished sheets that have no grade yet.
-    pub fn catch_up(&self, assignment: &Assignment, progress: &ProgressBar) -> Result<()> {
-        let marked = self.mark_all(assignment, &self.due(assignment)?, progress)?;
-        let add = |marked| self.records.add_grade(&assignment.quiz.id, assignment.edition, marked);
-        marked.iter().try_for_each(add)
-    }
-
-    /// Marks every finished sheet again. With `apply`, that becomes the next grading.
-    pub fn regrade(
+    /// Everybody's grade, once each finished sheet has been tried. Students may finish meanwhile.
+    pub fn marked_grades(
         &self,
         assignment: &Assignment,
+        progress: &ProgressBar,
+    ) -> Result<Vec<Grade>> {
+        let is_untried =
+            |grade: &Grade| grade.pending == Some(Pending::Unmarked) && grade.marks.is_empty();
+        loop {
+            self.catch_up(assignment, progress)?;
+            let grades = self.grades(assignment, None)?;
+            if !grades.iter().any(is_untried) {
+                return Ok(grades);
+            }
+            let edition = self.terms(&assignment.quiz().id)?.edition;
+            ensure!(
+                edition == assignment.edition.number,
+                "the quiz has just been regraded; try again"
+            );
+        }
+    }
+
+    /// Marks the finished sheets that have no score yet.
+    fn catch_up(&self, assignment: &Assignment, progress: &ProgressBar) -> Result<()> {
+        let (quiz, edition) = (&assignment.quiz().id, assignment.edition.number);
+        let marked = self.mark_all(assignment, &self.due(assignment)?, progress)?;
+        marked.iter().try_for_each(|marked| self.records.add_grade(quiz, edition, marked))
+    }
+
+    /// Marks every finished sheet against the quiz as the folder now has it. With `apply`, that
+    /// becomes the edition in force and the next grading.
+    pub fn regrade(
+        &self,
+        quiz: &str,
         apply: bool,
         progress: &ProgressBar,
     ) -> Result<(Vec<Grade>, Vec<Change>)> {
-        let before = self.grades(assignment, None)?;
-        let mut seats = self.seats(assignment)?;
+        let (kept, proposed) = (self.assignment(quiz)?, self.proposed(quiz)?);
+        self.vet(&proposed)?;
+        self.catch_up(&kept, &ProgressBar::hidden())?;
+        let before = self.grades(&kept, None)?;
+        let mut seats = self.seats(&proposed)?;
         seats.retain(|seat| seat.phase(now()) == Phase::Finished);
-        let marked = self.mark_all(assignment, &seats, progress)?;
+        let marked = self.mark_all(&proposed, &seats, progress)?;
         if apply {
-            self.records.add_grading(&assignment.quiz.id, &marked)?;
+            self.records.add_grading(quiz, &proposed.edition.course.files, &marked)?;
+            self.follow_course()?;
         }
         let after: Vec<_> = marked.into_iter().map(|(.., grade)| grade).collect();
         let changes = quiz::changes(&before, &after);
@@ -41,63 +85,66 @@ impl Class {
 
     /// Marks each sheet soon after it is finished. A slow one holds up only its own thread.
     pub(super) fn mark_for_ever(&self, threads: usize) {
-        let (sender, receiver) = mpsc::channel::<(String, Pupil)>();
-        let (receiver, queued) = (Mutex::new(receiver), Mutex::new(HashSet::new()));
+        let (sender, receiver) = mpsc::channel::<(SheetId, Pupil)>();
+        let (receiver, tries) = (Mutex::new(receiver), Mutex::new(HashMap::<SheetId, Try>::new()));
         let next = || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv();
-        let queued = || queued.lock().unwrap_or_else(PoisonError::into_inner);
-        let mark = |quiz: &str, pupil| {
-            let edition = self.edition()?;
-            let assignment = self.assignment(&edition, quiz)?;
-            let marked = self.mark(&assignment, &self.seat(&assignment, pupil)?)?;
-            self.records.add_grade(quiz, assignment.edition, &marked)
-        };
+        let tries = || tries.lock().unwrap_or_else(PoisonError::into_inner);
         let look = || {
-            for assignment in self.assignments(&self.edition()?)? {
-                for Seat { pupil, .. } in self.due(&assignment)? {
-                    if queued().insert((assignment.quiz.id.clone(), pupil.key)) {
-                        sender.send((assignment.quiz.id.clone(), pupil))?;
+            for assignment in self.assignments()? {
+                for seat in self.due(&assignment)? {
+                    let id = (assignment.quiz().id.clone(), seat.pupil.key, seat.revision());
+                    let (mut tries, now) = (tries(), Instant::now());
+                    let own = tries
+                        .entry(id.clone())
+                        .or_insert(Try { again: Some(now), wait: FIRST_WAIT });
+                    if own.again.take_if(|again| *again <= now).is_some() {
+                        sender.send((id, seat.pupil))?;
                     }
                 }
             }
             anyhow::Ok(())
         };
-        thread::scope(|scope| {
-            for _ in 0..threads {
-                scope.spawn(|| {
-                    while let Ok((quiz, pupil)) = next() {
-                        let key = pupil.key;
-                        rest_after_failure(mark(&quiz, pupil));
-                        queued().remove(&(quiz, key));
-                    }
+        let work = || {
+            while let Ok((id, pupil)) = next() {
+                let context = format!("marking {} failed, and will be tried again", pupil.student);
+                let Err(error) = self.mark_and_keep(&id.0, pupil) else {
+                    tries().remove(&id);
+                    continue;
+                };
+                log(&error.context(context));
+                tries().entry(id).and_modify(|own| {
+                    own.again = Some(Instant::now() + own.wait);
+                    own.wait = LONGEST_WAIT.min(own.wait * 2);
                 });
             }
+        };
+        thread::scope(|scope| {
+            for _ in 0..threads {
+                scope.spawn(work);
+            }
             loop {
-                rest_after_failure(look());
+                if let Err(error) = look() {
+                    log(&error.context("cannot look for work to mark, and will try again"));
+                    thread::sleep(FIRST_WAIT);
+                }
                 thread::sleep(PAUSE);
             }
         })
     }
 
-    /// Measures every student's keys, so that nobody waits for one and a faulty question is found now.
-    pub(super) fn prepare(&self) -> Result<()> {
-        let edition = self.edition()?;
-        let (mut items, mut seen) = (Vec::new(), HashSet::new());
-        for assignment in self.assignments(&edition)? {
-            for seat in self.seats(&assignment)? {
-                let own = assignment.paper(&seat)?.items.into_iter().filter(|it| !it.is_dropped);
-                items.extend(
-                    own.filter(|it| seen.insert((it.name.clone(), it.variant.draw.describe()))),
-                );
-            }
+    /// A grade without a score is kept too, since it tells the instructor what is wrong.
+    fn mark_and_keep(&self, quiz: &str, pupil: Pupil) -> Result<()> {
+        let assignment = self.assignment(quiz)?;
+        let marked = self.mark(&assignment, &self.seat(&assignment, pupil)?)?;
+        self.records.add_grade(quiz, assignment.edition.number, &marked)?;
+        match marked.2 {
+            Grade { score: Some(_), .. } => Ok(()),
+            grade => bail!(grade.problems().collect::<Vec<_>>().join("; ")),
         }
-        let prepare = |item: &quiz::Item| {
-            self.marker.vet(item).with_context(|| format!("{} cannot be graded", item.name))
-        };
-        in_parallel(&items, prepare).into_iter().collect()
     }
 
     fn due(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
-        let pupils = self.records.unmarked(&assignment.quiz.id)?.into_iter();
+        let pupils = self.records.unmarked(&assignment.quiz().id)?.into_iter();
         let mut seats =
             pupils.map(|pupil| self.seat(assignment, pupil)).collect::<Result<Vec<_>>>()?;
         seats.retain(|seat| seat.phase(now()) == Phase::Finished);
@@ -116,15 +163,8 @@ impl Class {
     }
 
     fn mark(&self, assignment: &Assignment, seat: &Seat) -> Result<Marked> {
-        let sheet = seat.sheet.as_ref().context("there is no sheet to mark")?;
+        let sheet = seat.sheet().context("there is no sheet to mark")?;
         let grade = self.marker.grade(&assignment.paper(seat)?, sheet, seat.pupil.student.clone());
-        Ok((seat.pupil.key, seat.revision, grade))
-    }
-}
-
-fn rest_after_failure(result: Result<()>) {
-    if let Err(error) = result {
-        super::server::log(&error.context("marking failed, and will be tried again"));
-        thread::sleep(PAUSE * 20);
+        Ok((seat.pupil.key, seat.revision(), grade))
     }
 }

@@ -1,124 +1,150 @@
 //! A class: a roster, the quizzes assigned to it, and everybody's work, kept in one file.
 //!
 //! The commands and the server share that file and nothing else, so a command takes effect on a
-//! running server at once. Here are the rules; `records` stores, and `server` and the pages show.
+//! running server at once. The rules are here and in `editions`, `answering` and `reopening`;
+//! `records` stores, and `server` and the pages show.
 
+mod answering;
+mod editions;
 mod instructor_page;
 mod layout;
 mod marking;
 mod records;
+mod reopening;
 mod server;
+mod snapshot;
 mod statistics;
 mod student_page;
-mod throttle;
 
-pub use records::{Extension, Pupil, Records};
+pub use editions::Drift;
+pub use records::{Extension, Late, Pupil, Records};
+pub use reopening::Obstacle;
 pub use server::serve;
 
-use crate::course::{Course, Quiz, Schedule};
-use crate::quiz::{Clock, Deal, Grade, Marker, Paper, Phase, Sheet};
-use anyhow::{Result, ensure};
+use crate::course::{Quiz, Schedule};
+use crate::quiz::{Clock, Deal, Grade, Marker, Paper, Pending, Phase, Review, Sheet};
+use anyhow::{Context, Result};
+use editions::Edition;
 use jiff::Timestamp;
+use records::{Terms, Work};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct Class {
     pub records: Records,
     pub marker: Marker,
+    /// The course's folder, unless it is the built-in one.
     root: Option<PathBuf>,
-    edition: Mutex<Edition>,
-}
-
-/// The course as it was last read. A server reads it again only when the instructor assigns or
-/// regrades, so that an edit half made cannot reach a student.
-#[derive(Clone)]
-pub struct Edition {
-    pub course: Arc<Course>,
-    number: i64,
+    editions: Mutex<HashMap<i64, Arc<Edition>>>,
 }
 
 /// A quiz on the terms that this class has.
-pub struct Assignment<'a> {
-    pub course: &'a Course,
-    pub quiz: &'a Quiz,
+pub struct Assignment {
+    edition: Arc<Edition>,
     pub schedule: Schedule,
+    pub grading: usize,
     is_released: bool,
-    extensions: Vec<(i64, Extension)>,
-    edition: i64,
+    extensions: HashMap<i64, Extension>,
+    closings: HashMap<i64, Timestamp>,
 }
 
 /// One student's place in one quiz.
 pub struct Seat {
     pub pupil: Pupil,
     pub clock: Clock,
-    pub sheet: Option<Sheet>,
-    /// How often the sheet has changed.
-    revision: i64,
+    work: Option<Work>,
+}
+
+/// How much a student may be told of how they did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disclosure {
+    Nothing,
+    /// The quiz has closed, but somebody with more time could still use the answers.
+    Score,
+    Answers,
 }
 
 impl Class {
     /// `root` replaces the course that the class was made with.
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Class> {
         let records = Records::open(path)?;
-        let about = records.about()?;
-        let root = root.map(Path::to_owned).or(about.course);
-        let course = Arc::new(Course::open(root.as_deref())?);
-        let edition = Mutex::new(Edition { course, number: about.edition });
-        Ok(Class { records, marker: Marker::default(), root, edition })
+        let root = root.map(Path::to_owned).or(records.about()?.course);
+        let class = Class { records, marker: Marker::default(), root, editions: Mutex::default() };
+        class.finish_migration()?;
+        Ok(class)
     }
 
-    pub fn edition(&self) -> Result<Edition> {
-        let number = self.records.about()?.edition;
-        let mut edition = self.edition.lock().unwrap_or_else(PoisonError::into_inner);
-        if number > edition.number {
-            *edition = Edition { course: Arc::new(Course::open(self.root.as_deref())?), number };
-        }
-        Ok(edition.clone())
+    pub fn assignments(&self) -> Result<Vec<Assignment>> {
+        self.records.assigned()?.iter().map(|quiz| self.assignment(quiz)).collect()
     }
 
-    pub fn assignments<'a>(&self, edition: &'a Edition) -> Result<Vec<Assignment<'a>>> {
-        self.records.assigned()?.iter().map(|quiz| self.assignment(edition, quiz)).collect()
+    pub fn assignment(&self, quiz: &str) -> Result<Assignment> {
+        let terms = self.terms(quiz)?;
+        self.assignment_of(self.edition(quiz, terms.edition)?, &terms)
     }
 
-    pub fn assignment<'a>(&self, edition: &'a Edition, quiz: &str) -> Result<Assignment<'a>> {
-        let quiz = edition.course.quiz(quiz)?;
-        let Some((own, is_released)) = self.records.terms(&quiz.id)? else {
-            anyhow::bail!("`{}` is not assigned to this class", quiz.id);
-        };
-        Ok(Assignment {
-            schedule: own.or(quiz.schedule),
-            extensions: self.records.extensions(&quiz.id)?,
-            course: &edition.course,
-            edition: edition.number,
-            is_released,
-            quiz,
+    fn terms(&self, quiz: &str) -> Result<Terms> {
+        self.records.terms(quiz)?.with_context(|| {
+            let advice = crate::text::suggest(quiz, self.records.assigned().unwrap_or_default());
+            format!("`{quiz}` is not assigned to this class{advice}")
         })
     }
 
-    /// Assigns a quiz, or changes those of its times that are given.
-    pub fn assign(&self, quiz: &str, times: Schedule) -> Result<Schedule> {
-        let edition = self.edition()?;
-        let quiz = edition.course.quiz(quiz)?;
-        self.assignments(&edition)?;
-        let own = times.or(self.records.terms(&quiz.id)?.unwrap_or_default().0);
-        let schedule = own.or(quiz.schedule);
-        ensure!(!schedule.is_backwards(), "the quiz would close before it opens");
-        self.records.assign(&quiz.id, own).map(|()| schedule)
+    fn assignment_of(&self, edition: Arc<Edition>, terms: &Terms) -> Result<Assignment> {
+        let quiz = edition.quiz();
+        Ok(Assignment {
+            schedule: terms.schedule.or(quiz.schedule),
+            grading: terms.grading,
+            is_released: terms.is_released,
+            extensions: self.records.extensions(&quiz.id)?.into_iter().collect(),
+            closings: self.records.closings(&quiz.id)?.into_iter().collect(),
+            edition,
+        })
     }
 
     pub fn seat(&self, assignment: &Assignment, pupil: Pupil) -> Result<Seat> {
-        let (revision, sheet) = self.records.sheet(pupil.key, &assignment.quiz.id)?.unzip();
-        Ok(Seat {
-            clock: assignment.clock(pupil.key),
-            sheet,
-            revision: revision.unwrap_or(0),
-            pupil,
-        })
+        let work = self.records.work(pupil.key, &assignment.quiz().id)?;
+        Ok(Seat { clock: assignment.clock(pupil.key), work, pupil })
     }
 
     /// In the roster's order.
     pub fn seats(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
         self.records.pupils()?.into_iter().map(|pupil| self.seat(assignment, pupil)).collect()
+    }
+
+    /// What is due to the students who have finished.
+    pub fn disclosure(&self, assignment: &Assignment, now: Timestamp) -> Result<Disclosure> {
+        let usual = Clock { schedule: assignment.schedule, extra_minutes: 0 };
+        match usual.review(assignment.quiz().feedback) {
+            _ if assignment.is_released => return Ok(Disclosure::Answers),
+            Review::Finishing => return Ok(Disclosure::Answers),
+            Review::Closing(closes) if closes <= now => {}
+            Review::Closing(_) | Review::Release => return Ok(Disclosure::Nothing),
+        }
+        let keys: BTreeSet<_> =
+            assignment.extensions.keys().chain(assignment.closings.keys()).collect();
+        for &key in keys.into_iter().filter(|&&key| assignment.clock(key).closes() > Some(now)) {
+            let Some(pupil) = self.records.pupil(key)? else { continue };
+            if self.seat(assignment, pupil)?.phase(now) != Phase::Finished {
+                return Ok(Disclosure::Score);
+            }
+        }
+        Ok(Disclosure::Answers)
+    }
+
+    /// What was once shown to a student is not taken back.
+    pub fn disclosure_to(
+        &self,
+        assignment: &Assignment,
+        seat: &Seat,
+        now: Timestamp,
+    ) -> Result<Disclosure> {
+        match seat.phase(now) {
+            Phase::Finished if seat.shown().is_some() => Ok(Disclosure::Answers),
+            Phase::Finished => self.disclosure(assignment, now),
+            _ => Ok(Disclosure::Nothing),
+        }
     }
 
     /// The latest grade of the sheet as it now stands, once it is finished and marked.
@@ -131,52 +157,94 @@ impl Class {
         if seat.phase(now) != Phase::Finished {
             return Ok(None);
         }
-        let found = self.records.grade(seat.pupil.key, &assignment.quiz.id, None)?;
-        Ok(found.filter(|(revision, _)| *revision == seat.revision).map(|(_, grade)| grade))
+        let found =
+            self.records.grade(seat.pupil.key, &assignment.quiz().id, assignment.grading)?;
+        Ok(found.filter(|(revision, _)| *revision == seat.revision()).map(|(_, grade)| grade))
     }
 
-    /// A grade, if only an empty one, for everybody on the roster: the latest, or as of one grading.
+    /// A grade, if only an empty one, for everybody on the roster: the latest, or as of an earlier grading.
     pub fn grades(&self, assignment: &Assignment, grading: Option<usize>) -> Result<Vec<Grade>> {
-        let (quiz, now) = (assignment.quiz, crate::quiz::now());
-        let of = |seat: Seat| {
+        let (quiz, now) = (assignment.quiz(), crate::quiz::now());
+        let mut grades = Vec::new();
+        for seat in self.seats(assignment)? {
             let grade = match grading {
                 None => self.grade(assignment, &seat, now)?,
-                Some(_) => self.records.grade(seat.pupil.key, &quiz.id, grading)?.map(|it| it.1),
+                Some(number) => {
+                    self.records.grade(seat.pupil.key, &quiz.id, number)?.map(|it| it.1)
+                }
             };
-            let student = seat.pupil.student;
-            Ok(match grade {
-                Some(grade) => Grade { student, ..grade },
-                None => Grade::absent(student, quiz.total()),
-            })
-        };
-        self.seats(assignment)?.into_iter().map(of).collect()
+            let (phase, student) = (seat.phase(now), seat.pupil.student);
+            grades.push(match (grade, phase) {
+                (Some(grade), _) => Grade { student, ..grade },
+                (None, Phase::Running { .. }) => {
+                    Grade::awaited(student, quiz.total(), Pending::Working)
+                }
+                (None, Phase::Finished) if grading.is_some() => {
+                    Grade::awaited(student, quiz.total(), Pending::Working)
+                }
+                (None, Phase::Finished) => Grade::awaited(student, quiz.total(), Pending::Unmarked),
+                (None, _) => Grade::absent(student, quiz.total()),
+            });
+        }
+        // An earlier grading may have had another total.
+        let total =
+            grades.iter().find(|it| !it.marks.is_empty()).map_or(quiz.total(), |it| it.possible);
+        grades.iter_mut().filter(|it| it.marks.is_empty()).for_each(|it| it.possible = total);
+        Ok(grades)
     }
 }
 
-impl Assignment<'_> {
-    fn clock(&self, pupil: i64) -> Clock {
-        let own = self.extensions.iter().find(|(key, _)| *key == pupil);
-        let extra_minutes = own.map_or(0, |(_, it)| it.minutes(self.schedule.minutes));
-        Clock { schedule: self.schedule, extra_minutes }
+impl Assignment {
+    pub fn quiz(&self) -> &Quiz {
+        self.edition.quiz()
     }
 
-    /// Whether students who have finished may see their scores and the answers.
-    pub fn allows_review(&self, now: Timestamp) -> bool {
-        let extras = self.extensions.iter().map(|(key, _)| self.clock(*key).extra_minutes);
-        let slowest = Clock { schedule: self.schedule, extra_minutes: extras.max().unwrap_or(0) };
-        self.is_released || slowest.allows_review(self.quiz.feedback, now)
+    fn clock(&self, pupil: i64) -> Clock {
+        let mut schedule = self.schedule;
+        if let Some(&own) = self.closings.get(&pupil) {
+            schedule.closes = schedule.closes.map(|usual| usual.max(own));
+        }
+        let extension = self.extensions.get(&pupil).copied().unwrap_or_default();
+        Clock { schedule, extra_minutes: extension.minutes(schedule.minutes) }
     }
 
     pub fn paper(&self, seat: &Seat) -> Result<Paper<'_>> {
-        match &seat.sheet {
-            Some(sheet) => Paper::new(self.course, self.quiz, &sheet.student, &sheet.dealt),
-            None => Paper::new(self.course, self.quiz, &seat.pupil.student.id, &Deal::default()),
+        let (course, quiz) = (&self.edition.course, self.quiz());
+        match seat.sheet() {
+            Some(sheet) => Paper::new(course, quiz, &sheet.student, &sheet.dealt),
+            None => Paper::new(course, quiz, &seat.pupil.student.id, &Deal::default()),
         }
     }
 }
 
 impl Seat {
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.work.as_ref().map(|work| &work.sheet)
+    }
+
+    /// When the student was first shown the answers.
+    pub fn shown(&self) -> Option<Timestamp> {
+        self.work.as_ref()?.shown
+    }
+
+    fn revision(&self) -> i64 {
+        self.work.as_ref().map_or(0, |work| work.revision)
+    }
+
     pub fn phase(&self, now: Timestamp) -> Phase {
-        self.clock.phase(self.sheet.as_ref(), now)
+        match &self.work {
+            Some(work) => work.phase(self.clock, now),
+            None => self.clock.phase(None, now),
+        }
+    }
+}
+
+impl Work {
+    /// For one who has been shown the answers the quiz is over, whatever becomes of its times.
+    fn phase(&self, clock: Clock, now: Timestamp) -> Phase {
+        match self.shown {
+            Some(shown) if shown <= now => Phase::Finished,
+            _ => clock.phase(Some(&self.sheet), now),
+        }
     }
 }

@@ -1,10 +1,9 @@
 //! How a class did on each question.
 
+use crate::course::Draw;
+use crate::grade::plain_number;
 use crate::quiz::{Grade, Mark, Outcome};
 use std::collections::BTreeMap;
-
-/// How many of a question's wrong answers are listed.
-const COMMONEST: usize = 4;
 
 pub struct Difficulty<'a> {
     pub asked: usize,
@@ -18,9 +17,15 @@ pub struct Difficulty<'a> {
 /// Students who went wrong in one way.
 pub struct CommonError<'a> {
     pub count: usize,
-    /// The commonest of their marks. Their variants, and so their numbers, may differ.
+    /// The commonest of their marks. Those who share a misconception may have other variants.
     pub example: &'a Mark,
+    /// The values of the example's parameters, and how many gave its answer to those.
+    pub values: Option<String>,
+    pub alike: usize,
 }
+
+/// A mark, with the values of its question's parameters.
+type Case<'a> = (&'a Mark, Option<String>);
 
 impl<'a> Difficulty<'a> {
     /// The answers to a task all differ, so they are grouped by what was wrong with them.
@@ -31,16 +36,25 @@ impl<'a> Difficulty<'a> {
         let count = |outcome| marks.iter().filter(|mark| mark.outcome == outcome).count();
         let (points, possible) =
             marks.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.points, sum.1 + it.possible));
-        let wrong =
-            marks.iter().filter(|it| !matches!(it.outcome, Outcome::Correct | Outcome::Unanswered));
-        let belief = |mark: &Mark| match &mark.misconception {
-            _ if is_task => (None, mark.message.clone()),
+        let mut wrong = Vec::new();
+        for grade in grades {
+            let mut own = grade.marks.iter().filter(counts).filter(|it| it.question == question);
+            let own = own.find(|it| !matches!(it.outcome, Outcome::Correct | Outcome::Unanswered));
+            wrong.extend(
+                own.map(|mark| (mark, grade.dealt.0.get(question).and_then(Draw::describe))),
+            );
+        }
+        let given = |(mark, values): &Case| (values.clone(), mark.answer.as_deref().map(plain));
+        let belief = |case: &Case| match &case.0.misconception {
+            _ if is_task => (case.0.message.clone(), None),
             Some(flags) => (Some(flags.clone()), None),
-            None => (None, mark.answer.as_ref().map(|answer| answer.to_lowercase())),
+            None => (None, Some(given(case))),
         };
-        let errors = commonest(wrong.copied(), belief).into_iter().take(COMMONEST).map(|alike| {
-            let example = commonest(alike.iter().copied(), |mark| mark.answer.clone())[0][0];
-            CommonError { count: alike.len(), example }
+        let errors = commonest(wrong, belief).into_iter().map(|believers| {
+            let count = believers.len();
+            let alike = commonest(believers, given).swap_remove(0);
+            let (example, values) = alike[0].clone();
+            CommonError { count, example, values, alike: alike.len() }
         });
         Difficulty {
             asked: marks.len(),
@@ -52,13 +66,18 @@ impl<'a> Difficulty<'a> {
     }
 }
 
-/// Groups of marks, the largest first.
-fn commonest<'a, K: Ord>(
-    marks: impl Iterator<Item = &'a Mark>,
-    by: impl Fn(&Mark) -> K,
-) -> Vec<Vec<&'a Mark>> {
+/// One spelling for the answers that say the same.
+fn plain(answer: &str) -> String {
+    let words = || answer.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    plain_number(answer).map_or_else(words, |number| number.to_string())
+}
+
+/// Groups of cases, the largest first.
+fn commonest<'a, K: Ord>(cases: Vec<Case<'a>>, by: impl Fn(&Case) -> K) -> Vec<Vec<Case<'a>>> {
     let mut groups: BTreeMap<K, Vec<_>> = BTreeMap::new();
-    marks.for_each(|mark| groups.entry(by(mark)).or_default().push(mark));
+    for case in cases {
+        groups.entry(by(&case)).or_default().push(case);
+    }
     let mut groups: Vec<_> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups

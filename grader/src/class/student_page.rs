@@ -1,22 +1,24 @@
 //! A student's pages. Questions appear only once the clock has started, and a key only in a review.
 
 use super::layout::{self, time};
-use super::{Assignment, Class, Pupil, Seat};
+use super::snapshot::Snapshot;
+use super::{Assignment, Class, Disclosure, Pupil, Seat};
 use crate::book::html;
 use crate::course::{Choice, Feedback, Kind};
-use crate::grade::picks;
-use crate::quiz::{Item, Paper, Phase, Sheet, now, rules};
+use crate::quiz::{Grade, Item, Paper, Phase, Sheet, now, rules};
 use crate::text::counted;
 use crate::tutor::Verdict;
 use anyhow::Result;
+use jiff::Timestamp;
 use maud::{Markup, html};
 
 pub fn home(class: &Class, pupil: &Pupil) -> Result<Markup> {
-    let (edition, now) = (class.edition()?, now());
+    let now = now();
     let mut rows = Vec::new();
-    for assignment in class.assignments(&edition)? {
-        let (quiz, seat) = (assignment.quiz, class.seat(&assignment, pupil.clone())?);
-        let grade = class.grade(&assignment, &seat, now)?.filter(|_| assignment.allows_review(now));
+    for assignment in class.assignments()? {
+        let (quiz, seat) = (assignment.quiz(), class.seat(&assignment, pupil.clone())?);
+        let is_due = class.disclosure_to(&assignment, &seat, now)? != Disclosure::Nothing;
+        let grade = class.grade(&assignment, &seat, now)?.filter(|it| is_due && it.score.is_some());
         rows.push(html! {
             tr {
                 td { a href={ (pupil.token) "/" (quiz.id) } { (quiz.title) } }
@@ -34,74 +36,127 @@ pub fn home(class: &Class, pupil: &Pupil) -> Result<Markup> {
         }
         p.note { "This link is yours alone. Anybody who has it can answer as you." }
     };
-    Ok(layout::page(&class.records.about()?.title, 1, html! { span { (pupil.student) } }, body))
+    Ok(layout::page(
+        &class.records.about()?.title,
+        1,
+        html! { span { (pupil.student) } },
+        layout::refreshed(body, 10),
+    ))
 }
 
 fn state(seat: &Seat, phase: Phase) -> Markup {
-    let is_handed_in = seat.sheet.as_ref().is_some_and(|sheet| sheet.handed_in.is_some());
     html! {
         @match phase {
             Phase::Early { opens } => { "Opens on " (time(opens)) }
             Phase::Ready => { "Open" @if let Some(closes) = seat.clock.closes() { " until " (time(closes)) } }
             Phase::Running { deadline } => { "Started" @if let Some(ends) = deadline { ", and ends on " (time(ends)) } }
-            Phase::Finished => { @if is_handed_in { "Handed in" } @else { "Time is up" } }
+            Phase::Finished => { @if seat.is_handed_in() { "Handed in" } @else { "Time is up" } }
             Phase::Missed => { "Closed" }
         }
     }
 }
 
-pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
-    let (quiz, now) = (assignment.quiz, now());
-    let phase = seat.phase(now);
-    let terms = html! {
+pub fn terms(assignment: &Assignment, seat: &Seat, now: Timestamp) -> Markup {
+    let (quiz, start) = (assignment.quiz(), seat.sheet().map_or(now, |sheet| sheet.started));
+    html! {
         @if let Some(intro) = &quiz.intro { (html::markdown(intro)) }
-        ul { @for rule in rules(quiz, &seat.clock) { li { (rule) } } }
-    };
-    let body = match (phase, &seat.sheet) {
+        ul { @for rule in rules(quiz, &seat.clock, start) { li { (rule) } } }
+    }
+}
+
+pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
+    let (quiz, now) = (assignment.quiz(), now());
+    // Taken first, so that whatever changes while the page is drawn makes it out of date.
+    let snapshot = serde_json::to_string(&Snapshot::new(class, assignment, seat, None, now)?)?;
+    let phase = seat.phase(now);
+    let terms = html! { div #rules { (terms(assignment, seat, now)) } };
+    let body = match (phase, seat.sheet()) {
         (Phase::Running { .. }, Some(sheet)) => html! {
             details { summary { "The rules" } (terms) }
             (sitting(&assignment.paper(seat)?, sheet))
         },
-        (Phase::Finished, Some(sheet)) => match class.grade(assignment, seat, now)? {
-            _ if !assignment.allows_review(now) => html! {
-                p.score { (state(seat, phase)) "." }
-                p { "You answered " (sheet.answered()) " of " (counted(assignment.paper(seat)?.asked().len(), "question")) ". Your score will be here." }
-                details { summary { "The rules" } (terms) }
-            },
-            Some(grade) => layout::review(class, &assignment.paper(seat)?, &grade),
-            None => {
-                html! { p.score data-reload-in="2" { (state(seat, phase)) ", and being marked…" } }
-            }
+        (Phase::Finished, Some(sheet)) => html! {
+            (outcome(class, assignment, seat, sheet, now)?)
+            details { summary { "The rules" } (terms) }
         },
         (Phase::Ready, _) => html! {
             (terms)
             form method="post" action={ (quiz.id) "/start" } { button.primary #start { "Start the quiz" } }
         },
-        (Phase::Early { opens }, _) => html! {
-            p.score data-reload-in=(opens.duration_since(now).as_secs() + 1) { (state(seat, phase)) "." }
-        },
         _ => html! { p.score { (state(seat, phase)) "." } },
+    };
+    // It names what the browser keeps for this sheet, and is no secret.
+    let sheet =
+        seat.sheet().map(|it| format!("{}/{}/{}", quiz.id, seat.pupil.key, it.started.as_second()));
+    let body = html! {
+        div #quiz data-url=(quiz.id) data-sheet=[sheet] data-snapshot=(snapshot) {
+            (late(class, assignment, seat)?)
+            (body)
+        }
     };
     let bar = html! {
         a href={ "../" (seat.pupil.token) } { (class.records.about()?.title) }
         span { (seat.pupil.student) }
-        @if let Phase::Running { deadline } = phase {
-            span #progress role="status" {}
-            @if let Some(deadline) = deadline {
-                span #timer role="timer" data-seconds=(deadline.duration_since(now).as_secs()) {}
-            }
-        }
+        span #progress role="status" {}
+        @if let Phase::Running { .. } = phase { span #timer role="timer" {} }
     };
     Ok(layout::page(&quiz.title, 2, bar, body))
+}
+
+fn outcome(
+    class: &Class,
+    assignment: &Assignment,
+    seat: &Seat,
+    sheet: &Sheet,
+    now: Timestamp,
+) -> Result<Markup> {
+    let (paper, ending) = (assignment.paper(seat)?, state(seat, Phase::Finished));
+    Ok(match (class.disclosure_to(assignment, seat, now)?, class.grade(assignment, seat, now)?) {
+        (Disclosure::Nothing, _) => html! {
+            p.score { (ending) "." }
+            p { "You answered " (sheet.answered(paper.quiz)) " of " (counted(paper.asked().len(), "question")) ". Your score will be here." }
+            (layout::dropped(&paper))
+        },
+        (_, None) => html! { p.score { (ending) ", and being marked…" } },
+        (_, Some(Grade { score: None, .. })) => html! {
+            p.score { (ending) "." }
+            p { "Your answers are safe, but could not be marked yet. That is no fault of yours, and your instructor's page shows it." }
+        },
+        (Disclosure::Score, Some(grade)) => html! {
+            p.score { "Score: " strong { (grade.fraction()) } }
+            (layout::dropped(&paper))
+            p { "The answers will be here once everybody has finished." }
+        },
+        (Disclosure::Answers, Some(grade)) => {
+            class.note_shown(assignment, seat)?;
+            layout::review(class, &paper, &grade)
+        }
+    })
+}
+
+fn late(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
+    let all = class.late_answers(assignment, seat)?;
+    Ok(html! {
+        @if !all.is_empty() {
+            section #late {
+                h2 { "Answers that arrived late" }
+                p { "These reached the server after the quiz had ended for you. They are kept, and count if your instructor accepts them." }
+                @for late in &all {
+                    (layout::late_answer(assignment, seat, late)?)
+                    p.note { @if late.is_accepted { "Accepted." } @else { "Not accepted so far." } }
+                }
+            }
+        }
+    })
 }
 
 fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
     let is_immediate = paper.quiz.feedback == Feedback::Immediate;
     let form = |item: &Item| {
-        let saved = sheet.answers_to(item).last().map(|answer| answer.canonical(item));
+        let saved = sheet.answers_to(item).last().map(|answer| answer.as_shown(item));
         html! {
-            form.answer autocomplete="off" data-url={ (paper.quiz.id) "/answers/" (item.name) }
-                data-immediate[is_immediate] data-saved[saved.is_some()]
+            form.answer autocomplete="off" data-name=(item.name) data-immediate[is_immediate]
+                data-blank=[item.question.is_rewrite().then_some(&item.variant.subject.text)]
             {
                 (field(item, saved.as_deref()))
                 button type="submit" { @if is_immediate { "Check" } @else { "Save" } }
@@ -115,10 +170,13 @@ fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
     };
     html! {
         noscript { p.asif-incorrect { "Answers cannot be saved unless JavaScript is on." } }
+        (layout::dropped(paper))
         (layout::questions(paper, form))
         form #submit method="post" action={ (paper.quiz.id) "/submit" } {
             button.primary { "Hand in" }
-            p.note { "If your time runs out, the answers that are saved are handed in for you." }
+            p.note { "If your time runs out, the answers that are saved are handed in for you."
+                @if is_immediate { " An answer that you have not checked by the end counts as your last attempt." }
+            }
         }
     }
 }
@@ -134,13 +192,12 @@ fn field(item: &Item, saved: Option<&str>) -> Markup {
     };
     match &item.shown.kind {
         Kind::Choice { options, several } => {
-            // Its letters are in the author's order.
-            let chosen = saved.and_then(|saved| picks(options, saved)).unwrap_or_default();
+            let is_chosen = |index| saved.is_some_and(|it| it.contains(Choice::letter(index)));
             html! {
                 fieldset aria-labelledby=(ask) {
                     @for (index, option) in options.iter().enumerate() {
                         label {
-                            input name="answer" value=(Choice::letter(index)) checked[chosen.contains(&item.order[index])]
+                            input name="answer" value=(Choice::letter(index)) checked[is_chosen(index)]
                                 type=(if *several { "checkbox" } else { "radio" });
                             span { (html::inline(&option.text)) }
                         }

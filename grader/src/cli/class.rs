@@ -2,17 +2,19 @@
 
 use super::quiz::{Columns, ExportOptions, emit, print_changes, progress_bar};
 use super::terminal::{NOTICE, complain, print_json};
-use crate::class::{self, Class, Extension, Pupil, Records};
+use super::times::{self, ExtendOptions, moment};
+use crate::class::{self, Class, Pupil, Records};
 use crate::course::Schedule;
 use crate::course::quiz::MOST_MINUTES;
 use crate::gradebook::spreadsheet;
-use crate::quiz::{Grade, Phase, local_time, now};
+use crate::quiz::Grade;
 use crate::roster::Roster;
 use crate::text::counted;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, value_parser};
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use jiff::Timestamp;
 use serde_json::json;
+use std::collections::HashSet;
 use std::io::Write;
 use std::net::{IpAddr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -39,7 +41,7 @@ pub enum ClassCommand {
     Enrol(Enrolment),
     /// Set a quiz, or change its times
     #[command(
-        after_help = "A TIME is `now`, or a date and a time, in this machine's zone unless it has an offset.\n\n\
+        after_help = "A TIME is `now`, or a date and a time, in this machine's zone unless it has an offset or ends in a zone such as [America/Chicago].\n\n\
                             Example:\n  asif class assign cs101.db final --closes '2027-03-02 11:00' --minutes 90"
     )]
     Assign {
@@ -54,6 +56,9 @@ pub enum ClassCommand {
         /// The time limit
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MINUTES)))]
         minutes: Option<u32>,
+        /// Let students who ran out of time and were shown the key change their answers
+        #[arg(long)]
+        reopen: bool,
     },
     /// List every student's private link, as CSV for a mail merge
     #[command(
@@ -79,18 +84,27 @@ pub enum ClassCommand {
         instructor: bool,
     },
     /// Give a student extra time
-    #[command(after_help = "Example:\n  asif class extend cs101.db 00123 50%")]
-    Extend {
-        /// The class's file
-        class: PathBuf,
+    #[command(
+        after_help = "Exit status: 0, or 1 if it helps with none of the assigned quizzes.\n\n\
+                            Example:\n  asif class extend cs101.db 00123 50%"
+    )]
+    Extend(ExtendOptions),
+    /// List the answers that arrived after their student's time had ended
+    #[command(after_help = "Example:\n  asif class late cs101.db final")]
+    Late(Target),
+    /// Count a student's late answers
+    #[command(after_help = "Example:\n  asif class accept cs101.db final 00123")]
+    Accept {
+        #[command(flatten)]
+        target: Target,
         /// The student's ID, login or email address
         student: String,
-        /// Minutes, or a share of the time limit such as 50%; it replaces what they had
-        #[arg(value_parser = extension)]
-        extra: Extension,
-        /// For this quiz only
+        /// Only the answer to this one
+        #[arg(long, value_name = "EXERCISE/QUESTION")]
+        question: Option<String>,
+        /// Also those that arrived when the student had been shown the key
         #[arg(long)]
-        quiz: Option<String>,
+        even_after_key: bool,
     },
     /// Serve the class, and print the instructor's link
     #[command(after_help = "Example:\n  asif class serve cs101.db")]
@@ -168,11 +182,7 @@ pub struct Site {
 }
 
 pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
-    let open = |path: &Path| {
-        let class = Class::open(path, root)?;
-        class.edition()?.course.faults.iter().for_each(|fault| complain(format!("{fault}\n")));
-        anyhow::Ok(class)
-    };
+    let open = |path: &Path| Class::open(path, root);
     match command {
         ClassCommand::Create { enrolment, title, quizzes } => {
             create(root, &enrolment, title, &quizzes)
@@ -180,9 +190,9 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
         ClassCommand::Enrol(enrolment) => {
             enrol(&Records::open(&enrolment.class)?, &enrolment.read()?)
         }
-        ClassCommand::Assign { target, opens, closes, minutes } => {
-            assign(&open(&target.class)?, &target.quiz, Schedule { opens, closes, minutes })
-                .and_then(say)
+        ClassCommand::Assign { target, opens, closes, minutes, reopen } => {
+            let times = Schedule { opens, closes, minutes };
+            say(times::assign(&open(&target.class)?, &target.quiz, times, reopen)?)
         }
         ClassCommand::Links { site, out } => links(&site, out.as_deref()),
         ClassCommand::Reissue { site, student, .. } => {
@@ -191,13 +201,26 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
             let token = records.reissue(pupil.as_ref().map(|pupil| pupil.key))?;
             say(site.link(if pupil.is_some() { "s" } else { "i" }, &token))
         }
-        ClassCommand::Extend { class, student, extra, quiz } => {
-            extend(&open(&class)?, &student, quiz.as_deref(), extra)
+        ClassCommand::Extend(options) => return times::extend(&open(&options.class)?, &options),
+        ClassCommand::Late(Target { class, quiz }) => times::list_late(&open(&class)?, &quiz),
+        ClassCommand::Accept {
+            target: Target { class, quiz },
+            student,
+            question,
+            even_after_key,
+        } => {
+            return times::accept(
+                &open(&class)?,
+                &quiz,
+                &student,
+                question.as_deref(),
+                even_after_key,
+            );
         }
         ClassCommand::Serve { class, port, host } => serve(open(&class)?, host, port),
         ClassCommand::Release(Target { class, quiz }) => {
             let class = open(&class)?;
-            class.assignment(&class.edition()?, &quiz)?;
+            class.assignment(&quiz)?;
             class.records.release(&quiz)?;
             say("Students who have finished can now see their scores and the answers.")
         }
@@ -205,7 +228,7 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
             regrade(&open(&target.class)?, &target.quiz, apply, json)
         }
         ClassCommand::Export { target, options } => {
-            export(&open(&target.class)?, &target.quiz, &options)
+            return export(&open(&target.class)?, &target.quiz, &options);
         }
         ClassCommand::Backup { class, copy } => {
             Records::open(&class)?.back_up(&copy)?;
@@ -225,13 +248,18 @@ fn create(
 ) -> Result<()> {
     let (path, roster) = (&enrolment.class, enrolment.read()?);
     let course = super::open_course(root)?;
+    ensure!(!path.exists(), "cannot make {}: it exists", path.display());
     quizzes.iter().try_for_each(|quiz| course.quiz(quiz).map(drop))?;
     let title = title.unwrap_or(path.file_stem().unwrap_or_default().display().to_string());
     let root = root.map(Path::canonicalize).transpose()?;
-    Records::create(path, &title, root.as_deref())?.enrol(&roster)?;
-    let class = Class::open(path, None)?;
-    let assigned = quizzes.iter().map(|quiz| assign(&class, quiz, Schedule::default()));
+    let folder = tempfile::tempdir()?;
+    let draft = folder.path().join("class");
+    Records::create(&draft, &title, root.as_deref())?.enrol(&roster)?;
+    let class = Class::open(&draft, None)?;
+    let assigned =
+        quizzes.iter().map(|quiz| times::assign(&class, quiz, Schedule::default(), false));
     let reports = assigned.collect::<Result<Vec<_>>>()?;
+    class.records.back_up(path)?;
     say(format!("Made {}, with {}.", path.display(), counted(roster.students.len(), "student")))?;
     reports.iter().try_for_each(say)
 }
@@ -241,21 +269,11 @@ fn enrol(records: &Records, roster: &Roster) -> Result<()> {
     records.enrol(roster)?;
     let after = records.pupils()?;
     for (verb, these, those) in [("joined", &after, &before), ("left", &before, &after)] {
-        let mut only_here =
-            these.iter().filter(|pupil| those.iter().all(|other| other.key != pupil.key));
+        let keys: HashSet<_> = those.iter().map(|pupil| pupil.key).collect();
+        let mut only_here = these.iter().filter(|pupil| !keys.contains(&pupil.key));
         only_here.try_for_each(|pupil| say(format!("{verb}: {}", pupil.student)))?;
     }
     say(format!("The class has {}.", counted(after.len(), "student")))
-}
-
-/// Returns a sentence about the terms that the quiz now has.
-fn assign(class: &Class, quiz: &str, times: Schedule) -> Result<String> {
-    let Schedule { opens, closes, minutes } = class.assign(quiz, times)?;
-    let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
-    let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
-    let limit = minutes
-        .map_or("no time limit".into(), |it| format!("a limit of {}", counted(it, "minute")));
-    Ok(format!("`{quiz}` {opens}, {closes}, and has {limit}."))
 }
 
 fn links(site: &Site, out: Option<&Path>) -> Result<()> {
@@ -268,23 +286,17 @@ fn links(site: &Site, out: Option<&Path>) -> Result<()> {
     emit(&spreadsheet([header].into_iter().chain(rows))?, out)
 }
 
-fn extend(class: &Class, student: &str, quiz: Option<&str>, extra: Extension) -> Result<()> {
-    let (pupil, edition) = (find(&class.records, student)?, class.edition()?);
-    quiz.map(|quiz| class.assignment(&edition, quiz)).transpose()?;
-    class.records.extend(pupil.key, quiz, extra)?;
-    say(format!("Extra time for {}:", pupil.student))?;
-    for assignment in class.assignments(&edition)? {
-        let seat = class.seat(&assignment, pupil.clone())?;
-        let ends = seat.sheet.as_ref().and_then(|sheet| seat.clock.deadline(sheet));
-        let ends = ends.or(seat.clock.closes()).map(|at| format!(", until {}", local_time(at)));
-        let minutes = counted(seat.clock.extra_minutes, "minute");
-        say(format!("  {}: {minutes}{}", assignment.quiz.id, ends.unwrap_or_default()))?;
-    }
-    Ok(())
-}
-
+/// While a student's clock is running, nothing may delay the saving of answers. The quizzes are then
+/// vetted beside the server, and trouble is only reported.
 fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
-    class.assignments(&class.edition()?)?;
+    let prepare = |class: &Class| {
+        class.prepare()?.iter().for_each(|(quiz, drift)| times::report_drift(quiz, drift));
+        anyhow::Ok(())
+    };
+    let is_urgent = class.is_in_session()?;
+    if !is_urgent {
+        prepare(&class)?;
+    }
     let listener = TcpListener::bind((host, port))
         .with_context(|| format!("cannot listen on port {port} of {host}"))?;
     if !host.is_loopback() {
@@ -296,16 +308,17 @@ fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
     say(format!(
         "The instructor's page is at http://{address}/i/{secret} until you press Ctrl-C."
     ))?;
-    class::serve(class, listener)
+    class::serve(class, listener, move |class| {
+        if is_urgent && let Err(error) = prepare(class) {
+            complain(format!("error: {error:#}"));
+        }
+    })
 }
 
 fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
-    let edition = class.edition()?;
-    class.assignments(&edition)?;
-    let (grades, changes) =
-        class.regrade(&class.assignment(&edition, quiz)?, apply, &progress_bar())?;
+    let (grades, changes) = class.regrade(quiz, apply, &progress_bar())?;
     report_problems(&grades);
-    let grading = class.records.gradings(quiz)?;
+    let grading = class.assignment(quiz)?.grading;
     if json {
         let grading = apply.then_some(grading);
         return print_json(
@@ -319,20 +332,22 @@ fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
     }
 }
 
-fn export(class: &Class, quiz: &str, options: &ExportOptions) -> Result<()> {
-    let edition = class.edition()?;
-    let assignment = class.assignment(&edition, quiz)?;
-    options.pick(class.records.gradings(quiz)?)?;
-    class.catch_up(&assignment, &progress_bar())?;
-    let seats = class.seats(&assignment)?;
-    let working =
-        seats.iter().filter(|it| matches!(it.phase(now()), Phase::Running { .. })).count();
-    if working > 0 {
-        complain(format!("note: still working: {}", counted(working, "student")));
-    }
-    let grades = class.grades(&assignment, options.grading)?;
+fn export(class: &Class, quiz: &str, options: &ExportOptions) -> Result<u8> {
+    let assignment = class.assignment(quiz)?;
+    let grades = match options.pick(assignment.grading)? {
+        latest if latest == assignment.grading => {
+            class.marked_grades(&assignment, &progress_bar())?
+        }
+        earlier => class.grades(&assignment, Some(earlier))?,
+    };
     report_problems(&grades);
-    options.write(quiz, &assignment.quiz.title, &grades)
+    for seat in class.seats(&assignment)? {
+        if !class.undecided(&assignment, &seat)?.is_empty() {
+            let student = seat.pupil.student;
+            complain(format!("note: {student} has late answers, which `asif class late` lists"));
+        }
+    }
+    options.write(quiz, &assignment.quiz().title, grades)
 }
 
 fn report_problems(grades: &[Grade]) {
@@ -344,7 +359,7 @@ fn report_problems(grades: &[Grade]) {
     }
 }
 
-fn find(records: &Records, identifier: &str) -> Result<Pupil> {
+pub fn find(records: &Records, identifier: &str) -> Result<Pupil> {
     let mut pupils = records.pupils()?;
     let roster = Roster { students: pupils.iter().map(|pupil| pupil.student.clone()).collect() };
     let student = roster.find(identifier)?;
@@ -352,7 +367,7 @@ fn find(records: &Records, identifier: &str) -> Result<Pupil> {
     Ok(pupils.remove(0))
 }
 
-fn say(line: impl std::fmt::Display) -> Result<()> {
+pub fn say(line: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{line}")?)
 }
 
@@ -366,22 +381,4 @@ impl Site {
     fn link(&self, role: &str, token: &str) -> String {
         format!("{}/{role}/{token}", self.url.trim_end_matches('/'))
     }
-}
-
-fn moment(text: &str) -> Result<Timestamp, &'static str> {
-    let local = || {
-        let time = text.parse::<DateTime>().ok().filter(|_| text.contains(':'))?;
-        TimeZone::system().to_timestamp(time).ok()
-    };
-    let found = if text == "now" { Some(now()) } else { text.parse().ok().or_else(local) };
-    found.ok_or("give `now`, or a date and a time such as '2027-03-02 09:00'")
-}
-
-fn extension(text: &str) -> Result<Extension, String> {
-    let number = |text: &str| text.parse().ok().filter(|&number| number <= MOST_MINUTES);
-    let extension = match text.strip_suffix('%') {
-        Some(share) => number(share).map(|percent| Extension { percent, minutes: 0 }),
-        None => number(text).map(|minutes| Extension { minutes, percent: 0 }),
-    };
-    extension.ok_or(format!("give up to {MOST_MINUTES} minutes, or a share such as 50%"))
 }

@@ -12,6 +12,7 @@ mod side_by_side;
 mod study;
 mod take;
 mod terminal;
+mod times;
 
 use crate::course::Course;
 use crate::tutor::Tutor;

@@ -6,7 +6,7 @@ use super::{FAILURE, open_course};
 use crate::course::Course;
 use crate::gradebook::{self, Format};
 use crate::quiz::folder::{Examiner, Problem};
-use crate::quiz::{self, Change, Grade, Ledger, gradescope, local_time};
+use crate::quiz::{self, Change, Grade, Ledger, Marker, Pending, gradescope, local_time};
 use crate::roster::{Column, Roster};
 use crate::text::{self, counted, pattern};
 use anyhow::{Context, Result, ensure};
@@ -109,6 +109,9 @@ pub struct ExportOptions {
     /// Export an earlier grading; the first is 1
     #[arg(long, value_name = "N")]
     pub grading: Option<usize>,
+    /// Scale the scores to this maximum, for a gradebook's column that already has one
+    #[arg(long, value_name = "POINTS", value_parser = maximum)]
+    out_of: Option<f64>,
 }
 
 pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
@@ -125,7 +128,8 @@ pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
         QuizCommand::Export { record, options } => {
             let Ledger { quiz, title, gradings, .. } = record.read()?;
             let grading = &gradings[options.pick(gradings.len())? - 1];
-            options.write(&quiz, &title, &grading.grades)?;
+            let grades = grading.grades.iter().cloned().map(Grade::settled);
+            return options.write(&quiz, &title, grades.collect());
         }
         QuizCommand::Gradescope { quiz, out } => {
             let course = course()?;
@@ -133,7 +137,9 @@ pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
                 course.faults.is_empty(),
                 "the zip was not built, because the course has faults"
             );
-            write_sparing_records(&out, &gradescope::archive(&course, course.quiz(&quiz)?)?)?;
+            let quiz = course.quiz(&quiz)?;
+            Marker::default().vet(&course, quiz, &[])?;
+            write_sparing_records(&out, &gradescope::archive(&course, quiz)?)?;
             let advice = "It holds the answers, so upload it to Gradescope and nowhere else.";
             writeln!(anstream::stdout(), "Wrote {}. {advice}", out.display())?;
         }
@@ -262,16 +268,45 @@ impl ExportOptions {
         Ok(number)
     }
 
-    pub fn write(&self, quiz: &str, title: &str, grades: &[Grade]) -> Result<()> {
-        let blank = grades.iter().filter(|grade| grade.score.is_none()).count();
-        if blank > 0 {
+    /// Returns the exit status, which tells of finished work that has no score.
+    pub fn write(&self, quiz: &str, title: &str, mut grades: Vec<Grade>) -> Result<u8> {
+        if let Some(most) = self.out_of {
+            grades = gradebook::scaled(grades, most);
+        }
+        let text = gradebook::export(self.format, quiz, title, &grades)?;
+        let fate = if self.format.is_for_import() { "left out" } else { "without a score" };
+        let (mut absent, mut working, mut status) = (0, 0, 0);
+        for grade in grades.iter().filter(|grade| grade.score.is_none()) {
+            match grade.pending {
+                None => absent += 1,
+                Some(Pending::Working) => working += 1,
+                Some(Pending::Unmarked) => {
+                    let student = &grade.student;
+                    complain(format!(
+                        "{NOTICE}problem:{NOTICE:#} {student} is {fate}: their work is not marked"
+                    ));
+                    status = FAILURE;
+                }
+            }
+        }
+        for (count, why) in [(absent, "having given no work"), (working, "still working")] {
+            if count > 0 {
+                complain(format!("note: {fate}, {why}: {}", counted(count, "student")));
+            }
+        }
+        if let Some(grade) = grades.first().filter(|_| self.format.is_for_import()) {
             complain(format!(
-                "note: left blank for want of a grade: {}",
-                counted(blank, "student")
+                "note: the scores are out of {}. Give the gradebook's column that maximum before \
+                 you import, or match its own with --out-of",
+                grade.possible
             ));
         }
-        emit(&gradebook::export(self.format, quiz, title, grades)?, self.out.as_deref())
+        emit(&text, self.out.as_deref()).map(|()| status)
     }
+}
+
+fn maximum(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|most| (0.01..=1e6).contains(most)).ok_or("give a number such as 100")
 }
 
 /// To a file, or else to standard output.

@@ -7,7 +7,7 @@ use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain, read_line};
 use crate::course::{Course, Feedback};
 use crate::quiz::folder::read_sheet;
 use crate::quiz::{
-    Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
+    Answer, Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
 };
 use crate::roster::Student;
 use crate::text::{self, counted, excerpt, pattern};
@@ -65,7 +65,7 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
     writeln!(out, "{BOLD}━━ {}{BOLD:#}\n", quiz.title)?;
     let mut editor = DefaultEditor::new()?;
     if saved.is_none() {
-        for paragraph in quiz.intro.iter().chain([&rules(quiz, &clock).join(" ")]) {
+        for paragraph in quiz.intro.iter().chain([&rules(quiz, &clock, now()).join(" ")]) {
             writeln!(out, "{}\n", terminal::prose(paragraph.trim()))?;
         }
         if std::io::stdin().is_terminal()
@@ -213,7 +213,8 @@ impl Sitting<'_> {
         self.update(|sheet| {
             let is_running = clock.phase(Some(sheet), now()) != Phase::Finished;
             ensure!(is_running, "that answer came after the quiz had ended");
-            sheet.record(quiz.feedback, item, &text, now()).map_err(Error::msg)
+            let answer = Answer::new(item, &text, now()).map_err(Error::msg)?;
+            sheet.record(quiz.feedback, &item.name, answer).map_err(Error::msg)
         })?;
         let standing = self.marker.standing(quiz, item, &self.sheet);
         let standing =
@@ -239,8 +240,11 @@ impl Sitting<'_> {
     }
 
     fn conclude(&mut self) -> Result<()> {
-        let answered =
-            format!("{} of {}", self.sheet.answered(), counted(self.items.len(), "question"));
+        let answered = format!(
+            "{} of {}",
+            self.sheet.answered(self.paper.quiz),
+            counted(self.items.len(), "question")
+        );
         let state = match self.phase() {
             Phase::Running { deadline: None } => "Run the same command to go on.".into(),
             Phase::Running { deadline: Some(deadline) } => {

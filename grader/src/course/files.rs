@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/course");
 
 /// Contents by relative path, with `/` between the parts.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Files(BTreeMap<String, Cow<'static, [u8]>>);
 
 impl Files {

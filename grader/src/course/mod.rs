@@ -55,10 +55,29 @@ impl Course {
     /// The course in `root`, or the built-in one.
     pub fn open(root: Option<&Path>) -> Result<Course> {
         let files = root.map_or_else(|| Ok(Files::built_in()), read_files)?;
+        Ok(Course::of(files, root))
+    }
+
+    /// `root` is where messages say that the files are.
+    pub fn of(files: Files, root: Option<&Path>) -> Course {
         let mut course = Course { files, root: root.map(Path::to_owned), ..Course::default() };
         course.load_exercises();
         course.load_quizzes();
-        Ok(course)
+        course
+    }
+
+    /// The files that `quiz` is made of: its own, and those of the exercises that it asks.
+    pub fn files_of(&self, quiz: &Quiz) -> Files {
+        let used = self.all_exercises().filter(|exercise| quiz.uses(exercise.id()));
+        let folders: Vec<_> = used.map(|exercise| format!("{}/", exercise.folder)).collect();
+        let mut files = Files::default();
+        for path in self.files.paths() {
+            let is_in_use = folders.iter().any(|folder| path.starts_with(folder));
+            if is_in_use || self.shown_path(path) == quiz.document.path {
+                files.insert(path, self.files.bytes(path).unwrap_or_default().to_vec());
+            }
+        }
+        files
     }
 
     pub fn exercise(&self, id: &str) -> Result<&Exercise> {

@@ -24,6 +24,7 @@ mod witness;
 pub use choice::picks;
 pub use evidence::{Column, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame};
 pub use form::for_author;
+pub use number::plain_number;
 pub use value::Value;
 pub use witness::{builds as witness_builds, call as witness_call};
 

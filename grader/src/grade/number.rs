@@ -39,9 +39,18 @@ pub fn judge_mean(measured: f64, answer: &str) -> Judgement {
     })
 }
 
-fn judge(answer: &str, is_right: impl Fn(Numeral) -> bool) -> Judgement {
+/// The number that an answer spells, in whatever way.
+pub fn plain_number(answer: &str) -> Option<f64> {
+    numeral(answer).map(|numeral| numeral.value)
+}
+
+fn numeral(answer: &str) -> Option<Numeral> {
     let text = tidy(answer);
-    match read(&text).or_else(|| worked_out(&text)) {
+    read(&text).or_else(|| worked_out(&text))
+}
+
+fn judge(answer: &str, is_right: impl Fn(Numeral) -> bool) -> Judgement {
+    match numeral(answer) {
         Some(numeral) => Judgement::of(is_right(numeral)),
         None if answer.trim().is_empty() => Judgement::Invalid("Give a number.".into()),
         None => Judgement::Invalid(format!(

@@ -2,10 +2,11 @@
 
 use super::Sheet;
 use crate::course::{Feedback, Schedule};
+use crate::text::counted;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 /// A quiz's schedule for one student.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Clock {
     pub schedule: Schedule,
     /// Added both to the time limit and to the closing time.
@@ -28,7 +29,7 @@ pub enum Phase {
 }
 
 /// What the scores and the answers wait for.
-pub(super) enum Review {
+pub enum Review {
     Finishing,
     Closing(Timestamp),
     Release,
@@ -44,7 +45,11 @@ impl Clock {
     }
 
     pub fn deadline(&self, sheet: &Sheet) -> Option<Timestamp> {
-        let limit = self.minutes().map(|minutes| later(sheet.started, minutes));
+        self.deadline_from(sheet.started)
+    }
+
+    pub fn deadline_from(&self, start: Timestamp) -> Option<Timestamp> {
+        let limit = self.minutes().map(|minutes| later(start, minutes));
         limit.into_iter().chain(self.closes()).min()
     }
 
@@ -61,8 +66,7 @@ impl Clock {
         }
     }
 
-    /// Whether students who have finished may see the answers. This must be the clock of whoever has
-    /// the most extra time.
+    /// Whether the time has come for those who have finished to learn how they did.
     pub fn allows_review(&self, feedback: Feedback, now: Timestamp) -> bool {
         match self.review(feedback) {
             Review::Finishing => true,
@@ -71,7 +75,7 @@ impl Clock {
         }
     }
 
-    pub(super) fn review(&self, feedback: Feedback) -> Review {
+    pub fn review(&self, feedback: Feedback) -> Review {
         match (feedback, self.closes()) {
             (Feedback::AfterSubmit, _) | (Feedback::Immediate, None) => Review::Finishing,
             (Feedback::AfterClose | Feedback::Immediate, Some(closes)) => Review::Closing(closes),
@@ -84,9 +88,20 @@ fn later(moment: Timestamp, minutes: u32) -> Timestamp {
     moment.checked_add(SignedDuration::from_mins(minutes.into())).unwrap_or(Timestamp::MAX)
 }
 
-/// The present, to the second.
+/// The present, to the millisecond.
 pub fn now() -> Timestamp {
-    Timestamp::from_second(Timestamp::now().as_second()).expect("the present can be represented")
+    Timestamp::from_millisecond(Timestamp::now().as_millisecond())
+        .expect("the present can be represented")
+}
+
+/// `90 minutes`, or `2 days and 25 minutes`.
+pub fn time_span(minutes: u32) -> String {
+    if minutes <= 180 {
+        return counted(minutes, "minute");
+    }
+    let parts = [(minutes / 1440, "day"), (minutes / 60 % 24, "hour"), (minutes % 60, "minute")];
+    let parts = parts.iter().filter(|part| part.0 > 0).map(|(count, unit)| counted(count, unit));
+    parts.collect::<Vec<_>>().join(" and ")
 }
 
 /// `Tue 2 Mar 2027 at 09:00 EST`.

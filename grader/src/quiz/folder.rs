@@ -1,7 +1,7 @@
 //! Grading a folder of submissions. No file is trusted for more than a name and some answers, and no
 //! file's trouble keeps the others from being graded.
 
-use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Sheet};
+use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Pending, Sheet};
 use crate::course::{Course, Quiz};
 use crate::parallel::in_parallel;
 use crate::roster::{Roster, Student};
@@ -9,7 +9,7 @@ use crate::text::{self, counted, excerpt};
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -47,7 +47,7 @@ impl Examiner<'_> {
         progress: &ProgressBar,
     ) -> Result<(Vec<Grade>, Vec<Problem>)> {
         let mut problems = Vec::new();
-        let submissions = self.collect(folder, &mut problems)?;
+        let (submissions, mut unmarked) = self.collect(folder, &mut problems)?;
         progress.set_length(submissions.len() as u64);
         let marker = Marker::default();
         let results = in_parallel(&submissions, |submission| {
@@ -56,25 +56,35 @@ impl Examiner<'_> {
             result
         });
         let mut grades = Vec::new();
-        for (Submission { path, .. }, result) in submissions.iter().zip(results) {
+        for (Submission { path, student, .. }, result) in submissions.iter().zip(results) {
             match result {
                 Ok((grade, remarks)) => {
                     problems.extend(remarks.into_iter().map(|it| Problem::new(path, it)));
                     grades.push(grade);
                 }
-                Err(error) => problems.push(Problem::new(path, format!("not graded: {error:#}"))),
+                Err(error) => {
+                    problems.push(Problem::new(path, format!("not graded: {error:#}")));
+                    unmarked.push(student.clone());
+                }
             }
         }
+        let total = self.quiz.total();
+        grades.extend(unmarked.into_iter().map(|it| Grade::awaited(it, total, Pending::Unmarked)));
         let Some(roster) = self.roster else { return Ok((grades, problems)) };
-        let of = |student: &Student| match grades.iter().find(|grade| grade.student == *student) {
-            Some(grade) => grade.clone(),
-            None => Grade::absent(student.clone(), self.quiz.total()),
+        let mut by_id: HashMap<_, _> =
+            grades.into_iter().map(|it| (it.student.id.clone(), it)).collect();
+        let of = |student: &Student| {
+            by_id.remove(&student.id).unwrap_or_else(|| Grade::absent(student.clone(), total))
         };
         Ok((roster.students.iter().map(of).collect(), problems))
     }
 
-    /// One submission for each student.
-    fn collect(&self, folder: &Path, problems: &mut Vec<Problem>) -> Result<Vec<Submission>> {
+    /// One submission for each student, and the students whose several submissions disagree.
+    fn collect(
+        &self,
+        folder: &Path,
+        problems: &mut Vec<Problem>,
+    ) -> Result<(Vec<Submission>, Vec<Student>)> {
         let mut by_student: BTreeMap<String, Vec<Submission>> = BTreeMap::new();
         let ledger = self.ledger.1.canonicalize().ok();
         for path in files(folder)?.into_iter().filter(|path| path.canonicalize().ok() != ledger) {
@@ -83,7 +93,7 @@ impl Examiner<'_> {
                 Err(error) => problems.push(Problem::new(&path, format!("not graded: {error:#}"))),
             }
         }
-        let mut submissions = Vec::new();
+        let (mut submissions, mut disputed) = (Vec::new(), Vec::new());
         for mut own in by_student.into_values() {
             let first = own.remove(0);
             let agree = own.iter().all(|other| other.sheet.answers == first.sheet.answers);
@@ -96,9 +106,12 @@ impl Examiner<'_> {
                 ),
             };
             problems.extend(own.iter().map(|other| Problem::new(&other.path, message.clone())));
-            submissions.extend(agree.then_some(first));
+            match agree {
+                true => submissions.push(first),
+                false => disputed.push(first.student),
+            }
         }
-        Ok(submissions)
+        Ok((submissions, disputed))
     }
 
     fn read(&self, path: &Path) -> Result<Submission> {

@@ -79,7 +79,8 @@ fn grade(course: &Course, quiz: &Quiz, root: &Path, metadata: &Metadata) -> Resu
     let sheet = sheets.pop().or(refusals.into_iter().next()).context("it holds no file")??;
     let student = Student::named(&sheet.student, None);
     let mut names = metadata.users.iter().flat_map(|user| user.sid.iter().chain([&user.email]));
-    if !names.any(|name| student.answers_to(name)) {
+    // An instructor's trial of the autograder belongs to nobody.
+    if !metadata.users.is_empty() && !names.any(|name| student.answers_to(name)) {
         let (id, own) = (excerpt(&sheet.student), metadata.users.first().map(|user| &user.email));
         bail!("it was taken as `{id}`, and needs `--student {}`", own.map_or("EMAIL", |it| it));
     }

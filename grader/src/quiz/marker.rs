@@ -5,14 +5,16 @@
 //! driver.
 
 use super::sheet::Answer;
-use super::{Grade, Item, Mark, Outcome, Paper, Sheet};
-use crate::course::quiz::rounded;
-use crate::course::{Feedback, Kind, Quiz};
+use super::{Deal, Grade, Item, Mark, Outcome, Paper, Sheet};
+use crate::course::quiz::{rounded, split_name};
+use crate::course::{Course, Feedback, Kind, Quiz};
 use crate::grade::{Exhibit, Graded, Judgement, Posed, for_author, picks};
 use crate::lab::Lab;
+use crate::parallel::in_parallel;
 use crate::roster::Student;
 use crate::tutor::{Reply, Verdict};
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use std::collections::BTreeMap;
 
 pub struct Marker {
     lab: Lab,
@@ -28,6 +30,8 @@ pub struct Standing {
     pub flaw: Option<(String, Vec<Exhibit>)>,
     /// With immediate feedback.
     pub attempts_left: Option<u32>,
+    /// How many of the answers were looked at, from the first.
+    pub looked_at: usize,
 }
 
 impl Standing {
@@ -66,17 +70,17 @@ impl Default for Marker {
 
 impl Marker {
     pub fn standing(&self, quiz: &Quiz, item: &Item, sheet: &Sheet) -> Result<Standing> {
-        let answers = sheet.answers_to(item);
+        let answers = sheet.checked_answers_to(quiz.feedback, item);
         let explain =
             |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
         if quiz.feedback != Feedback::Immediate {
             let flaw = answers.last().map(|last| self.pose(item).flaw(&last.canonical(item)));
             let flaw = flaw.transpose()?.flatten().map(explain);
             let verdict = flaw.as_ref().map(|_| Verdict::Invalid);
-            return Ok(Standing { verdict, flaw, attempts_left: None });
+            return Ok(Standing { verdict, flaw, attempts_left: None, looked_at: answers.len() });
         }
         let mut attempts = self.attempts(quiz, item, answers)?;
-        let left = item.attempts - spent(&attempts);
+        let (left, looked_at) = (item.attempts - spent(&attempts), attempts.len());
         let (verdict, flaw, left) = match attempts.pop() {
             None => (None, None, left),
             Some(Attempt { outcome: Outcome::Correct, .. }) => (Some(Verdict::Correct), None, 0),
@@ -85,7 +89,13 @@ impl Marker {
             }
             Some(_) => (Some(Verdict::Incorrect), None, left),
         };
-        Ok(Standing { verdict, flaw, attempts_left: Some(left) })
+        Ok(Standing { verdict, flaw, attempts_left: Some(left), looked_at })
+    }
+
+    /// Whether there is no answer, or one that is refused without being run.
+    pub fn is_flawed(&self, item: &Item, answer: Option<&Answer>) -> Result<bool> {
+        let Some(answer) = answer else { return Ok(true) };
+        Ok(self.pose(item).flaw(&answer.canonical(item))?.is_some())
     }
 
     pub fn grade(&self, paper: &Paper, sheet: &Sheet, student: Student) -> Grade {
@@ -101,7 +111,8 @@ impl Marker {
         let marks: Vec<_> = paper.items.iter().map(mark).collect();
         let is_whole = marks.iter().all(|mark| mark.outcome != Outcome::Ungraded);
         let score = is_whole.then(|| rounded(marks.iter().map(|mark| mark.points).sum()));
-        Grade { student, score, possible: paper.quiz.total(), marks, dealt: paper.deal() }
+        let (possible, dealt) = (paper.quiz.total(), paper.deal());
+        Grade { student, score, possible, marks, dealt, pending: None }.settled()
     }
 
     /// The answer, its explanation and its evidence, for a student whose time for them has come.
@@ -110,10 +121,31 @@ impl Marker {
         Ok(Reply { measured: reply.measured.as_deref().map(|key| item.spelled(key)), ..reply })
     }
 
-    /// Fails unless this machine can mark the question. It also measures the key, so that no student
-    /// waits for that.
-    pub fn vet(&self, item: &Item) -> Result<()> {
-        self.pose(item).vet()
+    /// Fails unless this machine can mark every question of the quiz, and each variant on these
+    /// papers. It also measures the keys, so that no student waits for one.
+    pub fn vet(&self, course: &Course, quiz: &Quiz, deals: &[Deal]) -> Result<()> {
+        let mut posed = BTreeMap::new();
+        for name in quiz.questions().filter(|name| !quiz.dropped.contains(*name)) {
+            let exercise = course.any_exercise(split_name(name).0)?;
+            let first = exercise.parameters.draw(exercise.id(), 0);
+            let dealt = deals.iter().filter_map(|deal| deal.0.get(name));
+            for draw in dealt.chain([&first]) {
+                posed.entry((name, draw.describe())).or_insert((exercise, draw.clone()));
+            }
+        }
+        let posed: Vec<_> = posed.into_iter().collect();
+        let verdicts = in_parallel(&posed, |((name, values), (exercise, draw))| {
+            let variant = exercise.instantiate(draw.clone())?;
+            self.lab.pose(&variant, variant.question(split_name(name).1)?).vet().map_err(|error| {
+                let values = values.as_ref().map(|it| format!(" with {it}")).unwrap_or_default();
+                anyhow!(
+                    "`{}` cannot be marked, because of {name}{values}: {}",
+                    quiz.id,
+                    for_author(&error)
+                )
+            })
+        });
+        verdicts.into_iter().collect()
     }
 
     fn pose<'a>(&'a self, item: &'a Item) -> Posed<'a> {
@@ -130,6 +162,8 @@ impl Marker {
             "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
         );
         let posed = self.pose(item);
+        // A blank may be the fault of a task that took no answer.
+        posed.vet()?;
         let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
         let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };
         let attempts = self.attempts(quiz, item, answers)?;

@@ -13,6 +13,18 @@ pub struct Grade {
     pub possible: f64,
     pub marks: Vec<Mark>,
     pub dealt: Deal,
+    /// Why there is no score yet, for a student who has done some work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<Pending>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pending {
+    #[strum(to_string = "still working")]
+    Working,
+    #[strum(to_string = "not marked")]
+    Unmarked,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,7 +65,19 @@ pub enum Outcome {
 impl Grade {
     /// For a student with nothing to mark.
     pub fn absent(student: Student, possible: f64) -> Grade {
-        Grade { student, score: None, possible, marks: Vec::new(), dealt: Deal::default() }
+        let (marks, dealt) = Default::default();
+        Grade { student, score: None, possible, marks, dealt, pending: None }
+    }
+
+    /// For a student whose work has no marks yet.
+    pub fn awaited(student: Student, possible: f64, why: Pending) -> Grade {
+        Grade { pending: Some(why), ..Grade::absent(student, possible) }
+    }
+
+    /// With marks that add up to no score counted as not marked.
+    pub fn settled(self) -> Grade {
+        let is_unmarked = self.score.is_none() && !self.marks.is_empty();
+        Grade { pending: is_unmarked.then_some(Pending::Unmarked).or(self.pending), ..self }
     }
 
     /// `7.5/10`.

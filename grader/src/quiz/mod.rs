@@ -15,9 +15,9 @@ mod paper;
 mod sheet;
 
 pub use changes::{Change, changes};
-pub use clock::{Clock, Phase, local_time, now};
+pub use clock::{Clock, Phase, Review, local_time, now, time_span};
 pub use ledger::Ledger;
 pub use marker::Marker;
-pub use marks::{Grade, Mark, Outcome};
+pub use marks::{Grade, Mark, Outcome, Pending};
 pub use paper::{Deal, Item, Paper, rules};
-pub use sheet::Sheet;
+pub use sheet::{Answer, Sheet};

@@ -3,12 +3,13 @@
 //! Everything is drawn from hashes of the quiz's ID and the student's, so the same student always
 //! gets the same paper. Submissions rely on that: these algorithms must never change.
 
-use super::clock::{Clock, Review, local_time};
+use super::clock::{Clock, Review, local_time, time_span};
 use crate::course::quiz::{Entry, split_name};
 use crate::course::{Choice, Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
 use crate::grade::picks;
 use crate::text::{counted, pattern};
 use anyhow::Result;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -140,11 +141,14 @@ fn movable(options: &[Choice]) -> usize {
     if is_bound { 0 } else { movable }
 }
 
-/// What a student should know before starting, a sentence at a time.
-pub fn rules(quiz: &Quiz, clock: &Clock) -> Vec<String> {
+/// What a student who starts at `start` should know, a sentence at a time.
+pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
     let total = format!("It is worth {}.", counted(quiz.total(), "point"));
-    let limit =
-        clock.minutes().map(|it| format!("You have {} once you start.", counted(it, "minute")));
+    let closes_first = clock.deadline_from(start) == clock.closes();
+    let limit = clock.minutes().map(|minutes| match closes_first {
+        true => "You have only until it closes.".into(),
+        false => format!("You have {} once you start.", time_span(minutes)),
+    });
     let closing = clock.closes().map(|closes| format!("It closes on {}.", local_time(closes)));
     let answering = match quiz.feedback {
         Feedback::Immediate => {
@@ -164,11 +168,11 @@ pub fn rules(quiz: &Quiz, clock: &Clock) -> Vec<String> {
         false => "An answer that is only partly right earns nothing.",
     };
     let review = match clock.review(quiz.feedback) {
-        Review::Finishing => "once you have handed in",
-        Review::Closing(_) => "once it has closed for everybody",
-        Review::Release => "when your instructor gives them out",
+        Review::Finishing => "and the answers once you have handed in",
+        Review::Closing(_) => "once it has closed, and the answers once everybody has finished",
+        Review::Release => "and the answers when your instructor gives them out",
     };
-    let review = format!("You see your score and the answers {review}.");
+    let review = format!("You see your score {review}.");
     let (answering, credit) = (Some(answering.into()), Some(credit.into()));
     [Some(total), limit, closing, answering, penalty, credit, Some(review)]
         .into_iter()

@@ -1,7 +1,7 @@
 //! A student's answers: the submission file, and what a class keeps of each attempt at a quiz.
 
 use super::{Deal, Item, Paper};
-use crate::course::{Choice, Feedback, Kind};
+use crate::course::{Choice, Feedback, Kind, Quiz};
 use crate::grade::{MAX_ANSWER_BYTES, picks};
 use crate::text;
 use anyhow::{Result, ensure};
@@ -29,6 +29,10 @@ pub struct Sheet {
     pub dealt: Deal,
     /// By `EXERCISE/QUESTION`, oldest first.
     pub answers: BTreeMap<String, Vec<Answer>>,
+    /// In a class, the millisecond at which each question's answer was last changed or cleared. It
+    /// puts the saves of a student's several pages in order.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub typed: BTreeMap<String, i64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +43,10 @@ pub struct Answer {
     /// The options that it named, which letters would no longer tell once the author has added one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<Picked>,
+    /// With immediate feedback: typed, and not yet put to the test. If it is still there at the end,
+    /// it is the last attempt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unchecked: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +69,7 @@ impl Sheet {
             extra_minutes: 0,
             dealt: paper.deal(),
             answers: BTreeMap::new(),
+            typed: BTreeMap::new(),
         }
     }
 
@@ -84,23 +93,29 @@ impl Sheet {
         self.answers.get(&item.name).map_or(&[], Vec::as_slice)
     }
 
+    /// Without one whose verdict the student has yet to ask for.
+    pub fn checked_answers_to(&self, feedback: Feedback, item: &Item) -> &[Answer] {
+        match self.answers_to(item) {
+            [checked @ .., Answer { is_unchecked: true, .. }]
+                if feedback == Feedback::Immediate =>
+            {
+                checked
+            }
+            all => all,
+        }
+    }
+
     /// Takes an answer without judging it, or says why not. Giving the same one again changes
     /// nothing, so a request whose reply was lost can be repeated.
     pub fn record(
         &mut self,
         feedback: Feedback,
-        item: &Item,
-        text: &str,
-        at: Timestamp,
+        question: &str,
+        answer: Answer,
     ) -> Result<(), String> {
-        let limit =
-            if item.question.is_rewrite() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
-        if text.len() > limit {
-            return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
-        }
-        let answers = self.answers.entry(item.name.clone()).or_default();
-        let options = picked(item, text);
-        if answers.last().is_some_and(|last| last.text == text && last.options == options) {
+        let answers = self.answers.entry(question.to_owned()).or_default();
+        answers.pop_if(|last| last.is_unchecked);
+        if answers.last().is_some_and(|last| last.repeats(&answer)) {
             return Ok(());
         }
         if feedback != Feedback::Immediate {
@@ -110,15 +125,17 @@ impl Sheet {
                 "A question takes {MOST_ANSWERS} answers at most, readable or not."
             ));
         }
-        if !text.trim().is_empty() {
-            answers.push(Answer { text: text.to_owned(), at, options });
+        if !answer.text.trim().is_empty() {
+            answers.push(answer);
         }
         Ok(())
     }
 
-    /// How many of the questions have an answer.
-    pub fn answered(&self) -> usize {
-        self.answers.values().filter(|answers| !answers.is_empty()).count()
+    /// How many of the questions that still count have an answer.
+    pub fn answered(&self, quiz: &Quiz) -> usize {
+        let counts =
+            |name: &str| !quiz.dropped.contains(name) && quiz.questions().any(|it| it == name);
+        self.answers.iter().filter(|(name, answers)| counts(name) && !answers.is_empty()).count()
     }
 }
 
@@ -133,6 +150,28 @@ fn picked(item: &Item, text: &str) -> Vec<Picked> {
 }
 
 impl Answer {
+    /// `text` as an answer to `item` as the student sees it, unless it is too long.
+    pub fn new(item: &Item, text: &str, at: Timestamp) -> Result<Answer, String> {
+        let limit =
+            if item.question.is_rewrite() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
+        if text.len() > limit {
+            return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
+        }
+        Ok(Answer { text: text.to_owned(), at, options: picked(item, text), is_unchecked: false })
+    }
+
+    pub fn repeats(&self, other: &Answer) -> bool {
+        self.text == other.text && self.options == other.options
+    }
+
+    /// The answer as the student's page holds it, which for a choice is letters in their own order.
+    pub fn as_shown(&self, item: &Item) -> String {
+        let Kind::Choice { options, .. } = &item.question.kind else { return self.text.clone() };
+        let chosen = picks(options, &self.canonical(item)).unwrap_or_default();
+        let places = (0..options.len()).filter(|&place| chosen.contains(&item.order[place]));
+        places.map(|place| Choice::letter(place).to_string()).collect::<Vec<_>>().join(", ")
+    }
+
     /// The answer as the grader takes it, which for a choice is letters in the author's order. An
     /// option is found by its text or, if it was reworded where it stood, by its place.
     pub fn canonical(&self, item: &Item) -> String {

@@ -1,8 +1,10 @@
 //! Reading a roster from Canvas, Moodle or a spreadsheet. What is ambiguous is refused, by its line.
 
+mod matching;
 mod student;
 
 pub use student::Student;
+use student::without_zeros;
 
 use crate::text::{self, excerpt, pattern, suggest};
 use anyhow::{Context, Result, bail, ensure};
@@ -112,7 +114,14 @@ impl Roster {
         let shown = excerpt(identifier);
         match found[..] {
             [student] => Ok(student),
-            [] => bail!("nobody on the roster has the ID, login or email address `{shown}`"),
+            [] => {
+                let mut near = self.students.iter().flat_map(Student::identifiers);
+                let near = near.find(|own| without_zeros(own) == without_zeros(identifier));
+                let advice =
+                    near.map(|it| format!("; it has `{it}`, which differs in leading zeros"));
+                let advice = advice.unwrap_or_default();
+                bail!("nobody on the roster has the ID, login or email address `{shown}`{advice}")
+            }
             [one, other, ..] => bail!("`{shown}` could be either {one} or {other}"),
         }
     }
@@ -198,11 +207,10 @@ impl Layout {
             [_, last, first] => format!("{last}, {first}"),
         };
         let [canvas_id, number, login, email] = IDENTIFIERS.map(cell);
-        // Canvas ends with a test student, whose login is a hash.
+        // Canvas adds a test student. Its login is a hash, but so are some real students'.
         let is_test_student = !canvas_id.is_empty()
             && number.is_empty()
-            && (pattern!("^[0-9a-f]{40}$").is_match(&login)
-                || ["studenttest", "teststudent"].contains(&plain(&name).as_str()));
+            && ["studenttest", "teststudent"].contains(&plain(&name).as_str());
         if cells == self.header || is_test_student {
             return Ok(None);
         }
@@ -223,12 +231,15 @@ impl Layout {
                 !pattern!(r"^\d+[.,](\d+[eE]\+\d+|0+)$").is_match(identifier),
                 "a spreadsheet has taken the ID `{shown}` for a number; format its column as text"
             );
-            ensure!(
-                !identifier.contains(char::is_whitespace),
-                "`{shown}` is not an ID: it has a space"
-            );
         }
-        let runs_on = [&student.name, &student.section].iter().any(|cell| cell.contains('\n'));
+        // Words where an ID should be are a name, in a row whose cells have shifted.
+        for id in [&student.canvas_id, &student.number] {
+            let is_words = id.contains(' ') && !id.contains(|c: char| c.is_ascii_digit());
+            ensure!(!is_words, "`{}` is not an ID", excerpt(id));
+        }
+        let mut texts = student.identifiers().chain([&student.name, &student.section]);
+        let runs_on = texts.any(|cell| cell.contains('\n'));
+        drop(texts);
         ensure!(!runs_on, "a cell runs on to the next line; is a closing quote missing?");
         let name = if student.name.is_empty() { id.clone() } else { student.name };
         Ok(Some(Student { id, name, ..student }))
@@ -269,6 +280,14 @@ mod tests {
                       ,,,,,,Manual Posting\n    Points Possible,,,,,,\"10,00\"\n\
                       Lee,Sam,41,00123,slee,A,\nStudent,Test,99,,0a1b,A,\n";
         assert_eq!(read(roster, &[]).unwrap(), ["41=Lee, Sam"]);
+    }
+
+    #[test]
+    fn an_odd_login_is_a_login() {
+        let hash = "0a1b".repeat(10);
+        let roster =
+            format!("Student,ID,SIS User ID,SIS Login ID\nAnn,1,7,ann lee\nBo,2,,{hash}\n");
+        assert_eq!(read(roster, &[]).unwrap(), ["1=Ann", "2=Bo"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A student as a registrar knows them.
 
-use crate::text::excerpt;
+use crate::text::{excerpt, pattern};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -28,6 +28,11 @@ impl Student {
         }
     }
 
+    /// The identifier that staff look a student up by, which Canvas's own is not.
+    pub fn known_as(&self) -> &str {
+        self.by_kind().skip(1).find(|it| !it.is_empty()).unwrap_or(&self.id)
+    }
+
     pub fn identifiers(&self) -> impl Iterator<Item = &String> {
         self.by_kind().filter(|it| !it.is_empty())
     }
@@ -53,6 +58,11 @@ impl Student {
             || is_bare(other) && self.answers_to(&other.id)
             || is_bare(self) && other.answers_to(&self.id)
     }
+}
+
+/// An identifier as a spreadsheet that takes it for a number would leave it, in lower case.
+pub fn without_zeros(identifier: &str) -> String {
+    pattern!(r"^0+(\d+)$").replace(identifier.trim(), "$1").to_lowercase()
 }
 
 /// For a terminal, where a name from a file must not carry control characters.

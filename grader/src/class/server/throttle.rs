@@ -51,9 +51,9 @@ impl Throttle {
 }
 
 impl Turn {
-    /// The wait in the queue is not the student's doing.
-    pub fn begin(&mut self) {
-        self.began = Some(Instant::now());
+    /// Neither the wait in the queue nor the `delay` that every verdict has is the student's doing.
+    pub fn begin(&mut self, delay: Duration) {
+        self.began = Some(Instant::now() + delay);
     }
 }
 

@@ -1,0 +1,187 @@
+//! Which version of a quiz a class is asked and marked against.
+//!
+//! Assigning a quiz copies its files into the class, as an *edition*. Until a student starts, `assign`
+//! and `serve` take a new edition from the course's folder. From then on only a regrading does, so
+//! nothing that happens to the folder can split a class between two keys.
+
+use super::{Assignment, Class, Disclosure};
+use crate::course::{Course, Files, Quiz, Schedule};
+use crate::quiz::{Phase, now};
+use anyhow::{Context, Result, bail, ensure};
+use std::path::Path;
+use std::sync::{Arc, PoisonError};
+
+pub struct Edition {
+    /// 0 for one that the class does not keep.
+    pub number: i64,
+    /// It has one quiz.
+    pub course: Course,
+}
+
+/// Why the edition in force is not what the folder holds.
+pub enum Drift {
+    /// The quiz was edited after a student had started it.
+    Edited,
+    Unreadable(anyhow::Error),
+}
+
+impl Edition {
+    fn new(number: i64, files: Files, quiz: &str, root: Option<&Path>) -> Result<Edition> {
+        let course = Course::of(files, root);
+        course.quiz(quiz).with_context(|| faults(&course))?;
+        Ok(Edition { number, course })
+    }
+
+    pub fn quiz(&self) -> &Quiz {
+        &self.course.quizzes[0]
+    }
+}
+
+impl Class {
+    pub(super) fn edition(&self, quiz: &str, number: i64) -> Result<Arc<Edition>> {
+        let mut editions = self.editions.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = editions.get(&number).filter(|known| known.quiz().id == quiz) {
+            return Ok(known.clone());
+        }
+        let edition =
+            Edition::new(number, self.records.files(number)?, quiz, self.root.as_deref())?;
+        Ok(editions.entry(number).insert_entry(Arc::new(edition)).get().clone())
+    }
+
+    /// The quiz as the folder now has it, on this class's terms.
+    pub fn proposed(&self, quiz: &str) -> Result<Assignment> {
+        self.proposed_in(&self.folder()?, quiz)
+    }
+
+    /// Assigns a quiz, or changes those of its times that are given.
+    pub fn assign(&self, quiz: &str, times: Schedule) -> Result<Option<Drift>> {
+        let terms = self.records.terms(quiz)?;
+        let (assignment, drift) = match terms {
+            None => (self.proposed(quiz)?, None),
+            Some(_) => self.choose_edition(quiz)?,
+        };
+        let own = times.or(terms.unwrap_or_default().schedule);
+        ensure!(
+            !own.or(assignment.quiz().schedule).is_backwards(),
+            "the quiz would close before it opens"
+        );
+        // The times of a quiz that is under way must always be open to change.
+        if !self.records.is_started(quiz)? {
+            self.vet(&assignment)?;
+        }
+        self.records.assign(quiz, own, assignment.new_files())?;
+        self.follow_course()?;
+        Ok(drift)
+    }
+
+    /// Takes the edits that may still be taken, and fails unless this machine can mark every quiz
+    /// that has marking to come. Returns the quizzes that differ from the folder's.
+    pub fn prepare(&self) -> Result<Vec<(String, Drift)>> {
+        let mut drifts = Vec::new();
+        for quiz in self.records.assigned()? {
+            let (assignment, drift) = self.choose_edition(&quiz)?;
+            let is_over =
+                |seat: &super::Seat| matches!(seat.phase(now()), Phase::Finished | Phase::Missed);
+            if !self.seats(&assignment)?.iter().all(is_over)
+                || !self.records.unmarked(&quiz)?.is_empty()
+            {
+                self.vet(&assignment)?;
+            }
+            if let Some(files) = assignment.new_files() {
+                self.records.assign(&quiz, self.terms(&quiz)?.schedule, Some(files))?;
+            }
+            drifts.extend(drift.map(|drift| (quiz, drift)));
+        }
+        Ok(drifts)
+    }
+
+    /// Whether somebody's clock is running.
+    pub fn is_in_session(&self) -> Result<bool> {
+        for assignment in self.assignments()? {
+            let seats = self.seats(&assignment)?;
+            if seats.iter().any(|seat| matches!(seat.phase(now()), Phase::Running { .. })) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn vet(&self, assignment: &Assignment) -> Result<()> {
+        let mut deals = Vec::new();
+        for seat in self.seats(assignment)? {
+            deals.push(assignment.paper(&seat)?.deal());
+        }
+        self.marker.vet(&assignment.edition.course, assignment.quiz(), &deals)
+    }
+
+    /// If the remembered folder is gone, remembers the one that was named in its place.
+    pub(super) fn follow_course(&self) -> Result<()> {
+        match (self.records.about()?.course, &self.root) {
+            (Some(old), Some(new)) if !old.exists() && new.is_dir() => {
+                self.records.move_course(&new.canonicalize()?)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A class of version 1 read its quizzes from the folder, so that is where their first editions
+    /// come from. Whoever could have seen the answers is taken to have done so.
+    pub(super) fn finish_migration(&self) -> Result<()> {
+        for quiz in self.records.assigned()? {
+            if self.terms(&quiz)?.edition > 0 {
+                continue;
+            }
+            let assignment = self.proposed(&quiz).context(
+                "this class was made by an earlier asif, and needs its course once more; `--course` says where that is",
+            )?;
+            let mut seats = self.seats(&assignment)?;
+            let is_due = self.disclosure(&assignment, now())? == Disclosure::Answers;
+            seats.retain(|seat| is_due && seat.phase(now()) == Phase::Finished);
+            let shown: Vec<_> = seats.iter().map(|seat| seat.pupil.key).collect();
+            self.records.migrate(&quiz, &assignment.edition.course.files, &shown, now())?;
+        }
+        Ok(())
+    }
+
+    /// The edition that an assigned quiz should have from now on.
+    fn choose_edition(&self, quiz: &str) -> Result<(Assignment, Option<Drift>)> {
+        let (kept, is_started) = (self.assignment(quiz)?, self.records.is_started(quiz)?);
+        let folder = match self.folder() {
+            Ok(folder) => folder,
+            Err(error) => return Ok((kept, Some(Drift::Unreadable(error)))),
+        };
+        match self.proposed_in(&folder, quiz) {
+            Ok(new) if new.edition.course.files == kept.edition.course.files => Ok((kept, None)),
+            Ok(_) if is_started => Ok((kept, Some(Drift::Edited))),
+            Ok(new) => Ok((new, None)),
+            Err(error) if is_started || folder.faults.is_empty() => {
+                Ok((kept, Some(Drift::Unreadable(error))))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn folder(&self) -> Result<Course> {
+        Course::open(self.root.as_deref())
+    }
+
+    fn proposed_in(&self, folder: &Course, quiz: &str) -> Result<Assignment> {
+        let files = match folder.quiz(quiz) {
+            Ok(found) => folder.files_of(found),
+            Err(error) => bail!("{error}{}", faults(folder)),
+        };
+        let edition = Edition::new(0, files, quiz, self.root.as_deref())?;
+        self.assignment_of(Arc::new(edition), &self.records.terms(quiz)?.unwrap_or_default())
+    }
+}
+
+impl Assignment {
+    /// Its files, if the class does not keep them yet.
+    fn new_files(&self) -> Option<&Files> {
+        (self.edition.number == 0).then_some(&self.edition.course.files)
+    }
+}
+
+fn faults(course: &Course) -> String {
+    course.faults.iter().map(|fault| format!("\n\n{fault}")).collect()
+}

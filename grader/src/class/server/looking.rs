@@ -1,0 +1,123 @@
+//! Looking at a saved answer while the quiz runs: whether it can be read and, with immediate
+//! feedback, whether it is right.
+
+use super::{Refusal, Reply, Shared, in_background};
+use crate::book::html;
+use crate::class::{Assignment, Class, Seat, student_page};
+use crate::course::{Feedback, Kind, Rewrite};
+use crate::quiz::{Answer, Item, Sheet};
+use crate::tutor::Verdict;
+use axum::Json;
+use axum::extract::Path;
+use serde::Serialize;
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Added to a task's time limit, for compiling and checking an answer.
+const OVERHEAD: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Serialize)]
+pub struct Told {
+    /// The answer that this is about, as the page holds it.
+    answer: Option<String>,
+    verdict: Option<Verdict>,
+    attempts_left: Option<u32>,
+    html: String,
+}
+
+/// What was last told of each student's tasks, so that asking again runs nothing.
+#[derive(Default)]
+pub struct Verdicts(Mutex<HashMap<Place, (Vec<Answer>, Told)>>);
+
+/// A student's key, an edition, and a question.
+type Place = (i64, i64, String);
+
+/// One question of one sheet.
+struct Case {
+    assignment: Assignment,
+    item: Item,
+    sheet: Sheet,
+}
+
+pub async fn look(
+    app: Shared,
+    Path((token, quiz, question)): Path<(String, String, String)>,
+) -> Reply<Json<Told>> {
+    let pupil = app.admit(token).await?;
+    let key = pupil.key;
+    let case = app
+        .seated(pupil, quiz, move |_, assignment, seat| Case::new(assignment, &seat, &question))
+        .await?;
+    if !case.item.question.is_task() {
+        let _lane = app.key_lanes.acquire().await;
+        return app.blocking(move |class| case.tell(class).map(Json)).await;
+    }
+    let place = (key, case.assignment.edition.number, case.item.name.clone());
+    if let Some((_, told)) = app.verdicts.lock().get(&place).filter(|it| it.0 == case.checked()) {
+        return Ok(Json(told.clone()));
+    }
+    let mut turn = app.throttle.turn(key).ok_or_else(Refusal::hasty)?;
+    let lane = app.code_lanes.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
+    // The thread keeps the turn and the lane, so that hanging up does not free them.
+    let told = in_background(move || {
+        let (began, mut delay) = (Instant::now(), case.delay());
+        turn.begin(delay);
+        let is_flawed = app.class.marker.is_flawed(&case.item, case.checked().last())?;
+        let told = case.tell(&app.class)?;
+        drop(lane);
+        // An answer that is not fit to run has met no hidden input.
+        if !delay.is_zero() && !is_flawed {
+            while delay < began.elapsed() {
+                delay *= 2;
+            }
+            std::thread::sleep(delay.saturating_sub(began.elapsed()));
+        }
+        app.verdicts.lock().insert(place, (case.checked().to_vec(), told.clone()));
+        drop(turn);
+        Ok(Json(told))
+    });
+    told.await.map_err(anyhow::Error::from)?
+}
+
+impl Case {
+    fn new(assignment: Assignment, seat: &Seat, question: &str) -> Reply<Case> {
+        let item = assignment.edition.item(seat, question)?.filter(|item| !item.is_dropped);
+        let (item, sheet) = item.zip(seat.sheet().cloned()).ok_or_else(Refusal::unknown)?;
+        Ok(Case { assignment, item, sheet })
+    }
+
+    fn checked(&self) -> &[Answer] {
+        self.sheet.checked_answers_to(self.assignment.quiz().feedback, &self.item)
+    }
+
+    /// How long an answer takes beside a hidden driver could tell its author what that driver passes
+    /// to it. So the verdict comes after this long, or after twice as long, and so on.
+    fn delay(&self) -> Duration {
+        let Item { variant, question, .. } = &self.item;
+        let is_hidden = matches!(&question.kind, Kind::Rewrite(Rewrite { hidden: Some(_), .. }));
+        match is_hidden && self.assignment.quiz().feedback == Feedback::Immediate {
+            true => variant.job(question).limits.time.unwrap_or_default() + OVERHEAD,
+            false => Duration::ZERO,
+        }
+    }
+
+    fn tell(&self, class: &Class) -> Reply<Told> {
+        let standing = class.marker.standing(self.assignment.quiz(), &self.item, &self.sheet)?;
+        let messages = standing.flaw.as_ref().map(|flaw| html::exhibits(&flaw.1));
+        let html = student_page::status(standing.verdict, &standing.describe(), messages);
+        let answer = self.checked()[..standing.looked_at].last();
+        Ok(Told {
+            answer: answer.map(|answer| answer.as_shown(&self.item)),
+            verdict: standing.verdict,
+            attempts_left: standing.attempts_left,
+            html: html.into_string(),
+        })
+    }
+}
+
+impl Verdicts {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Place, (Vec<Answer>, Told)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

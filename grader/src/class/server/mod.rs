@@ -1,0 +1,200 @@
+//! The class's routes. Every one but the assets begins with a secret, and names no file.
+
+mod instructor;
+mod looking;
+mod student;
+mod throttle;
+
+use super::{Assignment, Class, Pupil, Seat};
+use axum::extract::{Path, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Router, middleware};
+use include_dir::{Dir, include_dir};
+use maud::Markup;
+use std::{io::Write, net::TcpListener, sync::Arc, thread};
+use throttle::Throttle;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{Semaphore, oneshot};
+
+/// Requests past this many wait without a thread of their own.
+const MAX_THREADS: usize = 64;
+/// How far submitted code yields the processor to the server.
+const NICENESS: i32 = 10;
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/class");
+
+const HEADERS: [(header::HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, "default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    // The address is the student's secret.
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+struct App {
+    class: Class,
+    throttle: Throttle,
+    verdicts: looking::Verdicts,
+    /// Turns at whatever may start a worker: running submitted code, measuring a key, and gathering
+    /// a review's evidence. None waits for another, and together they leave threads for saving.
+    code_lanes: Arc<Semaphore>,
+    key_lanes: Semaphore,
+    review_lanes: Semaphore,
+}
+
+type Shared = State<Arc<App>>;
+type Reply<T> = Result<T, Refusal>;
+
+/// Serves until the process is told to stop. `meanwhile` is done beside it, before any marking.
+pub fn serve(
+    class: Class,
+    listener: TcpListener,
+    meanwhile: impl FnOnce(&Class) + Send + 'static,
+) -> anyhow::Result<()> {
+    let lanes = thread::available_parallelism().map_or(2, usize::from).clamp(2, MAX_THREADS / 8);
+    let app = Arc::new(App {
+        class,
+        throttle: Throttle::default(),
+        verdicts: looking::Verdicts::default(),
+        code_lanes: Arc::new(Semaphore::new(lanes)),
+        key_lanes: Semaphore::new(MAX_THREADS / 2),
+        review_lanes: Semaphore::new(lanes),
+    });
+    let marker = app.clone();
+    drop(in_background(move || {
+        meanwhile(&marker.class);
+        marker.class.mark_for_ever(lanes);
+    }));
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.max_blocking_threads(MAX_THREADS).enable_all().build()?;
+    runtime.block_on(async {
+        let mut terminated = signal(SignalKind::terminate())?;
+        tokio::select! {
+            failure = crate::http::serve(listener, router(app.clone())) => failure,
+            interrupted = tokio::signal::ctrl_c() => interrupted,
+            _ = terminated.recv() => Ok(()),
+        }
+    })?;
+    runtime.shutdown_background();
+    app.class.records.checkpoint()
+}
+
+fn router(app: Arc<App>) -> Router {
+    let book_style =
+        ([(header::CONTENT_TYPE, "text/css")], include_str!("../../../assets/asif.css"));
+    let secure = async |mut response: Response| {
+        let headers = HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)));
+        response.headers_mut().extend(headers);
+        response
+    };
+    Router::new()
+        .route("/s/{token}", get(student::home))
+        .route("/s/{token}/{quiz}", get(student::quiz))
+        .route("/s/{token}/{quiz}/state", get(student::snapshot))
+        .route("/s/{token}/{quiz}/start", post(student::start))
+        .route("/s/{token}/{quiz}/submit", post(student::submit))
+        .route("/s/{token}/{quiz}/answers/{*question}", get(looking::look).post(student::save))
+        .route("/i/{secret}", get(instructor::overview))
+        .route("/i/{secret}/{quiz}", get(instructor::results))
+        .route("/i/{secret}/{quiz}/students/{key}", get(instructor::work))
+        .route("/i/{secret}/{quiz}/students/{key}/accept/{late}", post(instructor::accept))
+        .route("/i/{secret}/{quiz}/export/{format}", get(instructor::export))
+        .route("/asif.css", get(async move || book_style))
+        .route("/{asset}", get(asset))
+        .fallback(async || Refusal::unknown())
+        .layer(middleware::map_response(secure))
+        .with_state(app)
+}
+
+async fn asset(Path(name): Path<String>) -> Reply<Response> {
+    let file = ASSETS.get_file(&name).ok_or_else(Refusal::unknown)?;
+    let kind = mime_guess::from_path(&name).first_or_octet_stream().to_string();
+    Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
+}
+
+impl App {
+    async fn admit(self: &Arc<App>, token: String) -> Reply<Pupil> {
+        let pupil = self.blocking(move |class| Ok(class.records.pupil_with(&token)?)).await?;
+        let pupil = pupil.ok_or_else(Refusal::unknown)?;
+        if self.throttle.admits(pupil.key) { Ok(pupil) } else { Err(Refusal::hasty()) }
+    }
+
+    async fn seated<T: Send + 'static>(
+        self: &Arc<App>,
+        pupil: Pupil,
+        quiz: String,
+        work: impl FnOnce(&Class, Assignment, Seat) -> Reply<T> + Send + 'static,
+    ) -> Reply<T> {
+        self.blocking(move |class| {
+            let assignment = assigned(class, &quiz)?;
+            let seat = class.seat(&assignment, pupil)?;
+            work(class, assignment, seat)
+        })
+        .await
+    }
+
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<App>,
+        work: impl FnOnce(&Class) -> Reply<T> + Send + 'static,
+    ) -> Reply<T> {
+        let app = self.clone();
+        tokio::task::spawn_blocking(move || work(&app.class)).await.map_err(anyhow::Error::from)?
+    }
+}
+
+fn assigned(class: &Class, quiz: &str) -> Reply<Assignment> {
+    class.records.terms(quiz)?.ok_or_else(Refusal::unknown)?;
+    Ok(class.assignment(quiz)?)
+}
+
+/// On a thread whose workers give way to the server's own. On Linux, niceness is a thread's.
+fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> oneshot::Receiver<T> {
+    let (sender, receiver) = oneshot::channel();
+    thread::spawn(|| {
+        _ = rustix::process::nice(NICENESS);
+        _ = sender.send(work());
+    });
+    receiver
+}
+
+fn page(markup: Markup) -> Html<String> {
+    Html(markup.into_string())
+}
+
+pub fn log(error: &anyhow::Error) {
+    _ = writeln!(std::io::stderr(), "error: {error:#}");
+}
+
+/// Why a request was not met, in plain text.
+struct Refusal(StatusCode, String);
+
+impl Refusal {
+    /// One reply for a wrong link, quiz or question, so that none can be told from another.
+    fn unknown() -> Refusal {
+        let advice = "There is nothing here. Use the whole of the latest link that you were given.";
+        Refusal(StatusCode::NOT_FOUND, advice.into())
+    }
+
+    fn hasty() -> Refusal {
+        Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many requests. Try again in a moment.".into())
+    }
+}
+
+/// The cause may quote a key or a hidden driver, so it goes only to the instructor's terminal.
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Refusal {
+        log(&error);
+        let apology =
+            "Something went wrong on the server. Saved answers are safe; tell your instructor.";
+        Refusal(StatusCode::INTERNAL_SERVER_ERROR, apology.into())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}

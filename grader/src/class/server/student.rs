@@ -1,0 +1,108 @@
+//! A student's requests. Saving an answer only writes it down, so that no program, however slow,
+//! stands between a student and a saved answer.
+
+use super::{Refusal, Reply, Shared, page};
+use crate::class::answering::{Given, Rebuff};
+use crate::class::snapshot::Snapshot;
+use crate::class::{Assignment, Class, Disclosure, Seat, student_page};
+use crate::quiz::now;
+use axum::Json;
+use axum::extract::{Path, Query};
+use axum::http::StatusCode;
+use axum::response::{Html, Redirect};
+use serde::Deserialize;
+
+/// A token, and a quiz's ID.
+type Address = Path<(String, String)>;
+
+#[derive(Deserialize)]
+pub struct Seen {
+    /// The revision of the sheet that the page shows.
+    revision: Option<i64>,
+}
+
+pub async fn home(app: Shared, Path(token): Path<String>) -> Reply<Html<String>> {
+    let pupil = app.admit(token).await?;
+    app.blocking(move |class| Ok(page(student_page::home(class, &pupil)?))).await
+}
+
+pub async fn quiz(app: Shared, Path((token, quiz)): Address) -> Reply<Html<String>> {
+    let pupil = app.admit(token).await?;
+    let is_review = |class: &Class, assignment: Assignment, seat: Seat| {
+        Ok(class.disclosure_to(&assignment, &seat, now())? == Disclosure::Answers)
+    };
+    let _lane = match app.seated(pupil.clone(), quiz.clone(), is_review).await? {
+        true => app.review_lanes.acquire().await.ok(),
+        false => None,
+    };
+    app.seated(pupil, quiz, |class, assignment, seat| {
+        Ok(page(student_page::quiz(class, &assignment, &seat)?))
+    })
+    .await
+}
+
+pub async fn snapshot(
+    app: Shared,
+    Path((token, quiz)): Address,
+    Query(seen): Query<Seen>,
+) -> Reply<Json<Snapshot>> {
+    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+        Ok(Json(Snapshot::new(class, &assignment, &seat, seen.revision, now())?))
+    })
+    .await
+}
+
+pub async fn start(app: Shared, Path((token, quiz)): Address) -> Reply<Redirect> {
+    app.seated(app.admit(token).await?, quiz, |class, assignment, seat| {
+        class.start(&assignment, &seat)?;
+        Ok(back_to(&assignment))
+    })
+    .await
+}
+
+pub async fn submit(
+    app: Shared,
+    Path((token, quiz)): Address,
+    Query(seen): Query<Seen>,
+) -> Reply<Redirect> {
+    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+        class.hand_in(&assignment, &seat, seen.revision)??;
+        Ok(back_to(&assignment))
+    })
+    .await
+}
+
+pub async fn save(
+    app: Shared,
+    Path((token, quiz, question)): Path<(String, String, String)>,
+    Json(given): Json<Given>,
+) -> Reply<StatusCode> {
+    let arrived = now();
+    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+        class.save(&assignment, &seat, &question, given, arrived)??;
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+fn back_to(assignment: &Assignment) -> Redirect {
+    Redirect::to(&format!("../{}", assignment.quiz().id))
+}
+
+impl From<Rebuff> for Refusal {
+    fn from(rebuff: Rebuff) -> Refusal {
+        match rebuff {
+            Rebuff::NotAsked => Refusal::unknown(),
+            Rebuff::Superseded => Refusal(
+                StatusCode::PRECONDITION_FAILED,
+                "Another page has saved a newer answer.".into(),
+            ),
+            Rebuff::Late => {
+                let fate =
+                    "The quiz has ended. A late answer is kept for your instructor to accept.";
+                Refusal(StatusCode::CONFLICT, fate.into())
+            }
+            Rebuff::Unfit(why) => Refusal(StatusCode::UNPROCESSABLE_ENTITY, why),
+        }
+    }
+}

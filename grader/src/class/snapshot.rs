@@ -1,0 +1,81 @@
+//! What a student's open page asks for every few seconds, so that it shows what the server holds.
+
+use super::{Assignment, Class, Disclosure, Seat, student_page};
+use crate::quiz::Phase;
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Times are in milliseconds.
+#[derive(Serialize)]
+pub struct Snapshot {
+    now: i64,
+    /// When this changes, the page is out of date and loads itself again.
+    outline: String,
+    is_running: bool,
+    deadline: Option<i64>,
+    rules_html: String,
+    edition: i64,
+    revision: i64,
+    /// By `EXERCISE/QUESTION`. Null if the page has this revision already.
+    answers: Option<BTreeMap<String, Held>>,
+}
+
+#[derive(Serialize)]
+struct Held {
+    text: String,
+    typed: i64,
+    is_unchecked: bool,
+}
+
+impl Snapshot {
+    /// `known` is the revision of the sheet that the page shows.
+    pub fn new(
+        class: &Class,
+        assignment: &Assignment,
+        seat: &Seat,
+        known: Option<i64>,
+        now: Timestamp,
+    ) -> Result<Snapshot> {
+        let (phase, edition) = (seat.phase(now), assignment.edition.number);
+        let late = class.late_answers(assignment, seat)?;
+        let late: Vec<_> = late.iter().map(|it| (it.id, it.is_accepted)).collect();
+        let disclosure = class.disclosure_to(assignment, seat, now)?;
+        let score = match disclosure {
+            Disclosure::Nothing => None,
+            _ => class.grade(assignment, seat, now)?.map(|grade| grade.score),
+        };
+        let rules_html = student_page::terms(assignment, seat, now).into_string();
+        let (is_running, deadline, outline) = match phase {
+            Phase::Running { deadline } => (true, deadline, "running".into()),
+            _ => (false, None, format!("{phase:?} {:?} {disclosure:?} {score:?}", seat.end())),
+        };
+        let is_stale = is_running && known != Some(seat.revision());
+        Ok(Snapshot {
+            now: now.as_millisecond(),
+            outline: format!("{outline} {edition} {late:?}"),
+            is_running,
+            deadline: deadline.map(Timestamp::as_millisecond),
+            rules_html,
+            edition,
+            revision: seat.revision(),
+            answers: is_stale.then(|| held(assignment, seat)).transpose()?,
+        })
+    }
+}
+
+fn held(assignment: &Assignment, seat: &Seat) -> Result<BTreeMap<String, Held>> {
+    let mut all = BTreeMap::new();
+    let Some(sheet) = seat.sheet() else { return Ok(all) };
+    for item in assignment.paper(seat)?.asked() {
+        let last = sheet.answers_to(item).last();
+        let held = Held {
+            text: last.map(|answer| answer.as_shown(item)).unwrap_or_default(),
+            typed: sheet.typed.get(&item.name).copied().unwrap_or(0),
+            is_unchecked: last.is_some_and(|answer| answer.is_unchecked),
+        };
+        all.insert(item.name.clone(), held);
+    }
+    Ok(all)
+}

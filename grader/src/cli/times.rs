@@ -1,0 +1,238 @@
+//! `asif class assign`, `extend`, `late` and `accept`: who has until when, and what came after that.
+
+use super::FAILURE;
+use super::class::{find, say};
+use super::terminal::complain;
+use crate::class::{Assignment, Class, Drift, Extension, Obstacle, Seat};
+use crate::course::Schedule;
+use crate::course::quiz::MOST_MINUTES;
+use crate::quiz::{local_time, now, time_span};
+use crate::text::{counted, shortened};
+use anyhow::{Result, ensure};
+use clap::Args;
+use jiff::{Timestamp, ZonedDateTime, civil::DateTime, tz::TimeZone};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct ExtendOptions {
+    /// The class's file
+    pub class: PathBuf,
+    /// The student's ID, login or email address
+    student: String,
+    /// Minutes, or a share of the time limit such as 50%; it replaces what they had
+    #[arg(value_parser = extension, required_unless_present_any = ["closes", "reopen"])]
+    extra: Option<Extension>,
+    /// For this quiz only
+    #[arg(long)]
+    quiz: Option<String>,
+    /// A later closing time of their own, with the usual time limit
+    #[arg(long, value_name = "TIME", value_parser = moment, requires = "quiz")]
+    closes: Option<Timestamp>,
+    /// Let them change their answers even if they have handed in or been shown the key
+    #[arg(long)]
+    reopen: bool,
+}
+
+/// Returns what there is to say of the terms that the quiz now has.
+pub fn assign(class: &Class, quiz: &str, times: Schedule, reopen: bool) -> Result<String> {
+    if let Some(drift) = class.assign(quiz, times)? {
+        report_drift(quiz, &drift);
+    }
+    let assignment = class.assignment(quiz)?;
+    let Schedule { opens, closes, minutes } = assignment.schedule;
+    let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
+    let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
+    let limit =
+        minutes.map_or("no time limit".into(), |it| format!("a limit of {}", time_span(it)));
+    let mut report = format!("`{quiz}` {opens}, {closes}, and has {limit}.");
+    let mut barred = class.seats(&assignment)?;
+    barred.retain(|seat| seat.obstacle(now()) == Some(Obstacle::Shown) && !seat.is_handed_in());
+    if !barred.is_empty() {
+        let who =
+            format!("{} who ran out of time and saw the answers", counted(barred.len(), "student"));
+        report += &match reopen {
+            true => format!("\nIt is open again for {who}."),
+            false => format!("\nIt stays closed for {who}; --reopen lets them change theirs."),
+        };
+    }
+    for seat in barred.iter().filter(|_| reopen) {
+        class.reopen(&assignment, seat)?;
+    }
+    Ok(report)
+}
+
+pub fn report_drift(quiz: &str, drift: &Drift) {
+    complain(match drift {
+        Drift::Edited => format!(
+            "note: `{quiz}` has been edited since a student started it. The class keeps the version \
+             that it was shown, until `asif class regrade` with --apply"
+        ),
+        Drift::Unreadable(why) => {
+            format!("note: the class's own copy of `{quiz}` is used: {why:#}")
+        }
+    });
+}
+
+/// Returns the exit status, which tells of an extension that helps with no quiz.
+pub fn extend(class: &Class, options: &ExtendOptions) -> Result<u8> {
+    let (pupil, quiz) = (find(&class.records, &options.student)?, options.quiz.as_deref());
+    let concerned =
+        || quiz.map_or_else(|| class.assignments(), |it| Ok(vec![class.assignment(it)?]));
+    let count = concerned()?.len();
+    ensure!(!options.reopen || count == 1, "say with --quiz which quiz to reopen");
+    if let Some(extra) = options.extra {
+        class.records.extend(pupil.key, quiz, extra)?;
+    }
+    if let Some((quiz, closes)) = quiz.zip(options.closes) {
+        class.records.close_later(pupil.key, quiz, closes)?;
+    }
+    let (mut lines, mut is_useful) = (Vec::new(), count == 0);
+    for assignment in concerned()? {
+        let mut seat = class.seat(&assignment, pupil.clone())?;
+        if options.reopen
+            && matches!(seat.obstacle(now()), Some(Obstacle::Shown | Obstacle::HandedIn))
+        {
+            class.reopen(&assignment, &seat)?;
+            seat = class.seat(&assignment, pupil.clone())?;
+        }
+        let effect = match futility(&assignment, &seat, options) {
+            Some(why) => format!("nothing changes, because {why}"),
+            None => {
+                is_useful = true;
+                effect(class, &assignment, &seat)?
+            }
+        };
+        lines.push(format!("  {}: {effect}", assignment.quiz().id));
+    }
+    say(format!(
+        "{} for {}:",
+        if is_useful { "Extra time" } else { "No more time" },
+        pupil.student
+    ))?;
+    lines.iter().try_for_each(say)?;
+    if quiz.is_none() && options.extra.is_some_and(|extra| extra != Extension::default()) {
+        say("It is kept for the quizzes that you assign later.")?;
+    }
+    Ok(if is_useful { 0 } else { FAILURE })
+}
+
+/// Why what was asked for gives the student no more time, if it does not.
+fn futility(assignment: &Assignment, seat: &Seat, options: &ExtendOptions) -> Option<String> {
+    let Schedule { minutes, closes, .. } = assignment.schedule;
+    let asked = options.extra.map(|extra| extra.minutes(minutes));
+    if asked.is_some_and(|asked| asked != seat.clock.extra_minutes) {
+        return Some("they have an extension for this quiz alone; --quiz replaces it".into());
+    }
+    if options.extra == Some(Extension::default()) {
+        return None;
+    }
+    Some(match seat.obstacle(now()) {
+        Some(Obstacle::Shown) => {
+            "they have been shown the answers; --reopen lets them change theirs all the same".into()
+        }
+        _ if seat.is_handed_in() && !options.reopen => {
+            "they have handed in; --reopen takes that back".into()
+        }
+        _ if asked == Some(0) => "it has no time limit to take a share of".into(),
+        Some(Obstacle::Ended(end)) => format!("even so their time ended on {}", local_time(end)),
+        _ if options.reopen => return None,
+        _ if minutes.is_none() && closes.is_none() => {
+            "it has no time limit and never closes".into()
+        }
+        _ if asked.is_none() && seat.clock.schedule.closes == closes => {
+            "it closes no earlier for everybody".into()
+        }
+        _ => return None,
+    })
+}
+
+fn effect(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<String> {
+    let mut effect = format!("{} extra", time_span(seat.clock.extra_minutes));
+    if let Some(end) = seat.end() {
+        effect += &format!(", until {}", local_time(end));
+    }
+    let shown = class.seats(assignment)?.iter().filter(|other| other.shown().is_some()).count();
+    if shown > 0 && seat.obstacle(now()).is_none() {
+        effect += &format!(". Others who have seen the answers: {shown}");
+    }
+    Ok(effect)
+}
+
+pub fn list_late(class: &Class, quiz: &str) -> Result<()> {
+    let (assignment, mut count) = (class.assignment(quiz)?, 0);
+    for seat in class.seats(&assignment)? {
+        for late in class.undecided(&assignment, &seat)? {
+            let answer =
+                shortened(&assignment.spelled(&seat, &late)?.replace(char::is_control, " "), 200);
+            say(format!(
+                "{}, {}: {answer}\n    {}",
+                seat.pupil.student,
+                late.question,
+                seat.account_of(&late)
+            ))?;
+            count += 1;
+        }
+    }
+    say(format!("{} to decide on.", counted(count, "late answer")))
+}
+
+pub fn accept(
+    class: &Class,
+    quiz: &str,
+    student: &str,
+    question: Option<&str>,
+    after_key: bool,
+) -> Result<u8> {
+    let assignment = class.assignment(quiz)?;
+    let seat = class.seat(&assignment, find(&class.records, student)?)?;
+    let mut all = class.undecided(&assignment, &seat)?;
+    all.retain(|late| question.is_none_or(|it| it == late.question));
+    ensure!(
+        !all.is_empty(),
+        "{} has no such late answer; `asif class late` lists them",
+        seat.pupil.student
+    );
+    let mut status = 0;
+    for late in all {
+        if late.is_after_key && !after_key {
+            complain(format!(
+                "{} is not accepted: it arrived when they had been shown the answers. \
+                 --even-after-key accepts it all the same",
+                late.question
+            ));
+            status = FAILURE;
+        } else {
+            class.accept(&assignment, &seat, &late)?;
+            say(format!("Accepted the answer to {}.", late.question))?;
+        }
+    }
+    Ok(status)
+}
+
+pub fn moment(text: &str) -> Result<Timestamp, String> {
+    let text = text.trim();
+    let usage = "give `now`, or a date and a time such as '2027-03-02 09:00'";
+    if text == "now" {
+        return Ok(now());
+    }
+    if !text.contains(':') {
+        return Err(usage.into());
+    }
+    if text.contains('[') {
+        return text.parse::<ZonedDateTime>().map(|it| it.timestamp()).map_err(|it| it.to_string());
+    }
+    text.parse().or_else(|_| {
+        let time: DateTime = text.parse().map_err(|_| usage)?;
+        let unclear = "the clocks change then; add the offset, as in '2027-11-07 01:30-05:00'";
+        Ok(TimeZone::system().to_ambiguous_timestamp(time).unambiguous().map_err(|_| unclear)?)
+    })
+}
+
+fn extension(text: &str) -> Result<Extension, String> {
+    let number = |text: &str| text.parse().ok().filter(|&number| number <= MOST_MINUTES);
+    let extension = match text.strip_suffix('%') {
+        Some(share) => number(share).map(|percent| Extension { percent, minutes: 0 }),
+        None => number(text).map(|minutes| Extension { minutes, percent: 0 }),
+    };
+    extension.ok_or(format!("give up to {MOST_MINUTES} minutes, or a share such as 50%"))
+}
