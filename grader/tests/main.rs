@@ -12,11 +12,12 @@ mod suite {
     pub mod authoring;
     pub mod book;
     pub mod browser;
-    pub mod chromium;
     pub mod classes;
     pub mod classroom;
     pub mod compiling;
     pub mod diagnosis;
+    pub mod drafts;
+    pub mod driver;
     pub mod inspecting;
     pub mod inspector;
     pub mod investigating;
@@ -24,8 +25,13 @@ mod suite {
     pub mod quizzes;
     pub mod rewrites;
     pub mod saving;
+    pub mod school;
     pub mod server;
+    pub mod sitting;
     pub mod support;
+    pub mod terms;
+    pub mod trouble;
+    pub mod upgrading;
     pub mod witnesses;
 }
 
@@ -43,6 +49,7 @@ fn main() -> ExitCode {
         suite::classes::trials(),
         suite::compiling::trials(),
         suite::diagnosis::trials(),
+        suite::drafts::trials(),
         suite::inspecting::trials(),
         suite::inspector::trials(),
         suite::investigating::trials(),
@@ -50,6 +57,10 @@ fn main() -> ExitCode {
         suite::quizzes::trials(),
         suite::rewrites::trials(),
         suite::saving::trials(),
+        suite::sitting::trials(),
+        suite::terms::trials(),
+        suite::trouble::trials(),
+        suite::upgrading::trials(),
         suite::witnesses::trials(),
         suite::server::trials(),
     ];

@@ -1,6 +1,6 @@
 //! The live book in a real browser.
 
-use super::chromium::{CONTROL, Chromium};
+use super::driver::{Browser, Key};
 use super::server::Server;
 use super::support::{Desk, MANIFEST, lacks};
 use libtest_mimic::Trial;
@@ -21,15 +21,15 @@ pub fn trials() -> Vec<Trial> {
 }
 
 pub fn in_chromium(trials: Vec<Trial>) -> Vec<Trial> {
-    trials.into_iter().map(|trial| trial.with_ignored_flag(lacks("chromium"))).collect()
+    trials.into_iter().map(|trial| trial.with_ignored_flag(lacks("chromedriver"))).collect()
 }
 
 const READS: &str = "[data-question=reads]";
 const FIELD: &str = "[data-question=reads] input";
 
-pub fn open(desk: &Desk) -> (Server, Chromium) {
+pub fn open(desk: &Desk) -> (Server, Browser) {
     let server = Server::start(desk);
-    let mut browser = Chromium::open(&server.url(""));
+    let mut browser = Browser::open(&server.url(""));
     browser.sees(".asif-score", "of 6 solved");
     (server, browser)
 }
@@ -62,9 +62,12 @@ fn progress_is_kept_across_a_reload() {
 fn a_stopped_server_is_reported() {
     let desk = Desk::with_course();
     let (server, mut browser) = open(&desk);
-    drop(server);
+    let address = server.stop();
     browser.enter(FIELD, "77");
     browser.sees(READS, "asif is not answering");
+    browser.sees(FIELD, "77");
+    let _server = Server::at(&desk, &address);
+    browser.holds("!document.body.innerText.includes('not answering')");
     browser.sees(FIELD, "77");
 }
 
@@ -78,7 +81,7 @@ fn every_kind_of_prediction_is_answered_by_keyboard() {
     {
         tab_to(&mut browser, &format!("[data-question={question}] [name=answer]"));
         browser.write(answer);
-        browser.press_with("Enter", CONTROL);
+        browser.press(&[Key::Control, Key::Enter]);
         browser.sees(&format!("[data-question={question}] [role=status]"), "Correct");
     }
     browser.click("[data-question=pick] [type=checkbox][value=b]");
@@ -89,18 +92,18 @@ fn every_kind_of_prediction_is_answered_by_keyboard() {
     browser.sees(".asif-score", "3 of 6");
     browser.click("[data-question=output] textarea");
     tab_to(&mut browser, "[data-question=pick] [type=submit]");
-    browser.press("Enter");
+    browser.press(&[Key::Enter]);
     browser.sees(".asif-score", "4 of 6");
     assert_eq!(browser.unlabelled(), json!([]));
 }
 
-fn tab_to(browser: &mut Chromium, selector: &str) {
+fn tab_to(browser: &mut Browser, selector: &str) {
     let has_arrived = format!("document.activeElement.matches({})", json!(selector));
     for _ in 0..30 {
         if browser.evaluate(&has_arrived) == true {
             return;
         }
-        browser.press("Tab");
+        browser.press(&[Key::Tab]);
     }
     panic!("Tab does not reach {selector}");
 }
@@ -130,6 +133,9 @@ fn the_progress_page_leads_on_and_resets() {
     }
     browser.sees(".asif-overview", "0 of 6 questions solved");
     desk.asif(&[]).prints("solved 0 of 6");
+    browser.reload();
+    browser.click("[data-undo]");
+    browser.sees(".asif-overview", "2 of 6 questions solved");
 }
 
 /// The static book is read from its files, with no server.
@@ -141,7 +147,7 @@ fn every_page_fits_a_phone_in_both_themes() {
     let foreign = "performance.getEntriesByType('resource').map(it => it.name)
                    .filter(url => !url.startsWith(location.origin))";
     let overflow =
-        "{ const page = document.querySelector('.content'); page.scrollWidth - page.clientWidth }";
+        "[document.querySelector('.content')].map(it => it.scrollWidth - it.clientWidth)[0]";
     for (url, selector, text) in [
         (server.url(""), ".asif-score", "0 of 6"),
         (server.url("progress.html"), ".asif-onward", "Begin with"),
@@ -194,7 +200,7 @@ fn a_rewrite_is_edited_in_the_page() {
 fn a_witness_shows_both_runs() {
     let desk = super::witnesses::desk();
     let server = Server::start(&desk);
-    let mut browser = Chromium::open(&server.url(""));
+    let mut browser = Browser::open(&server.url(""));
     browser.sees(".asif-score", "0 of 1");
     browser.enter("[data-question=q] input", "twice(&y, &y, 1)");
     for shown in ["Correct", "28", "21"] {

@@ -1,17 +1,14 @@
 //! `asif class`: what students can do, what they cannot see, and what the instructor learns.
 
-use super::browser::in_chromium;
-use super::chromium::Chromium;
-use super::classroom::{Classroom, paths, request};
+use super::classroom::{paths, request};
 use super::quizzes::{FIX, QUIZ, ROSTER, desk};
-use super::support::{Desk, FOLDER, MANIFEST, Outcome};
+use super::school::{School, assert_free_of};
+use super::support::{FOLDER, MANIFEST};
 use pretty_assertions::assert_eq;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
-    let mut trials =
-        in_chromium(trials![a_student_takes_a_quiz_and_the_instructor_reads_the_result]);
-    trials.extend(trials![
+    trials![
         no_route_gives_a_student_a_key,
         submitted_code_can_bring_nothing_back,
         an_acknowledged_answer_survives_a_kill,
@@ -20,115 +17,15 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         regrading_reaches_a_running_server,
         nobody_keeps_a_grade_from_before_a_regrading,
         a_closed_pipe_leaves_no_class_half_made,
-    ]);
-    trials
-}
-
-/// The class `c.db`, being served, with the quiz `mid`.
-struct School {
-    desk: Desk,
-    room: Classroom,
-    /// The pages of ann, bob and cy.
-    links: Vec<String>,
-}
-
-impl School {
-    fn open(desk: Desk) -> School {
-        desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
-        let links = paths(&desk.asif(&["class", "links", "c.db"]).stdout);
-        School { room: School::serve(&desk), desk, links }
-    }
-
-    fn serve(desk: &Desk) -> Classroom {
-        Classroom::start(desk.command(&["class", "serve", "c.db", "--port", "0"]))
-    }
-
-    #[track_caller]
-    fn class(&self, command: &str, arguments: &[&str]) -> Outcome {
-        let outcome = self.desk.asif(&[&["class", command, "c.db"], arguments].concat());
-        outcome.exits(0);
-        outcome
-    }
-
-    fn get(&self, path: &str) -> (u16, String) {
-        request(&self.room.address, &format!("GET {path}"), None).unwrap()
-    }
-
-    fn post(&self, student: usize, action: &str, answer: Option<&str>) -> u16 {
-        let line = format!("POST {}/mid/{action}", self.links[student]);
-        request(&self.room.address, &line, answer).unwrap().0
-    }
-
-    fn answer(&self, student: usize, question: &str, answer: &str) -> u16 {
-        self.post(student, &format!("answers/total/{question}"), Some(answer))
-    }
-
-    fn page(&self, student: usize) -> String {
-        self.get(&format!("{}/mid", self.links[student])).1
-    }
-
-    /// The page, once it has `text`.
-    #[track_caller]
-    fn awaits(&self, path: &str, text: &str) -> String {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        loop {
-            let (_, page) = self.get(path);
-            if page.contains(text) {
-                return page;
-            }
-            assert!(Instant::now() < deadline, "no {text:?} in {page}");
-            std::thread::sleep(Duration::from_millis(200));
-        }
-    }
-}
-
-#[track_caller]
-fn assert_free_of(text: &str, secrets: &[&str]) {
-    for secret in secrets {
-        assert!(!text.contains(secret), "{secret:?} is in:\n{text}");
-    }
-}
-
-fn a_student_takes_a_quiz_and_the_instructor_reads_the_result() {
-    let terms = "minutes = 30\nfeedback = \"after-submit\"\nshuffle = false";
-    let school = School::open(desk(terms, &["reads", "slots", "pick", "fix"]));
-    let url = |path: &str| format!("http://{}{path}", school.room.address);
-    let within = |question: &str, rest: &str| format!("[data-question='total/{question}'] {rest}");
-    let mut browser = Chromium::open(&url(&school.links[2]));
-    browser.sees("td a", "Midterm");
-    browser.click("td a");
-    browser.sees("#start", "Start");
-    browser.click("#start");
-    browser.sees("#timer", "29 min");
-    browser.enter(&within("reads", "input"), "1");
-    browser.enter(&within("slots", "input"), "several");
-    browser.sees(&within("slots", ".status"), "is not a number");
-    browser.enter(&within("slots", "input"), "4");
-    browser.click(&within("pick", "[value=b]"));
-    browser.enter(&within("fix", "textarea"), FIX);
-    for question in ["reads", "slots", "pick", "fix"] {
-        browser.sees(&within(question, ".status"), "Saved.");
-    }
-    browser.reload();
-    browser.sees("#progress", "4 of 4 answered");
-    browser.sees(&within("pick", ":checked"), "b");
-    browser.sees(&within("fix", "textarea"), "*bias * n");
-    browser.evaluate("window.confirm = () => true");
-    browser.click("#submit button");
-    browser.sees(".score", "3/5");
-    browser.sees(&within("reads", "details"), "chinchilla");
-
-    browser.evaluate(&format!("location.href = '{}'", url(&school.room.instructor)));
-    browser.sees("h2 a", "Midterm");
-    browser.click("h2 a");
-    browser.sees("#students tbody", "=1+<b>1</b>\t43\tHanded in\t4\t3/5");
-    browser.sees(&within("reads", ".earned"), " 0%");
-    browser.sees(&within("reads", ".error"), "1 would be right");
+        ids_that_lost_their_zeros_are_the_same_students,
+        wrong_answers_are_counted_by_meaning_and_variant,
+        a_failed_backup_leaves_no_file,
+    ]
 }
 
 /// The routes are read from the server's source, so that a new one is walked too.
 fn no_route_gives_a_student_a_key() {
-    let source = include_str!("../../src/class/server.rs");
+    let source = include_str!("../../src/class/server/mod.rs");
     let route = regex::Regex::new(r#"\.route\(\s*"([^"]+)""#).unwrap();
     let mut routes: Vec<_> = route.captures_iter(source).map(|found| found[1].to_owned()).collect();
     assert!(routes.len() > 10);
@@ -161,7 +58,7 @@ fn no_route_gives_a_student_a_key() {
             for (path, answer) in paths.iter().zip(["7", "ret", "Yes", "int x;", "1", "1"]) {
                 for (method, answer) in [("POST", Some(answer)), ("GET", None)] {
                     let (status, body) = loop {
-                        match request(&school.room.address, &format!("{method} {path}"), answer) {
+                        match request(&school.address, &format!("{method} {path}"), answer) {
                             Ok((429, _)) => std::thread::sleep(Duration::from_millis(100)),
                             reply => break reply.unwrap(),
                         }
@@ -173,18 +70,13 @@ fn no_route_gives_a_student_a_key() {
                 }
             }
         }
-        school.awaits(&format!("{}/mid", school.room.instructor), "<dt>Mean");
+        school.awaits(&format!("{}/mid", school.instructor), "<dt>Mean");
         seen += &(school.page(0) + &school.get(&school.links[0]).1);
         assert!(seen.contains("sum += *bias") && seen.contains("Handed in"));
         assert_eq!(seen.contains("Incorrect"), feedback == "immediate");
         let keys = ["2468", "movl", "chinchilla", "dromedary", "elephant", "would be right", "0/4"];
-        let never = [
-            "flamingo",
-            "aardvark",
-            "gazelle",
-            &school.links[1][3..],
-            &school.room.instructor[3..],
-        ];
+        let never =
+            ["flamingo", "aardvark", "gazelle", &school.links[1][3..], &school.instructor[3..]];
         assert_free_of(&seen.replace(token, ""), &[&keys[..], &never].concat());
 
         // The same search does find the keys, once their time has come.
@@ -228,9 +120,8 @@ fn an_acknowledged_answer_survives_a_kill() {
     let school = School::open(desk("", &["reads"]));
     school.post(0, "start", None);
     assert_eq!(school.answer(0, "reads", "0x4D2"), 204);
-    let School { desk, room, links } = school;
-    drop(room);
-    let school = School { room: School::serve(&desk), desk, links };
+    let mut school = school;
+    school.restart();
     assert!(school.page(0).contains("value=\"0x4D2\""));
     school.post(0, "submit", None);
     school.class("backup", &["copy.db"]);
@@ -251,9 +142,9 @@ fn the_server_owns_the_clock() {
     assert_eq!([0, 1].map(|student| school.answer(student, "reads", "1")), [409, 204]);
     school.post(2, "start", None);
     assert!(school.page(2).contains("Closed"));
-    school.class("export", &["mid"]).prints("41,,A,2,2,2").complains("still working: 1");
-    // The answers wait for the student with extra time.
-    assert_free_of(&school.page(0), &["chinchilla", "Score:"]);
+    school.class("export", &["mid"]).prints("41,,A,2,2,2").prints("42,,A,still working,2");
+    // The answers wait for the student with extra time, and the score does not.
+    assert_free_of(&school.awaits(&school.quiz(0), "2/2"), &["chinchilla", "Correct"]);
     school.class("extend", &["bob", "0"]);
     assert!(school.page(0).contains("chinchilla"));
 }
@@ -266,7 +157,7 @@ fn links_follow_the_roster_and_can_be_reissued() {
     assert_eq!(school.get(&school.links[0]).0, 404);
     assert!(school.get(&format!("{link}/mid")).1.contains("value=\"77\""));
     school.class("reissue", &["--instructor"]);
-    assert_eq!(school.get(&school.room.instructor).0, 404);
+    assert_eq!(school.get(&school.instructor).0, 404);
 
     school.desk.write("new.csv", ROSTER.replace("42,00124,bob", "44,00126,di"));
     let enrolled = school.class("enrol", &["--roster", "new.csv"]);
@@ -326,4 +217,47 @@ fn a_closed_pipe_leaves_no_class_half_made() {
     let create = ["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"];
     desk.command(&create).stdout(writer).output().unwrap();
     desk.asif(&["class", "export", "c.db", "mid"]).exits(0);
+}
+
+fn ids_that_lost_their_zeros_are_the_same_students() {
+    let desk = desk("", &["reads"]);
+    desk.write("roster.csv", "Name,ID\nAnn,007\nBob,0042\nCy,7\n");
+    let school = School::open(desk);
+    let links = school.class("links", &[]).stdout;
+    school.desk.write("new.csv", "Name,ID\nAnn,007\nBob,42\nCy,7\n");
+    school.class("enrol", &["--roster", "new.csv"]).withholds("joined").withholds("left");
+    school.desk.write("new.csv", "Name,ID\nAnn,007\nDi,42\nCy,7\n");
+    school.try_class("enrol", &["--roster", "new.csv"]).exits(2).complains("leading zeros");
+    assert_eq!(school.class("links", &[]).stdout, links);
+}
+
+fn wrong_answers_are_counted_by_meaning_and_variant() {
+    let desk = desk("", &["reads"]);
+    let answers = ["3", "03", "0x3", "three", "11", "12", "13", "14", "15"];
+    let ids: String = (0..answers.len()).map(|id| format!("s{id}\n")).collect();
+    desk.write("roster.csv", format!("ID\n{ids}"));
+    let school = School::open(desk);
+    for (student, answer) in answers.into_iter().enumerate() {
+        school.post(student, "start", None);
+        school.answer(student, "reads", answer);
+        school.post(student, "submit", None);
+    }
+    school.class("export", &["mid"]);
+    let page = school.get(&format!("{}/mid", school.instructor)).1;
+    for words in [
+        "4 students</strong> gave <samp>3</samp> where n = 1234",
+        "2 more wrong answers",
+        "<samp>15<",
+    ] {
+        assert!(page.contains(words), "no {words} in {page}");
+    }
+}
+
+fn a_failed_backup_leaves_no_file() {
+    let desk = desk("", &["reads"]);
+    desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
+    let backup = ["class", "backup", "c.db", "copy.db"];
+    let full_disk = desk.under("trap '' XFSZ; ulimit -f 64", &backup).output().unwrap();
+    assert!(!full_disk.status.success() && !desk.path("copy.db").exists());
+    desk.asif(&backup).exits(0);
 }

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 /// The server is killed, with SIGKILL, when this is dropped.
 pub struct Classroom {
-    child: Child,
+    pub child: Child,
     pub address: String,
     /// The path of the instructor's page.
     pub instructor: String,
@@ -37,7 +37,10 @@ pub fn paths(links: &str) -> Vec<String> {
 /// The status and the body. `line` is a method and a path.
 pub fn request(address: &str, line: &str, answer: Option<&str>) -> io::Result<(u16, String)> {
     let body = answer.map(|answer| serde_json::json!({ "answer": answer }).to_string());
-    let body = body.unwrap_or_default();
+    send(address, line, &body.unwrap_or_default())
+}
+
+pub fn send(address: &str, line: &str, body: &str) -> io::Result<(u16, String)> {
     let headers = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
     let (mut stream, mut response) = (TcpStream::connect(address)?, String::new());
     stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())?;

@@ -1,13 +1,17 @@
 //! The inspector and the playground in a real browser.
 
 use super::browser::{in_chromium, open};
-use super::chromium::Chromium;
+use super::driver::{Browser, Key};
 use super::support::Desk;
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
-    in_chromium(trials![every_view_opens_after_an_answer, the_playground_keeps_what_is_typed])
+    in_chromium(trials![
+        every_view_opens_after_an_answer,
+        the_playground_keeps_what_is_typed,
+        the_playground_leads_to_what_is_wrong
+    ])
 }
 
 const INSPECT: &str = "[data-question=reads] [data-action=inspect]";
@@ -16,7 +20,7 @@ const OVERLOADS: &str = "struct Holder { int log(int, char); int log(long); };
 int Holder::log(int, char) { return 11; }
 int Holder::log(long) { return 22; }";
 
-fn view(browser: &mut Chromium, name: &str, pane: &str, text: &str) {
+fn view(browser: &mut Browser, name: &str, pane: &str, text: &str) {
     browser.click(&format!("[role=tab][value={name}]"));
     browser.sees(&format!("[data-pane='{pane}']"), text);
 }
@@ -31,7 +35,7 @@ fn every_view_opens_after_an_answer() {
     browser.sees("[data-pane=Assembly]", "load *bias");
     browser.sees("[data-pane=Source] [data-place='subject.c:5'] .asif-count", "1,234");
     browser.click("[data-pane=Source] [data-place='subject.c:4']");
-    browser.press("ArrowDown");
+    browser.press(&[Key::Down]);
     browser.sees(".asif-status", "Line 5 of subject.c");
     browser.sees("[data-pane=IR] .asif-pinned", "load");
     browser.sees("[data-pane=Assembly] .asif-pinned .asif-count", "1,234");
@@ -40,7 +44,7 @@ fn every_view_opens_after_an_answer() {
 
     view(&mut browser, "frame", "Frame", "return address");
     assert_eq!(browser.texts("[data-kind=variable] b"), json!(["sum", "i"]));
-    browser.press("ArrowRight");
+    browser.press(&[Key::Right]);
     browser.sees("[data-pane='Control flow']", "1,235×");
     assert_eq!(browser.texts("g.asif-edge text:not(:empty)").as_array().unwrap().len(), 2);
     view(&mut browser, "data", "Data segment", r#""<i>%d</i>\n""#);
@@ -56,6 +60,19 @@ fn every_view_opens_after_an_answer() {
     browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
     browser.sees(".asif-step:not([hidden]) .asif-removed", "alloca");
     browser.sees(".asif-step:not([hidden]) .asif-added", "phi");
+    browser.enter("[name=flags]", "-O2 -fwrapv");
+    browser.sees(".asif-summary", "-fwrapv");
+    browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
+    browser.enter("[name=flags]", "-O2");
+    browser.emulate(360, "light");
+    browser.holds(
+        "[document.querySelector('.asif-steps')].every(it => it.scrollHeight <= it.clientHeight)",
+    );
+    browser.emulate(1280, "light");
+    // mdBook turns the page on any arrow that reaches the document.
+    browser.evaluate("document.addEventListener('keydown', () => window.hasTurned = true), document.activeElement.blur()");
+    browser.press(&[Key::Right]);
+    assert_eq!(browser.evaluate("window.hasTurned"), json!(null));
 
     browser.click("[name=compare]");
     view(&mut browser, "code", "Assembly", "-O2");
@@ -73,7 +90,7 @@ fn every_view_opens_after_an_answer() {
     browser.sees("[data-question=reads]", "Solved");
     browser.click(INSPECT);
     browser.sees("[data-pane=IR]", "@total");
-    browser.press("Escape");
+    browser.press(&[Key::Escape]);
     browser.holds(&format!("document.activeElement.matches('{INSPECT}')"));
 }
 
@@ -106,11 +123,35 @@ fn the_playground_keeps_what_is_typed() {
     browser.sees("[name=function]", "Holder::log(int, char)");
     browser.sees("[data-pane=Assembly]", "$11");
     browser.evaluate("document.querySelector('[name=function]').focus()");
-    browser.press("ArrowDown");
+    browser.press(&[Key::Down]);
     browser.sees("[data-pane=Assembly]", "$22");
 
     drop(server);
     browser.enter(EDITOR, "int typed_later;");
     browser.sees(".asif-inspector [role=alert]", "asif is not answering");
     browser.sees(EDITOR, "typed_later");
+}
+
+fn the_playground_leads_to_what_is_wrong() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url("playground.html"));
+    browser.fill(EDITOR, "int main(void) { for (;;) {} }");
+    browser.sees(".asif-status", "Still compiling and running");
+    browser.fill(EDITOR, "int next(int);\nint main(void) { return next(2147483647) > 0; }");
+    browser.click("[data-action=add]");
+    browser.fill(EDITOR, "int next(int n) {\n    return m + 1;\n}");
+    browser.click(".asif-files button");
+    browser.click(".asif-notes button");
+    browser.sees(EDITOR, "m + 1");
+    browser.fill(EDITOR, "int next(int n) {\n    return n + 1;\n}");
+    browser.click(".asif-files button");
+    browser.enter("[name=flags]", "-O2 -fno-inline -fwrapv");
+    browser.click("[name=compare]");
+    browser.sees(".asif-summary p + p", "undefined behaviour at unit2.c:2");
+    assert!(!browser.text(".asif-summary p").contains("undefined"));
+    browser.screenshot("undefined");
+    browser.evaluate("document.querySelector('[name=function]').focus()");
+    browser.press(&[Key::End]);
+    browser.sees(EDITOR, "n + 1");
 }

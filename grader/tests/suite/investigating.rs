@@ -81,6 +81,8 @@ pub fn trials() -> Vec<Trial> {
     let others = trials![
         check_has_three_outcomes,
         why_tells_the_whole_story,
+        why_blames_the_fault_that_the_pass_relied_on,
+        why_keeps_to_its_timeout_beside_an_alarm,
         why_traces_a_leaked_secret_to_its_scrub,
         why_blames_asif_only_for_a_steady_and_defined_program,
         compare_says_what_is_missing,
@@ -113,6 +115,22 @@ fn check_has_three_outcomes() {
         (&"division-by-zero".into(), &3.into())
     );
     desk.asif_reading(&["check", "case.c", "--steps", "5"], "").exits(2).prints("incomplete");
+}
+
+fn why_blames_the_fault_that_the_pass_relied_on() {
+    let function = "int f(int *i, float *x) { *i = 1; *x = 0; return *i; }";
+    let desk = case_file(function, "(seen = top << 4, f(&cell, (float *)&cell))");
+    let report = desk.asif(&["why", "case.c", "--json"]).exits(0).json();
+    assert_eq!([&report["culprit"]["pass"], &report["cause"]["kind"]], ["gvn", "strict-aliasing"]);
+}
+
+fn why_keeps_to_its_timeout_beside_an_alarm() {
+    let desk = Desk::new();
+    let waiting = "#include <signal.h>\n#include <unistd.h>\nint done;\nvoid ring(int n) { done = n; }\n\
+                   int main(void) { signal(SIGALRM, ring); alarm(1); while (!done) {} }";
+    desk.write("case.c", waiting);
+    let report = desk.asif(&["why", "case.c", "--timeout", "1.5", "--json"]).json();
+    assert!(report["culprit"]["pass"].is_string(), "{report}");
 }
 
 fn why_tells_the_whole_story() {

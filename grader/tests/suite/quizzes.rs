@@ -184,21 +184,29 @@ fn grades_are_exported_for_canvas_and_moodle() {
     desk.asif(&["quiz", "grade", "mid", "in", "--roster", "roster.csv"]).exits(0);
     let export = |format| desk.asif(&["quiz", "export", "mid", "--format", format]);
     let canvas = "Student,ID,SIS User ID,SIS Login ID,Section,Midterm\n    Points Possible,,,,,2\n\
-                  \"Lee, Sam\",41,00123,ann,A,2\n\"Lee, Sam\",42,00124,bob,A,\n\
+                  \"Lee, Sam\",41,00123,ann,A,2\n\
                   '=1+<b>1</b>,43,00125,cy,B,0\n";
     assert_eq!(export("canvas").stdout, canvas);
-    let moodle = "Name,ID number,Username,Email address,Midterm\n\"Lee, Sam\",00123,ann,,2\n\
-                  \"Lee, Sam\",00124,bob,,\n'=1+<b>1</b>,00125,cy,,0\n";
-    assert_eq!(export("moodle").stdout, moodle);
+    let moodle =
+        "Name,ID number,Username,Midterm\n\"Lee, Sam\",00123,ann,2\n'=1+<b>1</b>,00125,cy,0\n";
+    assert_eq!(export("moodle").complains("out of 2").stdout, moodle);
+    desk.asif(&["quiz", "export", "mid", "--format", "moodle", "--out-of", "100"])
+        .prints("ann,100\n");
     for command in ["export", "gradescope"] {
         desk.asif(&["quiz", command, "mid", "--out", "mid-grades.json"])
             .exits(2)
             .complains("records");
     }
-    desk.edit(QUIZ, "Midterm", "Week 6").asif(&["quiz", "grade", "mid", "in"]).prints("grading 1");
-    export("canvas").prints("Section,Week 6");
+    desk.edit(QUIZ, "Midterm", "Week 6 (2026)")
+        .asif(&["quiz", "grade", "mid", "in"])
+        .prints("grading 1");
+    export("canvas").prints("Section,Week 6 [2026]");
     let mark = export("json").json()["grades"][2]["marks"][0].take();
     assert_eq!([&mark["key"], &mark["misconception"]], ["1234", "-O2"]);
+
+    desk.write("gaps.csv", "Name,ID,Login\nAnn,00123,\nCy,,cy\n");
+    desk.asif(&["quiz", "grade", "mid", "in", "--roster", "gaps.csv"]);
+    export("moodle").exits(2).complains("Cy (cy) has no ID number");
 }
 
 fn the_autograder_runs_in_gradescopes_layout() {
@@ -228,6 +236,9 @@ fn the_autograder_runs_in_gradescopes_layout() {
     assert_eq!((&own["score"], &own["tests"][0]), (&json!(2.0), &passed));
     assert_eq!(own["tests"][1]["status"], "failed");
     assert_eq!(results("bob@example.org")["score"], 0);
+    desk.write("root/submission_metadata.json", r#"{"users": []}"#);
+    run("run_autograder");
+    assert!(desk.read("root/results/results.json").contains(r#""score":2.0,"tests""#));
 }
 
 fn a_quizs_slips_are_named_by_line() {

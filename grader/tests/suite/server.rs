@@ -22,7 +22,17 @@ pub struct Server {
 
 impl Server {
     pub fn start(desk: &Desk) -> Server {
-        let mut command = desk.command(&["serve", "--port", "0", "--no-open"]);
+        Server::at(desk, &super::support::free_address())
+    }
+
+    /// Returns where it was.
+    pub fn stop(self) -> String {
+        self.address.clone()
+    }
+
+    pub fn at(desk: &Desk, address: &str) -> Server {
+        let port = address.rsplit(':').next().unwrap();
+        let mut command = desk.command(&["serve", "--port", port, "--no-open"]);
         let mut child = command.stderr(std::process::Stdio::inherit()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();

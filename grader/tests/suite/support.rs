@@ -3,8 +3,10 @@
 use pretty_assertions::assert_eq;
 use serde_json::Value;
 use std::io::Write;
+use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::{fs, str};
 use tempfile::TempDir;
 
@@ -164,7 +166,23 @@ impl Desk {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_asif"));
+        self.completed(Command::new(self.program()), arguments)
+    }
+
+    /// The command, in a shell that runs `preamble` first.
+    pub fn under(&self, preamble: &str, arguments: &[&str]) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{preamble}; exec \"$0\" \"$@\"")]).arg(self.program());
+        self.completed(shell, arguments)
+    }
+
+    /// A copy of asif on the desk, or else the one that was built.
+    fn program(&self) -> PathBuf {
+        let built = std::env::var("ASIF_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_asif").into());
+        Some(self.path("asif")).filter(|copy| copy.is_file()).unwrap_or(built.into())
+    }
+
+    fn completed(&self, mut command: Command, arguments: &[&str]) -> Command {
         if self.path("course").exists() {
             command.args(["--course", "course"]);
         }
@@ -233,4 +251,14 @@ pub fn lacks(program: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_installed = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
     !is_installed && !std::env::var("CI").is_ok_and(|value| value == "true")
+}
+
+/// An address at which a server can be stopped and started again: the kernel gives no port this low to a
+/// connection or to another test.
+pub fn free_address() -> String {
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let next =
+        || 10_000 + (std::process::id() * 211 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 20_000;
+    let mut addresses = std::iter::repeat_with(|| format!("127.0.0.1:{}", next()));
+    addresses.find(|address| TcpStream::connect(address).is_err()).unwrap()
 }

@@ -1,0 +1,1 @@
+int total(const int *bias, int n) { return *bias * n; }

@@ -1,0 +1,174 @@
+//! In the book, no search, second tab, double click or Back destroys or misstates work.
+
+use super::browser::{in_chromium, open};
+use super::driver::{Browser, Key, element};
+use super::server::Server;
+use super::support::{Desk, MANIFEST, SUBJECT};
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    in_chromium(trials![
+        a_search_leaves_the_editor_whole,
+        a_draft_follows_the_learner_to_another_port,
+        tabs_share_a_draft_and_lose_neither_text,
+        a_double_click_is_one_click,
+        whatever_is_discarded_can_be_brought_back,
+        back_and_reload_tell_the_truth,
+        a_link_to_a_question_lands_on_it,
+    ])
+}
+
+const AREA: &str = "[data-question=fix] textarea";
+const READS: &str = "[data-question=reads]";
+const FIELD: &str = "[data-question=reads] input";
+const EDITOR: &str = ".asif-playground textarea";
+
+/// Waits until the browser has nothing left to send.
+fn sent(browser: &mut Browser) {
+    browser.holds("!Object.keys(localStorage).some(key => key.startsWith('asif-draft/'))");
+}
+
+fn restore_newest(browser: &mut Browser, within: &str) {
+    let list = element(&format!("{within} .asif-versions"));
+    browser.holds(&format!("{list}.checkVisibility() && ({list}.focus(), true)"));
+    browser.press(&[Key::Down]);
+}
+
+fn a_search_leaves_the_editor_whole() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url("index.html?highlight=bias"));
+    browser.holds("!!document.querySelector('mark')");
+    browser.sees(".asif-score", "of 6 solved");
+    let text = format!("{}.value", element(AREA));
+    assert_eq!(browser.evaluate(&text), SUBJECT);
+    browser.fill(AREA, "int mine;");
+    browser.click("[data-question=fix] [type=reset]");
+    assert_eq!(browser.evaluate(&text), SUBJECT);
+}
+
+fn a_draft_follows_the_learner_to_another_port() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    // This is how 7d80230 kept a draft.
+    browser.evaluate("localStorage.setItem('asif-draft/total/reads', '77')");
+    browser.reload();
+    browser.sees(FIELD, "77");
+    let address = server.stop();
+    browser.fill(AREA, "int typed_in_an_outage;");
+    let server = Server::at(&desk, &address);
+    browser.reload();
+    browser.sees(AREA, "typed_in_an_outage");
+    sent(&mut browser);
+    drop(server);
+    let server = Server::start(&desk);
+    browser.go(&server.url(""));
+    browser.sees(FIELD, "77");
+    browser.sees(AREA, "typed_in_an_outage");
+}
+
+fn tabs_share_a_draft_and_lose_neither_text() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url("playground.html"));
+    let first = browser.new_tab(&server.url("playground.html"));
+    browser.sees(EDITOR, "void fill(");
+    browser.fill(EDITOR, "int from_the_second;");
+    let second = browser.turn_to(first);
+    browser.click("[role=tab][value=frame]");
+    browser.sees(EDITOR, "from_the_second");
+
+    browser.network(None);
+    browser.fill(EDITOR, "int typed_offline;");
+    let first = browser.turn_to(second);
+    browser.fill(EDITOR, "int typed_online;");
+    while !server.post("/api/draft", r#"{"name": "playground"}"#).1.contains("typed_online") {}
+    browser.turn_to(first);
+    browser.network(Some(0));
+    sent(&mut browser);
+    browser.reload();
+    browser.sees(EDITOR, "typed_offline");
+    restore_newest(&mut browser, "");
+    browser.sees(EDITOR, "typed_online");
+}
+
+fn a_double_click_is_one_click() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, ", \"Count the iterations buffalo.\"", "");
+    let (server, mut browser) = open(&desk);
+    browser.fill(FIELD, "1");
+    browser.double_click(
+        "[data-question=reads] [type=submit]",
+        "document.body.innerText.includes('Not quite')",
+    );
+    let hint = "[data-question=reads] [data-action=hint]";
+    browser.double_click(hint, &format!("{}.hidden", element(hint)));
+    browser.enter(FIELD, "1234");
+    browser.sees(READS, "Solved");
+    assert_eq!(desk.answer("reads", "1234").json()["attempts"], 3);
+
+    browser.go(&server.url("playground.html"));
+    browser.fill(EDITOR, "int mine;");
+    browser.click("[data-action=add]");
+    let remove = "[data-action=remove]";
+    browser.double_click(remove, &format!("{}.hidden", element(remove)));
+    assert_eq!(
+        (browser.text(EDITOR), browser.texts(".asif-files button")),
+        ("int mine;".into(), json!(["snippet.c"]))
+    );
+}
+
+fn whatever_is_discarded_can_be_brought_back() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    for (page, area, part, restart) in [
+        ("", AREA, "[data-question=fix]", "[type=reset]"),
+        ("playground.html", EDITOR, "", "[data-action=restart]"),
+    ] {
+        browser.go(&server.url(page));
+        browser.fill(area, "int first;");
+        browser.click(&format!("{part} {restart}"));
+        browser.fill(area, "int since;");
+        browser.click(&format!("{part} [data-action=undo]"));
+        browser.sees(area, "int first;");
+        browser.screenshot(&format!("undo-{page}"));
+        sent(&mut browser);
+        browser.reload();
+        browser.sees(area, "int first;");
+        restore_newest(&mut browser, part);
+        browser.sees(area, "int since;");
+    }
+}
+
+fn back_and_reload_tell_the_truth() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.enter(FIELD, "1234");
+    browser.sees(READS, "Correct.");
+    browser.go(&server.url("progress.html"));
+    desk.answer("pick", "No").exits(0);
+    browser.back();
+    browser.sees(".asif-score", "2 of 6");
+    browser.sees("[data-question=pick] :checked", "b");
+
+    browser.fill(FIELD, "99");
+    browser.reload();
+    browser.sees(READS, "Solved");
+    browser.sees(FIELD, "99");
+    browser.sees("[data-question=reads] .asif-verdict", "not checked yet");
+    assert!(!browser.text(READS).contains("Correct."));
+}
+
+fn a_link_to_a_question_lands_on_it() {
+    let desk = Desk::with_course();
+    for (question, answer) in [("reads", "1234"), ("slots", "4"), ("output", "nothing")] {
+        desk.answer(question, answer);
+    }
+    let server = Server::start(&desk);
+    let mut browser = Browser::open(&server.url("progress.html"));
+    browser.click(".asif-missed a");
+    browser.sees(".asif-score", "2 of 6");
+    let top = format!("{}.getBoundingClientRect().top", element("[data-question=output]"));
+    browser.holds(&format!("!document.querySelector('[aria-busy]') && {top} > 0 && {top} < 200"));
+}

@@ -1,0 +1,182 @@
+//! The machine's trouble is never a grade, and nobody can stall the class's server.
+
+use super::classroom::{Classroom, request};
+use super::quizzes::{FIX, desk};
+use super::school::School;
+use super::support::{FOLDER, MANIFEST, SUBJECT, lacks};
+use pretty_assertions::assert_eq;
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit, setrlimit};
+use std::io::Read;
+use std::net::TcpStream;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+pub fn trials() -> Vec<libtest_mimic::Trial> {
+    let mut trials = trials![
+        marking_that_ran_out_of_files_is_tried_again,
+        a_broken_driver_gives_no_score,
+        idle_connections_lock_nobody_out,
+        a_polling_answer_is_stopped_and_dies_with_the_server,
+        a_verdict_takes_no_less_time_for_an_answer_that_does_not_sleep,
+    ];
+    let is_absent =
+        lacks("patchelf") || env::var("ASIF_OTHER_GLIBC").is_err() && env::var("CI").is_err();
+    trials.extend(
+        trials![rewrites_are_graded_under_another_glibc]
+            .into_iter()
+            .map(|it| it.with_ignored_flag(is_absent)),
+    );
+    trials
+}
+
+fn server_of(school: &School) -> u32 {
+    school.room.as_ref().unwrap().child.id()
+}
+
+/// The server and its workers.
+fn processes_of(school: &School) -> Vec<Pid> {
+    let home = school.desk.path("").canonicalize().unwrap();
+    let all = fs::read_dir("/proc").unwrap().flatten();
+    let own = all.filter(|it| fs::read_link(it.path().join("cwd")).is_ok_and(|cwd| cwd == home));
+    own.filter_map(|it| Pid::from_raw(it.file_name().to_str()?.parse().ok()?)).collect()
+}
+
+#[track_caller]
+fn eventually(is_met: impl Fn() -> bool) {
+    assert!((0..2000).any(|_| {
+        thread::sleep(Duration::from_millis(50));
+        is_met()
+    }));
+}
+
+fn marking_that_ran_out_of_files_is_tried_again() {
+    let mut school = School::open(desk("feedback = \"after-submit\"", &["fix"]));
+    school.post(0, "start", None);
+    school.answer(0, "fix", &format!("{FIX} "));
+    let server = Pid::from_raw(server_of(&school) as i32);
+    let none = Rlimit { current: Some(0), ..getrlimit(Resource::Nofile) };
+    let plenty = prlimit(server, Resource::Nofile, none).unwrap();
+    for worker in processes_of(&school).into_iter().filter(|&it| Some(it) != server) {
+        _ = kill_process(worker, Signal::KILL);
+    }
+    school.class("assign", &["mid", "--closes", "now"]);
+    let class = rusqlite::Connection::open(school.desk.path("c.db")).unwrap();
+    let unscored = "SELECT count(*) FROM grades WHERE grade ->> 'score' ISNULL";
+    eventually(|| class.query_row(unscored, [], |row| row.get(0)) == Ok(1));
+    prlimit(server, Resource::Nofile, plenty).unwrap();
+    school.awaits(&school.quiz(0), "1/1");
+    school.restart();
+    school.class("export", &["mid"]).prints("41,,A,1,1");
+}
+
+fn a_broken_driver_gives_no_score() {
+    let desk = desk("", &["reads", "fix"]);
+    for (student, answers) in [("ann", format!("1234\n{FIX}\n")), ("bob", "1234\n".into())] {
+        let out = format!("in/{student}.json");
+        desk.asif_reading(&["quiz", "take", "mid", "--student", student, "--out", &out], &answers);
+    }
+    desk.edit(&format!("{FOLDER}/hidden.c"), "300", "three_hundred");
+    desk.asif(&["quiz", "grade", "mid", "in", "--roster", "roster.csv"])
+        .exits(1)
+        .complains("three_hundred");
+    let export = desk.asif(&["quiz", "export", "mid"]);
+    export.exits(1).prints("41,,A,not marked").prints("42,,A,not marked").prints("43,,B,,");
+    desk.asif(&["quiz", "export", "mid", "--format", "canvas"])
+        .exits(1)
+        .withholds("Lee")
+        .complains("not marked");
+}
+
+fn idle_connections_lock_nobody_out() {
+    let own = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: own.maximum.map(|it| it.min(65_536)), ..own })
+        .unwrap();
+    let desk = desk("", &["reads"]);
+    desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
+    for (limit, crowd) in [("ulimit -Sn 256", 1030), ("ulimit -n 256", 300)] {
+        let room = Classroom::start(desk.under(limit, &["class", "serve", "c.db", "--port", "0"]));
+        let visit = || request(&room.address, &format!("GET {}", room.instructor), None).unwrap().0;
+        assert_eq!(visit(), 200);
+        let mut idle: Vec<_> =
+            (0..crowd).map(|_| TcpStream::connect(&room.address).unwrap()).collect();
+        assert_eq!(visit(), 200);
+        idle[0].set_read_timeout(Some(Duration::from_secs(100))).unwrap();
+        idle[0].read_to_end(&mut Vec::new()).expect("the server hangs up");
+    }
+}
+
+fn a_polling_answer_is_stopped_and_dies_with_the_server() {
+    let desk = desk("feedback = \"immediate\"\nattempts = 3", &["fix"]);
+    desk.edit(MANIFEST, "hidden = \"hidden.c\"", "");
+    desk.write(
+        &format!("{FOLDER}/subject.c"),
+        format!("#include <unistd.h>\n{}", SUBJECT.replace("int sum = 0;", "int sum = usleep(1);")),
+    );
+    desk.edit(
+        &format!("{FOLDER}/solution.c"),
+        "return *bias",
+        "int usleep(unsigned); usleep(1); return *bias",
+    );
+    let mut school = School::open(desk);
+    school.post(0, "start", None);
+    let polling = |pause| {
+        format!(
+            "#include <unistd.h>\n{}",
+            FIX.replace("return *bias", &format!("for (;;) usleep({pause}); return *bias"))
+        )
+    };
+    let standing = format!("{}/answers/total/fix", school.quiz(0));
+    school.answer(0, "fix", &polling(1));
+    school.awaits(&standing, "Incorrect");
+
+    let idle = processes_of(&school).len();
+    school.answer(0, "fix", &polling(2));
+    let address = school.address.clone();
+    let asking = thread::spawn(move || {
+        while request(&address, &format!("GET {standing}"), None).is_ok() {
+            thread::sleep(Duration::from_millis(200));
+        }
+    });
+    eventually(|| processes_of(&school).len() > idle);
+    school.room = None;
+    eventually(|| processes_of(&school).is_empty());
+    asking.join().unwrap();
+}
+
+/// Its time limit is 3 s, so sleeping for less tells nothing of the hidden driver.
+fn a_verdict_takes_no_less_time_for_an_answer_that_does_not_sleep() {
+    let school = School::open(desk("feedback = \"immediate\"", &["fix"]));
+    school.post(0, "start", None);
+    school.answer(0, "fix", FIX);
+    let began = std::time::Instant::now();
+    school.awaits(&format!("{}/answers/total/fix", school.quiz(0)), "Correct");
+    assert!(began.elapsed() > Duration::from_secs(3));
+}
+
+/// `.ci/sid-glibc` makes the folder that `ASIF_OTHER_GLIBC` names.
+fn rewrites_are_graded_under_another_glibc() {
+    let libraries =
+        PathBuf::from(env::var("ASIF_OTHER_GLIBC").unwrap()).join("usr/lib/x86_64-linux-gnu");
+    for is_other in [false, true] {
+        let desk = desk("", &["fix"]);
+        if is_other {
+            let mut patch = Command::new("patchelf");
+            patch.arg("--set-interpreter").arg(libraries.join("ld-linux-x86-64.so.2"));
+            patch.arg("--force-rpath").arg("--set-rpath").arg(&libraries);
+            patch.arg("--output").arg(desk.path("asif")).arg(desk.command(&[]).get_program());
+            assert!(patch.status().unwrap().success());
+        }
+        let wrong = FIX.replace("*bias * n", "12345");
+        for (student, answer) in [("ann", FIX), ("bob", &wrong), ("cy", SUBJECT)] {
+            let (out, input) = (format!("in/{student}.json"), "@answer.c\n");
+            desk.write("answer.c", answer);
+            desk.asif_reading(&["quiz", "take", "mid", "--student", student, "--out", &out], input);
+        }
+        let report = desk.asif(&["quiz", "grade", "mid", "in", "--json"]).exits(0).json();
+        let outcomes =
+            [0, 1, 2].map(|index| report["grades"][index]["marks"][0]["outcome"].clone());
+        assert_eq!(outcomes, ["correct", "incorrect", "incorrect"]);
+    }
+}
