@@ -109,6 +109,7 @@ fn sit(address: &str, link: &str, number: usize, began: Instant) -> Log {
         log.ask(address, &format!("POST {quiz}/answers/{question}"), Some(&answer));
         log.acknowledged.push((question.to_owned(), answer));
         log.ask(address, &format!("GET {quiz}/answers/{question}"), None);
+        log.ask(address, &format!("GET {quiz}/state"), None);
     }
     log.ask(address, &format!("POST {quiz}/submit"), None);
     log

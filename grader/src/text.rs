@@ -103,6 +103,21 @@ pub fn plain_punctuation(text: &str) -> String {
     plain
 }
 
+/// The same for C, with its no-break spaces too. Comments and literals are left as they are, so code
+/// that compiles is never changed.
+pub fn plain_code(code: &str) -> String {
+    let piece = pattern!(
+        r#"(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([^\x00-\x7f\w])"#
+    );
+    let mend = |found: &regex::Captures| match found.get(1).map(|it| it.as_str()) {
+        None => found[0].to_owned(),
+        Some("—") => "--".into(),
+        Some(space) if space.trim().is_empty() => " ".into(),
+        Some(other) => plain_punctuation(other),
+    };
+    piece.replace_all(code, mend).into()
+}
+
 /// The line of the first bytes that are not text in UTF-8 or UTF-16, if there are any.
 pub fn garbled_line(bytes: &[u8]) -> Option<usize> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -10,7 +10,7 @@ use crate::grade::{Bench, Exhibit, Graded, Judgement, Posed, witness_call};
 use crate::lab::Lab;
 use crate::store::{QuestionId, State, Store};
 use anyhow::{Context, Result};
-use asif_jit::{Job, Source};
+use asif_jit::Job;
 use serde::Serialize;
 use std::path::Path;
 
@@ -236,9 +236,7 @@ impl Tutor {
     ) -> Result<Option<Job>> {
         let Variant { subject, driver, .. } = variant;
         let job = match &question.kind {
-            Kind::Rewrite(_) => {
-                variant.job_of(question, &Source::new(&subject.name, answer), driver)
-            }
+            Kind::Rewrite(_) => variant.job_of(question, &variant.rewritten(answer), driver),
             Kind::Witness(task) => {
                 variant.job_of(question, subject, &task.driver(&witness_call(answer)))
             }

@@ -159,7 +159,7 @@ export class AnswerForm {
         if (this.isImmediate && (isBlank || held.is_unchecked)) this.say(isBlank ? "Nothing to check." : "Saved, but not checked yet.");
         else this.say(isBlank ? "No answer is saved." : "Saved. Looking at it…");
         for (let tries = 1; events === this.events; tries++) {
-            const reply = await request(`${this.sitting.url}/answers/${this.name}`);
+            const reply = await request(this.form.dataset.url ?? "");
             const told = contentOf(reply);
             if (events !== this.events) return;
             if (told) return this.show(told);

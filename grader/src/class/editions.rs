@@ -126,21 +126,15 @@ impl Class {
 
     /// A class of version 1 read its quizzes from the folder, so that is where their first editions
     /// come from. Whoever could have seen the answers is taken to have done so.
-    pub(super) fn finish_migration(&self) -> Result<()> {
-        for quiz in self.records.assigned()? {
-            if self.terms(&quiz)?.edition > 0 {
-                continue;
-            }
-            let assignment = self.proposed(&quiz).context(
-                "this class was made by an earlier asif, and needs its course once more; `--course` says where that is",
-            )?;
-            let mut seats = self.seats(&assignment)?;
-            let is_due = self.disclosure(&assignment, now())? == Disclosure::Answers;
-            seats.retain(|seat| is_due && seat.phase(now()) == Phase::Finished);
-            let shown: Vec<_> = seats.iter().map(|seat| seat.pupil.key).collect();
-            self.records.migrate(&quiz, &assignment.edition.course.files, &shown, now())?;
-        }
-        Ok(())
+    pub(super) fn finish_migration(&self, quiz: &str) -> Result<()> {
+        let assignment = self.proposed(quiz).with_context(|| {
+            format!("an earlier asif assigned `{quiz}`, so its course is needed once more; `--course` says where that is")
+        })?;
+        let mut seats = self.seats(&assignment)?;
+        let is_due = self.disclosure(&assignment, now())? == Disclosure::Answers;
+        seats.retain(|seat| is_due && seat.phase(now()) == Phase::Finished);
+        let shown: Vec<_> = seats.iter().map(|seat| seat.pupil.key).collect();
+        self.records.migrate(quiz, &assignment.edition.course.files, &shown, now())
     }
 
     /// The edition that an assigned quiz should have from now on.

@@ -70,9 +70,7 @@ impl Class {
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Class> {
         let records = Records::open(path)?;
         let root = root.map(Path::to_owned).or(records.about()?.course);
-        let class = Class { records, marker: Marker::default(), root, editions: Mutex::default() };
-        class.finish_migration()?;
-        Ok(class)
+        Ok(Class { records, marker: Marker::default(), root, editions: Mutex::default() })
     }
 
     pub fn assignments(&self) -> Result<Vec<Assignment>> {
@@ -80,7 +78,11 @@ impl Class {
     }
 
     pub fn assignment(&self, quiz: &str) -> Result<Assignment> {
-        let terms = self.terms(quiz)?;
+        let mut terms = self.terms(quiz)?;
+        if terms.edition == 0 {
+            self.finish_migration(quiz)?;
+            terms = self.terms(quiz)?;
+        }
         self.assignment_of(self.edition(quiz, terms.edition)?, &terms)
     }
 

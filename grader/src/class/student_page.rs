@@ -155,7 +155,7 @@ fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
     let form = |item: &Item| {
         let saved = sheet.answers_to(item).last().map(|answer| answer.as_shown(item));
         html! {
-            form.answer autocomplete="off" data-name=(item.name) data-immediate[is_immediate]
+            form.answer autocomplete="off" data-url={ (paper.quiz.id) "/answers/" (item.name) } data-name=(item.name) data-immediate[is_immediate]
                 data-blank=[item.question.is_rewrite().then_some(&item.variant.subject.text)]
             {
                 (field(item, saved.as_deref()))

@@ -64,6 +64,11 @@ impl Variant {
         self.job_of(question, &self.subject, &self.driver)
     }
 
+    /// An answer to a rewrite question, as a subject.
+    pub fn rewritten(&self, answer: &str) -> Source {
+        Source::new(&self.subject.name, crate::text::plain_code(answer))
+    }
+
     /// The same with another subject or driver.
     pub fn job_of(&self, question: &Question, subject: &Source, driver: &Source) -> Job {
         let mut job = Job::new(vec![subject.clone(), driver.clone()], question.flags.clone());

@@ -10,7 +10,7 @@ use crate::grade::{Bench, picks};
 use crate::store::State as Progress;
 use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
-use asif_jit::{Error, Job, Source, worker};
+use asif_jit::{Error, Job, worker};
 use axum::Json;
 use axum::extract::Path;
 use axum::http::StatusCode;
@@ -104,7 +104,7 @@ pub async fn faults(app: Shared, ids: Ids, Json(attempt): Json<Attempt>) -> Resp
 }
 
 fn rewritten(variant: &Variant, question: &Question, text: &str) -> Job {
-    variant.job_of(question, &Source::new(&variant.subject.name, text), &variant.driver)
+    variant.job_of(question, &variant.rewritten(text), &variant.driver)
 }
 
 async fn consult(

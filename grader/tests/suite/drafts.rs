@@ -162,13 +162,15 @@ fn back_and_reload_tell_the_truth() {
 
 fn a_link_to_a_question_lands_on_it() {
     let desk = Desk::with_course();
-    for (question, answer) in [("reads", "1234"), ("slots", "4"), ("output", "nothing")] {
+    for (question, answer) in
+        [("reads", "1234"), ("output", "<i>2468</i>"), ("pick", "b"), ("fix", SUBJECT)]
+    {
         desk.answer(question, answer);
     }
     let server = Server::start(&desk);
     let mut browser = Browser::open(&server.url("progress.html"));
     browser.click(".asif-missed a");
-    browser.sees(".asif-score", "2 of 6");
-    let top = format!("{}.getBoundingClientRect().top", element("[data-question=output]"));
+    browser.sees(".asif-score", "3 of 6");
+    let top = format!("{}.getBoundingClientRect().top", element("[data-question=fix]"));
     browser.holds(&format!("!document.querySelector('[aria-busy]') && {top} > 0 && {top} < 200"));
 }

@@ -129,7 +129,8 @@ fn why_keeps_to_its_timeout_beside_an_alarm() {
     let waiting = "#include <signal.h>\n#include <unistd.h>\nint done;\nvoid ring(int n) { done = n; }\n\
                    int main(void) { signal(SIGALRM, ring); alarm(1); while (!done) {} }";
     desk.write("case.c", waiting);
-    let report = desk.asif(&["why", "case.c", "--timeout", "1.5", "--json"]).json();
+    let told = desk.asif(&["why", "case.c", "--timeout", "1.5", "--json"]);
+    let report = told.complains("hangs at -O2").json();
     assert!(report["culprit"]["pass"].is_string(), "{report}");
 }
 

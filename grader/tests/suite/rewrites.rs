@@ -93,6 +93,7 @@ pub fn trials() -> Vec<Trial> {
     });
     let others = trials![
         what_cannot_be_run_costs_no_attempt,
+        code_from_a_phone_or_a_page_is_read_as_meant,
         a_local_copy_is_fair_without_the_optimizer,
         work_cannot_be_hidden_in_the_library,
         a_secret_must_leave_the_freed_block,
@@ -146,6 +147,14 @@ fn what_cannot_be_run_costs_no_attempt() {
         let outcome = desk.grades(&spelled(answer), "invalid", why);
         outcome.exits(2).prints("\"attempts\":0").withholds("walrus").withholds("okapi");
     }
+}
+
+fn code_from_a_phone_or_a_page_is_read_as_meant() {
+    let typed = format!(
+        "{HEAD} {{\n\u{a0}\u{a0}int k = *step + ‘a’ – 97; // don’t\n while (n—) out[n] = k + n;\n\
+         _Static_assert(sizeof \"’\" == 4, “as written”); }}"
+    );
+    desk(REQUIREMENTS[0].1, "-O2").grades(&typed, "correct", "");
 }
 
 fn a_local_copy_is_fair_without_the_optimizer() {

@@ -3,13 +3,14 @@
 use super::classroom::{Classroom, request};
 use super::quizzes::{FIX, desk};
 use super::school::School;
-use super::support::{FOLDER, MANIFEST, SUBJECT, lacks};
+use super::support::{Desk, FOLDER, MANIFEST, SUBJECT, lacks};
 use pretty_assertions::assert_eq;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit, setrlimit};
 use std::io::Read;
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fs, thread};
 
@@ -17,6 +18,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     let mut trials = trials![
         marking_that_ran_out_of_files_is_tried_again,
         a_broken_driver_gives_no_score,
+        a_sleeper_that_is_kept_waiting_still_ends,
         idle_connections_lock_nobody_out,
         a_polling_answer_is_stopped_and_dies_with_the_server,
         a_verdict_takes_no_less_time_for_an_answer_that_does_not_sleep,
@@ -87,6 +89,35 @@ fn a_broken_driver_gives_no_score() {
         .exits(1)
         .withholds("Lee")
         .complains("not marked");
+}
+
+/// It sleeps for 2 s of its 3, and after each sleep waits for a processor that others are using.
+fn a_sleeper_that_is_kept_waiting_still_ends() {
+    let desk = Desk::new();
+    let nap = "usleep(20000); for (volatile int j = 0; j < 100000; j++) {}";
+    desk.write(
+        "nap.c",
+        format!(
+            "#include <unistd.h>\nint main(void) {{ for (int i = 0; i < 100; i++) {{ {nap} }} }}"
+        ),
+    );
+    let is_done = AtomicBool::new(false);
+    let output = thread::scope(|scope| {
+        for _ in 0..2 * thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
+        }
+        let output = desk
+            .under("renice -n 19 $$ >&2", &["measure", "nap.c", "--timeout", "3", "--json"])
+            .output();
+        is_done.store(true, Ordering::Relaxed);
+        output
+    });
+    let report: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_eq!(report["status"], "exited");
 }
 
 fn idle_connections_lock_nobody_out() {

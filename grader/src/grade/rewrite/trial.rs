@@ -31,7 +31,7 @@ impl<'a> Subjects<'a> {
     pub fn compile(posed: Posed<'a>, task: &Rewrite, answer: &str) -> Result<Subjects<'a>> {
         let Posed { variant, question, bench: authors } = posed;
         let compile = |bench: &'a dyn Bench, text: &str| {
-            let source = Source::new(&variant.subject.name, text);
+            let source = variant.rewritten(text);
             let mut job = variant.job_of(question, &source, &variant.driver);
             job.probes = vec![Probe::Outline];
             for fact in question.facts() {
