@@ -25,6 +25,8 @@ export class Draft {
     version = 0;
     /** @type {{text: string, time: number}[]} What was set aside, newest first. */
     earlier = [];
+    /** @type {{text: string, time: number}[]} Those that only the browser has, since they are too long to send. */
+    refused = [];
     /** @type {Map<string, Change>} By the keys under which they wait. */
     unsent = new Map();
     /** @type {string | null} The key of what is being typed here, if that is unsent. */
@@ -102,7 +104,12 @@ export class Draft {
     /** Sends the oldest change, if there is one, and hears how the draft stands. */
     async exchange() {
         const [[key, change] = []] = this.unsent;
-        const reply = await ask(["draft"], { name: this.name, change });
+        const reply = await ask(["draft"], { name: this.name, change }).catch((error) => {
+            if (error instanceof Outage || !key || !change?.text || key === this.ownKey) throw error;
+            this.refused.push({ text: change.text, time: Date.now() / 1000 });
+            this.unsent.delete(key);
+            return ask(["draft"], { name: this.name });
+        });
         if (change) neighbours.postMessage(this.name);
         if (key !== undefined && this.unsent.get(key) === change) {
             this.unsent.delete(key);
@@ -111,7 +118,7 @@ export class Draft {
         }
         if (this.unsent.size > 0) return;
         const isReplaced = reply.text !== this.text;
-        [this.text, this.version, this.earlier] = [reply.text, reply.version, reply.earlier];
+        [this.text, this.version, this.earlier] = [reply.text, reply.version, [...this.refused, ...reply.earlier]];
         if (isReplaced) this.changed(true);
     }
 }

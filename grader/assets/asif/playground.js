@@ -1,6 +1,6 @@
 // The playground: an inspector whose source can be edited.
 //
-// The part of the URL after `#` names the draft, so that a program brought from an exercise never
+// `#EXERCISE/QUESTION` in the URL names the draft, so that a program brought from an exercise never
 // takes the place of the learner's own.
 
 import { all, find, keepKeys, make, within } from "./dom.js";
@@ -71,15 +71,20 @@ function parsed(json) {
     return JSON.parse(json ?? "{}");
 }
 
+/** Any other anchor is a heading's. */
+function draftName() {
+    return location.hash.includes("/") ? location.hash : "";
+}
+
 export class Playground {
     /** @param {HTMLElement} element */
     constructor(element) {
-        this.first = { ...FIRST, ...parsed(stored(START + location.hash)) };
-        this.outlookKey = OUTLOOK + location.hash;
+        this.first = { ...FIRST, ...parsed(stored(START + draftName())) };
+        this.outlookKey = OUTLOOK + draftName();
         this.request = { ...structuredClone(this.first), ...parsed(stored(this.outlookKey)) };
         this.file = this.request.files[0];
         /** @type {Draft} Only a change to the files is saved in it, so that merely looking overwrites nothing. */
-        this.draft = new Draft(`playground${location.hash}`, (isReplaced) => {
+        this.draft = new Draft(`playground${draftName()}`, (isReplaced) => {
             if (isReplaced) this.replace({ ...this.first, ...parsed(this.draft.text), ...parsed(stored(this.outlookKey)) });
             this.versions.show();
         });
@@ -146,7 +151,7 @@ export class Playground {
         for (const type of ["click", "keyup"]) {
             this.editor.area.addEventListener(type, () => this.inspector.links.pin(this.editor.caretRow));
         }
-        window.addEventListener("hashchange", () => location.reload());
+        window.addEventListener("hashchange", () => OUTLOOK + draftName() === this.outlookKey || location.reload());
         this.open(this.file);
         await this.draft.start();
         if (this.inspector.drawings === 0) this.inspector.draw();

@@ -114,7 +114,7 @@ export class AnswerForm {
      * @param {string} reason
      */
     hear({ answer, typed, is_unchecked }, fate, reason) {
-        if (fate === "delayed") return this.sayDelayed();
+        if (fate === "delayed") return this.sayDelayed(reason);
         this.events += 1;
         // If it was superseded, the next snapshot differs from this and so replaces it.
         if (fate === "saved" || fate === "superseded") this.held = { text: answer, typed, is_unchecked };
@@ -182,9 +182,10 @@ export class AnswerForm {
         for (const field of this.form.elements) field.toggleAttribute("disabled", isOver || this.isSpent);
     }
 
-    sayDelayed() {
+    /** @param {string} reason The server's, if it gave one. */
+    sayDelayed(reason = "") {
         const kept = this.sitting.outbox.canStore ? "It is kept in this browser" : "Do not leave this page";
-        this.say(`Not saved yet: the server cannot be reached. ${kept}. Trying again…`, "asif-incorrect");
+        this.say(`Not saved yet. ${reason || "The server cannot be reached."} ${kept}. Trying again…`, "asif-incorrect");
     }
 
     /** @param {string} text */

@@ -23,8 +23,10 @@ export class Outbox {
     letters = [];
     /** @type {Set<Letter>} Those that the server will not take. They are kept until they are retyped. */
     refused = new Set();
-    /** @type {Set<string>} The questions that have a letter on its way. */
-    sending = new Set();
+    /** @type {WeakSet<Letter>} Those that another tab has left since this page was loaded. */
+    foreign = new WeakSet();
+    /** @type {Map<string, {since: number}>} The questions that have a letter on its way. */
+    sending = new Map();
     canStore = true;
 
     /**
@@ -36,11 +38,20 @@ export class Outbox {
         this.url = url;
         this.prefix = `asif-outbox-1 ${sheet} `;
         this.report = report;
+        this.collect();
+    }
+
+    /** Takes up the stored letters that this page does not have, and returns them. */
+    collect() {
+        /** @type {Letter[]} */
+        let found = [];
         this.store(() => {
-            const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
-            this.letters = keys.map((key) => JSON.parse(localStorage[key]));
-            this.letters.sort((one, other) => one.typed - other.typed);
+            const known = this.letters.map((letter) => this.key(letter));
+            const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix) && !known.includes(key));
+            found = keys.map((key) => JSON.parse(localStorage[key]));
         });
+        this.letters = [...this.letters, ...found].sort((one, other) => one.typed - other.typed);
+        return found;
     }
 
     /** @param {string} question */
@@ -64,22 +75,29 @@ export class Outbox {
         this.letters.push(letter);
     }
 
-    sendAll() {
-        for (const { question } of this.waiting) this.send(question);
+    /** @param {number} patience After this many milliseconds, a request is taken for lost. */
+    sendAll(patience = Infinity) {
+        for (const letter of this.collect()) this.foreign.add(letter);
+        for (const { question } of this.waiting) this.send(question, patience);
     }
 
     /** @param {string} question */
-    async send(question) {
-        if (this.sending.has(question)) return;
-        this.sending.add(question);
+    async send(question, patience = Infinity) {
+        const rival = this.sending.get(question);
+        if (rival && Date.now() - rival.since < patience) return;
+        const turn = { since: 0 };
+        this.sending.set(question, turn);
         for (let letter; (letter = this.waiting.find((it) => it.question === question)); ) {
+            turn.since = Date.now();
             const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(letter) };
             const { status, text } = await request(`${this.url}/answers/${question}`, options);
+            if (this.sending.get(question) !== turn) return;
             const fate = FATES[status] ?? "delayed";
             if (fate === "refused") this.refused.add(letter);
             else if (fate !== "delayed") this.remove(letter);
-            this.report(letter, fate, text);
+            this.report(letter, fate, fate !== "delayed" || status === 404 || status === 500 ? text : "");
             if (fate === "delayed") await sleep(RETRY_MILLISECONDS);
+            if (this.sending.get(question) !== turn) return;
         }
         this.sending.delete(question);
     }

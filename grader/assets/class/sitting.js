@@ -24,6 +24,12 @@ const TICK_MILLISECONDS = 200;
 const URGENT_MILLISECONDS = 120000;
 /** From this long before the end, every keystroke is sent at once. */
 const ENDING_MILLISECONDS = 8000;
+/** Then, too, a save that has stalled for this long beyond the usual is sent again. */
+const STALL_MILLISECONDS = 1000;
+/** How long handing in may take before the student is told that it has not happened. */
+const HANDING_IN_MILLISECONDS = 3000;
+/** In the address of a page that was loaded again in the middle of handing in. */
+const INTERRUPTED = "#not-handed-in";
 
 export class Sitting {
     clock = new ServerClock();
@@ -31,6 +37,7 @@ export class Sitting {
     trouble = "";
     /** @type {"no" | "trying" | "stopped"} */
     handingIn = "no";
+    handingInSince = 0;
     isLeaving = false;
     /** @type {Promise<void> | null} */
     asking = null;
@@ -44,8 +51,9 @@ export class Sitting {
         /** @type {number | null} That of the sheet, if every form shows what it holds. */
         this.revision = this.snapshot.revision;
         this.outbox = new Outbox(this.url, element.dataset.sheet ?? "", (letter, fate, reason) => {
-            this.forms.find((form) => form.name === letter.question)?.hear(letter, fate, reason);
-            if (fate !== "superseded" && fate !== "late") return;
+            const isOwn = !this.outbox.foreign.has(letter);
+            if (isOwn) this.forms.find((form) => form.name === letter.question)?.hear(letter, fate, reason);
+            if (fate === "delayed" || (isOwn && fate !== "superseded" && fate !== "late")) return;
             this.revision = null;
             this.ask();
         });
@@ -66,8 +74,14 @@ export class Sitting {
         return this.trouble !== "";
     }
 
+    get isHeldUp() {
+        return this.isCutOff || Date.now() - this.handingInSince > HANDING_IN_MILLISECONDS;
+    }
+
     async start() {
         const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+        if (location.hash === INTERRUPTED && this.snapshot.is_running) this.handingIn = "stopped";
+        history.replaceState(null, "", location.pathname);
         const origin = Date.now() - performance.now();
         this.clock.set(this.snapshot.now, origin + load.fetchStart, origin + load.responseEnd);
         for (const form of this.forms) if (this.snapshot.answers) form.start(this.snapshot.answers[form.name]);
@@ -83,11 +97,13 @@ export class Sitting {
         document.addEventListener("visibilitychange", () => (document.hidden ? this.outbox.sendAll() : this.ask()));
         addEventListener("online", () => this.ask());
         setInterval(() => {
-            if (this.isEnding) this.outbox.sendAll();
+            const patience = STALL_MILLISECONDS + 2 * this.clock.roundTrip;
+            if (this.isEnding && this.timeLeft > -patience) this.outbox.sendAll(patience);
             this.show();
         }, TICK_MILLISECONDS);
         this.show();
         for (;;) {
+            this.outbox.sendAll();
             if (this.snapshot.is_running || !document.hidden) await this.ask();
             await sleep(this.timeLeft <= 0 ? POLL_MILLISECONDS / 4 : POLL_MILLISECONDS);
         }
@@ -132,6 +148,7 @@ export class Sitting {
         if (this.outbox.waiting.length > 0 || document.hidden || this.isLeaving) return;
         // What has happened is told at the top.
         if (!snapshot.is_running) scrollTo(0, 0);
+        if (snapshot.is_running && this.handingIn === "trying") history.replaceState(null, "", INTERRUPTED);
         this.isLeaving = true;
         location.reload();
     }
@@ -145,6 +162,7 @@ export class Sitting {
         const agreed = this.forms.map((form) => form.text);
         const isAsAgreed = () => this.forms.every((form, index) => form.isSpent || form.text === agreed[index]);
         this.handingIn = "trying";
+        this.handingInSince = Date.now();
         while (isAsAgreed() && !this.isLeaving) {
             this.outbox.sendAll();
             await this.ask();
@@ -152,7 +170,7 @@ export class Sitting {
                 const { status } = await request(`${this.url}/submit?revision=${this.revision}`, { method: "POST" });
                 if (status === 303) await this.ask();
             }
-            await sleep(this.isCutOff ? POLL_MILLISECONDS / 2 : TICK_MILLISECONDS);
+            await sleep(this.isHeldUp ? POLL_MILLISECONDS / 2 : TICK_MILLISECONDS);
         }
         if (!this.isLeaving) this.handingIn = "stopped";
         this.show();
@@ -178,8 +196,8 @@ export class Sitting {
 
     notice() {
         const sentences = [];
-        if (this.handingIn === "stopped") sentences.push("Not handed in, because an answer has changed. Look it over, and hand in again.");
-        if (this.handingIn === "trying") sentences.push(this.isCutOff ? "Not handed in yet; this page keeps trying." : "Handing in…");
+        if (this.handingIn === "stopped") sentences.push("Not handed in, because the quiz or an answer has changed. Look it over, and hand in again.");
+        if (this.handingIn === "trying") sentences.push(this.isHeldUp ? "Not handed in yet; this page keeps trying." : "Handing in…");
         if (this.isCutOff) sentences.push(this.trouble);
         if (this.isCutOff && this.outbox.waiting.length > 0) {
             sentences.push(this.outbox.canStore ? "Your answers wait in this browser, and go as soon as they can." : "Do not leave this page: your answers are only here.");

@@ -73,13 +73,14 @@ fn current(db: &Connection, name: &str) -> rusqlite::Result<(Option<String>, i64
 
 fn apply(db: &Connection, name: &str, change: Change) -> rusqlite::Result<()> {
     let (text, version, writer) = current(db, name)?;
-    let is_informed = change.base == version || change.writer == writer;
+    let is_own = change.writer == writer && !writer.is_empty();
     match change.claim {
         Claim::Discarded => return set_aside(db, name, change.text),
         _ if change.text == text => return Ok(()),
-        _ if is_informed || text.is_none() => {}
-        Claim::Leftover => return set_aside(db, name, change.text),
-        Claim::Fresh => set_aside(db, name, text)?,
+        _ if change.base == version || text.is_none() => {}
+        Claim::Fresh if is_own => {}
+        Claim::Leftover if !is_own => return set_aside(db, name, change.text),
+        Claim::Fresh | Claim::Leftover => set_aside(db, name, text)?,
     }
     let values = params![name, change.text, version + 1, change.writer];
     db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", values).map(drop)
@@ -89,4 +90,24 @@ fn set_aside(db: &Connection, name: &str, text: Option<String>) -> rusqlite::Res
     let Some(text) = text else { return Ok(()) };
     db.execute("DELETE FROM earlier_drafts WHERE name = ? AND text = ?", [name, &text])?;
     db.execute("INSERT INTO earlier_drafts (name, text) VALUES (?, ?)", [name, &text]).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leftover_never_destroys_a_text() {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::open(home.path()).unwrap();
+        for (writer, current, aside) in [("", "first", "second"), ("tab", "second", "first")] {
+            let leave = |text: &str| {
+                let change = Change { text: Some(text.into()), base: 0, writer: writer.into(), claim: Claim::Leftover };
+                store.draft(writer, Some(change)).unwrap()
+            };
+            leave("first");
+            let Draft { text, earlier, .. } = leave("second");
+            assert_eq!((text.as_deref(), &*earlier[0].text), (Some(current), aside));
+        }
+    }
 }

@@ -46,6 +46,11 @@ fn a_search_leaves_the_editor_whole() {
     browser.fill(AREA, "int mine;");
     browser.click("[data-question=fix] [type=reset]");
     assert_eq!(browser.evaluate(&text), SUBJECT);
+
+    browser.go(&server.url("playground.html"));
+    browser.fill(EDITOR, "int mine;");
+    browser.go(&server.url("playground.html?highlight=playground#playground"));
+    browser.sees(EDITOR, "int mine;");
 }
 
 fn a_draft_follows_the_learner_to_another_port() {

@@ -15,6 +15,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         answers_outlast_an_outage_and_a_reload,
         answers_that_miss_the_deadline_are_kept_for_the_instructor,
         a_failed_save_is_tried_again,
+        one_tab_sends_what_another_has_left,
         the_timer_never_runs_later_than_the_server,
         steady_typing_is_saved,
         new_times_reach_an_open_page_and_unchecked_work_counts,
@@ -152,8 +153,22 @@ fn a_failed_save_is_tried_again() {
     class.execute_batch(fault).unwrap();
     browser.enter(READS, "1234");
     browser.sees("#progress", "some not saved");
+    browser.click("#submit button");
+    browser.sees("#notice", "Not handed in yet");
     class.execute_batch("DROP TRIGGER fault").unwrap();
-    school.awaits(&school.quiz(0), "value=\"1234\"");
+    browser.sees(".score", "Handed in");
+    school.class("export", &["mid"]).prints("41,,A,2,2");
+}
+
+fn one_tab_sends_what_another_has_left() {
+    let school = School::open(desk("", &["reads"]));
+    let mut browser = seated(&school);
+    let first = browser.new_tab(&school.url(&school.quiz(0)));
+    browser.network(None);
+    browser.enter(READS, "1234");
+    browser.turn_to(first);
+    browser.sees(READS, "1234");
+    assert!(school.page(0).contains("value=\"1234\""));
 }
 
 fn the_timer_never_runs_later_than_the_server() {
