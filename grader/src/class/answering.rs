@@ -62,7 +62,7 @@ impl Class {
         };
         // A page whose clock is ahead must not outrank what is typed after it.
         let typed = given.typed.unwrap_or(i64::MAX).clamp(0, arrived.as_millisecond());
-        let mut late = None;
+        let (mut late, mut is_saved) = (None, false);
         let outcome = self.records.amend(key, &quiz.id, |work| {
             if given.typed.is_some() && work.has_newer(question, typed) {
                 return Err(Rebuff::Superseded);
@@ -70,8 +70,7 @@ impl Class {
             if work.phase(seat.clock, arrived) != Phase::Finished {
                 return work.record(quiz.feedback, question, answer, typed).map_err(Rebuff::Unfit);
             }
-            let is_saved =
-                work.sheet.answers_to(&item).last().is_some_and(|it| it.repeats(&answer));
+            is_saved = work.sheet.answers_to(&item).last().is_some_and(|it| it.repeats(&answer));
             if !is_saved && !answer.text.trim().is_empty() {
                 let is_after_key = work.shown.is_some_and(|shown| shown <= arrived);
                 let question = question.to_owned();
@@ -82,6 +81,8 @@ impl Class {
         })?;
         if let Some(late) = late {
             self.records.keep_late(key, &quiz.id, &late)?;
+        } else if is_saved {
+            self.records.withdraw_late(key, &quiz.id, question, typed)?;
         }
         Ok(outcome)
     }
@@ -122,6 +123,14 @@ impl Class {
     /// Puts a late answer on the sheet, which is then marked again.
     pub fn accept(&self, assignment: &Assignment, seat: &Seat, late: &Late) -> Result<()> {
         let (quiz, Late { question, answer, typed, .. }) = (assignment.quiz(), late);
+        if let Some((item, sheet)) = assignment.edition.item(seat, question)?.zip(seat.sheet()) {
+            let is_spent = quiz.feedback == Feedback::Immediate
+                && self.marker.standing(quiz, &item, sheet)?.attempts_left == Some(0);
+            ensure!(
+                !is_spent,
+                "the late answer to {question} cannot count: they had no attempt left"
+            );
+        }
         self.records.accept(seat.pupil.key, &quiz.id, late, |work| {
             ensure!(
                 !work.has_newer(question, *typed),

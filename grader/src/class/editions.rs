@@ -66,7 +66,7 @@ impl Class {
             "the quiz would close before it opens"
         );
         // The times of a quiz that is under way must always be open to change.
-        if !self.records.is_started(quiz)? {
+        if !self.is_under_way(&assignment)? {
             self.vet(&assignment)?;
         }
         self.records.assign(quiz, own, assignment.new_files())?;
@@ -98,12 +98,18 @@ impl Class {
     /// Whether somebody's clock is running.
     pub fn is_in_session(&self) -> Result<bool> {
         for assignment in self.assignments()? {
-            let seats = self.seats(&assignment)?;
-            if seats.iter().any(|seat| matches!(seat.phase(now()), Phase::Running { .. })) {
+            if self.is_under_way(&assignment)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn is_under_way(&self, assignment: &Assignment) -> Result<bool> {
+        Ok(self
+            .seats(assignment)?
+            .iter()
+            .any(|seat| matches!(seat.phase(now()), Phase::Running { .. })))
     }
 
     pub(super) fn vet(&self, assignment: &Assignment) -> Result<()> {

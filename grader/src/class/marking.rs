@@ -71,12 +71,20 @@ impl Class {
         self.vet(&proposed)?;
         self.catch_up(&kept, &ProgressBar::hidden())?;
         let before = self.grades(&kept, None)?;
-        let mut seats = self.seats(&proposed)?;
-        seats.retain(|seat| seat.phase(now()) == Phase::Finished);
+        let is_finished = |seat: &Seat| seat.phase(now()) == Phase::Finished;
+        let (seats, others): (Vec<_>, Vec<_>) =
+            self.seats(&proposed)?.into_iter().partition(is_finished);
         let marked = self.mark_all(&proposed, &seats, progress)?;
         if apply {
             self.records.add_grading(quiz, &proposed.edition.course.files, &marked)?;
             self.follow_course()?;
+            for seat in others.iter().filter(|seat| seat.sheet().is_some()) {
+                let paper = proposed.paper(seat)?;
+                self.records.amend(seat.pupil.key, quiz, |work| {
+                    work.sheet.follow(&paper);
+                    anyhow::Ok(())
+                })??;
+            }
         }
         let after: Vec<_> = marked.into_iter().map(|(.., grade)| grade).collect();
         let changes = quiz::changes(&before, &after);

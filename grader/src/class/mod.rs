@@ -18,7 +18,7 @@ mod student_page;
 
 pub use editions::Drift;
 pub use records::{Extension, Late, Pupil, Records};
-pub use reopening::Obstacle;
+pub use reopening::{Effect, Grant, Obstacle};
 pub use server::serve;
 
 use crate::course::{Quiz, Schedule};
@@ -50,6 +50,7 @@ pub struct Assignment {
 }
 
 /// One student's place in one quiz.
+#[derive(Clone)]
 pub struct Seat {
     pub pupil: Pupil,
     pub clock: Clock,
@@ -182,7 +183,7 @@ impl Class {
                     Grade::awaited(student, quiz.total(), Pending::Working)
                 }
                 (None, Phase::Finished) if grading.is_some() => {
-                    Grade::awaited(student, quiz.total(), Pending::Working)
+                    Grade::awaited(student, quiz.total(), Pending::Later)
                 }
                 (None, Phase::Finished) => Grade::awaited(student, quiz.total(), Pending::Unmarked),
                 (None, _) => Grade::absent(student, quiz.total()),
@@ -202,11 +203,21 @@ impl Assignment {
     }
 
     fn clock(&self, pupil: i64) -> Clock {
+        self.clock_with(pupil, None, None)
+    }
+
+    /// A student's clock, if their extension or their own closing time were another.
+    fn clock_with(
+        &self,
+        pupil: i64,
+        extension: Option<Extension>,
+        closes: Option<Timestamp>,
+    ) -> Clock {
         let mut schedule = self.schedule;
-        if let Some(&own) = self.closings.get(&pupil) {
+        if let Some(own) = closes.or(self.closings.get(&pupil).copied()) {
             schedule.closes = schedule.closes.map(|usual| usual.max(own));
         }
-        let extension = self.extensions.get(&pupil).copied().unwrap_or_default();
+        let extension = extension.or(self.extensions.get(&pupil).copied()).unwrap_or_default();
         Clock { schedule, extra_minutes: extension.minutes(schedule.minutes) }
     }
 
@@ -224,9 +235,9 @@ impl Seat {
         self.work.as_ref().map(|work| &work.sheet)
     }
 
-    /// When the student was first shown the answers.
+    /// When the student was shown the answers, unless the instructor has let them go on since.
     pub fn shown(&self) -> Option<Timestamp> {
-        self.work.as_ref()?.shown
+        self.work.as_ref().filter(|work| !work.is_reopened)?.shown
     }
 
     fn revision(&self) -> i64 {
@@ -245,7 +256,7 @@ impl Work {
     /// For one who has been shown the answers the quiz is over, whatever becomes of its times.
     fn phase(&self, clock: Clock, now: Timestamp) -> Phase {
         match self.shown {
-            Some(shown) if shown <= now => Phase::Finished,
+            Some(shown) if shown <= now && !self.is_reopened => Phase::Finished,
             _ => clock.phase(Some(&self.sheet), now),
         }
     }

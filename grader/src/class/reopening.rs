@@ -1,7 +1,7 @@
 //! Whether more time is of any use to a student, and what the instructor must say to make it so.
 
-use super::{Assignment, Class, Seat};
-use crate::quiz::{Phase, Sheet, now};
+use super::{Assignment, Class, Extension, Seat};
+use crate::quiz::{Phase, Sheet, local_time, now};
 use anyhow::Result;
 use jiff::Timestamp;
 use std::convert::Infallible;
@@ -15,6 +15,25 @@ pub enum Obstacle {
     Shown,
     /// They have time left, but have handed in.
     HandedIn,
+}
+
+/// What an instructor would give one student.
+pub struct Grant {
+    pub extension: Option<Extension>,
+    /// Whether the extension is for every quiz.
+    pub is_general: bool,
+    pub closes: Option<Timestamp>,
+    pub reopens: bool,
+}
+
+/// What a grant would do on one quiz.
+pub enum Effect {
+    More,
+    /// A smaller extension replaces a larger.
+    Less,
+    /// It would take time away, which cannot be what was meant.
+    Harm(String),
+    Nothing(String),
 }
 
 impl Seat {
@@ -38,10 +57,58 @@ impl Seat {
 }
 
 impl Class {
+    /// Records nothing.
+    pub fn weigh(&self, assignment: &Assignment, before: &Seat, grant: &Grant) -> Result<Effect> {
+        let (key, now) = (before.pupil.key, now());
+        let nothing = |why: &str| Ok(Effect::Nothing(why.into()));
+        let is_overruled =
+            grant.is_general && self.records.is_extended_alone(key, &assignment.quiz().id)?;
+        if is_overruled && grant.extension.is_some() && !grant.reopens {
+            return nothing("they have an extension for this quiz alone; --quiz replaces it");
+        }
+        let clock =
+            assignment.clock_with(key, grant.extension.filter(|_| !is_overruled), grant.closes);
+        let after = Seat { clock, ..before.clone() };
+        let is_void_share =
+            grant.extension.is_some_and(|it| it.percent > 0) && clock.minutes().is_none();
+        let void_share = "it has no time limit to take a share of";
+        // Before the start, the limit matters as well as the end.
+        let time =
+            |seat: &Seat| (seat.end(), seat.clock.minutes().filter(|_| seat.sheet().is_none()));
+        let (was, is) = (time(before), time(&after));
+        if before.obstacle(now).is_none() && (is.0 < was.0 || is.1 < was.1) {
+            return Ok(match grant.closes {
+                _ if is_void_share => Effect::Harm(void_share.into()),
+                Some(closes) if closes <= now => {
+                    Effect::Harm("that closing time has passed".into())
+                }
+                _ => Effect::Less,
+            });
+        }
+        match after.obstacle(now) {
+            Some(Obstacle::Shown | Obstacle::HandedIn) if grant.reopens => Ok(Effect::More),
+            Some(Obstacle::Shown) => nothing(
+                "they have been shown the answers; --reopen lets them change theirs all the same",
+            ),
+            _ if after.is_handed_in() && !grant.reopens => {
+                nothing("they have handed in; --reopen takes that back")
+            }
+            _ if is_void_share => nothing(void_share),
+            Some(Obstacle::Ended(end)) => {
+                nothing(&format!("even so their time ended on {}", local_time(end)))
+            }
+            _ if is != was => Ok(Effect::More),
+            _ if is.0.is_none() && clock.minutes().is_none() => {
+                nothing("it has no time limit and never closes")
+            }
+            _ => nothing("their time would end just as it does now"),
+        }
+    }
+
     /// Lets a student who has handed in, or been shown the answers, use the time that they have left.
     pub fn reopen(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
         let Ok(()) = self.records.amend(seat.pupil.key, &assignment.quiz().id, |work| {
-            (work.shown, work.sheet.handed_in) = (None, None);
+            (work.is_reopened, work.sheet.handed_in) = (true, None);
             Ok::<_, Infallible>(())
         })?;
         Ok(())
@@ -52,6 +119,7 @@ impl Class {
         if seat.shown().is_none() {
             let Ok(()) = self.records.amend(seat.pupil.key, &assignment.quiz().id, |work| {
                 work.shown.get_or_insert(now());
+                work.is_reopened = false;
                 Ok::<_, Infallible>(())
             })?;
         }

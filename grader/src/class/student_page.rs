@@ -140,7 +140,7 @@ fn late(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
         @if !all.is_empty() {
             section #late {
                 h2 { "Answers that arrived late" }
-                p { "These reached the server after the quiz had ended for you. They are kept, and count if your instructor accepts them." }
+                p { "These reached the server after the quiz had ended for you. They are kept, and your instructor can accept them." }
                 @for late in &all {
                     (layout::late_answer(assignment, seat, late)?)
                     p.note { @if late.is_accepted { "Accepted." } @else { "Not accepted so far." } }

@@ -316,6 +316,7 @@ fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
 }
 
 fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
+    times::report_new_terms(&class.assignment(quiz)?, &class.proposed(quiz)?);
     let (grades, changes) = class.regrade(quiz, apply, &progress_bar())?;
     report_problems(&grades);
     let grading = class.assignment(quiz)?.grading;

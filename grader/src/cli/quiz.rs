@@ -129,7 +129,15 @@ pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
             let Ledger { quiz, title, gradings, .. } = record.read()?;
             let grading = &gradings[options.pick(gradings.len())? - 1];
             let grades = grading.grades.iter().cloned().map(Grade::settled);
-            return options.write(&quiz, &title, grades.collect());
+            let mut status = options.write(&quiz, &title, grades.collect())?;
+            for file in &grading.unread {
+                let file = file.replace(char::is_control, " ");
+                complain(format!(
+                    "{NOTICE}problem:{NOTICE:#} {file} was not graded, and may be the work of a student without a score"
+                ));
+                status = FAILURE;
+            }
+            return Ok(status);
         }
         QuizCommand::Gradescope { quiz, out } => {
             let course = course()?;
@@ -205,7 +213,8 @@ fn grade(course: &Course, options: GradeOptions, records: bool) -> Result<u8> {
     let records = records && graded > 0;
     if records {
         (ledger.quiz, ledger.title) = (quiz.id.clone(), quiz.title.clone());
-        ledger.record(grades.clone(), roster.is_some(), &path)?;
+        let unread = problems.iter().filter(|it| it.is_unread).map(|it| it.file.clone());
+        ledger.record(grades.clone(), unread.collect(), roster.is_some(), &path)?;
     }
     let status = if problems.is_empty() { 0 } else { FAILURE };
     if options.json {
@@ -221,7 +230,7 @@ fn grade(course: &Course, options: GradeOptions, records: bool) -> Result<u8> {
         true => print_grades(&mut out, &grades)?,
         false => print_changes(&mut out, &changes)?,
     }
-    for Problem { file, message } in &problems {
+    for Problem { file, message, .. } in &problems {
         let line = format!("{file}: {message}").replace(|c: char| c.is_control() && c != '\n', " ");
         complain(format!("{NOTICE}problem:{NOTICE:#} {line}"));
     }
@@ -279,7 +288,7 @@ impl ExportOptions {
         for grade in grades.iter().filter(|grade| grade.score.is_none()) {
             match grade.pending {
                 None => absent += 1,
-                Some(Pending::Working) => working += 1,
+                Some(Pending::Working | Pending::Later) => working += 1,
                 Some(Pending::Unmarked) => {
                     let student = &grade.student;
                     complain(format!(
@@ -289,7 +298,9 @@ impl ExportOptions {
                 }
             }
         }
-        for (count, why) in [(absent, "having given no work"), (working, "still working")] {
+        for (count, why) in
+            [(absent, "with no work on record"), (working, "still working at the time")]
+        {
             if count > 0 {
                 complain(format!("note: {fate}, {why}: {}", counted(count, "student")));
             }

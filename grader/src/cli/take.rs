@@ -76,6 +76,9 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
     }
     let mut sheet = saved.unwrap_or_else(|| Sheet::new(&paper, student, now()));
     (sheet.name, sheet.extra_minutes) = (options.name.or(sheet.name), clock.extra_minutes);
+    if clock.phase(Some(&sheet), now()) != Phase::Finished {
+        sheet.follow(&paper);
+    }
     text::write(&path, sheet.to_json()?.as_bytes())?;
     let (items, marker) = (paper.asked(), Marker::default());
     let mut sitting = Sitting { paper: &paper, items, sheet, clock, marker, path, editor, out };

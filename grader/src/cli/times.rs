@@ -3,12 +3,12 @@
 use super::FAILURE;
 use super::class::{find, say};
 use super::terminal::complain;
-use crate::class::{Assignment, Class, Drift, Extension, Obstacle, Seat};
+use crate::class::{Assignment, Class, Drift, Effect, Extension, Grant, Obstacle, Seat};
 use crate::course::Schedule;
 use crate::course::quiz::MOST_MINUTES;
 use crate::quiz::{local_time, now, time_span};
 use crate::text::{counted, shortened};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use jiff::{Timestamp, ZonedDateTime, civil::DateTime, tz::TimeZone};
 use std::path::PathBuf;
@@ -39,12 +39,7 @@ pub fn assign(class: &Class, quiz: &str, times: Schedule, reopen: bool) -> Resul
         report_drift(quiz, &drift);
     }
     let assignment = class.assignment(quiz)?;
-    let Schedule { opens, closes, minutes } = assignment.schedule;
-    let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
-    let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
-    let limit =
-        minutes.map_or("no time limit".into(), |it| format!("a limit of {}", time_span(it)));
-    let mut report = format!("`{quiz}` {opens}, {closes}, and has {limit}.");
+    let mut report = format!("`{quiz}` {}.", described(assignment.schedule));
     let mut barred = class.seats(&assignment)?;
     barred.retain(|seat| seat.obstacle(now()) == Some(Obstacle::Shown) && !seat.is_handed_in());
     if !barred.is_empty() {
@@ -59,6 +54,32 @@ pub fn assign(class: &Class, quiz: &str, times: Schedule, reopen: bool) -> Resul
         class.reopen(&assignment, seat)?;
     }
     Ok(report)
+}
+
+fn described(Schedule { opens, closes, minutes }: Schedule) -> String {
+    if let Some(closes) = closes.filter(|&closes| closes <= now()) {
+        return format!("closed on {}", local_time(closes));
+    }
+    let opens = opens.map_or("is open".into(), |at| format!("opens on {}", local_time(at)));
+    let closes = closes.map_or("never closes".into(), |at| format!("closes on {}", local_time(at)));
+    let limit =
+        minutes.map_or("no time limit".into(), |it| format!("a limit of {}", time_span(it)));
+    format!("{opens}, {closes}, and has {limit}")
+}
+
+/// Tells of what a regrading brings from the quiz's file besides its questions.
+pub fn report_new_terms(kept: &Assignment, proposed: &Assignment) {
+    let [was, is] = [kept, proposed].map(|it| described(it.schedule));
+    if was != is {
+        complain(format!(
+            "note: the quiz's file also changes its times. Before: it {was}. After: it {is}"
+        ));
+    }
+    if kept.quiz().feedback != proposed.quiz().feedback {
+        complain(
+            "note: the quiz's file also changes `feedback`, and so when students see the answers",
+        );
+    }
 }
 
 pub fn report_drift(quiz: &str, drift: &Drift) {
@@ -78,72 +99,54 @@ pub fn extend(class: &Class, options: &ExtendOptions) -> Result<u8> {
     let (pupil, quiz) = (find(&class.records, &options.student)?, options.quiz.as_deref());
     let concerned =
         || quiz.map_or_else(|| class.assignments(), |it| Ok(vec![class.assignment(it)?]));
-    let count = concerned()?.len();
-    ensure!(!options.reopen || count == 1, "say with --quiz which quiz to reopen");
-    if let Some(extra) = options.extra {
+    let (assignments, ExtendOptions { extra, closes, reopen, .. }) = (concerned()?, options);
+    ensure!(!reopen || assignments.len() == 1, "say with --quiz which quiz to reopen");
+    let grant =
+        Grant { extension: *extra, is_general: quiz.is_none(), closes: *closes, reopens: *reopen };
+    let mut effects = Vec::new();
+    for assignment in &assignments {
+        let effect = class.weigh(assignment, &class.seat(assignment, pupil.clone())?, &grant)?;
+        if let Effect::Harm(why) = effect {
+            bail!(
+                "nothing was changed: that would take time away on `{}`, because {why}",
+                assignment.quiz().id
+            );
+        }
+        effects.push(effect);
+    }
+    let is_useful =
+        effects.is_empty() || effects.iter().any(|it| !matches!(it, Effect::Nothing(_)));
+    if let Some(extra) = extra.filter(|_| is_useful || grant.is_general) {
         class.records.extend(pupil.key, quiz, extra)?;
     }
-    if let Some((quiz, closes)) = quiz.zip(options.closes) {
+    if let Some((quiz, closes)) = quiz.zip(*closes).filter(|_| is_useful) {
         class.records.close_later(pupil.key, quiz, closes)?;
     }
-    let (mut lines, mut is_useful) = (Vec::new(), count == 0);
-    for assignment in concerned()? {
-        let mut seat = class.seat(&assignment, pupil.clone())?;
-        if options.reopen
-            && matches!(seat.obstacle(now()), Some(Obstacle::Shown | Obstacle::HandedIn))
-        {
-            class.reopen(&assignment, &seat)?;
-            seat = class.seat(&assignment, pupil.clone())?;
-        }
-        let effect = match futility(&assignment, &seat, options) {
-            Some(why) => format!("nothing changes, because {why}"),
-            None => {
-                is_useful = true;
-                effect(class, &assignment, &seat)?
-            }
-        };
-        lines.push(format!("  {}: {effect}", assignment.quiz().id));
-    }
-    say(format!(
+    let mut lines = vec![format!(
         "{} for {}:",
         if is_useful { "Extra time" } else { "No more time" },
         pupil.student
-    ))?;
+    )];
+    for (assignment, outcome) in concerned()?.iter().zip(effects) {
+        if *reopen && is_useful {
+            let seat = class.seat(assignment, pupil.clone())?;
+            seat.sheet().map(|_| class.reopen(assignment, &seat)).transpose()?;
+        }
+        let seat = class.seat(assignment, pupil.clone())?;
+        let line = match outcome {
+            Effect::More => effect(class, assignment, &seat)?,
+            Effect::Less => {
+                format!("{}. That is less than they had", effect(class, assignment, &seat)?)
+            }
+            Effect::Nothing(why) | Effect::Harm(why) => format!("nothing changes, because {why}"),
+        };
+        lines.push(format!("  {}: {line}", assignment.quiz().id));
+    }
+    if grant.is_general && extra.is_some_and(|extra| extra != Extension::default()) {
+        lines.push("It is kept for the quizzes that you assign later.".into());
+    }
     lines.iter().try_for_each(say)?;
-    if quiz.is_none() && options.extra.is_some_and(|extra| extra != Extension::default()) {
-        say("It is kept for the quizzes that you assign later.")?;
-    }
     Ok(if is_useful { 0 } else { FAILURE })
-}
-
-/// Why what was asked for gives the student no more time, if it does not.
-fn futility(assignment: &Assignment, seat: &Seat, options: &ExtendOptions) -> Option<String> {
-    let Schedule { minutes, closes, .. } = assignment.schedule;
-    let asked = options.extra.map(|extra| extra.minutes(minutes));
-    if asked.is_some_and(|asked| asked != seat.clock.extra_minutes) {
-        return Some("they have an extension for this quiz alone; --quiz replaces it".into());
-    }
-    if options.extra == Some(Extension::default()) {
-        return None;
-    }
-    Some(match seat.obstacle(now()) {
-        Some(Obstacle::Shown) => {
-            "they have been shown the answers; --reopen lets them change theirs all the same".into()
-        }
-        _ if seat.is_handed_in() && !options.reopen => {
-            "they have handed in; --reopen takes that back".into()
-        }
-        _ if asked == Some(0) => "it has no time limit to take a share of".into(),
-        Some(Obstacle::Ended(end)) => format!("even so their time ended on {}", local_time(end)),
-        _ if options.reopen => return None,
-        _ if minutes.is_none() && closes.is_none() => {
-            "it has no time limit and never closes".into()
-        }
-        _ if asked.is_none() && seat.clock.schedule.closes == closes => {
-            "it closes no earlier for everybody".into()
-        }
-        _ => return None,
-    })
 }
 
 fn effect(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<String> {

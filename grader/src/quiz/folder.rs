@@ -25,6 +25,9 @@ pub struct Examiner<'a> {
 pub struct Problem {
     pub file: String,
     pub message: String,
+    /// Whether the file could not be put down to any student.
+    #[serde(skip)]
+    pub is_unread: bool,
 }
 
 struct Submission {
@@ -35,7 +38,7 @@ struct Submission {
 
 impl Problem {
     fn new(path: &Path, message: String) -> Problem {
-        Problem { file: path.display().to_string(), message }
+        Problem { file: path.display().to_string(), message, is_unread: false }
     }
 }
 
@@ -90,7 +93,10 @@ impl Examiner<'_> {
         for path in files(folder)?.into_iter().filter(|path| path.canonicalize().ok() != ledger) {
             match self.read(&path) {
                 Ok(it) => by_student.entry(it.student.id.to_lowercase()).or_default().push(it),
-                Err(error) => problems.push(Problem::new(&path, format!("not graded: {error:#}"))),
+                Err(error) => {
+                    let problem = Problem::new(&path, format!("not graded: {error:#}"));
+                    problems.push(Problem { is_unread: true, ..problem });
+                }
             }
         }
         let (mut submissions, mut disputed) = (Vec::new(), Vec::new());

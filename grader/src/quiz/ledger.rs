@@ -22,6 +22,9 @@ pub struct Grading {
     /// Whether its students are those of a roster, and not just whoever submitted.
     pub has_roster: bool,
     pub grades: Vec<Grade>,
+    /// The files that could not be put down to any student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
 }
 
 impl Ledger {
@@ -42,9 +45,16 @@ impl Ledger {
     }
 
     /// Adds a grading unless it would repeat the last one, and writes the file.
-    pub fn record(&mut self, grades: Vec<Grade>, has_roster: bool, path: &Path) -> Result<()> {
-        if self.gradings.is_empty() || grades != self.latest() {
-            self.gradings.push(Grading { at: super::now(), has_roster, grades });
+    pub fn record(
+        &mut self,
+        grades: Vec<Grade>,
+        unread: Vec<String>,
+        has_roster: bool,
+        path: &Path,
+    ) -> Result<()> {
+        match self.gradings.last_mut().filter(|last| last.grades == grades) {
+            Some(last) => last.unread = unread,
+            None => self.gradings.push(Grading { at: super::now(), has_roster, grades, unread }),
         }
         text::write(path, FORMAT.print(self)?.as_bytes())
     }

@@ -158,7 +158,7 @@ impl Marker {
         }
         let answers = sheet.answers_to(item);
         ensure!(
-            sheet.dealt.0.contains_key(&item.name) || !answers.is_empty(),
+            sheet.was_asked(item),
             "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
         );
         let posed = self.pose(item);

@@ -25,6 +25,9 @@ pub enum Pending {
     Working,
     #[strum(to_string = "not marked")]
     Unmarked,
+    /// They finished after the grading in question.
+    #[strum(to_string = "not in this grading")]
+    Later,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

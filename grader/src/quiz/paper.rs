@@ -11,7 +11,7 @@ use crate::text::{counted, pattern};
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Paper<'a> {
     pub quiz: &'a Quiz,
@@ -81,6 +81,10 @@ impl<'a> Paper<'a> {
 
     pub fn deal(&self) -> Deal {
         Deal(self.items.iter().map(|item| (item.name.clone(), item.variant.draw.clone())).collect())
+    }
+
+    pub fn dropped(&self) -> BTreeSet<String> {
+        self.items.iter().filter(|item| item.is_dropped).map(|item| item.name.clone()).collect()
     }
 
     /// The questions that are put to the student.

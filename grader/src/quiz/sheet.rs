@@ -7,7 +7,7 @@ use crate::text;
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: text::Format = text::Format { name: "asif-submission", version: 1 };
 /// Only a rewrite needs more.
@@ -27,6 +27,9 @@ pub struct Sheet {
     #[serde(default)]
     pub extra_minutes: u32,
     pub dealt: Deal,
+    /// The questions that were dealt but, being dropped, were kept from the student.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub withheld: BTreeSet<String>,
     /// By `EXERCISE/QUESTION`, oldest first.
     pub answers: BTreeMap<String, Vec<Answer>>,
     /// In a class, the millisecond at which each question's answer was last changed or cleared. It
@@ -68,9 +71,22 @@ impl Sheet {
             handed_in: None,
             extra_minutes: 0,
             dealt: paper.deal(),
+            withheld: paper.dropped(),
             answers: BTreeMap::new(),
             typed: BTreeMap::new(),
         }
+    }
+
+    /// Notes that a student who is still at work now has this paper before them.
+    pub fn follow(&mut self, paper: &Paper) {
+        self.dealt.0.extend(paper.deal().0);
+        self.withheld = paper.dropped();
+    }
+
+    pub fn was_asked(&self, item: &Item) -> bool {
+        let was_shown =
+            self.dealt.0.contains_key(&item.name) && !self.withheld.contains(&item.name);
+        was_shown || !self.answers_to(item).is_empty()
     }
 
     pub fn parse(json: &str) -> Result<Sheet> {

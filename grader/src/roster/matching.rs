@@ -4,6 +4,14 @@ use super::{Roster, Student, without_zeros};
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
 
+/// How two students' identifiers agree. The surer ways are tried first, for everybody.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    SameKind,
+    AnyKind,
+    ButForZeros,
+}
+
 impl Roster {
     /// Each student, with their place among the `known` if they have one. An ID that a spreadsheet
     /// has robbed of its leading zeros gets them back, unless the name differs too.
@@ -16,13 +24,14 @@ impl Roster {
         }
         let mut matched: Vec<_> = self.students.iter().map(|it| (it.clone(), None)).collect();
         let mut is_taken = vec![false; known.len()];
-        for is_exact in [true, false] {
+        for likeness in [Likeness::SameKind, Likeness::AnyKind, Likeness::ButForZeros] {
             for (student, found) in matched.iter_mut().filter(|it| it.1.is_none()) {
                 let near =
                     student.identifiers().filter_map(|it| by_identifier.get(&without_zeros(it)));
-                let is_same = |place: &usize| match is_exact {
-                    true => known[*place].is(student),
-                    false => stripped(known[*place]).is(&stripped(student)),
+                let is_same = |place: &usize| match likeness {
+                    Likeness::SameKind => known[*place].agrees_with(student) == Some(true),
+                    Likeness::AnyKind => known[*place].is(student),
+                    Likeness::ButForZeros => stripped(known[*place]).is(&stripped(student)),
                 };
                 let Some(place) = near.flatten().copied().filter(|&it| !is_taken[it]).find(is_same)
                 else {
@@ -30,7 +39,7 @@ impl Roster {
                 };
                 let earlier = known[place];
                 ensure!(
-                    is_exact || stripped(earlier).name == stripped(student).name,
+                    likeness != Likeness::ButForZeros || earlier.may_be_called_as(student),
                     "{student} differs from {earlier} in name, and in leading zeros that a \
                      spreadsheet may have dropped. Format the IDs as text, and save the roster again"
                 );

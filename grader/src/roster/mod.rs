@@ -301,11 +301,13 @@ mod tests {
     #[test]
     fn a_student_is_known_again_on_another_kind_of_roster() {
         let only = |text: &str| Roster::parse(text.as_bytes(), &[]).unwrap().students.remove(0);
-        let canvas = only("ID,SIS User ID,SIS Login ID\n41,00123,ann\n");
+        let canvas = only("Student,ID,SIS User ID,SIS Login ID\nAnn Lee,41,00123,ann\n");
         for (roster, is_same) in [
             ("ID,Email\n00123,ann@example.org\n", true),
             ("Login,Email\nANN,ann@example.org\n", true),
             ("ID\nann\n", true),
+            ("Name,ID\n\"Lee, Ann\",41\n", true),
+            ("Name,ID\nCy,41\n", false),
             ("ID,Login\n00124,ann\n", false),
             ("ID,Email\n41,bob@example.org\n", false),
         ] {

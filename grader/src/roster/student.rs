@@ -2,7 +2,7 @@
 
 use crate::text::{excerpt, pattern};
 use serde::{Deserialize, Serialize};
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 /// Every identifier is kept as the roster spelled it, and is empty if the roster had none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,15 +48,31 @@ impl Student {
     }
 
     /// Whether this is the same person, perhaps as another roster or none has them. The first kind of
-    /// identifier that both have decides, but a lone identifier may be of any kind. A name is no evidence.
+    /// identifier that both have decides, but a lone identifier may be of any kind, unless the names
+    /// speak against it.
     pub fn is(&self, other: &Student) -> bool {
         let is_bare = |student: &Student| student.identifiers().count() == 1;
+        let is_other_kind = is_bare(other) && self.answers_to(&other.id)
+            || is_bare(self) && other.answers_to(&self.id);
+        match self.agrees_with(other) {
+            Some(agrees) => agrees || is_other_kind && self.may_be_called_as(other),
+            None => is_other_kind || self.id.to_lowercase() == other.id.to_lowercase(),
+        }
+    }
+
+    /// On the first kind of identifier that both have, if there is one.
+    pub(super) fn agrees_with(&self, other: &Student) -> Option<bool> {
         let mut pairs = self.by_kind().zip(other.by_kind());
-        let shared = pairs.find(|(own, theirs)| !own.is_empty() && !theirs.is_empty());
-        let (own, theirs) = shared.unwrap_or((&self.id, &other.id));
-        own.to_lowercase() == theirs.to_lowercase()
-            || is_bare(other) && self.answers_to(&other.id)
-            || is_bare(self) && other.answers_to(&self.id)
+        let (own, theirs) = pairs.find(|(own, theirs)| !own.is_empty() && !theirs.is_empty())?;
+        Some(own.to_lowercase() == theirs.to_lowercase())
+    }
+
+    /// Whether either has no name, or the names have the same words.
+    pub(super) fn may_be_called_as(&self, other: &Student) -> bool {
+        let words = |student: &Student| -> BTreeSet<String> {
+            pattern!(r"\w+").find_iter(&student.name).map(|it| it.as_str().to_lowercase()).collect()
+        };
+        self.name == self.id || other.name == other.id || words(self) == words(other)
     }
 }
 

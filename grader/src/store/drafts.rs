@@ -102,7 +102,12 @@ mod tests {
         let store = Store::open(home.path()).unwrap();
         for (writer, current, aside) in [("", "first", "second"), ("tab", "second", "first")] {
             let leave = |text: &str| {
-                let change = Change { text: Some(text.into()), base: 0, writer: writer.into(), claim: Claim::Leftover };
+                let change = Change {
+                    text: Some(text.into()),
+                    base: 0,
+                    writer: writer.into(),
+                    claim: Claim::Leftover,
+                };
                 store.draft(writer, Some(change)).unwrap()
             };
             leave("first");

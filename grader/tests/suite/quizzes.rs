@@ -132,6 +132,8 @@ fn one_bad_submission_does_not_stop_the_rest() {
     ] {
         outcome.complains(problem);
     }
+    let export = desk.asif(&["quiz", "export", "mid"]);
+    export.exits(1).prints("43,,B,not marked").complains("cut.json was not graded");
 }
 
 fn a_friends_file_is_not_ones_own() {

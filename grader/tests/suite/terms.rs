@@ -21,6 +21,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         an_unchecked_answer_is_the_last_attempt,
         a_late_answer_is_kept_and_can_be_accepted,
         a_dropped_question_is_announced,
+        only_a_question_that_was_shown_can_be_missed,
+        a_late_answer_counts_only_as_it_should,
         a_download_waits_for_the_marking,
     ]
 }
@@ -131,9 +133,15 @@ fn an_extension_that_changes_nothing_says_so() {
     };
     refused(&["ann", "30"], "never closes");
     school.class("assign", &["mid", "--closes", "2999-01-01 09:00"]);
-    refused(&["ann", "50%"], "no time limit");
+    refused(&["cy", "50%"], "no time limit");
     school.class("extend", &["ann", "10", "--quiz", "mid"]);
     refused(&["ann", "30"], "for this quiz alone");
+    refused(&["ann", "10", "--quiz", "mid"], "just as it does now");
+    school
+        .try_class("extend", &["ann", "50%", "--quiz", "mid"])
+        .exits(2)
+        .complains("take time away");
+    school.class("extend", &["ann", "5", "--quiz", "mid"]).prints("less than they had");
     sit(&school, 1, "reads", "1");
     school.post(1, "submit", None);
     refused(&["bob", "30"], "handed in");
@@ -220,6 +228,41 @@ fn a_dropped_question_is_announced() {
     assert!(school.page(0).contains("dropped 1 question"));
     school.post(0, "submit", None);
     assert!(school.page(0).contains("You answered 1 of 1"));
+}
+
+fn only_a_question_that_was_shown_can_be_missed() {
+    let school = School::open(desk("drop = [\"total/slots\"]", &["reads", "slots"]));
+    sit(&school, 0, "reads", "1234");
+    sit(&school, 1, "reads", "1234");
+    school.post(0, "submit", None);
+    let added = "[[questions]]\nexercise = \"total\"\nquestion = \"pick\"\n";
+    let undropped = school.desk.read(QUIZ).replace("drop = [\"total/slots\"]", "minutes = 90");
+    school.desk.write(QUIZ, &undropped);
+    school.class("regrade", &["mid"]).prints("2/2 → no grade").complains("changes its times");
+    school.desk.write(QUIZ, undropped + added);
+    school.class("regrade", &["mid", "--apply"]);
+    school.post(1, "submit", None);
+    school.try_class("export", &["mid"]).exits(1).prints("41,,A,not marked").prints("42,,A,2,4");
+}
+
+fn a_late_answer_counts_only_as_it_should() {
+    let school = School::open(desk("feedback = \"immediate\"", &["reads"]));
+    for student in [0, 1] {
+        sit(&school, student, "reads", "1");
+        school.post(student, "submit", None);
+        assert_eq!(school.answer(student, "reads", "1234"), 409);
+    }
+    school.try_class("accept", &["mid", "ann"]).exits(2).complains("no attempt left");
+    school.answer(1, "reads", "1");
+    school.class("late", &["mid"]).withholds("(42)");
+
+    school.post(2, "start", None);
+    school.post(2, "submit", None);
+    school.awaits(&school.quiz(2), "chinchilla");
+    school.class("extend", &["cy", "--reopen"]);
+    school.post(2, "submit", None);
+    school.answer(2, "reads", "1234");
+    school.try_class("accept", &["mid", "cy"]).exits(1).complains("shown the answers");
 }
 
 fn a_download_waits_for_the_marking() {

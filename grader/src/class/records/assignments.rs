@@ -114,6 +114,11 @@ impl Records {
         })
     }
 
+    pub fn is_extended_alone(&self, student: i64, quiz: &str) -> Result<bool> {
+        let query = "SELECT 1 FROM extensions WHERE student = ? AND quiz = ?";
+        Ok(!self.read(query, params![student, quiz], |_| Ok(()))?.is_empty())
+    }
+
     pub fn close_later(&self, student: i64, quiz: &str, closes: Timestamp) -> Result<()> {
         self.write(
             "REPLACE INTO closings VALUES (?, ?, ?)",

@@ -79,8 +79,9 @@ const MIGRATIONS: &[&str] = &[
         closes TEXT NOT NULL,
         PRIMARY KEY (student, quiz)
     ) STRICT;
-    -- When the student was first shown the answers.
+    -- When the student was shown the answers, and whether the instructor has let them go on since.
     ALTER TABLE sheets ADD COLUMN shown TEXT;
+    ALTER TABLE sheets ADD COLUMN reopened INTEGER NOT NULL DEFAULT FALSE;
     ALTER TABLE grades ADD COLUMN has_score INTEGER NOT NULL DEFAULT FALSE;
     UPDATE grades SET has_score = (grade ->> 'score') NOTNULL;
     CREATE TABLE late_answers (

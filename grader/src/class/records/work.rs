@@ -13,8 +13,9 @@ pub struct Work {
     pub sheet: Sheet,
     /// How often the sheet has changed.
     pub revision: i64,
-    /// When the student was first shown the answers.
+    /// When the student was shown the answers, and whether the instructor has let them go on since.
     pub shown: Option<Timestamp>,
+    pub is_reopened: bool,
 }
 
 /// An answer that arrived when the quiz had ended for its student.
@@ -32,7 +33,8 @@ pub struct Late {
 /// A grade, with its student's key and the revision of the sheet that earned it.
 pub type Marked = (i64, i64, Grade);
 
-const WORK: &str = "SELECT sheet, revision, shown FROM sheets WHERE student = ? AND quiz = ?";
+const WORK: &str =
+    "SELECT sheet, revision, shown, reopened FROM sheets WHERE student = ? AND quiz = ?";
 
 impl Records {
     pub fn work(&self, student: i64, quiz: &str) -> Result<Option<Work>> {
@@ -78,6 +80,19 @@ impl Records {
             )?;
             Ok(())
         })
+    }
+
+    /// For a student who has gone back, at the millisecond `typed`, to the answer on their sheet.
+    pub fn withdraw_late(
+        &self,
+        student: i64,
+        quiz: &str,
+        question: &str,
+        typed: i64,
+    ) -> Result<()> {
+        let delete = "DELETE FROM late_answers
+                      WHERE student = ? AND quiz = ? AND question = ? AND typed < ? AND NOT accepted";
+        self.write(delete, params![student, quiz, question, typed])
     }
 
     /// In the order in which they arrived.
@@ -146,11 +161,13 @@ fn amend<E>(
     let mut after = before.clone();
     let outcome = change(&mut after);
     if outcome.is_ok() && after != before {
-        let update =
-            "UPDATE sheets SET sheet = ?, revision = ?, shown = ? WHERE student = ? AND quiz = ?";
+        let update = "UPDATE sheets SET sheet = ?, revision = ?, shown = ?, reopened = ? WHERE student = ? AND quiz = ?";
         let revision = before.revision + i64::from(after.sheet != before.sheet);
         let shown = after.shown.map(|at| at.to_string());
-        db.execute(update, params![after.sheet.to_json()?, revision, shown, student, quiz])?;
+        db.execute(
+            update,
+            params![after.sheet.to_json()?, revision, shown, after.is_reopened, student, quiz],
+        )?;
     }
     Ok(outcome)
 }
@@ -170,5 +187,10 @@ pub(super) fn insert_grade(
 
 fn work(row: &Row) -> Result<Work> {
     let shown = row.get::<_, Option<String>>(2)?.map(|at| at.parse()).transpose()?;
-    Ok(Work { sheet: Sheet::parse(text(row, 0)?)?, revision: row.get(1)?, shown })
+    Ok(Work {
+        sheet: Sheet::parse(text(row, 0)?)?,
+        revision: row.get(1)?,
+        shown,
+        is_reopened: row.get(3)?,
+    })
 }
