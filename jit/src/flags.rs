@@ -2,9 +2,11 @@
 
 use crate::diagnostic::closest;
 use crate::measurement::AliasReason;
+use crate::pass_id::{PassId, pass_names};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::str::FromStr;
+use strum::VariantArray;
 
 /// How to compile a program. Built by [`Flags::extract`], or parsed from a string of flags.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,8 +38,8 @@ pub struct Flags {
     pub(crate) profile_use: Option<PathBuf>,
     pub(crate) hotness_threshold: Option<Threshold>,
     /// Replaces the level's pipeline.
-    pub(crate) passes: Option<Vec<String>>,
-    pub(crate) disabled_passes: Vec<String>,
+    pub(crate) passes: Option<Vec<PassId>>,
+    pub(crate) disabled_passes: Vec<PassId>,
     pub(crate) disabled_alias_rules: Vec<AliasReason>,
     /// Treat every pointer parameter as if it were `restrict`.
     pub(crate) assume_restrict: bool,
@@ -224,9 +226,9 @@ const SETTINGS: &[(&str, Setting)] = &[
     ("-fdiagnostics-hotness-threshold=", |flags, text| {
         hotness(text).map(|threshold| flags.hotness_threshold = Some(threshold))
     }),
-    ("--passes", |flags, list| pass_names(list).map(|names| flags.passes = Some(names))),
+    ("--passes", |flags, list| passes_in(list).map(|passes| flags.passes = Some(passes))),
     ("--disable-pass", |flags, list| {
-        pass_names(list).map(|names| flags.disabled_passes.extend(names))
+        passes_in(list).map(|passes| flags.disabled_passes.extend(passes))
     }),
     ("--disable-alias-rule", |flags, name| {
         alias_rule(name).map(|rule| flags.disabled_alias_rules.push(rule))
@@ -352,10 +354,12 @@ fn hotness(text: &str) -> Result<Threshold, String> {
     }
 }
 
-fn pass_names(list: &str) -> Result<Vec<String>, String> {
-    let known: Vec<&str> = crate::passes::names().collect();
+fn passes_in(list: &str) -> Result<Vec<PassId>, String> {
+    let known: Vec<&str> = pass_names().collect();
     let names = list.split(',').filter(|name| !name.is_empty());
-    names.map(|name| position_among(name, "a pass", &known).map(|_| name.to_owned())).collect()
+    names
+        .map(|name| position_among(name, "a pass", &known).map(|index| PassId::VARIANTS[index]))
+        .collect()
 }
 
 fn alias_rule(name: &str) -> Result<AliasReason, String> {

@@ -101,7 +101,9 @@ impl<'a> Trained<'a> {
     fn hottest_variables(&self) -> Result<Vec<Place>> {
         let mut places = Vec::new();
         for remark in self.remarks("-Rpass-missed=annotation-remarks")? {
-            if remark.pass == "annotation-remarks" && !places.contains(&remark.place) {
+            if remark.pass == asif_jit::PassId::AnnotationRemarks.name()
+                && !places.contains(&remark.place)
+            {
                 places.push(remark.place);
             }
         }

@@ -21,7 +21,7 @@ pub use alias::Aliases;
 pub use cfg::Cfg;
 pub use dependence::{BUDGET, Blocker, Search, Source, undisturbed_since};
 pub use dominators::Dominators;
-pub use effects::effects;
+pub use effects::{Effects, effects};
 pub use escape::{Escapes, Root, Usage, roots, usages};
 pub use induction::{Induction, Length, Trip, is_finite};
 pub use library::Builtin;

@@ -7,13 +7,15 @@ use crate::ir::print::Printer;
 use crate::ir::{Function, Module, Op, Value};
 use crate::job::Language;
 use crate::measurement::{AliasReason, AliasVerdict, Census, Finding, Outline, Probe, spelling};
+use crate::pass_id::PassId;
 use crate::passes::{self, Step};
 use crate::source::SourceMap;
 use crate::{Job, abstract_machine, front};
 use std::collections::BTreeMap;
 
 /// What the alias analysis needs done first: pointers in registers, and statics surveyed.
-const BEFORE_ALIAS_QUERIES: [&str; 5] = ["simplify-cfg", "mem2reg", "fold", "globals", "gvn"];
+const BEFORE_ALIAS_QUERIES: [PassId; 5] =
+    [PassId::SimplifyCfg, PassId::Mem2Reg, PassId::Fold, PassId::Globals, PassId::Gvn];
 
 /// `modules` are not yet optimized.
 pub fn answer(
@@ -46,7 +48,10 @@ pub fn answer(
     let after = |pass: Option<&str>, flags: &Flags, look: &dyn Fn(Step) -> Finding| {
         let mut finding = None;
         passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
-            if finding.is_none() && step.pass == pass && step.function.symbol == function.symbol {
+            if finding.is_none()
+                && step.pass.map(PassId::name) == pass
+                && step.function.symbol == function.symbol
+            {
                 finding = Some(look(step));
             }
         })?;
@@ -74,9 +79,9 @@ pub fn answer(
                     "`{name}` never reads or writes `{absent}`"
                 )));
             };
-            let passes = Some(BEFORE_ALIAS_QUERIES.map(String::from).into());
+            let passes = Some(BEFORE_ALIAS_QUERIES.into());
             let flags = Flags { passes, disabled_passes: Vec::new(), ..flags.clone() };
-            after(BEFORE_ALIAS_QUERIES.last().copied(), &flags, &|step| {
+            after(BEFORE_ALIAS_QUERIES.last().map(|pass| pass.name()), &flags, &|step| {
                 verdict(step, &flags, [one, other])
             })
         }
@@ -104,7 +109,7 @@ fn census_of_unit(
 ) -> Result<Finding> {
     let mut all = BTreeMap::new();
     passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
-        if step.pass == pass {
+        if step.pass.map(PassId::name) == pass {
             let name = step.unit.symbols[step.function.symbol].name.to_string();
             all.entry(name).or_insert_with(|| census(step));
         }

@@ -7,7 +7,7 @@ use super::Context;
 use crate::analysis::Location;
 use crate::ir::{Cause, Function, LARGEST_INLINE_BLOCK, Op, Value};
 
-pub fn run(function: &mut Function, context: &Context) {
+pub fn run(function: &Function, context: &Context) {
     let is_automatic = |&it: &Value| function[it].origin.cause == Cause::AutoInit;
     let survivors = function.all_instructions().filter(is_automatic);
     let fills: Vec<(Value, Option<i64>)> =

@@ -6,9 +6,14 @@
 //! scrubs a secret just before then is as dead as any other store. A fill or a copy whose ends are
 //! dead is shortened.
 //!
+//! The pass follows every path forwards from each store, carrying the bytes whose fate is still
+//! *open*. An instruction that may read an open byte makes it *live*, and one that is sure to
+//! overwrite it *kills* it. A path ends when no byte is open.
+//!
 //! Volatile and atomic stores always stay, and so does one that a call or a barrier may read.
 
 use super::Context;
+use super::support::byte_mask::{self, ByteMask};
 use super::support::surgery::discard;
 use crate::analysis::*;
 use crate::ir::*;
@@ -16,195 +21,226 @@ use crate::measurement::{AliasReason, Licence};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// A set of a store's bytes, one bit each. In a longer store a bit stands for several.
-type Bytes = u128;
+enum Fate {
+    /// With the last instruction that was found to kill some of its bytes.
+    Dead(Value),
+    /// A fill or a copy of which only these bytes are needed.
+    PartlyDead(Range<i64>),
+    /// With the first instruction that was found to read it, and why it may.
+    Live(Option<(Value, AliasReason)>),
+}
 
 pub fn run(function: &mut Function, context: &Context) {
     let cfg = Cfg::new(function);
     let aliases = context.aliases(function, &cfg);
     // Later stores first: removing a dead copy removes its read, which may free an earlier store.
     let blocks = cfg.reverse_postorder().iter().rev();
-    for store in
-        blocks.flat_map(|&block| function.instructions_backwards(block)).collect::<Vec<_>>()
-    {
+    let backwards: Vec<Value> =
+        blocks.flat_map(|&block| function.instructions_backwards(block)).collect();
+    for store in backwards {
         let Some(location) = Location::written_by(function, store) else { continue };
         if effects(function, context.unit, store).observable {
-            context.missed(function, store, |it| {
-                format!("the store to {it} stays: it is volatile or atomic")
+            context.missed(function, store, |text| {
+                format!("the store to {text} stays: it is volatile or atomic")
             });
             continue;
         }
-        let walk = Walk::new(function, &cfg, &aliases, store, location).finish();
-        let (needed, killer, reader, kept) =
-            (walk.needed, walk.killer, walk.reader, walk.needed_range());
-        match (killer, kept) {
-            (Some(killer), _) if needed == 0 => remove(function, context, store, killer),
-            (_, Some(kept)) if function[store].op.access().is_none() => {
-                shorten(function, context, store, kept)
-            }
-            _ => explain(function, context, store, reader),
+        match fate(function, &cfg, &aliases, store, location) {
+            Fate::Dead(killer) => remove(function, context, store, killer),
+            Fate::PartlyDead(needed) => shorten(function, context, store, needed),
+            Fate::Live(reader) => explain(function, context, store, reader),
         }
     }
 }
 
+fn fate(
+    function: &Function,
+    cfg: &Cfg,
+    aliases: &Aliases,
+    store: Value,
+    location: Location,
+) -> Fate {
+    let mut search = Liveness {
+        function,
+        cfg,
+        aliases,
+        store,
+        location,
+        live: 0,
+        reader: None,
+        killer: None,
+        budget: BUDGET,
+    };
+    if let Progress::StartAgainWith(vaguer) = search.follow_every_path() {
+        return fate(function, cfg, aliases, store, vaguer);
+    }
+    let is_fill_or_copy = function[store].op.access().is_none();
+    match (search.killer, byte_mask::shorter_range(&search.location, search.live)) {
+        (Some(killer), _) if search.live == 0 => Fate::Dead(killer),
+        (_, Some(needed)) if is_fill_or_copy => Fate::PartlyDead(needed),
+        _ => Fate::Live(search.reader),
+    }
+}
+
 /// The search forwards from one store.
-struct Walk<'a> {
+struct Liveness<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
     aliases: &'a Aliases<'a>,
     store: Value,
     location: Location,
-    /// The bytes that something may read.
-    needed: Bytes,
-    /// The first instruction found to need some bytes, and the last found to make some dead.
+    live: ByteMask,
     reader: Option<(Value, AliasReason)>,
     killer: Option<Value>,
+    /// How many more instructions may be looked at. After that, whatever is open is live.
     budget: u32,
 }
 
-impl<'a> Walk<'a> {
-    fn new(
-        function: &'a Function,
-        cfg: &'a Cfg,
-        aliases: &'a Aliases<'a>,
-        store: Value,
-        location: Location,
-    ) -> Self {
-        Walk {
-            function,
-            cfg,
-            aliases,
-            store,
-            location,
-            needed: 0,
-            reader: None,
-            killer: None,
-            budget: BUDGET,
-        }
-    }
+enum Progress {
+    Finished,
+    StartAgainWith(Location),
+}
 
-    fn finish(mut self) -> Self {
+/// Where one path has got to, within a block.
+struct Path {
+    open: ByteMask,
+    /// A call, and the bytes that it has filled if it returned true.
+    filled_if_true: Option<(Value, ByteMask)>,
+}
+
+/// What an address that was computed in one iteration of a loop means in the next.
+enum NextIteration {
+    Same,
+    /// Less is known of it: only which object it is in, or no longer what `restrict` promised.
+    Vaguer(Location),
+    Unknown,
+}
+
+impl Liveness<'_> {
+    fn follow_every_path(&mut self) -> Progress {
         let function = self.function;
-        let all = self.touched(0..i64::MAX);
-        let mut entered = FxHashMap::<Block, Bytes>::default();
-        let mut paths = vec![(function.next(self.store), all)];
-        while let Some((first, mut pending)) = paths.pop() {
-            let mut promise = None;
-            let Some(block) = first.and_then(|it| function.block_of(it)) else { continue };
-            for instruction in std::iter::successors(first, |&it| function.next(it)) {
-                pending &= !self.needed;
-                if pending == 0 {
-                    break;
-                }
-                pending = self.step(instruction, pending, &mut promise);
+        // The bytes that each block has been entered with, and need not be entered with again.
+        let mut visited = FxHashMap::<Block, ByteMask>::default();
+        let mut worklist = vec![(function.next(self.store), byte_mask::all(&self.location))];
+        while let Some((first, open)) = worklist.pop() {
+            let Some(block) = first.and_then(|first| function.block_of(first)) else { continue };
+            let path = self.follow_to_end_of_block(first, open);
+            if path.open == 0 {
+                continue;
             }
-            pending &= !self.needed;
-            for next in function.successors(block).into_iter().filter(|_| pending != 0) {
-                if self.cfg.closes_cycle(block, next) {
-                    match self.location_around(next) {
-                        Ok(None) => {}
-                        Ok(Some(vaguer)) => {
-                            return Walk::new(function, self.cfg, self.aliases, self.store, vaguer)
-                                .finish();
+            for successor in function.successors(block) {
+                if self.cfg.closes_cycle(block, successor) {
+                    match self.location_in_next_iteration(successor) {
+                        NextIteration::Same => {}
+                        NextIteration::Vaguer(location) => {
+                            return Progress::StartAgainWith(location);
                         }
-                        Err(()) => self.needed |= pending,
+                        NextIteration::Unknown => self.live |= path.open,
                     }
                 }
-                let kept = promise.filter(|&(call, _)| returned_true(function, call, block, next));
-                self.killer = kept.map(|(call, _)| call).or(self.killer);
-                let new = pending
-                    & !kept.map_or(0, |(_, bytes)| bytes)
-                    & !*entered.entry(next).or_default();
-                if new != 0 {
-                    *entered.entry(next).or_default() |= new;
-                    paths.push((function.first(next), new));
+                let mut open = path.open;
+                if let Some((call, filled)) = path.filled_if_true
+                    && returned_true(function, call, block, successor)
+                {
+                    self.killer = Some(call);
+                    open &= !filled;
+                }
+                let visited = visited.entry(successor).or_default();
+                if open & !*visited != 0 {
+                    worklist.push((function.first(successor), open & !*visited));
+                    *visited |= open;
                 }
             }
         }
-        self
+        Progress::Finished
     }
 
-    /// What the location must be weakened to before following an edge back to `header`.
-    fn location_around(&self, header: Block) -> Result<Option<Location>, ()> {
-        let Walk { function, cfg, location, .. } = self;
-        if location.is_fixed_around(function, cfg, header) {
-            let access = Access { restrictions: Vec::new(), ..location.access.clone() };
-            return Ok((access != location.access).then(|| Location { access, ..location.clone() }));
+    fn follow_to_end_of_block(&mut self, mut next: Option<Value>, open: ByteMask) -> Path {
+        let mut path = Path { open: open & !self.live, filled_if_true: None };
+        while let Some(instruction) = next
+            && path.open != 0
+        {
+            self.step_over(instruction, &mut path);
+            path.open &= !self.live;
+            next = self.function.next(instruction);
         }
-        let object = Location::anywhere(function, self.object().ok_or(())?);
-        object.is_fixed_around(function, cfg, header).then_some(Some(object)).ok_or(())
+        path
     }
 
-    /// The one pointer that the store's address is computed from. It dominates the store, so no
-    /// phi can be carrying an earlier iteration's.
-    fn object(&self) -> Option<Value> {
-        let roots = roots(self.function, self.location.address.base)?;
-        (roots.len() == 1).then(|| roots[0])
-    }
-
-    /// Passes one instruction, and returns the bytes whose fate is still open.
-    fn step(
-        &mut self,
-        instruction: Value,
-        mut pending: Bytes,
-        promise: &mut Option<(Value, Bytes)>,
-    ) -> Bytes {
-        let Walk { function, aliases, .. } = *self;
-        let Some(budget) = self.budget.checked_sub(1) else {
-            self.needed |= pending;
-            return 0;
-        };
-        self.budget = budget;
-        let effects = effects(function, aliases.unit, instruction);
+    fn step_over(&mut self, instruction: Value, path: &mut Path) {
+        let function = self.function;
+        if self.budget == 0 {
+            self.live |= path.open;
+            return;
+        }
+        self.budget -= 1;
+        let effects = effects(function, self.aliases.unit, instruction);
         let is_return = matches!(function[instruction].op, Op::Return(_));
         if effects.memory == Touch::NONE && !effects.may_not_return && !is_return {
-            return pending;
+            return;
         }
-        if self.ends_the_object(instruction) {
+        if self.ends_lifetime(instruction) {
             self.killer = Some(instruction);
-            return 0;
+            path.open = 0;
+            return;
         }
-        let (always, if_true) = self.promised_by(instruction);
-        pending = self.kill(instruction, pending, always);
-        if if_true != 0 {
-            *promise = Some((instruction, if_true));
+
+        // What a callee promises to fill, it does not read first.
+        let (filled, filled_if_true) = self.filled_by_callee(instruction);
+        self.kill(instruction, path, filled);
+        if filled_if_true != 0 {
+            path.filled_if_true = Some((instruction, filled_if_true));
         }
-        let outlives = || {
-            !aliases.all_roots(function, &self.location, |_, root| {
-                matches!(root, Root::Local | Root::Fresh)
-            })
-        };
-        let leaves = is_return || effects.may_not_return && outlives();
-        let reason = aliases.may_touch(function, instruction, &self.location, Touch::READ);
-        if let Some(reason) = reason.or(leaves.then_some(AliasReason::Call)) {
-            let span =
-                Location::read_by(function, instruction).and_then(|it| self.location.span_of(&it));
-            let read =
-                span.filter(|_| !effects.observable).map_or(Bytes::MAX, |it| self.touched(it))
-                    & pending
-                    & !if_true;
-            self.needed |= read;
-            self.reader = self.reader.or((read != 0).then_some((instruction, reason)));
+
+        if let Some(reason) = self.why_it_may_read(instruction, &effects) {
+            let span = Location::read_by(function, instruction)
+                .and_then(|read| self.location.span_of(&read));
+            let touched = match span {
+                Some(span) if !effects.observable => byte_mask::touching(&self.location, span),
+                _ => ByteMask::MAX,
+            };
+            let read = touched & path.open & !filled_if_true;
+            if read != 0 {
+                self.reader.get_or_insert((instruction, reason));
+            }
+            self.live |= read;
+            path.open &= !read;
         }
-        let written = Location::written_by(function, instruction).filter(|_| !effects.observable);
-        self.kill(instruction, pending & !self.needed, written.map_or(0, |it| self.covered_by(&it)))
+
+        if let Some(written) = Location::written_by(function, instruction)
+            && !effects.observable
+        {
+            self.kill(instruction, path, byte_mask::covered(&self.location, &written));
+        }
     }
 
-    fn kill(&mut self, instruction: Value, pending: Bytes, bytes: Bytes) -> Bytes {
-        if pending & bytes != 0 && instruction != self.store {
+    fn kill(&mut self, instruction: Value, path: &mut Path, bytes: ByteMask) {
+        if path.open & bytes != 0 && instruction != self.store {
             self.killer = Some(instruction);
         }
-        pending & !bytes
+        path.open &= !bytes;
     }
 
-    fn ends_the_object(&self, instruction: Value) -> bool {
-        let Walk { function, aliases, .. } = *self;
-        let is_ours =
+    /// Whoever runs after a return, an `exit` or a `longjmp` may read too.
+    fn why_it_may_read(&self, instruction: Value, effects: &Effects) -> Option<AliasReason> {
+        let Liveness { function, aliases, location, .. } = self;
+        if let Some(reason) = aliases.may_touch(function, instruction, location, Touch::READ) {
+            return Some(reason);
+        }
+        let is_own = |_, root| matches!(root, Root::Local | Root::Fresh);
+        let leaves = matches!(function[instruction].op, Op::Return(_))
+            || effects.may_not_return && !aliases.all_roots(function, location, is_own);
+        leaves.then_some(AliasReason::Call)
+    }
+
+    fn ends_lifetime(&self, instruction: Value) -> bool {
+        let Liveness { function, aliases, .. } = *self;
+        let is_the_object =
             |pointer| pointer == self.location.address.base || Some(pointer) == self.object();
         match &function[instruction].op {
-            Op::LifetimeStart(object) | Op::LifetimeEnd(object) => is_ours(*object),
+            Op::LifetimeStart(object) | Op::LifetimeEnd(object) => is_the_object(*object),
             Op::Call(call) if aliases.unit.builtin(function, call) == Some(Builtin::Free) => {
-                is_ours(call.arguments[0])
+                is_the_object(call.arguments[0])
             }
             Op::Return(_) => aliases.all_roots(function, &self.location, |object, root| {
                 root == Root::Local || root == Root::Fresh && aliases.escapes.never_escapes(object)
@@ -213,88 +249,70 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The bytes that a call promises to fill without reading: always, and if it returns true.
-    fn promised_by(&self, instruction: Value) -> (Bytes, Bytes) {
-        let function = self.function;
-        let Op::Call(call) = &function[instruction].op else { return (0, 0) };
-        let promises =
-            self.aliases.unit.attributes(function, call).into_iter().flat_map(|it| &it.must_write);
-        promises.fold((0, 0), |(always, if_true), promise| {
-            let argument = call.arguments.get(promise.parameter as usize);
-            let filled = argument
-                .map(|&it| Location::untyped(function, it, Extent::Bytes(promise.bytes as i64)));
-            let bytes = filled.map_or(0, |it| self.covered_by(&it));
-            if promise.only_if_true { (always, if_true | bytes) } else { (always | bytes, if_true) }
-        })
-    }
-
-    /// How many bytes one bit stands for.
-    fn grain(&self) -> i64 {
-        (self.size() - 1) / i64::from(Bytes::BITS) + 1
-    }
-
-    /// A store of unknown size is all or nothing, like one of a single byte.
-    fn size(&self) -> i64 {
-        self.location.size().unwrap_or(1).max(1)
-    }
-
-    /// The bits that stand for any byte in `range`.
-    fn touched(&self, range: Range<i64>) -> Bytes {
-        if self.location.size().is_none() {
-            return 1;
+    /// The bytes that a call promises to fill: always, and if it returns true.
+    fn filled_by_callee(&self, instruction: Value) -> (ByteMask, ByteMask) {
+        let (mut always, mut if_true) = (0, 0);
+        if let Op::Call(call) = &self.function[instruction].op
+            && let Some(attributes) = self.aliases.unit.attributes(self.function, call)
+        {
+            for promise in &attributes.must_write {
+                let Some(&pointer) = call.arguments.get(promise.parameter as usize) else {
+                    continue;
+                };
+                let filled =
+                    Location::untyped(self.function, pointer, Extent::Bytes(promise.bytes as i64));
+                let bytes = byte_mask::covered(&self.location, &filled);
+                if promise.only_if_true {
+                    if_true |= bytes;
+                } else {
+                    always |= bytes;
+                }
+            }
         }
-        let [start, end] = [range.start, range.end].map(|it| it.clamp(0, self.size()));
-        let below =
-            |bit: i64| Bytes::MAX.checked_shl(bit as u32).map_or(Bytes::MAX, |above| !above);
-        if start < end {
-            below((end - 1) / self.grain() + 1) & !below(start / self.grain())
-        } else {
-            0
+        (always, if_true)
+    }
+
+    fn location_in_next_iteration(&self, header: Block) -> NextIteration {
+        let Liveness { function, cfg, location, .. } = self;
+        if location.is_fixed_around(function, cfg, header) {
+            if location.access.restrictions.is_empty() {
+                return NextIteration::Same;
+            }
+            let mut unrestricted = location.clone();
+            unrestricted.access.restrictions.clear();
+            return NextIteration::Vaguer(unrestricted);
+        }
+        match self.object().map(|object| Location::anywhere(function, object)) {
+            Some(whole) if whole.is_fixed_around(function, cfg, header) => {
+                NextIteration::Vaguer(whole)
+            }
+            _ => NextIteration::Unknown,
         }
     }
 
-    /// The bits all of whose bytes `written` is sure to overwrite.
-    fn covered_by(&self, written: &Location) -> Bytes {
-        if let Extent::Counted(_) = self.location.extent {
-            return Bytes::from(
-                written.extent == self.location.extent && written.address == self.location.address,
-            );
-        }
-        let spared =
-            |span: Range<i64>| self.touched(0..span.start) | self.touched(span.end..i64::MAX);
-        self.location.span_of(written).map_or(0, |span| !spared(span))
-    }
-
-    /// The part of the store that must stay, in whole words, if that is less than all of it.
-    fn needed_range(&self) -> Option<Range<i64>> {
-        let size = self.location.size().filter(|_| self.needed != 0)?;
-        let start = i64::from(self.needed.trailing_zeros()) * self.grain();
-        let end = i64::from(Bytes::BITS - self.needed.leading_zeros()).saturating_mul(self.grain());
-        let is_one_store = Type::integer_of((end - start) as u64).is_some() && end <= size;
-        let kept = if is_one_store {
-            start..end
-        } else {
-            start / 8 * 8..size.min(end.saturating_add(7) / 8 * 8)
-        };
-        (kept != (0..size)).then_some(kept)
+    /// The one pointer that the store's address is computed from. It dominates the store, so no
+    /// phi can be carrying an earlier iteration's.
+    fn object(&self) -> Option<Value> {
+        let roots = roots(self.function, self.location.address.base)?;
+        (roots.len() == 1).then(|| roots[0])
     }
 }
 
-/// Whether going from `block` to `next` shows that `call` returned something other than zero.
-fn returned_true(function: &Function, call: Value, block: Block, next: Block) -> bool {
+/// Whether going from `block` to `successor` shows that `call` returned something other than zero.
+fn returned_true(function: &Function, call: Value, block: Block, successor: Block) -> bool {
     let mut knowledge = Knowledge::anywhere(function);
-    knowledge.follow(block, next);
+    knowledge.follow(block, successor);
     knowledge.is_nonzero(call)
 }
 
 fn remove(function: &mut Function, context: &Context, store: Value, killer: Value) {
-    let subject = || context.name(function, store);
-    let ends_life = match &function[killer].op {
+    let ends_lifetime = match &function[killer].op {
         Op::Call(call) => context.unit.builtin(function, call) == Some(Builtin::Free),
         op => matches!(op, Op::Return(_) | Op::LifetimeStart(_) | Op::LifetimeEnd(_)),
     };
+    let subject = || context.name(function, store);
     let killer = || context.describe(function, killer);
-    if ends_life {
+    if ends_lifetime {
         context.licensed(Licence::EndedLifetime, function, store, |_| {
             format!("{} is removed: nothing reads it before {}", subject(), killer())
         });
@@ -306,17 +324,17 @@ fn remove(function: &mut Function, context: &Context, store: Value, killer: Valu
     discard(function, context.unit, store);
 }
 
-fn shorten(function: &mut Function, context: &Context, store: Value, kept: Range<i64>) {
-    let length = kept.end - kept.start;
+fn shorten(function: &mut Function, context: &Context, store: Value, needed: Range<i64>) {
+    let length = needed.end - needed.start;
     context.passed(function, store, |_| {
         format!("{} is cut to the {length} bytes that may be read", context.name(function, store))
     });
     let mut op = function[store].op.clone();
     if let Op::MemCopy { from, .. } = &mut op {
-        *from = function.before(store).offset(*from, kept.start);
+        *from = function.before(store).offset(*from, needed.start);
     }
     if let Op::MemCopy { to, size, .. } | Op::MemSet { to, size, .. } = &mut op {
-        *to = function.before(store).offset(*to, kept.start);
+        *to = function.before(store).offset(*to, needed.start);
         *size = function.int(Type::I64, length);
     }
     function.set_op(store, op);
@@ -328,16 +346,13 @@ fn explain(
     store: Value,
     reader: Option<(Value, AliasReason)>,
 ) {
+    let Some((reader, reason)) = reader else { return };
     // A store that the caller can see is what the function is for, and no missed opportunity.
-    let Some((reader, reason)) = reader.filter(|it| !matches!(function[it.0].op, Op::Return(_)))
-    else {
+    if matches!(function[reader].op, Op::Return(_)) {
         return;
-    };
+    }
     context.missed(function, store, |_| {
-        format!(
-            "{} stays: {}",
-            context.name(function, store),
-            context.blocked_by(function, reader, "read", reason)
-        )
+        let subject = context.name(function, store);
+        format!("{subject} stays: {}", context.blocked_by(function, reader, "read", reason))
     });
 }

@@ -9,7 +9,7 @@
 use super::Context;
 use super::support::nest::Nest;
 use super::support::surgery::{bottom, forget_flags, forget_restrictions};
-use crate::analysis::{Aliases, Location, LoopId, effects};
+use crate::analysis::{Aliases, Location, LoopId, Unit, effects};
 use crate::ir::*;
 use crate::measurement::AliasReason;
 use rustc_hash::FxHashSet;
@@ -26,7 +26,9 @@ enum Obstacle {
 
 /// What every candidate in one loop is checked against.
 struct Body {
+    /// The instructions that may write memory.
     writers: Vec<Value>,
+    /// Those that are sure to run once the loop has been entered.
     certain: FxHashSet<Value>,
 }
 
@@ -38,14 +40,11 @@ fn hoist_from_loops(function: &mut Function, context: &Context, nest: &Nest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let instructions = nest.instructions(function, id);
-        let body = Body {
-            writers: instructions
-                .iter()
-                .copied()
-                .filter(|&it| effects(function, context.unit, it).memory.writes)
-                .collect(),
-            certain: nest.certain_instructions(function, context.unit, id).into_iter().collect(),
-        };
+        let mut writers = instructions.clone();
+        writers.retain(|&instruction| effects(function, context.unit, instruction).memory.writes);
+        let certain = nest.certain_instructions(function, context.unit, id).into_iter().collect();
+        let body = Body { writers, certain };
+        // In this order an instruction's operands have had their chance to leave before it.
         for candidate in instructions {
             if !is_invariant(function, context, nest, id, candidate) {
                 continue;
@@ -90,31 +89,44 @@ fn obstacle(
         return Some(Obstacle::Observable);
     }
     if effects.memory.reads {
-        let clobber = |&writer: &Value| {
-            Some(Obstacle::Clobber(writer, aliases.may_disturb(function, writer, candidate)?))
-        };
-        let found = body.writers.iter().take(MOST_WRITES).find_map(clobber);
-        if found.is_some() || body.writers.len() > MOST_WRITES {
-            return found.or(Some(Obstacle::TooManyWrites));
+        for &writer in body.writers.iter().take(MOST_WRITES) {
+            if let Some(reason) = aliases.may_disturb(function, writer, candidate) {
+                return Some(Obstacle::Clobber(writer, reason));
+            }
+        }
+        if body.writers.len() > MOST_WRITES {
+            return Some(Obstacle::TooManyWrites);
         }
     }
-    let is_safe = if effects.may_not_return {
-        // Whatever the loop would have done first must not be lost to a call that spins.
-        body.certain.contains(&candidate) && !follows_an_effect(function, aliases, body, candidate)
-    } else {
-        !effects.may_fault
-            || body.certain.contains(&candidate)
-            || Location::read_by(function, candidate)
-                .is_some_and(|it| it.is_dereferenceable(function, aliases.unit))
-    };
-    (!is_safe).then_some(Obstacle::MayFault)
+    if !can_run_early(function, aliases.unit, body, candidate) {
+        return Some(Obstacle::MayFault);
+    }
+    None
 }
 
-fn follows_an_effect(function: &Function, aliases: &Aliases, body: &Body, call: Value) -> bool {
-    let mut before = std::iter::successors(function.previous(call), |&it| function.previous(it));
-    let is_in_first_block =
-        body.certain.iter().all(|&it| function.block_of(it) == function.block_of(call));
-    !is_in_first_block || before.any(|it| effects(function, aliases.unit, it).observable)
+fn can_run_early(function: &Function, unit: &Unit, body: &Body, candidate: Value) -> bool {
+    let effects = effects(function, unit, candidate);
+    let is_certain = body.certain.contains(&candidate);
+    if effects.may_not_return {
+        // Whatever the loop would have done first must not be lost to a call that spins.
+        return is_certain && !may_follow_an_effect(function, unit, body, candidate);
+    }
+    if is_certain || !effects.may_fault {
+        return true;
+    }
+    Location::read_by(function, candidate)
+        .is_some_and(|read| read.is_dereferenceable(function, unit))
+}
+
+/// Only the instructions of its own block are looked at, so any other block counts as an effect.
+fn may_follow_an_effect(function: &Function, unit: &Unit, body: &Body, call: Value) -> bool {
+    let home = function.block_of(call);
+    if body.certain.iter().any(|&instruction| function.block_of(instruction) != home) {
+        return true;
+    }
+    let mut before =
+        std::iter::successors(function.previous(call), |&later| function.previous(later));
+    before.any(|instruction| effects(function, unit, instruction).observable)
 }
 
 fn hoist(
@@ -124,10 +136,11 @@ fn hoist(
     instruction: Value,
     preheader: Block,
 ) {
-    context.passed(function, instruction, |it| match function[instruction].op {
-        Op::Load { .. } => format!("{it} is loaded once, before the loop"),
-        _ => format!("{it} is computed once, before the loop"),
+    context.passed(function, instruction, |text| match function[instruction].op {
+        Op::Load { .. } => format!("{text} is loaded once, before the loop"),
+        _ => format!("{text} is computed once, before the loop"),
     });
+    // It may now run where the program would not have, and overflow there.
     if !body.certain.contains(&instruction) {
         forget_flags(function, instruction);
     }
@@ -136,7 +149,7 @@ fn hoist(
 }
 
 fn explain(function: &Function, context: &Context, instruction: Value, obstacle: Obstacle) {
-    context.missed(function, instruction, |it| {
+    context.missed(function, instruction, |text| {
         let why = match obstacle {
             Obstacle::Observable => "it is volatile or atomic".into(),
             Obstacle::Clobber(writer, reason) => {
@@ -147,6 +160,6 @@ fn explain(function: &Function, context: &Context, instruction: Value, obstacle:
                 "the loop may never reach it, and running it anyway could fault".into()
             }
         };
-        format!("{it} stays in the loop: {why}")
+        format!("{text} stays in the loop: {why}")
     });
 }

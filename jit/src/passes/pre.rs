@@ -10,7 +10,7 @@
 //! when a call before the load might not return.
 
 use super::Context;
-use super::gvn::gather;
+use super::gvn::as_variable;
 use super::support::surgery::{bottom, edge_block};
 use crate::analysis::*;
 use crate::ir::*;
@@ -105,7 +105,7 @@ fn replace(
         if let Some(sources) = sources {
             incoming.push((
                 *from,
-                gather(function, context.unit, sources, load).at_end_of(function, *from),
+                as_variable(function, context.unit, sources, load).at_end_of(function, *from),
             ));
         }
     }

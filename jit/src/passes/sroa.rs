@@ -5,13 +5,18 @@
 //! [`mem2reg`](super::mem2reg) to put in a register. The pass looks at bytes, not at C types: a copy
 //! moves every byte that anyone writes, so padding in one union member is still data in another.
 //!
+//! For each object the pass finds every *use* and the bytes that it touches, cuts the object into
+//! *pieces* where uses begin and end, and rewrites each use to work on the pieces.
+//!
 //! It declines an object that is indexed by a variable, is volatile, or whose address escapes.
 
 use super::Context;
-use super::mem2reg::{allocas, is_aggregate, pinned_by, scalar_type};
+use super::mem2reg::{Promotability, promotability};
 use super::support::bytes::{assemble, chunks, extract, splat};
+use super::support::slots::{self, allocas, is_aggregate, pinned_by};
 use super::support::surgery::remove_unused;
 use crate::ir::*;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// Bytes that are only ever copied go through registers if they are at most this many in a row.
@@ -25,6 +30,9 @@ struct Use {
     bytes: Range<i64>,
     kind: Kind,
 }
+
+/// The instruction that rules out splitting an object.
+struct Obstacle(Value);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -49,74 +57,95 @@ struct Piece {
 
 pub fn run(function: &mut Function, context: &Context) {
     // Splitting an object turns its copies into loads and stores, which show how to split the
-    // object at the other end. So one that has nothing but copies waits for its turn.
-    let (mut ready, mut waiting) = (allocas(function), Vec::new());
-    ready.reverse();
-    while let Some((alloca, may_wait)) =
-        ready.pop().map(|it| (it, true)).or_else(|| Some((waiting.pop()?, false)))
-    {
-        if function.block_of(alloca).is_none() || scalar_type(function, alloca).is_ok() {
-            continue;
+    // object at the other end. So one that has nothing but copies waits until the others are done.
+    let mut waiting = Vec::new();
+    for alloca in allocas(function) {
+        let Some((uses, pieces)) = plan(function, context, alloca) else { continue };
+        if uses.iter().any(|used| used.kind.scalar().is_some()) {
+            split(function, context, alloca, &uses, &pieces);
+        } else {
+            waiting.push(alloca);
         }
-        let planned = uses(function, alloca).and_then(|uses| Ok((partition(&uses)?, uses)));
-        match planned {
-            Ok((_, uses)) if may_wait && uses.iter().all(|it| it.kind.scalar().is_none()) => {
-                waiting.push(alloca)
-            }
-            Ok((pieces, uses)) => split(function, context, alloca, &uses, &pieces),
-            Err(_) if !is_aggregate(function, alloca) => {}
-            Err(user) => context.missed(function, alloca, |it| {
-                format!("{it} is not split into scalars: {}", pinned_by(function, context, user))
-            }),
+    }
+    for alloca in waiting.into_iter().rev() {
+        if let Some((uses, pieces)) = plan(function, context, alloca) {
+            split(function, context, alloca, &uses, &pieces);
         }
     }
 }
 
-/// Every access to the object, or the instruction that rules out splitting it.
-fn uses(function: &Function, alloca: Value) -> Result<Vec<Use>, Value> {
-    let Op::Alloca { layout, .. } = function[alloca].op else { return Err(alloca) };
-    let (mut found, mut pending) = (Vec::new(), vec![(alloca, 0i64)]);
-    while let Some((pointer, start)) = pending.pop() {
+/// `None` if the object is gone, is a scalar already, or cannot be split.
+fn plan(function: &Function, context: &Context, alloca: Value) -> Option<(Vec<Use>, Vec<Piece>)> {
+    function.block_of(alloca)?;
+    if let Promotability::Scalar(_) = promotability(function, alloca) {
+        return None;
+    }
+    let Obstacle(user) = match uses(function, alloca) {
+        Ok(uses) => match partition(&uses) {
+            Ok(pieces) => return Some((uses, pieces)),
+            Err(obstacle) => obstacle,
+        },
+        Err(obstacle) => obstacle,
+    };
+    if is_aggregate(function, alloca) {
+        context.missed(function, alloca, |name| {
+            format!("{name} is not split into scalars: {}", pinned_by(function, context, user))
+        });
+    }
+    None
+}
+
+/// Every access to the object, by instruction. A copy within the object is two.
+fn uses(function: &Function, alloca: Value) -> Result<Vec<Use>, Obstacle> {
+    let Op::Alloca { layout, .. } = function[alloca].op else { return Err(Obstacle(alloca)) };
+    let mut uses = Vec::new();
+    // Pointers into the object, each with its offset.
+    let mut pointers = vec![(alloca, 0i64)];
+    while let Some((pointer, start)) = pointers.pop() {
         for user in function.users(pointer) {
-            let scalar = |ty: Type| Some(ty.bytes() as i64);
-            let accesses = match function[user].op {
-                Op::PtrAdd { offset, .. } => {
-                    pending.push((user, function.as_int(offset).ok_or(user)?.wrapping_add(start)));
-                    continue;
+            let constant = |value| function.as_int(value).ok_or(Obstacle(user));
+            let mut add = |kind, size: i64| {
+                let end = start.checked_add(size).ok_or(Obstacle(user))?;
+                if start < 0 || end < start || end as u64 > layout.size {
+                    return Err(Obstacle(user));
                 }
-                Op::LifetimeStart(_) | Op::LifetimeEnd(_) => continue,
+                uses.push(Use { instruction: user, bytes: start..end, kind });
+                Ok(())
+            };
+            match function[user].op {
+                Op::PtrAdd { offset, .. } => {
+                    pointers.push((user, constant(offset)?.wrapping_add(start)))
+                }
+                Op::LifetimeStart(_) | Op::LifetimeEnd(_) => {}
                 Op::Load { ref access, .. } if access.is_plain() => {
-                    vec![(Kind::Load(function[user].ty), scalar(function[user].ty))]
+                    let ty = function[user].ty;
+                    add(Kind::Load(ty), ty.bytes() as i64)?;
                 }
                 Op::Store { value, ref access, .. } if access.is_plain() && value != pointer => {
-                    vec![(Kind::Store(function[value].ty), scalar(function[value].ty))]
+                    let ty = function[value].ty;
+                    add(Kind::Store(ty), ty.bytes() as i64)?;
                 }
-                Op::MemSet { size, volatile: false, .. } => {
-                    vec![(Kind::Fill, function.as_int(size))]
-                }
+                Op::MemSet { size, volatile: false, .. } => add(Kind::Fill, constant(size)?)?,
                 Op::MemCopy { to, from, size, volatile: false, .. } => {
-                    let ends = [(to, Kind::CopyIn), (from, Kind::CopyOut)].into_iter();
-                    ends.filter(|end| end.0 == pointer)
-                        .map(|end| (end.1, function.as_int(size)))
-                        .collect()
+                    if to == pointer {
+                        add(Kind::CopyIn, constant(size)?)?;
+                    }
+                    if from == pointer {
+                        add(Kind::CopyOut, constant(size)?)?;
+                    }
                 }
-                _ => return Err(user),
-            };
-            for (kind, size) in accesses {
-                let end = size.and_then(|size| start.checked_add(size));
-                let end =
-                    end.filter(|&end| 0 <= start && start <= end && end as u64 <= layout.size);
-                found.push(Use { instruction: user, bytes: start..end.ok_or(user)?, kind });
+                _ => return Err(Obstacle(user)),
             }
         }
     }
-    found.sort_by_key(|it| it.instruction);
-    Ok(found)
+    uses.sort_by_key(|used| used.instruction);
+    Ok(uses)
 }
 
 /// What the uses do to the bytes between two neighbouring boundaries.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Segment {
+    bytes: Range<i64>,
     is_read: bool,
     is_written: bool,
     is_scalar: bool,
@@ -124,71 +153,98 @@ struct Segment {
     ty: Option<Type>,
 }
 
-/// Cuts the object wherever a write begins or ends. A load that lies inside a store makes no cut,
-/// since it can be shifted out of the stored value. Bytes that are never read, or only copied
-/// without ever being written, get no piece.
-fn partition(uses: &[Use]) -> Result<Vec<Piece>, Value> {
-    let stores = uses.iter().filter(|it| matches!(it.kind, Kind::Store(_)));
-    let stored: rustc_hash::FxHashSet<_> = stores.map(|it| it.bytes.clone()).collect();
-    let is_inside_a_store = |Range { start, end }: Range<i64>| {
-        (end - 8..=start).any(|from| {
-            [1, 2, 4, 8]
-                .iter()
-                .any(|size| from + size >= end && stored.contains(&(from..from + size)))
-        })
-    };
-    let cutting = uses
-        .iter()
-        .filter(|it| !matches!(it.kind, Kind::Load(_)) || !is_inside_a_store(it.bytes.clone()));
-    let mut cuts: Vec<i64> = cutting.flat_map(|it| [it.bytes.start, it.bytes.end]).collect();
-    cuts.sort_unstable();
-    cuts.dedup();
-    let bounds: Vec<Range<i64>> = cuts.windows(2).map(|pair| pair[0]..pair[1]).collect();
-    let mut segments = vec![Segment::default(); bounds.len()];
-    let mut growth = 0;
-    for access in uses {
-        let covered = overlapping(&bounds, |it| it, &access.bytes);
-        growth += if access.kind.scalar().is_none() { covered.len().saturating_sub(8) } else { 0 };
-        if growth > GROWTH {
-            return Err(access.instruction);
-        }
-        for index in covered {
-            let segment = &mut segments[index];
-            let reads = matches!(access.kind, Kind::Load(_) | Kind::CopyOut);
-            segment.is_read |= reads;
-            segment.is_written |= !reads;
-            segment.is_scalar |= access.kind.scalar().is_some();
-            let exact = access.kind.scalar().filter(|_| access.bytes == bounds[index]);
-            segment.ty = segment.ty.filter(|ty| !ty.is_integer()).or(exact).or(segment.ty);
-        }
-    }
+fn partition(uses: &[Use]) -> Result<Vec<Piece>, Obstacle> {
     let mut pieces = Vec::new();
-    for (bytes, segment) in bounds.into_iter().zip(segments) {
-        if !segment.is_read || !segment.is_written && !segment.is_scalar {
+    for Segment { bytes, is_read, is_written, is_scalar, ty } in segments(uses)? {
+        // Bytes that are never read, or only copied without ever being written, get no piece.
+        if !is_read || !is_written && !is_scalar {
             continue;
-        } else if segment.ty.is_some()
-            || !segment.is_scalar && bytes.end - bytes.start > LONGEST_RUN
-        {
-            pieces.push(Piece { bytes, ty: segment.ty });
-        } else {
-            let scalars = chunks(bytes)
-                .map(|(at, ty)| Piece { bytes: at..at + ty.bytes() as i64, ty: Some(ty) });
-            pieces.extend(scalars);
+        }
+        let is_long_block = !is_scalar && bytes.end - bytes.start > LONGEST_RUN;
+        if ty.is_some() || is_long_block {
+            pieces.push(Piece { bytes, ty });
+            continue;
+        }
+        for (start, ty) in chunks(bytes) {
+            pieces.push(Piece { bytes: start..start + ty.bytes() as i64, ty: Some(ty) });
         }
     }
-    uses.iter()
-        .find(|access| !can_rewrite(access, uses, &pieces))
-        .map_or(Ok(pieces), |it| Err(it.instruction))
+    for accesses in by_instruction(uses) {
+        if !can_rewrite(accesses, &pieces) {
+            return Err(Obstacle(accesses[0].instruction));
+        }
+    }
+    Ok(pieces)
 }
 
-fn can_rewrite(access: &Use, uses: &[Use], pieces: &[Piece]) -> bool {
-    // Only ten of a `long double`'s sixteen bytes survive a trip through a register.
-    let is_long_double = access.kind.scalar() == Some(Type::F80);
-    let touched = &pieces[overlapping(pieces, |it| &it.bytes, &access.bytes)];
-    let agrees = |piece: &Piece| (piece.ty == Some(Type::F80)) == is_long_double;
-    let first = uses.partition_point(|it| it.instruction < access.instruction);
-    let copies_within = uses.get(first + 1).is_some_and(|it| it.instruction == access.instruction);
-    touched.iter().all(|piece| agrees(piece) && (piece.ty.is_some() || !copies_within))
+/// Wherever a use begins or ends. A load that lies inside a store makes no cut, since it can be
+/// shifted out of the stored value.
+fn cuts(uses: &[Use]) -> Vec<i64> {
+    let stores = uses.iter().filter(|used| matches!(used.kind, Kind::Store(_)));
+    let stored: FxHashSet<_> = stores.map(|store| store.bytes.clone()).collect();
+    let is_inside_a_store = |load: &Range<i64>| {
+        let mut around = (load.end - 8..=load.start)
+            .flat_map(|start| [1, 2, 4, 8].map(|size| start..start + size));
+        around.any(|store| store.end >= load.end && stored.contains(&store))
+    };
+    let mut cuts = Vec::new();
+    for Use { bytes, kind, .. } in uses {
+        if !matches!(kind, Kind::Load(_)) || !is_inside_a_store(bytes) {
+            cuts.extend([bytes.start, bytes.end]);
+        }
+    }
+    cuts.sort_unstable();
+    cuts.dedup();
+    cuts
+}
+
+fn segments(uses: &[Use]) -> Result<Vec<Segment>, Obstacle> {
+    let between = |pair: &[i64]| Segment { bytes: pair[0]..pair[1], ..Segment::default() };
+    let mut segments: Vec<Segment> = cuts(uses).windows(2).map(between).collect();
+    let mut growth = 0;
+    for Use { instruction, bytes, kind } in uses {
+        let covered = overlapping(&segments, |segment| &segment.bytes, bytes);
+        if kind.scalar().is_none() {
+            growth += covered.len().saturating_sub(8);
+        }
+        if growth > GROWTH {
+            return Err(Obstacle(*instruction));
+        }
+        for segment in &mut segments[covered] {
+            match kind {
+                Kind::Load(_) | Kind::CopyOut => segment.is_read = true,
+                Kind::Store(_) | Kind::Fill | Kind::CopyIn => segment.is_written = true,
+            }
+            let Some(ty) = kind.scalar() else { continue };
+            segment.is_scalar = true;
+            // Where types differ, a float or a pointer says more than an integer does.
+            if *bytes == segment.bytes && segment.ty.is_none_or(Type::is_integer) {
+                segment.ty = Some(ty);
+            }
+        }
+    }
+    Ok(segments)
+}
+
+fn by_instruction(uses: &[Use]) -> impl Iterator<Item = &[Use]> {
+    uses.chunk_by(|one, next| one.instruction == next.instruction)
+}
+
+/// `accesses` are those of one instruction.
+fn can_rewrite(accesses: &[Use], pieces: &[Piece]) -> bool {
+    let copies_within = accesses.len() > 1;
+    for access in accesses {
+        // Only ten of a `long double`'s sixteen bytes survive a trip through a register.
+        let is_long_double = access.kind.scalar() == Some(Type::F80);
+        for piece in &pieces[overlapping(pieces, |piece| &piece.bytes, &access.bytes)] {
+            if (piece.ty == Some(Type::F80)) != is_long_double
+                || copies_within && piece.ty.is_none()
+            {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// Which of the sorted, disjoint `items` overlap `bytes`.
@@ -197,8 +253,8 @@ fn overlapping<T>(
     range: impl Fn(&T) -> &Range<i64>,
     bytes: &Range<i64>,
 ) -> Range<usize> {
-    let first = items.partition_point(|it| range(it).end <= bytes.start);
-    first..items.partition_point(|it| range(it).start < bytes.end).max(first)
+    let first = items.partition_point(|item| range(item).end <= bytes.start);
+    first..items.partition_point(|item| range(item).start < bytes.end).max(first)
 }
 
 fn split(
@@ -209,20 +265,19 @@ fn split(
     pieces: &[Piece],
 ) {
     let Op::Alloca { layout, variable } = function[alloca].op else { return };
-    if pieces.iter().filter(|piece| piece.ty.is_none()).count() > 1
-        || matches!(pieces, [Piece { bytes, ty: None }] if bytes.end - bytes.start == layout.size as i64)
-    {
-        return context.missed(function, alloca, |it| {
-            format!("{it} is not split into scalars: it is copied in large blocks")
+    let blocks = pieces.iter().filter(|piece| piece.ty.is_none()).count();
+    let is_one_block = matches!(pieces, [Piece { bytes, ty: None }] if bytes.end - bytes.start == layout.size as i64);
+    if blocks > 1 || is_one_block {
+        return context.missed(function, alloca, |name| {
+            format!("{name} is not split into scalars: it is copied in large blocks")
         });
     }
-    context.passed(function, alloca, |it| match pieces.len() {
-        0 => format!("{it} is removed: nothing that is stored in it is ever read"),
-        1 => format!("{it} is replaced by one scalar"),
-        count => format!("{it} is split into {count} separate variables"),
+    context.passed(function, alloca, |name| match pieces.len() {
+        0 => format!("{name} is removed: nothing that is stored in it is ever read"),
+        1 => format!("{name} is replaced by one scalar"),
+        count => format!("{name} is split into {count} separate variables"),
     });
-    let name =
-        function[alloca].name.clone().or_else(|| Some(function.variables[variable?].name.clone()));
+    let name = slots::name_of(function, alloca);
     let mut parts = Vec::new();
     for piece in pieces {
         let size = (piece.bytes.end - piece.bytes.start) as u64;
@@ -230,13 +285,13 @@ fn split(
         let part = function
             .before(alloca)
             .insert(Op::Alloca { layout: Layout { size, align }, variable }, Type::Ptr);
-        name.iter().for_each(|name| {
-            function.set_name(part, format!("{name}.at{}", piece.bytes.start).into())
-        });
+        if let Some(name) = &name {
+            function.set_name(part, format!("{name}.at{}", piece.bytes.start).into());
+        }
         parts.push((piece, part));
     }
     let mut leftovers = Vec::new();
-    for accesses in uses.chunk_by(|one, other| one.instruction == other.instruction) {
+    for accesses in by_instruction(uses) {
         let instruction = accesses[0].instruction;
         let mut rewriter = Rewriter { builder: function.before(instruction), parts: &parts };
         if let Some(value) = rewriter.rewrite(accesses) {
@@ -245,12 +300,12 @@ fn split(
         leftovers.extend(function[instruction].op.operands());
         function.remove(instruction);
     }
-    retire(function, alloca, &parts);
+    remove_object(function, alloca, &parts);
     remove_unused(function, context.unit, leftovers);
 }
 
 /// Hands the object's lifetime markers on to its parts, and removes its address arithmetic.
-fn retire(function: &mut Function, alloca: Value, parts: &[(&Piece, Value)]) {
+fn remove_object(function: &mut Function, alloca: Value, parts: &[(&Piece, Value)]) {
     let mut pending = vec![alloca];
     while let Some(value) = pending.pop() {
         pending.extend(function.users(value));
@@ -315,7 +370,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn touched(&self, bytes: &Range<i64>) -> &'a [(&'a Piece, Value)] {
-        &self.parts[overlapping(self.parts, |it| &it.0.bytes, bytes)]
+        &self.parts[overlapping(self.parts, |(piece, _)| &piece.bytes, bytes)]
     }
 
     /// The scalar pieces that overlap `bytes`: where each starts among them, its type, its alloca.
@@ -353,7 +408,9 @@ impl<'a> Rewriter<'a> {
 
     /// Emits an operation for each piece of `access` that stays a block of memory.
     fn blocks(&mut self, access: &Use, op: impl Fn(&mut Builder, Value, i64, Value) -> Op) {
-        for &(piece, part) in self.touched(&access.bytes).iter().filter(|it| it.0.ty.is_none()) {
+        for &(piece, part) in
+            self.touched(&access.bytes).iter().filter(|(piece, _)| piece.ty.is_none())
+        {
             let size = self.builder.function.int(Type::I64, piece.bytes.end - piece.bytes.start);
             let op = op(&mut self.builder, part, piece.bytes.start - access.bytes.start, size);
             self.builder.effect(op);

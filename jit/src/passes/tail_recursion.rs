@@ -8,7 +8,7 @@
 //! does.
 
 use super::Context;
-use super::mem2reg::allocas;
+use super::support::slots::allocas;
 use super::support::surgery::{
     forget_flags, move_tail, narrow_terminator, remove_unreachable_blocks,
 };

@@ -68,7 +68,7 @@ fn step(
     });
     let remarks = remarks.iter().map(|record| &record.remark);
     Step {
-        pass: pass.map(str::to_owned),
+        pass: pass.map(|pass| pass.name().to_owned()),
         lines: lines.collect(),
         remarks: remarks.filter(|remark| remark.kind == RemarkKind::Passed).cloned().collect(),
     }

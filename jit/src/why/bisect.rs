@@ -48,7 +48,7 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
             }
             return;
         }
-        let pass = step.pass.unwrap_or_default();
+        let pass = step.pass.map(crate::PassId::name).unwrap_or_default();
         let culprit = culprit.get_or_insert_with(|| Culprit {
             pass: pass.into(),
             function: name.to_string(),

@@ -1,8 +1,10 @@
 //! Tools that several passes share. None of them decides anything.
 
+pub mod byte_mask;
 pub mod bytes;
 pub mod diamond;
 pub mod nest;
 pub mod shortcuts;
+pub mod slots;
 pub mod ssa;
 pub mod surgery;

@@ -1,6 +1,6 @@
 //! Cutting and joining the control-flow graph while keeping its phis true.
 
-use super::ssa::Reaching;
+use super::ssa::SsaBuilder;
 use crate::analysis::{Cfg, Unit, effects};
 use crate::ir::*;
 use cranelift_entity::EntitySet;
@@ -134,7 +134,7 @@ pub fn duplicate_for(function: &mut Function, block: Block, predecessor: Block) 
     function.redirect(predecessor, block, copy);
     function.remove_incoming(block, predecessor);
     for original in originals {
-        let mut reaching = Reaching::like(function, original);
+        let mut reaching = SsaBuilder::like(function, original);
         reaching.define(block, original);
         reaching.define(copy, copies[&original]);
         reaching.repair_uses(function, original);
