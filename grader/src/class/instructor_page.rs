@@ -32,7 +32,7 @@ pub fn overview(class: &Class) -> Result<Markup> {
 pub fn results(class: &Class, assignment: &Assignment) -> Result<Markup> {
     let (about, quiz) = (class.records.about()?, assignment.quiz());
     let (seats, grades) = (class.seats(assignment)?, class.grades(assignment, None)?);
-    let is_marking = grades.iter().any(is_untried);
+    let is_marking = grades.iter().any(Grade::is_untried);
     let body = html! {
         (summary(class, assignment, &seats, &grades)?)
         @for grade in &grades {
@@ -99,10 +99,6 @@ fn decision(seat: &Seat, late: &Late) -> Markup {
     }
 }
 
-fn is_untried(grade: &Grade) -> bool {
-    grade.pending == Some(Pending::Unmarked) && grade.marks.is_empty()
-}
-
 fn summary(
     class: &Class,
     assignment: &Assignment,
@@ -118,7 +114,7 @@ fn summary(
         |wanted: fn(Phase) -> bool| seats.iter().filter(|seat| wanted(seat.phase(now))).count();
     let working = count(|phase| matches!(phase, Phase::Running { .. }));
     let finished = count(|phase| phase == Phase::Finished);
-    let unmarked = grades.iter().filter(|grade| is_untried(grade)).count();
+    let unmarked = grades.iter().filter(|grade| grade.is_untried()).count();
     let total = assignment.quiz().total();
     let figure = |label: &str, value: String| html! { div { dt { (label) } dd { (value) } } };
     Ok(html! {

@@ -6,7 +6,7 @@ use super::records::Marked;
 use super::server::log;
 use super::{Assignment, Class, Pupil, Seat};
 use crate::parallel::in_parallel;
-use crate::quiz::{self, Change, Grade, Pending, Phase, now};
+use crate::quiz::{self, Change, Grade, Phase, now};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use std::collections::HashMap;
@@ -36,12 +36,10 @@ impl Class {
         assignment: &Assignment,
         progress: &ProgressBar,
     ) -> Result<Vec<Grade>> {
-        let is_untried =
-            |grade: &Grade| grade.pending == Some(Pending::Unmarked) && grade.marks.is_empty();
         loop {
             self.catch_up(assignment, progress)?;
             let grades = self.grades(assignment, None)?;
-            if !grades.iter().any(is_untried) {
+            if !grades.iter().any(Grade::is_untried) {
                 return Ok(grades);
             }
             let edition = self.terms(&assignment.quiz().id)?.edition;

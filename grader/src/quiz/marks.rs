@@ -77,6 +77,11 @@ impl Grade {
         Grade { pending: Some(why), ..Grade::absent(student, possible) }
     }
 
+    /// Whether the work is finished, and marking it has yet to be tried.
+    pub fn is_untried(&self) -> bool {
+        self.pending == Some(Pending::Unmarked) && self.marks.is_empty()
+    }
+
     /// With marks that add up to no score counted as not marked.
     pub fn settled(self) -> Grade {
         let is_unmarked = self.score.is_none() && !self.marks.is_empty();
