@@ -92,10 +92,14 @@ impl Marker {
         Ok(Standing { verdict, flaw, attempts_left: Some(left), looked_at })
     }
 
-    /// Whether there is no answer, or one that is refused without being run.
-    pub fn is_flawed(&self, item: &Item, answer: Option<&Answer>) -> Result<bool> {
-        let Some(answer) = answer else { return Ok(true) };
-        Ok(self.pose(item).flaw(&answer.canonical(item))?.is_some())
+    /// Whether any of the answers is fit to be run.
+    pub fn would_run_any(&self, item: &Item, answers: &[Answer]) -> Result<bool> {
+        for answer in answers {
+            if self.pose(item).flaw(&answer.canonical(item))?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn grade(&self, paper: &Paper, sheet: &Sheet, student: Student) -> Grade {

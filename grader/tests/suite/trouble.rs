@@ -181,6 +181,8 @@ fn a_verdict_takes_no_less_time_for_an_answer_that_does_not_sleep() {
     let school = School::open(desk("feedback = \"immediate\"", &["fix"]));
     school.post(0, "start", None);
     school.answer(0, "fix", FIX);
+    // One that does not compile, saved on top, must not hurry the verdict on the first.
+    school.answer(0, "fix", "int broken(");
     let began = std::time::Instant::now();
     school.awaits(&format!("{}/answers/total/fix", school.quiz(0)), "Correct");
     assert!(began.elapsed() > Duration::from_secs(3));

@@ -63,11 +63,11 @@ pub async fn look(
     let told = in_background(move || {
         let (began, mut delay) = (Instant::now(), case.delay());
         turn.begin(delay);
-        let is_flawed = app.class.marker.is_flawed(&case.item, case.checked().last())?;
+        let would_run = app.class.marker.would_run_any(&case.item, case.checked())?;
         let told = case.tell(&app.class)?;
         drop(lane);
-        // An answer that is not fit to run has met no hidden input.
-        if !delay.is_zero() && !is_flawed {
+        // Answers that are not fit to run have met no hidden input.
+        if !delay.is_zero() && would_run {
             while delay < began.elapsed() {
                 delay *= 2;
             }
