@@ -11,12 +11,13 @@ pub fn trials() -> Vec<Trial> {
     in_chromium(trials![
         progress_is_kept_across_a_reload,
         a_stopped_server_is_reported,
-        the_page_follows_its_authors_edits,
-        a_rewrite_is_edited_in_the_page,
-        a_witness_shows_both_runs,
         every_kind_of_prediction_is_answered_by_keyboard,
         the_progress_page_leads_on_and_resets,
         every_page_fits_a_phone_in_both_themes,
+        a_rewrite_is_edited_in_the_page,
+        a_witness_shows_both_runs,
+        the_page_follows_its_authors_edits,
+        a_heading_named_exports_leaves_search_and_copying_alone,
     ])
 }
 
@@ -219,4 +220,15 @@ fn the_page_follows_its_authors_edits() {
     desk.edit(MANIFEST, "hnts =", "hints =").edit(MANIFEST, "[1234]", "[77]");
     browser.sees(READS, "is 77");
     assert_eq!(browser.evaluate("document.querySelector('.asif-faults')"), json!(null));
+}
+
+/// A heading's `id` is a global name in scripts, and mdBook's take `exports` for a sign of Node.
+fn a_heading_named_exports_leaves_search_and_copying_alone() {
+    let desk = Desk::with_course();
+    desk.write("course/book/src/SUMMARY.md", "- [One](one.md)\n");
+    desk.write("course/book/src/one.md", "# One\n\n## Exports\n\n```\nwalrus\n```\n");
+    let server = Server::start(&desk);
+    let mut browser = Browser::open(&server.url("one.html?search=walrus"));
+    browser.sees("#mdbook-searchresults", "Exports");
+    browser.holds("typeof ClipboardJS === 'function'");
 }

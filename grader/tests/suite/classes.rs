@@ -19,6 +19,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         a_closed_pipe_leaves_no_class_half_made,
         ids_that_lost_their_zeros_are_the_same_students,
         wrong_answers_are_counted_by_meaning_and_variant,
+        one_wrong_answer_to_two_variants_is_two_errors,
         a_failed_backup_leaves_no_file,
     ]
 }
@@ -250,6 +251,25 @@ fn wrong_answers_are_counted_by_meaning_and_variant() {
         "<samp>15<",
     ] {
         assert!(page.contains(words), "no {words} in {page}");
+    }
+}
+
+fn one_wrong_answer_to_two_variants_is_two_errors() {
+    let desk = desk("", &["reads"]);
+    desk.edit(MANIFEST, "[1234]", "[1234, 4321]");
+    let ids: String = (0..8).map(|id| format!("s{id}\n")).collect();
+    desk.write("roster.csv", format!("ID\n{ids}"));
+    let school = School::open(desk);
+    for student in 0..8 {
+        school.post(student, "start", None);
+        school.answer(student, "reads", "77");
+        school.post(student, "submit", None);
+    }
+    school.class("export", &["mid"]);
+    let page = school.get(&format!("{}/mid", school.instructor)).1;
+    assert_free_of(&page, &["8 students</strong> gave"]);
+    for n in [1234, 4321] {
+        assert!(page.contains(&format!("gave <samp>77</samp> where n = {n}")), "{page}");
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 /// The server is killed, with SIGKILL, when this is dropped.
 pub struct Classroom {
@@ -43,6 +44,7 @@ pub fn request(address: &str, line: &str, answer: Option<&str>) -> io::Result<(u
 pub fn send(address: &str, line: &str, body: &str) -> io::Result<(u16, String)> {
     let headers = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
     let (mut stream, mut response) = (TcpStream::connect(address)?, String::new());
+    stream.set_read_timeout(Some(Duration::from_secs(120)))?;
     stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())?;
     stream.read_to_string(&mut response)?;
     let (head, body) = response.split_once("\r\n\r\n").ok_or(io::ErrorKind::UnexpectedEof)?;

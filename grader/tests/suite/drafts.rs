@@ -12,9 +12,14 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         a_search_leaves_the_editor_whole,
         a_draft_follows_the_learner_to_another_port,
         tabs_share_a_draft_and_lose_neither_text,
-        a_double_click_is_one_click,
-        whatever_is_discarded_can_be_brought_back,
-        back_and_reload_tell_the_truth,
+        a_double_click_on_check_is_one_attempt,
+        a_double_click_on_the_last_hint_reveals_nothing,
+        a_double_click_on_remove_keeps_the_other_file,
+        starting_a_rewrite_again_can_be_undone,
+        a_late_undo_keeps_what_was_typed_since,
+        a_draft_that_is_too_long_to_send_blocks_no_other,
+        back_shows_what_has_been_solved,
+        a_verdict_never_stands_under_other_text,
         a_link_to_a_question_lands_on_it,
     ])
 }
@@ -98,21 +103,34 @@ fn tabs_share_a_draft_and_lose_neither_text() {
     browser.sees(EDITOR, "typed_online");
 }
 
-fn a_double_click_is_one_click() {
+fn a_double_click_on_check_is_one_attempt() {
     let desk = Desk::with_course();
-    desk.edit(MANIFEST, ", \"Count the iterations buffalo.\"", "");
-    let (server, mut browser) = open(&desk);
+    let (_server, mut browser) = open(&desk);
     browser.fill(FIELD, "1");
     browser.double_click(
         "[data-question=reads] [type=submit]",
         "document.body.innerText.includes('Not quite')",
     );
+    browser.enter(FIELD, "1234");
+    browser.sees(READS, "Solved");
+    assert_eq!(desk.answer("reads", "1234").json()["attempts"], 3);
+}
+
+fn a_double_click_on_the_last_hint_reveals_nothing() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, ", \"Count the iterations buffalo.\"", "");
+    let (_server, mut browser) = open(&desk);
+    browser.enter(FIELD, "1");
+    browser.sees(READS, "Not quite");
     let hint = "[data-question=reads] [data-action=hint]";
     browser.double_click(hint, &format!("{}.hidden", element(hint)));
     browser.enter(FIELD, "1234");
     browser.sees(READS, "Solved");
-    assert_eq!(desk.answer("reads", "1234").json()["attempts"], 3);
+}
 
+fn a_double_click_on_remove_keeps_the_other_file() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
     browser.go(&server.url("playground.html"));
     browser.fill(EDITOR, "int mine;");
     browser.click("[data-action=add]");
@@ -124,29 +142,44 @@ fn a_double_click_is_one_click() {
     );
 }
 
-fn whatever_is_discarded_can_be_brought_back() {
-    let desk = Desk::with_course();
-    let (server, mut browser) = open(&desk);
-    for (page, area, part, restart) in [
-        ("", AREA, "[data-question=fix]", "[type=reset]"),
-        ("playground.html", EDITOR, "", "[data-action=restart]"),
-    ] {
-        browser.go(&server.url(page));
-        browser.fill(area, "int first;");
-        browser.click(&format!("{part} {restart}"));
-        browser.fill(area, "int since;");
-        browser.click(&format!("{part} [data-action=undo]"));
-        browser.sees(area, "int first;");
-        browser.screenshot(&format!("undo-{page}"));
-        sent(&mut browser);
-        browser.reload();
-        browser.sees(area, "int first;");
-        restore_newest(&mut browser, part);
-        browser.sees(area, "int since;");
-    }
+fn starting_a_rewrite_again_can_be_undone() {
+    nothing_is_lost_to_a_restart("", AREA, "[data-question=fix]", "[type=reset]");
 }
 
-fn back_and_reload_tell_the_truth() {
+fn a_late_undo_keeps_what_was_typed_since() {
+    nothing_is_lost_to_a_restart("playground.html", EDITOR, "", "[data-action=restart]");
+}
+
+fn nothing_is_lost_to_a_restart(page: &str, area: &str, part: &str, restart: &str) {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.go(&server.url(page));
+    browser.fill(area, "int first;");
+    browser.click(&format!("{part} {restart}"));
+    browser.fill(area, "int since;");
+    browser.click(&format!("{part} [data-action=undo]"));
+    browser.sees(area, "int first;");
+    browser.screenshot(&format!("undo-{page}"));
+    browser.reload();
+    browser.sees(area, "int first;");
+    sent(&mut browser);
+    restore_newest(&mut browser, part);
+    browser.sees(area, "int since;");
+}
+
+fn a_draft_that_is_too_long_to_send_blocks_no_other() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.fill(AREA, &"// too long ".repeat(25_000));
+    browser.sees("[data-question=fix]", "Only this browser has your text");
+    browser.click("[data-question=fix] [type=reset]");
+    browser.fill(AREA, "int short_enough;");
+    while !server.post("/api/draft", r#"{"name": "total/fix"}"#).1.contains("short_enough") {}
+    restore_newest(&mut browser, "[data-question=fix]");
+    browser.sees(AREA, "// too long");
+}
+
+fn back_shows_what_has_been_solved() {
     let desk = Desk::with_course();
     let (server, mut browser) = open(&desk);
     browser.enter(FIELD, "1234");
@@ -156,13 +189,19 @@ fn back_and_reload_tell_the_truth() {
     browser.back();
     browser.sees(".asif-score", "2 of 6");
     browser.sees("[data-question=pick] :checked", "b");
+}
 
+fn a_verdict_never_stands_under_other_text() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = open(&desk);
+    browser.enter(FIELD, "1234");
+    browser.sees(READS, "Correct.");
     browser.fill(FIELD, "99");
     browser.reload();
     browser.sees(READS, "Solved");
     browser.sees(FIELD, "99");
-    browser.sees("[data-question=reads] .asif-verdict", "not checked yet");
     assert!(!browser.text(READS).contains("Correct."));
+    browser.sees("[data-question=reads] .asif-verdict", "not checked yet");
 }
 
 fn a_link_to_a_question_lands_on_it() {
@@ -174,8 +213,10 @@ fn a_link_to_a_question_lands_on_it() {
     }
     let server = Server::start(&desk);
     let mut browser = Browser::open(&server.url("progress.html"));
+    browser.network(Some(300));
     browser.click(".asif-missed a");
     browser.sees(".asif-score", "3 of 6");
+    browser.sees(READS, "chinchilla");
     let top = format!("{}.getBoundingClientRect().top", element("[data-question=fix]"));
     browser.holds(&format!("!document.querySelector('[aria-busy]') && {top} > 0 && {top} < 200"));
 }

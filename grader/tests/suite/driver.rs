@@ -212,6 +212,24 @@ impl Browser {
         self.chromium("Network.emulateNetworkConditions", conditions);
     }
 
+    /// Makes this tab's requests fail if their address contains one of `parts`.
+    pub fn block(&mut self, parts: &[&str]) {
+        let urls: Vec<_> = parts.iter().map(|part| format!("*{part}*")).collect();
+        self.chromium("Network.enable", json!({}));
+        self.chromium("Network.setBlockedURLs", json!({ "urls": urls }));
+    }
+
+    /// The page's next request whose body contains `text` gets no reply, and sets `hasStalled`.
+    pub fn stall(&mut self, text: &str) {
+        self.evaluate(&format!(
+            "(send => window.fetch = (url, options) => {{
+                if (window.hasStalled || !options?.body?.includes({})) return send(url, options);
+                return new Promise(() => window.hasStalled = true);
+            }})(window.fetch), null",
+            json!(text)
+        ));
+    }
+
     /// Saves a picture in the folder that `ASIF_SCREENSHOTS` names, if it names one.
     pub fn screenshot(&mut self, name: &str) {
         if let Ok(folder) = std::env::var("ASIF_SCREENSHOTS") {

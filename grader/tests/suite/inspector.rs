@@ -2,6 +2,7 @@
 
 use super::browser::{in_chromium, open};
 use super::driver::{Browser, Key};
+use super::server::Server;
 use super::support::Desk;
 use pretty_assertions::assert_eq;
 use serde_json::json;
@@ -9,8 +10,15 @@ use serde_json::json;
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     in_chromium(trials![
         every_view_opens_after_an_answer,
+        a_redrawing_keeps_the_step,
+        a_phone_shows_every_step,
+        an_arrow_never_turns_the_page,
         the_playground_keeps_what_is_typed,
-        the_playground_leads_to_what_is_wrong
+        a_slow_run_says_so,
+        a_fix_does_not_wait_behind_a_slow_run,
+        an_error_leads_to_its_file,
+        choosing_a_function_opens_its_file,
+        undefined_behaviour_shows_in_every_view_and_build,
     ])
 }
 
@@ -60,19 +68,6 @@ fn every_view_opens_after_an_answer() {
     browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
     browser.sees(".asif-step:not([hidden]) .asif-removed", "alloca");
     browser.sees(".asif-step:not([hidden]) .asif-added", "phi");
-    browser.enter("[name=flags]", "-O2 -fwrapv");
-    browser.sees(".asif-summary", "-fwrapv");
-    browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
-    browser.enter("[name=flags]", "-O2");
-    browser.emulate(360, "light");
-    browser.holds(
-        "[document.querySelector('.asif-steps')].every(it => it.scrollHeight <= it.clientHeight)",
-    );
-    browser.emulate(1280, "light");
-    // mdBook turns the page on any arrow that reaches the document.
-    browser.evaluate("document.addEventListener('keydown', () => window.hasTurned = true), document.activeElement.blur()");
-    browser.press(&[Key::Right]);
-    assert_eq!(browser.evaluate("window.hasTurned"), json!(null));
 
     browser.click("[name=compare]");
     view(&mut browser, "code", "Assembly", "-O2");
@@ -92,6 +87,47 @@ fn every_view_opens_after_an_answer() {
     browser.sees("[data-pane=IR]", "@total");
     browser.press(&[Key::Escape]);
     browser.holds(&format!("document.activeElement.matches('{INSPECT}')"));
+}
+
+/// The inspector of a solved question, at the step of the optimizer that promotes `sum`.
+fn at_a_later_pass(desk: &Desk) -> (Server, Browser) {
+    desk.answer("reads", "1234").exits(0);
+    let (server, mut browser) = open(desk);
+    browser.click(INSPECT);
+    browser.sees("[data-pane=Assembly]", "load *bias");
+    browser.enter("[name=flags]", "-O2");
+    browser.sees(".asif-summary", "-O2");
+    view(&mut browser, "passes", "Passes", "as the front end wrote it");
+    browser.click("[data-step='1']");
+    browser.click("[data-step='1']");
+    browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
+    (server, browser)
+}
+
+fn a_redrawing_keeps_the_step() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = at_a_later_pass(&desk);
+    browser.enter("[name=flags]", "-O2 -fwrapv");
+    browser.sees(".asif-summary", "-fwrapv");
+    browser.sees(".asif-step:not([hidden])", "sum is kept in a register");
+}
+
+fn a_phone_shows_every_step() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = at_a_later_pass(&desk);
+    browser.emulate(360, "light");
+    browser.holds(
+        "[document.querySelector('.asif-steps')].every(it => it.scrollHeight <= it.clientHeight)",
+    );
+}
+
+/// mdBook turns the page on any arrow that reaches the document.
+fn an_arrow_never_turns_the_page() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = at_a_later_pass(&desk);
+    browser.evaluate("document.addEventListener('keydown', () => window.hasTurned = true), document.activeElement.blur()");
+    browser.press(&[Key::Right]);
+    assert_eq!(browser.evaluate("window.hasTurned"), json!(null));
 }
 
 fn the_playground_keeps_what_is_typed() {
@@ -132,26 +168,63 @@ fn the_playground_keeps_what_is_typed() {
     browser.sees(EDITOR, "typed_later");
 }
 
-fn the_playground_leads_to_what_is_wrong() {
+fn playground(desk: &Desk) -> (Server, Browser) {
+    let server = Server::start(desk);
+    let mut browser = Browser::open(&server.url("playground.html"));
+    browser.sees(".asif-summary", "exit code 0");
+    (server, browser)
+}
+
+fn a_slow_run_says_so() {
     let desk = Desk::with_course();
-    let (server, mut browser) = open(&desk);
-    browser.go(&server.url("playground.html"));
+    let (_server, mut browser) = playground(&desk);
     browser.fill(EDITOR, "int main(void) { for (;;) {} }");
     browser.sees(".asif-status", "Still compiling and running");
+}
+
+fn a_fix_does_not_wait_behind_a_slow_run() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = playground(&desk);
+    browser.stall("for (;;)");
+    browser.fill(EDITOR, "int main(void) { for (;;) {} }");
+    browser.holds("window.hasStalled");
+    browser.fill(EDITOR, "int main(void) { return 7; }");
+    browser.sees(".asif-summary", "exit code 7");
+}
+
+/// Leaves the first file open, whose `main` calls `next` in the second.
+fn write_two_files(browser: &mut Browser, sum: &str) {
     browser.fill(EDITOR, "int next(int);\nint main(void) { return next(2147483647) > 0; }");
     browser.click("[data-action=add]");
-    browser.fill(EDITOR, "int next(int n) {\n    return m + 1;\n}");
+    browser.fill(EDITOR, &format!("int next(int n) {{\n    return {sum};\n}}"));
     browser.click(".asif-files button");
+}
+
+fn an_error_leads_to_its_file() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = playground(&desk);
+    write_two_files(&mut browser, "m + 1");
     browser.click(".asif-notes button");
     browser.sees(EDITOR, "m + 1");
-    browser.fill(EDITOR, "int next(int n) {\n    return n + 1;\n}");
-    browser.click(".asif-files button");
+}
+
+fn choosing_a_function_opens_its_file() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = playground(&desk);
+    write_two_files(&mut browser, "n - 1");
+    browser.sees(".asif-summary", "exit code 1");
+    browser.evaluate("document.querySelector('[name=function]').focus()");
+    browser.press(&[Key::End]);
+    browser.sees(EDITOR, "n - 1");
+}
+
+fn undefined_behaviour_shows_in_every_view_and_build() {
+    let desk = Desk::with_course();
+    let (_server, mut browser) = playground(&desk);
+    write_two_files(&mut browser, "n + 1");
     browser.enter("[name=flags]", "-O2 -fno-inline -fwrapv");
     browser.click("[name=compare]");
     browser.sees(".asif-summary p + p", "undefined behaviour at unit2.c:2");
     assert!(!browser.text(".asif-summary p").contains("undefined"));
     browser.screenshot("undefined");
-    browser.evaluate("document.querySelector('[name=function]').focus()");
-    browser.press(&[Key::End]);
-    browser.sees(EDITOR, "n + 1");
 }

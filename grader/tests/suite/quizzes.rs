@@ -26,6 +26,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         grades_are_exported_for_canvas_and_moodle,
         the_autograder_runs_in_gradescopes_layout,
         a_quizs_slips_are_named_by_line,
+        none_of_the_above_stays_below,
     ]
 }
 
@@ -256,5 +257,14 @@ fn a_quizs_slips_are_named_by_line() {
         let questions: &[_] = if terms.starts_with("questions") { &[] } else { &["reads"] };
         let outcome = desk(terms, questions).asif(&["quiz", "list"]);
         outcome.complains("mid.toml:4:").complains(words);
+    }
+}
+
+fn none_of_the_above_stays_below() {
+    let desk = desk("", &["pick"]);
+    desk.edit(MANIFEST, "text = \"No\"", "text = \"None of the above\"");
+    for student in 0..8 {
+        let shown = take(&desk, &format!("s{student}"), "").stdout;
+        assert!(shown.find("Yes").unwrap() < shown.find("None of the above").unwrap(), "{shown}");
     }
 }

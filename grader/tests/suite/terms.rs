@@ -14,6 +14,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         the_folder_can_go_away,
         a_quiz_that_cannot_be_marked_is_refused,
         whoever_saw_the_key_stays_finished,
+        a_later_closing_time_reopens_nothing_for_whoever_saw_the_key,
+        one_extension_hides_nobody_elses_score,
         an_extension_that_changes_nothing_says_so,
         a_late_joiner_is_told_their_real_time,
         a_named_zone_is_honoured,
@@ -43,10 +45,11 @@ fn an_edit_waits_for_a_regrading() {
     school.post(0, "submit", None);
     school.class("export", &["mid"]);
     school.desk.edit(MANIFEST, AT_O0, AT_O2).edit(QUIZ, "title", "drop = [\"total/reads\"]\ntitle");
-    school.class("assign", &["mid", "--minutes", "90"]).complains("regrade");
+    let assigned = school.class("assign", &["mid", "--minutes", "90"]);
     school.restart();
     school.post(1, "submit", None);
     school.class("export", &["mid"]).prints("41,,A,1,3").prints("42,,A,1,3");
+    assigned.complains("regrade");
     school.class("regrade", &["mid", "--apply"]);
     school.class("export", &["mid"]).prints("41,,A,0,1").prints("42,,A,0,1");
 }
@@ -126,6 +129,23 @@ fn whoever_saw_the_key_stays_finished() {
     assert_eq!(school.answer(2, "reads", "1,234"), 204);
 }
 
+fn a_later_closing_time_reopens_nothing_for_whoever_saw_the_key() {
+    let school = School::open(desk("", &["reads"]));
+    sit(&school, 0, "reads", "1");
+    school.class("assign", &["mid", "--closes", "now"]);
+    school.awaits(&school.quiz(0), "chinchilla");
+    school.class("assign", &["mid", "--closes", "2999-01-01 09:00"]);
+    assert_eq!(school.answer(0, "reads", "1234"), 409);
+}
+
+fn one_extension_hides_nobody_elses_score() {
+    let school = School::open(desk("", &["reads"]));
+    sit(&school, 0, "reads", "1234");
+    school.class("assign", &["mid", "--closes", "now"]);
+    school.class("extend", &["bob", "600"]);
+    assert_free_of(&school.awaits(&school.quiz(0), "2/2"), &["chinchilla"]);
+}
+
 fn an_extension_that_changes_nothing_says_so() {
     let school = School::open(desk("", &["reads"]));
     let refused = |arguments: &[&str], why: &str| {
@@ -153,8 +173,8 @@ fn a_late_joiner_is_told_their_real_time() {
     let school = School::open(desk("minutes = 25", &["reads"]));
     school.class("assign", &["mid", "--closes", "now"]);
     school.class("extend", &["ann", "10080"]);
-    assert!(school.page(0).contains("only until it closes"));
     assert_free_of(&school.page(0), &["10105"]);
+    assert!(school.page(0).contains("only until it closes"));
     school.class("extend", &["bob", "--quiz", "mid", "--closes", "2999-01-01 09:00"]);
     assert!(school.page(1).contains("You have 25 minutes") && school.page(2).contains("Closed"));
 }
@@ -225,9 +245,10 @@ fn a_dropped_question_is_announced() {
     school.answer(0, "slots", "1");
     school.desk.edit(QUIZ, "title", "drop = [\"total/slots\"]\ntitle");
     school.class("regrade", &["mid", "--apply"]);
-    assert!(school.page(0).contains("dropped 1 question"));
+    let while_working = school.page(0);
     school.post(0, "submit", None);
     assert!(school.page(0).contains("You answered 1 of 1"));
+    assert!(while_working.contains("dropped 1 question"));
 }
 
 fn only_a_question_that_was_shown_can_be_missed() {

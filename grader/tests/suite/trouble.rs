@@ -6,13 +6,15 @@ use super::school::School;
 use super::support::{Desk, FOLDER, MANIFEST, SUBJECT, lacks};
 use pretty_assertions::assert_eq;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit, setrlimit};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fs, thread};
+
+const EMULATOR: &str = "qemu-x86_64";
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     let mut trials = trials![
@@ -27,6 +29,12 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         lacks("patchelf") || env::var("ASIF_OTHER_GLIBC").is_err() && env::var("CI").is_err();
     trials.extend(
         trials![rewrites_are_graded_under_another_glibc]
+            .into_iter()
+            .map(|it| it.with_ignored_flag(is_absent)),
+    );
+    let is_absent = lacks(EMULATOR);
+    trials.extend(
+        trials![a_processor_without_popcnt_is_named]
             .into_iter()
             .map(|it| it.with_ignored_flag(is_absent)),
     );
@@ -57,13 +65,17 @@ fn marking_that_ran_out_of_files_is_tried_again() {
     let mut school = School::open(desk("feedback = \"after-submit\"", &["fix"]));
     school.post(0, "start", None);
     school.answer(0, "fix", &format!("{FIX} "));
+    // Connections are accepted in turn, so this one has been once a later one is answered.
+    let mut connection = TcpStream::connect(&school.address).unwrap();
+    school.page(0);
     let server = Pid::from_raw(server_of(&school) as i32);
     let none = Rlimit { current: Some(0), ..getrlimit(Resource::Nofile) };
     let plenty = prlimit(server, Resource::Nofile, none).unwrap();
     for worker in processes_of(&school).into_iter().filter(|&it| Some(it) != server) {
         _ = kill_process(worker, Signal::KILL);
     }
-    school.class("assign", &["mid", "--closes", "now"]);
+    write!(connection, "POST {}/submit HTTP/1.0\r\nContent-Length: 0\r\n\r\n", school.quiz(0))
+        .unwrap();
     let class = rusqlite::Connection::open(school.desk.path("c.db")).unwrap();
     let unscored = "SELECT count(*) FROM grades WHERE grade ->> 'score' ISNULL";
     eventually(|| class.query_row(unscored, [], |row| row.get(0)) == Ok(1));
@@ -126,8 +138,10 @@ fn idle_connections_lock_nobody_out() {
         .unwrap();
     let desk = desk("", &["reads"]);
     desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
-    for (limit, crowd) in [("ulimit -Sn 256", 1030), ("ulimit -n 256", 300)] {
-        let room = Classroom::start(desk.under(limit, &["class", "serve", "c.db", "--port", "0"]));
+    for (limit, crowd, is_full) in [("-Sn 256", 1030, false), ("-n 256", 300, true)] {
+        let preamble = format!("ulimit {limit}; exec 2>log");
+        let room =
+            Classroom::start(desk.under(&preamble, &["class", "serve", "c.db", "--port", "0"]));
         let visit = || request(&room.address, &format!("GET {}", room.instructor), None).unwrap().0;
         assert_eq!(visit(), 200);
         let mut idle: Vec<_> =
@@ -135,6 +149,7 @@ fn idle_connections_lock_nobody_out() {
         assert_eq!(visit(), 200);
         idle[0].set_read_timeout(Some(Duration::from_secs(100))).unwrap();
         idle[0].read_to_end(&mut Vec::new()).expect("the server hangs up");
+        assert_eq!(desk.read("log").contains("192 connections are open"), is_full);
     }
 }
 
@@ -212,4 +227,14 @@ fn rewrites_are_graded_under_another_glibc() {
             [0, 1, 2].map(|index| report["grades"][index]["marks"][0]["outcome"].clone());
         assert_eq!(outcomes, ["correct", "incorrect", "incorrect"]);
     }
+}
+
+fn a_processor_without_popcnt_is_named() {
+    let desk = Desk::new();
+    desk.write("ones.c", "int main(int n, char **v) { return __builtin_popcount(n + 6); }");
+    let preamble = format!("exec {EMULATOR} -cpu core2duo \"$0\" \"$@\"");
+    let output = desk.under(&preamble, &["run", "ones.c"]).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(complaint.contains("lacks `popcnt`"), "{complaint}");
+    desk.asif(&["run", "ones.c"]).exits(3);
 }
