@@ -3,14 +3,14 @@
 //! A peer has no source expressions, loops or passes to ask about. For a count over one expression or
 //! one loop, the function's whole count is compared in its place, and is named as such.
 
-use crate::course::fact::{Access, Metric, StaticAspect};
-use crate::course::{Condition, Fact, Kind, Question, Variant};
-use crate::grade::{Bench, Judgement, Run, Value, statics, witness_builds};
-use crate::lab::Lab;
 use anyhow::Result;
 use asif_jit::Job;
 use asif_jit::measurement::Status;
 use asif_jit::peers::{Observation, Observed, Peer};
+use course::bench::Run;
+use course::fact::{Access, Condition, Fact, Metric, StaticAspect};
+use course::grade::{Judgement, Value, statics};
+use course::question::{Comparison, Posed};
 use serde::Serialize;
 use std::collections::{BTreeSet, HashMap, hash_map::Entry};
 
@@ -141,48 +141,32 @@ impl Panel<'_> {
     }
 }
 
-/// The facts that `question` is graded on. For a rewrite they are those of the author's solution.
-pub fn of_question(
-    lab: &Lab,
-    variant: &Variant,
-    question: &Question,
-    peers: &mut Peers,
-) -> Result<Vec<Line>> {
-    let mut job = variant.job(question);
-    let conditions = question.conditions().into_iter().map(|it| (&it.fact, Some(it)));
-    let graded: Vec<_> = match &question.kind {
-        Kind::Witness(task) => {
-            let mut lines = Vec::new();
-            let builds = witness_builds(lab.pose(variant, question), task, &task.call);
-            for (job, flags) in builds.into_iter().zip([&task.against.1, &question.flags_text]) {
-                let run = lab.run(job)?;
-                let panel = peers.convene(&run, false)?;
-                let own = [Fact::Status, Fact::Stdout].into_iter().filter_map(|it| panel.line(&it));
-                lines.extend(own.map(|it| Line { fact: format!("{} at {flags}", it.fact), ..it }));
-            }
-            return Ok(lines);
+/// The facts that a question is graded on.
+pub fn of_question(posed: Posed, peers: &mut Peers) -> Result<Vec<Line>> {
+    let mut lines = Vec::<Line>::new();
+    for Comparison { job, build, facts } in posed.question.kind.comparisons(posed) {
+        if facts.is_empty() {
+            continue;
         }
-        Kind::Prediction(fact) => vec![(fact, None)],
-        Kind::Rewrite(task) => {
-            job.sources[0] = task.solution.as_ref().unwrap_or(&variant.subject).clone();
-            conditions.collect()
-        }
-        Kind::Choice { .. } => conditions.collect(),
-    };
-    if graded.is_empty() {
-        return Ok(Vec::new());
-    }
-    let run = lab.run(job)?;
-    let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();
-    let counting = graded.iter().any(|(fact, _)| is_count(fact));
-    let (panel, mut lines) = (peers.convene(&run, counting)?, Vec::<Line>::new());
-    for line in graded.into_iter().filter_map(|(fact, condition)| panel.graded(fact, condition)) {
-        match lines.iter_mut().find(|earlier| earlier.fact == line.fact) {
-            Some(earlier) => {
-                let pairs = earlier.peers.iter_mut().flatten().zip(line.peers.iter().flatten());
-                pairs.for_each(|(earlier, later)| earlier.agrees &= later.agrees);
+        let run = posed.bench.run(job)?;
+        let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();
+        let panel = peers.convene(&run, facts.iter().any(|(fact, _)| is_count(fact)))?;
+        for mut line in
+            facts.iter().filter_map(|(fact, condition)| panel.graded(fact, condition.as_ref()))
+        {
+            if let Some(flags) = &build {
+                line.fact += &format!(" at {flags}");
             }
-            None => lines.push(line),
+            match lines.iter_mut().find(|earlier| earlier.fact == line.fact) {
+                Some(earlier) => {
+                    for (earlier, later) in
+                        earlier.peers.iter_mut().flatten().zip(line.peers.iter().flatten())
+                    {
+                        earlier.agrees &= later.agrees;
+                    }
+                }
+                None => lines.push(line),
+            }
         }
     }
     Ok(lines)

@@ -3,11 +3,11 @@
 //! To Canvas and Moodle a blank cell means "erase the grade", so their files have a row only for a
 //! student who has a score.
 
-use crate::course::quiz::rounded;
 use crate::quiz::{Grade, Outcome, Pending};
 use crate::roster::Student;
-use crate::text::{self, pattern};
 use anyhow::{Result, bail};
+use course::content::quiz::rounded;
+use course::text::{self, pattern};
 use serde_json::json;
 use std::collections::BTreeSet;
 

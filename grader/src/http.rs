@@ -1,4 +1,5 @@
-//! Accepting connections, for the book's server and the class's, so that idle ones lock nobody out.
+//! What the book's server and the class's share: accepting connections so that idle ones lock nobody
+//! out, and refusing a request.
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
@@ -6,6 +7,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
+use course::api::Refusal;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -88,4 +90,34 @@ async fn gather_body(request: Request, next: Next) -> Response {
         }
         Err(_) => StatusCode::REQUEST_TIMEOUT.into_response(),
     }
+}
+
+/// A [`Refusal`] as a response.
+pub struct Refused(pub Refusal);
+
+impl Refused {
+    pub fn new(status: StatusCode, why: impl Into<String>) -> Refused {
+        Refused(Refusal(status, why.into()))
+    }
+}
+
+impl IntoResponse for Refused {
+    fn into_response(self) -> Response {
+        let Refusal(status, why) = self.0;
+        (status, why).into_response()
+    }
+}
+
+/// The cause may quote a key or a hidden driver, so it goes only to the server's terminal.
+impl From<anyhow::Error> for Refused {
+    fn from(error: anyhow::Error) -> Refused {
+        log(&error);
+        let apology =
+            "Something went wrong on the server. Saved answers are safe; tell your instructor.";
+        Refused::new(StatusCode::INTERNAL_SERVER_ERROR, apology)
+    }
+}
+
+pub fn log(error: &anyhow::Error) {
+    _ = writeln!(io::stderr(), "error: {error:#}");
 }

@@ -1,25 +1,21 @@
-//! asif's course and grader. Nothing here knows how to compile.
+//! The `asif` command, which gives the `course` crate a machine: files, workers, SQLite and servers.
 //!
-//! Data flows one way. `course` loads exercises and draws a learner's variant; `lab` has the compiler
-//! measure it; `grade` turns a measurement and an answer into a verdict with evidence, without any
-//! I/O; `tutor` records that in the `store` and decides what the learner has earned the right to see.
-//! `cli`, `book` and `web` are thin faces over the tutor.
+//! `lab` is its bench and `store` its progress, which make a `learner`. `cli` and `web` serve one, and
+//! `book` builds the pages. `quiz`, `roster`, `gradebook` and `class` are for those who teach.
 
 mod book;
 mod class;
 mod cli;
 mod comparison;
-mod course;
-mod grade;
+mod disk;
 mod gradebook;
 mod http;
 mod lab;
+mod learner;
 mod parallel;
 mod quiz;
 mod roster;
 mod store;
-mod text;
-mod tutor;
 mod web;
 
 pub use cli::main;

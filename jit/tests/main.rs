@@ -8,6 +8,7 @@ mod diagnostics;
 mod encoding;
 mod endings;
 mod fidelity;
+mod layers;
 mod lowering;
 mod mutants;
 mod passes;
@@ -26,6 +27,7 @@ fn main() {
     stepping::serve_if_asked();
     let trials = [
         diagnostics::trials(),
+        layers::trials(),
         lowering::trials(),
         passes::trials(),
         programs::trials(),

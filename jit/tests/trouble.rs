@@ -14,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
         trial("trouble/a-kernel-without-gs", a_kernel_without_gs),
         trial("trouble/a-machine-without-threads", a_machine_without_threads),
         trial("trouble/a-programs-own-signals-are-its-own", own_signals),
+        trial("trouble/devices-and-pipes-are-not-read", devices_and_pipes_are_not_read),
         trial("trouble/a-poller-runs-out-of-time", a_poller_runs_out_of_time),
     ]
 }
@@ -85,4 +86,14 @@ fn a_poller_runs_out_of_time() {
         program("#include <unistd.h>\nint main() { for (int i = 0; i < 20000; i++) usleep(100); }");
     job.limits.time = Some(Duration::from_millis(300));
     assert_eq!(measure(&job).status, Status::Timeout);
+}
+
+fn devices_and_pipes_are_not_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe.h");
+    nix::unistd::mkfifo(&pipe, nix::sys::stat::Mode::S_IRWXU).unwrap();
+    for path in [&pipe, std::path::Path::new("/dev/zero")] {
+        let refusal = &measure(&program(&format!("#include {path:?}"))).diagnostics[0].message;
+        assert!(refusal.contains("not a regular file"), "{refusal}");
+    }
 }

@@ -1,15 +1,17 @@
 //! What each `{{#directive}}` becomes. Everything is produced by the compiler as the book is built,
 //! so a chapter's listings and numbers cannot drift from it.
 
-use super::graph::graph;
 use super::profiled::Trained;
-use super::{Edition, Publisher, html};
-use crate::course::{Condition, Fact};
-use crate::grade::{Bench, Detail, Value, evidence};
-use crate::text::{self, pattern, suggest};
-use crate::tutor::Reply;
+use super::{Edition, Publisher};
+use crate::disk;
 use anyhow::{Context, Error, Result, bail, ensure};
 use asif_jit::{Flags, Includes, Job, Source, View};
+use course::bench::Bench;
+use course::fact::{Condition, Fact};
+use course::grade::{Detail, Value, evidence};
+use course::html::{self, graph::graph};
+use course::text::{self, pattern, suggest};
+use course::tutor::Reply;
 use maud::Markup;
 use std::path::Path;
 use strum::VariantNames;
@@ -61,22 +63,21 @@ impl Directive {
             arguments.split_once(':').map_or((arguments, ""), |(a, b)| (a, b.trim()));
         let show = |view| {
             let function = Some(what).filter(|name| !name.is_empty());
-            anyhow::Ok(asif_jit::worker::show(&snippets.job(command)?, view, function)?)
+            anyhow::Ok(publisher.lab.show(&snippets.job(command)?, view, function)?)
         };
         let measure = |fact: &Fact| {
             let probes = fact.probe().into_iter().collect();
             let run = publisher.lab.run(Job { probes, ..snippets.program(command)? })?;
             anyhow::Ok((Value::of(fact, &run).map_err(Error::msg)?, run))
         };
-        let trained =
-            || Trained::new(snippets.program(command)?, command, &snippets.named, publisher.lab);
+        let trained = || Trained::new(snippets.program(command)?, &snippets.named, publisher.lab);
         let fact = || what.parse::<Fact>().map_err(Error::msg);
         Ok(match self {
             Directive::Exercise => block(exercise(arguments, publisher)?),
             Directive::Show(View::Cfg) => {
                 // The text view is the one that explains a name that is wrong.
                 show(View::Cfg)?;
-                block(graphs(&snippets.job(command)?, what)?)
+                block(graphs(&snippets.job(command)?, what, publisher.lab)?)
             }
             Directive::Show(view) => fenced(language(view), &show(view)?.text),
             Directive::Remarks => {
@@ -122,11 +123,11 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
 }
 
 /// The control-flow graph of the function with this name or, given none, of each.
-fn graphs(job: &Job, name: &str) -> Result<Markup> {
-    let functions = asif_jit::worker::dissect(job, None)?.functions;
+fn graphs(job: &Job, name: &str, bench: &dyn Bench) -> Result<Markup> {
+    let functions = bench.dissect(job, None)?.functions;
     let mut drawn = Vec::new();
     for entry in functions.iter().filter(|entry| name.is_empty() || entry.key == name) {
-        let chosen = asif_jit::worker::dissect(job, Some(&entry.key))?.chosen;
+        let chosen = bench.dissect(job, Some(&entry.key))?.chosen;
         let code = chosen.and_then(|chosen| chosen.code);
         drawn.extend(code.map(|code| (&entry.key, graph(&entry.key, &code.blocks, &[]))));
     }
@@ -160,7 +161,7 @@ impl Snippets<'_> {
             ensure!(blocks.next().is_none(), "two code blocks of the chapter say `file={name}`");
             return Ok(block.clone());
         }
-        let bytes = text::read(&self.folder.join(name)).with_context(|| {
+        let bytes = disk::read(&self.folder.join(name)).with_context(|| {
             let advice = suggest(name, self.named.iter().map(|source| &source.name));
             format!("no code block says `file={name}`{advice}")
         })?;

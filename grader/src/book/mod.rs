@@ -1,17 +1,16 @@
 //! The book: mdBook's own libraries, with asif's directives expanded on the way through.
 
 mod directive;
-pub mod graph;
-pub mod html;
 mod live;
 mod page;
 mod profiled;
-pub mod tokens;
-mod unsearchable;
 
-use crate::course::{Course, Files};
+use crate::disk;
 use crate::lab::Lab;
 use anyhow::{Context, Result, bail};
+use course::content::Course;
+use course::files::Files;
+use course::html::unsearchable;
 use mdbook_driver::MDBook;
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
@@ -39,14 +38,14 @@ impl Publisher<'_> {
     pub fn build(&self) -> Result<Files> {
         let scratch =
             tempfile::tempdir().context("cannot make a folder in which to build the book")?;
-        self.files().write_to(scratch.path())?;
+        disk::write_all(&self.files(), scratch.path())?;
         let rendered = self.render(scratch.path()).map_err(|error| {
             let message = format!("{error:#}");
             let scratch = format!("{}/", scratch.path().display());
             anyhow::anyhow!(message.replace(&scratch, &self.course.shown_path("")))
         })?;
         let mut site = Files::default();
-        site.read_folder(&rendered, "")?;
+        disk::add_folder(&mut site, &rendered, "")?;
         let pages: Vec<_> =
             site.paths().filter(|path| path.ends_with(".html")).map(String::from).collect();
         for path in pages {
@@ -94,7 +93,7 @@ impl Publisher<'_> {
         }
         let mut summary = String::from("# Summary\n\n");
         for ((title, exercises), number) in self.course.chapters().zip(1..) {
-            let title = crate::text::pattern!("[[:punct:]]").replace_all(&title, r"\$0");
+            let title = course::text::pattern!("[[:punct:]]").replace_all(&title, r"\$0");
             let directives =
                 exercises.iter().map(|it| format!("\n{{{{#exercise {}}}}}\n", it.id()));
             let chapter = format!("# {title}\n{}", directives.collect::<String>());

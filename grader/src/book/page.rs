@@ -1,11 +1,12 @@
 //! One chapter: finds its directives and its named code blocks, and splices in what they become.
 
 use super::directive::{Directive, Snippets};
-use super::unsearchable::UNWRAPPER;
 use super::{Edition, Publisher};
-use crate::course::{Document, Fault};
-use crate::text::{self, pattern};
+use crate::disk;
 use asif_jit::Source;
+use course::format::{Document, Fault};
+use course::html::unsearchable::UNWRAPPER;
+use course::text::{self, pattern};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::{ops::Range, path::Path};
 
@@ -54,7 +55,7 @@ pub fn expand(
 
 /// Points into the file on disk where it can, since `{{#include}}` may have moved the lines.
 fn fault(path: &Path, content: &str, range: Range<usize>, message: &str) -> Fault {
-    let written = text::read(path).map(|bytes| text::decode(&bytes)).unwrap_or_default();
+    let written = disk::read(path).map(|bytes| text::decode(&bytes)).unwrap_or_default();
     let (text, start) = match written.find(&content[range.clone()]) {
         Some(start) => (written, start),
         None => (content.to_owned(), range.start),

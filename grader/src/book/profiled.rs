@@ -1,9 +1,11 @@
 //! The directives that need a training run: remarks ranked by it, and what acting on them buys.
 
-use crate::grade::Bench;
+use anyhow::Error;
 use anyhow::{Context, Result, ensure};
+use asif_jit::PassId;
 use asif_jit::measurement::{Place, Remark, Status};
 use asif_jit::{Flags, Includes, Job, Measurement, Source};
+use course::bench::Bench;
 use maud::{Markup, html};
 use std::{cmp::Reverse, fs, path::Path};
 
@@ -19,8 +21,8 @@ pub struct Trained<'a> {
 }
 
 impl<'a> Trained<'a> {
-    /// `command` has the flags of `job`, and `named` the files that it may include.
-    pub fn new(job: Job, command: &str, named: &[Source], bench: &'a dyn Bench) -> Result<Self> {
+    /// `named` are the files that `job` may include.
+    pub fn new(job: Job, named: &[Source], bench: &'a dyn Bench) -> Result<Self> {
         // Only a job that may read files writes a profile, so this one gets a folder of its own.
         let folder = tempfile::tempdir().context("cannot make a folder for the profile")?;
         for source in named {
@@ -28,25 +30,22 @@ impl<'a> Trained<'a> {
             fs::write(folder.path().join(name), &source.text)?;
         }
         let path = folder.path().join(PROFILE);
-        let more = [
-            format!("-I{}", folder.path().display()),
-            format!("-fprofile-generate={}", path.display()),
-        ];
-        let (flags, _) = Flags::extract(command.split_whitespace().map(str::to_owned).chain(more))?;
+        let mut flags = Flags { profile_generate: Some(path.clone()), ..job.flags.clone() };
+        flags.include_paths.push(folder.path().into());
         let training = Job { flags, includes: Includes::FileSystem, ..job.clone() };
         ensure_it_exited(&bench.run(training)?.measurement)?;
 
         let profile = Source::new(PROFILE, fs::read_to_string(path)?);
         let includes = Includes::Only(named.iter().cloned().chain([profile]).collect());
-        let flags = job.flags.with(&format!("-fprofile-use={PROFILE}"))?;
+        let flags = Flags { profile_use: Some(PROFILE.into()), ..job.flags.clone() };
         Ok(Trained { job: Job { flags, includes, ..job }, bench })
     }
 
     /// The hottest remarks, as `asif show` prints them, and how many more pass the threshold.
     pub fn ranked(&self, threshold: &str) -> Result<String> {
         let threshold = if threshold.is_empty() { "0" } else { threshold };
-        let flags = format!("-fdiagnostics-hotness-threshold={threshold}");
-        let remarks = self.remarks(&flags)?;
+        let hotness_threshold = Some(threshold.parse().map_err(Error::msg)?);
+        let remarks = self.remarks(Flags { hotness_threshold, ..self.job.flags.clone() })?;
         ensure!(!remarks.is_empty(), "these flags print no remark");
         let mut lines: Vec<_> = remarks.iter().take(REMARKS_SHOWN).map(Remark::to_string).collect();
         if remarks.len() > REMARKS_SHOWN {
@@ -90,8 +89,7 @@ impl<'a> Trained<'a> {
         } })
     }
 
-    fn remarks(&self, more_flags: &str) -> Result<Vec<Remark>> {
-        let flags = self.job.flags.with(more_flags)?;
+    fn remarks(&self, flags: Flags) -> Result<Vec<Remark>> {
         let run = self.bench.run(Job { flags, ..self.job.clone() })?;
         ensure_it_exited(&run.measurement)?;
         Ok(run.measurement.remarks.clone())
@@ -100,10 +98,9 @@ impl<'a> Trained<'a> {
     /// Where each variable whose fill survives is declared. Inlining may have copied it.
     fn hottest_variables(&self) -> Result<Vec<Place>> {
         let mut places = Vec::new();
-        for remark in self.remarks("-Rpass-missed=annotation-remarks")? {
-            if remark.pass == asif_jit::PassId::AnnotationRemarks.name()
-                && !places.contains(&remark.place)
-            {
+        let missed_remarks = vec![PassId::AnnotationRemarks];
+        for remark in self.remarks(Flags { missed_remarks, ..self.job.flags.clone() })? {
+            if remark.is_from(PassId::AnnotationRemarks) && !places.contains(&remark.place) {
                 places.push(remark.place);
             }
         }

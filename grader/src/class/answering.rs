@@ -3,10 +3,10 @@
 
 use super::records::Work;
 use super::{Assignment, Class, Late, Seat};
-use crate::course::Feedback;
 use crate::quiz::{Answer, Item, Paper, Phase, Sheet, now, time_span};
-use crate::text::counted;
 use anyhow::{Error, Result, ensure};
+use course::format::Feedback;
+use course::text::counted;
 use jiff::Timestamp;
 use serde::Deserialize;
 

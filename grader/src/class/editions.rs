@@ -5,9 +5,11 @@
 //! nothing that happens to the folder can split a class between two keys.
 
 use super::{Assignment, Class, Disclosure};
-use crate::course::{Course, Files, Quiz, Schedule};
+use crate::disk;
 use crate::quiz::{Phase, now};
 use anyhow::{Context, Result, bail, ensure};
+use course::content::{Course, Quiz, Schedule};
+use course::files::Files;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
@@ -162,7 +164,7 @@ impl Class {
     }
 
     fn folder(&self) -> Result<Course> {
-        Course::open(self.root.as_deref())
+        disk::course(self.root.as_deref())
     }
 
     fn proposed_in(&self, folder: &Course, quiz: &str) -> Result<Assignment> {

@@ -3,11 +3,11 @@
 use super::layout::{self, time};
 use super::statistics::{CommonError, Difficulty, averages};
 use super::{Assignment, Class, Disclosure, Late, Seat};
-use crate::book::html;
-use crate::course::quiz::split_name;
 use crate::quiz::{Grade, Pending, Phase, now, time_span};
-use crate::text::{counted, excerpt};
 use anyhow::Result;
+use course::content::quiz::split_name;
+use course::html;
+use course::text::{counted, excerpt};
 use maud::{Markup, html};
 
 /// A question's other wrong answers are folded away.

@@ -1,11 +1,11 @@
 //! What the student's pages and the instructor's have in common.
 
 use super::{Assignment, Class, Late, Seat};
-use crate::book::html;
-use crate::course::{Kind, quiz::rounded};
 use crate::quiz::{Grade, Item, Mark, Outcome, Paper, local_time};
-use crate::text::counted;
 use anyhow::Result;
+use course::content::quiz::rounded;
+use course::html;
+use course::text::counted;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, html};
 
@@ -121,7 +121,7 @@ fn verdict(item: &Item, mark: &Mark) -> Markup {
         _ => ("asif-incorrect", "Incorrect"),
     };
     html! {
-        @if let Kind::Choice { options, .. } = &item.shown.kind { (html::lettered(options)) }
+        @if !item.options.is_empty() { (html::lettered(&item.options)) }
         @if let Some(answer) = &mark.answer {
             div.asif-answer { strong { "Given" } samp { (answer.trim_end()) } }
         }

@@ -3,8 +3,8 @@
 //! A sheet that got no score, through a fault of the quiz's or of the machine's, stays due.
 
 use super::records::Marked;
-use super::server::log;
 use super::{Assignment, Class, Pupil, Seat};
+use crate::http::log;
 use crate::parallel::in_parallel;
 use crate::quiz::{self, Change, Grade, Phase, now};
 use anyhow::{Context, Result, bail, ensure};

@@ -21,9 +21,9 @@ pub use records::{Extension, Late, Pupil, Records};
 pub use reopening::{Effect, Grant, Obstacle};
 pub use server::serve;
 
-use crate::course::{Quiz, Schedule};
 use crate::quiz::{Clock, Deal, Grade, Marker, Paper, Pending, Phase, Review, Sheet};
 use anyhow::{Context, Result};
+use course::content::{Quiz, Schedule};
 use editions::Edition;
 use jiff::Timestamp;
 use records::{Terms, Work};
@@ -89,7 +89,7 @@ impl Class {
 
     fn terms(&self, quiz: &str) -> Result<Terms> {
         self.records.terms(quiz)?.with_context(|| {
-            let advice = crate::text::suggest(quiz, self.records.assigned().unwrap_or_default());
+            let advice = course::text::suggest(quiz, self.records.assigned().unwrap_or_default());
             format!("`{quiz}` is not assigned to this class{advice}")
         })
     }

@@ -1,8 +1,8 @@
 //! How a class did on each question.
 
-use crate::course::Draw;
-use crate::grade::plain_number;
 use crate::quiz::{Grade, Mark, Outcome};
+use course::format::Draw;
+use course::grade::plain_number;
 use std::collections::BTreeMap;
 
 pub struct Difficulty<'a> {

@@ -3,12 +3,15 @@
 use super::layout::{self, time};
 use super::snapshot::Snapshot;
 use super::{Assignment, Class, Disclosure, Pupil, Seat};
-use crate::book::html;
-use crate::course::{Choice, Feedback, Kind};
+use course::html;
+use course::question::Field;
+use course::question::letter;
+
 use crate::quiz::{Grade, Item, Paper, Phase, Sheet, now, rules};
-use crate::text::counted;
-use crate::tutor::Verdict;
 use anyhow::Result;
+use course::format::Feedback;
+use course::text::counted;
+use course::tutor::Verdict;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
@@ -156,12 +159,12 @@ fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
         let saved = sheet.answers_to(item).last().map(|answer| answer.as_shown(item));
         html! {
             form.answer autocomplete="off" data-url={ (paper.quiz.id) "/answers/" (item.name) } data-name=(item.name) data-immediate[is_immediate]
-                data-blank=[item.question.is_rewrite().then_some(&item.variant.subject.text)]
+                data-blank=[item.question.takes_a_file().then_some(&item.variant.subject.text)]
             {
                 (field(item, saved.as_deref()))
                 button type="submit" { @if is_immediate { "Check" } @else { "Save" } }
                 p.asif-form-note {
-                    (item.question.answer_form()) "."
+                    (item.question.kind.instructions()) "."
                     @if is_immediate { " You have " (counted(item.attempts, "attempt")) " in all." }
                 }
                 div.status role="status" {}
@@ -190,28 +193,28 @@ fn field(item: &Item, saved: Option<&str>) -> Markup {
                 aria-labelledby=(ask) { "\n" (text) }
         }
     };
-    match &item.shown.kind {
-        Kind::Choice { options, several } => {
-            let is_chosen = |index| saved.is_some_and(|it| it.contains(Choice::letter(index)));
+    match item.question.kind.field() {
+        Field::Options { several, .. } => {
+            let is_chosen = |index| saved.is_some_and(|it| it.contains(letter(index)));
             html! {
                 fieldset aria-labelledby=(ask) {
-                    @for (index, option) in options.iter().enumerate() {
+                    @for (index, option) in item.options.iter().enumerate() {
                         label {
-                            input name="answer" value=(Choice::letter(index)) checked[is_chosen(index)]
-                                type=(if *several { "checkbox" } else { "radio" });
-                            span { (html::inline(&option.text)) }
+                            input name="answer" value=(letter(index)) checked[is_chosen(index)]
+                                type=(if several { "checkbox" } else { "radio" });
+                            span { (html::inline(option)) }
                         }
                     }
                 }
             }
         }
-        Kind::Rewrite(_) => {
+        Field::File => {
             let text = saved.unwrap_or(&item.variant.subject.text);
             area(text, text.lines().count() + 2)
         }
-        _ if item.question.predicts_lines() => area(saved.unwrap_or_default(), 3),
-        _ => html! {
-            input.asif-wide[item.question.is_task()] name="answer" type="text" value=[saved]
+        Field::Lines => area(saved.unwrap_or_default(), 3),
+        field @ (Field::Line | Field::WideLine) => html! {
+            input.asif-wide[field == Field::WideLine] name="answer" type="text" value=[saved]
                 aria-labelledby=(ask) autocapitalize="off" spellcheck="false";
         },
     }

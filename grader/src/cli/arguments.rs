@@ -161,7 +161,7 @@ pub enum LabCommand {
     Schema {
         /// The kind of file
         #[arg(value_enum)]
-        file: crate::course::Schema,
+        file: crate::lab::Schema,
     },
     /// Measure every answer, and report every fault in the course
     #[command(after_help = "Example:\n  asif lab check --course my-course")]

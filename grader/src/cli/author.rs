@@ -4,11 +4,12 @@ use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
 use super::{FAILURE, side_by_side};
 use crate::book::{Edition, Publisher};
 use crate::comparison::{self, Line, Peers};
-use crate::course::{Course, Exercise};
+use crate::disk;
 use crate::lab::{Audit, Lab, Template, scaffold};
 use crate::parallel::as_they_come;
-use crate::text::counted;
 use anyhow::{Result, ensure};
+use course::content::Exercise;
+use course::text::counted;
 use std::{io::Write, path::Path};
 
 /// Without a `kind`, it makes an exercise if there is a course to put it in, and otherwise a course.
@@ -26,7 +27,7 @@ pub fn new(root: Option<&Path>, name: &str, kind: Option<Template>) -> Result<u8
 
 /// With `compare`, which may be empty, it names the compilers to compare with.
 pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
-    let (course, lab) = (Course::open(root)?, Lab::default());
+    let (course, lab) = (disk::course(root)?, Lab::default());
     let mut out = anstream::stdout().lock();
     let mut faults: Vec<String> = course.faults.iter().map(ToString::to_string).collect();
     let is_wanted = |id: &str| only.is_empty() || only.iter().any(|wanted| wanted == id);
@@ -96,7 +97,7 @@ impl Tally {
     fn compare(&mut self, out: &mut impl Write, lab: &Lab, exercise: &Exercise) -> Result<()> {
         let (variant, mut lines) = (exercise.variant(0)?, Vec::new());
         for question in &variant.questions {
-            let own = comparison::of_question(lab, &variant, question, &mut self.peers)?;
+            let own = comparison::of_question(lab.pose(&variant, question), &mut self.peers)?;
             let named =
                 |line: Line| Line { fact: format!("{}: {}", question.id, line.fact), ..line };
             lines.extend(own.into_iter().map(named));
@@ -151,7 +152,7 @@ pub fn build(root: Option<&Path>, folder: &Path) -> Result<u8> {
     let course = super::open_course(root)?;
     ensure!(course.faults.is_empty(), "the book was not built, because the course has faults");
     let publisher = Publisher { course: &course, lab: &Lab::default(), edition: Edition::Static };
-    publisher.build()?.write_to(folder)?;
+    disk::write_all(&publisher.build()?, folder)?;
     writeln!(anstream::stdout(), "The book is at {}", folder.join("index.html").display())?;
     Ok(0)
 }

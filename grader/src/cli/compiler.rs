@@ -4,11 +4,12 @@
 use super::FAILURE;
 use super::arguments::{MeasureOptions, Program, ShowOptions};
 use super::terminal::{self, BAD, BOLD, complain};
-use crate::grade::{Exhibit, listing_and_frame};
-use crate::text;
+use crate::disk;
 use anyhow::Result;
 use asif_jit::measurement::{Message, Severity, Status};
 use asif_jit::{Flags, Includes, Job, Measurement, Source};
+use course::grade::{Exhibit, listing_and_frame};
+use course::text;
 use std::{io::Write, path::PathBuf};
 
 pub fn run(program: Program, flags: Flags) -> Result<u8> {
@@ -94,7 +95,7 @@ fn job_to_run(program: Program, flags: Flags) -> Result<Job> {
 
 pub fn job(files: &[PathBuf], flags: Flags) -> Result<Job> {
     let source =
-        |path: &PathBuf| Ok(Source::new(path.to_string_lossy(), text::decode(&text::read(path)?)));
+        |path: &PathBuf| Ok(Source::new(path.to_string_lossy(), text::decode(&disk::read(path)?)));
     let sources = files.iter().map(source).collect::<Result<_>>()?;
     Ok(Job { includes: Includes::FileSystem, ..Job::new(sources, flags) })
 }

@@ -3,9 +3,10 @@
 //! asif writes it only when there is no such file, and never over one. Saves are noticed by reading
 //! it again by name, which sees an editor that replaces the file as well as one that rewrites it.
 
-use crate::course::{Question, Variant};
-use crate::text;
+use crate::disk;
 use anyhow::{Context, Result, ensure};
+use course::question::{Question, Variant};
+use course::text;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
@@ -76,7 +77,7 @@ impl<'a> Draft<'a> {
     }
 
     fn look(&self) -> Result<String> {
-        Ok(text::decode(&text::read(&self.path)?))
+        Ok(text::decode(&disk::read(&self.path)?))
     }
 
     fn create(&self, text: &str) -> Result<()> {

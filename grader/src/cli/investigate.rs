@@ -5,11 +5,11 @@ use super::compiler::job;
 use super::terminal::{complain, print_json};
 use super::{FAILURE, TROUBLE, side_by_side};
 use crate::comparison::Peers;
-use crate::grade::Run;
-use crate::text::counted;
 use anyhow::Result;
 use asif_jit::checking::Status;
 use asif_jit::{Error, Flags, Job, measurement, worker};
+use course::bench::Run;
+use course::text::counted;
 use std::io::Write;
 
 pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {

@@ -3,11 +3,13 @@
 use super::arguments::Target;
 use super::terminal::{self, BOLD, CODE, FAINT, GOOD, NOTICE};
 use super::{FAILURE, TROUBLE};
-use crate::course::{Question, Variant};
-use crate::text::{self, counted};
-use crate::tutor::{Reply, Stage, Tally, Tutor, Verdict};
+use crate::disk;
+use crate::learner::Learner;
 use crate::web::Server;
 use anyhow::Result;
+use course::question::{Question, Variant};
+use course::text::{self, counted};
+use course::tutor::{Reply, Stage, Tally, Tutor, Verdict};
 use serde::Serialize;
 use std::io::Write;
 use std::path::Path;
@@ -113,13 +115,13 @@ pub fn answer(root: Option<&Path>, target: &Target, answer: &str) -> Result<u8> 
 /// `@FILE` stands for the contents of the file.
 pub fn read_answer(answer: &str) -> Result<String> {
     match answer.strip_prefix('@') {
-        Some(path) => Ok(text::decode(&text::read(Path::new(path))?)),
+        Some(path) => Ok(text::decode(&disk::read(Path::new(path))?)),
         None => Ok(answer.to_owned()),
     }
 }
 
 pub fn hint(root: Option<&Path>, target: &Target) -> Result<u8> {
-    let reply = consult(root, target, Tutor::hint)?;
+    let reply = consult(root, target, |tutor, variant, question| tutor.hint(variant, question))?;
     if !target.json {
         terminal::hints(&mut anstream::stdout().lock(), &reply, 0)?;
     }
@@ -127,7 +129,7 @@ pub fn hint(root: Option<&Path>, target: &Target) -> Result<u8> {
 }
 
 pub fn reveal(root: Option<&Path>, target: &Target) -> Result<u8> {
-    let reply = consult(root, target, Tutor::reveal)?;
+    let reply = consult(root, target, |tutor, variant, question| tutor.reveal(variant, question))?;
     if !target.json {
         terminal::reply(&mut anstream::stdout().lock(), &reply)?;
     }
@@ -140,7 +142,8 @@ fn consult(
     target: &Target,
     request: impl FnOnce(&Tutor, &Variant, &Question) -> Result<Reply>,
 ) -> Result<Reply> {
-    let reply = super::tutor(root, target.seed).and_then(|tutor| {
+    let reply = super::open_learner(root, target.seed).and_then(|learner| {
+        let tutor = learner.tutor();
         let variant = tutor.course.any_exercise(&target.exercise)?.variant(tutor.seed)?;
         request(&tutor, &variant, variant.question(&target.question)?)
     });
@@ -162,8 +165,8 @@ fn exit_status(reply: &Reply) -> u8 {
     }
 }
 
-pub fn serve(tutor: Tutor, port: Option<u16>, open_browser: bool) -> Result<u8> {
-    let server = Server::bind(tutor, port)?;
+pub fn serve(learner: Learner, port: Option<u16>, open_browser: bool) -> Result<u8> {
+    let server = Server::bind(learner, port)?;
     let url = server.url()?;
     writeln!(anstream::stdout(), "The course is at {url} until you press Ctrl-C.")?;
     if open_browser {

@@ -14,12 +14,13 @@ mod take;
 mod terminal;
 mod times;
 
-use crate::course::Course;
-use crate::tutor::Tutor;
+use crate::disk;
+use crate::learner::Learner;
 use anyhow::{Result, anyhow};
 use arguments::{Arguments, BookCommand, Command, LabCommand};
 use asif_jit::Flags;
 use clap::{CommandFactory, Parser};
+use course::content::Course;
 use std::{io, io::Write, path::Path, process::ExitCode};
 use terminal::{BAD, complain};
 
@@ -62,7 +63,7 @@ fn dispatch() -> Result<u8> {
     let Arguments { course, command } = Arguments::parse_from(words);
     let root = course.as_deref();
     match command {
-        None => learner::status(&tutor(root, None)?),
+        None => learner::status(&open_learner(root, None)?.tutor()),
         Some(Command::Run(options)) => compiler::run(options, flags),
         Some(Command::Show(options)) => compiler::show(options, flags),
         Some(Command::Measure(options)) => compiler::measure(options, flags),
@@ -71,13 +72,15 @@ fn dispatch() -> Result<u8> {
         Some(Command::Compare { experiment, with }) => {
             investigate::compare(experiment, &with, flags)
         }
-        Some(Command::List { json }) => learner::list(&tutor(root, None)?, json),
+        Some(Command::List { json }) => learner::list(&open_learner(root, None)?.tutor(), json),
         Some(Command::Answer { target, answer }) => learner::answer(root, &target, &answer),
         Some(Command::Hint(target)) => learner::hint(root, &target),
         Some(Command::Reveal(target)) => learner::reveal(root, &target),
-        Some(Command::Study { exercise, seed }) => study::study(&tutor(root, seed)?, exercise),
+        Some(Command::Study { exercise, seed }) => {
+            study::study(&open_learner(root, seed)?, exercise)
+        }
         Some(Command::Serve { port, no_open }) => {
-            learner::serve(tutor(root, None)?, port, !no_open)
+            learner::serve(open_learner(root, None)?, port, !no_open)
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -110,12 +113,12 @@ fn command_name(words: &[String]) -> Option<&str> {
 
 /// Opens a course for use, saying what had to be left out of it.
 fn open_course(root: Option<&Path>) -> Result<Course> {
-    let course = Course::open(root)?;
+    let course = disk::course(root)?;
     course.faults.iter().for_each(|fault| complain(format!("{fault}\n")));
     anyhow::ensure!(!course.exercises.is_empty(), "the course has no exercise that can be used");
     Ok(course)
 }
 
-fn tutor(root: Option<&Path>, seed: Option<u64>) -> Result<Tutor> {
-    Tutor::new(open_course(root)?, seed)
+fn open_learner(root: Option<&Path>, seed: Option<u64>) -> Result<Learner> {
+    Learner::new(open_course(root)?, seed)
 }

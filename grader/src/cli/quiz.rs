@@ -3,14 +3,15 @@
 use super::take::{self, TakeOptions};
 use super::terminal::{BOLD, FAINT, NOTICE, complain, print_json};
 use super::{FAILURE, open_course};
-use crate::course::Course;
+use crate::disk;
 use crate::gradebook::{self, Format};
 use crate::quiz::folder::{Examiner, Problem};
 use crate::quiz::{self, Change, Grade, Ledger, Marker, Pending, gradescope, local_time};
 use crate::roster::{Column, Roster};
-use crate::text::{self, counted, pattern};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
+use course::content::Course;
+use course::text::{self, counted, pattern};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 use std::fs::File;
@@ -162,7 +163,7 @@ pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
 fn list(course: &Course, json: bool) -> Result<()> {
     if json {
         let listed = course.quizzes.iter().map(|quiz| {
-            let crate::course::Schedule { opens, closes, minutes } = quiz.schedule;
+            let course::content::Schedule { opens, closes, minutes } = quiz.schedule;
             json!({
                 "id": quiz.id, "title": quiz.title, "questions": quiz.length(),
                 "points": quiz.total(), "minutes": minutes, "opens": opens, "closes": closes,
@@ -336,5 +337,5 @@ fn write_sparing_records(path: &Path, bytes: &[u8]) -> Result<()> {
     let record = pattern!(r#"^SQLite format|"format": "asif-(grades|submission)""#);
     let is_record = record.is_match(&text::decode(&start));
     ensure!(!is_record, "{} holds records that asif keeps; choose another name", path.display());
-    text::write(path, bytes)
+    disk::write(path, bytes)
 }

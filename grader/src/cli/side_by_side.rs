@@ -2,9 +2,9 @@
 
 use super::terminal;
 use crate::comparison::{Line, Reading};
-use crate::grade::{Column, Exhibit, Row};
-use crate::text::shortened;
 use asif_jit::peers::Peer;
+use course::grade::{Column, Exhibit, Row};
+use course::text::shortened;
 use std::io::{self, Write};
 
 /// How many lines of one value are shown, such as those of a program's output.

@@ -3,12 +3,15 @@
 use super::draft::Draft;
 use super::learner::{read_answer, summary};
 use super::terminal::{self, BOLD, CODE, FAINT, complain, read_line};
-use crate::course::{Exercise, Question, Variant};
-use crate::tutor::{Reply, Tutor, Verdict};
+use crate::learner::Learner;
 use anyhow::Result;
+use course::content::Exercise;
+use course::question::{Question, Variant};
+use course::tutor::{Reply, Tutor, Verdict};
 use rustyline::{DefaultEditor, ExternalPrinter};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{thread, time::Duration};
 
@@ -22,13 +25,15 @@ const GLANCE: Duration = Duration::from_millis(150);
 /// Whether to go on to what comes next, or to stop studying.
 type Flow = ControlFlow<()>;
 
-pub fn study(tutor: &Tutor, only: Option<String>) -> Result<u8> {
+pub fn study(learner: &Learner, only: Option<String>) -> Result<u8> {
+    let tutor = &learner.tutor();
     let exercises = match &only {
         Some(id) => vec![tutor.course.exercise(id)?],
         None => tutor.unfinished()?,
     };
     let editor = DefaultEditor::new()?;
-    let mut session = Session { tutor, editor, out: anstream::stdout() };
+    let mut session =
+        Session { tutor, home: learner.store.home(), editor, out: anstream::stdout() };
     if exercises.is_empty() {
         writeln!(session.out, "No question is open. `asif study EXERCISE` takes one again.")?;
     }
@@ -42,7 +47,9 @@ pub fn study(tutor: &Tutor, only: Option<String>) -> Result<u8> {
 }
 
 struct Session<'a> {
-    tutor: &'a Tutor,
+    tutor: &'a Tutor<'a>,
+    /// The folder that holds the learner's progress.
+    home: &'a Path,
     editor: DefaultEditor,
     out: anstream::Stdout,
 }
@@ -69,7 +76,7 @@ impl Session<'_> {
                 self.out,
                 "{BOLD}Question {number} of {count}{BOLD:#} {FAINT}({id}){FAINT:#}, at {flags}"
             )?;
-            terminal::question(&mut self.out, question)?;
+            terminal::question(&mut self.out, question, question.options())?;
             if !standing.hints.is_empty() {
                 terminal::hints(&mut self.out, &standing, 0)?;
             }
@@ -82,8 +89,8 @@ impl Session<'_> {
 
     fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
         let answer = self.tutor.standing(variant, question)?.answer;
-        let open = || Draft::open(self.tutor.home(), variant, question, answer.as_deref());
-        let mut draft = question.is_rewrite().then(open).transpose()?;
+        let open = || Draft::open(self.home, variant, question, answer.as_deref());
+        let mut draft = question.takes_a_file().then(open).transpose()?;
         if let Some(Draft { path, .. }) = &draft {
             writeln!(
                 self.out,
@@ -118,7 +125,7 @@ impl Session<'_> {
                 }
                 "source" => {
                     terminal::exercise(&mut self.out, variant)?;
-                    terminal::question(&mut self.out, question)?;
+                    terminal::question(&mut self.out, question, question.options())?;
                     continue;
                 }
                 "hint" => {

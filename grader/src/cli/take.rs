@@ -4,16 +4,18 @@
 use super::draft::Draft;
 use super::learner::read_answer;
 use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain, read_line};
-use crate::course::{Course, Feedback};
+use crate::disk;
 use crate::quiz::folder::read_sheet;
 use crate::quiz::{
     Answer, Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
 };
 use crate::roster::Student;
-use crate::text::{self, counted, excerpt, pattern};
-use crate::tutor::Verdict;
 use anyhow::{Context, Error, Result, bail, ensure};
 use clap::Args;
+use course::content::Course;
+use course::format::Feedback;
+use course::text::{counted, excerpt, pattern};
+use course::tutor::Verdict;
 use rustyline::DefaultEditor;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -79,7 +81,7 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
     if clock.phase(Some(&sheet), now()) != Phase::Finished {
         sheet.follow(&paper);
     }
-    text::write(&path, sheet.to_json()?.as_bytes())?;
+    disk::write(&path, sheet.to_json()?.as_bytes())?;
     let (items, marker) = (paper.asked(), Marker::default());
     let mut sitting = Sitting { paper: &paper, items, sheet, clock, marker, path, editor, out };
     sitting.converse()?;
@@ -176,7 +178,7 @@ impl Sitting<'_> {
             out,
             "{BOLD}Question {number} of {count}{BOLD:#} {FAINT}({terms}){FAINT:#}, at {flags}"
         )?;
-        terminal::question(out, &item.shown)?;
+        terminal::question(out, &item.question, &item.options)?;
         if let Some(Draft { path, .. }) = draft(&self.path, item)? {
             writeln!(out, "Edit {CODE}{}{CODE:#}\n{FAINT}{DRAFT_HELP}{FAINT:#}", path.display())?;
         }
@@ -237,7 +239,7 @@ impl Sitting<'_> {
     fn update(&mut self, change: impl FnOnce(&mut Sheet) -> Result<()>) -> Result<()> {
         let mut sheet = read_sheet(&self.path, self.paper.quiz).unwrap_or(self.sheet.clone());
         change(&mut sheet)?;
-        text::write(&self.path, sheet.to_json()?.as_bytes())?;
+        disk::write(&self.path, sheet.to_json()?.as_bytes())?;
         self.sheet = sheet;
         Ok(())
     }
@@ -291,5 +293,5 @@ fn draft<'a>(submission: &Path, item: &'a Item) -> Result<Option<Draft<'a>>> {
     let name = submission.file_stem().unwrap_or_default().to_string_lossy();
     let home = submission.with_file_name(format!(".{name}"));
     let open = || Draft::open(&home, &item.variant, &item.question, None);
-    item.question.is_rewrite().then(open).transpose()
+    item.question.takes_a_file().then(open).transpose()
 }

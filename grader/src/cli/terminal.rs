@@ -1,12 +1,14 @@
 //! Drawing questions, verdicts and evidence as text, and reading what is typed. `anstream` drops the
 //! colours where they are not wanted.
 
-use crate::course::{Choice, Kind, Question, Variant};
-use crate::grade::Exhibit;
-use crate::text::{self, pattern, shortened};
-use crate::tutor::{Reply, Verdict};
 use anstyle::{AnsiColor, Style};
 use asif_jit::Source;
+use course::grade::Exhibit;
+use course::question::Terms;
+use course::question::letter;
+use course::question::{Question, Variant};
+use course::text::{self, pattern, shortened};
+use course::tutor::{Reply, Verdict};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -85,25 +87,25 @@ fn source(out: &mut impl Write, source: &Source) -> io::Result<()> {
     writeln!(out)
 }
 
-pub fn question(out: &mut impl Write, question: &Question) -> io::Result<()> {
+/// `options` are the question's, in the order to show them.
+pub fn question(out: &mut impl Write, question: &Question, options: &[String]) -> io::Result<()> {
     writeln!(out, "{}", prose(&question.ask))?;
-    if let Kind::Choice { options, .. } = &question.kind {
-        for (index, option) in options.iter().enumerate() {
-            let text = prose(&option.text).replace('\n', "\n     ");
-            writeln!(out, "  {BOLD}{}){BOLD:#} {text}", Choice::letter(index))?;
-        }
+    for (index, option) in options.iter().enumerate() {
+        let text = prose(option).replace('\n', "\n     ");
+        writeln!(out, "  {BOLD}{}){BOLD:#} {text}", letter(index))?;
     }
-    if let Kind::Rewrite(task) = &question.kind {
-        for requirement in task.requirements() {
-            writeln!(out, "  • {}", prose(&requirement))?;
-        }
+    let Terms { requirements, against, harness } = question.kind.terms();
+    for requirement in requirements {
+        writeln!(out, "  • {}", prose(&requirement))?;
     }
-    if let Kind::Witness(task) = &question.kind {
-        let (one, other) = (&task.against.1, &question.flags_text);
-        writeln!(out, "The two builds are {CODE}{one}{CODE:#} and {CODE}{other}{CODE:#}.\n")?;
-        source(out, &task.blank())?;
+    if let Some(against) = against {
+        let own = &question.flags_text;
+        writeln!(out, "The two builds are {CODE}{against}{CODE:#} and {CODE}{own}{CODE:#}.\n")?;
     }
-    writeln!(out, "{FAINT}{}.{FAINT:#}", question.answer_form())
+    if let Some(harness) = &harness {
+        source(out, harness)?;
+    }
+    writeln!(out, "{FAINT}{}.{FAINT:#}", question.kind.instructions())
 }
 
 pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {

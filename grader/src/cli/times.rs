@@ -4,12 +4,12 @@ use super::FAILURE;
 use super::class::{find, say};
 use super::terminal::complain;
 use crate::class::{Assignment, Class, Drift, Effect, Extension, Grant, Obstacle, Seat};
-use crate::course::Schedule;
-use crate::course::quiz::MOST_MINUTES;
 use crate::quiz::{local_time, now, time_span};
-use crate::text::{counted, shortened};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use course::content::Schedule;
+use course::content::quiz::MOST_MINUTES;
+use course::text::{counted, shortened};
 use jiff::{Timestamp, ZonedDateTime, civil::DateTime, tz::TimeZone};
 use std::path::PathBuf;
 

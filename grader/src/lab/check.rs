@@ -1,12 +1,17 @@
 //! `asif lab check`: holds each exercise against what its programs really do.
 
 use super::{Lab, remembered};
-use crate::course::{Exercise, Fact, Fault, Kind, Question, Rewrite, Variant};
-use crate::grade::{Bench, Judgement, Key, Posed, Run, for_author};
 use anyhow::{Error, Result, bail, ensure};
 use asif_jit::Job;
 use asif_jit::checking::{self, Undefined};
 use asif_jit::measurement::Status;
+use base::{Assumption, Level};
+use course::bench::{Bench, Run};
+use course::content::Exercise;
+use course::fact::Fact;
+use course::format::Fault;
+use course::grade::Judgement;
+use course::question::{Key, Posed, Question, Variant, for_author};
 use std::collections::HashSet;
 use std::time::Duration;
 use toml::Spanned;
@@ -54,9 +59,7 @@ impl Lab {
                     Ok(answer) if answers.contains(&answer) => {}
                     Ok(answer) => answers.push(answer),
                     Err(slip) => {
-                        let said = slip.get_ref();
-                        let cause = said.find("\nerror").map_or(&**said, |at| &said[at..]);
-                        let is_new = reported.insert(cause.trim().to_owned());
+                        let is_new = reported.insert(root_cause(posed, &slip));
                         let subject = format!("question `{}` of ", question.id);
                         audit
                             .faults
@@ -66,12 +69,9 @@ impl Lab {
                 }
             }
             audit.answers.push((question.id.clone(), answers));
-            if matches!(&question.kind, Kind::Rewrite(Rewrite { hidden: None, .. })) {
-                let id = &question.id;
-                audit
-                    .notes
-                    .push(format!("`{id}` has no `hidden` driver, so a hard-coded answer passes"));
-            }
+            audit
+                .notes
+                .extend(question.kind.advice().map(|advice| format!("`{}` {advice}", question.id)));
         }
         if audit.faults.is_empty() {
             self.check_definedness(exercise, &variants, &mut audit);
@@ -79,7 +79,7 @@ impl Lab {
         audit
     }
 
-    fn check_steadiness(&self, question: &Question, key: &Key, run: &Run) -> Result<()> {
+    fn check_steadiness(&self, question: &Question, key: &dyn Key, run: &Run) -> Result<()> {
         if !question.facts().into_iter().any(Fact::depends_on_run) {
             return Ok(());
         }
@@ -93,7 +93,7 @@ impl Lab {
         })?;
         for again in repeats.iter() {
             let (first, second) =
-                (key.text(), Key::new(question, again).map_or_else(|why| why, |it| it.text()));
+                (key.text(), question.kind.key(again).map_or_else(|why| why, |it| it.text()));
             ensure!(
                 first == second,
                 "the answer varies between runs\nfirst: {first}\nthen:  {second}"
@@ -109,7 +109,9 @@ impl Lab {
         for variant in variants {
             let mut facts = variant.questions.iter().flat_map(Question::facts);
             let is_asked_for = facts.any(|it| matches!(it, Fact::Undefined | Fact::UndefinedLine));
-            for job in variant.questions.iter().flat_map(|question| programs(variant, question)) {
+            for job in
+                variant.questions.iter().flat_map(|question| programs(self.pose(variant, question)))
+            {
                 // One that does not compile has already been vouched for by `expect`.
                 let Ok(checked) = self.check(job) else { continue };
                 if let Some(incomplete) = checked.incomplete.as_ref().filter(|_| is_complete) {
@@ -127,10 +129,10 @@ impl Lab {
                 }
             }
         }
-        // A witness's call needs no declaration, but may well be what one is for.
-        let has_witness =
-            variants[0].questions.iter().any(|it| matches!(it.kind, Kind::Witness(_)));
-        let is_absent = |kind: &&checking::Kind| is_complete && !has_witness && !met.contains(kind);
+        // An answer's undefined behaviour needs no declaration, but may well be what one is for.
+        let is_invited =
+            variants[0].questions.iter().any(|it| it.kind.invites_undefined_behaviour());
+        let is_absent = |kind: &&checking::Kind| is_complete && !is_invited && !met.contains(kind);
         if let Some(kind) = declared.get_ref().iter().find(is_absent) {
             let message = format!("`{}` declares `{kind}`, but no run meets it", exercise.id());
             audit.faults.push(exercise.document.fault(declared.span(), &message));
@@ -139,21 +141,25 @@ impl Lab {
 }
 
 /// The author's programs that a question runs. The level makes no difference to the machine.
-fn programs(variant: &Variant, question: &Question) -> Vec<Job> {
-    let (subject, driver) = (&variant.subject, &variant.driver);
-    let mut pairs = vec![(subject, driver)];
-    if let Kind::Rewrite(Rewrite { solution, hidden, .. }) = &question.kind {
-        pairs.extend(hidden.iter().map(|hidden| (subject, hidden)));
-        if let Some(solution) = solution {
-            pairs.extend([driver].into_iter().chain(hidden).map(|driver| (solution, driver)));
-        }
-    }
-    let flags = question.flags.with("-O0").expect("it is a flag");
+fn programs(posed: Posed) -> Vec<Job> {
+    let Posed { variant, question, .. } = posed;
+    let flags = question.flags.assuming(Assumption::AtLevel(Level::O0));
     let job = |(subject, driver)| Job {
         flags: flags.clone(),
         ..variant.job_of(question, subject, driver)
     };
-    pairs.into_iter().map(job).collect()
+    question.kind.authors_programs(posed).into_iter().map(job).collect()
+}
+
+/// The error in the exercise's own program, if it has one, since every question will run into it.
+fn root_cause(posed: Posed, slip: &Slip) -> String {
+    let built = posed.bench.compile(posed.job()).ok();
+    let failed =
+        built.as_ref().map(|it| &it.measurement).filter(|it| it.status == Status::CompileError);
+    failed
+        .and_then(|it| it.diagnostics.last())
+        .map_or(slip.get_ref(), |error| &error.rendered)
+        .clone()
 }
 
 fn undeclared(Undefined { kind, rendered, .. }: &Undefined) -> String {
@@ -173,11 +179,11 @@ fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> 
     let question = posed.question;
     let slip = |error: Error| Spanned::new(question.span.clone(), for_author(&error));
     if question.is_task() {
-        return check_task(posed).map_err(slip);
+        return posed.vet().map_err(slip);
     }
     let (key, run) = posed.key().map_err(slip)?;
     let answer = key.text().replace(":\n", ": ").replace('\n', "; ");
-    repeater.map(|lab| lab.check_steadiness(question, &key, &run)).transpose().map_err(slip)?;
+    repeater.map(|lab| lab.check_steadiness(question, &*key, &run)).transpose().map_err(slip)?;
     let Some(expect) = &question.expect else {
         return check_ending(question, &run).map(|()| answer).map_err(slip);
     };
@@ -189,14 +195,6 @@ fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> 
         Judgement::Invalid(why) => format!("`expect` cannot be read. {why}"),
     };
     Err(Spanned::new(expect.span(), problem))
-}
-
-fn check_task(posed: Posed) -> Result<String> {
-    posed.vet()?;
-    if posed.question.is_rewrite() {
-        return Ok("the solution passes, and the starter does not".into());
-    }
-    posed.answer()
 }
 
 /// Some endings can be graded but are more often a slip, so `expect` must vouch for them.

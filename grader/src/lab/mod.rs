@@ -4,13 +4,14 @@ mod check;
 mod scaffold;
 
 pub use check::Audit;
-pub use scaffold::{Template, scaffold};
+pub use scaffold::{Schema, Template, scaffold};
 
-use crate::course::{Question, Variant};
-use crate::grade::{Bench, Posed, Run};
 use anyhow::Result;
+use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
-use asif_jit::{Job, Limits, worker};
+use asif_jit::{Error, Job, Limits, Shown, View, worker};
+use course::bench::{Bench, Run};
+use course::question::{Posed, Question, Variant};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -68,6 +69,14 @@ impl Bench for Lab {
         remembered(&self.compilations, self.capacity, job, |job| {
             Ok(Run { measurement: worker::compile(&job)?, job })
         })
+    }
+
+    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
+        worker::show(job, view, function)
+    }
+
+    fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
+        worker::dissect(job, key)
     }
 
     fn for_answers(&self) -> &dyn Bench {

@@ -1,8 +1,11 @@
 //! `asif lab new`: files that already work, for an author to change.
 
-use crate::course::{Course, Files, Schema, is_id, numbered};
+use crate::disk;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use course::content::{Course, numbered};
+use course::files::Files;
+use course::format::is_id;
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 
@@ -27,6 +30,24 @@ pub enum Template {
     Quiz,
 }
 
+#[derive(Clone, Copy, ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Schema {
+    /// exercise.toml
+    Exercise,
+    /// A file in quizzes/
+    Quiz,
+}
+
+impl Schema {
+    pub fn json(self) -> String {
+        match self {
+            Schema::Exercise => course::content::schema::of_exercise(),
+            Schema::Quiz => course::content::schema::of_quiz(),
+        }
+    }
+}
+
 /// Writes the files, and returns their paths. It replaces none.
 pub fn scaffold(template: Template, name: &str, root: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Files::default();
@@ -41,7 +62,7 @@ pub fn scaffold(template: Template, name: &str, root: &Path) -> Result<Vec<PathB
         );
         quiz(&mut files, "first", [("total".into(), "stores".into())]);
     } else {
-        addition(&mut files, template, name.trim_end_matches('/'), &Course::open(Some(root))?)?;
+        addition(&mut files, template, name.trim_end_matches('/'), &disk::course(Some(root))?)?;
     }
     let paths: Vec<_> = files.paths().map(|path| root.join(path)).collect();
     for path in &paths {
@@ -51,7 +72,7 @@ pub fn scaffold(template: Template, name: &str, root: &Path) -> Result<Vec<PathB
     for schema in Schema::value_variants() {
         files.insert(format!("schemas/{schema}.json"), schema.json().into_bytes());
     }
-    files.write_to(root).map(|()| paths)
+    disk::write_all(&files, root).map(|()| paths)
 }
 
 fn addition(files: &mut Files, template: Template, name: &str, course: &Course) -> Result<()> {

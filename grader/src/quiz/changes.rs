@@ -2,7 +2,7 @@
 
 use super::{Grade, Mark, Outcome};
 use crate::roster::Student;
-use crate::text::excerpt;
+use course::text::excerpt;
 use serde::Serialize;
 
 #[derive(Serialize)]

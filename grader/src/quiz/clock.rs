@@ -1,8 +1,9 @@
 //! What a student may do, and may see, at each moment.
 
 use super::Sheet;
-use crate::course::{Feedback, Schedule};
-use crate::text::counted;
+use course::content::Schedule;
+use course::format::Feedback;
+use course::text::counted;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 /// A quiz's schedule for one student.

@@ -2,11 +2,12 @@
 //! file's trouble keeps the others from being graded.
 
 use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Pending, Sheet};
-use crate::course::{Course, Quiz};
+use crate::disk;
 use crate::parallel::in_parallel;
 use crate::roster::{Roster, Student};
-use crate::text::{self, counted, excerpt};
 use anyhow::{Context, Result, ensure};
+use course::content::{Course, Quiz};
+use course::text::{self, counted, excerpt};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
@@ -156,7 +157,7 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn read_sheet(path: &Path, quiz: &Quiz) -> Result<Sheet> {
-    let sheet = Sheet::parse(&text::decode(&text::read(path)?))?;
+    let sheet = Sheet::parse(&text::decode(&disk::read(path)?))?;
     ensure!(sheet.quiz == quiz.id, "it is for the quiz `{}`", excerpt(&sheet.quiz));
     Ok(sheet)
 }

@@ -2,10 +2,12 @@
 
 use super::folder::{check_deal, files, read_sheet};
 use super::{Deal, Grade, Mark, Marker, Outcome, Paper};
-use crate::course::{Course, Feedback, Quiz};
+use crate::disk;
 use crate::roster::Student;
-use crate::text::{self, excerpt};
 use anyhow::{Context, Result, bail, ensure};
+use course::content::{Course, Quiz};
+use course::format::Feedback;
+use course::text::excerpt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};
@@ -47,7 +49,7 @@ pub fn archive(course: &Course, quiz: &Quiz) -> Result<Vec<u8>> {
 /// Grades the submission under `root`, and writes its `results.json`.
 pub fn autograde(course: &Course, quiz: &Quiz, root: &Path) -> Result<()> {
     let path = root.join("submission_metadata.json");
-    let metadata: Metadata = serde_json::from_slice(&text::read(&path)?)
+    let metadata: Metadata = serde_json::from_slice(&disk::read(&path)?)
         .with_context(|| format!("cannot use {}", path.display()))?;
     let results = match grade(course, quiz, root, &metadata) {
         Ok(grade) => results(quiz, &grade)?,
@@ -56,7 +58,7 @@ pub fn autograde(course: &Course, quiz: &Quiz, root: &Path) -> Result<()> {
             json!({ "score": 0, "output": output, "output_format": "text", "visibility": "visible" })
         }
     };
-    text::write(&root.join("results/results.json"), results.to_string().as_bytes())
+    disk::write(&root.join("results/results.json"), results.to_string().as_bytes())
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,10 @@
 //! Every grading of one quiz's submissions, oldest first. Gradings are only ever added.
 
 use super::Grade;
-use crate::{roster::Roster, text};
+use crate::disk;
+use crate::roster::Roster;
 use anyhow::{Context, Result};
+use course::text;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -56,6 +58,6 @@ impl Ledger {
             Some(last) => last.unread = unread,
             None => self.gradings.push(Grading { at: super::now(), has_roster, grades, unread }),
         }
-        text::write(path, FORMAT.print(self)?.as_bytes())
+        disk::write(path, FORMAT.print(self)?.as_bytes())
     }
 }

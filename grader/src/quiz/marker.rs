@@ -6,14 +6,16 @@
 
 use super::sheet::Answer;
 use super::{Deal, Grade, Item, Mark, Outcome, Paper, Sheet};
-use crate::course::quiz::{rounded, split_name};
-use crate::course::{Course, Feedback, Kind, Quiz};
-use crate::grade::{Exhibit, Graded, Judgement, Posed, for_author, picks};
 use crate::lab::Lab;
 use crate::parallel::in_parallel;
 use crate::roster::Student;
-use crate::tutor::{Reply, Verdict};
 use anyhow::{Result, anyhow, ensure};
+use course::content::quiz::{rounded, split_name};
+use course::content::{Course, Quiz};
+use course::format::Feedback;
+use course::grade::{Exhibit, Graded, Judgement};
+use course::question::{Posed, ValidAnswer, Validation, for_author};
+use course::tutor::{Reply, Verdict};
 use std::collections::BTreeMap;
 
 pub struct Marker {
@@ -39,7 +41,7 @@ impl Standing {
     pub fn describe(&self) -> String {
         let left = self.attempts_left.map(|left| match left {
             0 => "No attempt is left.".to_owned(),
-            left => format!("{} left.", crate::text::counted(left, "attempt")),
+            left => format!("{} left.", course::text::counted(left, "attempt")),
         });
         match (self.verdict, &self.flaw, left) {
             (Some(Verdict::Correct), ..) => "Correct.".into(),
@@ -54,12 +56,14 @@ impl Standing {
 }
 
 /// An answer that was looked at.
-struct Attempt {
+struct Attempt<'a> {
     answer: String,
+    /// Unless it could not be read.
+    valid: Option<Box<dyn ValidAnswer + 'a>>,
     outcome: Outcome,
     /// The share of the points that it earns, after any penalty.
     credit: f64,
-    graded: Option<Graded>,
+    graded: Graded,
 }
 
 impl Default for Marker {
@@ -74,10 +78,16 @@ impl Marker {
         let explain =
             |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
         if quiz.feedback != Feedback::Immediate {
-            let flaw = answers.last().map(|last| self.pose(item).flaw(&last.canonical(item)));
-            let flaw = flaw.transpose()?.flatten().map(explain);
+            let validation = answers.last().map(|last| self.validate(item, &last.canonical(item)));
+            let flaw = match validation.transpose()? {
+                Some(Validation::Invalid(flaw)) => Some(explain(flaw)),
+                Some(Validation::Valid(_)) | None => None,
+            };
             let verdict = flaw.as_ref().map(|_| Verdict::Invalid);
             return Ok(Standing { verdict, flaw, attempts_left: None, looked_at: answers.len() });
+        }
+        if !answers.is_empty() {
+            self.pose(item).vet()?;
         }
         let mut attempts = self.attempts(quiz, item, answers)?;
         let (left, looked_at) = (item.attempts - spent(&attempts), attempts.len());
@@ -85,7 +95,7 @@ impl Marker {
             None => (None, None, left),
             Some(Attempt { outcome: Outcome::Correct, .. }) => (Some(Verdict::Correct), None, 0),
             Some(Attempt { outcome: Outcome::Unreadable, graded, .. }) => {
-                (Some(Verdict::Invalid), graded.map(explain), left)
+                (Some(Verdict::Invalid), Some(explain(graded)), left)
             }
             Some(_) => (Some(Verdict::Incorrect), None, left),
         };
@@ -95,7 +105,7 @@ impl Marker {
     /// Whether any of the answers is fit to be run.
     pub fn would_run_any(&self, item: &Item, answers: &[Answer]) -> Result<bool> {
         for answer in answers {
-            if self.pose(item).flaw(&answer.canonical(item))?.is_none() {
+            if let Validation::Valid(_) = self.validate(item, &answer.canonical(item))? {
                 return Ok(true);
             }
         }
@@ -140,20 +150,31 @@ impl Marker {
         let posed: Vec<_> = posed.into_iter().collect();
         let verdicts = in_parallel(&posed, |((name, values), (exercise, draw))| {
             let variant = exercise.instantiate(draw.clone())?;
-            self.lab.pose(&variant, variant.question(split_name(name).1)?).vet().map_err(|error| {
-                let values = values.as_ref().map(|it| format!(" with {it}")).unwrap_or_default();
-                anyhow!(
-                    "`{}` cannot be marked, because of {name}{values}: {}",
-                    quiz.id,
-                    for_author(&error)
-                )
-            })
+            self.lab.pose(&variant, variant.question(split_name(name).1)?).vet().map(drop).map_err(
+                |error| {
+                    let values =
+                        values.as_ref().map(|it| format!(" with {it}")).unwrap_or_default();
+                    anyhow!(
+                        "`{}` cannot be marked, because of {name}{values}: {}",
+                        quiz.id,
+                        for_author(&error)
+                    )
+                },
+            )
         });
         verdicts.into_iter().collect()
     }
 
     fn pose<'a>(&'a self, item: &'a Item) -> Posed<'a> {
         self.lab.pose(&item.variant, &item.question)
+    }
+
+    /// In a quiz a blank is no answer, even where nothing is printed.
+    fn validate<'a>(&'a self, item: &'a Item, answer: &str) -> Result<Validation<'a>> {
+        if answer.trim().is_empty() {
+            return Ok(Validation::Invalid(Graded::invalid("The answer is empty.")));
+        }
+        self.pose(item).validate(answer)
     }
 
     fn mark(&self, quiz: &Quiz, item: &Item, sheet: &Sheet, blank: Mark) -> Result<Mark> {
@@ -165,21 +186,22 @@ impl Marker {
             sheet.was_asked(item),
             "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
         );
-        let posed = self.pose(item);
         // A blank may be the fault of a task that took no answer.
-        posed.vet()?;
-        let key = (!item.question.is_task()).then(|| posed.answer()).transpose()?;
+        self.pose(item).vet()?;
+        let key = (!item.question.is_task()).then(|| self.pose(item).solution()).transpose()?;
         let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };
         let attempts = self.attempts(quiz, item, answers)?;
         let spent = spent(&attempts);
         let rank = |attempt: &Attempt| (attempt.credit, attempt.outcome != Outcome::Unreadable);
-        let best = attempts.into_iter().reduce(|best, next| match rank(&next) >= rank(&best) {
-            true => next,
-            false => best,
-        });
-        let Some(Attempt { answer, outcome, credit, graded }) = best else { return Ok(blank) };
-        // Only now is a wrong prediction diagnosed, which takes many runs.
-        let graded = graded.map_or_else(|| posed.grade(&answer), Ok)?;
+        let best = attempts
+            .into_iter()
+            .reduce(|best, next| if rank(&next) >= rank(&best) { next } else { best });
+        let Some(Attempt { answer, valid, outcome, credit, mut graded }) = best else {
+            return Ok(blank);
+        };
+        if let Some(valid) = valid {
+            graded = valid.diagnose(graded)?;
+        }
         Ok(Mark {
             outcome,
             points: rounded(credit * item.points),
@@ -192,7 +214,13 @@ impl Marker {
     }
 
     /// With immediate feedback, the answers up to a right one or the last attempt. Otherwise the last.
-    fn attempts(&self, quiz: &Quiz, item: &Item, answers: &[Answer]) -> Result<Vec<Attempt>> {
+    /// The question must have been vetted.
+    fn attempts<'a>(
+        &'a self,
+        quiz: &Quiz,
+        item: &'a Item,
+        answers: &[Answer],
+    ) -> Result<Vec<Attempt<'a>>> {
         let first = if quiz.feedback == Feedback::Immediate { 0 } else { answers.len().max(1) - 1 };
         let mut attempts = Vec::new();
         for answer in &answers[first..] {
@@ -207,29 +235,29 @@ impl Marker {
         Ok(attempts)
     }
 
-    fn attempt(&self, quiz: &Quiz, item: &Item, answer: String) -> Result<Attempt> {
-        let posed = self.pose(item);
-        posed.vet()?;
-        let (outcome, credit, graded) = if let Some(flaw) = posed.flaw(&answer)? {
-            (Outcome::Unreadable, 0.0, Some(flaw))
-        } else if item.question.is_task() {
-            let graded = posed.grade(&answer)?;
-            match graded.judgement {
-                Judgement::Correct => (Outcome::Correct, 1.0, Some(graded)),
-                _ if graded.ran_away => (Outcome::Runaway, 0.0, Some(graded)),
-                _ => (Outcome::Incorrect, 0.0, Some(graded)),
-            }
-        } else {
-            let (key, _) = posed.key()?;
-            match share_of_options(item, &key.text(), &answer) {
-                _ if key.judge(&answer) == Judgement::Correct => (Outcome::Correct, 1.0, None),
-                Some(share) if quiz.partial_credit && share > 0.0 => {
-                    (Outcome::Partial, share, None)
-                }
-                _ => (Outcome::Incorrect, 0.0, None),
+    fn attempt<'a>(&'a self, quiz: &Quiz, item: &'a Item, answer: String) -> Result<Attempt<'a>> {
+        let valid = match self.validate(item, &answer)? {
+            Validation::Valid(valid) => valid,
+            Validation::Invalid(graded) => {
+                return Ok(Attempt {
+                    answer,
+                    valid: None,
+                    outcome: Outcome::Unreadable,
+                    credit: 0.0,
+                    graded,
+                });
             }
         };
-        Ok(Attempt { answer, outcome, credit, graded })
+        let graded = valid.judge()?;
+        let (outcome, credit) = match graded.judgement {
+            Judgement::Correct => (Outcome::Correct, 1.0),
+            _ if graded.ran_away => (Outcome::Runaway, 0.0),
+            _ if quiz.partial_credit && graded.partial_credit > 0.0 => {
+                (Outcome::Partial, graded.partial_credit)
+            }
+            _ => (Outcome::Incorrect, 0.0),
+        };
+        Ok(Attempt { answer, valid: Some(valid), outcome, credit, graded })
     }
 }
 
@@ -243,14 +271,4 @@ fn message(judgement: Judgement) -> Option<String> {
         Judgement::Incorrect(message) => message,
         Judgement::Invalid(why) => Some(why),
     }
-}
-
-/// The share of the right options that were chosen, less that of the wrong ones, so that choosing
-/// them all earns nothing.
-fn share_of_options(item: &Item, key: &str, answer: &str) -> Option<f64> {
-    let Kind::Choice { options, several: true } = &item.question.kind else { return None };
-    let (right, chosen) = (picks(options, key)?, picks(options, answer)?);
-    let hits = chosen.intersection(&right).count();
-    let (misses, wrong) = (chosen.len() - hits, options.len() - right.len());
-    Some(hits as f64 / right.len() as f64 - misses as f64 / wrong.max(1) as f64)
 }

@@ -4,11 +4,12 @@
 //! gets the same paper. Submissions rely on that: these algorithms must never change.
 
 use super::clock::{Clock, Review, local_time, time_span};
-use crate::course::quiz::{Entry, split_name};
-use crate::course::{Choice, Course, Draw, Feedback, Kind, Question, Quiz, Variant, lot};
-use crate::grade::picks;
-use crate::text::{counted, pattern};
 use anyhow::Result;
+use course::content::quiz::{Entry, split_name};
+use course::content::{Course, Quiz};
+use course::format::{Draw, Feedback, lot};
+use course::question::{Question, Variant, picks};
+use course::text::{counted, pattern};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,8 +26,8 @@ pub struct Item {
     pub variant: Variant,
     /// With its options in the author's order, which is how it is graded.
     pub question: Question,
-    /// With its options in the student's order.
-    pub shown: Question,
+    /// Its options in the student's order.
+    pub options: Vec<String>,
     /// For each option as shown, its place in the author's order.
     pub order: Vec<usize>,
     pub points: f64,
@@ -63,7 +64,9 @@ impl<'a> Paper<'a> {
                 let earlier = dealt.0.iter().find(|it| split_name(it.0).0 == exercise.id());
                 let variant = exercise.instantiate(draw.keeping(earlier.map(|it| it.1)))?;
                 let question = variant.question(question)?.clone();
-                let (shown, order) = shuffled(&question, entry.shuffle.then_some((seed, name)));
+                let order = shuffled(question.options(), entry.shuffle.then_some((seed, name)));
+                let options =
+                    order.iter().map(|&index| question.options()[index].clone()).collect();
                 items.push(Item {
                     name: name.clone(),
                     points: quiz.worth(entry, name),
@@ -71,7 +74,7 @@ impl<'a> Paper<'a> {
                     is_dropped: quiz.dropped.contains(name),
                     variant,
                     question,
-                    shown,
+                    options,
                     order,
                 });
             }
@@ -97,13 +100,11 @@ impl Item {
     /// An answer as people are told it. Letters mean something else to each student, so a choice is
     /// told by its options' texts.
     pub fn spelled(&self, answer: &str) -> String {
-        match &self.question.kind {
-            Kind::Choice { options, .. } if let Some(picked) = picks(options, answer) => {
-                picked.iter().map(|&at| options[at].text.as_str()).collect::<Vec<_>>().join("\n")
-            }
-            Kind::Rewrite(_) => answer.to_owned(),
-            _ => answer.trim().to_owned(),
+        let options = self.question.options();
+        if let Some(picked) = picks(options, answer) {
+            return picked.iter().map(|&at| options[at].as_str()).collect::<Vec<_>>().join("\n");
         }
+        if self.question.takes_a_file() { answer } else { answer.trim() }.to_owned()
     }
 }
 
@@ -117,31 +118,28 @@ fn drawn<'a>(entry: &'a Entry, seed: u64, dealt: &Deal) -> impl Iterator<Item = 
 }
 
 /// Sorting by independent lots makes every order as likely as any other.
-fn shuffled(question: &Question, by: Option<(u64, &String)>) -> (Question, Vec<usize>) {
-    let mut shown = question.clone();
-    let Kind::Choice { options, .. } = &mut shown.kind else { return (shown, Vec::new()) };
+fn shuffled(options: &[String], by: Option<(u64, &String)>) -> Vec<usize> {
     let mut order: Vec<_> = (0..options.len()).collect();
     if let Some((seed, name)) = by {
         order[..movable(options)]
             .sort_by_cached_key(|index| lot(&format!("{seed}/{name}/{index}")));
     }
-    *options = order.iter().map(|&index| options[index].clone()).collect();
-    (shown, order)
+    order
 }
 
 /// How many of the options, from the first, can change places. Those like "None of the above" stay
 /// at the end. If one stands elsewhere, or names others by letter, they all stay.
-fn movable(options: &[Choice]) -> usize {
-    let is_about_others = |option: &&Choice| {
+fn movable(options: &[String]) -> usize {
+    let is_about_others = |option: &&String| {
         pattern!(r"(?i)\b(?:the|listed) (?:above|below)\W*$|\b(?:of these|the others|(?:of the )?other options|something else)\W*$")
-            .is_match(&option.text)
+            .is_match(option)
     };
     let by_letter = pattern!(
         r"(?i)^(?:both |either |neither |only |options? )*\(?[a-h]\)?(?:, \(?[a-h]\)?)*,? (?:and|or|nor) \(?[a-h]\)?\W*$"
     );
     let movable = options.len() - options.iter().rev().take_while(is_about_others).count();
     let is_bound =
-        options[..movable].iter().any(|it| is_about_others(&it) || by_letter.is_match(&it.text));
+        options[..movable].iter().any(|it| is_about_others(&it) || by_letter.is_match(it));
     if is_bound { 0 } else { movable }
 }
 
@@ -161,7 +159,7 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
         _ => "You can change an answer until you hand in. The last one counts.",
     };
     let penalty = (quiz.penalty > 0.0 && quiz.feedback == Feedback::Immediate).then(|| {
-        let percent = crate::course::quiz::rounded(quiz.penalty * 100.0);
+        let percent = course::content::quiz::rounded(quiz.penalty * 100.0);
         format!("Each wrong attempt costs {percent}% of the question's points.")
     });
     let credit = match quiz.partial_credit {
@@ -187,7 +185,6 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::Truth;
 
     fn tally<T: Ord>(outcomes: impl Iterator<Item = T>) -> Vec<u32> {
         let mut counts = BTreeMap::new();
@@ -202,11 +199,7 @@ mod tests {
 
     #[test]
     fn every_order_of_options_is_as_likely() {
-        let option = Choice { text: String::new(), truth: Truth::Stated(false), why: None };
-        let mut question =
-            Course::open(None).unwrap().exercises[0].variant(0).unwrap().questions.remove(0);
-        question.kind = Kind::Choice { options: vec![option; 3], several: false };
-        let order = |seed| shuffled(&question, Some((seed, &"x/q".into()))).1;
+        let order = |seed| shuffled(&vec![String::new(); 3], Some((seed, &"x/q".into())));
         let counts = tally((0..6000).map(order));
         assert!(counts.len() == 6 && counts.iter().all(|n| (900..1100).contains(n)), "{counts:?}");
         assert_eq!([0, 1, 2].map(order), [[1, 2, 0], [1, 2, 0], [1, 0, 2]], "in every release");
@@ -214,14 +207,8 @@ mod tests {
 
     #[test]
     fn an_option_about_the_others_keeps_its_place() {
-        let count = |texts: &[&str]| {
-            let option = |text: &&str| Choice {
-                text: text.to_string(),
-                truth: Truth::Stated(false),
-                why: None,
-            };
-            movable(&texts.iter().map(option).collect::<Vec<_>>())
-        };
+        let count =
+            |texts: &[&str]| movable(&texts.iter().map(ToString::to_string).collect::<Vec<_>>());
         assert_eq!(count(&["Above the loop", "In it", "All of these", "None of the above."]), 2);
         assert_eq!(count(&["1", "2", "Both of the above", "3"]), 0);
         assert_eq!(count(&["1", "2", "Both (a) and (b)"]), 0);

@@ -1,10 +1,13 @@
 //! A student's answers: the submission file, and what a class keeps of each attempt at a quiz.
 
 use super::{Deal, Item, Paper};
-use crate::course::{Choice, Feedback, Kind, Quiz};
-use crate::grade::{MAX_ANSWER_BYTES, picks};
-use crate::text;
 use anyhow::{Result, ensure};
+use course::content::Quiz;
+use course::format::Feedback;
+use course::question::letter;
+use course::question::letters;
+use course::question::{MAX_ANSWER_BYTES, picks};
+use course::text;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -156,11 +159,11 @@ impl Sheet {
 }
 
 fn picked(item: &Item, text: &str) -> Vec<Picked> {
-    let Kind::Choice { options, .. } = &item.shown.kind else { return Vec::new() };
+    let options = &item.options;
     let picked = |at: usize| Picked {
         index: item.order[at],
         among: options.len(),
-        text: options[at].text.clone(),
+        text: options[at].clone(),
     };
     picks(options, text).into_iter().flatten().map(picked).collect()
 }
@@ -169,7 +172,7 @@ impl Answer {
     /// `text` as an answer to `item` as the student sees it, unless it is too long.
     pub fn new(item: &Item, text: &str, at: Timestamp) -> Result<Answer, String> {
         let limit =
-            if item.question.is_rewrite() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
+            if item.question.takes_a_file() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
         if text.len() > limit {
             return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
         }
@@ -182,24 +185,21 @@ impl Answer {
 
     /// The answer as the student's page holds it, which for a choice is letters in their own order.
     pub fn as_shown(&self, item: &Item) -> String {
-        let Kind::Choice { options, .. } = &item.question.kind else { return self.text.clone() };
+        let options @ [_, ..] = item.question.options() else { return self.text.clone() };
         let chosen = picks(options, &self.canonical(item)).unwrap_or_default();
-        let places = (0..options.len()).filter(|&place| chosen.contains(&item.order[place]));
-        places.map(|place| Choice::letter(place).to_string()).collect::<Vec<_>>().join(", ")
+        letters((0..options.len()).filter(|&place| chosen.contains(&item.order[place])))
     }
 
     /// The answer as the grader takes it, which for a choice is letters in the author's order. An
     /// option is found by its text or, if it was reworded where it stood, by its place.
     pub fn canonical(&self, item: &Item) -> String {
-        let Kind::Choice { options, .. } = &item.question.kind else { return self.text.clone() };
+        let options @ [_, ..] = item.question.options() else { return self.text.clone() };
         let named = if self.options.is_empty() { &picked(item, &self.text) } else { &self.options };
         let letters = named.iter().map(|Picked { index, among, text }| {
-            let is_in_place = options.get(*index).is_some_and(|option| option.text == *text);
-            let moved = options.iter().position(|option| !is_in_place && option.text == *text);
+            let is_in_place = options.get(*index).is_some_and(|option| option == text);
+            let moved = options.iter().position(|option| !is_in_place && option == text);
             let stayed = (is_in_place || *among == options.len()).then_some(*index);
-            moved
-                .or(stayed)
-                .map_or("(an option that is gone)".into(), |at| Choice::letter(at).to_string())
+            moved.or(stayed).map_or("(an option that is gone)".into(), |at| letter(at).to_string())
         });
         if named.is_empty() {
             self.text.clone()

@@ -3,11 +3,12 @@
 mod matching;
 mod student;
 
+use crate::disk;
 pub use student::Student;
 use student::without_zeros;
 
-use crate::text::{self, excerpt, pattern, suggest};
 use anyhow::{Context, Result, bail, ensure};
+use course::text::{excerpt, pattern, suggest};
 use std::collections::{BTreeMap, HashMap};
 use std::{path::Path, str::FromStr};
 use strum::{EnumString, VariantNames};
@@ -63,7 +64,7 @@ type Row = (u64, Vec<String>);
 
 impl Roster {
     pub fn read(path: &Path, columns: &[Column]) -> Result<Roster> {
-        let bytes = text::read(path)?;
+        let bytes = disk::read(path)?;
         Roster::parse(&bytes, columns).with_context(|| format!("the roster {}", path.display()))
     }
 

@@ -1,6 +1,6 @@
 //! A student as a registrar knows them.
 
-use crate::text::{excerpt, pattern};
+use course::text::{excerpt, pattern};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, fmt};
 

@@ -4,51 +4,20 @@
 //! no attempt is ever deleted: a reset retires it. Each change is one transaction, so a kill leaves
 //! all of it or none.
 
-pub mod drafts;
+mod drafts;
 mod resets;
 pub mod schema;
 
 use anyhow::{Context, Result};
+use course::progress::drafts::{Change, Draft};
+use course::progress::{Progress, QuestionId, QuestionProgress, State};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
-use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub struct Store {
     connection: Mutex<Connection>,
     path: PathBuf,
-}
-
-/// The IDs of an exercise and of one of its questions.
-#[derive(Clone, Copy)]
-pub struct QuestionId<'a>(pub &'a str, pub &'a str);
-
-/// What a learner has done with one question.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Progress {
-    pub attempts: u32,
-    pub hints: u32,
-    pub state: State,
-    /// The latest answer, preferring a correct one.
-    pub answer: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum State {
-    #[default]
-    New,
-    Missed,
-    /// The learner asked for the answer before finding it.
-    Revealed,
-    Solved,
-}
-
-impl State {
-    pub fn is_settled(self) -> bool {
-        matches!(self, State::Revealed | State::Solved)
-    }
 }
 
 impl Store {
@@ -78,46 +47,6 @@ impl Store {
             .map(i64::cast_unsigned)
     }
 
-    pub fn record_attempt(
-        &self,
-        id: QuestionId,
-        seed: u64,
-        answer: &str,
-        correct: bool,
-    ) -> Result<()> {
-        let insert = "INSERT INTO attempts (exercise, question, seed, answer, correct)
-                      VALUES (?, ?, ?, ?, ?)";
-        let values = params![id.0, id.1, seed.cast_signed(), answer, correct];
-        self.with(|db| db.execute(insert, values)).map(drop)
-    }
-
-    /// Counts one more hint as taken, unless all that are `available` have been.
-    pub fn take_hint(&self, id: QuestionId, available: u32) -> Result<()> {
-        let upsert = "INSERT INTO help (exercise, question, hints) VALUES (?1, ?2, min(1, ?3))
-                      ON CONFLICT DO UPDATE SET hints = hints + 1 WHERE hints < ?3";
-        self.with(|db| db.execute(upsert, params![id.0, id.1, available])).map(drop)
-    }
-
-    /// Notes that the answer was shown, unless the learner had already found it.
-    pub fn record_reveal(&self, id: QuestionId) -> Result<()> {
-        let upsert = "INSERT INTO help (exercise, question, revealed) SELECT ?1, ?2, TRUE
-                      WHERE NOT EXISTS
-                          (SELECT * FROM standing_attempts
-                           WHERE exercise = ?1 AND question = ?2 AND correct)
-                      ON CONFLICT DO UPDATE SET revealed = TRUE";
-        self.with(|db| db.execute(upsert, [id.0, id.1])).map(drop)
-    }
-
-    /// The ID of the exercise that was last attempted.
-    pub fn latest_exercise(&self) -> Result<Option<String>> {
-        let latest = "SELECT exercise FROM standing_attempts ORDER BY id DESC LIMIT 1";
-        self.with(|db| db.query_row(latest, [], |row| row.get(0)).optional())
-    }
-
-    pub fn progress(&self, id: QuestionId) -> Result<Progress> {
-        self.with(|db| progress(db, id))
-    }
-
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.with(|db| {
             let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
@@ -132,7 +61,56 @@ impl Store {
     }
 }
 
-fn progress(db: &Connection, id: QuestionId) -> rusqlite::Result<Progress> {
+impl Progress for Store {
+    fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()> {
+        let insert = "INSERT INTO attempts (exercise, question, seed, answer, correct)
+                      VALUES (?, ?, ?, ?, ?)";
+        let values = params![id.0, id.1, seed.cast_signed(), answer, correct];
+        self.with(|db| db.execute(insert, values)).map(drop)
+    }
+
+    fn take_hint(&self, id: QuestionId, available: u32) -> Result<()> {
+        let upsert = "INSERT INTO help (exercise, question, hints) VALUES (?1, ?2, min(1, ?3))
+                      ON CONFLICT DO UPDATE SET hints = hints + 1 WHERE hints < ?3";
+        self.with(|db| db.execute(upsert, params![id.0, id.1, available])).map(drop)
+    }
+
+    fn record_reveal(&self, id: QuestionId) -> Result<()> {
+        let upsert = "INSERT INTO help (exercise, question, revealed) SELECT ?1, ?2, TRUE
+                      WHERE NOT EXISTS
+                          (SELECT * FROM standing_attempts
+                           WHERE exercise = ?1 AND question = ?2 AND correct)
+                      ON CONFLICT DO UPDATE SET revealed = TRUE";
+        self.with(|db| db.execute(upsert, [id.0, id.1])).map(drop)
+    }
+
+    fn latest_exercise(&self) -> Result<Option<String>> {
+        let latest = "SELECT exercise FROM standing_attempts ORDER BY id DESC LIMIT 1";
+        self.with(|db| db.query_row(latest, [], |row| row.get(0)).optional())
+    }
+
+    fn of(&self, id: QuestionId) -> Result<QuestionProgress> {
+        self.with(|db| progress(db, id))
+    }
+
+    fn reset(&self, ids: &[QuestionId]) -> Result<()> {
+        self.transaction(|db| resets::reset(db, ids))
+    }
+
+    fn latest_reset(&self) -> Result<Option<(i64, u32)>> {
+        self.with(resets::latest)
+    }
+
+    fn undo_reset(&self, number: i64) -> Result<()> {
+        self.transaction(|db| resets::undo(db, number))
+    }
+
+    fn draft(&self, name: &str, change: Option<Change>) -> Result<Draft> {
+        self.transaction(|db| drafts::exchange(db, name, change))
+    }
+}
+
+fn progress(db: &Connection, id: QuestionId) -> rusqlite::Result<QuestionProgress> {
     let help = "SELECT hints, revealed FROM help WHERE exercise = ? AND question = ?";
     let best = "SELECT count(*) OVER (), correct, answer FROM standing_attempts
                 WHERE exercise = ? AND question = ? ORDER BY correct DESC, id DESC LIMIT 1";
@@ -146,7 +124,7 @@ fn progress(db: &Connection, id: QuestionId) -> rusqlite::Result<Progress> {
         (.., 0) => State::New,
         _ => State::Missed,
     };
-    Ok(Progress { attempts, hints, state, answer })
+    Ok(QuestionProgress { attempts, hints, state, answer })
 }
 
 fn trouble(path: &Path) -> String {
@@ -174,9 +152,13 @@ mod tests {
         }
         store.record_reveal(ID).unwrap();
         let store = Store::open(home.path()).unwrap();
-        let kept =
-            Progress { attempts: 3, hints: 2, state: State::Solved, answer: Some("2".into()) };
-        assert_eq!((store.seed().unwrap(), store.progress(ID).unwrap()), (seed, kept));
+        let kept = QuestionProgress {
+            attempts: 3,
+            hints: 2,
+            state: State::Solved,
+            answer: Some("2".into()),
+        };
+        assert_eq!((store.seed().unwrap(), store.of(ID).unwrap()), (seed, kept));
     }
 
     #[test]
@@ -185,7 +167,7 @@ mod tests {
         let store = Store::open(home.path()).unwrap();
         store.record_reveal(ID).unwrap();
         store.record_attempt(ID, 0, "2", true).unwrap();
-        assert_eq!(store.progress(ID).unwrap().state, State::Revealed);
+        assert_eq!(store.of(ID).unwrap().state, State::Revealed);
     }
 
     #[test]
@@ -200,15 +182,19 @@ mod tests {
             INSERT INTO help VALUES ('exercise', 'question', 1, FALSE);";
         first.execute_batch(history).unwrap();
         let store = Store::open(home.path()).unwrap();
-        let kept =
-            Progress { attempts: 1, hints: 1, state: State::Solved, answer: Some("2".into()) };
-        assert_eq!((store.seed().unwrap(), store.progress(ID).unwrap()), (5, kept));
+        let kept = QuestionProgress {
+            attempts: 1,
+            hints: 1,
+            state: State::Solved,
+            answer: Some("2".into()),
+        };
+        assert_eq!((store.seed().unwrap(), store.of(ID).unwrap()), (5, kept));
 
         store.reset(&[ID]).unwrap();
-        assert_eq!(store.progress(ID).unwrap(), Progress::default());
-        assert_eq!(store.progress(QuestionId("exercise", "other")).unwrap().state, State::Missed);
+        assert_eq!(store.of(ID).unwrap(), QuestionProgress::default());
+        assert_eq!(store.of(QuestionId("exercise", "other")).unwrap().state, State::Missed);
         store.record_reveal(ID).unwrap();
-        assert_eq!(store.progress(ID).unwrap().state, State::Revealed);
+        assert_eq!(store.of(ID).unwrap().state, State::Revealed);
         let count =
             store.with(|db| db.query_row("SELECT count(*) FROM attempts", [], |row| row.get(0)));
         assert_eq!(count.ok(), Some(2));
@@ -226,8 +212,7 @@ mod tests {
         store.record_attempt(other, 0, "5", true).unwrap();
         let (number, count) = store.latest_reset().unwrap().unwrap();
         store.undo_reset(number).unwrap();
-        let after =
-            [ID, other].map(|id| store.progress(id).map(|it| (it.state, it.hints)).unwrap());
+        let after = [ID, other].map(|id| store.of(id).map(|it| (it.state, it.hints)).unwrap());
         assert_eq!((count, after), (2, [(State::Solved, 1), (State::Solved, 0)]));
         assert_eq!(store.latest_reset().unwrap(), None);
     }

@@ -4,11 +4,11 @@
 //! there. One that rebinds its own name to 127.0.0.1 betrays itself by `Host`, and one that does not,
 //! by `Origin`.
 
-use crate::text::pattern;
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use course::text::pattern;
 
 /// mdBook's pages need their inline scripts and styles. Nothing may come from elsewhere.
 const CONTENT_POLICY: &str =

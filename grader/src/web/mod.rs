@@ -1,28 +1,24 @@
 //! `asif serve`: the live book, and the requests that its pages make.
 //!
-//! The site is served from memory, so no URL can name a file on disk. Its pages hold no answers:
-//! whatever a learner sees of one comes from the tutor, in reply to a request.
+//! The site is served from memory, so no URL can name a file on disk.
 
-mod draft;
 mod guard;
-mod inspector;
-mod program;
-mod progress;
-mod question;
 mod reload;
 
 use crate::book::{Edition, Publisher};
-use crate::course::Files;
-use crate::tutor::Tutor;
+use crate::disk;
+use crate::http::Refused;
+use crate::learner::Learner;
 use anyhow::{Context, Result};
+use axum::body::Bytes;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
+use axum::routing::{any, get};
+use axum::{Router, middleware};
+use course::api::{Homes, Route};
+use course::files::Files;
 use include_dir::{Dir, include_dir};
-use serde::Serialize;
-use std::collections::HashMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use tokio::{runtime::Runtime, sync::Semaphore};
@@ -38,28 +34,26 @@ pub struct Server {
 }
 
 struct App {
-    tutor: Tutor,
+    learner: Learner,
     site: Files,
-    /// The page that each exercise is on.
-    homes: HashMap<String, progress::Home>,
+    homes: Homes,
 }
 
 type Shared = State<Arc<App>>;
 
 impl App {
-    fn new(tutor: Tutor) -> Result<App> {
-        let edition = Edition::Live { seed: tutor.seed };
-        let mut site = Publisher { course: &tutor.course, lab: &tutor.lab, edition }.build()?;
-        site.add_embedded(&ASSETS);
-        let homes = progress::homes(&site);
-        Ok(App { tutor, site, homes })
+    fn new(learner: Learner) -> Result<App> {
+        let edition = Edition::Live { seed: learner.seed };
+        let mut site = Publisher { course: &learner.course, lab: &learner.lab, edition }.build()?;
+        disk::add_embedded(&mut site, &ASSETS);
+        Ok(App { homes: Homes::of(&site), learner, site })
     }
 }
 
 impl Server {
     /// Without a `port` it takes the usual one, or any if that is busy.
-    pub fn bind(tutor: Tutor, port: Option<u16>) -> Result<Server> {
-        let live = reload::Live::new(App::new(tutor)?);
+    pub fn bind(learner: Learner, port: Option<u16>) -> Result<Server> {
+        let live = reload::Live::new(App::new(learner)?);
         let listen = |port| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
                 format!("cannot listen on port {port}; `--port 0` picks a free one")
@@ -75,17 +69,7 @@ impl Server {
 
     pub fn run(self) -> Result<()> {
         let router = Router::new()
-            .route("/api/{exercise}/{question}", get(question::recall))
-            .route("/api/{exercise}/{question}/answer", post(question::answer))
-            .route("/api/{exercise}/{question}/hint", post(question::hint))
-            .route("/api/{exercise}/{question}/reveal", post(question::reveal))
-            .route("/api/{exercise}/{question}/program", post(question::program))
-            .route("/api/{exercise}/{question}/notes", post(question::notes))
-            .route("/api/{exercise}/{question}/faults", post(question::faults))
-            .route("/api/inspect", post(inspector::inspect))
-            .route("/api/draft", post(draft::exchange))
-            .route("/api/progress", get(progress::show))
-            .route("/api/reset", post(progress::reset))
+            .route("/api/{*path}", any(api))
             .route("/api/edition", get(reload::edition))
             .route("/", get(|app| page(app, Path(String::new()))))
             .route("/{*path}", get(page))
@@ -109,46 +93,21 @@ async fn page(State(app): Shared, Path(mut path): Path<String>) -> Response {
     (status, [(header::CONTENT_TYPE, media_type)], body).into_response()
 }
 
-/// Does `work` on a thread that may wait, and replies with its result as JSON.
-async fn blocking<T: Serialize + Send + 'static>(
+/// Answers on a thread that may wait.
+async fn api(
     State(app): Shared,
-    work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
-) -> Response {
-    let lane = GRADING_LANES.acquire().await;
+    method: Method,
+    uri: Uri,
+    body: Bytes,
+) -> Result<Response, Refused> {
+    let route = Route::find(&method, &uri.path()["/api/".len()..]).map_err(Refused)?;
+    let lane = if route.is_urgent() { None } else { GRADING_LANES.acquire().await.ok() };
     let work = move || {
         let _lane = lane;
-        work(&app)
+        route.answer(&app.learner.tutor(), &app.homes, &body)
     };
-    match tokio::task::spawn_blocking(work).await {
-        Ok(Ok(result)) => Json(result).into_response(),
-        Ok(Err(refusal)) => refusal.into_response(),
-        Err(panic) => {
-            (StatusCode::INTERNAL_SERVER_ERROR, format!("asif has a bug: {panic}")).into_response()
-        }
-    }
-}
-
-/// Why a request was not met, in plain text for the page to show.
-struct Refusal(StatusCode, String);
-
-impl Refusal {
-    fn new(status: StatusCode, error: anyhow::Error) -> Refusal {
-        Refusal(status, format!("{error:#}"))
-    }
-
-    fn not_found(error: anyhow::Error) -> Refusal {
-        Refusal::new(StatusCode::NOT_FOUND, error)
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
-}
-
-impl From<anyhow::Error> for Refusal {
-    fn from(error: anyhow::Error) -> Refusal {
-        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error)
-    }
+    let bug =
+        |panic| Refused::new(StatusCode::INTERNAL_SERVER_ERROR, format!("asif has a bug: {panic}"));
+    let json = tokio::task::spawn_blocking(work).await.map_err(bug)?.map_err(Refused)?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
 }

@@ -4,10 +4,11 @@
 //! on a network drive too, and a page can never be older than the edit before it.
 
 use super::App;
-use crate::course::{Course, Files};
-use crate::tutor::Tutor;
+use crate::disk;
+use crate::learner::Learner;
 use axum::extract::{FromRef, Request, State};
 use axum::{Json, middleware::Next, response::Response};
+use course::content::Course;
 use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -33,7 +34,7 @@ pub struct Edition {
 
 impl Live {
     pub(super) fn new(app: App) -> Live {
-        let course = &app.tutor.course;
+        let course = &app.learner.course;
         let edition = Edition { stamp: course.root.as_deref().map(stamp), faults: faults(course) };
         Live(Arc::new(Mutex::new(Current { app: Arc::new(app), edition })))
     }
@@ -41,19 +42,19 @@ impl Live {
     /// A book that no longer builds leaves the last good one in place, under its faults.
     fn refresh(&self) {
         let mut current = self.lock();
-        let Some(root) = current.app.tutor.course.root.clone() else { return };
+        let Some(root) = current.app.learner.course.root.clone() else { return };
         let stamp = Some(stamp(&root));
         if stamp == current.edition.stamp {
             return;
         }
         let mut found = Vec::new();
-        let app = Course::open(Some(&root)).and_then(|course| {
+        let app = disk::course(Some(&root)).and_then(|course| {
             found = faults(&course);
             anyhow::ensure!(
                 !course.exercises.is_empty(),
                 "This page is as it was before that fault."
             );
-            App::new(Tutor::new(course, Some(current.app.tutor.seed))?)
+            App::new(Learner::new(course, Some(current.app.learner.seed))?)
         });
         match app {
             Ok(app) => current.app = Arc::new(app),
@@ -93,7 +94,7 @@ fn faults(course: &Course) -> Vec<String> {
 fn stamp(root: &Path) -> String {
     let mut hasher = DefaultHasher::new();
     for folder in Course::FOLDERS {
-        for entry in Files::walk(&root.join(folder)).flatten() {
+        for entry in disk::walk(&root.join(folder)).flatten() {
             let state = entry.metadata().ok().map(|file| (file.len(), file.modified().ok()));
             (entry.path(), state).hash(&mut hasher);
         }

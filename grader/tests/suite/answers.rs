@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    for entry in walkdir::WalkDir::new("course").follow_links(true).sort_by_file_name() {
+    for entry in walkdir::WalkDir::new("built-in").follow_links(true).sort_by_file_name() {
         let path = entry.unwrap().into_path();
         if !path.ends_with("exercise.toml") {
             continue;

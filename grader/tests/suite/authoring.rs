@@ -186,7 +186,7 @@ fn everything_that_lab_new_makes_works() {
 
 fn the_published_schemas_are_current() {
     for file in ["exercise", "quiz"] {
-        let path = format!("{}/course/book/src/schemas/{file}.json", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/built-in/book/src/schemas/{file}.json", env!("CARGO_MANIFEST_DIR"));
         let is_current =
             Desk::new().asif(&["lab", "schema", file]).stdout == fs::read_to_string(&path).unwrap();
         assert!(is_current, "run: asif lab schema {file} > {path}");

@@ -162,7 +162,6 @@ fn nothing_is_lost_to_a_restart(page: &str, area: &str, part: &str, restart: &st
     browser.screenshot(&format!("undo-{page}"));
     browser.reload();
     browser.sees(area, "int first;");
-    sent(&mut browser);
     restore_newest(&mut browser, part);
     browser.sees(area, "int since;");
 }

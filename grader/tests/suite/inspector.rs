@@ -114,8 +114,14 @@ fn a_redrawing_keeps_the_step() {
 
 fn a_phone_shows_every_step() {
     let desk = Desk::with_course();
-    let (_server, mut browser) = at_a_later_pass(&desk);
-    browser.emulate(360, "light");
+    let (_server, mut browser) = playground(&desk);
+    browser.fill(EDITOR, "#include <stdio.h>
+        static int term(int i) { int both[2] = {i, 2 * i}; return both[0] + both[1]; }
+        int sum; int main(int n, char **v) { for (int i = 0; i < n; i++) if (i % 3) sum += term(i); return 7; }");
+    browser.enter("[name=flags]", "-O2");
+    browser.sees(".asif-summary", "exit code 7");
+    view(&mut browser, "passes", "Passes", "inline");
+    browser.emulate(320, "light");
     browser.holds(
         "[document.querySelector('.asif-steps')].every(it => it.scrollHeight <= it.clientHeight)",
     );
@@ -125,9 +131,9 @@ fn a_phone_shows_every_step() {
 fn an_arrow_never_turns_the_page() {
     let desk = Desk::with_course();
     let (_server, mut browser) = at_a_later_pass(&desk);
-    browser.evaluate("document.addEventListener('keydown', () => window.hasTurned = true), document.activeElement.blur()");
+    browser.evaluate("document.addEventListener('keydown', () => window.hasTurned = true), window.hasTurned = false, document.activeElement.blur()");
     browser.press(&[Key::Right]);
-    assert_eq!(browser.evaluate("window.hasTurned"), json!(null));
+    assert_eq!(browser.evaluate("window.hasTurned"), false);
 }
 
 fn the_playground_keeps_what_is_typed() {

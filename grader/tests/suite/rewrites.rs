@@ -543,7 +543,7 @@ fn the_course_refuses_cures_that_cure_nothing() {
         int exponent(float x) { return ((struct bits *)&x)->e - 127; }";
     built_in("alias-punning", bit_field, "incorrect", "strict-aliasing");
     let larger_steps =
-        include_str!("../../course/exercises/08-undefined-behaviour/09-be-the-checker/subject.c");
+        include_str!("../../built-in/exercises/08-undefined-behaviour/09-be-the-checker/subject.c");
     built_in(
         "ub-be-the-checker",
         &larger_steps.replace("+= 4", "+= 999"),

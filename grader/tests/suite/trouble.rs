@@ -22,7 +22,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         a_broken_driver_gives_no_score,
         a_sleeper_that_is_kept_waiting_still_ends,
         idle_connections_lock_nobody_out,
-        a_polling_answer_is_stopped_and_dies_with_the_server,
+        a_polling_answer_is_stopped,
+        a_polling_answer_dies_with_the_server,
         a_verdict_takes_no_less_time_for_an_answer_that_does_not_sleep,
     ];
     let is_absent =
@@ -153,9 +154,11 @@ fn idle_connections_lock_nobody_out() {
     }
 }
 
-fn a_polling_answer_is_stopped_and_dies_with_the_server() {
+/// A class whose first student has saved an answer that polls for ever, under a limit of so many seconds.
+fn with_a_poller(seconds: u32) -> School {
     let desk = desk("feedback = \"immediate\"\nattempts = 3", &["fix"]);
     desk.edit(MANIFEST, "hidden = \"hidden.c\"", "");
+    desk.edit(MANIFEST, "[parameters]", &format!("timeout = {seconds}\n[parameters]"));
     desk.write(
         &format!("{FOLDER}/subject.c"),
         format!("#include <unistd.h>\n{}", SUBJECT.replace("int sum = 0;", "int sum = usleep(1);")),
@@ -165,27 +168,36 @@ fn a_polling_answer_is_stopped_and_dies_with_the_server() {
         "return *bias",
         "int usleep(unsigned); usleep(1); return *bias",
     );
-    let mut school = School::open(desk);
+    let school = School::open(desk);
     school.post(0, "start", None);
-    let polling = |pause| {
-        format!(
-            "#include <unistd.h>\n{}",
-            FIX.replace("return *bias", &format!("for (;;) usleep({pause}); return *bias"))
-        )
-    };
-    let standing = format!("{}/answers/total/fix", school.quiz(0));
-    school.answer(0, "fix", &polling(1));
-    school.awaits(&standing, "Incorrect");
+    let polling = FIX.replace("return *bias", "for (;;) usleep(1); return *bias");
+    school.answer(0, "fix", &format!("#include <unistd.h>\n{polling}"));
+    school
+}
 
-    let idle = processes_of(&school).len();
-    school.answer(0, "fix", &polling(2));
+fn a_polling_answer_is_stopped() {
+    let school = with_a_poller(3);
+    school.awaits(&format!("{}/answers/total/fix", school.quiz(0)), "Incorrect");
+}
+
+fn a_polling_answer_dies_with_the_server() {
+    let mut school = with_a_poller(200);
+    let standing = format!("{}/answers/total/fix", school.quiz(0));
     let address = school.address.clone();
     let asking = thread::spawn(move || {
         while request(&address, &format!("GET {standing}"), None).is_ok() {
             thread::sleep(Duration::from_millis(200));
         }
     });
-    eventually(|| processes_of(&school).len() > idle);
+    // The program is the only thing that keeps waking.
+    let has_woken_often = |pid: &Pid| {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+        threads.filter_map(|it| fs::read_to_string(it.path().join("status")).ok()).any(|status| {
+            let count = status.lines().find_map(|it| it.strip_prefix("voluntary_ctxt_switches:"));
+            count.is_some_and(|count| count.trim().parse::<u64>().unwrap() > 10_000)
+        })
+    };
+    eventually(|| processes_of(&school).iter().any(has_woken_often));
     school.room = None;
     eventually(|| processes_of(&school).is_empty());
     asking.join().unwrap();

@@ -1,6 +1,6 @@
 //! asif's flags as a peer spells them. Those that only asif has, or that only print, are left out.
 
-use crate::flags::{AutoInit, Edition, Flags, Standard};
+use base::flags::{AutoInit, Edition, Flags, Standard};
 
 /// Hardening that some distributions turn on, and that would add instructions of its own.
 const PLAIN: [&str; 5] = [

@@ -2,12 +2,12 @@
 //! which callgrind tells, times what its bytes say that it does.
 
 use super::{Observed, source_name};
-use crate::x64::memory_effects;
 use iced_x86::{Decoder, Instruction, InstructionInfoFactory, Mnemonic};
 use object::{
     Object, ObjectSection, ObjectSymbol, ObjectSymbolTable, RelocationTarget, SymbolKind,
 };
 use std::collections::BTreeMap;
+use x64::memory_effects;
 
 /// With these, a profile has a line `ADDRESS COUNT` for each instruction. A line `calls=COUNT
 /// TARGET` is followed by one that begins with the address of the call.

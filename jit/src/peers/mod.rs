@@ -11,9 +11,9 @@ mod listing;
 mod names;
 mod statics;
 
-use crate::job::Language;
-use crate::measurement::{StaticFacts, Status};
-use crate::{Includes, Job, Source};
+use base::job::Language;
+use base::measurement::{StaticFacts, Status};
+use base::{Includes, Job, Source};
 use names::source_name;
 use serde::Serialize;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Reads the static objects of a peer's linked program.
 
 use super::source_name;
-use crate::measurement::StaticFacts;
+use base::measurement::StaticFacts;
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use std::collections::BTreeMap;
 

@@ -4,12 +4,12 @@
 //! Halving then finds a step before which it behaves as at `-O0`, and after which it does not.
 
 use super::{Behaviour, Bench, Culprit};
-use crate::compile::Compilation;
-use crate::flags::Flags;
-use crate::ir::print;
-use crate::passes::{self, Step};
-use crate::source::{SourceMap, Span};
-use crate::{Error, Job};
+use base::flags::Flags;
+use base::source::{SourceMap, Span};
+use base::{Error, Job};
+use compiler::compile::Compilation;
+use ir::print;
+use opt::passes::{self, Step};
 use rustc_hash::FxHashMap;
 use similar::TextDiff;
 use std::collections::BTreeSet;
@@ -48,7 +48,7 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
             }
             return;
         }
-        let pass = step.pass.map(crate::PassId::name).unwrap_or_default();
+        let pass = step.pass.map(base::PassId::name).unwrap_or_default();
         let culprit = culprit.get_or_insert_with(|| Culprit {
             pass: pass.into(),
             function: name.to_string(),
@@ -69,9 +69,12 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
 
 /// Optimizes `job` with every change remarked on, and returns the number of steps.
 fn replay(job: &Job, watch: &mut dyn FnMut(Step, &SourceMap)) -> Result<usize, Error> {
-    let flags =
-        Flags { passed_remarks: Some(".*".into()), missed_remarks: None, ..job.flags.clone() };
-    let (mut compilation, mut steps) = (Compilation::new(job), 0);
+    let flags = Flags {
+        passed_remarks: base::PassId::all(),
+        missed_remarks: Vec::new(),
+        ..job.flags.clone()
+    };
+    let (mut compilation, mut steps) = (Compilation::new(job, &native::Linux), 0);
     for mut module in compilation.translate().map_err(|error| compilation.failure(&error))? {
         let sources = &compilation.sources;
         passes::optimize_next(&mut module, &flags, sources, &mut steps, &mut |it| {

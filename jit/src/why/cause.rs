@@ -5,10 +5,11 @@
 //! that the symptom does not depend on. The guilty pass's own remarks and the flags that hide the
 //! symptom settle what is left.
 
-use super::{Cause, Culprit, WITHOUT_RESTRICT};
-use crate::checking::{Checked, Kind, Status, Undefined};
-use crate::measurement::{Licence, Place};
-use crate::{Error, Job, worker};
+use super::{Cause, Culprit};
+use crate::worker;
+use base::checking::{Checked, Kind, Status, Undefined};
+use base::measurement::{Licence, Place};
+use base::{Assumption, Error, Job};
 
 /// How many unrelated faults the machine is sent past.
 const MOST_PASSED: usize = 12;
@@ -21,12 +22,12 @@ const NARROWLY_REMEDIED: [Kind; 4] =
 #[derive(Clone, Copy)]
 struct Symptom<'a> {
     culprit: Option<&'a Culprit>,
-    hidden_by: &'a [String],
+    hidden_by: &'a [Assumption],
 }
 
 impl Symptom<'_> {
     fn confirms(self, kind: Kind) -> bool {
-        self.hidden_by.iter().any(|flag| Some(&**flag) == remedy(kind))
+        Assumption::hiding(kind).is_some_and(|remedy| self.hidden_by.contains(&remedy))
     }
 
     /// Whether a fault lies in the code that the guilty pass changed.
@@ -45,7 +46,7 @@ impl Symptom<'_> {
 pub fn find(
     job: &Job,
     culprit: Option<&Culprit>,
-    hidden_by: &[String],
+    hidden_by: &[Assumption],
 ) -> Result<(Checked, Option<Cause>), Error> {
     let symptom = Symptom { culprit, hidden_by };
     let checked = relevant_check(job, symptom)?;
@@ -84,12 +85,9 @@ fn relevant_check(job: &Job, symptom: Symptom) -> Result<Checked, Error> {
         if symptom.confirms(fault.kind) {
             return Ok(checked);
         }
-        let flag = match fault.kind {
-            Kind::SignedOverflow | Kind::StrictAliasing => remedy(fault.kind),
-            Kind::Restrict => Some(WITHOUT_RESTRICT),
-            _ => None,
-        };
-        let flags = flag.and_then(|flag| job.flags.with(flag).ok()).filter(|it| *it != job.flags);
+        let flags = Assumption::defining(fault.kind)
+            .map(|it| job.flags.assuming(it))
+            .filter(|it| *it != job.flags);
         // A fault whose own flag does not hide the symptom is the least likely of all.
         let rank = |it: &Checked| it.undefined.as_ref().is_some_and(|it| symptom.is_near(it));
         if flags.is_none() && likeliest.as_ref().is_none_or(|best| rank(&checked) && !rank(best)) {
@@ -142,19 +140,6 @@ fn kind_of(licence: Licence) -> Kind {
         Licence::Unreachable => Kind::Unreachable,
         Licence::EndedLifetime => Kind::UseAfterFree,
     }
-}
-
-/// The flag that withdraws the licence.
-fn remedy(kind: Kind) -> Option<&'static str> {
-    Some(match kind {
-        Kind::SignedOverflow => "-fwrapv",
-        Kind::OutOfBounds => "-fno-strict-overflow",
-        Kind::NullDereference => "-fno-delete-null-pointer-checks",
-        Kind::Uninitialized => "-ftrivial-auto-var-init=zero",
-        Kind::StrictAliasing => "-fno-strict-aliasing",
-        Kind::Restrict => "-Drestrict=",
-        _ => return None,
-    })
 }
 
 fn cure(kind: Kind) -> &'static str {

@@ -8,26 +8,27 @@ mod bisect;
 mod cause;
 mod report;
 
-pub use report::{Behaviour, Cause, Culprit, Explanation, Verdict};
+pub use base::Behaviour;
+pub use report::{Cause, Culprit, Explanation, Verdict};
 
-use crate::flags::{Flags, Level};
-use crate::measurement::Status;
-use crate::{Error, Job, View, worker};
+use crate::{View, worker};
+use base::flags::{Flags, Level};
+use base::measurement::Status;
+use base::{Assumption, Error, Job};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-/// Flags that each withdraw one licence, the narrower before the wider. The last is no real flag:
-/// it takes the keyword out of the source.
-const REMEDIES: [&str; 8] = [
-    "-fwrapv",
-    "-fno-strict-overflow",
-    "-fno-strict-aliasing",
-    "-fno-delete-null-pointer-checks",
-    "-ftrivial-auto-var-init=zero",
-    "-fno-builtin",
-    "-fno-inline",
-    "-Drestrict=",
+/// Each withdraws one licence, the narrower before the wider.
+const REMEDIES: [Assumption; 8] = [
+    Assumption::SignedOverflowWraps,
+    Assumption::AllOverflowWraps,
+    Assumption::AnyTypesAlias,
+    Assumption::NullChecksStay,
+    Assumption::LocalsAreZeroed,
+    Assumption::NoBuiltins,
+    Assumption::NoInlining,
+    Assumption::NothingIsRestrict,
 ];
 
 /// A build is taken to hang once it has run this much longer than one that finished.
@@ -48,7 +49,7 @@ pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, 
     let [literal, optimized] = bench.first_runs()?;
     if (literal.status == Status::Timeout) != (optimized.status == Status::Timeout) {
         let hanging = if literal.status == Status::Timeout { Level::O0 } else { level };
-        warn(&format!("The program hangs at -{hanging:?}. Finding out why takes a few more runs."));
+        warn(&format!("The program hangs at {hanging}. Finding out why takes a few more runs."));
     }
     let verdict = if literal == optimized {
         Verdict::Same
@@ -63,7 +64,7 @@ pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, 
         culprit = bisect::culprit(&bench, &literal)?;
     }
     let (checked, cause) = cause::find(&bench.job, culprit.as_ref(), &hidden_by)?;
-    let level = format!("-{level:?}");
+    let (level, hidden_by) = (level.to_string(), hidden_by.into_iter().map(one_flag).collect());
     Ok(Explanation { verdict, level, literal, optimized, hidden_by, culprit, cause, checked })
 }
 
@@ -125,12 +126,12 @@ impl Bench {
     }
 
     /// The flags under which the two builds agree, and the lower levels that agree with `-O0`.
-    fn remedies(&self, literal: &Behaviour) -> Result<Vec<String>, Error> {
+    fn remedies(&self, literal: &Behaviour) -> Result<Vec<Assumption>, Error> {
         let (flags, mut found) = (&self.job.flags, Vec::new());
         for remedy in REMEDIES {
-            let respelled = remedy.replace("-Drestrict=", WITHOUT_RESTRICT);
-            let changed = flags.with(&respelled).expect("the remedies are flags");
-            let is_implied = remedy == "-fno-strict-overflow" && found == ["-fwrapv"];
+            let changed = flags.assuming(remedy);
+            let is_implied = remedy == Assumption::AllOverflowWraps
+                && found == [Assumption::SignedOverflowWraps];
             if changed == *flags || is_implied {
                 continue;
             }
@@ -141,12 +142,12 @@ impl Bench {
                 self.run(&unoptimized(&changed))?
             };
             if self.run(&changed).is_ok_and(|behaviour| behaviour == wanted) {
-                found.push(remedy.to_owned());
+                found.push(remedy);
             }
         }
         for level in [Level::O1, Level::Og].into_iter().filter(|&level| level < flags.level) {
             if self.run(&Flags { level, ..flags.clone() })? == *literal {
-                found.push(format!("-{level:?}"));
+                found.push(Assumption::AtLevel(level));
                 break;
             }
         }
@@ -158,5 +159,7 @@ fn unoptimized(flags: &Flags) -> Flags {
     Flags { level: Level::O0, passes: None, ..flags.clone() }
 }
 
-/// The flags that erase `restrict` in all its spellings.
-pub const WITHOUT_RESTRICT: &str = "-Drestrict= -D__restrict= -D__restrict__=";
+/// A keyword has several spellings, and the report names only the standard one.
+fn one_flag(remedy: Assumption) -> String {
+    remedy.erased_keyword().first().map_or(remedy.to_string(), |keyword| format!("-D{keyword}="))
+}

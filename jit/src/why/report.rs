@@ -2,15 +2,15 @@
 //!
 //! These types are also the JSON of `asif why`, so a field is never renamed or removed.
 
-use crate::checking::{self, Checked, Kind};
-use crate::measurement::{Measurement, Place, Remark, Status, StopCause};
+use base::Behaviour;
+use base::checking::{self, Checked, Kind};
+use base::measurement::{Place, Remark};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::fmt::{self, Formatter};
 
 const MOST_DIFF_LINES: usize = 60;
 const MOST_REMARKS: usize = 6;
-const MOST_QUOTED: usize = 70;
 
 /// It displays as a report that is ready to print.
 #[derive(Clone, Debug, Serialize)]
@@ -37,16 +37,6 @@ pub enum Verdict {
     Unsteady,
 }
 
-/// What can be seen of a run from outside.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Behaviour {
-    pub status: Status,
-    pub exit_code: Option<i32>,
-    pub stop: Option<StopCause>,
-    /// Empty for a run that was cut short, since how far it got is an accident.
-    pub stdout: String,
-}
-
 /// The step of the optimizer after which the behaviour is first different.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Culprit {
@@ -68,44 +58,6 @@ pub struct Cause {
     pub source: Option<String>,
     pub licence: String,
     pub cure: String,
-}
-
-impl From<&Measurement> for Behaviour {
-    fn from(run: &Measurement) -> Behaviour {
-        let is_cut_short = matches!(run.status, Status::Timeout | Status::Limit);
-        Behaviour {
-            status: run.status,
-            exit_code: run.exit_code,
-            stop: run.stop.as_ref().map(|stop| stop.cause),
-            stdout: if is_cut_short { String::new() } else { run.stdout.clone() },
-        }
-    }
-}
-
-impl Behaviour {
-    /// A clause about this run, which quotes the first line that `other` does not print.
-    pub fn beside(&self, other: &Behaviour) -> String {
-        let ending = match (self.exit_code, self.stop) {
-            (Some(code), _) => format!("exits with {code}"),
-            (_, Some(StopCause::Timeout)) => return "hangs".into(),
-            (_, stop) => format!("is stopped ({})", stop.unwrap_or(StopCause::OtherSignal)),
-        };
-        let shared = self.stdout.lines().zip(other.stdout.lines()).take_while(|(a, b)| a == b);
-        let shared = if self.stdout == other.stdout { 0 } else { shared.count() };
-        let printed = match self.stdout.lines().nth(shared) {
-            None if shared == 0 => "nothing".into(),
-            None => format!("nothing after line {shared}"),
-            Some(line) => {
-                let end = line.floor_char_boundary(MOST_QUOTED);
-                let more = if end < line.len() { "…" } else { "" };
-                let several = self.stdout.lines().nth(1).is_some();
-                let place =
-                    if several { format!(" on line {}", shared + 1) } else { String::new() };
-                format!("{:?}{more}{place}", &line[..end])
-            }
-        };
-        format!("prints {printed} and {ending}")
-    }
 }
 
 impl fmt::Display for Explanation {
@@ -146,7 +98,7 @@ impl Explanation {
                  the frame, the use of registers or the macro `__OPTIMIZE__`.\n"
             );
         };
-        let job = crate::pass_job(pass).unwrap_or_default();
+        let job = base::pass_job(pass).unwrap_or_default();
         writeln!(out, "The pass: `{pass}`, which {job}. It changed `{function}`:\n")?;
         let is_near = |remark: &Remark| {
             self.cause.as_ref().is_some_and(|cause| cause.place.line == remark.place.line)

@@ -5,10 +5,12 @@
 
 mod nursery;
 
-use crate::anatomy::{self, Anatomy};
-use crate::checking::Checked;
-use crate::measurement::{Measurement, Status, Stop, StopCause};
-use crate::{Error, Job, Shown, View, run, x64};
+use crate::in_process;
+use base::checking::Checked;
+use base::measurement::{Measurement, Status, Stop, StopCause};
+use base::{Error, Job};
+use compiler::anatomy::Anatomy;
+use compiler::{Shown, View};
 use nix::sys::resource::Resource;
 use nursery::{Nursery, Reply};
 use serde::de::DeserializeOwned;
@@ -72,7 +74,7 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
     ask(Nursery::any()?, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
-/// [`dissect`](anatomy::dissect) in a worker.
+/// [`dissect`](crate::anatomy::dissect) in a worker.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     let request = Request::Dissect(job.clone(), key.map(str::to_owned));
     ask(Nursery::any()?, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
@@ -116,21 +118,23 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
     | Request::Check(job)
     | Request::Show(job, ..)
     | Request::Dissect(job, _)) = &request;
-    run::limit(Resource::RLIMIT_CPU, job.limits.compiler_seconds)?;
+    native::limit(Resource::RLIMIT_CPU, job.limits.compiler_seconds)?;
     Ok(match request {
-        Request::Measure(job) => serde_json::to_vec(&crate::measure(&job))?,
-        Request::Compile(job) => serde_json::to_vec(&crate::compile(&job))?,
-        Request::Check(job) => serde_json::to_vec(&crate::check(&job))?,
-        Request::Dissect(job, key) => serde_json::to_vec(&anatomy::dissect(&job, key.as_deref()))?,
+        Request::Measure(job) => serde_json::to_vec(&in_process::measure(&job))?,
+        Request::Compile(job) => serde_json::to_vec(&in_process::compile(&job))?,
+        Request::Check(job) => serde_json::to_vec(&in_process::check(&job))?,
+        Request::Dissect(job, key) => {
+            serde_json::to_vec(&in_process::dissect(&job, key.as_deref()))?
+        }
         Request::Show(job, view, function) => {
-            serde_json::to_vec(&crate::show(&job, view, function.as_deref()))?
+            serde_json::to_vec(&in_process::show(&job, view, function.as_deref()))?
         }
     })
 }
 
 fn serve() -> io::Result<i32> {
-    run::limit(Resource::RLIMIT_CORE, 0)?;
-    run::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
+    native::limit(Resource::RLIMIT_CORE, 0)?;
+    native::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
     x64::Disassembler::warm_up();
     nursery::serve(answer)
 }

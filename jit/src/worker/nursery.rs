@@ -8,7 +8,6 @@
 //! fails, its nursery ends too, and whatever they printed is their last words. When the caller ends,
 //! however it does, stdin is closed, and the worker and its program are killed.
 
-use crate::run;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::os::fd::AsFd;
@@ -108,7 +107,7 @@ pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
             return Ok(0);
         }
         let serve_one = || work(answer).expect("a worker can talk to its parent");
-        let status = run::in_a_fork(stdin.as_fd(), serve_one)?;
+        let status = native::in_a_fork(stdin.as_fd(), serve_one)?;
         if !status.success() {
             return Ok(status.signal().map_or(1, |signal| SIGNALLED + signal));
         }

@@ -2,8 +2,9 @@
 
 use super::work::{Marked, insert_grade};
 use super::{Records, text};
-use crate::course::{Files, Schedule};
 use anyhow::Result;
+use course::content::Schedule;
+use course::files::Files;
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use serde_json::{from_str, to_string};

@@ -1,8 +1,9 @@
 //! The instructor's requests.
 
-use super::{App, Refusal, Reply, Shared, assigned, in_background, page};
+use super::{App, Reply, Shared, assigned, in_background, page, unknown};
 use crate::class::{Assignment, Class, Seat, instructor_page};
 use crate::gradebook::{self, Format};
+use crate::http::Refused;
 use crate::quiz::Pending;
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -65,7 +66,7 @@ pub async fn export(
     Path((secret, quiz, format)): Path<(String, String, String)>,
 ) -> Reply<Response> {
     let assignment = app.instructing(secret, quiz, |_, assignment| Ok(assignment)).await?;
-    let format = Format::from_str(&format, true).map_err(|_| Refusal::unknown())?;
+    let format = Format::from_str(&format, true).map_err(|_| unknown())?;
     let (kind, ending) = match format {
         Format::Json => ("application/json", ".json"),
         Format::Csv => (CSV, ".csv"),
@@ -105,16 +106,16 @@ impl App {
 }
 
 fn seat(class: &Class, assignment: &Assignment, key: &str) -> Reply<Seat> {
-    let pupil = class.records.pupil(key.parse().map_err(|_| Refusal::unknown())?)?;
-    Ok(class.seat(assignment, pupil.ok_or_else(Refusal::unknown)?)?)
+    let pupil = class.records.pupil(key.parse().map_err(|_| unknown())?)?;
+    Ok(class.seat(assignment, pupil.ok_or_else(unknown)?)?)
 }
 
-fn conflict(error: anyhow::Error) -> Refusal {
-    Refusal(StatusCode::CONFLICT, format!("{error:#}"))
+fn conflict(error: anyhow::Error) -> Refused {
+    Refused::new(StatusCode::CONFLICT, format!("{error:#}"))
 }
 
 /// Compares hashes, so that the time it takes says nothing of the secret.
 fn check_secret(class: &Class, secret: &str) -> Reply<()> {
     let is_right = Sha256::digest(class.records.about()?.secret) == Sha256::digest(secret);
-    is_right.then_some(()).ok_or_else(Refusal::unknown)
+    is_right.then_some(()).ok_or_else(unknown)
 }

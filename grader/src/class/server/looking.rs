@@ -1,14 +1,14 @@
 //! Looking at a saved answer while the quiz runs: whether it can be read and, with immediate
 //! feedback, whether it is right.
 
-use super::{Refusal, Reply, Shared, in_background};
-use crate::book::html;
+use super::{Reply, Shared, hasty, in_background, unknown};
 use crate::class::{Assignment, Class, Seat, student_page};
-use crate::course::{Feedback, Kind, Rewrite};
 use crate::quiz::{Answer, Item, Sheet};
-use crate::tutor::Verdict;
 use axum::Json;
 use axum::extract::Path;
+use course::format::Feedback;
+use course::html;
+use course::tutor::Verdict;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -57,7 +57,7 @@ pub async fn look(
     if let Some((_, told)) = app.verdicts.lock().get(&place).filter(|it| it.0 == case.checked()) {
         return Ok(Json(told.clone()));
     }
-    let mut turn = app.throttle.turn(key).ok_or_else(Refusal::hasty)?;
+    let mut turn = app.throttle.turn(key).ok_or_else(hasty)?;
     let lane = app.code_lanes.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
     // The thread keeps the turn and the lane, so that hanging up does not free them.
     let told = in_background(move || {
@@ -83,7 +83,7 @@ pub async fn look(
 impl Case {
     fn new(assignment: Assignment, seat: &Seat, question: &str) -> Reply<Case> {
         let item = assignment.edition.item(seat, question)?.filter(|item| !item.is_dropped);
-        let (item, sheet) = item.zip(seat.sheet().cloned()).ok_or_else(Refusal::unknown)?;
+        let (item, sheet) = item.zip(seat.sheet().cloned()).ok_or_else(unknown)?;
         Ok(Case { assignment, item, sheet })
     }
 
@@ -95,10 +95,11 @@ impl Case {
     /// to it. So the verdict comes after this long, or after twice as long, and so on.
     fn delay(&self) -> Duration {
         let Item { variant, question, .. } = &self.item;
-        let is_hidden = matches!(&question.kind, Kind::Rewrite(Rewrite { hidden: Some(_), .. }));
-        match is_hidden && self.assignment.quiz().feedback == Feedback::Immediate {
-            true => variant.job(question).limits.time.unwrap_or_default() + OVERHEAD,
-            false => Duration::ZERO,
+        let is_told = self.assignment.quiz().feedback == Feedback::Immediate;
+        if is_told && question.kind.has_hidden_input() {
+            variant.timeout + OVERHEAD
+        } else {
+            Duration::ZERO
         }
     }
 

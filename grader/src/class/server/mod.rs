@@ -6,6 +6,7 @@ mod student;
 mod throttle;
 
 use super::{Assignment, Class, Pupil, Seat};
+use crate::http::Refused;
 use axum::extract::{Path, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
@@ -13,7 +14,7 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use include_dir::{Dir, include_dir};
 use maud::Markup;
-use std::{io::Write, net::TcpListener, sync::Arc, thread};
+use std::{net::TcpListener, sync::Arc, thread};
 use throttle::Throttle;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Semaphore, oneshot};
@@ -44,7 +45,7 @@ struct App {
 }
 
 type Shared = State<Arc<App>>;
-type Reply<T> = Result<T, Refusal>;
+type Reply<T> = Result<T, Refused>;
 
 /// Serves until the process is told to stop. `meanwhile` is done beside it, before any marking.
 pub fn serve(
@@ -102,13 +103,13 @@ fn router(app: Arc<App>) -> Router {
         .route("/i/{secret}/{quiz}/export/{format}", get(instructor::export))
         .route("/asif.css", get(async move || book_style))
         .route("/{asset}", get(asset))
-        .fallback(async || Refusal::unknown())
+        .fallback(async || unknown())
         .layer(middleware::map_response(secure))
         .with_state(app)
 }
 
 async fn asset(Path(name): Path<String>) -> Reply<Response> {
-    let file = ASSETS.get_file(&name).ok_or_else(Refusal::unknown)?;
+    let file = ASSETS.get_file(&name).ok_or_else(unknown)?;
     let kind = mime_guess::from_path(&name).first_or_octet_stream().to_string();
     Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
 }
@@ -116,8 +117,8 @@ async fn asset(Path(name): Path<String>) -> Reply<Response> {
 impl App {
     async fn admit(self: &Arc<App>, token: String) -> Reply<Pupil> {
         let pupil = self.blocking(move |class| Ok(class.records.pupil_with(&token)?)).await?;
-        let pupil = pupil.ok_or_else(Refusal::unknown)?;
-        if self.throttle.admits(pupil.key) { Ok(pupil) } else { Err(Refusal::hasty()) }
+        let pupil = pupil.ok_or_else(unknown)?;
+        if self.throttle.admits(pupil.key) { Ok(pupil) } else { Err(hasty()) }
     }
 
     async fn seated<T: Send + 'static>(
@@ -144,7 +145,7 @@ impl App {
 }
 
 fn assigned(class: &Class, quiz: &str) -> Reply<Assignment> {
-    class.records.terms(quiz)?.ok_or_else(Refusal::unknown)?;
+    class.records.terms(quiz)?.ok_or_else(unknown)?;
     Ok(class.assignment(quiz)?)
 }
 
@@ -164,37 +165,12 @@ fn page(markup: Markup) -> Html<String> {
     Html(markup.into_string())
 }
 
-pub fn log(error: &anyhow::Error) {
-    _ = writeln!(std::io::stderr(), "error: {error:#}");
+/// One reply for a wrong link, quiz or question, so that none can be told from another.
+fn unknown() -> Refused {
+    let advice = "There is nothing here. Use the whole of the latest link that you were given.";
+    Refused::new(StatusCode::NOT_FOUND, advice)
 }
 
-/// Why a request was not met, in plain text.
-struct Refusal(StatusCode, String);
-
-impl Refusal {
-    /// One reply for a wrong link, quiz or question, so that none can be told from another.
-    fn unknown() -> Refusal {
-        let advice = "There is nothing here. Use the whole of the latest link that you were given.";
-        Refusal(StatusCode::NOT_FOUND, advice.into())
-    }
-
-    fn hasty() -> Refusal {
-        Refusal(StatusCode::TOO_MANY_REQUESTS, "Too many requests. Try again in a moment.".into())
-    }
-}
-
-/// The cause may quote a key or a hidden driver, so it goes only to the instructor's terminal.
-impl From<anyhow::Error> for Refusal {
-    fn from(error: anyhow::Error) -> Refusal {
-        log(&error);
-        let apology =
-            "Something went wrong on the server. Saved answers are safe; tell your instructor.";
-        Refusal(StatusCode::INTERNAL_SERVER_ERROR, apology.into())
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
+fn hasty() -> Refused {
+    Refused::new(StatusCode::TOO_MANY_REQUESTS, "Too many requests. Try again in a moment.")
 }

@@ -1,10 +1,11 @@
 //! A student's requests. Saving an answer only writes it down, so that no program, however slow,
 //! stands between a student and a saved answer.
 
-use super::{Refusal, Reply, Shared, page};
+use super::{Reply, Shared, page, unknown};
 use crate::class::answering::{Given, Rebuff};
 use crate::class::snapshot::Snapshot;
 use crate::class::{Assignment, Class, Disclosure, Seat, student_page};
+use crate::http::Refused;
 use crate::quiz::now;
 use axum::Json;
 use axum::extract::{Path, Query};
@@ -89,20 +90,20 @@ fn back_to(assignment: &Assignment) -> Redirect {
     Redirect::to(&format!("../{}", assignment.quiz().id))
 }
 
-impl From<Rebuff> for Refusal {
-    fn from(rebuff: Rebuff) -> Refusal {
+impl From<Rebuff> for Refused {
+    fn from(rebuff: Rebuff) -> Refused {
         match rebuff {
-            Rebuff::NotAsked => Refusal::unknown(),
-            Rebuff::Superseded => Refusal(
+            Rebuff::NotAsked => unknown(),
+            Rebuff::Superseded => Refused::new(
                 StatusCode::PRECONDITION_FAILED,
-                "Another page has saved a newer answer.".into(),
+                "Another page has saved a newer answer.",
             ),
             Rebuff::Late => {
                 let fate =
                     "The quiz has ended. A late answer is kept for your instructor to accept.";
-                Refusal(StatusCode::CONFLICT, fate.into())
+                Refused::new(StatusCode::CONFLICT, fate)
             }
-            Rebuff::Unfit(why) => Refusal(StatusCode::UNPROCESSABLE_ENTITY, why),
+            Rebuff::Unfit(why) => Refused::new(StatusCode::UNPROCESSABLE_ENTITY, why),
         }
     }
 }

@@ -1,0 +1,127 @@
+//! The requests that the book's pages make, and their replies, for every host.
+//!
+//! A host finds a request's [`Route`], and [`Route::answer`] does the rest. The pages hold no answers:
+//! whatever a learner sees of one comes from the tutor, by way of here.
+
+mod inspector;
+mod program;
+mod progress;
+mod question;
+
+pub use progress::Homes;
+
+use crate::progress::drafts::Change;
+use crate::tutor::Tutor;
+use http::{Method, StatusCode};
+use percent_encoding::percent_decode_str;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
+
+pub enum Route {
+    Question { exercise: String, question: String, action: question::Action },
+    Inspect,
+    Draft,
+    Progress,
+    Reset,
+}
+
+#[derive(Deserialize)]
+struct DraftRequest {
+    name: String,
+    change: Option<Change>,
+}
+
+impl Route {
+    /// `path` is what follows `/api/` in the address, still encoded.
+    pub fn find(method: &Method, path: &str) -> Result<Route, Refusal> {
+        let unknown = || Refusal(StatusCode::NOT_FOUND, "asif has no such request.".into());
+        let about = |exercise, question, action| {
+            let decoded = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
+            Route::Question { exercise: decoded(exercise), question: decoded(question), action }
+        };
+        let (wanted, route) = match path.split('/').collect::<Vec<_>>()[..] {
+            ["inspect"] => (Method::POST, Route::Inspect),
+            ["draft"] => (Method::POST, Route::Draft),
+            ["progress"] => (Method::GET, Route::Progress),
+            ["reset"] => (Method::POST, Route::Reset),
+            [exercise, question] => {
+                (Method::GET, about(exercise, question, question::Action::Recall))
+            }
+            [exercise, question, action] => {
+                (Method::POST, about(exercise, question, action.parse().map_err(|_| unknown())?))
+            }
+            _ => return Err(unknown()),
+        };
+        if *method != wanted {
+            return Err(Refusal(
+                StatusCode::METHOD_NOT_ALLOWED,
+                format!("This request is a {wanted}."),
+            ));
+        }
+        Ok(route)
+    }
+
+    /// A host should let these pass the others, so that typing is saved while programs run.
+    pub fn is_urgent(&self) -> bool {
+        matches!(self, Route::Draft)
+    }
+
+    /// The body and the reply are JSON.
+    pub fn answer(&self, tutor: &Tutor, homes: &Homes, body: &[u8]) -> Result<String, Refusal> {
+        match self {
+            Route::Question { exercise, question, action } => {
+                let variant = tutor.variant(exercise).map_err(Refusal::not_found)?;
+                action.take(
+                    tutor,
+                    &variant,
+                    variant.question(question).map_err(Refusal::not_found)?,
+                    body,
+                )
+            }
+            Route::Inspect => json(inspector::inspect(tutor.bench, &parsed(body)?)?),
+            Route::Draft => {
+                let DraftRequest { name, change } = parsed(body)?;
+                json(tutor.progress.draft(&name, change)?)
+            }
+            Route::Progress => json(progress::page(tutor, homes)?),
+            Route::Reset => {
+                progress::reset(tutor, &parsed(body)?)?;
+                json(progress::page(tutor, homes)?)
+            }
+        }
+    }
+}
+
+fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
+    serde_json::from_slice(body).map_err(|error| {
+        let is_json = error.classify() == Category::Data;
+        let status =
+            if is_json { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::BAD_REQUEST };
+        Refusal(status, format!("The request cannot be read: {error}"))
+    })
+}
+
+fn json(reply: impl Serialize) -> Result<String, Refusal> {
+    Ok(serde_json::to_string(&reply).map_err(anyhow::Error::from)?)
+}
+
+/// Why a request was not met, in plain text for the page to show.
+#[derive(Debug)]
+pub struct Refusal(pub StatusCode, pub String);
+
+impl Refusal {
+    fn new(status: StatusCode, error: anyhow::Error) -> Refusal {
+        Refusal(status, format!("{error:#}"))
+    }
+
+    fn not_found(error: anyhow::Error) -> Refusal {
+        Refusal::new(StatusCode::NOT_FOUND, error)
+    }
+}
+
+impl From<anyhow::Error> for Refusal {
+    fn from(error: anyhow::Error) -> Refusal {
+        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+    }
+}

@@ -1,0 +1,141 @@
+//! The requests that a page makes about one question.
+
+use super::inspector::{Request, View};
+use super::program::{Note, Program};
+use super::{Refusal, json, parsed};
+use crate::fact::{Fact, Metric, StaticAspect};
+use crate::html;
+use crate::progress::State;
+use crate::question::{Question, Variant, letters, picks};
+use crate::tutor::{Reply, Tutor, Verdict};
+use anyhow::Result;
+use base::{Error, Job};
+use http::StatusCode;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Action {
+    /// What the learner had earned when they last left it.
+    #[strum(disabled)]
+    Recall,
+    Answer,
+    Hint,
+    Reveal,
+    /// What the inspector should open on.
+    Program,
+    /// The compiler's errors and warnings about an answer that is still being typed. Nothing is run.
+    Notes,
+    /// The same for one that was graded, with the line at which it did something undefined.
+    Faults,
+}
+
+#[derive(Deserialize)]
+struct Given {
+    answer: String,
+}
+
+impl Action {
+    pub fn take(
+        self,
+        tutor: &Tutor,
+        variant: &Variant,
+        question: &Question,
+        body: &[u8],
+    ) -> Result<String, Refusal> {
+        let answer = || parsed(body).map(|given: Given| given.answer);
+        let update = |reply| json(Update::new(reply, question));
+        match self {
+            Action::Recall => update(tutor.recall(variant, question)?),
+            Action::Answer => update(tutor.answer(variant, question, &answer()?)?),
+            Action::Hint => update(tutor.hint(variant, question)?),
+            Action::Reveal => update(tutor.reveal(variant, question)?),
+            Action::Program => match tutor.inspectable(variant, question, &answer()?)? {
+                Some(job) => json(inspection(job, question)),
+                None => Err(Refusal(StatusCode::FORBIDDEN, "Answer the question first.".into())),
+            },
+            Action::Notes => json(notes(
+                tutor,
+                &question.kind.program(tutor.pose(variant, question), &answer()?),
+            )?),
+            Action::Faults => match tutor.inspectable(variant, question, &answer()?)? {
+                Some(job) => json(faults(tutor, job)?),
+                None => json(Vec::<Note>::new()),
+            },
+        }
+    }
+}
+
+fn inspection(job: Job, question: &Question) -> Request {
+    let against = question.kind.terms().against.map(str::to_owned);
+    let (function, view) = if against.is_some() { (None, View::Run) } else { opening(question) };
+    let program = Program { against, ..Program::of(job, &question.flags_text) };
+    Request { program, function: function.map(str::to_owned), view }
+}
+
+/// The function and the view that show what `question` asked about.
+fn opening(question: &Question) -> (Option<&str>, View) {
+    match question.facts().first().copied() {
+        Some(Fact::Function(name, Metric::Slots | Metric::SlotBytes | Metric::Location(_))) => {
+            (Some(name), View::Frame)
+        }
+        Some(Fact::Function(name, Metric::Ir { .. })) => (Some(name), View::Passes),
+        Some(Fact::Function(name, _)) => (Some(name), View::Code),
+        Some(Fact::Static(name, aspect)) => {
+            let owner = name.rsplit_once('.').map(|(function, _)| function);
+            (owner, if *aspect == StaticAspect::Guard { View::Graph } else { View::Data })
+        }
+        Some(Fact::Undefined | Fact::UndefinedLine) => (None, View::Run),
+        _ => (None, View::Code),
+    }
+}
+
+fn notes(tutor: &Tutor, job: &Job) -> Result<Vec<Note>> {
+    match tutor.bench.dissect(job, None) {
+        Ok(anatomy) => Ok(Note::of_messages(&anatomy.warnings)),
+        Err(Error::Compile(messages)) => Ok(Note::of_messages(&messages)),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn faults(tutor: &Tutor, job: Job) -> Result<Vec<Note>> {
+    let mut notes = Note::of_messages(&tutor.bench.run(job.clone())?.measurement.diagnostics);
+    notes.extend(tutor.bench.check(job).ok().and_then(|checked| Note::of_check(&checked)));
+    Ok(notes)
+}
+
+/// A reply, drawn for the page.
+#[derive(Serialize)]
+struct Update {
+    verdict: Option<Verdict>,
+    state: State,
+    answer: Option<String>,
+    hints_left: usize,
+    may_inspect: bool,
+    hints_html: String,
+    verdict_html: String,
+    result_html: String,
+}
+
+impl Update {
+    fn new(reply: Reply, question: &Question) -> Update {
+        Update {
+            hints_html: html::hints(&reply).into_string(),
+            verdict_html: html::verdict(&reply).into_string(),
+            result_html: html::result(&reply).into_string(),
+            may_inspect: reply.may_inspect(question),
+            verdict: reply.verdict,
+            state: reply.state,
+            answer: reply.answer.map(|answer| as_in_the_form(question, answer)),
+            hints_left: reply.hints_left,
+        }
+    }
+}
+
+/// In the terminal, a choice may have been given by its text.
+fn as_in_the_form(question: &Question, answer: String) -> String {
+    match question.options() {
+        [] => answer,
+        options => letters(picks(options, &answer).unwrap_or_default()),
+    }
+}

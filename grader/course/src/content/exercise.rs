@@ -1,0 +1,157 @@
+//! An exercise's folder, loaded and checked: a template from which variants are drawn.
+
+use crate::files::Files;
+use crate::format::exercise::ExerciseFile;
+use crate::format::values::{Text, scalar};
+use crate::format::{Document, Fault, Parameters};
+use crate::kinds::{self, Keys};
+use crate::text::suggest;
+use base::{Source, checking};
+use std::{collections::BTreeSet, time::Duration};
+use strum::VariantNames;
+use toml::{Spanned, Value};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
+const MAX_TIMEOUT_SECONDS: f64 = 600.0;
+const SOURCE_EXTENSIONS: [&str; 3] = ["c", "cpp", "cc"];
+const HEADER_EXTENSIONS: [&str; 5] = [".h", ".hh", ".hpp", ".inc", ".def"];
+
+#[derive(Debug)]
+pub struct Exercise {
+    /// The name of the folder under `exercises/`.
+    pub chapter: String,
+    pub(super) folder: String,
+    pub parameters: Parameters,
+    pub document: Document,
+    pub(super) file: ExerciseFile,
+    /// What each of the file's questions says to its kind.
+    pub(super) kinds: Vec<Box<dyn Keys>>,
+    pub(super) timeout: Duration,
+    pub(super) subject: Source,
+    pub(super) driver: Source,
+    pub(super) headers: Vec<Source>,
+    /// The other files that its questions name.
+    pub(super) extras: Vec<Source>,
+    /// The kinds of undefined behaviour that it has on purpose.
+    pub undefined: Spanned<Vec<checking::Kind>>,
+}
+
+impl Exercise {
+    /// Loads the exercise in `folder`, whose `exercise.toml` is `document`.
+    pub(super) fn load(files: &Files, folder: &str, document: Document) -> Result<Exercise, Fault> {
+        let table = document.table()?;
+        let questions = table.get_ref().get("questions").and_then(|it| it.get_ref().as_array());
+        let questions = || questions.into_iter().flatten();
+        // A misspelt key is a likelier cause of a missing one than the other way round.
+        questions().try_for_each(|question| kinds::check_keys(&document, question))?;
+        let file: ExerciseFile = document.read(&table)?;
+        document.check_id(&file.id)?;
+        check_question_ids(&document, &file)?;
+        let mut kinds = Vec::new();
+        for (question, entry) in questions().zip(&file.questions) {
+            kinds.push(kinds::read(&document, question, entry.id.span())?);
+        }
+        let source = |name: &str| Some(Source::new(name, files.text(&format!("{folder}/{name}"))?));
+        let unit = |stem: &str| {
+            let found = SOURCE_EXTENSIONS.iter().find_map(|end| source(&format!("{stem}.{end}")));
+            found.ok_or_else(|| Fault::of(&document.path, &format!("no {stem}.c is beside it")))
+        };
+        let named = |name: &Text| {
+            source(name.get_ref()).ok_or_else(|| {
+                let advice = suggest(name.get_ref(), files.under(folder));
+                document.fault(name.span(), &format!("the folder has no file `{name}`{advice}"))
+            })
+        };
+        let is_header = |name: &&str| HEADER_EXTENSIONS.iter().any(|end| name.ends_with(end));
+        let exercise = Exercise {
+            chapter: folder.split('/').nth(1).unwrap_or(folder).to_owned(),
+            folder: folder.to_owned(),
+            parameters: parameters(&document, &file)?,
+            timeout: timeout(&document, &file)?,
+            subject: unit("subject")?,
+            driver: unit("driver")?,
+            headers: files.under(folder).filter(is_header).filter_map(source).collect(),
+            extras: kinds
+                .iter()
+                .flat_map(|keys| keys.files())
+                .map(named)
+                .collect::<Result<_, _>>()?,
+            undefined: undefined(&document, &file)?,
+            document,
+            file,
+            kinds,
+        };
+        exercise.variant(0)?;
+        Ok(exercise)
+    }
+
+    pub fn id(&self) -> &str {
+        self.file.id.get_ref()
+    }
+
+    pub fn unfilled_braces(&self) -> Vec<Fault> {
+        let parameters: Vec<_> = self.parameters.0.keys().collect();
+        self.document.unfilled_braces(&parameters, |braces| {
+            self.sources().any(|it| it.text.contains(braces))
+        })
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        [&self.subject, &self.driver].into_iter().chain(&self.headers)
+    }
+}
+
+fn check_question_ids(document: &Document, file: &ExerciseFile) -> Result<(), Fault> {
+    if file.questions.is_empty() {
+        return Err(document.fault(file.id.span(), "this exercise has no `[[questions]]`"));
+    }
+    let mut seen = BTreeSet::new();
+    for id in file.questions.iter().map(|question| &question.id) {
+        document.check_id(id)?;
+        if !seen.insert(id.get_ref()) {
+            return Err(document.fault(id.span(), &format!("duplicate question ID `{id}`")));
+        }
+    }
+    Ok(())
+}
+
+fn parameters(document: &Document, file: &ExerciseFile) -> Result<Parameters, Fault> {
+    let lists = file.parameters.iter().map(|(name, list)| {
+        let values: Option<Vec<String>> = list.get_ref().iter().map(scalar).collect();
+        let message =
+            format!("the parameter `{name}` needs a list of one or more numbers or strings");
+        let values = values.filter(|values| !values.is_empty());
+        Ok((name.clone(), values.ok_or_else(|| document.fault(list.span(), &message))?))
+    });
+    lists.collect::<Result<_, _>>().map(Parameters)
+}
+
+/// One kind or a list of them. With neither, a fault about it is laid on the exercise's ID.
+fn undefined(
+    document: &Document,
+    file: &ExerciseFile,
+) -> Result<Spanned<Vec<checking::Kind>>, Fault> {
+    let Some(entry) = &file.undefined else { return Ok(Spanned::new(file.id.span(), Vec::new())) };
+    let names = match entry.get_ref() {
+        Value::Array(names) => names.as_slice(),
+        single => std::slice::from_ref(single),
+    };
+    let kinds = names.iter().map(|name| {
+        let name = scalar(name).unwrap_or_default();
+        name.to_lowercase().parse().map_err(|_| {
+            let advice = suggest(&name, checking::Kind::VARIANTS);
+            let message = format!("`{name}` is not a kind of undefined behaviour{advice}");
+            document.fault(entry.span(), &message)
+        })
+    });
+    Ok(Spanned::new(entry.span(), kinds.collect::<Result<_, _>>()?))
+}
+
+fn timeout(document: &Document, file: &ExerciseFile) -> Result<Duration, Fault> {
+    let Some(seconds) = &file.timeout else { return Ok(DEFAULT_TIMEOUT) };
+    if !(0.01..=MAX_TIMEOUT_SECONDS).contains(seconds.get_ref()) {
+        let message = format!("a timeout is from 0.01 to {MAX_TIMEOUT_SECONDS} seconds");
+        return Err(document.fault(seconds.span(), &message));
+    }
+    Ok(Duration::from_secs_f64(*seconds.get_ref()))
+}

@@ -1,0 +1,94 @@
+//! Drawing a variant of an exercise, and the checks that need its parameters filled in.
+
+use super::Exercise;
+use crate::fact::{Fact, Metric};
+use crate::format::exercise::QuestionEntry;
+use crate::format::values::scalar;
+use crate::format::{Draw, Fault};
+use crate::kinds::Keys;
+use crate::question::{Filler, Question, Variant};
+use crate::text::{pattern, suggest};
+use std::collections::BTreeSet;
+use toml::{Spanned, Value};
+
+/// Functions that a compiler may call although the source never names them.
+const IMPLIED_CALLEES: [&str; 6] = ["memset", "memcpy", "memmove", "calloc", "puts", "putchar"];
+
+impl Exercise {
+    /// The variant that `seed` draws.
+    pub fn variant(&self, seed: u64) -> Result<Variant, Fault> {
+        self.instantiate(self.parameters.draw(self.id(), seed))
+    }
+
+    pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {
+        let Exercise { document, parameters, extras, .. } = self;
+        let filler =
+            Filler { document, parameters, draw: &draw, sources: self.sources().collect(), extras };
+        let entries = self.file.questions.iter().zip(&self.kinds);
+        let questions = entries.map(|(entry, keys)| self.question(entry, &**keys, &filler));
+        Ok(Variant {
+            id: self.id().to_owned(),
+            title: draw.fill(&self.file.title),
+            intro: filler.optional(&self.file.intro)?,
+            subject: filler.source(&self.subject),
+            driver: filler.source(&self.driver),
+            headers: self.headers.iter().map(|header| filler.source(header)).collect(),
+            questions: questions.collect::<Result<_, _>>()?,
+            timeout: self.timeout,
+            draw,
+        })
+    }
+
+    fn question(
+        &self,
+        entry: &QuestionEntry,
+        keys: &dyn Keys,
+        filler: &Filler,
+    ) -> Result<Question, Fault> {
+        let flags = entry.flags.as_ref().or(self.file.flags.as_ref());
+        let flags = flags.filter(|flags| !flags.get_ref().trim().is_empty());
+        let question = Question {
+            id: entry.id.get_ref().clone(),
+            ask: filler.text(&entry.ask)?,
+            kind: keys.fill(filler, entry.id.span())?,
+            flags: flags.map(|flags| filler.parse(flags)).transpose()?.unwrap_or_default(),
+            flags_text: flags.map_or(Ok("-O0".into()), |flags| filler.text(flags))?,
+            points: entry.points.map_or(1.0, |points| points.0),
+            hints: filler.parse_all(&entry.hints)?,
+            explanation: filler.optional(&entry.explain)?,
+            expect: entry.expect.as_ref().map(|value| expectation(value, filler)).transpose()?,
+            span: keys.span().unwrap_or(entry.id.span()),
+        };
+        check_callees(&question, filler)?;
+        Ok(question)
+    }
+}
+
+fn expectation(value: &Spanned<Value>, filler: &Filler) -> Result<Spanned<String>, Fault> {
+    let text = match value.get_ref() {
+        Value::Array(lines) => {
+            lines.iter().map(scalar).collect::<Option<Vec<_>>>().map(|lines| lines.join("\n"))
+        }
+        single => scalar(single),
+    };
+    let text = text.ok_or_else(|| filler.fault(value.span(), "expected a number or a string"))?;
+    Ok(Spanned::new(value.span(), filler.text(&Spanned::new(value.span(), text))?))
+}
+
+/// A call that was optimized away counts zero, and so would a mistyped one: only the source can
+/// tell them apart.
+fn check_callees(question: &Question, filler: &Filler) -> Result<(), Fault> {
+    for fact in question.facts() {
+        let Fact::Function(_, Metric::Callee(callee)) = fact else { continue };
+        let sources = filler.sources.iter().copied().chain(filler.extras);
+        let texts: Vec<_> = sources.map(|s| filler.draw.fill(&s.text)).collect();
+        let words = texts.iter().flat_map(|text| pattern!(r"\w+").find_iter(text));
+        let known: BTreeSet<_> = words.map(|w| w.as_str()).chain(IMPLIED_CALLEES).collect();
+        let name = pattern!(r"\w+").find(callee).map_or("", |word| word.as_str());
+        if !known.contains(name) && !name.starts_with("__") && name != "operator" {
+            let message = format!("the source never names `{callee}`{}", suggest(name, known));
+            return Err(filler.fault(question.span.clone(), &message));
+        }
+    }
+    Ok(())
+}

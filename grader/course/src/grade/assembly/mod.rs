@@ -1,0 +1,148 @@
+//! Predicted instructions, graded by what they mean.
+//!
+//! The answer and the measured code are read by the same parser into one form, in which syntax,
+//! aliases and the order of address terms no longer show (`statements`, `operand`, `instruction`).
+//! They must then agree instruction by instruction in everything but their registers (`shape`), and
+//! every value must travel between the same instructions in both (`flow`).
+//!
+//! Text that is not x86-64 at all is invalid. Text that names real things in a wrong arrangement,
+//! even one that an assembler would refuse, is incorrect.
+
+mod disassembly;
+mod flow;
+mod instruction;
+mod mnemonic;
+mod operand;
+mod register;
+mod shape;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+use super::Judgement;
+use crate::text::counted;
+use base::measurement::ListedInstruction;
+use operand::{Memory, Operand, Syntax, not_an_operand};
+use register::Register;
+use statements::Program;
+use std::fmt;
+
+/// A function's measured instructions.
+pub struct Assembly {
+    text: String,
+    program: Program,
+    /// For each instruction, the registers that it passes to a callee or returns to the caller.
+    handed_over: Vec<Vec<Register>>,
+}
+
+/// The first instruction at which an answer goes wrong, and what is wrong with it.
+struct Mismatch(usize, &'static str);
+
+impl Assembly {
+    pub fn new(listing: &[ListedInstruction]) -> Result<Assembly, String> {
+        let line = |listed: &ListedInstruction| match &listed.label {
+            Some(label) => format!("{label}:\n{}", listed.text),
+            None => listed.text.clone(),
+        };
+        let text = listing.iter().map(line).collect::<Vec<_>>().join("\n");
+        let program = Program::parse(&text)
+            .map_err(|why| format!("these instructions cannot be graded: {why}"))?;
+        let registers = |listed: &ListedInstruction| {
+            listed.hands_over.iter().filter_map(|name| Register::named(name)).collect()
+        };
+        Ok(Assembly { text, program, handed_over: listing.iter().map(registers).collect() })
+    }
+
+    pub fn syntax_error(answer: &str) -> Option<String> {
+        Program::parse(answer).err()
+    }
+
+    pub fn judge(&self, answer: &str) -> Judgement {
+        let mut answer = match self.read(answer) {
+            Ok(program) => program,
+            Err(why) => return Judgement::Invalid(why),
+        };
+        let (measured, given) = (&self.program.instructions, &mut answer.instructions);
+        let final_return = measured.last().filter(|last| last.mnemonic == "ret");
+        let written = given.len();
+        if written + 1 == measured.len() {
+            given.extend(final_return.cloned());
+        }
+        let same_length = given.len() == measured.len();
+        let mismatch =
+            self.compare(&answer).map_err(|found| self.reversal(&answer, &found).unwrap_or(found));
+        let length = format!("The function has {}.", counted(measured.len(), "instruction"));
+        Judgement::Incorrect(Some(match mismatch {
+            Ok(()) if same_length => return Judgement::Correct,
+            Ok(()) if written < measured.len() => format!("That is how it begins. {length}"),
+            Ok(()) => length,
+            Err(Mismatch(index, problem)) => {
+                let place =
+                    format!("Instruction {}, `{}`,", index + 1, answer.instructions[index].text);
+                format!("{place} {problem}. {length}")
+            }
+        }))
+    }
+
+    fn compare(&self, answer: &Program) -> Result<(), Mismatch> {
+        shape::compare(&self.program, answer)?;
+        if answer.instructions.len() != self.program.instructions.len() {
+            return Ok(());
+        }
+        flow::compare(&self.program, &self.handed_over, answer)
+    }
+
+    /// The first instruction that is wrong, if turning operands round makes the whole answer right:
+    /// those of one instruction, or of all.
+    fn reversal(&self, answer: &Program, Mismatch(wrong, _): &Mismatch) -> Option<Mismatch> {
+        let count =
+            Some(answer.instructions.len()).filter(|it| *it == self.program.instructions.len())?;
+        let mends = |turned: &std::ops::Range<usize>| {
+            let mut answer = answer.clone();
+            answer.instructions[turned.clone()].iter_mut().for_each(|it| it.operands.reverse());
+            // Widths were settled for the other order.
+            answer.instructions[turned.clone()]
+                .iter_mut()
+                .for_each(|it| it.contradicts_itself = false);
+            self.compare(&answer).is_ok()
+        };
+        let turned = [*wrong..wrong + 1, 0..count].into_iter().find(mends)?;
+        let first = turned.into_iter().find(|&at| answer.instructions[at].operands.len() > 1)?;
+        Some(Mismatch(
+            first,
+            match answer.instructions[first].syntax {
+                Syntax::Att => {
+                    "has its operands reversed: in AT&T syntax the destination comes last"
+                }
+                Syntax::Intel => {
+                    "has its operands reversed: in Intel syntax the destination comes first"
+                }
+            },
+        ))
+    }
+
+    /// A bare word is taken for a variable only if the code has one of that name. Otherwise it is a
+    /// mistyped register or prose, as in `not sure`.
+    fn read(&self, answer: &str) -> Result<Program, String> {
+        let (program, known) = (Program::parse(answer)?, self.text.to_lowercase());
+        for instruction in &program.instructions {
+            for operand in &instruction.operands {
+                if let Operand::Memory(Memory { address, is_bare: true, .. }) = operand
+                    && let Some(word) = &address.symbol
+                    && !known
+                        .split(|c: char| !c.is_alphanumeric() && c != '_')
+                        .any(|it| [it, &format!("_{it}")].contains(&word.to_lowercase().as_str()))
+                {
+                    return Err(format!("In `{}`, {}.", instruction.text, not_an_operand(word)));
+                }
+            }
+        }
+        Ok(program)
+    }
+}
+
+impl fmt::Display for Assembly {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(out)
+    }
+}

@@ -1,0 +1,279 @@
+//! Exercises, verdicts and evidence as HTML, for the book and for the server's replies.
+//!
+//! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text. Only an
+//! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
+
+pub mod graph;
+pub mod tokens;
+pub mod unsearchable;
+
+use crate::fact::Fact;
+use crate::grade::Exhibit;
+use crate::progress::State;
+use crate::question::{Field, Question, Terms, Variant, letter};
+use crate::tutor::{Reply, Verdict};
+use base::Source;
+use maud::{Markup, PreEscaped, html};
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
+
+/// With `revealed`, which has a reply for each question, it is static. Without, it is a live form.
+pub fn exercise(variant: &Variant, revealed: Option<&[Reply]>) -> Markup {
+    html! {
+        section.asif-exercise id={ "exercise-" (variant.id) } data-exercise=(variant.id)
+            aria-label={ "Exercise: " (variant.title) }
+        {
+            header {
+                span.asif-kicker { "Exercise" }
+                span.asif-title role="heading" aria-level="3" { (variant.title) }
+                span.asif-score {}
+            }
+            @if let Some(intro) = &variant.intro { (markdown(intro)) }
+            details.asif-file open { (source(&variant.subject)) }
+            @for header in &variant.headers { details.asif-file open { (source(header)) } }
+            details.asif-file open[is_driver_needed(variant)] { (source(&variant.driver)) }
+            @for (index, each) in variant.questions.iter().enumerate() {
+                (question(variant, each, index + 1, revealed.map(|replies| &replies[index])))
+            }
+        }
+    }
+}
+
+/// A question about the run cannot be answered without seeing how the subject is called.
+fn is_driver_needed(variant: &Variant) -> bool {
+    variant.questions.iter().flat_map(Question::facts).any(Fact::depends_on_run)
+}
+
+pub fn source(source: &Source) -> Markup {
+    let language = if source.name.ends_with(".c") { "language-c" } else { "language-cpp" };
+    html! { summary { (source.name) } (numbered(&source.text, language)) }
+}
+
+fn numbered(text: &str, language: &str) -> Markup {
+    let text = text.trim_end();
+    html! {
+        div.asif-source {
+            div.asif-gutter aria-hidden="true" { @for line in 1..=text.lines().count() { (line) "\n" } }
+            pre { code class=(language) tabindex="0" { (text) } }
+        }
+    }
+}
+
+fn question(
+    variant: &Variant,
+    question: &Question,
+    number: usize,
+    revealed: Option<&Reply>,
+) -> Markup {
+    let name = format!("{}/{}", variant.id, question.id);
+    let is_live = revealed.is_none();
+    html! {
+        div.asif-question data-question=[is_live.then_some(&question.id)] {
+            (statement(question, &name, number, ""))
+            @if let Some(reply) = revealed {
+                (reveals(question, reply))
+            } @else {
+                (form(variant, question, &name))
+                div.asif-hints aria-live="polite" {}
+                div.asif-verdict role="status" {}
+                div.asif-result {}
+            }
+        }
+    }
+}
+
+/// All that is asked. `name` is `EXERCISE/QUESTION`, and `state` stands at the end of the heading.
+pub fn statement(question: &Question, name: &str, number: usize, state: &str) -> Markup {
+    let Terms { requirements, against, harness } = question.kind.terms();
+    html! {
+        div.asif-heading {
+            span.asif-number { "Question " (number) }
+            span.asif-flags title="Compiler flags" { (question.flags_text) }
+            span.asif-state { (state) }
+        }
+        div id={ "ask-" (name) } { (markdown(&question.ask)) }
+        @if !requirements.is_empty() {
+            p.asif-terms { "Required: " (inline(&requirements.join("; "))) }
+        }
+        @if let Some(against) = against {
+            p.asif-terms {
+                "The two builds are " code { (against) } " and " code { (question.flags_text) } "."
+            }
+        }
+        @if let Some(harness) = &harness { details.asif-file open { (source(harness)) } }
+    }
+}
+
+fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
+    let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
+    let field = question.kind.field();
+    let (is_file, is_long) = (field == Field::File, field == Field::Lines);
+    html! {
+        form autocomplete="off" {
+            @if let Field::Options { texts, several } = field {
+                fieldset aria-labelledby=(ask) aria-describedby=(note) {
+                    @for (index, text) in texts.iter().enumerate() {
+                        label {
+                            input type=(if several { "checkbox" } else { "radio" }) name="answer"
+                                value=(letter(index));
+                            span.asif-letter { (letter(index)) }
+                            span { (inline(text)) }
+                        }
+                    }
+                }
+            } @else if is_file {
+                // The marks of a search break up the text of a text area, but not an attribute.
+                div.asif-editor data-file=(variant.subject.name) data-original=(variant.subject.text) {
+                    // A parser drops the first new line of a text area.
+                    textarea name="answer" wrap="off" spellcheck="false" autocapitalize="off"
+                        aria-labelledby=(ask) aria-describedby=(note) { "\n" (variant.subject.text) }
+                }
+            } @else if is_long {
+                textarea name="answer" rows="3" spellcheck="false" autocapitalize="off"
+                    aria-labelledby=(ask) aria-describedby=(note) {}
+            } @else {
+                input.asif-wide[field == Field::WideLine] type="text" name="answer" spellcheck="false" autocapitalize="off"
+                    aria-labelledby=(ask) aria-describedby=(note);
+            }
+            div.asif-buttons {
+                button type="submit" { "Check" }
+                button type="button" data-action="hint" hidden[question.hints.is_empty()] { "Hint" }
+                @if is_file { button type="reset" { "Start again" } }
+                button type="button" data-action="reveal" hidden { "Show the answer" }
+                button type="button" data-action="inspect" aria-haspopup="dialog" hidden { "Open the inspector" }
+            }
+            p.asif-form-note id=(note) {
+                (question.kind.instructions()) "." @if is_long { " New lines work too; Ctrl+Enter checks." }
+                @if is_file { " Ctrl+Enter checks." }
+            }
+        }
+    }
+}
+
+fn reveals(question: &Question, reply: &Reply) -> Markup {
+    html! {
+        @if !question.options().is_empty() {
+            (lettered(question.options()))
+            p.asif-form-note { (question.kind.instructions()) "." }
+        }
+        @for (hint, number) in reply.hints.iter().zip(1..) {
+            details.asif-reveal { summary { "Hint " (number) } (unsearchable::wrap(markdown(hint))) }
+        }
+        details.asif-reveal { summary { "Show the answer" } (unsearchable::wrap(result(reply))) }
+    }
+}
+
+pub fn lettered(options: &[String]) -> Markup {
+    html! { ol type="a" { @for option in options { li { (inline(option)) } } } }
+}
+
+pub fn hints(reply: &Reply) -> Markup {
+    html! {
+        @for (hint, number) in reply.hints.iter().zip(1..) {
+            div.asif-hint { strong { "Hint " (number) } (markdown(hint)) }
+        }
+    }
+}
+
+/// The one line that a screen reader announces.
+pub fn verdict(reply: &Reply) -> Markup {
+    let (class, headline) = match (reply.verdict, reply.state) {
+        (Some(Verdict::Correct), _) | (None, State::Solved) => ("asif-correct", "Correct."),
+        (Some(Verdict::Incorrect), _) | (None, State::Missed) => ("asif-incorrect", "Not quite."),
+        (Some(Verdict::Invalid), _) => ("asif-invalid", "Not graded, and no attempt spent."),
+        (None, State::Revealed) => ("asif-invalid", "Here is the answer."),
+        (None, State::New) => return html! {},
+    };
+    html! {
+        p class=(class) {
+            strong { (headline) } " "
+            @if let Some(message) = &reply.message { (sentence(message)) }
+            @else if class == "asif-incorrect" && !reply.evidence.is_empty() { "Read the code that ran, and try again." }
+        }
+    }
+}
+
+/// As much of the answer, the explanation and the evidence as `reply` holds.
+pub fn result(reply: &Reply) -> Markup {
+    html! {
+        @if let Some(answer) = &reply.measured {
+            div.asif-answer { strong { "Answer" } samp { (answer) } }
+        }
+        @if let Some(solution) = &reply.solution {
+            @if solution.trim_end().contains('\n') {
+                p { strong { "One answer" } }
+                (numbered(solution, "language-cpp"))
+            } @else {
+                div.asif-answer { strong { "One answer" } samp { (solution.trim_end()) } }
+            }
+        }
+        @if let Some(explanation) = &reply.explanation { (markdown(explanation)) }
+        (exhibits(&reply.evidence))
+    }
+}
+
+pub fn exhibits(exhibits: &[Exhibit]) -> Markup {
+    html! {
+        @for exhibit in exhibits {
+            figure.asif-exhibit {
+                figcaption { (sentence(&exhibit.title)) }
+                @if !exhibit.rows.is_empty() { div tabindex="0" { (table(exhibit)) } }
+            }
+        }
+    }
+}
+
+fn table(exhibit: &Exhibit) -> Markup {
+    html! {
+        table {
+            thead { tr {
+                @for column in &exhibit.columns {
+                    @if column.name.is_empty() { td {} }
+                    @else { th.asif-numeric[column.numeric] scope="col" { (column.name) } }
+                }
+            } }
+            tbody { @for row in &exhibit.rows {
+                tr.asif-marked[row.marked] {
+                    @for (cell, column) in row.cells.iter().zip(&exhibit.columns) {
+                        td.asif-numeric[column.numeric] data-column=(column.name) { (cell) }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+pub fn markdown(text: &str) -> Markup {
+    render(events(text))
+}
+
+/// Markdown that must fit within a line.
+pub fn inline(text: &str) -> Markup {
+    render(without(&[TagEnd::Paragraph], text))
+}
+
+/// The same for a message, which may quote a name that a program chose.
+pub fn sentence(text: &str) -> Markup {
+    render(without(&[TagEnd::Paragraph, TagEnd::Link, TagEnd::Image], text))
+}
+
+/// Leaves out these kinds of element, and keeps their contents.
+fn without<'a>(kinds: &'a [TagEnd], text: &'a str) -> impl Iterator<Item = Event<'a>> {
+    events(text).filter(|event| match event {
+        Event::Start(tag) => !kinds.contains(&tag.to_end()),
+        Event::End(kind) => !kinds.contains(kind),
+        _ => true,
+    })
+}
+
+fn events(text: &str) -> impl Iterator<Item = Event<'_>> {
+    Parser::new_ext(text, Options::ENABLE_TABLES).map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        event => event,
+    })
+}
+
+fn render<'a>(events: impl Iterator<Item = Event<'a>>) -> Markup {
+    let mut rendered = String::new();
+    pulldown_cmark::html::push_html(&mut rendered, events);
+    PreEscaped(rendered)
+}

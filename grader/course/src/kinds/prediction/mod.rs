@@ -1,0 +1,125 @@
+//! Predictions: the answer is the value of one measured fact.
+
+mod slips;
+
+use super::Keys;
+use crate::bench::Run;
+use crate::diagnosis;
+use crate::fact::{AliasAspect, Fact, Metric, StaticAspect};
+use crate::format::Fault;
+use crate::format::values::Text;
+use crate::grade::assembly::Assembly;
+use crate::grade::{Graded, Judgement, Value};
+use crate::question::{Comparison, Field, Filler, Key, Kind, Posed, ValidAnswer, Validation};
+use crate::text::{excerpt, pattern};
+use anyhow::{Error, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct PredictionKeys {
+    /// The fact to predict, such as `fill.loads[*step]`.
+    #[schemars(with = "Option<String>")]
+    measure: Text,
+}
+
+impl Keys for PredictionKeys {
+    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+        Ok(Arc::new(Prediction(filler.parse(&self.measure)?)))
+    }
+
+    fn span(&self) -> Option<Range<usize>> {
+        Some(self.measure.span())
+    }
+}
+
+#[derive(Debug)]
+struct Prediction(Fact);
+
+impl Kind for Prediction {
+    fn field(&self) -> Field<'_> {
+        match self.0 {
+            Fact::Stdout | Fact::Function(_, Metric::Asm) => Field::Lines,
+            _ => Field::Line,
+        }
+    }
+
+    fn instructions(&self) -> &'static str {
+        match self.0 {
+            Fact::Stdout => "The text that is printed, or “nothing”",
+            Fact::Status => "exited, signal, timeout, limit or compile-error",
+            Fact::Function(_, Metric::Asm) => {
+                "Instructions in AT&T or Intel syntax, with ; between them"
+            }
+            Fact::Function(_, Metric::Location(_)) => "stack, register, constant or optimized-out",
+            Fact::Function(_, Metric::Alias(.., AliasAspect::Verdict)) => {
+                "no, may, partial or must"
+            }
+            Fact::Function(_, Metric::Alias(..)) => "The name of the rule, such as different-types",
+            Fact::Static(_, StaticAspect::Section) => ".data, .bss, .rodata or none",
+            Fact::Static(_, StaticAspect::Guard) => "yes or no",
+            Fact::Static(_, StaticAspect::Bytes) => "Bytes in hexadecimal, such as 2a 00",
+            Fact::Undefined => "A kind, such as out-of-bounds, or “none”",
+            _ => "A number",
+        }
+    }
+
+    fn facts(&self) -> Vec<&Fact> {
+        vec![&self.0]
+    }
+
+    fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
+        let run = posed.measured()?;
+        let value = Value::of(&self.0, &run).map_err(Error::msg)?;
+        let flaw = match &value {
+            // Judging would also refuse a variable that the right instructions do not name.
+            Value::Code(_) => Assembly::syntax_error(text),
+            _ if let Judgement::Invalid(why) = value.judge(text) => Some(why),
+            _ => None,
+        };
+        Ok(match flaw {
+            Some(why) => Validation::Invalid(Graded::invalid(why)),
+            None => Validation::Valid(Box::new(Predicted {
+                posed,
+                fact: &self.0,
+                value,
+                run,
+                text: text.into(),
+            })),
+        })
+    }
+
+    fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
+        Ok(Box::new(Value::of(&self.0, run)?))
+    }
+
+    fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
+        vec![Comparison { job: posed.job(), build: None, facts: vec![(self.0.clone(), None)] }]
+    }
+}
+
+struct Predicted<'a> {
+    posed: Posed<'a>,
+    fact: &'a Fact,
+    /// What was measured, and in which run.
+    value: Value,
+    run: Arc<Run>,
+    text: String,
+}
+
+impl ValidAnswer for Predicted<'_> {
+    fn judge(&self) -> Result<Graded> {
+        Ok(self.posed.evidenced(self.value.judge(&self.text), &self.run))
+    }
+
+    fn diagnose(&self, graded: Graded) -> Result<Graded> {
+        let is_number = pattern!(r"^[\d,.]+$").is_match(self.text.trim());
+        let echo = if is_number { excerpt(self.text.trim()) } else { "That".into() };
+        diagnosis::add_to(graded, || {
+            let belief = diagnosis::belief(self.posed, &self.run, &self.text, &echo)?;
+            Ok(belief.or_else(|| slips::find(self.fact, &self.run, &self.text)))
+        })
+    }
+}

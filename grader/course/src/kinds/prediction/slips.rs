@@ -1,0 +1,80 @@
+//! Right counts of the wrong thing: one call or one iteration for the whole run, or the reverse.
+
+use crate::bench::Run;
+use crate::diagnosis::Diagnosis;
+use crate::fact::{Access, Fact, LoopMetric, Metric};
+use crate::grade::{Judgement, Value};
+use base::measurement::{FunctionFacts, LoopFacts, spelling};
+
+const WHOLE_RUN: &str = "The question asks for the whole run.";
+
+pub fn find(fact: &Fact, real: &Run, answer: &str) -> Option<Diagnosis> {
+    let Fact::Function(name, metric) = fact else { return None };
+    let function = real.measurement.functions.get(name).filter(|_| fact.depends_on_run())?;
+    let total = Value::of(fact, real).ok()?.number().filter(|&total| total > 0.0)?;
+    let is_given = |count: f64| {
+        count >= 1.0
+            && count.fract() == 0.0
+            && Value::Count(count as i128).judge(answer) == Judgement::Correct
+    };
+    let (misconception, sentence) = match metric {
+        Metric::Calls => return None,
+        Metric::Loop(
+            number,
+            mean @ (LoopMetric::LoadsPerIteration | LoopMetric::StoresPerIteration),
+        ) => {
+            let facts = function.loops.get(number - 1)?;
+            let all = if mean.access() == Some(Access::Loads) { facts.loads } else { facts.stores };
+            if !is_given(all as f64) && !is_given(total * facts.iterations as f64) {
+                return None;
+            }
+            (
+                "whole-run",
+                "That is the count for the whole run. The question asks for one iteration.".into(),
+            )
+        }
+        _ if is_given(total / function.calls as f64) => {
+            ("per-call", format!("That is the count for one call of `{name}`. {WHOLE_RUN}"))
+        }
+        _ if function
+            .loops
+            .iter()
+            .zip(1..)
+            .any(|(it, number)| is_given(per_iteration(function, it, number, metric))) =>
+        {
+            ("per-iteration", format!("That is the count for one iteration. {WHOLE_RUN}"))
+        }
+        _ => return None,
+    };
+    Some(Diagnosis { misconception: misconception.into(), sentence })
+}
+
+/// How much of what `metric` counts one iteration of a loop does. Zero if the loop has no part in it.
+fn per_iteration(function: &FunctionFacts, facts: &LoopFacts, number: u32, metric: &Metric) -> f64 {
+    let mean = |access| {
+        if access == Access::Loads { facts.loads_per_iteration } else { facts.stores_per_iteration }
+    };
+    let inside = function.listing.iter().filter(|it| it.loops.contains(&number));
+    let share =
+        |executions: u64| executions.min(facts.iterations) as f64 / facts.iterations.max(1) as f64;
+    match metric {
+        _ if facts.iterations < 2 => 0.0,
+        Metric::Traffic(access, None) => mean(*access),
+        Metric::Loop(asked, counted) if *asked as u32 == number => {
+            counted.access().map_or(0.0, mean)
+        }
+        Metric::Traffic(access, Some(asked)) => inside
+            .filter(|it| if *access == Access::Loads { it.reads } else { it.writes })
+            .filter(|it| it.expression.as_ref().is_some_and(|it| spelling(it) == spelling(asked)))
+            .map(|it| share(it.executions))
+            .sum(),
+        Metric::Callee(callee) => function
+            .callees
+            .get(callee)
+            .map_or(0.0, |&calls| calls as f64 / facts.iterations as f64),
+        Metric::AutoInitBytes => {
+            function.auto_init_bytes.unwrap_or(0) as f64 / facts.iterations as f64
+        }
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,70 @@
+//! The steps by which a rewrite is judged, in order. The first that objects has the last word.
+
+use super::gain::Outcome;
+use super::trial::{Setting, Subjects};
+use super::{Rewrite, conduct, terms};
+use crate::grade::evidence::{Row, words};
+use crate::grade::{Detail, Exhibit, Graded, Judgement, evidence};
+use crate::question::{Posed, ValidAnswer};
+use anyhow::Result;
+use base::Source;
+
+/// An answer that compiles, beside the author's versions.
+pub struct ValidRewrite<'a> {
+    pub posed: Posed<'a>,
+    pub task: &'a Rewrite,
+    pub subjects: Subjects<'a>,
+    pub is_unchanged: bool,
+}
+
+impl ValidAnswer for ValidRewrite<'_> {
+    fn judge(&self) -> Result<Graded> {
+        let &ValidRewrite { posed, task, ref subjects, is_unchanged } = self;
+        let incorrect = |why: &str| {
+            let remark = if is_unchanged { "That is the original. " } else { "" };
+            Judgement::Incorrect(Some(format!("{remark}{why}")))
+        };
+        if let Some(why) = terms::breach(task, subjects)? {
+            return Ok(Graded::new(incorrect(&why), Vec::new()));
+        }
+        let try_under = |driver: &Source| conduct::examine(&Setting::new(posed, subjects, driver)?);
+        let visible = match try_under(&posed.variant.driver)? {
+            Ok(trial) => trial,
+            Err(objection) => return Ok(objection.in_public()),
+        };
+        if let Some(why) = terms::breach_when_run(task, &visible) {
+            return Ok(Graded::new(incorrect(&why), Vec::new()));
+        }
+        let hidden = match task.hidden.as_ref().map(try_under).transpose()?.transpose() {
+            Ok(trial) => trial,
+            Err(objection) => return Ok(objection.in_private(&posed.variant.subject.name)),
+        };
+        if let Some(objection) = conduct::skipped_calls(posed.question, &visible)? {
+            return Ok(objection.in_public());
+        }
+        if let Some(hidden) = &hidden
+            && let Some(objection) = conduct::skipped_calls(posed.question, hidden)?
+        {
+            return Ok(objection.in_private(&posed.variant.subject.name));
+        }
+
+        let mut outcomes = Vec::new();
+        for condition in &task.conditions {
+            outcomes.push(Outcome::of(condition, &visible, hidden.as_ref())?);
+        }
+        let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
+        let tables = evidence(&posed.question.facts(), &visible.answer.run, Detail::Full);
+        let evidence = [checklist(&outcomes)].into_iter().chain(tables).collect();
+        Ok(Graded::new(failure.map_or(Judgement::Correct, incorrect), evidence))
+    }
+}
+
+fn checklist(outcomes: &[Outcome]) -> Exhibit {
+    let rows = outcomes.iter().map(|Outcome { condition, measured, failure }| {
+        let result = if failure.is_some() { "not met" } else { "met" };
+        let cells = vec![condition.text.clone(), measured.clone(), result.into()];
+        Row { cells, marked: failure.is_some() }
+    });
+    let title = "This version behaves as it should, with no undefined behaviour of its own.";
+    Exhibit::new(title.into(), &["requirement", "measured", "result"].map(words), rows)
+}

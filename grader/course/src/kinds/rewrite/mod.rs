@@ -1,0 +1,186 @@
+//! Rewrite questions: the answer is a new subject. It is never compared with the author's text.
+//!
+//! It must keep to the author's [`terms`]. Under each driver it is then run in a [`trial`] beside
+//! the starter and the solution, and its [`conduct`] must be sound. Last, it must earn the [`gain`]
+//! that the conditions ask for, with any work that it has only [`moved`] counted against it.
+
+mod conduct;
+mod construct;
+mod gain;
+mod judge;
+mod moved;
+mod objection;
+mod team;
+mod terms;
+mod trial;
+
+use super::Keys;
+use crate::fact::{Condition, Fact};
+use crate::format::Fault;
+use crate::format::values::Text;
+use crate::grade::{Graded, Judgement};
+use crate::question::{Comparison, Field, Filler, Kind, Posed, Terms, Validation, unbuilt};
+use crate::text::{pattern, plain_code};
+use anyhow::{Context, Result, ensure};
+use base::{Job, Source};
+use construct::Construct;
+use judge::ValidRewrite;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::ops::Range;
+use std::sync::Arc;
+use trial::Subjects;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct RewriteKeys {
+    /// Makes a rewrite question: conditions such as `fill.loads <= 1`.
+    #[schemars(with = "Option<Vec<String>>")]
+    require: Option<Vec<Text>>,
+    /// For a rewrite, what it may not use: a name, keyword, operator or attribute, `loop` or `branch`.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    forbid: Vec<Text>,
+    /// For a rewrite, what it must use, written as in `forbid`.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    must_use: Vec<Text>,
+    /// For a rewrite, the structs, functions and globals whose types it may not change.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<Vec<String>>")]
+    keep: Vec<Text>,
+    /// For a rewrite, a file that passes.
+    #[schemars(with = "Option<String>")]
+    solution: Option<Text>,
+    /// For a rewrite, a second driver that is never shown.
+    #[schemars(with = "Option<String>")]
+    hidden: Option<Text>,
+}
+
+impl Keys for RewriteKeys {
+    fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+        let subject = &filler.sources[0].name;
+        let task = Rewrite {
+            conditions: filler.parse_all(self.require.as_deref().unwrap_or_default())?,
+            forbidden: filler.parse_all(&self.forbid)?,
+            demanded: filler.parse_all(&self.must_use)?,
+            kept: filler.parse_all(&self.keep)?,
+            solution: self
+                .solution
+                .as_ref()
+                .map(|name| Source::new(subject, filler.file(name).text)),
+            hidden: self.hidden.as_ref().map(|name| filler.file(name)),
+        };
+        if task.terms().requirements.is_empty() {
+            return Err(filler.fault(id, &super::needs_one_kind()));
+        }
+        Ok(Arc::new(task))
+    }
+
+    fn files(&self) -> Vec<&Text> {
+        self.solution.iter().chain(&self.hidden).collect()
+    }
+}
+
+/// Asks for a new subject that behaves like the old one and meets some conditions.
+#[derive(Debug)]
+pub struct Rewrite {
+    conditions: Vec<Condition>,
+    forbidden: Vec<Construct>,
+    demanded: Vec<Construct>,
+    /// The structs, functions and globals whose types must stay.
+    kept: Vec<String>,
+    /// One answer that passes, under the subject's name.
+    solution: Option<Source>,
+    /// A second driver. Nothing of it, or of what it prints, may reach a learner.
+    hidden: Option<Source>,
+}
+
+impl Kind for Rewrite {
+    fn field(&self) -> Field<'_> {
+        Field::File
+    }
+
+    fn instructions(&self) -> &'static str {
+        "The whole file, which must still do what it was written to do"
+    }
+
+    fn facts(&self) -> Vec<&Fact> {
+        self.conditions.iter().map(|condition| &condition.fact).collect()
+    }
+
+    fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
+        if text.trim().is_empty() || pattern!(r"^\S+\.(c|cc|cpp)$").is_match(text.trim()) {
+            let why = "Give the text of the new file. In a terminal, write `@FILE`.";
+            return Ok(Validation::Invalid(Graded::invalid(why)));
+        }
+        let subjects = Subjects::compile(posed, self, text)?;
+        if let Some(flaw) = unbuilt(&subjects.answer.built) {
+            return Ok(Validation::Invalid(flaw));
+        }
+        if let Some(flaw) = conduct::unknown_function(&subjects)? {
+            return Ok(Validation::Invalid(flaw));
+        }
+        let is_unchanged =
+            text.split_whitespace().eq(posed.variant.subject.text.split_whitespace());
+        Ok(Validation::Valid(Box::new(ValidRewrite { posed, task: self, subjects, is_unchanged })))
+    }
+
+    fn solution(&self, _: Posed) -> Result<String> {
+        Ok(self.solution.as_ref().context("a rewrite question needs a `solution`")?.text.clone())
+    }
+
+    fn is_task(&self) -> bool {
+        true
+    }
+
+    fn terms(&self) -> Terms<'_> {
+        let mut all: Vec<_> = self.conditions.iter().map(|it| format!("`{}`", it.text)).collect();
+        all.extend(self.demanded.iter().map(|it| format!("use {it}")));
+        all.extend(self.forbidden.iter().map(|it| format!("do without {it}")));
+        all.extend(self.kept.iter().map(|name| format!("keep the types in `{name}`")));
+        Terms { requirements: all, ..Terms::default() }
+    }
+
+    fn authors_answer(&self) -> Option<(&'static str, &str)> {
+        Some(("solution", &self.solution.as_ref()?.text))
+    }
+
+    fn vet(&self, posed: Posed) -> Result<String> {
+        Kind::solution(self, posed)?;
+        let starter = posed.grade_on_trust(&posed.variant.subject.text)?.judgement;
+        ensure!(starter != Judgement::Correct, "the starter already passes");
+        Ok("the solution passes, and the starter does not".into())
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        self.hidden.is_none().then_some("has no `hidden` driver, so a hard-coded answer passes")
+    }
+
+    fn has_hidden_input(&self) -> bool {
+        self.hidden.is_some()
+    }
+
+    fn authors_programs<'a>(
+        &'a self,
+        Posed { variant, .. }: Posed<'a>,
+    ) -> Vec<(&'a Source, &'a Source)> {
+        let mut pairs = Vec::new();
+        for subject in [&variant.subject].into_iter().chain(&self.solution) {
+            pairs.extend(
+                [&variant.driver].into_iter().chain(&self.hidden).map(|driver| (subject, driver)),
+            );
+        }
+        pairs
+    }
+
+    fn program(&self, Posed { variant, question, .. }: Posed, answer: &str) -> Job {
+        let subject = Source::new(&variant.subject.name, plain_code(answer));
+        variant.job_of(question, &subject, &variant.driver)
+    }
+
+    /// Those of the author's solution.
+    fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
+        let subject = self.solution.as_ref().unwrap_or(&posed.variant.subject);
+        vec![Comparison::of_conditions(self.program(posed, &subject.text), self.conditions.iter())]
+    }
+}

@@ -1,0 +1,59 @@
+//! Fills one draw of an exercise's parameters into what its author wrote.
+
+use crate::format::values::Text;
+use crate::format::{Document, Draw, Fault, Parameters, placeholder};
+use crate::text::suggest;
+use base::Source;
+use std::fmt::Display;
+use std::ops::Range;
+use std::str::FromStr;
+
+pub struct Filler<'a> {
+    pub document: &'a Document,
+    pub parameters: &'a Parameters,
+    pub draw: &'a Draw,
+    /// The subject, the driver and the headers, as they were written.
+    pub sources: Vec<&'a Source>,
+    /// The other files that the questions name.
+    pub extras: &'a [Source],
+}
+
+impl Filler<'_> {
+    pub fn source(&self, source: &Source) -> Source {
+        Source::new(&source.name, self.draw.fill(&source.text))
+    }
+
+    pub fn file(&self, name: &Text) -> Source {
+        let file = self.extras.iter().find(|file| file.name == *name.get_ref());
+        self.source(file.expect("each file that a question names was loaded"))
+    }
+
+    pub fn parse_all<T: FromStr<Err: Display>>(&self, templates: &[Text]) -> Result<Vec<T>, Fault> {
+        templates.iter().map(|template| self.parse(template)).collect()
+    }
+
+    /// Fills in a text. Braces that are left over are a slip, unless they quote the source.
+    pub fn text(&self, template: &Text) -> Result<String, Fault> {
+        let filled = self.draw.fill(template.get_ref());
+        let is_quoted = |braces: &str| self.sources.iter().any(|s| s.text.contains(braces));
+        if let Some(stray) = placeholder().captures_iter(&filled).find(|it| !is_quoted(&it[0])) {
+            let advice = suggest(&stray[1], self.parameters.0.keys());
+            let message = format!("unknown parameter `{}`{advice}", &stray[1]);
+            return Err(self.fault(template.span(), &message));
+        }
+        Ok(filled.trim().to_owned())
+    }
+
+    pub fn optional(&self, template: &Option<Text>) -> Result<Option<String>, Fault> {
+        template.as_ref().map(|template| self.text(template)).transpose()
+    }
+
+    pub fn parse<T: FromStr<Err: Display>>(&self, template: &Text) -> Result<T, Fault> {
+        let parsed = self.text(template)?.parse();
+        parsed.map_err(|error: T::Err| self.fault(template.span(), &error.to_string()))
+    }
+
+    pub fn fault(&self, span: Range<usize>, message: &str) -> Fault {
+        self.document.fault(span, message)
+    }
+}

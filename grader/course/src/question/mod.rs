@@ -1,0 +1,70 @@
+//! A question as one learner meets it, and what every kind of question must provide.
+
+mod filler;
+mod form;
+mod key;
+mod kind;
+mod posed;
+mod variant;
+
+pub use filler::Filler;
+pub use form::{Field, Terms, letter, letters, picks};
+pub use key::Key;
+pub use kind::{Comparison, Kind, ValidAnswer, Validation};
+pub use posed::{MAX_ANSWER_BYTES, Posed, ensure_built, for_author, unbuilt};
+pub use variant::Variant;
+
+use crate::fact::{Fact, Metric};
+use base::Flags;
+use std::ops::Range;
+use std::sync::Arc;
+use toml::Spanned;
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub id: String,
+    pub ask: String,
+    pub kind: Arc<dyn Kind>,
+    pub flags: Flags,
+    /// The flags as the author spelled them.
+    pub flags_text: String,
+    pub points: f64,
+    pub hints: Vec<String>,
+    pub explanation: Option<String>,
+    /// An answer that the author believes to be correct. It never grades a learner.
+    pub expect: Option<Spanned<String>>,
+    /// The part of `exercise.toml` to blame when the answer cannot be measured.
+    pub span: Range<usize>,
+}
+
+impl Question {
+    /// The facts that the answer rests on.
+    pub fn facts(&self) -> Vec<&Fact> {
+        self.kind.facts()
+    }
+
+    pub fn is_task(&self) -> bool {
+        self.kind.is_task()
+    }
+
+    /// Whether the answer is a new text for the subject.
+    pub fn takes_a_file(&self) -> bool {
+        self.kind.field() == Field::File
+    }
+
+    /// The texts to choose from, if the answer is a choice.
+    pub fn options(&self) -> &[String] {
+        match self.kind.field() {
+            Field::Options { texts, .. } => texts,
+            _ => &[],
+        }
+    }
+
+    /// The function whose instructions are the answer.
+    pub fn asks_for_code(&self) -> Option<&str> {
+        self.facts().into_iter().filter(|_| !self.is_task()).find_map(|fact| match fact {
+            Fact::Function(name, Metric::Asm) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Small jobs on text that every layer needs.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// A regular expression that is compiled once, on first use.
+#[macro_export]
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub use pattern;
+
+/// A kind of JSON file, which begins by saying what it is.
+#[derive(Clone, Copy, Serialize)]
+pub struct Format {
+    #[serde(rename = "format")]
+    pub name: &'static str,
+    pub version: u32,
+}
+
+impl Format {
+    pub fn print(self, contents: &impl Serialize) -> Result<String> {
+        #[derive(Serialize)]
+        struct Labelled<T> {
+            #[serde(flatten)]
+            format: Format,
+            #[serde(flatten)]
+            contents: T,
+        }
+        Ok(serde_json::to_string_pretty(&Labelled { format: self, contents })? + "\n")
+    }
+
+    /// The version comes first, since a newer file may hold anything.
+    pub fn parse<T: DeserializeOwned>(self, json: &str) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        let foreign = || format!("it is damaged, or is not an {} file", self.name);
+        let Label { format, version } = serde_json::from_str(json).with_context(foreign)?;
+        ensure!(format == self.name, foreign());
+        ensure!(version <= self.version, "version {version} of its format needs a newer asif");
+        serde_json::from_str(json).context("it is damaged")
+    }
+}
+
+/// A file's text, without the byte order mark and carriage returns that some editors add.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+}
+
+/// Undoes what a phone or a word processor does to quotes, dashes and dots.
+pub fn plain_punctuation(text: &str) -> String {
+    let mut plain = String::new();
+    for character in text.chars() {
+        match character {
+            '‘' | '’' | '‚' | '′' => plain.push('\''),
+            '“' | '”' | '„' | '″' => plain.push('"'),
+            '‐'..='―' | '−' => plain.push('-'),
+            '×' | '∗' => plain.push('*'),
+            '…' => plain.push_str("..."),
+            '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {}
+            // The full-width forms of ASCII.
+            '！'..='～' => plain.extend(char::from_u32(u32::from(character) - 0xfee0)),
+            _ => plain.push(character),
+        }
+    }
+    plain
+}
+
+/// The same for C, with its no-break spaces too. Comments and literals are left as they are, so code
+/// that compiles is never changed.
+pub fn plain_code(code: &str) -> String {
+    let piece = pattern!(
+        r#"(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([^\x00-\x7f\w])"#
+    );
+    let mend = |found: &regex::Captures| match found.get(1).map(|it| it.as_str()) {
+        None => found[0].to_owned(),
+        Some("—") => "--".into(),
+        Some(space) if space.trim().is_empty() => " ".into(),
+        Some(other) => plain_punctuation(other),
+    };
+    piece.replace_all(code, mend).into()
+}
+
+/// The line of the first bytes that are not text in UTF-8 or UTF-16, if there are any.
+pub fn garbled_line(bytes: &[u8]) -> Option<usize> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    Some(text.lines().position(|line| is_malformed && line.contains('\u{fffd}'))? + 1)
+}
+
+/// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
+pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MAX_LISTED: usize = 18;
+    let mut names: Vec<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    names.dedup();
+    let wrong = format!("`{}`", excerpt(wrong).to_lowercase());
+    let distance = |name: &&String| strsim::osa_distance(&wrong, &name.to_lowercase());
+    match names.iter().min_by_key(distance) {
+        Some(name) if distance(&name) <= wrong.len() / 3 => format!("; did you mean {name}?"),
+        Some(_) if names.len() <= MAX_LISTED => format!("; it could be {}", names.join(" or ")),
+        _ => String::new(),
+    }
+}
+
+/// Enough of a user's text to recognize it in a message.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 60;
+    shortened(text, MAX_CHARACTERS).replace(|c: char| c.is_control() || c == '`', " ")
+}
+
+/// The first so many `characters`, and an ellipsis if there were more.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1,000,000`.
+pub fn grouped(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// `1 load`, `2 loads`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -1,0 +1,301 @@
+//! One learner working through one course: what is recorded, and what they have earned a sight of.
+//!
+//! Every host goes through here, so the rule stands once. Before an attempt there is only the question
+//! and the hints taken. A wrong attempt adds a clue. The answer, its explanation and the full evidence
+//! come with a right one, or on request after a wrong one.
+
+use crate::bench::Bench;
+use crate::content::quiz::rounded;
+use crate::content::{Course, Exercise};
+use crate::grade::{Exhibit, Graded, Judgement};
+use crate::progress::{Progress, QuestionId, State};
+use crate::question::{Posed, Question, Variant};
+use anyhow::{Context, Result};
+use base::Job;
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub struct Tutor<'a> {
+    pub course: &'a Course,
+    pub bench: &'a dyn Bench,
+    pub progress: &'a dyn Progress,
+    /// From which the learner's variants are drawn.
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Correct,
+    Incorrect,
+    Invalid,
+}
+
+/// All that a learner may see of one question at one moment. Its text is Markdown. This is also the
+/// JSON of `asif answer`, so a field is never renamed or removed.
+#[derive(Debug, Default, Serialize)]
+pub struct Reply {
+    pub verdict: Option<Verdict>,
+    pub message: Option<String>,
+    /// The changed assumption, spelled as flags, under which a wrong prediction would be right, or
+    /// the name of its slip.
+    pub misconception: Option<String>,
+    pub state: State,
+    pub attempts: u32,
+    /// The learner's own answer on record.
+    pub answer: Option<String>,
+    pub hints: Vec<String>,
+    pub hints_left: usize,
+    pub measured: Option<String>,
+    /// For a task, the author's answer. It comes when `measured` would.
+    pub solution: Option<String>,
+    pub explanation: Option<String>,
+    pub evidence: Vec<Exhibit>,
+}
+
+/// Progress through the questions of some exercises.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub questions: usize,
+    pub attempted: usize,
+    /// Solved or revealed.
+    pub settled: usize,
+    pub solved: usize,
+    pub points: f64,
+    pub points_possible: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Stage {
+    New,
+    Started,
+    Done,
+}
+
+impl Tally {
+    pub fn stage(&self) -> Stage {
+        match self.attempted {
+            0 => Stage::New,
+            _ if self.settled == self.questions => Stage::Done,
+            _ => Stage::Started,
+        }
+    }
+}
+
+impl Reply {
+    /// An answer that was not graded.
+    pub fn invalid(self, why: String) -> Reply {
+        Reply { verdict: Some(Verdict::Invalid), message: Some(why), ..self }
+    }
+
+    /// Whether the learner has earned a free look at the program. It would give a prediction away,
+    /// but a task's evidence is whole from the first attempt.
+    pub fn may_inspect(&self, question: &Question) -> bool {
+        self.state.is_settled() || question.is_task() && self.attempts > 0
+    }
+
+    /// Adds the answer, its explanation and its evidence.
+    pub fn revealing(self, posed: Posed) -> Result<Reply> {
+        Reply { evidence: posed.question.kind.proof(posed)?, ..self }.explaining(posed)
+    }
+
+    fn explaining(self, posed: Posed) -> Result<Reply> {
+        let explanation = posed.question.explanation.clone();
+        if posed.question.is_task() {
+            return Ok(Reply { solution: posed.solution().ok(), explanation, ..self });
+        }
+        Ok(Reply { measured: Some(posed.solution()?), explanation, ..self })
+    }
+
+    /// Adds what grading found, without the verdict.
+    fn showing(self, graded: Graded, posed: Posed) -> Result<Reply> {
+        let Graded { judgement, misconception, evidence, .. } = graded;
+        let reply = Reply { misconception, evidence, ..self };
+        match judgement {
+            Judgement::Correct => reply.explaining(posed),
+            Judgement::Incorrect(message) => Ok(Reply { message, ..reply }),
+            Judgement::Invalid(why) => Ok(Reply { message: Some(why), ..reply }),
+        }
+    }
+}
+
+impl Tutor<'_> {
+    pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
+        Posed { variant, question, bench: self.bench }
+    }
+
+    pub fn variant(&self, exercise: &str) -> Result<Variant> {
+        Ok(self.course.exercise(exercise)?.variant(self.seed)?)
+    }
+
+    /// Grades an answer, and records it before the verdict can be shown.
+    pub fn answer(&self, variant: &Variant, question: &Question, answer: &str) -> Result<Reply> {
+        let posed = self.pose(variant, question);
+        let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
+        let verdict = match graded.judgement {
+            Judgement::Correct => Verdict::Correct,
+            Judgement::Incorrect(_) => Verdict::Incorrect,
+            Judgement::Invalid(_) => Verdict::Invalid,
+        };
+        if verdict != Verdict::Invalid {
+            // A rewrite keeps its first lines, blank or not, so that line numbers stay true.
+            let kept = if question.is_task() { answer } else { answer.trim() };
+            let correct = verdict == Verdict::Correct;
+            self.progress.record_attempt(id(variant, question), self.seed, kept, correct)?;
+        }
+        let reply = Reply { verdict: Some(verdict), ..self.standing(variant, question)? };
+        self.without_spoilers(reply.showing(graded, posed)?, posed)
+    }
+
+    pub fn hint(&self, variant: &Variant, question: &Question) -> Result<Reply> {
+        self.progress.take_hint(id(variant, question), question.hints.len() as u32)?;
+        self.standing(variant, question)
+    }
+
+    pub fn reveal(&self, variant: &Variant, question: &Question) -> Result<Reply> {
+        let standing = self.standing(variant, question)?;
+        if standing.attempts == 0 {
+            return Ok(standing.invalid("Make an attempt first: even a guess will do.".into()));
+        }
+        let posed = self.pose(variant, question);
+        let reply = standing.revealing(posed).with_context(|| ungradable(posed))?;
+        self.progress.record_reveal(id(variant, question))?;
+        let state = self.progress.of(id(variant, question))?.state;
+        self.without_spoilers(Reply { state, ..reply }, posed)
+    }
+
+    /// What the learner had earned when they last left the question.
+    pub fn recall(&self, variant: &Variant, question: &Question) -> Result<Reply> {
+        let standing = self.standing(variant, question)?;
+        let posed = self.pose(variant, question);
+        let Some(answer) = &standing.answer else { return Ok(standing) };
+        if standing.state == State::Revealed {
+            return self.without_spoilers(standing.revealing(posed)?, posed);
+        }
+        // The exercise may have been edited since, so that the answer on record fares differently.
+        let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
+        let reply = match (standing.state == State::Solved, graded.judgement == Judgement::Correct)
+        {
+            (true, false) => standing.revealing(posed)?,
+            (false, true) => standing,
+            _ => standing.showing(graded, posed)?,
+        };
+        self.without_spoilers(reply, posed)
+    }
+
+    /// Holds back a listing that is the answer to another question, while that one is open.
+    fn without_spoilers(
+        &self,
+        mut reply: Reply,
+        Posed { variant, question, .. }: Posed,
+    ) -> Result<Reply> {
+        for (other, number) in variant.questions.iter().zip(1..).filter(|it| it.0.id != question.id)
+        {
+            let Some(function) = other.asks_for_code() else { continue };
+            if self.progress.of(id(variant, other))?.state.is_settled() {
+                continue;
+            }
+            let built = self.bench.compile(variant.job(other))?;
+            let Some(facts) = built.measurement.functions.get(function) else { continue };
+            for exhibit in
+                reply.evidence.iter_mut().filter(|it| it.lists(function, &facts.instructions))
+            {
+                let notice = format!(
+                    "The instructions of `{function}` are shown once question {number} is settled."
+                );
+                *exhibit = Exhibit::statement(notice);
+            }
+        }
+        Ok(reply)
+    }
+
+    /// The record alone, which needs no measurement.
+    pub fn standing(&self, variant: &Variant, question: &Question) -> Result<Reply> {
+        let progress = self.progress.of(id(variant, question))?;
+        let hints: Vec<_> = question.hints.iter().take(progress.hints as usize).cloned().collect();
+        Ok(Reply {
+            state: progress.state,
+            attempts: progress.attempts,
+            answer: progress.answer,
+            hints_left: question.hints.len() - hints.len(),
+            hints,
+            ..Reply::default()
+        })
+    }
+
+    /// The program behind a question, once it is earned. A task's has the learner's `answer` in it.
+    pub fn inspectable(
+        &self,
+        variant: &Variant,
+        question: &Question,
+        answer: &str,
+    ) -> Result<Option<Job>> {
+        let job = question.kind.program(self.pose(variant, question), answer);
+        Ok(self.standing(variant, question)?.may_inspect(question).then_some(job))
+    }
+
+    /// Makes a question new again.
+    pub fn reset(&self, variant: &Variant, question: &Question) -> Result<()> {
+        self.progress.reset(&[id(variant, question)])
+    }
+
+    pub fn reset_exercises(&self, exercises: &[Exercise]) -> Result<()> {
+        let variants = exercises.iter().map(|exercise| exercise.variant(self.seed));
+        let variants = variants.collect::<Result<Vec<_>, _>>()?;
+        let ids = variants.iter().flat_map(|it| it.questions.iter().map(move |each| id(it, each)));
+        self.progress.reset(&ids.collect::<Vec<_>>())
+    }
+
+    /// Where to go on: the first untried question since the latest attempt, or else any open one.
+    pub fn onward(&self) -> Result<Option<&Exercise>> {
+        let (latest, exercises) = (self.progress.latest_exercise()?, &self.course.exercises);
+        let start = exercises.iter().position(|it| Some(it.id()) == latest.as_deref());
+        for exercise in &exercises[start.unwrap_or(0)..] {
+            let tally = self.tally([exercise])?;
+            if tally.attempted < tally.questions {
+                return Ok(Some(exercise));
+            }
+        }
+        Ok(self.unfinished()?.first().copied())
+    }
+
+    pub fn tally<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> Result<Tally> {
+        let mut tally = Tally::default();
+        for exercise in exercises {
+            let variant = exercise.variant(self.seed)?;
+            for question in &variant.questions {
+                let state = self.progress.of(id(&variant, question))?.state;
+                tally.questions += 1;
+                tally.attempted += usize::from(state != State::New);
+                tally.settled += usize::from(state.is_settled());
+                tally.solved += usize::from(state == State::Solved);
+                tally.points += if state == State::Solved { question.points } else { 0.0 };
+                tally.points_possible += question.points;
+            }
+        }
+        let (points, points_possible) = (rounded(tally.points), rounded(tally.points_possible));
+        Ok(Tally { points, points_possible, ..tally })
+    }
+
+    /// The exercises that still have an open question, in the course's order.
+    pub fn unfinished(&self) -> Result<Vec<&Exercise>> {
+        let mut unfinished = Vec::new();
+        for exercise in &self.course.exercises {
+            let tally = self.tally([exercise])?;
+            unfinished.extend((tally.settled < tally.questions).then_some(exercise));
+        }
+        Ok(unfinished)
+    }
+}
+
+fn ungradable(Posed { variant, question, .. }: Posed) -> String {
+    let (question, exercise) = (&question.id, &variant.id);
+    format!("question `{question}` of `{exercise}` cannot be graded, through no fault of yours")
+}
+
+fn id<'a>(variant: &'a Variant, question: &'a Question) -> QuestionId<'a> {
+    QuestionId(&variant.id, &question.id)
+}

@@ -1,0 +1,141 @@
+//! What a grader also wants of a run, on request: whom the first unit calls, how much work the C
+//! library does for it, and whether the functions that it calls `const` or `pure` are.
+
+use super::access::Act;
+use super::halt::{Halt, Outcome};
+use super::machine::Machine;
+use super::memory::{Protection, Storage};
+use super::routine::Routine;
+use base::checking::{Calls, Kind, Owner};
+use ir::Purity;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What one access by the library, and one allocation, are worth in steps.
+const STEPS_PER_ACCESS: u64 = 8;
+const STEPS_PER_ALLOCATION: u64 = 100;
+
+#[derive(Default)]
+pub struct Audit<'p> {
+    pub calls: Vec<Calls>,
+    /// Where among them each caller's calls of each callee are.
+    places: FxHashMap<(&'p str, &'p str), usize>,
+    /// The calls for which the library is working now.
+    pub account: Option<usize>,
+    /// The objects that a `const` function has read, each with whether it has changed since.
+    read_by_const: FxHashMap<u64, bool>,
+}
+
+/// A call in progress of a function that is declared `const` or `pure`.
+pub struct PureCall<'p> {
+    pub routine: &'p Routine<'p>,
+    /// How many frames the thread has with it.
+    pub depth: usize,
+    /// The first of the thread's objects that is its own.
+    pub first_object: usize,
+    /// The other objects that are: where its result goes, and what it allocates.
+    pub own: FxHashSet<u64>,
+}
+
+impl<'p> Machine<'p> {
+    /// Notes a call that is about to be made, and opens its account if it goes to the library.
+    pub fn audit_call(&mut self, callee: &'p str, routine: Option<&Routine>) {
+        let (Some(audit), Some(frame)) = (&mut self.audit, self.thread.frames.last()) else {
+            return;
+        };
+        let caller = frame.activation.routine;
+        if caller.is_library || caller.unit != 0 {
+            return;
+        }
+        let owner = match routine {
+            Some(it) if it.is_library => Owner::Library,
+            Some(it) if it.unit == 0 || it.is_in_every_unit => Owner::SameUnit,
+            Some(_) => Owner::OtherUnit,
+            None => Owner::Library,
+        };
+        let place = *audit.places.entry((caller.name, callee)).or_insert_with(|| {
+            let (caller, callee) = (caller.name.into(), callee.into());
+            audit.calls.push(Calls {
+                caller,
+                callee,
+                owner,
+                count: 0,
+                loads: 0,
+                stores: 0,
+                steps: 0,
+            });
+            audit.calls.len() - 1
+        });
+        audit.calls[place].count += 1;
+        audit.account = (owner == Owner::Library).then_some(place);
+    }
+
+    pub fn audit_steps(&mut self, steps: u64) {
+        if let Some(calls) = self.open_account() {
+            calls.steps += steps;
+        }
+    }
+
+    pub fn audit_allocation(&mut self, address: u64, zeroed_bytes: u64) {
+        self.audit_steps(STEPS_PER_ALLOCATION);
+        self.audit_traffic(address, Act::Write, zeroed_bytes.div_ceil(8));
+        if let Some(call) = &mut self.thread.pure_call {
+            call.own.insert(self.memory.object(address).base);
+        }
+    }
+
+    /// Charges accesses that the library makes to the program's variables and allocations.
+    pub fn audit_traffic(&mut self, address: u64, act: Act, accesses: u64) {
+        if self.audit.is_some()
+            && self.is_variable_state(address)
+            && let Some(calls) = self.open_account()
+        {
+            *(if act == Act::Read { &mut calls.loads } else { &mut calls.stores }) += accesses;
+            calls.steps += STEPS_PER_ACCESS * accesses;
+        }
+    }
+
+    /// Holds an access to the promise of the `const` or `pure` call that it is part of.
+    pub fn audit_purity(&mut self, address: u64, act: Act) -> Outcome {
+        if !self.is_variable_state(address) {
+            return Ok(());
+        }
+        let (object, Some(audit)) = (self.memory.object(address), &mut self.audit) else {
+            return Ok(());
+        };
+        if act == Act::Write
+            && let Some(has_changed) = audit.read_by_const.get_mut(&object.base)
+        {
+            *has_changed = true;
+        }
+        let Some(call) = &self.thread.pure_call else { return Ok(()) };
+        let locals = self.thread.objects.get(call.first_object..).unwrap_or_default();
+        if call.own.contains(&object.base) || locals.iter().rev().any(|&it| it == object.base) {
+            return Ok(());
+        }
+        let (function, name) = (call.routine.name, object.name());
+        let deed = match (act, call.routine.purity) {
+            (Act::Write, _) => {
+                format!("changes {name}, though `{function}` is declared to change nothing")
+            }
+            (_, Purity::Const) if *audit.read_by_const.entry(object.base).or_default() => format!(
+                "reads {name}, which has changed since an earlier call, though `{function}` is \
+                 declared `const`"
+            ),
+            _ => return Ok(()),
+        };
+        Err(object.introduce(Halt::undefined(Kind::FalseAttribute, deed)))
+    }
+
+    /// Whether an object is the program's, not the library's, and can change.
+    fn is_variable_state(&mut self, address: u64) -> bool {
+        let object = self.memory.object(address);
+        object.protection != Protection::ReadOnly
+            && !matches!(object.birth.storage, Storage::Function(_))
+            && self.program.span(object.birth.site).is_some()
+    }
+
+    fn open_account(&mut self) -> Option<&mut Calls> {
+        let audit = self.audit.as_mut()?;
+        Some(&mut audit.calls[audit.account?])
+    }
+}

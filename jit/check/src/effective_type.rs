@@ -1,0 +1,163 @@
+//! The rule that an object is accessed only as the type that it has (C17 6.5p6 and 7).
+//!
+//! A variable has the type that it was declared with. Allocated memory and the inside of a union
+//! have the type of the last store; a copy, or a store of bytes or through the union, leaves them
+//! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart. An
+//! access without a tag is held only to its [`Guise`], if it has one.
+
+use super::access::Act;
+use super::halt::{Halt, Outcome};
+use super::memory::Object;
+use super::program::{Program, Site};
+use base::checking::Kind;
+use base::source::Name;
+use ir::{Guise, Parts, Shape, TypeTag};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The innermost part of a declared type that holds some byte.
+struct Leaf<'p> {
+    /// A struct only if the byte is its padding.
+    shape: &'p Shape,
+    /// The byte's offset in it.
+    within: u64,
+    /// The members that lead to it, outermost first.
+    members: SmallVec<[&'p Name; 4]>,
+    is_constant: bool,
+}
+
+fn leaf(shape: &Shape, offset: usize) -> Leaf<'_> {
+    let mut leaf =
+        Leaf { shape, within: offset as u64, members: SmallVec::new(), is_constant: false };
+    loop {
+        leaf.is_constant |= leaf.shape.constant;
+        match &leaf.shape.parts {
+            Parts::Array(element) if element.size > 0 => {
+                leaf.within %= element.size;
+                leaf.shape = element;
+            }
+            Parts::Struct(fields) => {
+                let before = &fields[..fields.partition_point(|it| it.offset <= leaf.within)];
+                let Some(field) = before.last().filter(|it| leaf.within < it.end) else {
+                    return leaf;
+                };
+                leaf.members.push(&field.name);
+                leaf.within -= field.offset;
+                leaf.shape = &field.shape;
+            }
+            _ => return leaf,
+        }
+    }
+}
+
+pub fn is_padding(object: &Object, offset: usize) -> bool {
+    let is_struct = |shape| matches!(leaf(shape, offset).shape.parts, Parts::Struct(_));
+    object.birth.shape.is_some_and(is_struct)
+}
+
+pub fn is_constant(object: &Object, offset: usize) -> bool {
+    object.birth.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
+}
+
+/// An access that has a type.
+#[derive(Clone, Copy)]
+pub struct Use<'a> {
+    pub program: &'a Program<'a>,
+    pub site: Site,
+    pub tag: &'a TypeTag,
+}
+
+pub fn read(access: Use, object: &Object, range: Range<usize>) -> Outcome {
+    if is_declared_as(object, range.start, access, Act::Read)? {
+        return Ok(());
+    }
+    let Some(shadows) = &object.shadows else { return Ok(()) };
+    for store in [range.start, range.end - 1].map(|offset| shadows.typed_by.get(offset)) {
+        if let Some(stored) = access.program.tag(store)
+            && let Some((wanted, actual)) =
+                mismatch(access, store, &stored.scalar, stored.members.iter())
+        {
+            let deed = format!("reads as {wanted} what was stored as {actual}");
+            let halt = Halt::undefined(Kind::StrictAliasing, deed);
+            return Err(halt.note(store, format!("this store made it {actual}")));
+        }
+    }
+    Ok(())
+}
+
+pub fn write(access: Use, object: &mut Object, range: Range<usize>) -> Outcome {
+    if !is_declared_as(object, range.start, access, Act::Write)? {
+        object.shadows().typed_by.fill(range, access.site);
+    }
+    Ok(())
+}
+
+/// For a store that has no type.
+pub fn forget(object: &mut Object, range: Range<usize>) {
+    if let Some(shadows) = &mut object.shadows {
+        shadows.typed_by.fill(range, Site::default());
+    }
+}
+
+/// Objects if the declared scalar at `offset` is like nothing in `guise`.
+pub fn admit(object: &Object, offset: u64, guise: &Guise) -> Outcome {
+    let Some(shape) = object.birth.shape.filter(|_| offset < object.size) else { return Ok(()) };
+    let Shape { parts, spelling, .. } = leaf(shape, offset as usize).shape;
+    if !matches!(parts, Parts::Scalar(class) if class.is_none_or(|it| !guise.classes.contains(&it)))
+    {
+        return Ok(());
+    }
+    let (name, wanted) = (object.name(), &guise.spelling);
+    let deed =
+        format!("takes byte {offset} of {name} for `{wanted}`, but what is there is `{spelling}`");
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
+}
+
+/// Whether a declaration allows the access. It is `false` where no declaration has a say.
+fn is_declared_as(object: &Object, offset: usize, access: Use, act: Act) -> Outcome<bool> {
+    let Some(shape) = object.birth.shape else { return Ok(false) };
+    let leaf = leaf(shape, offset);
+    let class = match leaf.shape.parts {
+        Parts::Untyped => return Ok(false),
+        Parts::Scalar(Some(class)) if leaf.within == 0 => class,
+        _ => "",
+    };
+    let members = leaf.members.iter().rev().copied();
+    let Some((wanted, actual)) = mismatch(access, object.birth.site, class, members) else {
+        return Ok(true);
+    };
+    let actual =
+        if class == access.tag.scalar { actual } else { format!("`{}`", leaf.shape.spelling) };
+    let name = object.name();
+    let deed = if leaf.shape.size == object.size && leaf.within == 0 {
+        format!("{act} {name} as {wanted}, but it is {actual}")
+    } else {
+        format!("{act} byte {offset} of {name} as {wanted}, but what is there is {actual}")
+    };
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
+}
+
+/// What the access takes the object for and what it was made at `typed_at`, if the two differ.
+fn mismatch<'a>(
+    Use { program, site, tag }: Use,
+    typed_at: Site,
+    class: &str,
+    members: impl Iterator<Item = &'a Name>,
+) -> Option<(String, String)> {
+    let spelled = |class: &str| match class {
+        "pointer" => "a pointer".to_owned(),
+        // The rule pays no heed to sign, so a tag does not record it.
+        "short" | "int" | "long" | "long_long" => {
+            format!("a signed or unsigned `{}`", class.replace('_', " "))
+        }
+        _ => format!("`{}`", class.replace('_', " ")),
+    };
+    if tag.scalar != class {
+        return Some((spelled(&tag.scalar), spelled(class)));
+    }
+    let differ = |&(one, other): &(&Name, &Name)| {
+        one != other && !program.is_same_untagged_member((site, one), (typed_at, other))
+    };
+    let (wanted, actual) = tag.members.iter().zip(members).find(differ)?;
+    Some((format!("the member `{wanted}`"), format!("the member `{actual}`")))
+}

@@ -1,0 +1,127 @@
+//! The ways in which a run ends, and the report that each becomes.
+
+use super::machine::Machine;
+use super::program::Site;
+use base::checking::{Checked, Incomplete, Kind, Obstacle, Related, Status, Undefined};
+use base::diagnostic::Diagnostic;
+
+/// How many characters of source a message quotes.
+const QUOTED: usize = 60;
+
+pub type Outcome<T = ()> = Result<T, Box<Halt>>;
+
+pub enum Halt {
+    Exit(i32),
+    /// `deed` completes a sentence whose subject is the expression that is being evaluated.
+    Undefined {
+        kind: Kind,
+        deed: String,
+        related: Option<(Site, String)>,
+    },
+    Incomplete(Obstacle, String),
+}
+
+impl Halt {
+    pub fn undefined(kind: Kind, deed: impl Into<String>) -> Box<Halt> {
+        Box::new(Halt::Undefined { kind, deed: deed.into(), related: None })
+    }
+
+    pub fn incomplete(obstacle: Obstacle, message: impl Into<String>) -> Box<Halt> {
+        Box::new(Halt::Incomplete(obstacle, message.into()))
+    }
+
+    /// Names the other place that matters.
+    pub fn note(mut self: Box<Halt>, site: Site, message: impl Into<String>) -> Box<Halt> {
+        if let Halt::Undefined { related, .. } = &mut *self {
+            *related = Some((site, message.into()));
+        }
+        self
+    }
+}
+
+/// "1 byte", "4 bytes".
+pub fn bytes(count: u64) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
+}
+
+impl Machine<'_> {
+    pub fn report(&self, halt: Halt) -> Checked {
+        let clean = Checked {
+            status: Status::Clean,
+            undefined: None,
+            incomplete: None,
+            exit_code: None,
+            stdout: String::from_utf8_lossy(&self.streams.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&self.streams.stderr).into_owned(),
+            steps: self.steps,
+            leaked: self.memory.leaked(),
+            calls: self.audit.as_ref().map(|audit| audit.calls.clone()).unwrap_or_default(),
+        };
+        match halt {
+            Halt::Exit(_) if !self.program.is_annotated => {
+                let message = "this IR does not say what types its objects have, where its arrays \
+                               end or what `restrict` promises, so most faults cannot be seen. \
+                               Check the source, or write the IR with `asif show -O0 -g --emit ir`";
+                let shown =
+                    Diagnostic::warning(None, format!("the check is incomplete: {message}"));
+                let incomplete = Incomplete {
+                    obstacle: Obstacle::Unannotated,
+                    message: message.into(),
+                    place: None,
+                    rendered: shown.render(self.program.sources).rendered,
+                };
+                Checked { status: Status::Incomplete, incomplete: Some(incomplete), ..clean }
+            }
+            Halt::Exit(code) => Checked { exit_code: Some(code & 0xff), ..clean },
+            Halt::Undefined { kind, deed, related } => {
+                let undefined = Some(self.undefined(kind, &deed, related));
+                Checked { status: Status::Undefined, undefined, ..clean }
+            }
+            Halt::Incomplete(obstacle, message) => {
+                let incomplete = Some(self.incomplete(obstacle, message));
+                Checked { status: Status::Incomplete, incomplete, ..clean }
+            }
+        }
+    }
+
+    fn undefined(&self, kind: Kind, deed: &str, related: Option<(Site, String)>) -> Undefined {
+        let sources = self.program.sources;
+        let routine = self.innermost_own_routine();
+        let span = self.program.span(self.site).unwrap_or(routine.function.span);
+        let mut subject = sources.quote(span);
+        if subject.len() > QUOTED {
+            subject.replace_range(subject.floor_char_boundary(QUOTED).., "…");
+        }
+        // "`x` reads `x`" would be a riddle.
+        let message = format!("`{subject}` {deed}")
+            .replace(&format!("`{subject}` reads `{subject}`"), &format!("`{subject}` is read"))
+            .replace(
+                &format!("`{subject}` writes `{subject}`"),
+                &format!("`{subject}` is written"),
+            );
+        let related = related.and_then(|(site, note)| Some((self.program.span(site)?, note)));
+        let mut diagnostic =
+            Diagnostic::error(span, format!("undefined behaviour ({kind}): {message}"))
+                .help(format!("a compiler may assume that {}", kind.rule()));
+        diagnostic.notes.extend(related.clone());
+        let place = sources.place(span);
+        Undefined {
+            kind,
+            file: place.file,
+            line: place.line,
+            column: place.column,
+            function: routine.name.to_owned(),
+            message,
+            related: related.map(|(span, message)| Related { place: sources.place(span), message }),
+            rendered: diagnostic.render(sources).rendered,
+        }
+    }
+
+    fn incomplete(&self, obstacle: Obstacle, message: String) -> Incomplete {
+        let title = format!("the check is incomplete: {message}");
+        let shown = Diagnostic::warning(self.program.span(self.site), title)
+            .help("nothing undefined happened before this, but the rest of the run is unchecked")
+            .render(self.program.sources);
+        Incomplete { obstacle, message, place: shown.place, rendered: shown.rendered }
+    }
+}

@@ -1,0 +1,57 @@
+//! The abstract machine: runs a program as the standard describes it, and stops at the first thing
+//! that the standard leaves undefined.
+//!
+//! It interprets the IR before any pass has touched it, helped by the [`Annotation`]s that the
+//! front end leaves only for it. `machine` steps through the instructions. Every access to
+//! `memory` goes through `access`, which asks `effective_type`, `restrict` and `races` in turn.
+//! Most of the C `library` is itself C, and is checked like the program that calls it.
+//!
+//! A run is deterministic, and speaks only for the path that it took.
+//!
+//! [`Annotation`]: ir::Annotation
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
+
+mod access;
+mod arithmetic;
+mod audit;
+mod calls;
+mod effective_type;
+mod float;
+mod halt;
+mod library;
+mod machine;
+mod memory;
+mod program;
+mod races;
+mod restrict;
+mod routine;
+mod scalar;
+mod shadow;
+mod threads;
+mod variables;
+
+use base::Job;
+use base::checking::Checked;
+use base::diagnostic::Result;
+use base::source::SourceMap;
+use ir::{Cause, Module};
+use machine::Machine;
+use memory::Memory;
+use program::Program;
+use std::io::Read;
+
+/// Runs the annotated, unoptimized `modules` of `job`, with `input` for stdin.
+pub fn run(
+    mut modules: Vec<Module>,
+    job: &Job,
+    sources: &mut SourceMap,
+    input: &mut dyn Read,
+) -> Result<Checked> {
+    for function in modules.iter_mut().flat_map(|module| &mut module.functions) {
+        function.remove_caused_by(Cause::AutoInit);
+    }
+    let library = library::translate(&modules, &job.flags, sources);
+    let mut memory = Memory::new(job.limits.memory_bytes);
+    let program = Program::load(&modules, &library, sources, &mut memory)?;
+    Ok(Machine::new(&program, memory, job, input).run())
+}

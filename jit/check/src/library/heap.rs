@@ -1,0 +1,73 @@
+//! Allocating and freeing. An address is never handed out twice, so every stale pointer is caught.
+
+use crate::access::{Act, Sharing};
+use crate::halt::{Halt, Outcome, bytes};
+use crate::machine::Machine;
+use crate::memory::{Birth, Label, Owner, Storage};
+use crate::scalar::Scalar;
+use base::checking::Kind;
+use ir::Layout;
+
+const LEAST_ALIGNMENT: u64 = 16;
+const MOST_ALIGNMENT: u64 = 1 << 28;
+/// Freeing counts as writing this many of an allocation's first bytes, when looking for races.
+const WATCHED_BYTES: u64 = 4096;
+
+impl Machine<'_> {
+    /// Gives a null pointer where a compiled run would be refused too.
+    pub fn allocate(&mut self, size: u64, align: u64, is_zeroed: bool) -> Outcome<Scalar> {
+        if size >= self.job.limits.memory_bytes || align > MOST_ALIGNMENT {
+            self.set_errno(Some(super::Errno::NoMemory));
+            return Ok(Scalar::default());
+        }
+        let layout = Layout { size, align: align.max(LEAST_ALIGNMENT).next_power_of_two() as u32 };
+        let (storage, label) = (Storage::Allocated, Label::Block);
+        let birth = Birth { storage, label, site: self.site, shape: None, is_zeroed };
+        self.steps += size / WATCHED_BYTES;
+        let address = self.memory.create(layout, birth)?;
+        self.audit_allocation(address, if is_zeroed { size } else { 0 });
+        Ok(address.into())
+    }
+
+    pub fn free(&mut self, pointer: Scalar) -> Outcome {
+        if pointer.bits != 0 {
+            let watched = self.allocation_size(pointer)?.min(WATCHED_BYTES) as usize;
+            self.watch_for_race(pointer.bits, 0..watched, Act::Write, Sharing::Plain)?;
+            self.memory.destroy(pointer.bits, self.site);
+        }
+        Ok(())
+    }
+
+    /// Always moves the allocation, since a program must be ready for that.
+    pub fn reallocate(&mut self, old: Scalar, size: u64) -> Outcome<Scalar> {
+        if old.bits == 0 {
+            return self.allocate(size, 0, false);
+        }
+        let kept = self.allocation_size(old)?.min(size);
+        let new = if size == 0 { Scalar::default() } else { self.allocate(size, 0, false)? };
+        if size == 0 || new.bits != 0 {
+            self.copy(new, old.unconfined(), kept)?;
+            self.free(old)?;
+        }
+        Ok(new)
+    }
+
+    /// The size of the allocation that `pointer` may free.
+    fn allocation_size(&self, pointer: Scalar) -> Outcome<u64> {
+        let invalid = |deed: String| Halt::undefined(Kind::InvalidFree, deed);
+        let Owner::Object(object) = self.memory.owner(pointer.bits) else {
+            return Err(invalid("frees what is not a live allocation".to_owned()));
+        };
+        let (name, offset) = (object.name(), pointer.bits.abs_diff(object.base));
+        Err(match (object.birth.storage, object.death) {
+            (Storage::Allocated, Some(death)) => invalid(format!("frees {name} a second time"))
+                .note(death, "it was first freed here"),
+            (Storage::Allocated, None) if offset == 0 => return Ok(object.size),
+            (Storage::Allocated, None) => object.introduce(invalid(format!(
+                "frees a pointer that is {} from the start of {name}",
+                bytes(offset)
+            ))),
+            _ => object.introduce(invalid(format!("frees {name}, which `malloc` did not give"))),
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! The lives of automatic variables, and the annotations that mark their stages.
+
+use super::access::{Act, Sharing};
+use super::effective_type;
+use super::halt::{Halt, Outcome};
+use super::machine::{Activation, Machine};
+use super::memory::{Birth, Label, Owner, Protection, Storage};
+use super::program::Site;
+use super::routine::{Role, Step};
+use super::scalar::Scalar;
+use base::checking::Kind;
+use ir::{Annotation, Layout, Op, Shape, Type, Value};
+
+impl<'p> Machine<'p> {
+    /// Executes an instruction that makes, ends or says something about a variable.
+    pub fn manage_variable(&mut self, here: Activation<'p>, step: &Step<'p>) -> Outcome<Scalar> {
+        let is_private = step.role == Role::PrivateVariable;
+        match *step.op {
+            Op::Alloca { .. } if is_private => return Ok(Scalar::unwritten()),
+            Op::Alloca { .. } if step.role == Role::Scoped => {}
+            Op::Alloca { layout, .. } => return self.create_variable(here, step.value, layout),
+            Op::DynamicAlloca { size, align, .. } => {
+                let size = self.get(here, size).signed(Type::I64)?;
+                let size = u64::try_from(size).map_err(|_| {
+                    Halt::undefined(Kind::OutOfBounds, format!("has a size of {size} bytes"))
+                })?;
+                return self.create_variable(here, step.value, Layout { size, align });
+            }
+            Op::StackSave => return Ok((self.thread.objects.len() as u64).into()),
+            Op::StackRestore(saved) => {
+                self.destroy_objects_from(self.get(here, saved).bits as usize)
+            }
+            Op::LifetimeStart(slot) | Op::LifetimeEnd(slot) if is_private => {
+                self.set(here, slot, Scalar::unwritten());
+            }
+            Op::LifetimeStart(slot) => {
+                if let Op::Alloca { layout, .. } = here.routine.function[slot].op {
+                    let address = self.create_variable(here, slot, layout)?;
+                    self.set(here, slot, address);
+                }
+            }
+            Op::LifetimeEnd(slot) => {
+                let address = self.get(here, slot).bits;
+                if let Some(index) = self.thread.objects.iter().rposition(|&it| it == address) {
+                    self.memory.destroy(self.thread.objects.remove(index), self.site);
+                }
+            }
+            Op::Opaque(pointer) if let Some(Annotation::AccessedAs(guise)) = step.annotation => {
+                // Whatever else is wrong with the pointer is for the access itself to report.
+                let pointer = self.get(here, pointer);
+                if let Ok(object) = self.live_object(pointer, Act::Read) {
+                    effective_type::admit(object, pointer.bits.wrapping_sub(object.base), guise)?;
+                }
+            }
+            // An initializer gives even the padding a value.
+            Op::Opaque(pointer) if let Some(&Annotation::Padded(size @ 1..)) = step.annotation => {
+                let pointer = self.get(here, pointer);
+                let range = self.reach(pointer, size, Act::Write, Sharing::Plain)?;
+                let object = self.memory.object(pointer.bits);
+                for at in range {
+                    if object.undefined(at) != 0 {
+                        object.write(at, &[0]);
+                    }
+                }
+            }
+            Op::Opaque(operand) => return Ok(self.heed(here, step, operand)),
+            _ => unreachable!("constants and phis are not executed, and the rest is elsewhere"),
+        }
+        Ok(Scalar::default())
+    }
+
+    pub fn read_private(&self, here: Activation, load: &Step, slot: Value) -> Outcome<Scalar> {
+        let value = self.get(here, slot);
+        if value.undefined == 0 {
+            return Ok(value);
+        }
+        let is_unwritten = value.undefined == Scalar::unwritten().undefined;
+        if !load.must_be_defined
+            && (!is_unwritten || here.routine.function.use_count(load.value) == 0)
+        {
+            return Ok(value);
+        }
+        let deed = match is_unwritten {
+            _ if here.routine.is_library => "is given an uninitialized value",
+            true => "is read before anything has been stored in it",
+            false => "holds a copy of uninitialized memory",
+        };
+        let name = here.routine.variable_name(slot).unwrap_or_default();
+        Err(Halt::undefined(Kind::Uninitialized, deed)
+            .note(here.routine.step(slot).site, format!("`{name}` is declared here")))
+    }
+
+    /// Makes an uninitialized object that lives no longer than the innermost frame.
+    pub fn create_automatic(
+        &mut self,
+        layout: Layout,
+        label: Label<'p>,
+        site: Site,
+        shape: Option<&'p Shape>,
+    ) -> Outcome<Scalar> {
+        let birth = Birth { storage: Storage::Automatic, label, site, shape, is_zeroed: false };
+        let address = self.memory.create(layout, birth)?;
+        self.thread.objects.push(address);
+        Ok(address.into())
+    }
+
+    pub fn destroy_objects_from(&mut self, first: usize) {
+        let first = first.min(self.thread.objects.len());
+        for address in self.thread.objects.drain(first..) {
+            self.memory.destroy(address, self.site);
+        }
+    }
+
+    pub fn end_promises_from(&mut self, first: usize) {
+        for (_, promise) in self.thread.promises.drain(first..).rev() {
+            self.promises.end(promise);
+        }
+    }
+
+    /// Makes the object that an `alloca` or a parameter stands for.
+    pub fn create_variable(
+        &mut self,
+        here: Activation<'p>,
+        slot: Value,
+        layout: Layout,
+    ) -> Outcome<Scalar> {
+        let routine = here.routine;
+        let label =
+            routine.variable_name(slot).map_or(Label::Phrase("an unnamed object"), Label::Variable);
+        let is_parameter = matches!(routine.function[slot].op, Op::Parameter(_));
+        let site = if is_parameter { routine.site } else { routine.step(slot).site };
+        self.create_automatic(layout, label, site, routine.shape(slot))
+    }
+
+    /// Acts on what the front end says about `operand`, and gives it back.
+    fn heed(&mut self, here: Activation<'p>, step: &Step, operand: Value) -> Scalar {
+        let mut value = self.get(here, operand);
+        let is_private = step.role == Role::PrivateVariable;
+        // IR that somebody wrote may say these things of anything.
+        let is_object = matches!(self.memory.owner(value.bits), Owner::Object(_));
+        match step.annotation {
+            Some(Annotation::Declared) if is_private => {
+                self.set(here, operand, Scalar::unwritten())
+            }
+            Some(Annotation::Declared) if is_object => {
+                let object = self.memory.object(value.bits);
+                object.protection = Protection::Writable;
+                object.forget();
+            }
+            Some(Annotation::Initializing) if !is_private && is_object => {
+                self.memory.object(value.bits).protection = Protection::Writable
+            }
+            Some(Annotation::Initialized) if !is_private && is_object => {
+                let object = self.memory.object(value.bits);
+                object.protection = Protection::once_initialized(object.birth.shape);
+            }
+            Some(Annotation::PromiseBegins) => {
+                let name = here.routine.variable_name(operand).unwrap_or_default();
+                self.thread.promises.push((operand, self.promises.begin(name)));
+            }
+            Some(Annotation::PromiseEnds) => {
+                if let Some(index) = self.promise_of(operand) {
+                    self.promises.end(self.thread.promises.remove(index).1);
+                }
+            }
+            Some(&Annotation::BasedOn(slot)) => {
+                if let Some(index) = self.promise_of(slot) {
+                    let basis = &mut value.provenance.basis;
+                    *basis = self.promises.extend(*basis, self.thread.promises[index].1);
+                }
+            }
+            Some(&Annotation::Array(size)) => value = value.confined(self.get(here, size).bits),
+            Some(Annotation::WholeObject) => value = value.unconfined(),
+            _ => {}
+        }
+        value
+    }
+
+    /// Where among the thread's promises that of the innermost frame's variable at `slot` is.
+    fn promise_of(&self, slot: Value) -> Option<usize> {
+        let own = self.frame().first_promise..self.thread.promises.len();
+        own.rev().find(|&index| self.thread.promises[index].0 == slot)
+    }
+}

@@ -1,0 +1,161 @@
+//! The compiler's driver: a job's sources through the front end, the passes and the back end.
+
+use crate::written::Written;
+use base::diagnostic::{Diagnostic, Result};
+use base::job::{Job, Language};
+use base::measurement::{Message, Remark};
+use base::source::SourceMap;
+use base::{Error, Host, library};
+use ir::Module;
+use ir::link::Linker;
+use opt::analyzer;
+use opt::passes::{self, Record};
+use opt::profile::{Hotness, Training};
+use x64::MachineFunction;
+
+/// One job on its way through the compiler.
+pub struct Compilation<'a> {
+    pub job: &'a Job,
+    pub host: &'a dyn Host,
+    pub sources: SourceMap,
+    warnings: Vec<Diagnostic>,
+    remarks: Vec<Record>,
+    /// The counters that `-fprofile-generate` added.
+    pub training: Option<Training>,
+}
+
+/// Every translation unit, linked and in machine instructions.
+pub struct Program {
+    /// Their functions have moved to `functions`.
+    pub modules: Vec<Module>,
+    pub linker: Linker,
+    pub functions: Vec<MachineFunction>,
+    /// Every function that the source defines, as it was before any pass.
+    pub written: Vec<Written>,
+}
+
+impl<'a> Compilation<'a> {
+    pub fn new(job: &'a Job, host: &'a dyn Host) -> Compilation<'a> {
+        let (warnings, remarks, training) = Default::default();
+        Compilation { job, host, sources: SourceMap::default(), warnings, remarks, training }
+    }
+
+    /// The unoptimized IR of each source.
+    pub fn translate(&mut self) -> Result<Vec<Module>> {
+        let (job, host) = (self.job, self.host);
+        let mut translate = |source: &base::Source| {
+            let file = self.sources.add(&source.name, &source.text, false);
+            match source.language() {
+                Language::Ir => {
+                    let mut module = ir::parse::module(file, &mut self.sources)?;
+                    if !job.flags.checking {
+                        module.remove_annotations();
+                    }
+                    Ok(module)
+                }
+                Language::C | Language::Cxx => {
+                    let job = job.for_source(source);
+                    front::compile(file, &job, host, &[], &mut self.sources, &mut self.warnings)
+                }
+            }
+        };
+        let mut modules: Vec<Module> =
+            host.recursing(|| job.sources.iter().map(&mut translate).collect::<Result<_>>())?;
+        ir::shorten_names(&mut modules, library::provides);
+        mark_replaced_allocators(&mut modules);
+        for module in modules.iter().filter(|_| job.flags.verify) {
+            for function in &module.functions {
+                if let Err(fault) = ir::verify::function(function, &module.symbols) {
+                    panic!(
+                        "the front end broke `{}`: {fault}",
+                        module.symbols[function.symbol].name
+                    );
+                }
+            }
+        }
+        Ok(modules)
+    }
+
+    pub fn optimize(&mut self, modules: &mut [Module]) -> Result<()> {
+        let flags = &self.job.flags;
+        for module in modules.iter().filter(|_| flags.analyzer) {
+            self.warnings.extend(analyzer::warnings(module, flags, &self.sources)?);
+        }
+        let hotness =
+            Hotness::load(self.job, self.host, modules, &self.sources, &mut self.warnings)?;
+        if flags.profile_generate.is_some() {
+            self.training = Some(Training::instrument(modules, &self.sources));
+        }
+        let mut steps = 0;
+        for module in modules {
+            let records =
+                passes::optimize_next(module, flags, &self.sources, &mut steps, &mut |_| {})?;
+            self.remarks.extend(records);
+        }
+        if let Some(hotness) = hotness {
+            hotness.rank(&mut self.remarks);
+        }
+        Ok(())
+    }
+
+    pub fn program(&mut self) -> Result<Program> {
+        let modules = self.translate()?;
+        self.program_of(modules)
+    }
+
+    /// Optimizes and links what [`Compilation::translate`] gave, and selects its instructions.
+    pub fn program_of(&mut self, mut modules: Vec<Module>) -> Result<Program> {
+        let written = Written::all(&modules);
+        self.optimize(&mut modules)?;
+        let mut linker = Linker::new(&modules)?;
+        let mut functions = Vec::new();
+        for (unit, module) in modules.iter_mut().enumerate() {
+            for function in module.functions.drain(..) {
+                if !linker.is_spare(unit, function.symbol) {
+                    functions.push(x64::compile(
+                        function,
+                        &module.symbols,
+                        unit,
+                        &mut linker,
+                        &self.job.flags,
+                    )?);
+                }
+            }
+        }
+        Ok(Program { modules, linker, functions, written })
+    }
+
+    pub fn messages(&self) -> Vec<Message> {
+        let shown = self.warnings.iter().filter(|_| self.job.flags.warnings);
+        shown.map(|warning| warning.render(&self.sources)).collect()
+    }
+
+    pub fn remarks(&self) -> Vec<Remark> {
+        self.remarks.iter().map(|record| record.remark.clone()).collect()
+    }
+
+    /// What a compiler would print on stderr.
+    pub fn report(&self) -> String {
+        let warnings = self.messages().into_iter().map(|message| message.rendered + "\n");
+        warnings.chain(self.remarks().iter().map(|remark| format!("{remark}\n"))).collect()
+    }
+
+    /// The warnings so far, and then `error`.
+    pub fn failure(&self, error: &Diagnostic) -> Error {
+        Error::Compile(self.messages().into_iter().chain([error.render(&self.sources)]).collect())
+    }
+}
+
+/// C++ lets one file replace `operator new` for all the others. The C library's names are reserved.
+fn mark_replaced_allocators(modules: &mut [Module]) {
+    let defined = modules.iter().flat_map(|module| {
+        module.functions.iter().map(|function| module.symbols[function.symbol].name.clone())
+    });
+    let replaced: Vec<_> =
+        defined.filter(|it| it == "operator new" || it == "operator delete").collect();
+    for global in modules.iter_mut().flat_map(|module| module.symbols.values_mut()) {
+        if let ir::GlobalKind::Function(attributes) = &mut global.kind {
+            attributes.replaced = replaced.contains(&global.name);
+        }
+    }
+}

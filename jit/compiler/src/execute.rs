@@ -1,0 +1,181 @@
+//! Running a job: once for its own sake, or with counters for a [`Measurement`].
+
+use crate::compile::{Compilation, Program};
+use crate::facts::{self, Counts};
+use crate::probes;
+use base::diagnostic::{self, Diagnostic};
+use base::measurement::{Finding, Measurement, Status, Stop, StopCause};
+use base::{Error, Host, Includes, Job, library};
+use ir::Attributes;
+use ir::link::{Entity, Kind};
+use x64::{Counting, End, Execution, Executor, Image, Invocation};
+
+/// The exit status of `timeout(1)`, which scripts already know.
+const TIMED_OUT: i32 = 124;
+
+/// How a program given to [`run`] ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// As a shell would give it: 128 plus the signal after a crash, and 124 after a timeout.
+    pub exit_code: i32,
+    pub stop: Option<Stop>,
+}
+
+/// Compiles `job` and runs it without counters. Before the program starts, `report` receives whatever
+/// the compiler has to say.
+pub fn run(
+    job: &Job,
+    host: &dyn Host,
+    executor: &dyn Executor,
+    mut report: impl FnMut(&str),
+) -> Result<Ending, Error> {
+    let mut compilation = Compilation::new(job, host);
+    let program = compilation.program().map_err(|error| compilation.failure(&error))?;
+    let executable =
+        Executable::new(&program, Counting::Off).map_err(|error| compilation.failure(&error))?;
+    report(&compilation.report());
+    let execution = executable.run(&compilation, executor)?;
+    let exit_code = match execution.end {
+        End::Exited(code) => code,
+        End::Stopped { cause: StopCause::Timeout, .. } => TIMED_OUT,
+        End::Stopped { signal, .. } => 128 + signal,
+    };
+    let counts = Counts::new(&executable.image, &execution);
+    Ok(Ending {
+        exit_code,
+        stop: facts::stop(&execution.end, &program, &counts, &compilation.sources),
+    })
+}
+
+/// Compiles `job` and runs it with counters. A program that does not compile is a measurement too,
+/// with that status.
+pub fn measure(job: &Job, host: &dyn Host, executor: &dyn Executor) -> Result<Measurement, Error> {
+    with_compile_errors(measure_if_it_compiles(job, host, Some(executor)))
+}
+
+/// The facts about the code of `job`, which is linked but not run. The status is
+/// [`Status::NotRun`] or [`Status::CompileError`].
+pub fn compile(job: &Job, host: &dyn Host) -> Result<Measurement, Error> {
+    with_compile_errors(measure_if_it_compiles(job, host, None))
+}
+
+fn with_compile_errors(measured: Result<Measurement, Error>) -> Result<Measurement, Error> {
+    match measured {
+        Err(Error::Compile(diagnostics)) => {
+            Ok(Measurement { status: Status::CompileError, diagnostics, ..Measurement::default() })
+        }
+        other => other,
+    }
+}
+
+fn measure_if_it_compiles(
+    job: &Job,
+    host: &dyn Host,
+    executor: Option<&dyn Executor>,
+) -> Result<Measurement, Error> {
+    let mut compilation = Compilation::new(job, host);
+    let (program, findings) =
+        probed(&mut compilation).map_err(|error| compilation.failure(&error))?;
+    let failure = |error: Box<Diagnostic>| compilation.failure(&error);
+    let plain =
+        Image::assemble(&program.functions, &program.linker, Counting::Off).map_err(failure)?;
+    let executable = Executable::new(&program, counting_for(&program)).map_err(failure)?;
+    let sources = &compilation.sources;
+    let measurement = if let Some(executor) = executor {
+        let execution = executable.run(&compilation, executor)?;
+        let counts = Counts::new(&executable.image, &execution);
+        let stop = facts::stop(&execution.end, &program, &counts, sources);
+        facts::with_ending(facts::measurement(&program, &plain, &counts, sources), &execution, stop)
+    } else {
+        facts::measurement(&program, &plain, &Counts::zeros(&executable.image), sources)
+    };
+    let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
+    Ok(Measurement { diagnostics, remarks, findings, ..measurement })
+}
+
+/// The program, and the answers to its job's probes.
+fn probed(compilation: &mut Compilation) -> diagnostic::Result<(Program, Vec<Finding>)> {
+    let modules = compilation.translate()?;
+    let mut findings = Vec::new();
+    for probe in &compilation.job.probes {
+        findings.push(probes::answer(probe, &modules, compilation)?);
+    }
+    Ok((compilation.program_of(modules)?, findings))
+}
+
+fn counting_for(program: &Program) -> Counting {
+    let uses = |names: &[&str]| {
+        program.linker.entities.values().any(|it| names.contains(&it.name.as_str()))
+    };
+    if uses(&library::SETS_HANDLERS) {
+        Counting::Interruptible
+    } else if uses(&library::STARTS_THREADS) {
+        Counting::Atomic
+    } else {
+        Counting::Plain
+    }
+}
+
+/// A program that has everything it needs to run.
+struct Executable<'a> {
+    program: &'a Program,
+    image: Image,
+    main: Entity,
+}
+
+impl<'a> Executable<'a> {
+    fn new(program: &'a Program, counting: Counting) -> diagnostic::Result<Executable<'a>> {
+        let Program { functions, linker, .. } = program;
+        let mut referenced = x64::referenced(functions, linker).map(|entity| &linker[entity]);
+        if let Some(missing) =
+            referenced.find(|definition| matches!(definition.kind, Kind::Undefined))
+        {
+            let message = format!("`{}` is used, but none of the files defines it", missing.name);
+            return Err(Diagnostic::error(missing.span, message)
+                .help("define it, or add the file that does"));
+        }
+        let main = linker.main()?;
+        Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
+    }
+
+    fn run(&self, compilation: &Compilation, executor: &dyn Executor) -> Result<Execution, Error> {
+        let Compilation { job, host, training, .. } = compilation;
+        let name = job.sources.first().map(|source| &source.name);
+        let mut invocation = Invocation {
+            main: self.image.offsets[self.main],
+            constructors: self.by_priority(|known| known.constructor),
+            destructors: self.by_priority(|known| known.destructor),
+            arguments: name.into_iter().chain(&job.arguments).map(String::as_str).collect(),
+            limits: &job.limits,
+            watched: Vec::new(),
+        };
+        for (global, count) in training.iter().flat_map(|it| it.counters()) {
+            let counters = self.program.linker.exported(global).expect("counters are exported");
+            let start = self.image.offsets[counters];
+            invocation.watched.push(start..start + 8 * count as u64);
+        }
+        let execution = executor.run(&self.image, &invocation)?;
+        // A job that may read no files writes none either.
+        if let (Some(training), Some(path), Includes::FileSystem) =
+            (training, &job.flags.profile_generate, &job.includes)
+        {
+            host.write(path, &training.profile(&execution.watched)).map_err(|cause| {
+                Error::System(format!("cannot write the profile `{}`: {cause}", path.display()))
+            })?;
+        }
+        Ok(execution)
+    }
+
+    /// The offsets of the functions that have a `priority`, in its order.
+    fn by_priority(&self, priority: fn(&Attributes) -> Option<u16>) -> Vec<u64> {
+        let mut ranked = Vec::new();
+        for function in &self.program.functions {
+            let global = &self.program.modules[function.unit].symbols[function.ir.symbol];
+            if let Some(rank) = global.attributes().and_then(priority) {
+                ranked.push((rank, self.image.offsets[function.entity]));
+            }
+        }
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().map(|(_, offset)| offset).collect()
+    }
+}

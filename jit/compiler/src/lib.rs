@@ -1,0 +1,18 @@
+//! The compiler as a whole, on any host: a job in, and a measurement, a check or a view out.
+//!
+//! `compile` drives the front end, the optimizer and the back end. `execute` hands the image to an
+//! [`Executor`], and `facts` reads the counters that come back.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
+
+mod checked;
+pub mod compile;
+mod execute;
+mod facts;
+mod probes;
+mod views;
+mod written;
+
+pub use checked::check;
+pub use execute::{Ending, compile, measure, run};
+pub use views::{Shown, View, anatomy, dissect, show};
+pub use x64::Executor;

@@ -1,0 +1,268 @@
+//! Class definitions ([class]): their members, their friends and their layout.
+
+use super::super::tagged::lay_out;
+use super::prelude::*;
+use super::special::Special;
+use super::template::Origin;
+use crate::syntax::{Declarator, Specifiers};
+use crate::types::{Body, Field, Kind, Member, Packing, Record};
+
+pub struct Class {
+    pub ty: Type,
+    pub origin: Option<Origin>,
+    pub friends: Vec<Named>,
+    /// The data members, once it is complete.
+    pub parts: Rc<[Part]>,
+    pub is_aggregate: bool,
+    pub has_implicit_members: bool,
+    pub has_begun: bool,
+    /// The data members so far, while it is being defined.
+    pending: Vec<(Field, Option<Rc<Entry>>, Access)>,
+    packing: Option<Packing>,
+    pub context: Context,
+}
+
+pub struct Part {
+    pub member: Rc<Member>,
+    /// An anonymous union has none.
+    pub entry: Option<Rc<Entry>>,
+}
+
+impl Part {
+    pub fn default(&self) -> Option<&cxx::Init> {
+        self.entry.as_ref()?.initializer.as_ref()
+    }
+
+    pub fn is_mutable(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.specifiers.traits.mutable)
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn new_class(
+        &mut self,
+        is_union: bool,
+        home: RegionId,
+        name: &str,
+    ) -> (Type, RegionId) {
+        let ty: Type = Kind::Record(Record::new(is_union, None)).into();
+        (ty.clone(), self.adopt_class(ty, home, name))
+    }
+
+    pub(super) fn adopt_class(&mut self, ty: Type, home: RegionId, name: &str) -> RegionId {
+        let region = self.adopt_type(&ty, home, name);
+        let (origin, friends, parts, pending, packing, context) = Default::default();
+        let (is_aggregate, has_implicit_members, has_begun) = (true, false, false);
+        let class = Class {
+            ty,
+            origin,
+            friends,
+            parts,
+            is_aggregate,
+            has_implicit_members,
+            has_begun,
+            pending,
+            packing,
+            context,
+        };
+        self.cxx.classes.insert(region, class);
+        region
+    }
+
+    pub(super) fn class(&self, ty: &Type) -> Option<&Class> {
+        self.cxx.classes.get(&self.members_of(ty)?)
+    }
+
+    pub(super) fn class_mut(&mut self, region: RegionId) -> &mut Class {
+        self.cxx.classes.get_mut(&region).expect("the region is a class's")
+    }
+
+    pub(super) fn parts_of(&self, ty: &Type) -> Rc<[Part]> {
+        self.class(ty).map(|class| class.parts.clone()).unwrap_or_default()
+    }
+
+    /// A declaration with no declarator.
+    pub(super) fn bare_item(&mut self, specifiers: &Specifiers) -> Result<()> {
+        let home = self.home();
+        let ty = match specifiers.class() {
+            Some(class) => self.class_specifier(class, !specifiers.traits.friend)?,
+            None if specifiers.has_type() => self.base_type(specifiers)?,
+            None => return Ok(()),
+        };
+        if specifiers.traits.friend {
+            return self.befriend(Named::Type(ty), specifiers.span);
+        }
+        let Some(anonymous) = specifiers.class().filter(|class| class.path.is_none()) else {
+            return Ok(());
+        };
+        if self.info(home).territory != Territory::Class {
+            return Err(outside(anonymous.span, "an anonymous union that is not in a class"));
+        }
+        let inner =
+            self.members_of(&ty).map(|it| self.cxx.regions[it].names.clone()).unwrap_or_default();
+        for (name, it) in inner.iter().filter(|(_, it)| matches!(it[0].named, Named::Field(_))) {
+            self.declare_here(
+                &Identifier { name: name.clone(), span: it[0].span },
+                it[0].named.clone(),
+            )?;
+        }
+        self.add_field(specifiers, &ty, &Declarator::nameless(anonymous.span), None)
+    }
+
+    pub(super) fn befriend(&mut self, friend: Named, span: Span) -> Result<()> {
+        let home = self.home();
+        require!(self.cxx.classes.contains_key(&home), span, "only a class can have a `friend`");
+        self.class_mut(home).friends.push(friend);
+        Ok(())
+    }
+
+    /// With `announces`, the name is this scope's own even if an outer one has it too.
+    pub(super) fn class_specifier(&mut self, syntax: &cxx::Class, announces: bool) -> Result<Type> {
+        let is_own = announces || syntax.items.is_some();
+        let home = if is_own { self.home() } else { self.namespace_of(self.home()) };
+        let ty = match &syntax.path {
+            None => {
+                let name = self.cxx.at.typedef.take().unwrap_or("(unnamed class)".into());
+                self.new_class(syntax.is_union, home, &name).0
+            }
+            Some(path) => match path.as_simple() {
+                Some(it) if is_own && let Some(known) = self.own_type(&it.name) => known,
+                Some(it) if is_own || self.look_for(None, &it.name, true).is_empty() => {
+                    let ty = self.new_class(syntax.is_union, home, &it.name).0;
+                    self.with(
+                        |at| at.region = home,
+                        |checker| checker.declare_here(it, Named::Type(ty.clone())),
+                    )?;
+                    ty
+                }
+                _ => self
+                    .find(path, true)
+                    .and_then(|found| self.type_named(&found[0], &path.last))?,
+            },
+        };
+        let region = self.members_of(&ty).filter(|_| ty.is_class());
+        let region = region
+            .ok_or_else(|| Diagnostic::error(syntax.span, format!("`{ty}` is not a class")))?;
+        if syntax.items.is_some() {
+            if syntax.path.as_ref().is_some_and(Path::is_qualified) {
+                let owner = self.cxx.regions[region].parent.unwrap_or(GLOBAL);
+                self.cxx.regions[region].parent = Some(self.entering(owner));
+            }
+            self.define_class(region, syntax)?;
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn define_class(&mut self, region: RegionId, syntax: &cxx::Class) -> Result<()> {
+        let (attributes, ty) =
+            (self.attributes(&syntax.attributes)?, self.cxx.classes[&region].ty.clone());
+        let class = self.class_mut(region);
+        require!(
+            !std::mem::replace(&mut class.has_begun, true),
+            syntax.span,
+            "`{ty}` is already defined"
+        );
+        class.packing = Some(Packing {
+            packed: attributes.packed,
+            aligned: None,
+            at_most: syntax.pack.map(u32::from),
+        });
+        let (first_postponed, is_outermost) = (self.cxx.postponed.len(), !self.is_in_open_class());
+        let inside = |at: &mut Context| {
+            (at.region, at.access, at.this, at.is_extern_c) = (region, Access::Public, None, false);
+        };
+        self.with(inside, |checker| {
+            syntax.path.iter().for_each(|path| {
+                checker.add_name(region, &path.last.name, Named::Type(ty.clone()))
+            });
+            checker.cxx.at.access = syntax.access;
+            checker.items(syntax.items.as_deref().unwrap_or_default())?;
+            checker.class_mut(region).context = checker.snapshot();
+            Ok::<_, Box<Diagnostic>>(())
+        })?;
+
+        let pending = std::mem::take(&mut self.class_mut(region).pending);
+        let is_public = pending.iter().all(|(_, _, access)| *access == Access::Public);
+        let (fields, entries): (Vec<_>, Vec<_>) =
+            pending.into_iter().map(|(field, entry, _)| (field, entry)).unzip();
+        let kept: Vec<_> = entries
+            .into_iter()
+            .zip(&fields)
+            .filter(|it| it.1.width != Some(0))
+            .map(|it| it.0)
+            .collect();
+        let body = lay_out(fields, syntax.is_union, &attributes, syntax.span)?;
+        let parts =
+            body.members.iter().cloned().zip(kept).map(|(member, entry)| Part { member, entry });
+        let parts: Rc<[Part]> = parts.filter(|part| !part.member.is_padding()).collect();
+        let has_constructor = !self.cxx.regions.own(region, cxx::CONSTRUCTOR).is_empty();
+        let is_managed = has_constructor
+            || !self.cxx.regions.own(region, cxx::DESTRUCTOR).is_empty()
+            || parts
+                .iter()
+                .any(|it| it.is_mutable() || it.default().is_some() || it.member.ty.is_managed());
+        let is_pinned = self.declares_own_copying(region)
+            || parts.iter().any(|part| part.member.ty.innermost_element().is_pinned());
+        // Even an empty class has a byte, so that two objects never share an address.
+        let size = body.size.max(body.align.into());
+        let class = self.class_mut(region);
+        (class.parts, class.is_aggregate) = (parts, is_public && !has_constructor);
+        let record = ty.record().expect("it is a class");
+        record.complete(Body { size, is_managed, is_pinned, ..body });
+        self.unit.records.push(record.clone());
+
+        let ready =
+            if is_outermost { self.cxx.postponed.split_off(first_postponed) } else { Vec::new() };
+        ready.into_iter().try_for_each(|id| self.check_body(id))
+    }
+
+    pub(super) fn is_in_open_class(&self) -> bool {
+        self.cxx.regions.enclosing(self.cxx.at.region).any(|it| self.is_open(it))
+    }
+
+    pub(super) fn is_open(&self, region: RegionId) -> bool {
+        self.cxx.classes.get(&region).is_some_and(|class| !class.ty.is_complete())
+    }
+
+    /// Whether copying or destroying an object runs the class's own code, or cannot be done.
+    fn declares_own_copying(&self, region: RegionId) -> bool {
+        let declared =
+            |special| self.declared_special(region, special).map(|id| &self.cxx.routines[&id]);
+        let copiers = [Special::CopyConstructor, Special::MoveConstructor].map(declared);
+        let is_written = |it: &&super::routine::Routine| !it.is_deleted && !it.is_defaulted;
+        copiers.iter().chain(&[declared(Special::Destructor)]).flatten().any(is_written)
+            || (copiers.iter().any(Option::is_some)
+                && copiers.iter().flatten().all(|it| it.is_deleted))
+    }
+
+    pub(super) fn add_field(
+        &mut self,
+        specifiers: &Specifiers,
+        base: &Type,
+        declarator: &Declarator,
+        entry: Option<&Rc<Entry>>,
+    ) -> Result<()> {
+        let (home, access) = (self.home(), self.cxx.at.access);
+        let packing = self.cxx.classes[&home].packing.expect("the class has begun");
+        let field = self.field(
+            specifiers,
+            base,
+            declarator,
+            entry.and_then(|it| it.width.as_ref()),
+            packing,
+        )?;
+        declarator
+            .name
+            .iter()
+            .try_for_each(|name| self.declare_here(name, Named::Field(field.ty.clone())))?;
+        self.class_mut(home).pending.push((field, entry.cloned(), access));
+        Ok(())
+    }
+
+    /// Whether some part of an object can change while the whole is `const`.
+    pub(super) fn has_mutable_part(&self, ty: &Type) -> bool {
+        let parts = self.parts_of(ty.innermost_element());
+        ty.is_managed()
+            && parts.iter().any(|part| part.is_mutable() || self.has_mutable_part(&part.member.ty))
+    }
+}

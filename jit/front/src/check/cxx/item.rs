@@ -1,0 +1,158 @@
+//! Declarations, sorted by what they declare.
+
+use super::super::declaration::Declaring;
+use super::prelude::*;
+use crate::syntax::Storage;
+use cxx::Item;
+
+/// What stands in a link name for a namespace that has no name.
+pub const ANONYMOUS: &str = "{anonymous}";
+
+impl Checker<'_> {
+    /// Appends to `out` what happens when control reaches the declaration.
+    pub(in super::super) fn item(&mut self, item: &Item, out: &mut Vec<Statement>) -> Result<()> {
+        match item {
+            Item::Names { specifiers, entries } if entries.is_empty() => self.bare_item(specifiers),
+            Item::Names { specifiers, entries } => {
+                let mut shared = None;
+                if !specifiers.is_auto()
+                    && entries[0].declarator.path().is_none_or(|it| !it.is_qualified())
+                    && specifiers.has_type()
+                {
+                    self.name_unnamed(specifiers, &entries[0]);
+                    shared = Some(self.base_type(specifiers)?);
+                }
+                entries.iter().try_for_each(|entry| self.entry(entry, shared.clone(), out))
+            }
+            Item::Assertion(assertion) => self.assertion(assertion),
+            Item::Namespace { name, is_inline, items } => {
+                let region = self.namespace(name.as_ref(), *is_inline)?;
+                self.with(|at| at.region = region, |it| it.items(items))
+            }
+            Item::NamespaceAlias(name, path) => {
+                let target = self.namespace_named(path)?;
+                self.declare_here(name, Named::Namespace(target))
+            }
+            Item::UsingNamespace(path) => {
+                let (target, home) = (self.namespace_named(path)?, self.home());
+                self.cxx.regions[home].nominated.push(target);
+                Ok(())
+            }
+            Item::Using(paths) => paths.iter().try_for_each(|path| {
+                let found = self.find(path, false)?;
+                found
+                    .into_iter()
+                    .for_each(|it| self.add_name(self.home(), &path.last.name, it.named));
+                Ok(())
+            }),
+            Item::Alias(name, ty) => {
+                self.type_name(ty).and_then(|ty| self.declare_here(name, Named::Type(ty)))
+            }
+            Item::Linkage { is_c, is_braced, items } => self.with(
+                |at| at.is_extern_c = *is_c,
+                |checker| match items.first().and_then(Item::entry).filter(|_| !is_braced) {
+                    Some(it)
+                        if it.declarator.parameters().is_none()
+                            && it.initializer.is_none()
+                            && it.specifiers.storage.is_none() =>
+                    {
+                        let base = checker.base_type(&it.specifiers)?;
+                        let declaring = checker.declaring(it, &base)?;
+                        checker.declare_static(&declaring, None).map(drop)
+                    }
+                    _ => checker.items(items),
+                },
+            ),
+            Item::Template(template) => self.template_declaration(template),
+            Item::Instantiation(item) => self.explicit_instantiation(item),
+            Item::Access(access) => {
+                self.cxx.at.access = *access;
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn items(&mut self, items: &[Item]) -> Result<()> {
+        items.iter().try_for_each(|item| self.item(item, &mut Vec::new()))
+    }
+
+    fn namespace(&mut self, name: Option<&Identifier>, is_inline: bool) -> Result<RegionId> {
+        let (home, key) = (self.home(), name.map_or(ANONYMOUS, |it| &it.name));
+        if let Some(&Declared { named: Named::Namespace(known), .. }) =
+            self.cxx.regions.own(home, key).first()
+        {
+            return Ok(known);
+        }
+        let region = self.open_region(home, Territory::Namespace, Some(key));
+        self.cxx.regions[region].info.is_internal |= name.is_none();
+        self.cxx.regions[home].merged.extend((is_inline || name.is_none()).then_some(region));
+        let span = name.map_or(self.cxx.regions.own(GLOBAL, "nullptr")[0].span, |it| it.span);
+        self.declare_here(&Identifier { name: key.into(), span }, Named::Namespace(region))?;
+        Ok(region)
+    }
+
+    fn namespace_named(&mut self, path: &Path) -> Result<RegionId> {
+        // A program may say `using namespace std;` whether or not a header has opened it.
+        if path.last.name.name == "std" {
+            self.with(|at| at.region = GLOBAL, |it| it.namespace(Some(&path.last.name), false))?;
+        }
+        match self.find(path, true)?[0].named {
+            Named::Namespace(region) => Ok(region),
+            _ => error(path.span, format!("`{}` is not a namespace", path.last.name.name)),
+        }
+    }
+
+    /// `base` is the type of the specifiers, if that is the same for every entry.
+    pub(super) fn entry(
+        &mut self,
+        entry: &Rc<Entry>,
+        base: Option<Type>,
+        out: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let Entry { specifiers, declarator, .. } = &**entry;
+        let owner = declarator.path().map(|path| self.qualifier(path)).transpose()?.flatten();
+        let region = owner
+            .filter(|_| !specifiers.traits.friend)
+            .map_or(self.cxx.at.region, |it| self.entering(it));
+        self.with(
+            |at| at.region = region,
+            |checker| {
+                if specifiers.storage == Some(Storage::Typedef) {
+                    let base = base.map_or_else(|| checker.base_of(specifiers, declarator), Ok)?;
+                    let declared = checker.declarator(specifiers, &base, declarator)?;
+                    let ty = declared.aligned_type();
+                    checker.declare_here(
+                        Declaring::new(specifiers, declarator, declared)?.identifier,
+                        Named::Type(ty),
+                    )
+                } else if declarator.parameters().is_some() {
+                    checker.function_entry(entry, base, owner).map(drop)
+                } else {
+                    checker.variable_entry(entry, base, owner.is_some(), out)
+                }
+            },
+        )
+    }
+
+    /// A region inside `owner` from which the template arguments of this place can still be seen.
+    pub(super) fn entering(&mut self, owner: RegionId) -> RegionId {
+        let is_arguments = |it: &RegionId| self.info(*it).territory == Territory::Arguments;
+        let arguments =
+            self.cxx.regions.enclosing(self.cxx.at.region).take_while(is_arguments).collect();
+        let region = self.open_region(owner, Territory::Arguments, None);
+        self.cxx.regions[region].merged = arguments;
+        region
+    }
+
+    pub(super) fn declaring<'s>(&mut self, entry: &'s Entry, base: &Type) -> Result<Declaring<'s>> {
+        let declared = self.declarator(&entry.specifiers, base, &entry.declarator)?;
+        Declaring::new(&entry.specifiers, &entry.declarator, declared)
+    }
+
+    /// Whether names declared here link as C's do. The built-in C headers say so by their names.
+    pub(super) fn is_extern_c(&self, span: Span) -> bool {
+        let file = &self.sources.files[span.file];
+        self.info(self.home()).territory != Territory::Class
+            && (self.cxx.at.is_extern_c || (file.built_in && file.name.ends_with(".h>")))
+    }
+}

@@ -1,0 +1,190 @@
+//! The types that C++ names in ways of its own: by a path, with `decltype`, or after `->`. Also enums.
+
+use super::prelude::*;
+use crate::syntax::{Declarator, EnumSpecifier, Specifiers};
+use crate::types::{Enum, Kind};
+
+impl Checker<'_> {
+    pub(in super::super) fn cxx_named_type(&mut self, named: &cxx::Named) -> Result<Type> {
+        match named {
+            cxx::Named::Path(path) => {
+                let found = self.find(path, true)?;
+                self.type_named(&found[0], &path.last)
+            }
+            cxx::Named::Class(class) => self.class_specifier(class, false),
+            cxx::Named::Enum { is_scoped, specifier } => self.enumeration(specifier, *is_scoped),
+            cxx::Named::Decltype(operand) => self.decltype(operand),
+        }
+    }
+
+    pub(super) fn type_named(&mut self, found: &Declared, segment: &cxx::Segment) -> Result<Type> {
+        let Identifier { name, span } = &segment.name;
+        let named = match (&found.named, &segment.arguments) {
+            (Named::Template(_), None) => {
+                return Err(outside(*span, "deducing a class template's arguments"));
+            }
+            (named, Some(arguments)) => match self.template_named(named) {
+                Some(template) => self.specialization(template, arguments, *span)?,
+                None => return error(*span, format!("`{name}` is not a template")),
+            },
+            (named, None) => named.clone(),
+        };
+        match named {
+            Named::Type(ty) => Ok(ty),
+            _ => error(*span, format!("`{name}` is not a type")),
+        }
+    }
+
+    /// The type of the specifiers, or the one after `->` that their `auto` stands for.
+    pub(in super::super) fn base_of(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Result<Type> {
+        let Some(result) = declarator.cxx.as_ref().and_then(|it| it.result.as_ref()) else {
+            return self.base_type(specifiers);
+        };
+        let parameters = self.parameters_of(specifiers, declarator)?;
+        self.in_block(|checker| {
+            parameters.iter().try_for_each(|&id| checker.declare_parameter(id))?;
+            checker.type_name(result)
+        })
+    }
+
+    /// Fresh variables for the parameters of a function, whatever it returns.
+    pub(super) fn parameters_of(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+    ) -> Result<Vec<LocalId>> {
+        let declared = self.declarator(specifiers, &Integer::Int.into(), declarator)?;
+        Ok(declared.prototype.unwrap_or_default().parameters)
+    }
+
+    pub(super) fn declare_parameter(&mut self, id: LocalId) -> Result<()> {
+        let Local { name, span, .. } = &self.unit.locals[id];
+        let identifier = name.clone().map(|name| Identifier { name, span: *span });
+        identifier.map_or(Ok(()), |identifier| self.declare_here(&identifier, Named::Local(id)))
+    }
+
+    fn decltype(&mut self, operand: &syntax::Expression) -> Result<Type> {
+        let checked = self.unevaluated(|checker| checker.expression(operand))?;
+        let is_name = match &operand.kind {
+            syntax::ExpressionKind::Cxx(form) => {
+                matches!(**form, cxx::Form::Path(_) | cxx::Form::Member { .. })
+            }
+            kind => matches!(kind, syntax::ExpressionKind::Name(_)),
+        };
+        Ok(match (&checked.kind, category(&checked)) {
+            (ExpressionKind::Dereference(pointer), _)
+                if is_name && let ExpressionKind::Load(stored) = &pointer.kind =>
+            {
+                match stored.kind {
+                    ExpressionKind::Local(id) if self.cxx.by_address.contains(&id) => checked.ty,
+                    _ => stored.ty.unqualified(),
+                }
+            }
+            (ExpressionKind::Member(_, member), _) if is_name => member.ty.clone(),
+            (_, Some(kind)) if !is_name => checked.ty.referred(kind),
+            _ => checked.ty,
+        })
+    }
+
+    pub(super) fn members_of(&self, ty: &Type) -> Option<RegionId> {
+        self.cxx.members.get(&identity(ty)?).copied()
+    }
+
+    /// Gives a new class or enum its region, and a name that no other type in the unit has.
+    pub(super) fn adopt_type(&mut self, ty: &Type, home: RegionId, name: &str) -> RegionId {
+        let prefix = self.info(home).prefix.clone();
+        let attempts =
+            (1..).map(|count| if count == 1 { name.into() } else { format!("{name}#{count}") });
+        let attempts =
+            attempts.skip(if name.starts_with('(') { self.cxx.members.len() } else { 0 });
+        let mut attempts = attempts.map(|name| (Name::from(format!("{prefix}{name}")), name));
+        let (full, name) =
+            attempts.find(|it| self.cxx.type_names.insert(it.0.clone())).unwrap_or_default();
+        let (alias, territory) = match &ty.kind {
+            Kind::Enum(it) => (&it.alias, Territory::Enum),
+            _ => (&ty.record().expect("it is a class").alias, Territory::Class),
+        };
+        alias.get_or_init(|| full);
+        let region = self.open_region(home, territory, Some(&name));
+        self.cxx.types.push(ty.clone());
+        self.cxx.members.extend(identity(ty).map(|identity| (identity, region)));
+        region
+    }
+
+    fn enumeration(&mut self, specifier: &EnumSpecifier, is_scoped: bool) -> Result<Type> {
+        let fixed = specifier.underlying.as_ref().map(|it| self.fixed_type(it)).transpose()?;
+        let (fixed, home) = (fixed.or(is_scoped.then_some(Integer::Int)), self.home());
+        let known =
+            specifier.tag.as_ref().and_then(|tag| self.own_type(&tag.name)).filter(Type::is_enum);
+        let ty = known.unwrap_or_else(|| Kind::Enum(Rc::new(Enum::default())).into());
+        let name = specifier.tag.as_ref().map(|tag| tag.name.clone());
+        let name = name.or(self.cxx.at.typedef.take()).unwrap_or("(unnamed enum)".into());
+        let region = self.members_of(&ty).unwrap_or_else(|| self.adopt_type(&ty, home, &name));
+        specifier.tag.iter().try_for_each(|tag| self.declare_here(tag, Named::Type(ty.clone())))?;
+
+        // Until the closing brace an enumerator is an integer, so that later ones can use it freely.
+        let (enumerators, inside) =
+            (specifier.enumerators.as_deref().unwrap_or_default(), fixed.map(Type::from));
+        let values =
+            self.with(|at| at.region = region, |it| it.enumerators(enumerators, inside.as_ref()))?;
+        let underlying = self.underlying_type(specifier, fixed, &values)?;
+        let fits_int = fixed.is_none() && values.iter().all(|&value| Integer::Int.holds(value));
+        if let Kind::Enum(it) = &ty.kind {
+            it.underlying.set(Some(underlying));
+            it.promoted.set(
+                (!is_scoped).then(|| if fits_int { Integer::Int } else { underlying.promoted() }),
+            );
+        }
+        for ((identifier, _), value) in enumerators.iter().zip(values) {
+            self.cxx.regions[region].names.remove(&identifier.name);
+            self.add_name(region, identifier, Named::Constant(value, ty.clone()));
+            if !is_scoped {
+                self.declare_here(identifier, Named::Constant(value, ty.clone()))?;
+            }
+        }
+        Ok(ty)
+    }
+
+    /// The type that this very scope has declared by a name.
+    pub(super) fn own_type(&self, name: &str) -> Option<Type> {
+        self.cxx.regions.own(self.home(), name).iter().find_map(|it| match &it.named {
+            Named::Type(ty) => Some(ty.clone()),
+            _ => None,
+        })
+    }
+
+    /// In `typedef struct { ... } name;` the typedef names the class, for other units too.
+    pub(super) fn name_unnamed(&mut self, specifiers: &Specifiers, first: &Entry) {
+        let is_unnamed = match specifiers.named() {
+            Some(cxx::Named::Class(class)) => class.path.is_none(),
+            Some(cxx::Named::Enum { specifier, .. }) => specifier.tag.is_none(),
+            _ => false,
+        };
+        let is_typedef = is_unnamed && specifiers.storage == Some(syntax::Storage::Typedef);
+        self.cxx.at.typedef =
+            first.declarator.name.clone().filter(|_| is_typedef).map(|it| it.name);
+    }
+
+    /// Whether no other unit can name this type.
+    pub(super) fn is_internal(&self, ty: &Type) -> bool {
+        match (ty.innermost_element().pointee(), ty.function()) {
+            (Some(target), _) => self.is_internal(target),
+            (_, Some(function)) => function.parameters.iter().any(|ty| self.is_internal(ty)),
+            _ => {
+                self.members_of(ty.innermost_element()).is_some_and(|it| self.info(it).is_internal)
+            }
+        }
+    }
+}
+
+fn identity(ty: &Type) -> Option<usize> {
+    match &ty.kind {
+        Kind::Record(it) => Some(Rc::as_ptr(it).addr()),
+        Kind::Enum(it) => Some(Rc::as_ptr(it).addr()),
+        _ => None,
+    }
+}

@@ -1,0 +1,82 @@
+//! The front end: source, tokens, syntax tree, typed tree, IR.
+//!
+//! `preprocessor` gives tokens, `parser` builds the tree of `syntax`, `check` turns that into the
+//! tree of `typed` with the help of `types` and `constant`, and `lower` writes the IR.
+//!
+//! What only C++ needs is in the modules named `cxx`, which a reader who wants C can pass by.
+#![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
+
+mod check;
+mod constant;
+mod lexer;
+mod limits;
+mod literal;
+mod lower;
+mod outline;
+mod parser;
+mod preprocessor;
+mod regions;
+mod scopes;
+mod subset;
+mod syntax;
+mod token;
+mod typed;
+mod types;
+mod unmentioned;
+
+use base::Host;
+use base::diagnostic::{Diagnostic, Result};
+use base::job::Job;
+use base::measurement::Outline;
+use base::source::{FileId, SourceMap, Span};
+use ir::Module;
+
+/// Compiles one translation unit to unoptimized IR, for which it needs a deep stack.
+/// A function in built-in text is left out unless the
+/// unit mentions it, or other units have it among their `imports`.
+pub fn compile(
+    file: FileId,
+    job: &Job,
+    host: &dyn Host,
+    imports: &[&str],
+    sources: &mut SourceMap,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Module> {
+    let tokens = preprocessor::preprocess(file, job, host, sources, warnings)?;
+    lower::module(&checked(tokens, file, job, imports, sources, warnings)?, &job.flags, warnings)
+}
+
+/// What one unit's text uses and declares.
+pub fn outline(
+    file: FileId,
+    job: &Job,
+    host: &dyn Host,
+    sources: &mut SourceMap,
+) -> Result<Outline> {
+    let (mut outline, mut warnings) = (Outline::default(), Vec::new());
+    let tokens = preprocessor::preprocess(file, job, host, sources, &mut warnings)?;
+    outline::note_words(&mut outline, &tokens, file, sources);
+    outline::note_types(&mut outline, &checked(tokens, file, job, &[], sources, &mut warnings)?);
+    Ok(outline)
+}
+
+fn checked(
+    mut tokens: Vec<token::Token>,
+    file: FileId,
+    job: &Job,
+    imports: &[&str],
+    sources: &SourceMap,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<typed::Unit> {
+    let unmentioned = match job.flags.standard.is_cxx() {
+        true => Vec::new(),
+        false => unmentioned::remove(&mut tokens, sources, imports),
+    };
+    let mut parser = parser::Parser::new(tokens, job.flags.standard);
+    let mut checker = check::Checker::new(Span::new(file, 0, 0), &job.flags, sources, warnings)?;
+    checker.unmentioned = unmentioned;
+    while let Some(external) = parser.next_external()? {
+        checker.external(&external)?;
+    }
+    checker.finish()
+}

@@ -1,0 +1,124 @@
+//! Natural loops, and how they nest.
+//!
+//! An edge whose target dominates its source is a back edge. Its target is a loop's header, and the
+//! loop is every block that reaches such an edge without passing the header. A cycle with two ways
+//! in, which only `goto` and `switch` can make, has no header and is not a loop.
+
+use super::{Cfg, Dominators};
+use crate::{Block, Function, Value};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use std::ops::Index;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LoopId(u32);
+entity_impl!(LoopId, "loop");
+
+pub struct Loop {
+    pub header: Block,
+    /// The blocks that jump back to the header.
+    pub latches: Vec<Block>,
+    /// In reverse postorder, with the blocks of inner loops.
+    pub blocks: Vec<Block>,
+    pub parent: Option<LoopId>,
+}
+
+pub struct Loops {
+    /// Each loop comes before the loops that contain it.
+    loops: PrimaryMap<LoopId, Loop>,
+    innermost: SecondaryMap<Block, Option<LoopId>>,
+}
+
+impl Index<LoopId> for Loops {
+    type Output = Loop;
+
+    fn index(&self, id: LoopId) -> &Loop {
+        &self.loops[id]
+    }
+}
+
+impl Loops {
+    pub fn new(cfg: &Cfg, dominators: &Dominators) -> Loops {
+        let mut forest = Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new() };
+        forest.innermost.resize(cfg.block_count());
+        for &header in cfg.reverse_postorder().iter().rev() {
+            let predecessors = cfg.predecessors(header).iter().copied();
+            let latches: Vec<Block> =
+                predecessors.filter(|&from| dominators.dominates(header, from)).collect();
+            if !latches.is_empty() {
+                forest.discover(cfg, header, latches);
+            }
+        }
+        for &block in cfg.reverse_postorder() {
+            let mut enclosing = forest.innermost[block];
+            while let Some(id) = enclosing {
+                forest.loops[id].blocks.push(block);
+                enclosing = forest.loops[id].parent;
+            }
+        }
+        forest
+    }
+
+    /// Every loop, each before the loops that contain it.
+    pub fn innermost_first(&self) -> impl DoubleEndedIterator<Item = LoopId> + use<> {
+        self.loops.keys()
+    }
+
+    /// The smallest loop that holds `block`.
+    pub fn innermost(&self, block: Block) -> Option<LoopId> {
+        self.innermost[block]
+    }
+
+    /// The loop whose header is `block`.
+    pub fn headed_by(&self, block: Block) -> Option<LoopId> {
+        self.innermost(block).filter(|&id| self[id].header == block)
+    }
+
+    /// The loops that hold `block`, from the inside out.
+    pub fn enclosing(&self, block: Block) -> impl Iterator<Item = LoopId> {
+        std::iter::successors(self.innermost(block), |&id| self[id].parent)
+    }
+
+    pub fn contains(&self, id: LoopId, block: Block) -> bool {
+        self.enclosing(block).find(|&enclosing| enclosing >= id) == Some(id)
+    }
+
+    /// Whether `value` is computed outside the loop.
+    pub fn is_invariant(&self, function: &Function, id: LoopId, value: Value) -> bool {
+        function.block_of(value).is_none_or(|block| !self.contains(id, block))
+    }
+
+    /// Whether `block` is entered by a cycle that is not a natural loop.
+    pub fn is_irreducible_at(&self, cfg: &Cfg, block: Block) -> bool {
+        let own = self.headed_by(block);
+        let is_stray = |&from: &Block| {
+            cfg.closes_cycle(from, block) && own.is_none_or(|id| !self.contains(id, from))
+        };
+        cfg.predecessors(block).iter().any(is_stray)
+    }
+
+    /// The edges that leave the loop, each as its source and its target.
+    pub fn exits(&self, function: &Function, id: LoopId) -> Vec<(Block, Block)> {
+        let edges = |&from: &Block| function.successors(from).into_iter().map(move |to| (from, to));
+        self[id].blocks.iter().flat_map(edges).filter(|&(_, to)| !self.contains(id, to)).collect()
+    }
+
+    /// Walks back from the latches to the header, stepping over each inner loop as a whole.
+    fn discover(&mut self, cfg: &Cfg, header: Block, latches: Vec<Block>) {
+        let mut pending = latches.clone();
+        let id = self.loops.push(Loop { header, latches, blocks: Vec::new(), parent: None });
+        self.innermost[header] = Some(id);
+        while let Some(block) = pending.pop() {
+            match self.enclosing(block).last() {
+                None => {
+                    self.innermost[block] = Some(id);
+                    pending.extend(cfg.predecessors(block));
+                }
+                Some(inner) if inner != id => {
+                    self.loops[inner].parent = Some(id);
+                    pending.extend(cfg.predecessors(self[inner].header));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The files and the stack that Linux gives the compiler.
+
+use base::Host;
+use std::fs::OpenOptions;
+use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+/// Only the pages that are touched cost anything.
+const DEEP_STACK_BYTES: usize = 256 << 20;
+
+pub struct Linux;
+
+impl Host for Linux {
+    fn canonical(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| !real.is_dir())
+    }
+
+    /// A pipe or a device is refused without waiting on it.
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+        if !file.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let mut bytes = Vec::new();
+        file.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(&self, path: &Path, text: &str) -> io::Result<()> {
+        std::fs::write(path, text)
+    }
+
+    fn on_a_deep_stack(&self, work: &mut dyn FnMut()) {
+        let stack = corosensei::stack::DefaultStack::new(DEEP_STACK_BYTES);
+        corosensei::on_stack(stack.expect("there is address space for a stack"), work);
+    }
+}

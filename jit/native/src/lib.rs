@@ -1,0 +1,34 @@
+//! Loads an image, and runs it in a sandboxed child process.
+//!
+//! This is the only part of asif that uses `unsafe`. The generated code itself is trusted with
+//! nothing: it runs after a `fork`, under seccomp and resource limits, and all that comes back is its
+//! output, its counters and how it ended.
+//!
+//! Whatever the machine does to a run is an error and never an ending, so that nobody is graded on it.
+#![allow(unsafe_code)]
+
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
+compile_error!(
+    "asif runs the x86-64 code that it emits, against glibc, so it needs Linux on x86-64. On Windows \
+     use WSL 2. On a Mac or on ARM, use an x86-64 virtual machine or a remote one."
+);
+
+mod child;
+mod crash;
+mod cxx;
+mod executor;
+mod host;
+mod library;
+mod loader;
+mod process;
+mod sandbox;
+mod scratch_files;
+mod stopwatch;
+mod supervisor;
+mod threads;
+
+pub use child::limit;
+pub use executor::Native;
+pub use host::Linux;
+pub use process::in_a_fork;
+pub use supervisor::Streams;

@@ -1,0 +1,173 @@
+//! What a call may do, and what is known about the unit that a function lives in.
+//!
+//! A [`Summary`] comes from one of three places: the function's attributes, the table of
+//! [library functions](super::library), or its body once the `infer-effects` pass has read it.
+
+use super::library::{self, Builtin};
+use base::flags::Flags;
+use cranelift_entity::{EntitySet, SecondaryMap};
+use ir::{Attributes, Call, Function, Linkage, Module, Passing, Purity, Symbol, Symbols};
+use std::ops::{BitOr, BitOrAssign};
+
+/// What may be done to some memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Touch {
+    pub reads: bool,
+    pub writes: bool,
+}
+
+impl Touch {
+    pub const NONE: Touch = Touch { reads: false, writes: false };
+    pub const READ: Touch = Touch { reads: true, writes: false };
+    pub const WRITE: Touch = Touch { reads: false, writes: true };
+    pub const ANY: Touch = Touch { reads: true, writes: true };
+
+    /// Whether the two have a kind of access in common.
+    pub fn meets(self, other: Touch) -> bool {
+        self.reads && other.reads || self.writes && other.writes
+    }
+}
+
+impl BitOr for Touch {
+    type Output = Touch;
+
+    fn bitor(self, other: Touch) -> Touch {
+        Touch { reads: self.reads || other.reads, writes: self.writes || other.writes }
+    }
+}
+
+impl BitOrAssign for Touch {
+    fn bitor_assign(&mut self, other: Touch) {
+        *self = *self | other;
+    }
+}
+
+/// What a function does with one pointer argument.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Argument {
+    /// What it does to the object that the argument points into.
+    pub touch: Touch,
+    /// It may leave a copy of the pointer somewhere.
+    pub captured: bool,
+    /// Its result may point into the same object.
+    pub returned: bool,
+}
+
+impl Argument {
+    pub const ANY: Argument = Argument { touch: Touch::ANY, captured: true, returned: true };
+
+    pub const fn borrowed(touch: Touch) -> Argument {
+        Argument { touch, captured: false, returned: false }
+    }
+}
+
+/// The default is a function that computes its result from its arguments and does nothing else.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub arguments: Vec<Argument>,
+    /// Stands for each argument beyond those listed.
+    pub other_arguments: Argument,
+    pub globals: Vec<(Symbol, Touch)>,
+    /// What it may do to any global, and to any object whose address has escaped.
+    pub anything: Touch,
+    pub sets_errno: bool,
+    /// It does something besides reading and writing: input, output, a volatile access.
+    pub observable: bool,
+    pub may_not_return: bool,
+    /// The result points to an object that no other pointer reaches.
+    pub returns_fresh: bool,
+}
+
+/// The summary of a function about which nothing is known.
+pub static UNKNOWN: Summary = Summary {
+    arguments: Vec::new(),
+    other_arguments: Argument::ANY,
+    globals: Vec::new(),
+    anything: Touch::ANY,
+    sets_errno: true,
+    observable: true,
+    may_not_return: true,
+    returns_fresh: false,
+};
+
+impl Summary {
+    /// What happens to the object that argument `index` of `call` points into.
+    pub fn argument(&self, call: &Call, index: usize) -> Argument {
+        match call.signature.parameters[index].passing {
+            Passing::ByValue(_) => Argument::borrowed(Touch::READ),
+            _ => self.arguments.get(index).copied().unwrap_or(self.other_arguments),
+        }
+    }
+
+    /// What the programmer has promised, if anything.
+    fn declared(attributes: &Attributes) -> Option<Summary> {
+        let touch = match attributes.purity {
+            Purity::Unknown if attributes.returns_fresh => {
+                return Some(Summary { returns_fresh: true, ..UNKNOWN.clone() });
+            }
+            Purity::Unknown => return None,
+            Purity::Pure => Touch::READ,
+            Purity::Const => Touch::NONE,
+        };
+        Some(Summary {
+            other_arguments: Argument { touch, ..Argument::ANY },
+            anything: touch,
+            may_not_return: attributes.no_return,
+            ..Summary::default()
+        })
+    }
+}
+
+/// A translation unit without its function bodies: all that a pass may know beyond one function.
+pub struct Unit {
+    pub symbols: Symbols,
+    /// The `static` objects that are only ever accessed by name.
+    pub never_addressed: EntitySet<Symbol>,
+    summaries: SecondaryMap<Symbol, Option<Summary>>,
+    builtins: SecondaryMap<Symbol, Option<Builtin>>,
+    /// The functions that have their summaries from [`library::mathematical`].
+    mathematical: EntitySet<Symbol>,
+}
+
+impl Unit {
+    /// Takes the symbols out of `module`.
+    pub fn new(module: &mut Module, flags: &Flags) -> Unit {
+        let mut defined = EntitySet::new();
+        defined.extend(module.functions.iter().map(|function| function.symbol));
+        let (mut summaries, mut builtins) = (SecondaryMap::new(), SecondaryMap::new());
+        let mut mathematical = EntitySet::new();
+        for (symbol, global) in &module.symbols {
+            let Some(attributes) = global.attributes() else { continue };
+            let is_foreign = global.linkage == Linkage::External && !defined.contains(symbol);
+            let is_standard = flags.builtins && is_foreign && !attributes.replaced;
+            let standard = is_standard.then(|| library::summary(&global.name)).flatten();
+            let on_reals = is_standard.then(|| library::mathematical(&global.name)).flatten();
+            mathematical.extend(on_reals.is_some().then_some(symbol));
+            summaries[symbol] = standard.or(on_reals).or_else(|| Summary::declared(attributes));
+            builtins[symbol] = global.name.parse().ok().filter(|_| is_standard);
+        }
+        let symbols = std::mem::take(&mut module.symbols);
+        Unit { symbols, never_addressed: EntitySet::new(), summaries, builtins, mathematical }
+    }
+
+    pub fn summary(&self, function: &Function, call: &Call) -> &Summary {
+        let fits = |&callee: &Symbol| {
+            !self.mathematical.contains(callee) || library::is_on_reals(&call.signature)
+        };
+        let callee = function.as_symbol(call.callee).filter(fits);
+        callee.and_then(|callee| self.summaries[callee].as_ref()).unwrap_or(&UNKNOWN)
+    }
+
+    pub fn set_summary(&mut self, symbol: Symbol, summary: Summary) {
+        self.summaries[symbol] = Some(summary);
+    }
+
+    /// The library function that `call` calls, if it is one and the call fits its prototype.
+    pub fn builtin(&self, function: &Function, call: &Call) -> Option<Builtin> {
+        self.builtins[function.as_symbol(call.callee)?].filter(|known| known.fits(&call.signature))
+    }
+
+    pub fn attributes(&self, function: &Function, call: &Call) -> Option<&Attributes> {
+        self.symbols[function.as_symbol(call.callee)?].attributes()
+    }
+}

@@ -1,0 +1,78 @@
+//! Removal of loops that do nothing.
+//!
+//! A loop that has no effect, computes nothing that is used after it, and is sure to end, can be
+//! skipped. Iteration markers are not effects: they only count.
+//!
+//! A loop that cannot be shown to end is kept, as gcc keeps it in C. `while (!done) {}` spins.
+
+use super::Context;
+use super::support::nest::Nest;
+use super::support::surgery::remove_unreachable_blocks;
+use crate::analysis::effects;
+use ir::flow::LoopId;
+use ir::*;
+
+pub fn run(function: &mut Function, context: &Context) {
+    Nest::visit(function, |function, nest| remove_loops(function, context, nest));
+}
+
+fn remove_loops(function: &mut Function, context: &Context, nest: &Nest) {
+    // From the outside in, so that a dead nest goes as a whole.
+    let mut dead: Vec<(LoopId, Block, Block)> = Vec::new();
+    let mut gone = rustc_hash::FxHashSet::default();
+    for id in nest.loops.innermost_first().rev() {
+        if nest.loops[id].parent.is_some_and(|parent| gone.contains(&parent)) {
+            gone.insert(id);
+        } else if let Some((from, to)) = way_past(function, context, nest, id) {
+            gone.insert(id);
+            dead.push((id, from, to));
+        }
+    }
+    for (id, from, to) in dead {
+        context.passed(function, function.terminator(from), |it| {
+            format!("the loop on {it} is removed: it has no effect")
+        });
+        for phi in function.phis(to).collect::<Vec<_>>() {
+            let value = function.incoming(phi, from).expect("a phi names each predecessor");
+            function.add_incoming(phi, nest.preheader(id), value);
+        }
+        function.redirect(nest.preheader(id), nest.loops[id].header, to);
+    }
+    remove_unreachable_blocks(function);
+}
+
+/// The loop's one exit, if taking it at once would make no difference.
+fn way_past(
+    function: &Function,
+    context: &Context,
+    nest: &Nest,
+    id: LoopId,
+) -> Option<(Block, Block)> {
+    let exits = nest.loops.exits(function, id);
+    let &(from, to) = exits.first()?;
+    let agrees = |exit: &(Block, Block)| {
+        exit.1 == to
+            && function
+                .phis(to)
+                .all(|phi| function.incoming(phi, exit.0) == function.incoming(phi, from))
+    };
+    let matters = |instruction: Value| {
+        let is_marker =
+            matches!(function[instruction].op, Op::LifetimeStart(_) | Op::LifetimeEnd(_));
+        effects(function, context.unit, instruction).has_side_effect() && !is_marker
+            || function
+                .users(instruction)
+                .into_iter()
+                .any(|user| nest.loops.is_invariant(function, id, user))
+    };
+    if !exits.iter().all(agrees) || nest.instructions(function, id).into_iter().any(matters) {
+        return None;
+    }
+    if nest.loops[id].blocks.iter().any(|&block| nest.may_spin_at(function, block)) {
+        context.missed(function, function.terminator(from), |it| {
+            format!("the loop on {it} has no effect but stays: it may never end")
+        });
+        return None;
+    }
+    Some((from, to))
+}

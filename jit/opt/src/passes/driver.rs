@@ -1,0 +1,161 @@
+//! Runs the schedule.
+//!
+//! Passes that work on one function at a time form a *stage*. Each function goes through a whole
+//! stage before the next starts, callees first, so that the inliner copies code that is already
+//! clean. A pass over the whole unit is a stage of its own.
+
+use super::pipeline::{self, REQUIRED, Run, code_of};
+use super::support::surgery::remove_unreachable_blocks;
+use super::{Context, Program, Record, Remarks};
+use crate::analysis::Unit;
+use base::diagnostic::{Diagnostic, Result};
+use base::flags::Flags;
+use base::pass_id::PassId;
+use base::source::SourceMap;
+use ir::{Function, Module, verify};
+use rustc_hash::FxHashMap;
+
+/// A function as one pass left it, shown to whoever is watching the optimizer work.
+pub struct Step<'a> {
+    /// `None` before the first pass.
+    pub pass: Option<PassId>,
+    /// How many steps have been counted, this one included.
+    pub number: usize,
+    pub function: &'a Function,
+    pub unit: &'a Unit,
+    /// What the pass said this time.
+    pub remarks: &'a [Record],
+}
+
+/// Runs the passes that `flags` ask for, and returns the remarks that they ask for.
+pub fn optimize(
+    module: &mut Module,
+    flags: &Flags,
+    sources: &SourceMap,
+    watch: &mut dyn FnMut(Step),
+) -> Result<Vec<Record>> {
+    optimize_next(module, flags, sources, &mut 0, watch)
+}
+
+/// The same for one unit of several. `steps` counts the runs of a pass in all of them, so that a
+/// limit on steps can stop the optimizer at any point of its work on a program.
+pub fn optimize_next(
+    module: &mut Module,
+    flags: &Flags,
+    sources: &SourceMap,
+    steps: &mut usize,
+    watch: &mut dyn FnMut(Step),
+) -> Result<Vec<Record>> {
+    let program = Program::take(module, flags);
+    for function in program.bodies() {
+        watch(Step { pass: None, number: *steps, function, unit: &program.unit, remarks: &[] });
+    }
+    let mut driver = Driver { program, flags, remarks: Remarks::new(flags, sources), steps, watch };
+    driver.run(&pipeline::schedule(flags))?;
+    let records = driver.remarks.finish(&driver.program);
+    driver.program.restore(module);
+    Ok(records)
+}
+
+struct Driver<'a> {
+    program: Program,
+    flags: &'a Flags,
+    remarks: Remarks<'a>,
+    steps: &'a mut usize,
+    watch: &'a mut dyn FnMut(Step),
+}
+
+impl Driver<'_> {
+    fn run(&mut self, schedule: &[PassId]) -> Result<()> {
+        let is_local = |&pass: &PassId| !matches!(code_of(pass), Run::Program(_));
+        for stage in schedule.chunk_by(|one, next| is_local(one) && is_local(next)) {
+            if let Run::Program(run) = code_of(stage[0]) {
+                self.run_on_unit(stage[0], run)?;
+                continue;
+            }
+            for symbol in self.program.callees_first() {
+                let mut function = self.program.functions[symbol].take().expect("it has a body");
+                self.run_on_function(stage, &mut function)?;
+                self.program.functions[symbol] = Some(function);
+            }
+        }
+        Ok(())
+    }
+
+    fn run_on_unit(&mut self, pass: PassId, run: fn(&mut Program, &Flags, &Remarks)) -> Result<()> {
+        let Some(first_remark) = self.begin(pass) else { return Ok(()) };
+        run(&mut self.program, self.flags, &self.remarks);
+        let (records, unit) = (self.remarks.records.borrow(), &self.program.unit);
+        for function in self.program.bodies() {
+            let own =
+                records[first_remark..].iter().filter(|record| record.function == function.symbol);
+            let remarks = &own.cloned().collect::<Vec<_>>();
+            (self.watch)(Step { pass: Some(pass), number: *self.steps, function, unit, remarks });
+            verify_after(pass, function, unit, self.flags)?;
+        }
+        Ok(())
+    }
+
+    fn run_on_function(&mut self, stage: &[PassId], function: &mut Function) -> Result<()> {
+        // `longjmp` comes back along an edge that the graph does not show, so no analysis holds.
+        let calls_setjmp = self.program.calls_returns_twice(function);
+        remove_unreachable_blocks(function);
+        // The revision of the function that each pass last started from. If it is still the same,
+        // that run changed nothing, and nor would another.
+        let mut last_input = FxHashMap::default();
+        for &pass in stage {
+            let Some(first_remark) = self.begin(pass) else { continue };
+            let (code, revision) = (code_of(pass), function.revision());
+            let is_repeat = last_input.insert(pass, revision) == Some(revision);
+            let is_safe = !calls_setjmp || matches!(code, Run::Report(_));
+            if is_safe && !is_repeat {
+                self.apply(code, function);
+            }
+            if function.revision() != revision {
+                remove_unreachable_blocks(function);
+                verify_after(pass, function, &self.program.unit, self.flags)?;
+            }
+            let (unit, remarks) =
+                (&self.program.unit, &self.remarks.records.borrow()[first_remark..]);
+            (self.watch)(Step { pass: Some(pass), number: *self.steps, function, unit, remarks });
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, code: Run, function: &mut Function) {
+        let context = Context::new(&self.program, self.flags, &self.remarks);
+        match code {
+            Run::Function(run) => run(function, &context),
+            Run::Report(run) => run(function, &context),
+            Run::Summary(run) => {
+                if let Some(summary) = run(function, &context) {
+                    self.program.unit.set_summary(function.symbol, summary);
+                }
+            }
+            Run::Program(_) => unreachable!("it is a stage of its own"),
+        }
+    }
+
+    /// Counts a step, and returns how many remarks came before it. `None` if it would pass the limit.
+    fn begin(&mut self, pass: PassId) -> Option<usize> {
+        if !REQUIRED.contains(&pass) {
+            if self.flags.step_limit.is_some_and(|limit| *self.steps >= limit) {
+                return None;
+            }
+            *self.steps += 1;
+        }
+        self.remarks.begin(pass);
+        Some(self.remarks.records.borrow().len())
+    }
+}
+
+fn verify_after(pass: PassId, function: &Function, unit: &Unit, flags: &Flags) -> Result<()> {
+    if !flags.verify {
+        return Ok(());
+    }
+    verify::function(function, &unit.symbols).map_err(|fault| {
+        let (pass, name) = (pass.name(), &unit.symbols[function.symbol].name);
+        Diagnostic::error(function.span, format!("the pass `{pass}` broke `{name}`: {fault}"))
+            .help("this is a bug in asif")
+    })
+}

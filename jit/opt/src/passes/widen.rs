@@ -1,0 +1,131 @@
+//! Widening of `int` counters that index arrays.
+//!
+//! An address needs 64 bits, so `t[i]` sign-extends `i` on every iteration. If `i` cannot overflow,
+//! a 64-bit counter takes the same values and needs no extension. This is the everyday profit from
+//! signed overflow being undefined.
+//!
+//! An `unsigned` counter may wrap, as may any under `-fwrapv`, and is left alone.
+
+use super::Context;
+use super::support::nest::Nest;
+use super::support::surgery::{bottom, top};
+use crate::analysis::Induction;
+use base::measurement::Licence;
+use ir::flow::LoopId;
+use ir::*;
+
+/// How many operations may lie between a counter and its extension.
+const DEPTH: u32 = 3;
+
+pub fn run(function: &mut Function, context: &Context) {
+    Nest::visit(function, |function, nest| widen_counters(function, context, nest));
+}
+
+fn widen_counters(function: &mut Function, context: &Context, nest: &Nest) {
+    for id in nest.loops.innermost_first() {
+        for counter in Induction::all(function, &nest.loops, id) {
+            let widener = Widener { nest, id };
+            if counter.never_wraps
+                && function[counter.phi].ty == Type::I32
+                && widener.is_extended(function, counter.phi, DEPTH)
+            {
+                context.licensed(Licence::SignedOverflow, function, counter.phi, |it| {
+                    format!("{it} counts in 64 bits")
+                });
+                widener.widen(function, counter);
+            }
+        }
+    }
+}
+
+struct Widener<'a> {
+    nest: &'a Nest,
+    id: LoopId,
+}
+
+impl Widener<'_> {
+    fn widen(&self, function: &mut Function, counter: Induction) {
+        let Instruction { origin, name, .. } = function[counter.phi].clone();
+        let start = self.extend(function, counter.start);
+        let entry = vec![(self.nest.preheader(self.id), start)];
+        let phi = function.insert(Position::Before(counter.phi), Op::Phi(entry), Type::I64, origin);
+        name.into_iter().for_each(|name| function.set_name(phi, name));
+        let step = function.int(Type::I64, counter.step);
+        let next = function
+            .before(counter.next)
+            .insert(Op::Binary { op: BinaryOp::Add, lhs: phi, rhs: step, nsw: true }, Type::I64);
+        function.add_incoming(phi, self.nest.latch(self.id), next);
+        // The narrow cycle is cut, so that each half goes when its other users have.
+        function.set_op(counter.phi, Op::Phi(Vec::new()));
+        self.replace(function, counter.next, next, DEPTH);
+        self.replace(function, counter.phi, phi, DEPTH);
+    }
+
+    /// Moves the users of `narrow` over to `wide`, which is the same number.
+    fn replace(&self, function: &mut Function, narrow: Value, wide: Value, depth: u32) {
+        for user in function.users(narrow) {
+            let mut op = function[user].op.clone();
+            let is_arithmetic = depth > 0
+                && self.is_exact_step(function, user, narrow)
+                && self.is_extended(function, user, depth - 1);
+            match op {
+                Op::Cast { op: CastOp::SExt, .. } => function.replace(user, wide),
+                Op::Compare { .. } | Op::Binary { .. }
+                    if is_arithmetic
+                        || matches!(op, Op::Compare { .. })
+                            && self.rest_is_invariant(function, user, narrow) =>
+                {
+                    op.map_operands(|operand| {
+                        if operand == narrow { wide } else { self.extend(function, operand) }
+                    });
+                    if is_arithmetic {
+                        let widened = function.before(user).insert(op, Type::I64);
+                        self.replace(function, user, widened, depth - 1);
+                    } else {
+                        function.set_op(user, op);
+                    }
+                }
+                _ => {}
+            }
+        }
+        if function.use_count(narrow) == 0 {
+            return function.replace(narrow, wide);
+        }
+        let block = function.block_of(narrow).expect("it has not been replaced yet");
+        let is_phi = matches!(function[narrow].op, Op::Phi(_));
+        let position = if is_phi { top(function, block) } else { Position::Before(narrow) };
+        let origin = function[narrow].origin.clone();
+        let truncated = Builder { function, position, origin }.cast(CastOp::Trunc, wide, Type::I32);
+        function.replace(narrow, truncated);
+    }
+
+    /// Whether `value`, or something computed exactly from it, is sign-extended.
+    fn is_extended(&self, function: &Function, value: Value, depth: u32) -> bool {
+        function.users(value).into_iter().any(|user| {
+            matches!(function[user].op, Op::Cast { op: CastOp::SExt, .. })
+                || depth > 0
+                    && self.is_exact_step(function, user, value)
+                    && self.is_extended(function, user, depth - 1)
+        })
+    }
+
+    fn is_exact_step(&self, function: &Function, user: Value, value: Value) -> bool {
+        use BinaryOp::*;
+        matches!(function[user].op, Op::Binary { op: Add | Sub | Mul, nsw: true, .. })
+            && self.rest_is_invariant(function, user, value)
+    }
+
+    /// Whether `user` is in the loop, and its operands other than `value` are not.
+    fn rest_is_invariant(&self, function: &Function, user: Value, value: Value) -> bool {
+        let is_outside = |it| self.nest.loops.is_invariant(function, self.id, it);
+        !is_outside(user)
+            && function[user].op.operands().into_iter().all(|it| it == value || is_outside(it))
+    }
+
+    /// An invariant value, extended once before the loop.
+    fn extend(&self, function: &mut Function, value: Value) -> Value {
+        let position = bottom(function, self.nest.preheader(self.id));
+        let origin = function[function.terminator(self.nest.preheader(self.id))].origin.clone();
+        Builder { function, position, origin }.cast(CastOp::SExt, value, Type::I64)
+    }
+}

@@ -1,0 +1,48 @@
+//! The seam between compiling and running.
+
+use crate::image::Image;
+use base::measurement::StopCause;
+use base::{Error, Limits};
+use std::ops::Range;
+
+/// Something that can load an image, bind its imports and run it.
+pub trait Executor {
+    /// Whatever the program does is an [`Execution`]. An error is the executor's own trouble.
+    fn run(&self, image: &Image, invocation: &Invocation) -> Result<Execution, Error>;
+}
+
+/// How to start an image. Functions and data are given by their offsets in it.
+pub struct Invocation<'a> {
+    pub main: u64,
+    /// In the order that they run.
+    pub constructors: Vec<u64>,
+    /// In the opposite order to that in which they run.
+    pub destructors: Vec<u64>,
+    /// All of `argv`.
+    pub arguments: Vec<&'a str>,
+    pub limits: &'a Limits,
+    /// Writable data to read back when the run is over.
+    pub watched: Vec<Range<u64>>,
+}
+
+pub struct Execution {
+    pub end: End,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// The words in [`Image::counters`].
+    pub counters: Vec<u64>,
+    /// The words in [`Invocation::watched`], one range after another.
+    pub watched: Vec<u64>,
+}
+
+pub enum End {
+    Exited(i32),
+    Stopped {
+        cause: StopCause,
+        message: String,
+        /// As Linux numbers it.
+        signal: i32,
+        /// The offset of the instruction that faulted, if it is the image's.
+        instruction: Option<u64>,
+    },
+}

@@ -1,0 +1,73 @@
+//! The order of blocks in memory: reverse postorder, but with each loop in one piece and the blocks
+//! that end the program out of the way.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use ir::flow::{Cfg, Dominators, Loops};
+use ir::{Block, Function, Op, Predicate, Type};
+
+pub struct BlockLayout {
+    pub cfg: Cfg,
+    pub order: Vec<Block>,
+    before_quiet_loop: SecondaryMap<Block, Option<Block>>,
+}
+
+impl BlockLayout {
+    pub fn new(function: &Function) -> BlockLayout {
+        let cfg = Cfg::new(function);
+        let dominators = Dominators::new(&cfg);
+        let loops = Loops::new(&cfg, &dominators);
+
+        let mut order = cfg.reverse_postorder().to_vec();
+        order[1..].sort_by_cached_key(|&block| {
+            let headers = loops.enclosing(block).map(|id| loops[id].header);
+            let mut path: Vec<_> =
+                [block].into_iter().chain(headers).map(|on| cfg.rank(on)).collect();
+            path.reverse();
+            (never_returns(function, block), path)
+        });
+
+        let mut noisy = EntitySet::new();
+        for &block in order.iter().filter(|&&block| makes_call(function, block)) {
+            noisy.extend(loops.enclosing(block));
+        }
+        let mut before_quiet_loop = SecondaryMap::new();
+        for &block in &order {
+            let quiet = loops.enclosing(block).take_while(|&id| !noisy.contains(id)).last();
+            before_quiet_loop[block] = quiet.and_then(|id| dominators.parent(loops[id].header));
+        }
+        BlockLayout { cfg, order, before_quiet_loop }
+    }
+
+    /// The block before the outermost loop around `block` that makes no call. A constant made there
+    /// can stay in its register throughout the loop.
+    pub fn before_quiet_loop(&self, block: Block) -> Option<Block> {
+        self.before_quiet_loop[block]
+    }
+}
+
+/// Turns round each test for a null pointer or a negative number, which usually guards against an
+/// error. Reverse postorder puts a branch's first target first, so the common path falls through.
+pub fn put_likely_targets_first(function: &mut Function) {
+    for block in function.blocks().collect::<Vec<_>>() {
+        let branch = function.terminator(block);
+        let Op::Branch { condition, then, otherwise } = function[branch].op else { continue };
+        let Op::Compare { predicate, lhs, rhs } = function[condition].op else { continue };
+        let opposite = match (predicate, function[lhs].ty, function.as_int(rhs)) {
+            (Predicate::Eq, Type::Ptr, Some(0)) => Predicate::Ne,
+            (Predicate::Slt, _, Some(0)) => Predicate::Sge,
+            _ => continue,
+        };
+        if function.use_count(condition) == 1 {
+            function.set_op(condition, Op::Compare { predicate: opposite, lhs, rhs });
+            function.set_op(branch, Op::Branch { condition, then: otherwise, otherwise: then });
+        }
+    }
+}
+
+fn never_returns(function: &Function, block: Block) -> bool {
+    matches!(function[function.terminator(block)].op, Op::Unreachable | Op::Trap)
+}
+
+fn makes_call(function: &Function, block: Block) -> bool {
+    function.instructions(block).any(|instruction| matches!(function[instruction].op, Op::Call(_)))
+}

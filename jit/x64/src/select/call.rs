@@ -1,0 +1,305 @@
+//! The System V calling convention, from both sides of a call.
+
+use super::Selector;
+use crate::frame::STACK_ALIGNMENT;
+use crate::instruction::*;
+use crate::registers::*;
+use ir::{Block, Call, Layout, Op, Parameter, Passing, Signature, Type, Value};
+use regalloc2::VReg;
+
+/// A variadic function saves its argument registers here for `va_arg`: integers, then vectors.
+const SAVED_INTEGER_BYTES: i32 = 8 * INTEGER_ARGUMENTS.len() as i32;
+const SAVE_AREA: Layout =
+    Layout { size: SAVED_INTEGER_BYTES as u64 + 16 * VECTOR_ARGUMENTS as u64, align: 16 };
+
+#[derive(Clone, Copy)]
+enum Location {
+    Register(Physical),
+    /// At this offset among the arguments on the stack.
+    Stack(i32),
+}
+
+/// Where each parameter of a signature goes, and how much of each resource that takes.
+#[derive(Default)]
+struct Assignment {
+    locations: Vec<Location>,
+    integers: usize,
+    vectors: u8,
+    stack_bytes: u64,
+}
+
+impl Assignment {
+    fn of(signature: &Signature) -> Assignment {
+        let mut assignment = Assignment::default();
+        for &parameter in &signature.parameters {
+            let location = assignment.next(parameter);
+            assignment.locations.push(location);
+        }
+        assignment
+    }
+
+    fn next(&mut self, Parameter { ty, passing }: Parameter) -> Location {
+        let layout = match (passing, ty) {
+            (Passing::ByValue(layout), _) => layout,
+            (_, Type::F32 | Type::F64) if self.vectors < VECTOR_ARGUMENTS => {
+                self.vectors += 1;
+                return Location::Register(Physical::xmm(self.vectors - 1));
+            }
+            _ if !ty.is_float() && self.integers < INTEGER_ARGUMENTS.len() => {
+                self.integers += 1;
+                return Location::Register(INTEGER_ARGUMENTS[self.integers - 1]);
+            }
+            _ => Layout { size: ty.bytes(), align: ty.bytes() as u32 },
+        };
+        let offset = self.stack_bytes.next_multiple_of(layout.align.into());
+        self.stack_bytes = offset + layout.size.next_multiple_of(8);
+        Location::Stack(offset as i32)
+    }
+}
+
+/// Whether the caller leaves the parameter at `index` on the stack.
+pub fn is_passed_on_stack(signature: &Signature, index: usize) -> bool {
+    matches!(Assignment::of(signature).locations[index], Location::Stack(_))
+}
+
+/// The registers that hold a function's results. A `long double` is on the x87 stack instead.
+fn result_registers(results: &[Type]) -> impl Iterator<Item = Physical> {
+    results.iter().enumerate().map(|(index, ty)| {
+        let earlier =
+            results[..index].iter().filter(|other| other.is_float() == ty.is_float()).count();
+        if ty.is_float() { Physical::xmm(earlier as u8) } else { INTEGER_RESULTS[earlier] }
+    })
+}
+
+/// The callee's side.
+impl Selector<'_> {
+    /// A `byval` parameter is used where the caller put it.
+    pub(super) fn place_stack_parameters(&mut self) {
+        let signature = &self.function.signature;
+        for (index, location) in Assignment::of(signature).locations.into_iter().enumerate() {
+            if let (Passing::ByValue(_), Location::Stack(offset)) =
+                (signature.parameters[index].passing, location)
+            {
+                let place = Address::new(Base::Arguments).plus(offset);
+                self.objects.insert(self.function.parameters()[index], place);
+            }
+        }
+    }
+
+    pub(super) fn receive_parameters(&mut self) {
+        let assignment = Assignment::of(&self.function.signature);
+        let parameters = self.function.parameters().iter().zip(&assignment.locations);
+        let wanted: Vec<_> = parameters
+            .filter_map(|(&value, &location)| {
+                Some((self.registers[value]?, self.function[value].ty, location))
+            })
+            .collect();
+        self.emit(Opcode::Nothing, Size::Long, &[]);
+        for &(promised, ty, location) in &wanted {
+            if let Location::Register(register) = location {
+                let received = self.gives(ty, register);
+                self.alias(promised, received);
+            }
+        }
+        self.save_variadic_registers(&assignment);
+        for &(promised, ty, location) in &wanted {
+            if let Location::Stack(offset) = location {
+                let loaded = self.load_from(Address::new(Base::Arguments).plus(offset), ty);
+                self.alias(promised, loaded);
+            }
+        }
+        self.steps.iter_mut().for_each(|step| step.inst.source = None);
+    }
+
+    fn save_variadic_registers(&mut self, named: &Assignment) {
+        let Some(area) = self.variadic_save_area else { return };
+        let integers = (named.integers..INTEGER_ARGUMENTS.len())
+            .map(|index| (8 * index as i32, Type::I64, INTEGER_ARGUMENTS[index]));
+        let vectors = (named.vectors..VECTOR_ARGUMENTS).map(|index| {
+            (SAVED_INTEGER_BYTES + 16 * i32::from(index), Type::F64, Physical::xmm(index))
+        });
+        let received: Vec<_> = integers
+            .chain(vectors)
+            .map(|(offset, ty, register)| (offset, self.gives(ty, register)))
+            .collect();
+        for (offset, register) in received {
+            let place = Address::new(Base::Slot(area)).plus(offset);
+            self.emit(Opcode::Mov, Size::Quad, &[place.into(), register.into()]);
+        }
+    }
+
+    /// A `va_list` holds how far each part of the save area is used up, then where the stack
+    /// arguments continue, then the save area's address.
+    pub(super) fn start_variadic(&mut self, list: Value) {
+        let named = Assignment::of(&self.function.signature);
+        let area = *self
+            .variadic_save_area
+            .get_or_insert_with(|| self.selected.frame.add(SAVE_AREA, None));
+        let list = Address::at(self.register(list));
+        let used = [8 * named.integers as i32, SAVED_INTEGER_BYTES + 16 * i32::from(named.vectors)];
+        for (field, bytes) in [0, 4].into_iter().zip(used) {
+            self.emit(
+                Opcode::Mov,
+                Size::Long,
+                &[list.plus(field).into(), Operand::Immediate(bytes.into())],
+            );
+        }
+        let rest = Address::new(Base::Arguments).plus(named.stack_bytes as i32);
+        for (field, place) in [(8, rest), (16, Address::new(Base::Slot(area)))] {
+            let pointer = self.address_into_register(place);
+            self.emit(Opcode::Mov, Size::Quad, &[list.plus(field).into(), pointer.into()]);
+        }
+    }
+
+    pub(super) fn leave(&mut self, values: &[Value]) {
+        let results = &self.function.signature.results;
+        if results[..] == [Type::F80] {
+            self.push_x87(values[0]);
+            return self.emit(Opcode::Ret, Size::Long, &[]);
+        }
+        let values: Vec<VReg> = values.iter().map(|&value| self.register(value)).collect();
+        self.emit(Opcode::Ret, Size::Long, &[]);
+        for (value, register) in values.into_iter().zip(result_registers(results)) {
+            self.takes(value, register);
+        }
+    }
+}
+
+/// The caller's side.
+impl Selector<'_> {
+    pub(super) fn call(&mut self, value: Value, call: &Call) -> Option<VReg> {
+        let assignment = Assignment::of(&call.signature);
+        let stack_bytes = self.pass_on_stack(call, &assignment);
+        self.transfer(Opcode::Call, call, &assignment);
+        self.last().clobbers = clobbered_by_calls();
+        self.selected.frame.makes_calls = true;
+
+        let results = &call.signature.results[..];
+        let in_registers =
+            result_registers(results).zip(results).filter(|&(_, &ty)| ty != Type::F80);
+        let received: Vec<VReg> =
+            in_registers.map(|(register, &ty)| self.gives(ty, register)).collect();
+        self.move_stack(Alu::Add, stack_bytes);
+        for (index, &half) in (0..).zip(&received) {
+            if let Some(&promised) = self.halves.get(&(value, index)) {
+                self.alias(promised, half);
+            }
+        }
+        if results == [Type::F80] {
+            Some(self.pop_x87(Type::F80))
+        } else {
+            received.first().copied()
+        }
+    }
+
+    pub(super) fn half(&mut self, pair: Value, index: u8, ty: Type) -> VReg {
+        let fresh = self.fresh(ty);
+        *self.halves.entry((pair, index)).or_insert(fresh)
+    }
+
+    pub(super) fn call_library(&mut self, name: &str, arguments: [VReg; 3]) {
+        let callee = Operand::Function(self.linker.library_function(name));
+        self.emit(Opcode::Call, Size::Long, &[callee]);
+        for (argument, register) in arguments.into_iter().zip(INTEGER_ARGUMENTS) {
+            self.takes(argument, register);
+        }
+        self.last().clobbers = clobbered_by_calls();
+        self.selected.frame.makes_calls = true;
+    }
+
+    /// The call with which `block` ends, if a jump can stand for both it and the return.
+    pub(super) fn tail_call(&self, block: Block) -> Option<Value> {
+        let function = self.function;
+        let mut last = function.instructions_backwards(block).filter(|&instruction| {
+            !matches!(function[instruction].op, Op::LifetimeEnd(_) | Op::Extract { .. })
+        });
+        let (Op::Return(returned), candidate) = (&function[last.next()?].op, last.next()?) else {
+            return None;
+        };
+        let Op::Call(call) = &function[candidate].op else { return None };
+        let is_its_result = |(index, &value): (u8, &Value)| {
+            value == candidate || function[value].op == Op::Extract { pair: candidate, index }
+        };
+        let hands_on_results = match returned.is_empty() {
+            true => call.signature.results[..] != [Type::F80],
+            false => (0..).zip(returned).all(is_its_result),
+        };
+        let fits = Assignment::of(&call.signature).stack_bytes == 0;
+        (call.tail && hands_on_results && fits).then_some(candidate)
+    }
+
+    pub(super) fn jump_to_function(&mut self, call: &Call) {
+        self.transfer(Opcode::TailCall, call, &Assignment::of(&call.signature));
+    }
+
+    /// Emits the call or jump itself, with the arguments that travel in registers.
+    fn transfer(&mut self, opcode: Opcode, call: &Call, assignment: &Assignment) {
+        let mut passed = Vec::new();
+        for (&argument, location) in call.arguments.iter().zip(&assignment.locations) {
+            if let Location::Register(register) = *location {
+                passed.push((self.register(argument), register));
+            }
+        }
+        if call.signature.variadic {
+            passed.push((self.integer_constant(Type::I32, assignment.vectors.into()), RAX));
+        }
+        let callee =
+            match self.function.as_symbol(call.callee).and_then(|symbol| self.symbol_place(symbol))
+            {
+                Some(Address { base: Base::Entity(entity), .. }) => Operand::Function(entity),
+                // The epilogue comes first, so the pointer must be in a register that it leaves alone.
+                _ if opcode == Opcode::TailCall => {
+                    let register = if call.signature.variadic { R11 } else { RAX };
+                    passed.push((self.register(call.callee), register));
+                    register.into()
+                }
+                _ => self.register(call.callee).into(),
+            };
+        self.emit(opcode, Size::Long, &[callee]);
+        for (argument, register) in passed {
+            self.takes(argument, register);
+        }
+    }
+
+    /// Returns how many bytes to take off the stack after the call.
+    fn pass_on_stack(&mut self, call: &Call, assignment: &Assignment) -> u64 {
+        let total = assignment.stack_bytes.next_multiple_of(STACK_ALIGNMENT.into());
+        let on_stack = |index: usize| match assignment.locations[index] {
+            Location::Stack(offset) => {
+                Some((call.arguments[index], call.signature.parameters[index], offset))
+            }
+            Location::Register(_) => None,
+        };
+        let arguments: Vec<_> = (0..call.arguments.len()).filter_map(on_stack).collect();
+        let is_word =
+            |parameter: Parameter| !parameter.ty.is_float() && parameter.passing == Passing::Plain;
+        if arguments.iter().all(|argument| is_word(argument.1)) {
+            self.move_stack(Alu::Sub, total - assignment.stack_bytes);
+            for &(argument, ..) in arguments.iter().rev() {
+                let operand = self.register_or_immediate(argument);
+                self.emit(Opcode::Push, Size::Quad, &[operand]);
+            }
+            return total;
+        }
+        self.move_stack(Alu::Sub, total);
+        for (argument, parameter, offset) in arguments {
+            let place = Address::at(RSP).plus(offset);
+            match parameter.passing {
+                Passing::ByValue(layout) => self.copy_argument(place, argument, layout.size),
+                _ => self.store_to(place, argument),
+            }
+        }
+        total
+    }
+
+    fn move_stack(&mut self, direction: Alu, bytes: u64) {
+        if bytes > 0 {
+            self.selected.frame.note_arguments(bytes);
+            self.emit(
+                Opcode::Alu(direction),
+                Size::Quad,
+                &[RSP.into(), Operand::Immediate(bytes as i64)],
+            );
+        }
+    }
+}
