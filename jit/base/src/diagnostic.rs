@@ -21,6 +21,8 @@ pub struct Diagnostic {
     /// Other places that matter, such as an earlier declaration.
     pub notes: Vec<(Span, String)>,
     pub help: Option<String>,
+    /// The program may well be right, and asks for more than asif can do.
+    pub is_unsupported: bool,
 }
 
 impl Diagnostic {
@@ -31,7 +33,14 @@ impl Diagnostic {
             span: span.into(),
             notes: Vec::new(),
             help: None,
+            is_unsupported: false,
         })
+    }
+
+    pub fn unsupported(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+        let mut diagnostic = Diagnostic::error(span, message);
+        diagnostic.is_unsupported = true;
+        diagnostic
     }
 
     pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Box<Diagnostic> {

@@ -15,7 +15,6 @@ mod lower;
 mod outline;
 mod parser;
 mod preprocessor;
-mod regions;
 mod scopes;
 mod subset;
 mod syntax;
@@ -74,7 +73,7 @@ fn checked(
     };
     let mut parser = parser::Parser::new(tokens, job.flags.standard);
     let mut checker = check::Checker::new(Span::new(file, 0, 0), &job.flags, sources, warnings)?;
-    checker.unmentioned = unmentioned;
+    checker.symbols.unmentioned = unmentioned;
     while let Some(external) = parser.next_external()? {
         checker.external(&external)?;
     }

@@ -5,6 +5,6 @@ use base::source::Span;
 
 /// `what` is the subject of the sentence: "inheritance", "a lambda".
 pub fn outside(span: Span, what: &str) -> Box<Diagnostic> {
-    Diagnostic::error(span, format!("{what} is outside the subset of C++ that asif supports"))
+    Diagnostic::unsupported(span, format!("{what} is outside the subset of C++ that asif supports"))
         .help("the manual's page \"The C++ subset\" says what is in it")
 }

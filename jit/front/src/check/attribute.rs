@@ -1,7 +1,7 @@
 //! What attributes mean. Each is obeyed, or cannot change a result and is passed over, or is refused.
 
 use super::library::lists;
-use super::{Checker, error, require};
+use super::{Checker, error, require, supported, unsupported};
 use crate::syntax::{Attribute, Expression, ExpressionKind, Identifier, Operand};
 use crate::types::{Integer, Type};
 use crate::{limits, literal};
@@ -75,10 +75,12 @@ impl Checker<'_> {
                 let (only_if_true, span) = (name != "must_write", *span);
                 all.must_write.push(Promise { position, only_if_true, array_bytes: None, span });
             }
-            ("weak", _) if !self.is_cxx() => {
+            ("weak", _) if self.language.rules().has_weak_and_alias => {
                 (all.weak, all.function.inlining) = (Some(*span), Inlining::Never)
             }
-            ("alias", [target]) if !self.is_cxx() => all.alias = Some(quoted(target)?),
+            ("alias", [target]) if self.language.rules().has_weak_and_alias => {
+                all.alias = Some(quoted(target)?)
+            }
             ("noinline" | "noipa", _) => all.function.inlining = Inlining::Never,
             ("always_inline", _) => all.function.inlining = Inlining::Always,
             ("pure", _) => all.function.purity = all.function.purity.max(Purity::Pure),
@@ -94,9 +96,11 @@ impl Checker<'_> {
             }
             _ if lists(HARMLESS, name) => {}
             _ if is_refused(name) => {
-                return error(*span, format!("asif does not support the attribute `{name}`"));
+                return unsupported(*span, format!("asif does not support the attribute `{name}`"));
             }
-            _ => self.warn(*span, format!("there is no attribute `{name}`, so it is ignored")),
+            _ => self
+                .warnings
+                .warn(*span, format!("there is no attribute `{name}`, so it is ignored")),
         }
         Ok(())
     }
@@ -120,7 +124,7 @@ impl Checker<'_> {
         let bytes = self.integer_constant(bytes, "an alignment")?;
         let is_power = bytes >= 0 && bytes.count_ones() <= 1;
         require!(is_power, span, "an alignment must be a power of two, and {bytes} is not");
-        require!(bytes <= limit.into(), span, "this alignment is over {limit}, asif's limit");
+        supported!(bytes <= limit.into(), span, "this alignment is over {limit}, asif's limit");
         Ok((bytes > 0).then_some(bytes as u32))
     }
 }
@@ -130,7 +134,11 @@ impl Attributes {
     pub fn adjust(&self, base: &Type, span: Span) -> Result<Type> {
         let mut ty = base.clone();
         if let Some(bytes) = self.mode {
-            require!(ty.is_integer(), span, "asif supports the attribute `mode` only on integers");
+            supported!(
+                ty.is_integer(),
+                span,
+                "asif supports the attribute `mode` only on integers"
+            );
             ty = Type::from(Integer::of(bytes, ty.is_signed())).qualified(ty.qualifiers);
         }
         ty.may_alias |= self.may_alias;
@@ -218,6 +226,8 @@ fn mode_bytes(mode: &Identifier) -> Result<u64> {
         "HI" => Ok(2),
         "SI" => Ok(4),
         "DI" | "word" | "pointer" => Ok(8),
-        other => error(mode.span, format!("asif does not support the attribute `mode({other})`")),
+        other => {
+            unsupported(mode.span, format!("asif does not support the attribute `mode({other})`"))
+        }
     }
 }

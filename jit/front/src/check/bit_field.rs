@@ -45,7 +45,7 @@ impl Checker<'_> {
                 widest = Precision { bits, holder };
             }
         }
-        (is_odd && !self.is_cxx()).then_some(widest)
+        (is_odd && self.language.rules().bit_fields_keep_their_width).then_some(widest)
     }
 }
 

@@ -8,7 +8,7 @@ use super::expression::sequence;
 use super::operator::{
     arithmetic, arithmetic_with, choice, dereference, require_modifiable, store,
 };
-use super::{Checker, error, require};
+use super::{Checker, error, require, supported};
 use crate::constant::{self, Number, float, fold};
 use crate::syntax::BinaryOperator::*;
 use crate::syntax::{self, BinaryOperator, TypeName};
@@ -343,7 +343,7 @@ impl Checker<'_> {
                 format!("the result must be an integer, not `{}`", target.ty),
             );
         };
-        require!(
+        supported!(
             bit_width(&target).is_none(),
             target.span,
             "asif does not support a bit-field here"
@@ -412,7 +412,7 @@ impl Checker<'_> {
         );
         let passed = ty.promoted_argument();
         if !passed.is_like(&ty) {
-            self.warn(name.span, format!("`{ty}` is passed through `...` as `{passed}`"));
+            self.warnings.warn(name.span, format!("`{ty}` is passed through `...` as `{passed}`"));
         }
         let argument =
             Expression::new(ExpressionKind::Intrinsic(Intrinsic::VaArg, vec![list]), passed, span);

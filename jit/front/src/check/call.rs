@@ -1,7 +1,7 @@
 //! Function calls (C17 6.5.2.2).
 
 use super::conversion::{Purpose, convert, promote};
-use super::{Checker, Entity, error, library, require};
+use super::{Checker, Entity, error, library, require, unsupported};
 use crate::syntax;
 use crate::typed::{Expression, ExpressionKind, Global, GlobalId};
 use base::diagnostic::{Diagnostic, Result};
@@ -27,7 +27,7 @@ impl Checker<'_> {
                 }
                 self.library_builtin(name, callee.span)?
             }
-            syntax::ExpressionKind::Name(name) if self.look_up(name).is_none() => {
+            syntax::ExpressionKind::Name(name) if self.symbols.look_up(name).is_none() => {
                 self.undeclared_callee(name, callee.span)
             }
             _ => match self.expression(callee)? {
@@ -44,9 +44,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_builtin(&self, name: &str) -> bool {
-        match self.look_up(name) {
+        match self.symbols.look_up(name) {
             None => name == "alloca" || BUILTIN_PREFIXES.iter().any(|it| name.starts_with(it)),
-            Some(&Entity::Global(id)) if name == "alloca" || name.starts_with("__builtin_") => {
+            Some(&(Entity::Global(id) | Entity::Function(id)))
+                if name == "alloca" || name.starts_with("__builtin_") =>
+            {
                 let Global { ty, linkage, definition, .. } = &self.unit.globals[id];
                 ty.is_function() && *linkage == Linkage::External && definition.is_none()
             }
@@ -58,7 +60,7 @@ impl Checker<'_> {
     pub(super) fn library_builtin(&mut self, name: &str, span: Span) -> Result<Expression> {
         let plain = name.strip_prefix("__builtin_").unwrap_or(name);
         let Some(ty) = library::signature(plain) else {
-            return error(span, format!("asif does not support the builtin `{name}`"));
+            return unsupported(span, format!("asif does not support the builtin `{name}`"));
         };
         let id = self.implicit_function(&plain.into(), span);
         Ok(self.address(Expression::new(ExpressionKind::Global(id), ty, span)))
@@ -66,15 +68,17 @@ impl Checker<'_> {
 
     fn undeclared_callee(&mut self, name: &Name, span: Span) -> Expression {
         // The search reads every name, and an old program may have thousands of such calls.
-        let meant = (self.unit.globals.len() < MOST_SEARCHED).then(|| self.closest_name(name));
+        let meant = (self.unit.globals.len() < MOST_SEARCHED).then(|| self.symbols.closest(name));
         let advice = match (library::header_of(name), meant.flatten()) {
             (Some(header), _) => format!("add `#include <{header}>`"),
             (_, Some(meant)) => format!("declare it first, or did you mean `{meant}`?"),
             _ => "declare it first".into(),
         };
-        self.warn_since_c99(span, format!("`{name}` is called before it is declared; {advice}"));
+        self.warnings
+            .warn_since_c99(span, format!("`{name}` is called before it is declared; {advice}"));
         let id = self.implicit_function(name, span);
-        self.redeclare(&syntax::Identifier { name: name.clone(), span }, Entity::Global(id));
+        self.symbols
+            .redeclare(&syntax::Identifier { name: name.clone(), span }, Entity::Global(id));
         self.address(Expression::new(
             ExpressionKind::Global(id),
             self.unit.globals[id].ty.clone(),

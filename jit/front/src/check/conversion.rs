@@ -1,7 +1,7 @@
 //! Conversions (C17 6.3): from objects to values, between types, and as if by assignment.
 
 use super::bit_field::bit_width;
-use super::{Checker, error, require};
+use super::{Checker, error, require, supported};
 use crate::constant::fold;
 use crate::typed::{Expression, ExpressionKind, Initializer, Item};
 use crate::types::{Integer, Member, Type};
@@ -16,6 +16,8 @@ pub enum Purpose {
     Assignment,
     #[strum(to_string = "this initializer")]
     Initialization,
+    #[strum(to_string = "this cast")]
+    Cast,
     #[strum(to_string = "the function's result")]
     Return,
     #[strum(to_string = "a condition")]
@@ -70,7 +72,7 @@ pub fn is_null(value: &Expression) -> bool {
 
 /// Fails unless the processor can access this type in one piece, if it has to.
 pub fn require_lock_free(ty: &Type, span: Span) -> Result<()> {
-    require!(
+    supported!(
         matches!(ty.size(), Some(1 | 2 | 4 | 8)),
         span,
         "asif supports atomic access only to objects of 1, 2, 4 or 8 bytes, and this is `{ty}`"
@@ -82,9 +84,9 @@ impl Checker<'_> {
     /// The value of an expression: objects are read, and arrays and functions decay to pointers.
     pub(super) fn load(&mut self, expression: Expression) -> Result<Expression> {
         if let ExpressionKind::Local(local) = expression.root().kind {
-            self.usage[local].first_read.get_or_insert(expression.span);
+            self.warnings.usage[local].first_read.get_or_insert(expression.span);
         }
-        if self.is_cxx() { self.cxx_load(expression) } else { self.discard(expression) }
+        self.language.load(self, expression)
     }
 
     /// Like [`Checker::load`], for a value that nobody will look at.
@@ -114,7 +116,7 @@ impl Checker<'_> {
     /// Code lies where the back end puts it, so a program that asked otherwise must not look.
     pub(super) fn require_unaligned_function(&self, object: &Expression) -> Result<()> {
         let ExpressionKind::Global(id) = object.kind else { return Ok(()) };
-        require!(
+        supported!(
             !object.ty.is_function() || self.unit.globals[id].align == 1,
             object.span,
             "asif does not support taking the address of an `aligned` function"
@@ -130,16 +132,23 @@ impl Checker<'_> {
         Expression::new(ExpressionKind::Address(Box::new(object)), ty, span)
     }
 
-    /// Converts as if by assignment (C17 6.5.16.1).
+    /// Converts as if by assignment.
     pub(super) fn convert_for(
         &mut self,
         purpose: Purpose,
         value: Expression,
         ty: &Type,
     ) -> Result<Expression> {
-        if self.is_cxx() {
-            return self.copy_initialize(ty, value.into(), purpose);
-        }
+        self.language.convert(self, purpose, value, ty)
+    }
+
+    /// C17 6.5.16.1.
+    pub(super) fn as_if_by_assignment(
+        &mut self,
+        purpose: Purpose,
+        value: Expression,
+        ty: &Type,
+    ) -> Result<Expression> {
         let (from, to, span) = (&value.ty, ty.unqualified(), value.span);
         let mismatch = || format!("{purpose} needs `{to}`, but this is `{from}`");
         match (from.pointee(), to.pointee()) {
@@ -153,18 +162,20 @@ impl Checker<'_> {
             (Some(source), Some(target)) => {
                 if !(source.is_like(target) || source.is_void() || target.is_void()) {
                     if differ_in_sign(source, target) {
-                        self.advise(span, mismatch());
+                        self.warnings.advise(span, mismatch());
                     } else {
-                        self.warn(span, mismatch());
+                        self.warnings.warn(span, mismatch());
                     }
                 } else if target.qualifiers.union(source.qualifiers) != target.qualifiers {
-                    self.warn(span, format!("{}, so a qualifier is lost", mismatch()));
+                    self.warnings.warn(span, format!("{}, so a qualifier is lost", mismatch()));
                 }
             }
-            (Some(_), None) | (None, Some(_)) if from.is_integer() || to.is_integer() => self.warn(
-                span,
-                format!("{}; integers and pointers convert only by a cast", mismatch()),
-            ),
+            (Some(_), None) | (None, Some(_)) if from.is_integer() || to.is_integer() => {
+                self.warnings.warn(
+                    span,
+                    format!("{}; integers and pointers convert only by a cast", mismatch()),
+                )
+            }
             _ => return error(span, mismatch()),
         }
         Ok(convert(value, to))

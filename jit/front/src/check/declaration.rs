@@ -5,7 +5,7 @@ use super::attribute::Attributes;
 use super::declarator::Declared;
 use super::expression::size_of;
 use super::jump::Guarded;
-use super::{Checker, Entity, conflict, error, require};
+use super::{Checker, Entity, conflict, error, require, supported};
 use crate::literal;
 use crate::syntax::{self, Declaration, Declarator, Identifier, Specifiers, Storage};
 use crate::typed::*;
@@ -101,11 +101,13 @@ impl Checker<'_> {
             if let syntax::Derivation::Function(syntax::Parameters::Names(names)) = derivation
                 && let Some(Identifier { name, span }) = names.first()
             {
-                self.warn(*span, format!("`{name}` is not a type, so this is not a prototype"));
+                self.warnings
+                    .warn(*span, format!("`{name}` is not a type, so this is not a prototype"));
             }
         }
         if specifiers.inline && !it.ty.is_function() {
-            self.warn(*span, format!("`{name}` is not a function, so `inline` means nothing"));
+            self.warnings
+                .warn(*span, format!("`{name}` is not a function, so `inline` means nothing"));
         }
         match specifiers.storage {
             Some(Storage::Typedef) => {
@@ -120,11 +122,11 @@ impl Checker<'_> {
                 );
                 self.declare_linked(&it, false).map(drop)
             }
-            Some(storage @ (Storage::Auto | Storage::Register)) if self.depth == 0 => {
+            Some(storage @ (Storage::Auto | Storage::Register)) if self.symbols.depth == 0 => {
                 error(*span, format!("a variable outside a function cannot be `{storage}`"))
             }
-            Some(Storage::Static) if self.depth > 0 => self.local_static(&it, given),
-            storage if self.depth == 0 || storage == Some(Storage::Extern) => {
+            Some(Storage::Static) if self.symbols.depth > 0 => self.local_static(&it, given),
+            storage if self.symbols.depth == 0 || storage == Some(Storage::Extern) => {
                 self.linked_object(&it, given)
             }
             _ => self.automatic(it, given).map(|statement| out.push(statement)),
@@ -138,8 +140,8 @@ impl Checker<'_> {
         if let Some(record) = ty.record().filter(|record| record.tag.is_none()) {
             record.alias.get_or_init(|| name.clone());
         }
-        if let Some(earlier) = self.names.get_here(name)
-            && let Entity::Typedef(old) = &earlier.meaning
+        if let Some(earlier) = self.symbols.here(name)
+            && let Entity::Type(old) = &earlier.entity
         {
             if old.is_compatible(&ty) && old.size() == ty.size() && !ty.is_variably_modified() {
                 return Ok(());
@@ -147,7 +149,7 @@ impl Checker<'_> {
             let message = format!("`{name}` is already a typedef for `{old}`");
             return Err(conflict(*span, message, earlier.span));
         }
-        self.declare(it.identifier, Entity::Typedef(ty))
+        self.declare(it.identifier, Entity::Type(ty))
     }
 
     pub(super) fn assertion(&mut self, assertion: &syntax::Assertion) -> Result<()> {
@@ -193,7 +195,7 @@ impl Checker<'_> {
             "a `register` variable cannot have `_Alignas`"
         );
         let is_pinned = !it.declarator.link_name.is_empty();
-        require!(!is_pinned, *span, "asif does not support choosing a register with `asm`");
+        supported!(!is_pinned, *span, "asif does not support choosing a register with `asm`");
         require_storable(it.identifier, &it.ty, given.is_some())?;
 
         let id = self.new_variable(&it, given.is_some())?;
@@ -216,9 +218,9 @@ impl Checker<'_> {
         self.declare(it.identifier, Entity::Local(id))?;
         self.unit.locals[id].align = it.attributes.aligned.unwrap_or(1);
         self.unit.locals[id].uninitialized = it.attributes.uninitialized;
-        self.usage[id].is_variable = true;
-        self.usage[id].is_mentioned = it.attributes.unused;
-        self.usage[id].is_written = is_initialized;
+        self.warnings.usage[id].is_variable = true;
+        self.warnings.usage[id].is_mentioned = it.attributes.unused;
+        self.warnings.usage[id].is_written = is_initialized;
         if let Some(function) = &it.attributes.cleanup {
             self.unit.locals[id].cleanup = Some(self.cleanup_call(function, it.identifier)?);
         }
@@ -227,7 +229,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn begin_scope_of(&mut self, id: LocalId) {
-        self.unit.locals[id].has_own_lifetime = self.depth > 1 && !self.jumps.block_has_label();
+        self.unit.locals[id].has_own_lifetime =
+            self.symbols.depth > 1 && !self.jumps.block_has_label();
         self.jumps.guard(Guarded::Variable(id));
     }
 

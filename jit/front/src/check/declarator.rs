@@ -2,8 +2,10 @@
 
 use super::attribute::Attributes;
 use super::conversion::convert;
+use super::language::Role;
 use super::specifier::qualify;
-use super::{Checker, ClosedScope, Entity, error, require};
+use super::{Checker, Entity, error, require, supported};
+use crate::scopes::ScopeId;
 use crate::syntax::{self, ArrayLength, Declarator, Derivation, Parameters, Specifiers};
 use crate::typed::{Expression, ExpressionKind, LocalId};
 use crate::types::{Function, Integer, Length, Qualifiers, Type};
@@ -24,7 +26,7 @@ pub struct Declared {
 pub struct Prototype {
     pub parameters: Vec<LocalId>,
     pub extents: Vec<Expression>,
-    pub scope: ClosedScope,
+    pub scope: Option<ScopeId>,
 }
 
 impl Declared {
@@ -86,7 +88,7 @@ impl Checker<'_> {
                 Derivation::Function(parameters) => self.function_type(ty, parameters, span)?,
             };
             let limit = limits::TYPE_PARTS;
-            require!(
+            supported!(
                 ty.parts <= limit,
                 span,
                 "this type has more than {limit} parts, asif's limit"
@@ -114,7 +116,7 @@ impl Checker<'_> {
             span,
             "an array can hold pointers to functions, not functions"
         );
-        self.complete(&element, span)?;
+        self.language.complete(self, &element, span)?;
         require!(
             element.is_complete(),
             span,
@@ -126,7 +128,11 @@ impl Checker<'_> {
             ArrayLength::Omitted => Length::Unknown,
             ArrayLength::Given(length) => self.array_length(length)?,
             ArrayLength::Star => {
-                require!(self.prototype_depth > 0, span, "`[*]` can appear only in a prototype");
+                require!(
+                    self.symbols.prototype_depth > 0,
+                    span,
+                    "`[*]` can appear only in a prototype"
+                );
                 Length::Variable(self.temporary())
             }
         };
@@ -134,7 +140,7 @@ impl Checker<'_> {
     }
 
     fn array_length(&mut self, length: &syntax::Expression) -> Result<Length> {
-        let length = if self.is_cxx() { self.cxx_length(length) } else { self.value(length) }?;
+        let length = self.language.full_expression(self, Role::ArrayLength, length)?;
         let (ty, span) = (&length.ty, length.span);
         require!(ty.is_integer(), span, "an array's length must be an integer, not `{ty}`");
         match constant::integer(&length) {
@@ -146,7 +152,7 @@ impl Checker<'_> {
                 );
                 Ok(Length::Fixed(count as u64))
             }
-            Err(culprit) if self.depth == 0 => {
+            Err(culprit) if self.symbols.depth == 0 => {
                 error(culprit, "outside a function, an array's length must be a constant")
             }
             Err(_) => {
@@ -178,20 +184,21 @@ impl Checker<'_> {
                 Function { result, parameters: Vec::new(), variadic: false, has_prototype };
             return Ok((function.into(), None));
         };
-        self.prototype_depth += 1;
-        let ((locals, extents), scope) = self.scoped_and_kept(|checker| {
+        self.symbols.prototype_depth += 1;
+        let scope = self.symbols.open_block();
+        let (locals, extents) = self.in_scope(scope, |checker| {
             checker.with_extents(|checker| checker.parameters(parameters, *variadic))
         })?;
-        self.prototype_depth -= 1;
+        self.symbols.prototype_depth -= 1;
         let parameters = locals.iter().map(|&it| self.unit.locals[it].ty.unqualified()).collect();
         let function = Function { result, parameters, variadic: *variadic, has_prototype: true };
-        Ok((function.into(), Some(Prototype { parameters: locals, extents, scope })))
+        Ok((function.into(), Some(Prototype { parameters: locals, extents, scope: Some(scope) })))
     }
 
     fn parameters(&mut self, list: &[syntax::TypeName], variadic: bool) -> Result<Vec<LocalId>> {
         let mut locals = Vec::new();
         for syntax::TypeName { specifiers, declarator, .. } in list {
-            let base = self.base_of(specifiers, declarator)?;
+            let base = self.language.base_type(self, specifiers, declarator)?;
             let is_bare = declarator.name.is_none() && declarator.derivations.is_empty();
             if base.is_void() && is_bare {
                 let is_alone = list.len() == 1 && !variadic && base.is_compatible(&Type::void());

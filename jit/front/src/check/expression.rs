@@ -3,6 +3,7 @@
 
 use super::conversion::convert;
 use super::declaration::Given;
+use super::language::Role;
 use super::operator::{arithmetic, dereference};
 use super::{Checker, Entity, conflict, error, library, require};
 use crate::constant::{self, Number};
@@ -18,17 +19,16 @@ use std::rc::Rc;
 impl Checker<'_> {
     /// Checks an expression. One that designates an object is left that way.
     pub(super) fn expression(&mut self, expression: &syntax::Expression) -> Result<Expression> {
+        self.language.expression(self, expression)
+    }
+
+    pub(super) fn c_expression(&mut self, expression: &syntax::Expression) -> Result<Expression> {
         use syntax::ExpressionKind::*;
         let span = expression.span;
         let constant = |(number, ty): (self::Number, Type)| {
             Expression::new(ExpressionKind::Constant(number), ty, span)
         };
         match &expression.kind {
-            _ if self.is_cxx()
-                && let Some(own) = self.cxx_expression(expression)? =>
-            {
-                Ok(own)
-            }
             Cxx(_) => unreachable!("only C++ has these"),
             Name(name) => self.name(name, span),
             Number(token) => literal::number(token).map(constant),
@@ -63,16 +63,17 @@ impl Checker<'_> {
 
     /// An expression that is there for its effects.
     pub(super) fn effect(&mut self, expression: &syntax::Expression) -> Result<Expression> {
-        if self.is_cxx() {
-            return self.full(|it| it.expression(expression).and_then(|done| it.unwanted(done)));
-        }
-        self.expression(expression).and_then(|expression| self.discard(expression))
+        self.language.full_expression(self, Role::Effect, expression)
     }
 
     pub(super) fn condition(&mut self, expression: &syntax::Expression) -> Result<Expression> {
-        if self.is_cxx() {
-            return self.full(|it| it.expression(expression).and_then(|test| it.truth(test)));
-        }
+        self.language.full_expression(self, Role::Condition, expression)
+    }
+
+    pub(super) fn scalar_condition(
+        &mut self,
+        expression: &syntax::Expression,
+    ) -> Result<Expression> {
         let value = self.value(expression)?;
         let ty = &value.ty;
         require!(
@@ -85,22 +86,20 @@ impl Checker<'_> {
 
     /// `what` names the thing that has to be constant.
     pub(super) fn integer_constant(&mut self, it: &syntax::Expression, what: &str) -> Result<i128> {
-        let value = if self.is_cxx() { self.cxx_constant(it, what) } else { self.value(it) }?;
+        let value = self.language.full_expression(self, Role::Constant(what), it)?;
         require!(value.ty.is_integer(), it.span, "{what} must be an integer, not `{}`", value.ty);
         constant::integer(&value)
             .or_else(|culprit| error(culprit, format!("{what} must be constant, and this is not")))
     }
 
     pub(super) fn name(&mut self, name: &Name, span: Span) -> Result<Expression> {
-        if self.is_cxx() && self.is_declared(name) {
-            return self.expression(&syntax::Expression {
-                kind: syntax::ExpressionKind::Name(name.clone()),
-                span,
-            });
-        }
-        let (kind, ty) = match self.look_up(name).cloned() {
+        self.language.name(self, name, span)
+    }
+
+    pub(super) fn c_name(&mut self, name: &Name, span: Span) -> Result<Expression> {
+        let (kind, ty) = match self.symbols.look_up(name).cloned() {
             Some(Entity::Local(id)) => {
-                self.usage[id].is_mentioned = true;
+                self.warnings.usage[id].is_mentioned = true;
                 (ExpressionKind::Local(id), self.unit.locals[id].ty.clone())
             }
             Some(Entity::Global(id)) => {
@@ -109,35 +108,31 @@ impl Checker<'_> {
             Some(Entity::Constant(value, ty)) => {
                 (ExpressionKind::Constant(Number::Integer(value)), ty)
             }
-            Some(Entity::Typedef(_)) => {
+            Some(_) => {
                 return error(span, format!("`{name}` is a type, not a value"));
             }
-            None if matches!(
-                name.as_str(),
-                "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__"
-            ) =>
-            {
-                let bytes = self.function.as_ref().map_or("", |it| &it.name).as_bytes().to_vec();
-                let string = self.string(Text { element: Integer::Char, bytes }, span);
-                (string.kind, string.ty.qualified(Qualifiers::CONST))
-            }
-            None => return Err(self.undeclared(name, span)),
+            None => return self.predefined_name(name, span),
         };
         Ok(Expression::new(kind, ty, span))
     }
 
+    /// A name that nothing declares is an error, unless it is that of the function's name.
+    pub(super) fn predefined_name(&mut self, name: &str, span: Span) -> Result<Expression> {
+        if !matches!(name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") {
+            return Err(self.undeclared(name, span));
+        }
+        let bytes = self.function.as_ref().map_or("", |it| &it.name).as_bytes().to_vec();
+        let string = self.string(Text { element: Integer::Char, bytes }, span);
+        Ok(Expression::new(string.kind, string.ty.qualified(Qualifiers::CONST), span))
+    }
+
     pub(super) fn undeclared(&self, name: &str, span: Span) -> Box<Diagnostic> {
         let error = Diagnostic::error(span, format!("`{name}` is not declared"));
-        match (library::header_of(name), self.closest_name(name)) {
+        match (library::header_of(name), self.symbols.closest(name)) {
             (Some(header), _) => error.help(format!("it comes from `#include <{header}>`")),
             (_, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
             _ => error,
         }
-    }
-
-    pub(super) fn closest_name(&self, name: &str) -> Option<&str> {
-        let unmentioned = self.unmentioned.iter().map(Name::as_str);
-        closest(name, self.names.visible().chain(self.names_around()).chain(unmentioned))
     }
 
     fn generic(
@@ -181,7 +176,7 @@ impl Checker<'_> {
 
     fn unevaluated_type(&mut self, name: &TypeName) -> Result<Type> {
         let ty = self.with_extents(|checker| checker.type_name(name))?.0;
-        self.complete(&ty, name.span).map(|()| ty)
+        self.language.complete(self, &ty, name.span).map(|()| ty)
     }
 
     fn types_compatible(
@@ -203,7 +198,7 @@ impl Checker<'_> {
         let (ty, extents) = self.with_extents(|checker| checker.type_name(name))?;
         let is_sized = ty.size().is_some() || (ty.lacks_length() && !ty.is_variably_modified());
         require!(is_sized, name.span, "a compound literal needs a fixed size, and `{ty}` has none");
-        if self.depth == 0 {
+        if self.symbols.depth == 0 {
             let id = self.new_global(None, ty, Linkage::Internal, span);
             self.define_object(id, Given::List(list))?;
             let ty = self.unit.globals[id].ty.clone();

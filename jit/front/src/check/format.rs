@@ -28,17 +28,19 @@ impl Checker<'_> {
         let mut arguments = arguments[position + 1..].iter();
         for (conversion, wanted) in conversions {
             let Some(Expression { ty, span, .. }) = arguments.next() else {
-                return self.advise(span, format!("there is no argument for `%{conversion}`"));
+                return self
+                    .warnings
+                    .advise(span, format!("there is no argument for `%{conversion}`"));
             };
             if !suits(ty, &wanted) {
-                self.advise(
+                self.warnings.advise(
                     *span,
                     format!("`%{conversion}` prints `{wanted}`, but this is `{ty}`"),
                 );
             }
         }
         if let Some(extra) = arguments.next() {
-            self.advise(extra.span, "the format has nothing that prints this argument");
+            self.warnings.advise(extra.span, "the format has nothing that prints this argument");
         }
     }
 }

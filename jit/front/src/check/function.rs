@@ -50,9 +50,11 @@ impl Checker<'_> {
 
         self.function = Some(current);
         let first_local = self.unit.locals.next_key();
-        let body = self.scoped(|checker| checker.function_body(prototype, body))?;
+        // The body shares the scope of the parameters.
+        let scope = prototype.scope.unwrap_or_else(|| self.symbols.open_block());
+        let body = self.in_scope(scope, |checker| checker.function_body(prototype, body))?;
         let addressed_labels = self.resolve_gotos()?;
-        self.warn_about_variables(first_local);
+        self.warnings.warn_about_variables(&self.unit, first_local);
         let statics = self.function.take().map(|current| current.statics).unwrap_or_default();
         let (end, epilogue) = (self.jumps.tick(), Vec::new());
         let function =
@@ -72,7 +74,8 @@ impl Checker<'_> {
             require!(ty.is_complete(), *span, "this parameter has the incomplete type `{ty}`");
             types.push(ty.unqualified());
         }
-        let earlier = self.linked.get(name).filter(|&&id| !self.histories[id].is_implicit);
+        let earlier =
+            self.linkage.by_name.get(name).filter(|&&id| !self.linkage.histories[id].is_implicit);
         let earlier = earlier.and_then(|&id| self.unit.globals[id].ty.function());
         let result = function.result.clone();
         match earlier.filter(|earlier| earlier.has_prototype) {
@@ -105,7 +108,8 @@ impl Checker<'_> {
         else {
             return Ok(Prototype::default());
         };
-        let ((parameters, extents), scope) = self.scoped_and_kept(|checker| {
+        let scope = self.symbols.open_block();
+        let (parameters, extents) = self.in_scope(scope, |checker| {
             checker.with_extents(|checker| {
                 for declaration in &definition.parameter_declarations {
                     checker.old_style_declaration(declaration, names)?;
@@ -113,7 +117,7 @@ impl Checker<'_> {
                 checker.old_style_list(names)
             })
         })?;
-        Ok(Prototype { parameters, extents, scope })
+        Ok(Prototype { parameters, extents, scope: Some(scope) })
     }
 
     fn old_style_declaration(&mut self, it: &Declaration, names: &[Identifier]) -> Result<()> {
@@ -138,10 +142,11 @@ impl Checker<'_> {
         let mut locals = Vec::new();
         for identifier in names {
             let Identifier { name, span } = identifier;
-            let local = match self.names.get_here(name).map(|binding| &binding.meaning) {
+            let local = match self.symbols.here(name).map(|binding| &binding.entity) {
                 Some(&Entity::Local(local)) => local,
                 _ => {
-                    self.warn_since_c99(*span, format!("`{name}` has no type, so it is an `int`"));
+                    self.warnings
+                        .warn_since_c99(*span, format!("`{name}` has no type, so it is an `int`"));
                     let local = self.new_local(Some(identifier), Integer::Int.into(), *span);
                     self.declare(identifier, Entity::Local(local))?;
                     local
@@ -153,14 +158,7 @@ impl Checker<'_> {
         Ok(locals)
     }
 
-    /// The body shares the scope of the parameters.
     fn function_body(&mut self, prototype: Prototype, body: &syntax::Block) -> Result<Block> {
-        for (name, binding) in prototype.scope.names {
-            self.names.declare(name, binding);
-        }
-        for (name, binding) in prototype.scope.tags {
-            self.tags.declare(name, binding);
-        }
         let mut statements = prototype.extents.into_iter().map(Statement::Expression).collect();
         self.with_local_labels(body, |checker| {
             checker.statements(&body.statements, &mut statements)

@@ -1,31 +1,16 @@
-//! Functions and static objects: linkage, redeclaration and definition (C17 6.2.2 and 6.9.2).
+//! Functions and static objects: their declarations and definitions (C17 6.9).
 
 use super::declaration::{Declaring, Given, require_storable};
-use super::{Checker, Entity, conflict, error, library, require};
+use super::linkage::Circumstances;
+use super::{Checker, Entity, error, library, require};
 use crate::constant::{self, Image};
-use crate::literal::{self, Text};
+use crate::literal::Text;
 use crate::syntax::{Identifier, Storage};
 use crate::typed::*;
 use crate::types::{self, Integer, Length, Type};
 use base::diagnostic::{Diagnostic, Result};
-use base::flags::Edition;
 use base::source::{Name, Span};
-use ir::{Inlining, Linkage};
-
-/// What the declarations of one global have said so far.
-#[derive(Clone, Default)]
-pub struct History {
-    /// It has been called, but never declared.
-    pub is_implicit: bool,
-    /// `int x;` outside a function, which defines `x` unless something else does.
-    is_tentative: bool,
-    pub is_defined: bool,
-    pub is_inline: bool,
-    /// Some declaration makes its definition an external one, and not just an inline one.
-    is_exported: bool,
-    weak: Option<Span>,
-    alias: Option<Identifier>,
-}
+use ir::Linkage;
 
 impl Checker<'_> {
     pub(super) fn new_global(
@@ -89,20 +74,26 @@ impl Checker<'_> {
             None if !is_function => Some(Linkage::External),
             _ => None,
         };
-        let id = match self.linked.get(name) {
-            Some(&id) => self.merge_declaration(id, it, linkage).map(|()| id)?,
+        let id = match self.linkage.by_name.get(name) {
+            Some(&id) => self.linkage.merge(&mut self.unit, id, it, linkage).map(|()| id)?,
             None => {
                 let linkage = linkage.unwrap_or(Linkage::External);
                 let id = self.new_global(Some(name.clone()), it.ty.clone(), linkage, *span);
-                self.linked.insert(name.clone(), id);
+                self.linkage.by_name.insert(name.clone(), id);
                 id
             }
         };
-        match self.names.get_here(name).map(|binding| &binding.meaning) {
+        match self.symbols.here(name).map(|binding| &binding.entity) {
             Some(Entity::Global(known)) if *known == id => {}
             _ => self.declare(it.identifier, Entity::Global(id))?,
         }
-        self.record_declaration(id, it, defines)?;
+        let (is_at_file_scope, edition) = (self.symbols.depth == 0, self.flags.standard.edition);
+        self.linkage.record(
+            &mut self.unit,
+            id,
+            it,
+            Circumstances { defines, is_at_file_scope, edition },
+        )?;
         Ok(id)
     }
 
@@ -111,92 +102,15 @@ impl Checker<'_> {
         require!(!it.specifiers.thread_local, span, "a function cannot be `_Thread_local`");
         match it.specifiers.storage {
             None | Some(Storage::Extern) => Ok(()),
-            Some(Storage::Static) if self.depth == 0 => Ok(()),
+            Some(Storage::Static) if self.symbols.depth == 0 => Ok(()),
             Some(storage) => error(span, format!("a function declared here cannot be `{storage}`")),
         }
-    }
-
-    /// `linkage` is `None` where the declaration takes whatever came before.
-    fn merge_declaration(
-        &mut self,
-        id: GlobalId,
-        it: &Declaring,
-        linkage: Option<Linkage>,
-    ) -> Result<()> {
-        let Identifier { name, span } = it.identifier;
-        let (global, history) = (&mut self.unit.globals[id], &mut self.histories[id]);
-        let clash = |message: String| Err(conflict(*span, message, global.span));
-        let (old, new) = (&global.ty, &it.ty);
-        let was_implicit = std::mem::take(&mut history.is_implicit);
-        let returns_nothing = new.function().is_some_and(|function| function.result.is_void());
-        let merged = if old.is_compatible(new) {
-            new.composite(old)
-        } else if was_implicit && (returns_nothing || library::signature(name).is_some()) {
-            new.clone()
-        } else if was_implicit {
-            return clash(format!(
-                "`{name}` was called before this declaration, as if it returned `int`"
-            ));
-        } else {
-            return clash(format!("`{name}` is declared as `{new}` here, but as `{old}` earlier"));
-        };
-        match (global.linkage, linkage) {
-            (Linkage::External, Some(Linkage::Internal))
-                if history.is_inline && !history.is_exported =>
-            {
-                global.linkage = Linkage::Internal
-            }
-            (Linkage::External, Some(Linkage::Internal)) => {
-                return clash(format!("`{name}` is `static` here, but was not earlier"));
-            }
-            (Linkage::Internal, Some(Linkage::External)) => {
-                return clash(format!("`{name}` is not `static` here, but was earlier"));
-            }
-            _ if global.thread_local != it.specifiers.thread_local => {
-                return clash(format!(
-                    "only one of the declarations of `{name}` is `_Thread_local`"
-                ));
-            }
-            _ => {}
-        }
-        global.ty = merged;
-        Ok(())
-    }
-
-    fn record_declaration(&mut self, id: GlobalId, it: &Declaring, defines: bool) -> Result<()> {
-        let Identifier { name, span } = it.identifier;
-        let (global, history) = (&mut self.unit.globals[id], &mut self.histories[id]);
-        if defines {
-            if std::mem::replace(&mut history.is_defined, true) {
-                return Err(conflict(*span, format!("`{name}` is already defined"), global.span));
-            }
-            global.span = *span;
-        }
-        global.thread_local = it.specifiers.thread_local;
-        global.align = global.align.max(it.attributes.aligned.unwrap_or(1));
-        if !it.declarator.link_name.is_empty() {
-            global.name = Some(literal::plain_string(&it.declarator.link_name)?.into());
-        }
-        it.attributes.merge_into(&mut global.attributes, &it.ty)?;
-
-        // Before C99, GNU C gave `inline` and `extern inline` each other's meanings.
-        let is_extern = it.specifiers.storage == Some(Storage::Extern);
-        let exports = match it.attributes.gnu_inline || self.flags.standard.edition == Edition::C89
-        {
-            true => (defines && !it.specifiers.inline) || (it.specifiers.inline && !is_extern),
-            false => !it.specifiers.inline || is_extern,
-        };
-        history.is_inline |= it.specifiers.inline;
-        history.weak = history.weak.or(it.attributes.weak);
-        history.alias = history.alias.take().or(it.attributes.alias.clone());
-        history.is_exported |= exports && self.depth == 0;
-        Ok(())
     }
 
     pub(super) fn linked_object(&mut self, it: &Declaring, given: Option<Given>) -> Result<()> {
         let Identifier { name, span } = it.identifier;
         require!(
-            given.is_none() || self.depth == 0,
+            given.is_none() || self.symbols.depth == 0,
             *span,
             "`{name}` is `extern`, so it cannot be initialized inside a function"
         );
@@ -205,7 +119,7 @@ impl Checker<'_> {
             require_storable(it.identifier, &self.unit.globals[id].ty, true)?;
             return self.define_object(id, given);
         }
-        self.histories[id].is_tentative |= it.specifiers.storage != Some(Storage::Extern);
+        self.linkage.histories[id].is_tentative |= it.specifiers.storage != Some(Storage::Extern);
         Ok(())
     }
 
@@ -248,7 +162,7 @@ impl Checker<'_> {
 
     /// The function that a call of an undeclared name refers to.
     pub(super) fn implicit_function(&mut self, name: &Name, span: Span) -> GlobalId {
-        if let Some(&id) = self.linked.get(name) {
+        if let Some(&id) = self.linkage.by_name.get(name) {
             return id;
         }
         let ty = library::signature(name).unwrap_or_else(|| {
@@ -256,72 +170,8 @@ impl Checker<'_> {
             types::Function { result, parameters, variadic: false, has_prototype: false }.into()
         });
         let id = self.new_global(Some(name.clone()), ty, Linkage::External, span);
-        self.histories[id].is_implicit = true;
-        self.linked.insert(name.clone(), id);
+        self.linkage.histories[id].is_implicit = true;
+        self.linkage.by_name.insert(name.clone(), id);
         id
-    }
-
-    /// Makes a declaration with `alias` into a second name for what this unit defines.
-    pub(super) fn settle_alias(&mut self, id: GlobalId) -> Result<()> {
-        let Some(Identifier { name, span }) = self.histories[id].alias.clone() else {
-            return Ok(());
-        };
-        let defines =
-            |id: GlobalId| self.histories[id].is_defined || self.histories[id].is_tentative;
-        require!(!defines(id), span, "an alias cannot also be a definition");
-        let Some(target) = self.linked.get(&name).copied().filter(|&it| defines(it)) else {
-            return error(
-                span,
-                format!("this file does not define `{name}`, so it cannot have an alias"),
-            );
-        };
-        let globals = &mut self.unit.globals;
-        let kind = |id: GlobalId| (globals[id].ty.is_function(), globals[id].thread_local);
-        require!(
-            kind(id) == kind(target),
-            span,
-            "`{name}` is another kind of thing than its alias"
-        );
-        globals[id].name = globals[target].name.clone();
-        globals[target].attributes.used = true;
-        Ok(())
-    }
-
-    /// Decides what had to wait for the end of the unit.
-    pub(super) fn settle(&mut self, id: GlobalId) -> Result<()> {
-        let history = self.histories[id].clone();
-        let is_built_in = self.is_built_in(self.unit.globals[id].span);
-        let global = &mut self.unit.globals[id];
-        let Some(name) = global.name.clone() else { return Ok(()) };
-        if history.is_tentative && !history.is_defined {
-            if let Some(array) = global.ty.as_array().filter(|_| global.ty.lacks_length()) {
-                global.ty = array.element.clone().array(Length::Fixed(1));
-            }
-            require_storable(
-                &Identifier { name: name.clone(), span: global.span },
-                &global.ty,
-                false,
-            )?;
-            global.definition = Some(Definition::Object(Image::default()));
-        }
-        if global.definition.is_none() {
-            if let (Some(span), None) = (history.weak, &history.alias) {
-                return error(span, "asif supports `weak` only on what the same file defines");
-            }
-            global.linkage = Linkage::External;
-            library::add_known_attributes(&name, &mut global.attributes);
-        } else if history.is_inline && global.ty.is_function() {
-            if global.attributes.inlining == Inlining::Default {
-                global.attributes.inlining = Inlining::Hinted;
-            }
-            if global.linkage == Linkage::External && !history.is_exported && name != "main" {
-                global.linkage = Linkage::Inline;
-            }
-        }
-        let ir::Attributes { used, constructor, destructor, .. } = global.attributes;
-        let is_optional = global.linkage != Linkage::External && (history.is_inline || is_built_in);
-        global.is_root = (history.is_defined || history.is_tentative)
-            && (!is_optional || used || constructor.or(destructor).is_some());
-        Ok(())
     }
 }

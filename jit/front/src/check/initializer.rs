@@ -6,7 +6,7 @@
 use super::conversion::{Purpose, convert};
 use super::declaration::Given;
 use super::declarator::sized_array;
-use super::{Checker, error, require};
+use super::{Checker, error, require, supported};
 use crate::syntax::{self, Designator, InitializerList};
 use crate::typed::*;
 use crate::types::{BitField, Integer, Length, Record, Type};
@@ -177,7 +177,8 @@ impl Checker<'_> {
         let (ty, initializer) = self.initializer(&self.unit.locals[id].ty.clone(), given)?;
         let (size, span) = (ty.bytes(), self.unit.locals[id].span);
         self.unit.locals[id].ty = ty.clone();
-        self.unit.locals[id].sees_itself = self.unit.locals[id].address_taken && !self.is_cxx();
+        self.unit.locals[id].sees_itself =
+            self.unit.locals[id].address_taken && self.language.rules().initializers_see_old_values;
         let items = &initializer.items;
         if let Some(item) = items.iter().find(|item| Part::of(item).bits().end > size * 8) {
             return error(
@@ -224,7 +225,7 @@ impl Checker<'_> {
         };
         let room = if let Length::Fixed(room) = array.length { room } else { given };
         if given > room + 1 {
-            self.warn(span, format!("this is too long for `{ty}`, so its end is dropped"));
+            self.warnings.warn(span, format!("this is too long for `{ty}`, so its end is dropped"));
         }
         let copied = array.element.unqualified().array(Length::Fixed(given.min(room)));
         items.clear(part);
@@ -306,7 +307,7 @@ impl Checker<'_> {
     }
 
     fn warn_of_excess(&mut self, ty: &Type, span: Span) {
-        self.warn(span, format!("`{ty}` has no room for this value, so it is dropped"));
+        self.warnings.warn(span, format!("`{ty}` has no room for this value, so it is dropped"));
     }
 
     /// Points the cursor at what the designators name, or for a range at its last element.
@@ -450,7 +451,7 @@ fn repeat(
     items.repeated =
         items.repeated.saturating_add(copies.saturating_mul(model.len().max(1) as u64));
     let limit = limits::REPEATED_ELEMENTS;
-    require!(
+    supported!(
         items.repeated <= limit,
         span,
         "ranges here set more than {limit} elements, asif's limit"

@@ -4,9 +4,9 @@
 //! before it. A jump skips exactly the guards that are in scope at its target and not at its start.
 
 use super::conversion::convert;
-use super::{Checker, conflict, error, require};
+use super::language::Role;
+use super::{Checker, conflict, error, require, supported};
 use crate::limits;
-use crate::scopes::Scopes;
 use crate::syntax::{self, Identifier};
 use crate::typed::{Expression, Label, LabelId, LocalId, Moment, Statement, Unit};
 use crate::types::{Integer, Type};
@@ -50,7 +50,8 @@ pub struct Jumps {
     block: BlockStart,
     last_label: Moment,
     function_labels: FxHashMap<Name, LabelId>,
-    local_labels: Scopes<LabelId>,
+    /// Those that `__label__` declares, for each open block.
+    local_labels: Vec<FxHashMap<Name, LabelId>>,
     /// Each label that has been placed, and the innermost guard there.
     placed: FxHashMap<LabelId, (Span, Option<usize>)>,
     gotos: Vec<(LabelId, Moment, Span)>,
@@ -115,12 +116,15 @@ impl Checker<'_> {
     }
 
     fn named_label(&mut self, name: &Name) -> LabelId {
-        let known = self.jumps.local_labels.get(name).or(self.jumps.function_labels.get(name));
-        known.copied().unwrap_or_else(|| {
-            let label = self.new_label(name.clone());
-            self.jumps.function_labels.insert(name.clone(), label);
-            label
-        })
+        let blocks = self.jumps.local_labels.iter().rev();
+        if let Some(&label) =
+            blocks.chain([&self.jumps.function_labels]).find_map(|it| it.get(name))
+        {
+            return label;
+        }
+        let label = self.new_label(name.clone());
+        self.jumps.function_labels.insert(name.clone(), label);
+        label
     }
 
     pub(super) fn with_local_labels<T>(
@@ -128,13 +132,14 @@ impl Checker<'_> {
         block: &syntax::Block,
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.jumps.local_labels.open();
+        let mut labels = FxHashMap::default();
         for identifier in &block.local_labels {
             let label = self.new_label(identifier.name.clone());
-            self.jumps.local_labels.declare(identifier.name.clone(), label);
+            labels.insert(identifier.name.clone(), label);
         }
+        self.jumps.local_labels.push(labels);
         let result = check(self);
-        self.jumps.local_labels.close();
+        self.jumps.local_labels.pop();
         result
     }
 
@@ -175,10 +180,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn computed_goto(&mut self, address: &syntax::Expression) -> Result<Statement> {
-        let address = match self.is_cxx() {
-            true => self.full(|checker| checker.value(address)),
-            false => self.value(address),
-        }?;
+        let address = self.language.full_expression(self, Role::JumpTarget, address)?;
         let (ty, span, from) = (&address.ty, address.span, self.jumps.tick());
         require!(ty.is_pointer(), span, "`goto *` needs a pointer, not `{ty}`");
         self.jumps.computed_gotos.push((from, span));
@@ -194,7 +196,7 @@ impl Checker<'_> {
         let guards = self.jumps.addressed.iter().map(|(&label, &span)| self.guard_at(label, span));
         let (guards, limit) = (guards.collect::<Result<Vec<_>>>()?, limits::COMPUTED_JUMPS);
         for (count, (from, span)) in (1..).zip(std::mem::take(&mut self.jumps.computed_gotos)) {
-            require!(
+            supported!(
                 count * guards.len() <= limit,
                 span,
                 "the computed `goto`s here have more than {limit} ways to go, asif's limit"

@@ -192,8 +192,8 @@ pub fn va_list_element(span: Span) -> Result<Type> {
 
 pub fn predeclared(va_list_element: &Type) -> [(&'static str, Entity); 5] {
     [
-        ("__builtin_va_list", Entity::Typedef(va_list_element.clone().array(Length::Fixed(1)))),
-        ("bool", Entity::Typedef(Integer::Bool.into())),
+        ("__builtin_va_list", Entity::Type(va_list_element.clone().array(Length::Fixed(1)))),
+        ("bool", Entity::Type(Integer::Bool.into())),
         ("false", Entity::Constant(0, Integer::Bool.into())),
         ("true", Entity::Constant(1, Integer::Bool.into())),
         ("nullptr", Entity::Constant(0, Type::void().pointer())),

@@ -2,6 +2,10 @@
 //!
 //! It resolves names, enforces C's constraints and spells out what the language leaves implicit.
 //! What gcc merely warns about is a warning here too, and the first error ends the unit.
+//!
+//! Four jobs keep their own state: `symbols` the scopes, `linkage` what is declared across them, `jump`
+//! the labels, and `warning` the warnings. The other files each check one part of the grammar, and
+//! wherever C++ would differ they ask the `language`.
 
 mod atomic;
 mod attribute;
@@ -18,77 +22,49 @@ mod function;
 mod global;
 mod initializer;
 mod jump;
+mod language;
 mod library;
+mod linkage;
 mod operator;
 mod specifier;
 mod statement;
 pub mod support;
+mod symbols;
 mod tagged;
 mod warning;
 
 pub use expression::size_of;
 
-use super::scopes::Scopes;
 use super::syntax::{External, Identifier};
 use super::typed::*;
 use super::types::{Integer, Type};
+use crate::scopes::ScopeId;
 use base::diagnostic::{Diagnostic, Result};
 use base::flags::Flags;
-use base::source::{Name, SourceMap, Span};
-use cranelift_entity::SecondaryMap;
+use base::source::{SourceMap, Span};
+use language::Language;
 use rustc_hash::FxHashMap;
-
-/// What an ordinary identifier stands for.
-#[derive(Clone)]
-enum Entity {
-    Typedef(Type),
-    Local(LocalId),
-    Global(GlobalId),
-    Constant(i128, Type),
-}
-
-/// A meaning, and the declaration that gave it. The predeclared names have none.
-#[derive(Clone)]
-struct Binding<T> {
-    meaning: T,
-    span: Option<Span>,
-}
-
-/// The names and the tags of a scope that has closed.
-#[derive(Default)]
-struct ClosedScope {
-    names: Vec<(Name, Binding<Entity>)>,
-    tags: Vec<(Name, Binding<tagged::Tag>)>,
-}
+use symbols::Entity;
 
 pub struct Checker<'a> {
     flags: &'a Flags,
     sources: &'a SourceMap,
-    warnings: &'a mut Vec<Diagnostic>,
+    language: &'static dyn Language,
     unit: Unit,
-    names: Scopes<Binding<Entity>>,
-    tags: Scopes<Binding<tagged::Tag>>,
-    /// How many scopes are open inside the file's.
-    depth: u32,
-    /// How many of those are parameter lists.
-    prototype_depth: u32,
-    /// Everything with linkage, whether or not it is in scope.
-    linked: FxHashMap<Name, GlobalId>,
-    histories: SecondaryMap<GlobalId, global::History>,
+    pub symbols: symbols::SymbolTable,
+    linkage: linkage::LinkageTable,
+    jumps: jump::Jumps,
+    warnings: warning::Warnings<'a>,
+    function: Option<function::Current>,
     strings: FxHashMap<(Integer, Vec<u8>), GlobalId>,
-    usage: SecondaryMap<LocalId, warning::Usage>,
     /// What must be evaluated for the variable-length arrays in the type being read.
     extents: Vec<Expression>,
     /// The compound literals of the innermost block.
     literals: Vec<LocalId>,
     temporary_count: u32,
-    function: Option<function::Current>,
-    jumps: jump::Jumps,
     /// The one element of a `va_list`.
     va_list_element: Type,
     cxx: cxx::State,
-    /// Functions of the headers that were left out, but that a misspelt name may have meant.
-    pub unmentioned: Vec<Name>,
 }
 
 impl<'a> Checker<'a> {
@@ -102,33 +78,21 @@ impl<'a> Checker<'a> {
         let mut checker = Checker {
             flags,
             sources,
-            warnings,
+            language: if flags.standard.is_cxx() { &cxx::Cxx } else { &language::C },
             unit: Unit::default(),
-            names: Scopes::default(),
-            tags: Scopes::default(),
-            depth: 0,
-            prototype_depth: 0,
-            linked: FxHashMap::default(),
-            histories: SecondaryMap::new(),
+            symbols: symbols::SymbolTable::default(),
+            linkage: linkage::LinkageTable::default(),
+            jumps: jump::Jumps::default(),
+            warnings: warning::Warnings::new(flags, sources, warnings),
+            function: None,
             strings: FxHashMap::default(),
-            usage: SecondaryMap::new(),
             extents: Vec::new(),
             literals: Vec::new(),
             temporary_count: 0,
-            function: None,
-            jumps: jump::Jumps::default(),
             va_list_element: library::va_list_element(start)?,
             cxx: cxx::State::default(),
-            unmentioned: Vec::new(),
         };
-        // These lie outside the file's scope, so a program may declare its own.
-        for (name, meaning) in library::predeclared(&checker.va_list_element) {
-            checker.names.declare(name.into(), Binding { meaning, span: None });
-        }
-        checker.names.open();
-        if checker.is_cxx() {
-            checker.begin_cxx(start);
-        }
+        checker.language.begin(&mut checker, start);
         Ok(checker)
     }
 
@@ -140,56 +104,36 @@ impl<'a> Checker<'a> {
     }
 
     pub fn finish(mut self) -> Result<Unit> {
-        if self.is_cxx() {
-            self.finish_cxx()?;
-        }
-        self.unit.globals.keys().try_for_each(|global| self.settle_alias(global))?;
-        self.unit.globals.keys().try_for_each(|global| self.settle(global))?;
+        self.language.finish(&mut self)?;
+        self.linkage.settle(&mut self.unit, self.sources)?;
         Ok(self.unit)
     }
 
-    fn is_cxx(&self) -> bool {
-        self.flags.standard.is_cxx()
-    }
-
+    /// Checks something in a new block.
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        Ok(self.scoped_and_kept(check)?.0)
+        let scope = self.symbols.open_block();
+        self.in_scope(scope, check)
     }
 
-    fn scoped_and_kept<T>(
+    fn in_scope<T>(
         &mut self,
+        scope: ScopeId,
         check: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<(T, ClosedScope)> {
-        self.names.open();
-        self.tags.open();
-        self.depth += 1;
-        let outer = self.jumps.open_block();
-        let result = if self.is_cxx() { self.in_block(check) } else { check(self) }?;
-        self.jumps.close_block(outer, &mut self.unit);
-        self.depth -= 1;
-        Ok((result, ClosedScope { names: self.names.close(), tags: self.tags.close() }))
+    ) -> Result<T> {
+        let outer_scope = std::mem::replace(&mut self.symbols.current, scope);
+        self.symbols.depth += 1;
+        let outer_block = self.jumps.open_block();
+        let result = check(self);
+        self.symbols.current = outer_scope;
+        let result = result?;
+        self.jumps.close_block(outer_block, &mut self.unit);
+        self.symbols.depth -= 1;
+        Ok(result)
     }
 
     /// Declares something that a scope may declare only once.
-    fn declare(&mut self, identifier: &Identifier, meaning: Entity) -> Result<()> {
-        if self.is_cxx() {
-            return self.declare_here(identifier, meaning.into());
-        }
-        if let Some(earlier) = self.names.get_here(&identifier.name) {
-            let message = format!("`{}` is already declared in this scope", identifier.name);
-            return Err(conflict(identifier.span, message, earlier.span));
-        }
-        self.redeclare(identifier, meaning);
-        Ok(())
-    }
-
-    fn redeclare(&mut self, identifier: &Identifier, meaning: Entity) {
-        let binding = Binding { meaning, span: Some(identifier.span) };
-        self.names.declare(identifier.name.clone(), binding);
-    }
-
-    fn look_up(&self, name: &str) -> Option<&Entity> {
-        self.names.get(name).map(|binding| &binding.meaning)
+    fn declare(&mut self, identifier: &Identifier, entity: Entity) -> Result<()> {
+        self.language.declare(self, identifier, entity)
     }
 
     fn temporary(&mut self) -> TemporaryId {
@@ -226,6 +170,21 @@ macro_rules! require {
     }};
 }
 use require;
+
+/// The same for something that the language allows, and asif does not support or has a limit on.
+macro_rules! supported {
+    ($holds:expr, $span:expr, $($message:tt)+) => {{
+        let holds: bool = $holds;
+        if !holds {
+            return $crate::check::unsupported($span, format!($($message)+));
+        }
+    }};
+}
+use supported;
+
+fn unsupported<T>(span: Span, message: impl Into<String>) -> Result<T> {
+    Err(Diagnostic::unsupported(span, message))
+}
 
 /// An error that points back at what it clashes with.
 fn conflict(span: Span, message: String, earlier: impl Into<Option<Span>>) -> Box<Diagnostic> {

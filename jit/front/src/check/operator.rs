@@ -195,13 +195,12 @@ impl Checker<'_> {
             && both(Type::is_integer)
             && right.as_integer() == Some(0)
         {
-            self.warn(span, "this divides by zero");
+            self.warnings.warn(span, "this divides by zero");
         }
         Ok(match op {
             And | Or if both(Type::is_scalar) => arithmetic(op, left, right, span),
-            // C++20 defines a left shift for every value, by the bits that it leaves.
             ShiftLeft
-                if self.is_cxx()
+                if self.language.rules().left_shifts_wrap
                     && let Some(ty) =
                         promoted_type(&left).integer().filter(|_| second.is_integer()) =>
             {
@@ -255,13 +254,13 @@ impl Checker<'_> {
             (_, Some(_)) if is_null(left) => second.clone(),
             (Some(a), Some(b)) => {
                 if !(a.is_like(b) || a.is_void() || b.is_void()) {
-                    self.warn(span, mismatch());
+                    self.warnings.warn(span, mismatch());
                 }
                 let target = if a.is_like(b) { a.composite(b) } else { Type::void() };
                 target.qualified(a.qualifiers.union(b.qualifiers)).pointer()
             }
             _ => {
-                self.warn(span, mismatch());
+                self.warnings.warn(span, mismatch());
                 if first.is_pointer() { first } else { second }.clone()
             }
         }
@@ -324,7 +323,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expression> {
         require_modifiable(&target)?;
-        self.note_write(&target);
+        self.warnings.note_write(&target);
         let value = self.convert_for(Purpose::Assignment, value, &target.ty)?;
         Ok(store(target, value, span))
     }
@@ -386,7 +385,7 @@ impl Checker<'_> {
     ) -> Result<Update> {
         require_modifiable(&target)?;
         if let ExpressionKind::Local(local) = target.root().kind {
-            self.usage[local].first_read.get_or_insert(target.span);
+            self.warnings.usage[local].first_read.get_or_insert(target.span);
         }
         let previous = self.temporary();
         let old = Expression::new(

@@ -1,7 +1,6 @@
 //! The type that a list of declaration specifiers names (C17 6.7.2 and 6.7.3).
 
 use super::{Checker, Entity, error, require};
-use crate::subset;
 use crate::syntax::{NamedType, Operand, Specifiers, TypeName};
 use crate::typed::Expression;
 use crate::types::{Float, Integer, Qualifiers, Type};
@@ -14,7 +13,8 @@ impl Checker<'_> {
         let ty = match &specifiers.named_type {
             Some(named) => self.named_type(named, span)?,
             None if specifiers.words.is_empty() => {
-                self.warn_since_c99(span, "no type is given here, so it is taken to be `int`");
+                self.warnings
+                    .warn_since_c99(span, "no type is given here, so it is taken to be `int`");
                 Integer::Int.into()
             }
             None => match keyword_type(&specifiers.words) {
@@ -29,14 +29,11 @@ impl Checker<'_> {
 
     fn named_type(&mut self, named: &NamedType, span: Span) -> Result<Type> {
         match named {
-            NamedType::Typedef(identifier) => match self.look_up(&identifier.name) {
-                Some(Entity::Typedef(ty)) => Ok(ty.clone()),
+            NamedType::Typedef(identifier) => match self.symbols.look_up(&identifier.name) {
+                Some(Entity::Type(ty)) => Ok(ty.clone()),
                 _ => error(identifier.span, format!("`{}` is not a type here", identifier.name)),
             },
             NamedType::Cxx(named) => self.cxx_named_type(named),
-            NamedType::Inferred if self.is_cxx() => {
-                Err(subset::outside(span, "`auto` in this place"))
-            }
             NamedType::Record(record) => self.record_specifier(record),
             NamedType::Enum(enumeration) => self.enum_specifier(enumeration),
             NamedType::Typeof { operand, unqualified } => {
@@ -50,9 +47,7 @@ impl Checker<'_> {
                 require!(is_plain, name.span, "`_Atomic()` cannot hold the qualified type `{ty}`");
                 qualify(&ty, Qualifiers { atomic: true, ..Qualifiers::default() }, name.span)
             }
-            NamedType::Inferred => {
-                error(span, "`__auto_type` needs a plain name and an expression to initialize it")
-            }
+            NamedType::Inferred => self.language.misplaced_inference(span),
         }
     }
 
@@ -75,7 +70,7 @@ impl Checker<'_> {
 
     pub(super) fn type_name(&mut self, name: &TypeName) -> Result<Type> {
         require_no_storage(&name.specifiers, "a type name")?;
-        let base = self.base_of(&name.specifiers, &name.declarator)?;
+        let base = self.language.base_type(self, &name.specifiers, &name.declarator)?;
         let declared = self.declarator(&name.specifiers, &base, &name.declarator)?;
         Ok(declared.aligned_type())
     }

@@ -2,6 +2,7 @@
 
 use super::conversion::{Purpose, convert, promote};
 use super::jump::Guarded;
+use super::language::Role;
 use super::operator::require_modifiable;
 use super::{Checker, conflict, error, require};
 use crate::syntax::{self, StatementKind};
@@ -63,10 +64,9 @@ impl Checker<'_> {
             }
             StatementKind::Continue => Ok(Statement::Continue(span)),
             StatementKind::Cxx(control) => self.scoped(|it| it.control(control, span)),
-            StatementKind::Return(value) if self.is_cxx() => {
-                self.cxx_return(value.as_deref(), span)
+            StatementKind::Return(value) => {
+                self.language.return_statement(self, value.as_deref(), span)
             }
-            StatementKind::Return(value) => self.return_statement(value.as_deref(), span),
             StatementKind::Asm(asm) => self.asm(asm, span),
         };
         out.push(checked?);
@@ -116,7 +116,7 @@ impl Checker<'_> {
         block: &syntax::Block,
         span: Span,
     ) -> Result<Expression> {
-        let is_in_body = self.function.is_some() && self.prototype_depth == 0;
+        let is_in_body = self.function.is_some() && self.symbols.prototype_depth == 0;
         require!(is_in_body, span, "a statement expression can appear only inside a function");
         let mut statements = Vec::new();
         let value = self.scoped(|checker| {
@@ -151,7 +151,7 @@ impl Checker<'_> {
     fn statement_condition(&mut self, condition: &syntax::Expression) -> Result<Expression> {
         if let syntax::ExpressionKind::Assign(None, ..) = condition.kind {
             let message = "this condition assigns; write `==` to compare, or add parentheses";
-            self.advise(condition.span, message);
+            self.warnings.advise(condition.span, message);
         }
         self.condition(condition)
     }
@@ -190,8 +190,7 @@ impl Checker<'_> {
         value: &syntax::Expression,
         body: &syntax::Statement,
     ) -> Result<Statement> {
-        let value =
-            promote(if self.is_cxx() { self.cxx_switched(value) } else { self.value(value) }?);
+        let value = promote(self.language.full_expression(self, Role::Switch, value)?);
         let Some(ty) = value.ty.integer() else {
             return error(value.span, format!("a `switch` needs an integer, not `{}`", value.ty));
         };
@@ -240,7 +239,7 @@ impl Checker<'_> {
         Ok((first, last.unwrap_or(first)))
     }
 
-    fn return_statement(
+    pub(super) fn return_statement(
         &mut self,
         value: Option<&syntax::Expression>,
         span: Span,
@@ -271,7 +270,7 @@ impl Checker<'_> {
                 Some(convert(value, result))
             }
             Some(value) => {
-                self.warn_if_dangling(&value, &result);
+                self.warnings.warn_if_dangling(&self.unit, &value, &result);
                 Some(self.convert_for(Purpose::Return, value, &result)?)
             }
         };
@@ -294,7 +293,7 @@ impl Checker<'_> {
                 positions.push(None);
             } else {
                 require_modifiable(&target)?;
-                self.note_write(&target);
+                self.warnings.note_write(&target);
                 let old = constraint.starts_with('+').then(|| self.load(target.clone()));
                 positions.push(Some(asm.outputs.len()));
                 asm.outputs.push((target, old.transpose()?));

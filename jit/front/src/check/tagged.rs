@@ -2,7 +2,8 @@
 
 use super::attribute::Attributes;
 use super::specifier::require_no_storage;
-use super::{Binding, Checker, Entity, conflict, error, require};
+use super::symbols::Binding;
+use super::{Checker, Entity, conflict, error, require, supported};
 use crate::limits;
 use crate::syntax::*;
 use crate::types::{Body, Enum, Field, Integer, Kind, Packing, Record, Type};
@@ -10,13 +11,6 @@ use base::diagnostic::Result;
 use base::source::Span;
 use std::cell::Cell;
 use std::rc::Rc;
-
-#[derive(Clone)]
-pub struct Tag {
-    ty: Type,
-    /// Whether its body has begun.
-    is_defined: bool,
-}
 
 /// How a specifier uses its tag.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,35 +28,41 @@ fn keyword(ty: &Type) -> &'static str {
 impl Checker<'_> {
     /// The type that a tag stands for, which is `fresh` if the tag is new.
     fn tagged(&mut self, tag: Option<&Identifier>, fresh: Type, mention: Mention) -> Result<Type> {
-        let Some(Identifier { name, span }) = tag else { return Ok(fresh) };
-        let known = match mention {
-            Mention::Reference => self.tags.get(name),
-            _ => self.tags.get_here(name),
-        };
+        let Some(identifier @ Identifier { name, span }) = tag else { return Ok(fresh) };
+        let is_in_reach =
+            |it: &&Binding| mention == Mention::Reference || it.home == self.symbols.current;
         let is_defined = mention == Mention::Definition;
-        let ty = match known {
-            None if self.prototype_depth > 0 && !is_defined => {
-                let message =
-                    format!("`{fresh}` is new here, so it means nothing outside this function");
-                self.warn(*span, message);
+        let ty = match self.symbols.tag(name).filter(is_in_reach) {
+            Some(Binding {
+                entity: Entity::Tag { ty, is_defined: was_defined },
+                span: earlier,
+                ..
+            }) => {
+                if keyword(ty) != keyword(&fresh) {
+                    return Err(conflict(
+                        *span,
+                        format!("`{name}` is already the tag of `{ty}`"),
+                        *earlier,
+                    ));
+                }
+                if !is_defined {
+                    return Ok(ty.clone());
+                }
+                if *was_defined {
+                    return Err(conflict(*span, format!("`{ty}` is already defined"), *earlier));
+                }
+                ty.clone()
+            }
+            _ if self.symbols.prototype_depth > 0 && !is_defined => {
+                self.warnings.warn(
+                    *span,
+                    format!("`{fresh}` is new here, so it means nothing outside this function"),
+                );
                 fresh
             }
-            None => fresh,
-            Some(Binding { meaning: Tag { ty, .. }, span: earlier })
-                if keyword(ty) != keyword(&fresh) =>
-            {
-                let message = format!("`{name}` is already the tag of `{ty}`");
-                return Err(conflict(*span, message, *earlier));
-            }
-            Some(known) if !is_defined => return Ok(known.meaning.ty.clone()),
-            Some(known) if known.meaning.is_defined => {
-                let message = format!("`{}` is already defined", known.meaning.ty);
-                return Err(conflict(*span, message, known.span));
-            }
-            Some(known) => known.meaning.ty.clone(),
+            _ => fresh,
         };
-        let meaning = Tag { ty: ty.clone(), is_defined };
-        self.tags.declare(name.clone(), Binding { meaning, span: Some(*span) });
+        self.symbols.redeclare(identifier, Entity::Tag { ty: ty.clone(), is_defined });
         Ok(ty)
     }
 
@@ -80,7 +80,7 @@ impl Checker<'_> {
             }
             Some(NamedType::Record(_) | NamedType::Enum(_)) => {}
             _ if !specifiers.has_type() => return Ok(()),
-            _ => self.warn(specifiers.span, "this declares nothing"),
+            _ => self.warnings.warn(specifiers.span, "this declares nothing"),
         }
         self.base_type(specifiers).map(drop)
     }
@@ -131,7 +131,7 @@ impl Checker<'_> {
                 let aligned = field.packing.aligned.filter(|_| !specifiers.alignments.is_empty());
                 fields.push(Field { packing: Packing { aligned, ..packing }, ..field });
             }
-            _ => self.warn(specifiers.span, "this declares no member"),
+            _ => self.warnings.warn(specifiers.span, "this declares no member"),
         }
         Ok(())
     }
@@ -148,12 +148,12 @@ impl Checker<'_> {
         let (ty, attributes, span) = (declared.ty, declared.attributes, declarator.span);
         let name = declarator.name.as_ref().map(|identifier| identifier.name.clone());
         require!(!ty.is_function(), span, "a member cannot be a function, only a pointer to one");
-        require!(
+        supported!(
             !ty.is_variably_modified(),
             span,
             "asif does not support a variable-length array in a struct or union"
         );
-        self.complete(&ty, span)?;
+        self.language.complete(self, &ty, span)?;
         let is_sized = ty.is_complete() || ty.lacks_length();
         require!(is_sized, span, "this member has the incomplete type `{ty}`");
         let width = width.map(|width| self.width(width, &ty, name.is_some())).transpose()?;
@@ -196,7 +196,7 @@ impl Checker<'_> {
         }
         for ((identifier, _), value) in enumerators.iter().zip(values) {
             if !Integer::Int.holds(value) {
-                self.redeclare(identifier, Entity::Constant(value, ty.clone()));
+                self.symbols.redeclare(identifier, Entity::Constant(value, ty.clone()));
             }
         }
         Ok(ty)
@@ -258,7 +258,7 @@ pub fn lay_out(
 ) -> Result<Body> {
     check_flexible_array(&fields, is_union)?;
     let (body, limit) = (Body::lay_out(fields, is_union, attributes.aligned)?, limits::NESTING);
-    require!(
+    supported!(
         body.nesting <= limit,
         span,
         "this type's members are nested more than {limit} deep, asif's limit"

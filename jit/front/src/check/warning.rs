@@ -1,11 +1,11 @@
 //! Warnings, and the record of how variables are used that some of them need.
 
-use super::Checker;
-use crate::typed::{Expression, ExpressionKind, LocalId};
+use crate::typed::{Expression, ExpressionKind, LocalId, Unit};
 use crate::types::Type;
 use base::diagnostic::Diagnostic;
-use base::flags::Edition;
-use base::source::Span;
+use base::flags::{Edition, Flags};
+use base::source::{SourceMap, Span};
+use cranelift_entity::SecondaryMap;
 
 /// Past this many, more warnings would only bury the first.
 const MOST_WARNINGS: usize = 100;
@@ -20,37 +20,51 @@ pub struct Usage {
     pub first_read: Option<Span>,
 }
 
-impl Checker<'_> {
-    pub(super) fn warn(&mut self, span: Span, message: impl Into<String>) {
-        if self.flags.warnings && !self.is_built_in(span) && self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(*Diagnostic::warning(span, message));
+pub struct Warnings<'a> {
+    flags: &'a Flags,
+    sources: &'a SourceMap,
+    given: &'a mut Vec<Diagnostic>,
+    pub usage: SecondaryMap<LocalId, Usage>,
+}
+
+impl<'a> Warnings<'a> {
+    pub fn new(flags: &'a Flags, sources: &'a SourceMap, given: &'a mut Vec<Diagnostic>) -> Self {
+        Warnings { flags, sources, given, usage: SecondaryMap::new() }
+    }
+
+    pub fn warn(&mut self, span: Span, message: impl Into<String>) {
+        if self.flags.warnings
+            && !self.sources.files[span.file].built_in
+            && self.given.len() < MOST_WARNINGS
+        {
+            self.given.push(*Diagnostic::warning(span, message));
         }
     }
 
     /// Warns about what was good C until 1999.
-    pub(super) fn warn_since_c99(&mut self, span: Span, message: impl Into<String>) {
+    pub fn warn_since_c99(&mut self, span: Span, message: impl Into<String>) {
         if self.flags.standard.edition >= Edition::C99 {
             self.warn(span, message);
         }
     }
 
     /// Warns only under `-Wall`.
-    pub(super) fn advise(&mut self, span: Span, message: impl Into<String>) {
+    pub fn advise(&mut self, span: Span, message: impl Into<String>) {
         if self.flags.all_warnings {
             self.warn(span, message);
         }
     }
 
-    pub(super) fn note_write(&mut self, target: &Expression) {
+    pub fn note_write(&mut self, target: &Expression) {
         if let ExpressionKind::Local(local) = target.root().kind {
             self.usage[local].is_written = true;
         }
     }
 
     /// Looks over the variables of the function that has just ended, of which `first` is the first.
-    pub(super) fn warn_about_variables(&mut self, first: LocalId) {
-        for id in (first.as_u32()..self.unit.locals.len() as u32).map(LocalId::from_u32) {
-            let (local, usage) = (&self.unit.locals[id], std::mem::take(&mut self.usage[id]));
+    pub fn warn_about_variables(&mut self, unit: &Unit, first: LocalId) {
+        for id in (first.as_u32()..unit.locals.len() as u32).map(LocalId::from_u32) {
+            let (local, usage) = (&unit.locals[id], std::mem::take(&mut self.usage[id]));
             let Some(name) = local.name.as_ref().filter(|_| usage.is_variable) else { continue };
             let is_empty = local.ty.size() == Some(0);
             if !usage.is_mentioned {
@@ -63,9 +77,9 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn warn_if_dangling(&mut self, returned: &Expression, result: &Type) {
+    pub fn warn_if_dangling(&mut self, unit: &Unit, returned: &Expression, result: &Type) {
         if let Some(local) = pointed_into(returned).filter(|_| result.is_pointer()) {
-            let name = self.unit.locals[local].name.as_ref();
+            let name = unit.locals[local].name.as_ref();
             let what = name.map_or("a compound literal".into(), |name| format!("`{name}`"));
             let message =
                 format!("this returns the address of {what}, whose life ends at the `return`");

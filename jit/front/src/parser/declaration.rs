@@ -1,6 +1,7 @@
 //! Declarations, declarators, initializers and function definitions (C17 6.7 and 6.9).
 
-use super::{NameKind, Parser};
+use super::Parser;
+use super::names::Meaning;
 use crate::syntax::*;
 use crate::types::Qualifiers;
 use base::diagnostic::{Diagnostic, Result};
@@ -14,10 +15,7 @@ pub enum Naming {
 }
 
 impl Parser {
-    pub(super) fn external(&mut self) -> Result<External> {
-        if self.is_cxx() {
-            return self.cxx_declaration().map(External::Declaration);
-        }
+    pub(super) fn c_external(&mut self) -> Result<External> {
         if self.word() == "_Static_assert" {
             return Ok(External::Declaration(Declaration::Assertion(self.assertion()?)));
         }
@@ -41,9 +39,10 @@ impl Parser {
 
     /// A declaration inside a function.
     pub(super) fn declaration(&mut self) -> Result<Declaration> {
-        if self.is_cxx() {
-            return self.cxx_declaration();
-        }
+        self.grammar.declaration(self)
+    }
+
+    pub(super) fn c_declaration(&mut self) -> Result<Declaration> {
         if self.word() == "_Static_assert" {
             return Ok(Declaration::Assertion(self.assertion()?));
         }
@@ -70,13 +69,16 @@ impl Parser {
             self.attributes(&mut declarator.attributes)?;
         }
         let is_typedef = specifiers.storage == Some(Storage::Typedef);
-        self.declare(&declarator, if is_typedef { NameKind::Typedef } else { NameKind::Ordinary });
+        self.declare_name_of(
+            &declarator,
+            if is_typedef { Meaning::Type(None) } else { Meaning::Value },
+        );
         Ok(declarator)
     }
 
-    fn declare(&mut self, declarator: &Declarator, kind: NameKind) {
+    fn declare_name_of(&mut self, declarator: &Declarator, meaning: Meaning) {
         if let Some(identifier) = &declarator.name {
-            self.names.declare(identifier.name.clone(), kind);
+            self.declare(&identifier.name, meaning);
         }
     }
 
@@ -113,7 +115,7 @@ impl Parser {
             declarator.derivations.first()
         {
             for parameter in parameters {
-                self.declare(&parameter.declarator, NameKind::Ordinary);
+                self.declare_name_of(&parameter.declarator, Meaning::Value);
             }
         }
         let mut parameter_declarations = Vec::new();
@@ -150,9 +152,10 @@ impl Parser {
     }
 
     pub(super) fn declarator(&mut self, naming: Naming) -> Result<Declarator> {
-        if self.is_cxx() {
-            return self.cxx_declarator(naming);
-        }
+        self.grammar.declarator(self, naming)
+    }
+
+    pub(super) fn c_declarator(&mut self, naming: Naming) -> Result<Declarator> {
         let mut declarator = Declarator::nameless(self.peek().span);
         self.nested(|parser| parser.derive(&mut declarator, naming))?;
         Ok(declarator)
@@ -235,7 +238,7 @@ impl Parser {
         }
         while !self.eat("...") {
             let parameter = self.typed_declarator(Naming::Optional)?;
-            self.declare(&parameter.declarator, NameKind::Ordinary);
+            self.declare_name_of(&parameter.declarator, Meaning::Value);
             parameters.push(parameter);
             if !self.eat(",") {
                 return Ok(Parameters::Prototype { parameters, variadic: false });

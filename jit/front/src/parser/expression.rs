@@ -38,8 +38,7 @@ impl Parser {
         self.nested(|parser| {
             let then = (!parser.at(":")).then(|| parser.expression().map(Box::new)).transpose()?;
             parser.expect(":")?;
-            let last = if parser.is_cxx() { Self::assignment } else { Self::conditional };
-            let otherwise = Box::new(last(parser)?);
+            let otherwise = Box::new(parser.grammar.third_operand(parser)?);
             let start = condition.span;
             Ok(parser.finish(start, ExpressionKind::Conditional(condition.into(), then, otherwise)))
         })
@@ -50,9 +49,9 @@ impl Parser {
         let mut left = self.nested(Self::cast)?;
         while let Ok(op) = self.word().parse::<BinaryOperator>()
             && op.precedence() > floor
-            && !self.closes_angles()
+            && self.grammar.at_operator(self)
         {
-            self.take_operator();
+            self.grammar.take_operator(self);
             let right = Box::new(self.subtree(|parser| parser.binary(op.precedence()))?);
             self.grow()?;
             left = self.finish(left.span, ExpressionKind::Binary(op, Box::new(left), right));
@@ -79,10 +78,7 @@ impl Parser {
     }
 
     fn compound_literal(&mut self, start: Span, ty: Box<TypeName>) -> Result<Expression> {
-        let kind = match self.is_cxx() {
-            true => self.made(*ty)?,
-            false => ExpressionKind::CompoundLiteral(ty, Box::new(self.initializer_list()?)),
-        };
+        let kind = self.grammar.compound_literal(self, ty)?;
         self.postfix(self.finish(start, kind))
     }
 
@@ -140,12 +136,8 @@ impl Parser {
                 ExpressionKind::Index(Box::new(operand), index)
             } else if self.at("(") {
                 ExpressionKind::Call(Box::new(operand), self.parenthesized(Self::arguments)?)
-            } else if self.is_cxx() && (self.at(".") || self.at("->")) {
-                self.member_of(operand)?
             } else if self.at(".") || self.at("->") {
-                let arrow = self.advance().text == "->";
-                let member = self.identifier()?;
-                ExpressionKind::Member { object: Box::new(operand), member, arrow }
+                self.grammar.member(self, operand)?
             } else {
                 return Ok(operand);
             };
@@ -169,11 +161,7 @@ impl Parser {
                 self.advance();
                 self.parenthesized(rule)
             }
-            _ if self.is_cxx() => self.cxx_primary(),
-            _ if self.is_name(self.peek()) && !self.is_typedef(self.peek()) => {
-                Ok(ExpressionKind::Name(self.advance().text))
-            }
-            _ => Err(self.expected("an expression")),
+            _ => self.grammar.primary(self),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which words are reserved, in which dialect, and which of them asif refuses.
 
-use super::{NameKind, Parser};
-use crate::subset;
+use super::Parser;
+use super::names::Meaning;
 use crate::token::{Token, TokenKind};
 use base::diagnostic::Diagnostic;
 use base::flags::Edition;
@@ -80,13 +80,13 @@ impl Parser {
             "thread_local" if next.kind == TokenKind::Identifier => "_Thread_local",
             text => return self.in_dialect(text),
         };
-        if self.names.get(&token.text).is_none() { keyword } else { &token.text }
+        if self.look_up(&token.text).is_none() { keyword } else { &token.text }
     }
 
     fn in_dialect<'a>(&self, text: &'a str) -> &'a str {
         let since_c99 = self.standard.edition >= Edition::C99;
         match text {
-            "restrict" if since_c99 && !self.is_cxx() => "__restrict__",
+            "restrict" if since_c99 && self.grammar.has_restrict() => "__restrict__",
             "inline" if since_c99 || self.standard.gnu => "__inline__",
             _ => text,
         }
@@ -95,22 +95,21 @@ impl Parser {
     pub(super) fn is_name(&self, token: &Token) -> bool {
         token.kind == TokenKind::Identifier
             && !is_reserved(self.in_dialect(&token.text))
-            && !(self.is_cxx() && super::cxx::is_reserved(&token.text))
+            && !self.grammar.is_reserved(&token.text)
     }
 
     pub(super) fn is_typedef(&self, token: &Token) -> bool {
         token.kind == TokenKind::Identifier
-            && self.names.get(&token.text) == Some(&NameKind::Typedef)
+            && self.look_up(&token.text).is_some_and(Meaning::is_type)
     }
 
     /// The error for the next token, if it is a keyword of something that asif leaves out.
     pub(super) fn refusal(&self) -> Option<Box<Diagnostic>> {
         let Token { text, span, .. } = self.peek();
-        if let Some(feature) = super::cxx::left_out(text).filter(|_| self.is_cxx()) {
-            return Some(subset::outside(*span, feature));
-        }
-        let is_constexpr = text == "constexpr" && !self.is_cxx() && self.names.get(text).is_none();
-        (is_unsupported(text) || is_constexpr)
-            .then(|| Diagnostic::error(*span, format!("asif does not support `{text}`")))
+        let own = || {
+            is_unsupported(text)
+                .then(|| Diagnostic::error(*span, format!("asif does not support `{text}`")))
+        };
+        self.grammar.refusal(self).or_else(own)
     }
 }

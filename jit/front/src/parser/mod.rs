@@ -1,36 +1,35 @@
 //! A recursive-descent parser, with a function for each rule of the grammar.
 //!
 //! It knows one thing about meaning, because C cannot be parsed without it: which names are
-//! typedefs in the current scope. It stops at the first error.
+//! typedefs in the current scope. It stops at the first error. Wherever C++ would differ, it asks
+//! its `grammar`.
 
 mod attribute;
 mod cxx;
 mod declaration;
 mod expression;
+mod grammar;
 mod keyword;
+mod names;
 mod specifier;
 mod statement;
 
 use super::limits;
-use super::scopes::Scopes;
+use super::scopes::{GLOBAL, ScopeId, Scopes};
 use super::syntax::{External, Identifier};
 use super::token::{Token, TokenKind};
 use base::diagnostic::{Diagnostic, Result};
 use base::flags::Standard;
 use base::source::Span;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum NameKind {
-    Typedef,
-    Ordinary,
-}
-
 pub struct Parser {
     tokens: Vec<Token>,
     position: usize,
     /// The position at which each `#pragma pack` took effect, and what it said.
     packs: Vec<(usize, Option<u8>)>,
-    names: Scopes<NameKind>,
+    scopes: Scopes<names::Meaning, names::ScopeOwner>,
+    scope: ScopeId,
+    grammar: &'static dyn grammar::Grammar,
     standard: Standard,
     /// How many rules are waiting for a part of themselves.
     depth: u32,
@@ -51,16 +50,19 @@ impl Parser {
             position += 1;
             true
         });
-        let mut names = Scopes::default();
-        for name in ["bool", "__builtin_va_list"] {
-            names.declare(name.into(), NameKind::Typedef);
-        }
-        let cxx = cxx::State::default();
-        let mut parser =
-            Parser { tokens, position: 0, packs, names, standard, depth: 0, height: 0, cxx };
-        if standard.is_cxx() {
-            parser.prepare_for_cxx();
-        }
+        let mut parser = Parser {
+            tokens,
+            position: 0,
+            packs,
+            scopes: Scopes::default(),
+            scope: GLOBAL,
+            grammar: if standard.is_cxx() { &cxx::Cxx } else { &grammar::C },
+            standard,
+            depth: 0,
+            height: 0,
+            cxx: cxx::State::default(),
+        };
+        parser.grammar.begin(&mut parser);
         parser
     }
 
@@ -73,13 +75,9 @@ impl Parser {
             } else if self.word() == "__asm__" {
                 self.asm()?;
             } else if !self.eat(";") && !self.eat("__extension__") {
-                return self.external().map(Some);
+                return self.grammar.external(self).map(Some);
             }
         }
-    }
-
-    fn is_cxx(&self) -> bool {
-        self.standard.is_cxx()
     }
 
     fn peek(&self) -> &Token {
@@ -192,16 +190,6 @@ impl Parser {
             }
         }
         Ok(items)
-    }
-
-    fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.is_cxx() {
-            return self.in_new_region(rule);
-        }
-        self.names.open();
-        let result = rule(self);
-        self.names.close();
-        result
     }
 
     /// Runs a rule that can reach itself again.

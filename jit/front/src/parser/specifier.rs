@@ -1,26 +1,19 @@
 //! Declaration specifiers (C17 6.7.1 to 6.7.5), with the bodies of structs, unions and enums.
 
 use super::declaration::Naming;
-use super::{NameKind, Parser, keyword};
+use super::names::Meaning;
+use super::{Parser, keyword};
 use crate::syntax::*;
 use crate::types::Qualifiers;
 use base::diagnostic::{Diagnostic, Result, closest};
 
 impl Parser {
     pub(super) fn at_type(&self, ahead: usize) -> bool {
-        if self.is_cxx() {
-            return self.at_type_name(ahead);
-        }
-        keyword::begins_type(self.word_at(ahead)) || self.is_typedef(self.peek_at(ahead))
+        self.grammar.at_type(self, ahead)
     }
 
     pub(super) fn at_declaration(&self) -> bool {
-        if self.is_cxx() {
-            return self.at_item();
-        }
-        keyword::begins_declaration(self.word())
-            || self.is_typedef(self.peek())
-            || self.at_unknown_type()
+        self.grammar.at_declaration(self)
     }
 
     /// Two names in a row can only be a declaration whose type nobody has declared.
@@ -28,7 +21,7 @@ impl Parser {
         let (first, second) = (self.peek(), self.peek_at(1));
         self.is_name(first)
             && self.word() == first.text
-            && self.names.get(&first.text).is_none()
+            && self.look_up(&first.text).is_none()
             && (self.is_name(second) || keyword::begins_declaration(self.word_at(1)))
     }
 
@@ -37,10 +30,10 @@ impl Parser {
             let name = &self.peek().text;
             let error = Diagnostic::error(self.peek().span, format!("`{name}` is not a type"));
             let keywords = ["int", "char", "long", "float", "double", "unsigned", "void", "struct"];
-            let typedefs = self.names.visible();
-            let typedefs = typedefs.filter(|name| self.names.get(name) == Some(&NameKind::Typedef));
-            let typedefs = typedefs.chain(self.type_names());
-            match closest(name, typedefs.chain(keywords).chain(["return", "const", "static"])) {
+            match closest(
+                name,
+                self.type_names().chain(keywords).chain(["return", "const", "static"]),
+            ) {
                 Some(meant) => error.help(format!("did you mean `{meant}`?")),
                 None => error.help("is an `#include`, a `typedef` or the word `struct` missing?"),
             }
@@ -54,8 +47,10 @@ impl Parser {
             while parser.specifier(&mut specifiers)? {}
             Ok(())
         })?;
-        if !specifiers.has_type() && !self.is_cxx() && self.at_unknown_type() {
-            return Err(self.unknown_type());
+        if !specifiers.has_type()
+            && let Some(error) = self.grammar.missing_type(self)
+        {
+            return Err(error);
         }
         if self.position > start {
             specifiers.span = self.since(specifiers.span);
@@ -69,7 +64,7 @@ impl Parser {
             self.attributes(&mut all.attributes)?;
             return Ok(true);
         }
-        if self.qualifier(&mut all.qualifiers) || (self.is_cxx() && self.cxx_specifier(all)?) {
+        if self.qualifier(&mut all.qualifiers) || self.grammar.specifier(self, all)? {
             return Ok(true);
         }
         let span = self.peek().span;
@@ -137,9 +132,7 @@ impl Parser {
                 self.advance();
                 NamedType::Inferred
             }
-            _ if !self.is_cxx() && self.is_typedef(self.peek()) => {
-                NamedType::Typedef(self.identifier()?)
-            }
+            _ if self.grammar.at_typedef_name(self) => NamedType::Typedef(self.identifier()?),
             _ => return Ok(false),
         });
         Ok(true)
@@ -238,7 +231,9 @@ impl Parser {
             if self.at("}") {
                 return self.error("an enum needs at least one enumerator");
             }
-            enumerators = Some(self.listed(Self::enumerator)?);
+            enumerators = Some(self.listed(|parser| {
+                parser.enumerator().inspect(|(it, _)| parser.declare(&it.name, Meaning::Value))
+            })?);
             self.attributes(&mut attributes)?;
         }
         Ok(EnumSpecifier { tag, underlying, enumerators, attributes, span })
@@ -248,7 +243,6 @@ impl Parser {
         let name = self.identifier()?;
         self.skip_attributes()?;
         let value = self.eat("=").then(|| self.conditional()).transpose()?;
-        self.names.declare(name.name.clone(), NameKind::Ordinary);
         Ok((name, value))
     }
 }

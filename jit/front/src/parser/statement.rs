@@ -36,7 +36,9 @@ impl Parser {
     /// The body of an `if`, a `switch` or a loop.
     pub(super) fn statement(&mut self) -> Result<Statement> {
         let statement = self.scoped(Self::block_item)?;
-        if matches!(statement.kind, StatementKind::Declaration(_)) && !self.is_cxx() {
+        if matches!(statement.kind, StatementKind::Declaration(_))
+            && !self.grammar.declarations_are_statements()
+        {
             let message = "a declaration cannot stand here without braces around it";
             return Err(Diagnostic::error(statement.span, message));
         }
@@ -80,7 +82,7 @@ impl Parser {
             return self.nested(Self::labeled);
         }
         match self.word() {
-            _ if self.at_rich_heading() => self.scoped(Self::rich_statement),
+            _ if self.grammar.at_own_statement(self) => self.grammar.own_statement(self),
             "{" => self.block().map(StatementKind::Block),
             "if" => self.scoped(Self::if_statement),
             "switch" => self.scoped(Self::switch_statement),
@@ -122,7 +124,7 @@ impl Parser {
 
     fn if_statement(&mut self) -> Result<StatementKind> {
         let mut arms = Vec::new();
-        while !self.at_rich_heading() && self.eat("if") {
+        while !self.grammar.at_own_statement(self) && self.eat("if") {
             arms.push((self.parenthesized(Self::expression)?, self.statement()?));
             if !self.eat("else") {
                 return Ok(StatementKind::If { arms, otherwise: None });

@@ -98,11 +98,11 @@ impl Checker<'_> {
                     && part.member.ty.body().is_some_and(|it| it.index.contains_key(name))
             };
             match rest.first() {
-                Some((Some(named), _)) if holds(&named.name) => {
+                Some((Some(entity), _)) if holds(&entity.name) => {
                     self.fill_members(&slot, rest, flat)?
                 }
-                Some((named, _))
-                    if named
+                Some((entity, _))
+                    if entity
                         .as_ref()
                         .is_none_or(|it| Some(&it.name) == part.member.name.as_ref()) =>
                 {

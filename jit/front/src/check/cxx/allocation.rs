@@ -138,14 +138,18 @@ impl Checker<'_> {
         if !own.found.is_empty() {
             return Ok(own);
         }
-        let name = if self.linked.contains_key(name) { name } else { name.trim_end_matches("[]") };
+        let name = if self.linkage.by_name.contains_key(name) {
+            name
+        } else {
+            name.trim_end_matches("[]")
+        };
         let id = self.runtime(name, signature.0, vec![signature.1], span);
         if self
             .look_for(Some(GLOBAL), name, false)
             .iter()
-            .all(|it| !matches!(it.named, Named::Function(known) if known == id))
+            .all(|it| !matches!(it.entity, Entity::Function(known) if known == id))
         {
-            self.add_name(GLOBAL, &Identifier { name: name.into(), span }, Named::Function(id));
+            self.add_name(GLOBAL, &Identifier { name: name.into(), span }, Entity::Function(id));
         }
         Ok(Overloads { found: self.look_for(Some(GLOBAL), name, false), explicit: None })
     }
@@ -217,9 +221,9 @@ impl Checker<'_> {
             (if is_array { "operator delete[]" } else { "operator delete" }, memory.span);
         let set = self.allocators(ty, name, (Type::void(), Type::void().pointer()), span)?;
         let takes = |count| {
-            set.found.iter().any(|it| matches!(it.named, Named::Function(id) if self.cxx.routines[&id].signature.parameters.last().is_some_and(|ty| ty.is_integer() == (count == 2))))
+            set.found.iter().any(|it| matches!(it.entity, Entity::Function(id) if self.cxx.routines[&id].signature.parameters.last().is_some_and(|ty| ty.is_integer() == (count == 2))))
         };
-        let has_own_form = !is_array || self.linked.contains_key(name);
+        let has_own_form = !is_array || self.linkage.by_name.contains_key(name);
         let is_sized = takes(2) && ((set.found[0].home == GLOBAL && has_own_form) || !takes(1));
         let arguments = [memory]
             .into_iter()

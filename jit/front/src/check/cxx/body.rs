@@ -18,16 +18,16 @@ impl Checker<'_> {
                 (Some(entry), context)
             }
             _ if is_defaulted => {
-                (None, Context { region: home, ..self.cxx.classes[&home].context.clone() })
+                (None, Context { scope: home, ..self.cxx.classes[&home].context.clone() })
             }
             _ => return Ok(()),
         };
         let name = self.stem(&self.cxx.routines[&id]);
         self.routine_mut(id).has_begun = true;
-        self.histories[id].is_defined = true;
-        self.histories[id].is_inline |= context.is_templated || entry.is_none();
+        self.linkage.histories[id].is_defined = true;
+        self.linkage.histories[id].is_inline |= context.is_templated || entry.is_none();
         let global = &mut self.unit.globals[id];
-        if global.linkage == Linkage::External && self.histories[id].is_inline {
+        if global.linkage == Linkage::External && self.linkage.histories[id].is_inline {
             global.linkage = Linkage::LinkOnce;
         }
         let (is_templated, outer) =
@@ -95,7 +95,7 @@ impl Checker<'_> {
             _ => None,
         });
         self.scoped(|checker| {
-            let info = &mut checker.cxx.regions[checker.cxx.at.region].info;
+            let info = &mut checker.symbols.scopes[checker.symbols.current].info;
             (info.routine, info.prefix, info.is_internal) = (Some(id), prefix.into(), is_internal);
             locals.iter().try_for_each(|&local| checker.receive(local))?;
             let mut objects: Vec<_> =
@@ -127,7 +127,7 @@ impl Checker<'_> {
             checker.statements(&written.block.statements, &mut statements)
         })?;
         let addressed_labels = self.resolve_gotos()?;
-        self.warn_about_variables(first_local);
+        self.warnings.warn_about_variables(&self.unit, first_local);
         if self.cxx.routines[&id].infers_result {
             self.set_result(id, Type::void());
         }
@@ -215,7 +215,7 @@ impl Checker<'_> {
     ) -> Result<()> {
         for (position, (Identifier { name, span }, init)) in given.iter().enumerate() {
             let found = self.look_for(None, name, true);
-            if matches!(found.first().map(|it| &it.named), Some(Named::Type(ty)) if ty.is_same_unqualified(&object.ty))
+            if matches!(found.first().map(|it| &it.entity), Some(Entity::Type(ty)) if ty.is_same_unqualified(&object.ty))
             {
                 require!(
                     given.len() == 1,

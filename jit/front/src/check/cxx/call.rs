@@ -33,7 +33,7 @@ impl Checker<'_> {
                 }
                 let found = self.find_member(&object.ty, member)?;
                 let call = Call::on(object, self.arguments(arguments)?, span);
-                if !self.is_function(&found[0].named) {
+                if !self.is_function(&found[0].entity) {
                     let function = self.member_value(
                         call.object.expect("it has one"),
                         &found[0],
@@ -64,7 +64,7 @@ impl Checker<'_> {
         } else {
             self.look_for(None, name, false)
         };
-        if found.first().is_some_and(|it| !self.is_function(&it.named)) {
+        if found.first().is_some_and(|it| !self.is_function(&it.entity)) {
             let function = self.path_argument(path)?.into_value()?;
             return self.call_value(function, arguments, span);
         }

@@ -94,15 +94,10 @@ impl Checker<'_> {
             (_, Some((source, target))) => source.is_void() && keeps_qualifiers(source, target),
             _ => from.is_arithmetic() && ty.is_arithmetic(),
         };
-        match is_plain {
-            true => self.reinterpret(ty, value, span),
-            false => self.direct_initialize(ty, vec![value.into()], span).map(outcome).map_err(
-                |mut error| {
-                    error.message = error.message.replace("this initializer", "this cast");
-                    error
-                },
-            ),
+        if is_plain {
+            return self.reinterpret(ty, value, span);
         }
+        self.direct_initialize_for(Purpose::Cast, ty, vec![value.into()], span).map(outcome)
     }
 
     /// The same bits, or the same object, as another type.

@@ -10,7 +10,7 @@ use crate::types::{Body, Field, Kind, Member, Packing, Record};
 pub struct Class {
     pub ty: Type,
     pub origin: Option<Origin>,
-    pub friends: Vec<Named>,
+    pub friends: Vec<Entity>,
     /// The data members, once it is complete.
     pub parts: Rc<[Part]>,
     pub is_aggregate: bool,
@@ -42,15 +42,15 @@ impl Checker<'_> {
     pub(super) fn new_class(
         &mut self,
         is_union: bool,
-        home: RegionId,
+        home: ScopeId,
         name: &str,
-    ) -> (Type, RegionId) {
+    ) -> (Type, ScopeId) {
         let ty: Type = Kind::Record(Record::new(is_union, None)).into();
         (ty.clone(), self.adopt_class(ty, home, name))
     }
 
-    pub(super) fn adopt_class(&mut self, ty: Type, home: RegionId, name: &str) -> RegionId {
-        let region = self.adopt_type(&ty, home, name);
+    pub(super) fn adopt_class(&mut self, ty: Type, home: ScopeId, name: &str) -> ScopeId {
+        let scope = self.adopt_type(&ty, home, name);
         let (origin, friends, parts, pending, packing, context) = Default::default();
         let (is_aggregate, has_implicit_members, has_begun) = (true, false, false);
         let class = Class {
@@ -65,16 +65,16 @@ impl Checker<'_> {
             packing,
             context,
         };
-        self.cxx.classes.insert(region, class);
-        region
+        self.cxx.classes.insert(scope, class);
+        scope
     }
 
     pub(super) fn class(&self, ty: &Type) -> Option<&Class> {
         self.cxx.classes.get(&self.members_of(ty)?)
     }
 
-    pub(super) fn class_mut(&mut self, region: RegionId) -> &mut Class {
-        self.cxx.classes.get_mut(&region).expect("the region is a class's")
+    pub(super) fn class_mut(&mut self, scope: ScopeId) -> &mut Class {
+        self.cxx.classes.get_mut(&scope).expect("the region is a class's")
     }
 
     pub(super) fn parts_of(&self, ty: &Type) -> Rc<[Part]> {
@@ -90,26 +90,28 @@ impl Checker<'_> {
             None => return Ok(()),
         };
         if specifiers.traits.friend {
-            return self.befriend(Named::Type(ty), specifiers.span);
+            return self.befriend(Entity::Type(ty), specifiers.span);
         }
         let Some(anonymous) = specifiers.class().filter(|class| class.path.is_none()) else {
             return Ok(());
         };
-        if self.info(home).territory != Territory::Class {
+        if self.info(home).kind != ScopeKind::Class {
             return Err(outside(anonymous.span, "an anonymous union that is not in a class"));
         }
-        let inner =
-            self.members_of(&ty).map(|it| self.cxx.regions[it].names.clone()).unwrap_or_default();
-        for (name, it) in inner.iter().filter(|(_, it)| matches!(it[0].named, Named::Field(_))) {
+        let inner = self
+            .members_of(&ty)
+            .map(|it| self.symbols.scopes[it].names.clone())
+            .unwrap_or_default();
+        for (name, it) in inner.iter().filter(|(_, it)| matches!(it[0].entity, Entity::Field(_))) {
             self.declare_here(
                 &Identifier { name: name.clone(), span: it[0].span },
-                it[0].named.clone(),
+                it[0].entity.clone(),
             )?;
         }
         self.add_field(specifiers, &ty, &Declarator::nameless(anonymous.span), None)
     }
 
-    pub(super) fn befriend(&mut self, friend: Named, span: Span) -> Result<()> {
+    pub(super) fn befriend(&mut self, friend: Entity, span: Span) -> Result<()> {
         let home = self.home();
         require!(self.cxx.classes.contains_key(&home), span, "only a class can have a `friend`");
         self.class_mut(home).friends.push(friend);
@@ -130,8 +132,8 @@ impl Checker<'_> {
                 Some(it) if is_own || self.look_for(None, &it.name, true).is_empty() => {
                     let ty = self.new_class(syntax.is_union, home, &it.name).0;
                     self.with(
-                        |at| at.region = home,
-                        |checker| checker.declare_here(it, Named::Type(ty.clone())),
+                        |at| at.scope = home,
+                        |checker| checker.declare_here(it, Entity::Type(ty.clone())),
                     )?;
                     ty
                 }
@@ -140,23 +142,23 @@ impl Checker<'_> {
                     .and_then(|found| self.type_named(&found[0], &path.last))?,
             },
         };
-        let region = self.members_of(&ty).filter(|_| ty.is_class());
-        let region = region
+        let scope = self.members_of(&ty).filter(|_| ty.is_class());
+        let scope = scope
             .ok_or_else(|| Diagnostic::error(syntax.span, format!("`{ty}` is not a class")))?;
         if syntax.items.is_some() {
             if syntax.path.as_ref().is_some_and(Path::is_qualified) {
-                let owner = self.cxx.regions[region].parent.unwrap_or(GLOBAL);
-                self.cxx.regions[region].parent = Some(self.entering(owner));
+                let owner = self.symbols.scopes[scope].parent.unwrap_or(GLOBAL);
+                self.symbols.scopes[scope].parent = Some(self.entering(owner));
             }
-            self.define_class(region, syntax)?;
+            self.define_class(scope, syntax)?;
         }
         Ok(ty)
     }
 
-    pub(super) fn define_class(&mut self, region: RegionId, syntax: &cxx::Class) -> Result<()> {
+    pub(super) fn define_class(&mut self, scope: ScopeId, syntax: &cxx::Class) -> Result<()> {
         let (attributes, ty) =
-            (self.attributes(&syntax.attributes)?, self.cxx.classes[&region].ty.clone());
-        let class = self.class_mut(region);
+            (self.attributes(&syntax.attributes)?, self.cxx.classes[&scope].ty.clone());
+        let class = self.class_mut(scope);
         require!(
             !std::mem::replace(&mut class.has_begun, true),
             syntax.span,
@@ -169,19 +171,19 @@ impl Checker<'_> {
         });
         let (first_postponed, is_outermost) = (self.cxx.postponed.len(), !self.is_in_open_class());
         let inside = |at: &mut Context| {
-            (at.region, at.access, at.this, at.is_extern_c) = (region, Access::Public, None, false);
+            (at.scope, at.access, at.this, at.is_extern_c) = (scope, Access::Public, None, false);
         };
         self.with(inside, |checker| {
             syntax.path.iter().for_each(|path| {
-                checker.add_name(region, &path.last.name, Named::Type(ty.clone()))
+                checker.add_name(scope, &path.last.name, Entity::Type(ty.clone()))
             });
             checker.cxx.at.access = syntax.access;
             checker.items(syntax.items.as_deref().unwrap_or_default())?;
-            checker.class_mut(region).context = checker.snapshot();
+            checker.class_mut(scope).context = checker.snapshot();
             Ok::<_, Box<Diagnostic>>(())
         })?;
 
-        let pending = std::mem::take(&mut self.class_mut(region).pending);
+        let pending = std::mem::take(&mut self.class_mut(scope).pending);
         let is_public = pending.iter().all(|(_, _, access)| *access == Access::Public);
         let (fields, entries): (Vec<_>, Vec<_>) =
             pending.into_iter().map(|(field, entry, _)| (field, entry)).unzip();
@@ -195,17 +197,17 @@ impl Checker<'_> {
         let parts =
             body.members.iter().cloned().zip(kept).map(|(member, entry)| Part { member, entry });
         let parts: Rc<[Part]> = parts.filter(|part| !part.member.is_padding()).collect();
-        let has_constructor = !self.cxx.regions.own(region, cxx::CONSTRUCTOR).is_empty();
+        let has_constructor = !self.symbols.scopes.own(scope, cxx::CONSTRUCTOR).is_empty();
         let is_managed = has_constructor
-            || !self.cxx.regions.own(region, cxx::DESTRUCTOR).is_empty()
+            || !self.symbols.scopes.own(scope, cxx::DESTRUCTOR).is_empty()
             || parts
                 .iter()
                 .any(|it| it.is_mutable() || it.default().is_some() || it.member.ty.is_managed());
-        let is_pinned = self.declares_own_copying(region)
+        let is_pinned = self.declares_own_copying(scope)
             || parts.iter().any(|part| part.member.ty.innermost_element().is_pinned());
         // Even an empty class has a byte, so that two objects never share an address.
         let size = body.size.max(body.align.into());
-        let class = self.class_mut(region);
+        let class = self.class_mut(scope);
         (class.parts, class.is_aggregate) = (parts, is_public && !has_constructor);
         let record = ty.record().expect("it is a class");
         record.complete(Body { size, is_managed, is_pinned, ..body });
@@ -217,17 +219,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_in_open_class(&self) -> bool {
-        self.cxx.regions.enclosing(self.cxx.at.region).any(|it| self.is_open(it))
+        self.symbols.scopes.enclosing(self.symbols.current).any(|it| self.is_open(it))
     }
 
-    pub(super) fn is_open(&self, region: RegionId) -> bool {
-        self.cxx.classes.get(&region).is_some_and(|class| !class.ty.is_complete())
+    pub(super) fn is_open(&self, scope: ScopeId) -> bool {
+        self.cxx.classes.get(&scope).is_some_and(|class| !class.ty.is_complete())
     }
 
     /// Whether copying or destroying an object runs the class's own code, or cannot be done.
-    fn declares_own_copying(&self, region: RegionId) -> bool {
+    fn declares_own_copying(&self, scope: ScopeId) -> bool {
         let declared =
-            |special| self.declared_special(region, special).map(|id| &self.cxx.routines[&id]);
+            |special| self.declared_special(scope, special).map(|id| &self.cxx.routines[&id]);
         let copiers = [Special::CopyConstructor, Special::MoveConstructor].map(declared);
         let is_written = |it: &&super::routine::Routine| !it.is_deleted && !it.is_defaulted;
         copiers.iter().chain(&[declared(Special::Destructor)]).flatten().any(is_written)
@@ -254,7 +256,7 @@ impl Checker<'_> {
         declarator
             .name
             .iter()
-            .try_for_each(|name| self.declare_here(name, Named::Field(field.ty.clone())))?;
+            .try_for_each(|name| self.declare_here(name, Entity::Field(field.ty.clone())))?;
         self.class_mut(home).pending.push((field, entry.cloned(), access));
         Ok(())
     }

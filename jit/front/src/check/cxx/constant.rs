@@ -60,7 +60,7 @@ impl Checker<'_> {
         self.needed_now(|checker| checker.expression(expression).and_then(|it| checker.scalar(it)))
     }
 
-    pub(in super::super) fn cxx_constant(
+    pub(super) fn cxx_constant(
         &mut self,
         expression: &syntax::Expression,
         what: &str,
@@ -70,10 +70,7 @@ impl Checker<'_> {
     }
 
     /// Like g++, this allows a length that is not constant inside a function.
-    pub(in super::super) fn cxx_length(
-        &mut self,
-        expression: &syntax::Expression,
-    ) -> Result<Expression> {
+    pub(super) fn cxx_length(&mut self, expression: &syntax::Expression) -> Result<Expression> {
         let value = self.number(expression)?;
         let constant = self.evaluated(&value, "an array's length")?;
         if self.function.is_some() { Ok(constant.unwrap_or(value)) } else { constant }

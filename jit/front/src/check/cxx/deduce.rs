@@ -20,7 +20,7 @@ struct Deduction<'s> {
     found: Vec<Option<Value>>,
     /// How many were given, and so are not deduced.
     given: usize,
-    region: RegionId,
+    scope: ScopeId,
 }
 
 impl<'s> Deduction<'s> {
@@ -31,7 +31,7 @@ impl<'s> Deduction<'s> {
             parameters: &syntax.parameters,
             found,
             given: given.len(),
-            region: context.region,
+            scope: context.scope,
         }
     }
 
@@ -133,7 +133,7 @@ impl Checker<'_> {
         }
         let Some(cxx::Named::Path(path)) = specifiers.named() else { return true };
         let Some((pattern, template)) =
-            path.last.arguments.as_ref().zip(self.type_template(path, it.region))
+            path.last.arguments.as_ref().zip(self.type_template(path, it.scope))
         else {
             return true;
         };
@@ -155,18 +155,18 @@ impl Checker<'_> {
     }
 
     /// The class or alias template that a path names, if nothing in its qualifiers depends on a parameter.
-    fn type_template(&self, path: &Path, from: RegionId) -> Option<TemplateId> {
-        let regions = &self.cxx.regions;
-        let mut found: Option<&Named> = None;
+    fn type_template(&self, path: &Path, from: ScopeId) -> Option<TemplateId> {
+        let scopes = &self.symbols.scopes;
+        let mut found: Option<&Entity> = None;
         for segment in path.qualifiers.iter().chain([&path.last]) {
-            let (name, counts) = (&segment.name.name, |it: &Declared| self.is_type(&it.named));
+            let (name, counts) = (&segment.name.name, |it: &Binding| self.is_type(&it.entity));
             let all = match found {
-                None => regions.visible(if path.is_rooted { GLOBAL } else { from }, name, &counts),
-                Some(Named::Namespace(region)) => regions.inside(*region, name, &counts),
-                Some(Named::Type(ty)) => regions.inside(self.members_of(ty)?, name, &counts),
+                None => scopes.visible(if path.is_rooted { GLOBAL } else { from }, name, &counts),
+                Some(Entity::Namespace(scope)) => scopes.inside(*scope, name, &counts),
+                Some(Entity::Type(ty)) => scopes.inside(self.members_of(ty)?, name, &counts),
                 Some(_) => return None,
             };
-            found = Some(&all.first()?.named);
+            found = Some(&all.first()?.entity);
         }
         self.template_named(found?)
     }
@@ -216,7 +216,7 @@ impl Checker<'_> {
         value: &Expression,
     ) -> Option<Type> {
         let mut it =
-            Deduction { parameters: &[], found: vec![None], given: 0, region: self.cxx.at.region };
+            Deduction { parameters: &[], found: vec![None], given: 0, scope: self.symbols.current };
         self.match_argument(&mut it, specifiers, derivations, value).then_some(())?;
         it.found[0].as_ref()?.as_type().cloned()
     }
@@ -245,8 +245,9 @@ impl Checker<'_> {
             .all_arguments(&declarations, it.found, span)
             .and_then(|arguments| self.instance(Origin { template, arguments }, span));
         match instance {
-            Ok(Named::Function(id)) => Ok(Some(id)),
-            Err(error) if is_fatal(&error) => Err(error),
+            Ok(Entity::Function(id)) => Ok(Some(id)),
+            // Reaching one of asif's own limits says nothing about whether a template suits.
+            Err(error) if error.is_unsupported => Err(error),
             _ => Ok(None),
         }
     }
@@ -260,7 +261,7 @@ impl Checker<'_> {
         let (Identifier { name, span }, path) =
             (&routine.name, entry.declarator.path().expect("it has a name"));
         let mut found = self.look_for(Some(routine.home), name, false);
-        found.retain(|it| matches!(it.named, Named::Template(_)));
+        found.retain(|it| matches!(it.entity, Entity::Template(_)));
         let set: Overloads = self.overloads(found, &path.last)?;
         let arguments =
             routine.signature.parameters.iter().map(|ty| placeholder(ty, *span).into()).collect();
@@ -288,7 +289,7 @@ impl Checker<'_> {
                 let substituted = self.substitute(written, &found, pattern)?;
                 Ok(substituted.iter().zip(arguments).all(|(a, b)| a.is_same(b)).then_some(found))
             });
-        check.or_else(|error| if is_fatal(&error) { Err(error) } else { Ok(None) })
+        check.or_else(|error| if error.is_unsupported { Err(error) } else { Ok(None) })
     }
 
     fn substitute(
@@ -457,9 +458,4 @@ fn function_parameters(written: &Written) -> &[TypeName] {
 
 fn specialized_for(written: &Written) -> &[Operand] {
     written.0.item.path().and_then(|path| path.last.arguments.as_deref()).unwrap_or_default()
-}
-
-/// Reaching one of asif's own limits says nothing about whether a template suits.
-fn is_fatal(error: &Diagnostic) -> bool {
-    error.message.contains("asif")
 }

@@ -9,7 +9,7 @@ use cxx::Form;
 
 impl Checker<'_> {
     /// `None` for an expression that means what it does in C.
-    pub(in super::super) fn cxx_expression(
+    pub(super) fn cxx_expression(
         &mut self,
         expression: &syntax::Expression,
     ) -> Result<Option<Expression>> {
@@ -116,7 +116,7 @@ impl Checker<'_> {
     fn names_a_member(&mut self, operand: &syntax::Expression) -> Result<bool> {
         let syntax::ExpressionKind::Cxx(form) = &operand.kind else { return Ok(false) };
         let Form::Path(path) = &**form else { return Ok(false) };
-        Ok(matches!(self.find(path, false)?[0].named, Named::Field(_)))
+        Ok(matches!(self.find(path, false)?[0].entity, Entity::Field(_)))
     }
 
     pub(super) fn arguments(&mut self, all: &[syntax::Expression]) -> Result<Vec<Argument>> {
@@ -132,7 +132,7 @@ impl Checker<'_> {
 
     pub(super) fn overloads(
         &mut self,
-        found: Vec<Declared>,
+        found: Vec<Binding>,
         name: &cxx::Segment,
     ) -> Result<Overloads> {
         let explicit = name.arguments.as_ref().map(|it| self.template_arguments(it)).transpose()?;
@@ -141,11 +141,11 @@ impl Checker<'_> {
 
     pub(super) fn path_argument(&mut self, path: &Path) -> Result<Argument> {
         let (found, span) = (self.find(path, false)?, path.span);
-        if self.is_function(&found[0].named) {
+        if self.is_function(&found[0].entity) {
             let set = self.overloads(found, &path.last)?;
             let only = match (&set.found[..], &set.explicit) {
-                ([Declared { named: Named::Function(id), .. }], None) => Some(*id),
-                ([Declared { named: Named::Template(id), .. }], Some(given)) => {
+                ([Binding { entity: Entity::Function(id), .. }], None) => Some(*id),
+                ([Binding { entity: Entity::Template(id), .. }], Some(given)) => {
                     self.deduce_call(*id, given, &[], span)?
                 }
                 _ => None,
@@ -155,19 +155,19 @@ impl Checker<'_> {
             });
         }
         let (declared, name) = (&found[0], &path.last.name);
-        Ok(Argument::Value(match (&declared.named, &path.last.arguments) {
-            (Named::Template(id), Some(arguments)) => {
-                let named = self.specialization(*id, arguments, span)?;
-                self.value_named(&named, &name.name, span)?
+        Ok(Argument::Value(match (&declared.entity, &path.last.arguments) {
+            (Entity::Template(id), Some(arguments)) => {
+                let entity = self.specialization(*id, arguments, span)?;
+                self.value_named(&entity, &name.name, span)?
             }
-            (Named::Field(ty), _) => match self
+            (Entity::Field(ty), _) => match self
                 .this_object(span)
                 .ok()
                 .filter(|it| it.ty.is_complete() && self.members_of(&it.ty) == Some(declared.home))
             {
                 Some(object) => self.member_value(object, declared, name, span)?,
                 None if self.cxx.at.is_unevaluated => {
-                    named(placeholder(&ty.referred(Reference::Lvalue), span))
+                    entity(placeholder(&ty.referred(Reference::Lvalue), span))
                 }
                 None if path.is_qualified() => return Err(outside(span, "a pointer to a member")),
                 None => {
@@ -177,7 +177,7 @@ impl Checker<'_> {
                     );
                 }
             },
-            (Named::Local(id), _)
+            (Entity::Local(id), _)
                 if self.info(declared.home).routine != self.info(self.home()).routine
                     && !self.cxx.at.is_unevaluated =>
             {
@@ -190,12 +190,12 @@ impl Checker<'_> {
         }))
     }
 
-    fn value_named(&mut self, meaning: &Named, name: &str, span: Span) -> Result<Expression> {
+    fn value_named(&mut self, meaning: &Entity, name: &str, span: Span) -> Result<Expression> {
         match *meaning {
-            Named::Local(id) => Ok(self.local(id, span)),
-            Named::Global(id) => self.use_static(id).map(|()| named(self.global(id, span))),
-            Named::Function(id) => self.function_named(id, span),
-            Named::Constant(value, ref ty) => Ok(Expression {
+            Entity::Local(id) => Ok(self.local(id, span)),
+            Entity::Global(id) => self.use_static(id).map(|()| entity(self.global(id, span))),
+            Entity::Function(id) => self.function_named(id, span),
+            Entity::Constant(value, ref ty) => Ok(Expression {
                 ty: ty.clone(),
                 ..Expression::integer(value, ty.integer().unwrap_or(Integer::Long), span)
             }),
@@ -239,16 +239,12 @@ impl Checker<'_> {
         self.object(whole)
     }
 
-    pub(super) fn find_member(
-        &mut self,
-        ty: &Type,
-        member: &cxx::Segment,
-    ) -> Result<Vec<Declared>> {
+    pub(super) fn find_member(&mut self, ty: &Type, member: &cxx::Segment) -> Result<Vec<Binding>> {
         let Identifier { name, span } = &member.name;
         require!(ty.is_class(), *span, "`{ty}` is not a class, so it has no `{name}`");
         let mut found = self.find_in(self.members_of(ty), &member.name, false)?;
         if let Some(target) = member.ty.as_ref().map(|it| self.type_name(it)).transpose()? {
-            found.retain(|it| matches!(it.named, Named::Function(id) if self.cxx.routines[&id].signature.result.is_same(&target)));
+            found.retain(|it| matches!(it.entity, Entity::Function(id) if self.cxx.routines[&id].signature.result.is_same(&target)));
             require!(!found.is_empty(), *span, "`{ty}` has no `operator {target}`");
         }
         Ok(found)
@@ -257,18 +253,18 @@ impl Checker<'_> {
     pub(super) fn member_value(
         &mut self,
         object: Expression,
-        member: &Declared,
+        member: &Binding,
         name: &Identifier,
         span: Span,
     ) -> Result<Expression> {
-        if !matches!(member.named, Named::Field(_)) {
+        if !matches!(member.entity, Entity::Field(_)) {
             let is_plain =
                 matches!(object.kind, ExpressionKind::Local(_) | ExpressionKind::Global(_));
             let effects = if is_plain { Vec::new() } else { vec![self.unwanted(object)?] };
-            return Ok(sequence(effects, self.value_named(&member.named, &name.name, span)?));
+            return Ok(sequence(effects, self.value_named(&member.entity, &name.name, span)?));
         }
         let path = self.member_path(&object.ty, name)?;
-        Ok(named(path.into_iter().fold(Expression { span, ..object }, |whole, (_, member)| {
+        Ok(entity(path.into_iter().fold(Expression { span, ..object }, |whole, (_, member)| {
             let parts = self.parts_of(&whole.ty);
             let part =
                 parts.iter().find(|part| Rc::ptr_eq(&part.member, &member)).expect("it has a name");

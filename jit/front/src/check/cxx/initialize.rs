@@ -89,7 +89,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(in super::super) fn copy_initialize(
+    pub(super) fn copy_initialize(
         &mut self,
         ty: &Type,
         argument: Argument,
@@ -101,6 +101,16 @@ impl Checker<'_> {
     pub(super) fn direct_initialize(
         &mut self,
         ty: &Type,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<Expression> {
+        self.direct_initialize_for(Purpose::Initialization, ty, arguments, span)
+    }
+
+    pub(super) fn direct_initialize_for(
+        &mut self,
+        purpose: Purpose,
+        ty: &Type,
         mut arguments: Vec<Argument>,
         span: Span,
     ) -> Result<Expression> {
@@ -109,15 +119,11 @@ impl Checker<'_> {
         self.complete(ty, span)?;
         match &arguments[..] {
             [] => self.value_initialize(ty, span),
-            [Argument::Value(only)] if !ty.is_class() || is_own_prvalue(only) => self
-                .convert_argument(
-                    ty,
-                    arguments.swap_remove(0),
-                    Allow::Explicit,
-                    Purpose::Initialization,
-                ),
+            [Argument::Value(only)] if !ty.is_class() || is_own_prvalue(only) => {
+                self.convert_argument(ty, arguments.swap_remove(0), Allow::Explicit, purpose)
+            }
             [_] if !ty.is_aggregate() => {
-                self.copy_initialize(ty, arguments.swap_remove(0), Purpose::Initialization)
+                self.copy_initialize(ty, arguments.swap_remove(0), purpose)
             }
             _ if self.is_aggregate(ty) && !self.can_construct(ty, &arguments, span)? => {
                 let items: Vec<_> = arguments.into_iter().map(|it| (None, it)).collect();
@@ -296,7 +302,7 @@ impl Checker<'_> {
             format!("braces do not allow narrowing this `{}` to `{}`", value.ty, ty.unqualified());
         require!(!loses, value.span, "{message}");
         if may_lose {
-            self.warn(value.span, message);
+            self.warnings.warn(value.span, message);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The instances of templates ([temp.spec]).
 //!
-//! An instance is the template's syntax, checked in a region where each parameter's name means its
+//! An instance is the template's syntax, checked in a scope where each parameter's name means its
 //! argument. A class's body is checked when its size or members are first needed, and a function's
 //! when it is first used.
 
@@ -15,15 +15,15 @@ use std::collections::BTreeSet;
 impl Checker<'_> {
     /// The context in which a declaration's parameters mean these arguments.
     pub(super) fn bound(&mut self, (syntax, context): &Written, arguments: &[Value]) -> Context {
-        let region = self.open_region(context.region, Territory::Arguments, None);
+        let scope = self.symbols.open(context.scope, ScopeKind::Arguments, None);
         for (parameter, argument) in syntax.parameters.iter().zip(arguments) {
-            let named = match argument.clone() {
-                Value::Type(ty) => Named::Type(ty),
-                Value::Number(number, ty) => Named::Constant(number, ty),
+            let entity = match argument.clone() {
+                Value::Type(ty) => Entity::Type(ty),
+                Value::Number(number, ty) => Entity::Constant(number, ty),
             };
-            parameter.name.iter().for_each(|name| self.add_name(region, name, named.clone()));
+            parameter.name.iter().for_each(|name| self.add_name(scope, name, entity.clone()));
         }
-        Context { region, is_templated: true, ..context.clone() }
+        Context { scope, is_templated: true, ..context.clone() }
     }
 
     pub(super) fn template_arguments(&mut self, operands: &[Operand]) -> Result<Vec<Value>> {
@@ -110,14 +110,14 @@ impl Checker<'_> {
         template: TemplateId,
         operands: &[Operand],
         span: Span,
-    ) -> Result<Named> {
+    ) -> Result<Entity> {
         let given = self.template_arguments(operands)?.into_iter().map(Some).collect();
         let arguments =
             self.all_arguments(&self.cxx.templates[template].declarations.clone(), given, span)?;
         self.instance(Origin { template, arguments }, span)
     }
 
-    pub(super) fn instance(&mut self, origin: Origin, span: Span) -> Result<Named> {
+    pub(super) fn instance(&mut self, origin: Origin, span: Span) -> Result<Entity> {
         let (key, template) = (origin.to_string(), &self.cxx.templates[origin.template]);
         if let Some(known) = template.instances.get(&key) {
             return Ok(known.clone());
@@ -125,46 +125,46 @@ impl Checker<'_> {
         let (id, name, home) =
             (origin.template, format!("{}{key}", template.name.name), template.home);
         let (longest, most) = (limits::INSTANCE_NAME, limits::INSTANCES);
-        require!(
+        supported!(
             key.len() <= longest,
             span,
             "this instance's name is over {longest} bytes long, asif's limit"
         );
-        require!(
+        supported!(
             self.cxx.instances < most,
             span,
             "templates have more than {most} instances here, asif's limit"
         );
         self.cxx.instances += 1;
-        let named = match template.kind {
+        let entity = match template.kind {
             Kind::Class => {
                 let is_union = template.syntax().class().is_some_and(|class| class.is_union);
-                let (ty, region) = self.new_class(is_union, home, &name);
-                self.cxx.regions[region].info.is_internal |= origin
+                let (ty, scope) = self.new_class(is_union, home, &name);
+                self.symbols.scopes[scope].info.is_internal |= origin
                     .arguments
                     .iter()
                     .filter_map(Value::as_type)
                     .any(|ty| self.is_internal(ty));
-                self.class_mut(region).origin = Some(origin);
-                Named::Type(ty)
+                self.class_mut(scope).origin = Some(origin);
+                Entity::Type(ty)
             }
-            Kind::Function => Named::Function(self.function_instance(origin, span)?),
+            Kind::Function => Entity::Function(self.function_instance(origin, span)?),
             Kind::Alias | Kind::Variable => {
                 let (written, arguments) = self.select(&origin, span)?;
                 let context = self.bound(&written, &arguments);
                 self.detour(context, span, |checker| match &written.0.item {
-                    cxx::Item::Alias(_, ty) => checker.type_name(ty).map(Named::Type),
+                    cxx::Item::Alias(_, ty) => checker.type_name(ty).map(Entity::Type),
                     item => {
                         checker.variable_instance(item.entry().expect("it is a variable"), &name)
                     }
                 })?
             }
         };
-        self.cxx.templates[id].instances.insert(key, named.clone());
-        Ok(named)
+        self.cxx.templates[id].instances.insert(key, entity.clone());
+        Ok(entity)
     }
 
-    fn variable_instance(&mut self, entry: &Entry, name: &str) -> Result<Named> {
+    fn variable_instance(&mut self, entry: &Entry, name: &str) -> Result<Entity> {
         let (it, start) = self.typed_variable(
             entry,
             None,
@@ -173,7 +173,7 @@ impl Checker<'_> {
         )?;
         let id = self
             .declare_static(&it, Some(format!("{}{name}", self.info(self.home()).prefix).into()))?;
-        self.define_global(id, &it, start, true).map(|()| Named::Global(id))
+        self.define_global(id, &it, start, true).map(|()| Entity::Global(id))
     }
 
     fn function_instance(&mut self, origin: Origin, span: Span) -> Result<GlobalId> {
@@ -198,31 +198,31 @@ impl Checker<'_> {
         Some((entry.clone(), self.bound(&written, &origin.arguments)))
     }
 
-    /// Gives a class its body, if it is an instance that has yet to need one. C has none such.
-    pub(in super::super) fn complete(&mut self, ty: &Type, span: Span) -> Result<()> {
-        let Some(region) = self.members_of(ty.innermost_element()) else { return Ok(()) };
-        let waiting = self.cxx.classes.get(&region).filter(|class| !class.has_begun);
+    /// Gives a class its body, if it is an instance that has yet to need one.
+    pub(super) fn complete(&mut self, ty: &Type, span: Span) -> Result<()> {
+        let Some(scope) = self.members_of(ty.innermost_element()) else { return Ok(()) };
+        let waiting = self.cxx.classes.get(&scope).filter(|class| !class.has_begun);
         let Some(origin) = waiting.and_then(|class| class.origin.clone()) else { return Ok(()) };
         let (written, arguments) = self.select(&origin, span)?;
         let Some(class) = written.0.class().filter(|class| class.items.is_some()) else {
             return Ok(());
         };
         let context = self.bound(&written, &arguments);
-        self.cxx.regions[region].parent = Some(context.region);
-        let defined = self.detour(context, span, |checker| checker.define_class(region, class));
+        self.symbols.scopes[scope].parent = Some(context.scope);
+        let defined = self.detour(context, span, |checker| checker.define_class(scope, class));
         defined.map_err(|error| {
             self.instantiated_from(error, span, &ty.innermost_element().unqualified().to_string())
         })?;
-        self.cxx.templates[origin.template].completed.push((region, written.0.clone()));
+        self.cxx.templates[origin.template].completed.push((scope, written.0.clone()));
         self.cxx.templates[origin.template]
             .members
             .clone()
             .iter()
-            .try_for_each(|it| self.apply_outside_member(it, region, &written.0))
+            .try_for_each(|it| self.apply_outside_member(it, scope, &written.0))
     }
 
     /// `template <> int larger<int>(int a, int b) { ... }`
-    pub(super) fn specialize_function(&mut self, entry: &Rc<Entry>, home: RegionId) -> Result<()> {
+    pub(super) fn specialize_function(&mut self, entry: &Rc<Entry>, home: ScopeId) -> Result<()> {
         let (routine, attributes) = self.routine_of(entry, None, home)?;
         let id = self.instance_declared_by(entry, &routine)?;
         self.routine_mut(id).is_deleted = routine.is_deleted;
@@ -243,10 +243,10 @@ impl Checker<'_> {
                 let members = self
                     .members_of(&ty)
                     .into_iter()
-                    .flat_map(|it| self.cxx.regions[it].names.values().flatten());
+                    .flat_map(|it| self.symbols.scopes[it].names.values().flatten());
                 members
                     .filter_map(
-                        |it| if let Named::Function(id) = it.named { Some(id) } else { None },
+                        |it| if let Entity::Function(id) = it.entity { Some(id) } else { None },
                     )
                     .collect()
             }

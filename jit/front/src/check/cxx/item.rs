@@ -26,27 +26,27 @@ impl Checker<'_> {
             }
             Item::Assertion(assertion) => self.assertion(assertion),
             Item::Namespace { name, is_inline, items } => {
-                let region = self.namespace(name.as_ref(), *is_inline)?;
-                self.with(|at| at.region = region, |it| it.items(items))
+                let scope = self.namespace(name.as_ref(), *is_inline)?;
+                self.with(|at| at.scope = scope, |it| it.items(items))
             }
             Item::NamespaceAlias(name, path) => {
                 let target = self.namespace_named(path)?;
-                self.declare_here(name, Named::Namespace(target))
+                self.declare_here(name, Entity::Namespace(target))
             }
             Item::UsingNamespace(path) => {
                 let (target, home) = (self.namespace_named(path)?, self.home());
-                self.cxx.regions[home].nominated.push(target);
+                self.symbols.scopes[home].nominated.push(target);
                 Ok(())
             }
             Item::Using(paths) => paths.iter().try_for_each(|path| {
                 let found = self.find(path, false)?;
                 found
                     .into_iter()
-                    .for_each(|it| self.add_name(self.home(), &path.last.name, it.named));
+                    .for_each(|it| self.add_name(self.home(), &path.last.name, it.entity));
                 Ok(())
             }),
             Item::Alias(name, ty) => {
-                self.type_name(ty).and_then(|ty| self.declare_here(name, Named::Type(ty)))
+                self.type_name(ty).and_then(|ty| self.declare_here(name, Entity::Type(ty)))
             }
             Item::Linkage { is_c, is_braced, items } => self.with(
                 |at| at.is_extern_c = *is_c,
@@ -76,28 +76,28 @@ impl Checker<'_> {
         items.iter().try_for_each(|item| self.item(item, &mut Vec::new()))
     }
 
-    fn namespace(&mut self, name: Option<&Identifier>, is_inline: bool) -> Result<RegionId> {
+    fn namespace(&mut self, name: Option<&Identifier>, is_inline: bool) -> Result<ScopeId> {
         let (home, key) = (self.home(), name.map_or(ANONYMOUS, |it| &it.name));
-        if let Some(&Declared { named: Named::Namespace(known), .. }) =
-            self.cxx.regions.own(home, key).first()
+        if let Some(&Binding { entity: Entity::Namespace(known), .. }) =
+            self.symbols.scopes.own(home, key).first()
         {
             return Ok(known);
         }
-        let region = self.open_region(home, Territory::Namespace, Some(key));
-        self.cxx.regions[region].info.is_internal |= name.is_none();
-        self.cxx.regions[home].merged.extend((is_inline || name.is_none()).then_some(region));
-        let span = name.map_or(self.cxx.regions.own(GLOBAL, "nullptr")[0].span, |it| it.span);
-        self.declare_here(&Identifier { name: key.into(), span }, Named::Namespace(region))?;
-        Ok(region)
+        let scope = self.symbols.open(home, ScopeKind::Namespace, Some(key));
+        self.symbols.scopes[scope].info.is_internal |= name.is_none();
+        self.symbols.scopes[home].merged.extend((is_inline || name.is_none()).then_some(scope));
+        let span = name.map_or(self.symbols.scopes.own(GLOBAL, "nullptr")[0].span, |it| it.span);
+        self.declare_here(&Identifier { name: key.into(), span }, Entity::Namespace(scope))?;
+        Ok(scope)
     }
 
-    fn namespace_named(&mut self, path: &Path) -> Result<RegionId> {
+    fn namespace_named(&mut self, path: &Path) -> Result<ScopeId> {
         // A program may say `using namespace std;` whether or not a header has opened it.
         if path.last.name.name == "std" {
-            self.with(|at| at.region = GLOBAL, |it| it.namespace(Some(&path.last.name), false))?;
+            self.with(|at| at.scope = GLOBAL, |it| it.namespace(Some(&path.last.name), false))?;
         }
-        match self.find(path, true)?[0].named {
-            Named::Namespace(region) => Ok(region),
+        match self.find(path, true)?[0].entity {
+            Entity::Namespace(scope) => Ok(scope),
             _ => error(path.span, format!("`{}` is not a namespace", path.last.name.name)),
         }
     }
@@ -111,11 +111,11 @@ impl Checker<'_> {
     ) -> Result<()> {
         let Entry { specifiers, declarator, .. } = &**entry;
         let owner = declarator.path().map(|path| self.qualifier(path)).transpose()?.flatten();
-        let region = owner
+        let scope = owner
             .filter(|_| !specifiers.traits.friend)
-            .map_or(self.cxx.at.region, |it| self.entering(it));
+            .map_or(self.symbols.current, |it| self.entering(it));
         self.with(
-            |at| at.region = region,
+            |at| at.scope = scope,
             |checker| {
                 if specifiers.storage == Some(Storage::Typedef) {
                     let base = base.map_or_else(|| checker.base_of(specifiers, declarator), Ok)?;
@@ -123,7 +123,7 @@ impl Checker<'_> {
                     let ty = declared.aligned_type();
                     checker.declare_here(
                         Declaring::new(specifiers, declarator, declared)?.identifier,
-                        Named::Type(ty),
+                        Entity::Type(ty),
                     )
                 } else if declarator.parameters().is_some() {
                     checker.function_entry(entry, base, owner).map(drop)
@@ -134,14 +134,14 @@ impl Checker<'_> {
         )
     }
 
-    /// A region inside `owner` from which the template arguments of this place can still be seen.
-    pub(super) fn entering(&mut self, owner: RegionId) -> RegionId {
-        let is_arguments = |it: &RegionId| self.info(*it).territory == Territory::Arguments;
+    /// A scope inside `owner` from which the template arguments of this place can still be seen.
+    pub(super) fn entering(&mut self, owner: ScopeId) -> ScopeId {
+        let is_arguments = |it: &ScopeId| self.info(*it).kind == ScopeKind::Arguments;
         let arguments =
-            self.cxx.regions.enclosing(self.cxx.at.region).take_while(is_arguments).collect();
-        let region = self.open_region(owner, Territory::Arguments, None);
-        self.cxx.regions[region].merged = arguments;
-        region
+            self.symbols.scopes.enclosing(self.symbols.current).take_while(is_arguments).collect();
+        let scope = self.symbols.open(owner, ScopeKind::Arguments, None);
+        self.symbols.scopes[scope].merged = arguments;
+        scope
     }
 
     pub(super) fn declaring<'s>(&mut self, entry: &'s Entry, base: &Type) -> Result<Declaring<'s>> {
@@ -152,7 +152,7 @@ impl Checker<'_> {
     /// Whether names declared here link as C's do. The built-in C headers say so by their names.
     pub(super) fn is_extern_c(&self, span: Span) -> bool {
         let file = &self.sources.files[span.file];
-        self.info(self.home()).territory != Territory::Class
+        self.info(self.home()).kind != ScopeKind::Class
             && (self.cxx.at.is_extern_c || (file.built_in && file.name.ends_with(".h>")))
     }
 }

@@ -8,7 +8,7 @@
 //! Declarations: `item`, `specifier`, `class`, `special`, `routine`, `body`, `variable`, `statics`.
 //! Templates: `template`, `instance`, `deduce`.
 //! Expressions: `expression`, `operator`, `call`, `cast`, `allocation`, `constant`.
-//! What they share: `names`, `overload`, `rank`, `initialize`, `aggregate`, `object`.
+//! What they share: `language`, `names`, `overload`, `rank`, `initialize`, `aggregate`, `object`.
 
 mod aggregate;
 mod allocation;
@@ -22,6 +22,7 @@ mod expression;
 mod initialize;
 mod instance;
 mod item;
+mod language;
 mod names;
 mod object;
 mod operator;
@@ -35,16 +36,19 @@ mod statics;
 mod template;
 mod variable;
 
+pub use language::Cxx;
+pub use template::TemplateId;
+
 /// What nearly every file here needs.
 mod prelude {
     pub(super) use super::super::conversion::{Purpose, convert};
     pub(super) use super::super::expression::sequence;
-    pub(super) use super::super::{Checker, conflict, error, require};
+    pub(super) use super::super::symbols::{Binding, Entity, ScopeInfo, ScopeKind};
+    pub(super) use super::super::{Checker, conflict, error, require, supported};
+    pub(super) use super::Context;
     pub(super) use super::initialize::{Argument, Given, Listed};
-    pub(super) use super::names::{Declared, Named};
     pub(super) use super::object::*;
-    pub(super) use super::{Context, Territory};
-    pub use crate::regions::{GLOBAL, RegionId};
+    pub use crate::scopes::{GLOBAL, ScopeId};
     pub use crate::subset::outside;
     pub use crate::syntax::cxx::{self, Access, Entry, Path};
     pub(super) use crate::syntax::{self, BinaryOperator, Identifier};
@@ -57,7 +61,6 @@ mod prelude {
 }
 
 use crate::limits;
-use crate::regions::Regions;
 use cranelift_entity::PrimaryMap;
 use prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,15 +68,12 @@ use std::collections::VecDeque;
 
 #[derive(Default)]
 pub struct State {
-    regions: Regions<Declared, Info>,
     at: Context,
-    /// How many declarations there have been.
-    declarations: u32,
-    /// The region of each class and enum, by the type's address.
-    members: FxHashMap<usize, RegionId>,
+    /// The scope of each class and enum, by the type's address.
+    members: FxHashMap<usize, ScopeId>,
     /// Keeps those addresses from being used again.
     types: Vec<Type>,
-    classes: FxHashMap<RegionId, class::Class>,
+    classes: FxHashMap<ScopeId, class::Class>,
     type_names: FxHashSet<Name>,
     routines: FxHashMap<GlobalId, routine::Routine>,
     templates: PrimaryMap<template::TemplateId, template::Template>,
@@ -94,32 +94,11 @@ pub struct State {
     returns: statement::Returns,
 }
 
-#[derive(Clone, Default)]
-struct Info {
-    territory: Territory,
-    /// What qualifies the names in it: `std::array<int, 4>::`.
-    prefix: Name,
-    /// No other unit can name what is in it.
-    is_internal: bool,
-    /// The function that it lies in.
-    routine: Option<GlobalId>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Territory {
-    #[default]
-    Namespace,
-    Class,
-    Enum,
-    Block,
-    /// It holds a template's arguments, and no declaration goes to it.
-    Arguments,
-}
-
 /// Where the checker is. Whatever is checked later than it was written keeps a copy.
 #[derive(Clone, Default)]
 struct Context {
-    region: RegionId,
+    /// A copy of the symbol table's current one.
+    scope: ScopeId,
     /// Later declarations in namespaces are not yet visible from here.
     horizon: Option<u32>,
     this: Option<Expression>,
@@ -136,64 +115,21 @@ struct Context {
 }
 
 impl Checker<'_> {
-    pub(super) fn begin_cxx(&mut self, start: Span) {
-        self.unit.bytes_hold_objects = true;
-        let va_list = self.va_list_element.clone().array(Length::Fixed(1));
-        let predeclared = [
-            ("__builtin_va_list", Named::Type(va_list)),
-            ("wchar_t", Named::Type(Integer::Int.into())),
-            ("char8_t", Named::Type(Integer::Char.into())),
-            ("char16_t", Named::Type(Integer::UnsignedShort.into())),
-            ("char32_t", Named::Type(Integer::UnsignedInt.into())),
-            ("nullptr", Named::Constant(0, Type::null())),
-        ];
-        for (name, named) in predeclared {
-            self.add_name(GLOBAL, &Identifier { name: name.into(), span: start }, named);
-        }
-        self.adopt_class(self.va_list_element.clone(), GLOBAL, "__va_list_tag");
+    fn info(&self, scope: ScopeId) -> &ScopeInfo {
+        &self.symbols.scopes[scope].info
     }
 
-    pub(super) fn finish_cxx(&mut self) -> Result<()> {
-        while let Some(id) = self.cxx.wanted.pop_front() {
-            self.check_body(id)?;
-        }
-        self.define_startup();
-        Ok(())
+    /// The scope that a declaration here goes to.
+    fn home(&self) -> ScopeId {
+        self.nearest(self.symbols.current, |kind| kind != ScopeKind::Arguments)
     }
 
-    fn info(&self, region: RegionId) -> &Info {
-        &self.cxx.regions[region].info
+    fn nearest(&self, from: ScopeId, suits: fn(ScopeKind) -> bool) -> ScopeId {
+        self.symbols.scopes.enclosing(from).find(|&it| suits(self.info(it).kind)).unwrap_or(GLOBAL)
     }
 
-    /// `name` is what qualifies the names in it, if anything does.
-    fn open_region(
-        &mut self,
-        parent: RegionId,
-        territory: Territory,
-        name: Option<&str>,
-    ) -> RegionId {
-        let mut info = Info { territory, ..self.info(parent).clone() };
-        if let Some(name) = name {
-            info.prefix = format!("{}{name}::", info.prefix).into();
-        }
-        self.cxx.regions.open(parent, info)
-    }
-
-    /// The region that a declaration here goes to.
-    fn home(&self) -> RegionId {
-        self.nearest(self.cxx.at.region, |territory| territory != Territory::Arguments)
-    }
-
-    fn nearest(&self, from: RegionId, suits: fn(Territory) -> bool) -> RegionId {
-        self.cxx
-            .regions
-            .enclosing(from)
-            .find(|&it| suits(self.info(it).territory))
-            .unwrap_or(GLOBAL)
-    }
-
-    fn namespace_of(&self, region: RegionId) -> RegionId {
-        self.nearest(region, |territory| territory == Territory::Namespace)
+    fn namespace_of(&self, scope: ScopeId) -> ScopeId {
+        self.nearest(scope, |kind| kind == ScopeKind::Namespace)
     }
 
     /// Checks something in a context that `change` makes of the present one.
@@ -202,16 +138,23 @@ impl Checker<'_> {
         change: impl FnOnce(&mut Context),
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.cxx.at.clone();
+        let outer = self.context();
+        self.cxx.at.scope = outer.scope;
         change(&mut self.cxx.at);
+        self.symbols.current = self.cxx.at.scope;
         let result = check(self);
+        self.symbols.current = outer.scope;
         self.cxx.at = outer;
         result
     }
 
-    pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let region = self.open_region(self.cxx.at.region, Territory::Block, None);
-        self.with(|at| at.region = region, check)
+    fn context(&self) -> Context {
+        Context { scope: self.symbols.current, ..self.cxx.at.clone() }
+    }
+
+    fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.symbols.open_block();
+        self.with(|at| at.scope = scope, check)
     }
 
     fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -220,8 +163,8 @@ impl Checker<'_> {
 
     /// This context, for something that will be checked later but must not see what comes between.
     fn snapshot(&self) -> Context {
-        let horizon = self.cxx.at.horizon.or(Some(self.cxx.declarations));
-        Context { horizon, is_unevaluated: false, ..self.cxx.at.clone() }
+        let horizon = self.cxx.at.horizon.or(Some(self.symbols.declarations));
+        Context { horizon, is_unevaluated: false, ..self.context() }
     }
 
     /// Leaves the present function, checks something elsewhere, and comes back even from an error.
@@ -232,15 +175,18 @@ impl Checker<'_> {
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let (detours, limit) = (self.cxx.at.detours + 1, limits::INSTANTIATION_DEPTH);
-        require!(
+        supported!(
             detours <= limit,
             span,
             "instantiations nest more than {limit} deep here, asif's limit"
         );
         let (function, jumps) = (self.function.take(), self.jumps.set_aside());
-        let depths = (std::mem::take(&mut self.depth), std::mem::take(&mut self.prototype_depth));
+        let depths = (
+            std::mem::take(&mut self.symbols.depth),
+            std::mem::take(&mut self.symbols.prototype_depth),
+        );
         let result = self.with(|at| *at = Context { detours, ..context }, check);
-        (self.function, (self.depth, self.prototype_depth)) = (function, depths);
+        (self.function, (self.symbols.depth, self.symbols.prototype_depth)) = (function, depths);
         self.jumps.resume(jumps);
         result
     }

@@ -1,65 +1,26 @@
 //! Name lookup ([basic.lookup]) and access control ([class.access]).
 
-use super::super::Entity;
 use super::prelude::*;
-use super::template::{self, TemplateId};
-
-#[derive(Clone)]
-pub enum Named {
-    Namespace(RegionId),
-    Type(Type),
-    Template(TemplateId),
-    Local(LocalId),
-    Global(GlobalId),
-    Constant(i128, Type),
-    Field(Type),
-    Function(GlobalId),
-}
-
-#[derive(Clone)]
-pub struct Declared {
-    pub named: Named,
-    pub span: Span,
-    pub home: RegionId,
-    pub access: Access,
-    /// How many declarations came before it.
-    order: u32,
-}
-
-impl From<Entity> for Named {
-    fn from(entity: Entity) -> Named {
-        match entity {
-            Entity::Typedef(ty) => Named::Type(ty),
-            Entity::Local(id) => Named::Local(id),
-            Entity::Global(id) => Named::Global(id),
-            Entity::Constant(value, ty) => Named::Constant(value, ty),
-        }
-    }
-}
+use super::template;
 
 impl Checker<'_> {
-    pub(super) fn add_name(&mut self, home: RegionId, identifier: &Identifier, named: Named) {
-        let (order, access) = (self.cxx.declarations, self.cxx.at.access);
-        let access =
-            if self.info(home).territory == Territory::Class { access } else { Access::Public };
-        self.cxx.declarations += 1;
-        let declared = Declared { named, span: identifier.span, home, access, order };
-        self.cxx.regions.declare(home, &identifier.name, declared);
+    pub(super) fn add_name(&mut self, home: ScopeId, identifier: &Identifier, entity: Entity) {
+        let mut binding = self.symbols.binding(home, identifier.span, entity);
+        if self.info(home).kind == ScopeKind::Class {
+            binding.access = self.cxx.at.access;
+        }
+        self.symbols.scopes.declare(home, &identifier.name, binding);
     }
 
     /// Declares something that is not a function. Only a class or an enum may share its name.
-    pub(in super::super) fn declare_here(
-        &mut self,
-        identifier: &Identifier,
-        named: Named,
-    ) -> Result<()> {
+    pub(super) fn declare_here(&mut self, identifier: &Identifier, entity: Entity) -> Result<()> {
         let (home, name) = (self.home(), &identifier.name);
         let is_tag =
-            |named: &Named| matches!(named, Named::Type(ty) if ty.is_class() || ty.is_enum());
-        for earlier in self.cxx.regions.own(home, name) {
-            match (&earlier.named, &named) {
-                (Named::Type(old), Named::Type(new)) if old.is_same(new) => return Ok(()),
-                (Named::Global(old), Named::Global(new)) if old == new => return Ok(()),
+            |entity: &Entity| matches!(entity, Entity::Type(ty) if ty.is_class() || ty.is_enum());
+        for earlier in self.symbols.scopes.own(home, name) {
+            match (&earlier.entity, &entity) {
+                (Entity::Type(old), Entity::Type(new)) if old.is_same(new) => return Ok(()),
+                (Entity::Global(old), Entity::Global(new)) if old == new => return Ok(()),
                 (old, new)
                     if is_tag(old) != is_tag(new) && !(self.is_type(old) && self.is_type(new)) => {}
                 _ => {
@@ -68,62 +29,58 @@ impl Checker<'_> {
                 }
             }
         }
-        self.add_name(home, identifier, named);
+        self.add_name(home, identifier, entity);
         Ok(())
     }
 
-    pub(super) fn is_type(&self, named: &Named) -> bool {
-        match named {
-            Named::Template(id) => {
+    pub(super) fn is_type(&self, entity: &Entity) -> bool {
+        match entity {
+            Entity::Template(id) => {
                 matches!(
                     self.cxx.templates[*id].kind,
                     template::Kind::Class | template::Kind::Alias
                 )
             }
-            _ => matches!(named, Named::Type(_) | Named::Namespace(_)),
+            _ => matches!(entity, Entity::Type(_) | Entity::Namespace(_)),
         }
     }
 
-    pub(super) fn is_function(&self, named: &Named) -> bool {
-        match named {
-            Named::Template(id) => self.cxx.templates[*id].kind == template::Kind::Function,
-            _ => matches!(named, Named::Function(_)),
+    pub(super) fn is_function(&self, entity: &Entity) -> bool {
+        match entity {
+            Entity::Template(id) => self.cxx.templates[*id].kind == template::Kind::Function,
+            _ => matches!(entity, Entity::Function(_)),
         }
     }
 
-    pub(in super::super) fn is_declared(&self, name: &str) -> bool {
+    pub(super) fn is_declared(&self, name: &str) -> bool {
         !self.look_for(None, name, false).is_empty()
     }
 
-    pub(in super::super) fn names_around(&self) -> impl Iterator<Item = &str> {
-        self.cxx.regions.names_around(self.cxx.at.region)
-    }
-
-    /// What a name means in a region, or without one, here. A variable or a function hides a class.
+    /// What a name means in a scope, or without one, here. A variable or a function hides a class.
     pub(super) fn look_for(
         &self,
-        inside: Option<RegionId>,
+        inside: Option<ScopeId>,
         name: &str,
         only_types: bool,
-    ) -> Vec<Declared> {
-        let Context { region, horizon, .. } = self.cxx.at;
-        let suits = |it: &Declared| !only_types || self.is_type(&it.named);
-        let is_early = |it: &Declared| {
+    ) -> Vec<Binding> {
+        let (scope, horizon) = (self.symbols.current, self.cxx.at.horizon);
+        let suits = |it: &Binding| !only_types || self.is_type(&it.entity);
+        let is_early = |it: &Binding| {
             horizon.is_none_or(|horizon| it.order < horizon)
-                || self.info(it.home).territory != Territory::Namespace
+                || self.info(it.home).kind != ScopeKind::Namespace
         };
         let mut found = match inside {
-            Some(region) => self.cxx.regions.inside(region, name, &suits),
-            None => self.cxx.regions.visible(region, name, &|it| suits(it) && is_early(it)),
+            Some(scope) => self.symbols.scopes.inside(scope, name, &suits),
+            None => self.symbols.scopes.visible(scope, name, &|it| suits(it) && is_early(it)),
         };
-        if found.iter().any(|it| !self.is_type(&it.named)) {
-            found.retain(|it| !self.is_type(&it.named));
+        if found.iter().any(|it| !self.is_type(&it.entity)) {
+            found.retain(|it| !self.is_type(&it.entity));
         }
         found.into_iter().cloned().collect()
     }
 
-    /// The region that the qualifiers of a path name, if it has any.
-    pub(super) fn qualifier(&mut self, path: &Path) -> Result<Option<RegionId>> {
+    /// The scope that the qualifiers of a path name, if it has any.
+    pub(super) fn qualifier(&mut self, path: &Path) -> Result<Option<ScopeId>> {
         self.qualifiers(path.is_rooted, &path.qualifiers)
     }
 
@@ -131,14 +88,14 @@ impl Checker<'_> {
         &mut self,
         is_rooted: bool,
         segments: &[cxx::Segment],
-    ) -> Result<Option<RegionId>> {
+    ) -> Result<Option<ScopeId>> {
         let mut inside = is_rooted.then_some(GLOBAL);
         for segment in segments {
             let ty = match &segment.ty {
                 Some(ty) => self.type_name(ty)?,
                 None => match &self.find_in(inside, &segment.name, true)?[0] {
-                    Declared { named: Named::Namespace(region), .. } => {
-                        inside = Some(*region);
+                    Binding { entity: Entity::Namespace(scope), .. } => {
+                        inside = Some(*scope);
                         continue;
                     }
                     found => self.type_named(found, segment)?,
@@ -152,23 +109,23 @@ impl Checker<'_> {
     }
 
     /// Everything that a path names, which is more than one thing only for functions.
-    pub(super) fn find(&mut self, path: &Path, only_types: bool) -> Result<Vec<Declared>> {
+    pub(super) fn find(&mut self, path: &Path, only_types: bool) -> Result<Vec<Binding>> {
         let inside = self.qualifier(path)?;
         self.find_in(inside, &path.last.name, only_types)
     }
 
     pub(super) fn find_in(
         &mut self,
-        inside: Option<RegionId>,
+        inside: Option<ScopeId>,
         Identifier { name, span }: &Identifier,
         only_types: bool,
-    ) -> Result<Vec<Declared>> {
-        inside.into_iter().try_for_each(|region| self.declare_implicit_members(region))?;
+    ) -> Result<Vec<Binding>> {
+        inside.into_iter().try_for_each(|scope| self.declare_implicit_members(scope))?;
         let found = self.look_for(inside, name, only_types);
         match (&found[..], inside) {
             ([], None) => Err(self.undeclared(name, *span)),
-            ([], Some(region)) => {
-                let owner = self.info(region).prefix.trim_end_matches("::");
+            ([], Some(scope)) => {
+                let owner = self.info(scope).prefix.trim_end_matches("::");
                 let owner = if owner.is_empty() {
                     "the global namespace".into()
                 } else {
@@ -179,13 +136,14 @@ impl Checker<'_> {
                 }
                 let error =
                     Diagnostic::error(*span, format!("{owner} has no member named `{name}`"));
-                let known = self.cxx.regions[region].names.keys().map(Name::as_str);
+                let known = self.symbols.scopes[scope].names.keys().map(Name::as_str);
                 Err(base::diagnostic::closest(name, known)
                     .into_iter()
                     .fold(error, |error, meant| error.help(format!("did you mean `{meant}`?"))))
             }
-            ([first, rest @ ..], _) if !self.is_function(&first.named) => {
-                if let Some(other) = rest.iter().find(|it| !is_same_thing(&it.named, &first.named))
+            ([first, rest @ ..], _) if !self.is_function(&first.entity) => {
+                if let Some(other) =
+                    rest.iter().find(|it| !is_same_thing(&it.entity, &first.entity))
                 {
                     let error =
                         Diagnostic::error(*span, format!("`{name}` could mean two things here"));
@@ -194,7 +152,7 @@ impl Checker<'_> {
                         .note(other.span, "this is the other"));
                 }
                 // A friend's parameters may name private types before it is known to be a friend.
-                if self.prototype_depth == 0 {
+                if self.symbols.prototype_depth == 0 {
                     self.check_access(first.home, first.access, name, *span)?;
                 }
                 Ok(found)
@@ -205,7 +163,7 @@ impl Checker<'_> {
 
     pub(super) fn check_access(
         &self,
-        class: RegionId,
+        class: ScopeId,
         access: Access,
         name: &str,
         span: Span,
@@ -213,22 +171,22 @@ impl Checker<'_> {
         let Some(owner) = self.cxx.classes.get(&class).filter(|_| access != Access::Public) else {
             return Ok(());
         };
-        let is_admitted = |region: RegionId| {
-            region == class || owner.friends.iter().any(|friend| self.is_within(region, friend))
+        let is_admitted = |scope: ScopeId| {
+            scope == class || owner.friends.iter().any(|friend| self.is_within(scope, friend))
         };
-        let is_allowed = self.cxx.regions.enclosing(self.cxx.at.region).any(is_admitted);
+        let is_allowed = self.symbols.scopes.enclosing(self.symbols.current).any(is_admitted);
         require!(is_allowed, span, "`{name}` is a {access} member of `{}`", owner.ty);
         Ok(())
     }
 
-    /// Whether `region` is that of a class, or lies in a function, that `friend` stands for.
-    fn is_within(&self, region: RegionId, friend: &Named) -> bool {
-        let routine = self.info(region).routine;
-        let class = self.cxx.classes.get(&region);
+    /// Whether `scope` is that of a class, or lies in a function, that `friend` stands for.
+    fn is_within(&self, scope: ScopeId, friend: &Entity) -> bool {
+        let routine = self.info(scope).routine;
+        let class = self.cxx.classes.get(&scope);
         match friend {
-            Named::Type(ty) => self.members_of(ty) == Some(region),
-            Named::Function(id) => routine == Some(*id),
-            Named::Template(id) => {
+            Entity::Type(ty) => self.members_of(ty) == Some(scope),
+            Entity::Function(id) => routine == Some(*id),
+            Entity::Template(id) => {
                 let origins = [
                     class.and_then(|it| it.origin.as_ref()),
                     routine.and_then(|it| self.cxx.routines[&it].origin.as_ref()),
@@ -240,32 +198,32 @@ impl Checker<'_> {
     }
 
     /// The functions of a name in the namespaces of the arguments' types ([basic.lookup.argdep]).
-    pub(super) fn associated(&self, name: &str, arguments: &[Argument]) -> Vec<Declared> {
+    pub(super) fn associated(&self, name: &str, arguments: &[Argument]) -> Vec<Binding> {
         let mut types: Vec<&Type> =
             arguments.iter().filter_map(Argument::value).map(|it| &it.ty).collect();
         let mut found = Vec::new();
         while let Some(ty) = types.pop() {
             let ty = ty.innermost_element();
             types.extend(ty.pointee());
-            let Some(region) = self.members_of(ty) else { continue };
-            found.extend(self.cxx.regions.own(self.namespace_of(region), name).iter().cloned());
-            let origin = self.cxx.classes.get(&region).and_then(|class| class.origin.as_ref());
+            let Some(scope) = self.members_of(ty) else { continue };
+            found.extend(self.symbols.scopes.own(self.namespace_of(scope), name).iter().cloned());
+            let origin = self.cxx.classes.get(&scope).and_then(|class| class.origin.as_ref());
             types.extend(
                 origin.iter().flat_map(|it| &it.arguments).filter_map(template::Value::as_type),
             );
         }
-        found.retain(|it| self.is_function(&it.named));
+        found.retain(|it| self.is_function(&it.entity));
         found
     }
 }
 
-fn is_same_thing(first: &Named, second: &Named) -> bool {
+fn is_same_thing(first: &Entity, second: &Entity) -> bool {
     match (first, second) {
-        (Named::Type(first), Named::Type(second)) => first.is_same(second),
-        (Named::Global(first), Named::Global(second)) => first == second,
-        (Named::Template(first), Named::Template(second)) => first == second,
-        (Named::Namespace(first), Named::Namespace(second)) => first == second,
-        (Named::Constant(first, _), Named::Constant(second, _)) => first == second,
+        (Entity::Type(first), Entity::Type(second)) => first.is_same(second),
+        (Entity::Global(first), Entity::Global(second)) => first == second,
+        (Entity::Template(first), Entity::Template(second)) => first == second,
+        (Entity::Namespace(first), Entity::Namespace(second)) => first == second,
+        (Entity::Constant(first, _), Entity::Constant(second, _)) => first == second,
         _ => false,
     }
 }

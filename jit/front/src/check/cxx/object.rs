@@ -67,7 +67,7 @@ pub fn outcome(value: Expression) -> Expression {
 }
 
 /// What naming a variable or a member gives. A reference, of either kind, is an lvalue.
-pub fn named(stored: Expression) -> Expression {
+pub fn entity(stored: Expression) -> Expression {
     let span = stored.span;
     if !stored.ty.is_reference() {
         return stored;
@@ -127,8 +127,8 @@ pub fn element(array: &Expression, index: Expression) -> Expression {
 
 impl Checker<'_> {
     pub(super) fn local(&mut self, id: LocalId, span: Span) -> Expression {
-        self.usage[id].is_mentioned = true;
-        named(Expression::new(ExpressionKind::Local(id), self.unit.locals[id].ty.clone(), span))
+        self.warnings.usage[id].is_mentioned = true;
+        entity(Expression::new(ExpressionKind::Local(id), self.unit.locals[id].ty.clone(), span))
     }
 
     pub(super) fn global(&self, id: GlobalId, span: Span) -> Expression {
@@ -208,7 +208,7 @@ impl Checker<'_> {
     }
 
     /// Checks a full expression, at whose end its temporaries are destroyed.
-    pub(in super::super) fn full(
+    pub(super) fn full(
         &mut self,
         check: impl FnOnce(&mut Self) -> Result<Expression>,
     ) -> Result<Expression> {
@@ -224,7 +224,7 @@ impl Checker<'_> {
     }
 
     /// An expression whose result nobody wants. Unlike C, C++ does not read an object for that.
-    pub(in super::super) fn unwanted(&mut self, expression: Expression) -> Result<Expression> {
+    pub(super) fn unwanted(&mut self, expression: Expression) -> Result<Expression> {
         let is_read = expression.ty.is_scalar() && expression.ty.qualifiers.volatile;
         let effect = match category(&expression) {
             None if expression.ty.is_pinned() => self.materialize(expression)?,
@@ -235,7 +235,7 @@ impl Checker<'_> {
         Ok(Expression::new(kind(Box::new(effect)), Type::void(), span))
     }
 
-    pub(in super::super) fn cxx_load(&mut self, expression: Expression) -> Result<Expression> {
+    pub(super) fn cxx_load(&mut self, expression: Expression) -> Result<Expression> {
         let span = expression.span;
         if let Some(constant) = self.known_value(&expression) {
             return Ok(constant);

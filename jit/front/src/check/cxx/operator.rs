@@ -259,10 +259,10 @@ impl Checker<'_> {
         }
         let types = || operands.iter().filter_map(Argument::value).map(|it| &it.ty);
         types().try_for_each(|ty| self.complete(ty, span))?;
-        let namespace = self.namespace_of(self.cxx.at.region);
+        let namespace = self.namespace_of(self.symbols.current);
         let mut found = self.look_for(None, &name, false);
         if found.iter().any(|it| self.cxx.classes.contains_key(&it.home)) {
-            found = self.with(|at| at.region = namespace, |it| it.look_for(None, &name, false));
+            found = self.with(|at| at.scope = namespace, |it| it.look_for(None, &name, false));
         }
         found.extend(self.associated(&name, operands));
         // Enums alone never become a class in order to use its operator.
@@ -276,7 +276,7 @@ impl Checker<'_> {
     }
 
     /// An expression as a `bool`, where a condition is wanted.
-    pub(in super::super) fn truth(&mut self, test: Expression) -> Result<Expression> {
+    pub(super) fn truth(&mut self, test: Expression) -> Result<Expression> {
         self.convert_argument(
             &Integer::Bool.into(),
             test.into(),
@@ -290,7 +290,7 @@ impl Checker<'_> {
         let (ty, span) = (operand.ty.clone(), operand.span);
         let mut offered: Vec<Type> = Vec::new();
         for declared in self.members_named(&ty, cxx::CONVERSION, span)?.found {
-            let Named::Function(id) = declared.named else { continue };
+            let Entity::Function(id) = declared.entity else { continue };
             let routine = &self.cxx.routines[&id];
             let result = routine.signature.result.without_reference().decayed();
             if result.is_scalar()

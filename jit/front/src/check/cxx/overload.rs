@@ -11,15 +11,15 @@ const CANDIDATES_SHOWN: usize = 4;
 /// Everything that one name can mean, with any template arguments that were written after it.
 #[derive(Clone, Default)]
 pub struct Overloads {
-    pub found: Vec<Declared>,
+    pub found: Vec<Binding>,
     pub explicit: Option<Vec<template::Value>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
     One(GlobalId),
-    /// No one function, but something that this region offers.
-    Ambiguous(RegionId),
+    /// No one function, but something that this scope offers.
+    Ambiguous(ScopeId),
 }
 
 /// In which order the arguments are evaluated.
@@ -67,11 +67,11 @@ pub struct Candidate {
 impl Checker<'_> {
     pub(super) fn members_named(&mut self, ty: &Type, name: &str, span: Span) -> Result<Overloads> {
         self.complete(ty, span)?;
-        let Some(region) = self.members_of(ty).filter(|_| ty.is_class()) else {
+        let Some(scope) = self.members_of(ty).filter(|_| ty.is_class()) else {
             return Ok(Overloads::default());
         };
-        self.declare_implicit_members(region)?;
-        Ok(Overloads { found: self.cxx.regions.own(region, name).to_vec(), explicit: None })
+        self.declare_implicit_members(scope)?;
+        Ok(Overloads { found: self.symbols.scopes.own(scope, name).to_vec(), explicit: None })
     }
 
     pub(super) fn candidates(
@@ -82,9 +82,9 @@ impl Checker<'_> {
     ) -> Result<Vec<Candidate>> {
         let mut viable: Vec<Candidate> = Vec::new();
         for declared in &set.found {
-            let id = match declared.named {
-                Named::Function(id) if set.explicit.is_none() => Some(id),
-                Named::Template(template) => self.deduce_call(
+            let id = match declared.entity {
+                Entity::Function(id) if set.explicit.is_none() => Some(id),
+                Entity::Template(template) => self.deduce_call(
                     template,
                     set.explicit.as_deref().unwrap_or_default(),
                     &call.arguments,
@@ -183,7 +183,7 @@ impl Checker<'_> {
     /// `name` is what errors call the function.
     pub(super) fn resolve(&mut self, set: &Overloads, call: &Call, name: &str) -> Result<GlobalId> {
         // With nothing to choose, converting each argument gives the more exact complaint.
-        if let ([Declared { named: Named::Function(id), .. }], None) =
+        if let ([Binding { entity: Entity::Function(id), .. }], None) =
             (&set.found[..], &set.explicit)
         {
             return Ok(*id);

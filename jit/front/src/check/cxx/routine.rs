@@ -15,7 +15,7 @@ use crate::syntax::Storage;
 pub struct Routine {
     pub name: Identifier,
     /// Its class or its namespace.
-    pub home: RegionId,
+    pub home: ScopeId,
     pub receiver: Option<Receiver>,
     /// As declared, without `this`.
     pub signature: Rc<types::Function>,
@@ -49,7 +49,7 @@ pub struct Receiver {
 impl Routine {
     pub fn new(
         name: Identifier,
-        home: RegionId,
+        home: ScopeId,
         receiver: Option<Receiver>,
         signature: types::Function,
     ) -> Routine {
@@ -109,7 +109,7 @@ impl Checker<'_> {
         &mut self,
         entry: &Entry,
         base: Option<Type>,
-        home: RegionId,
+        home: ScopeId,
     ) -> Result<(Routine, Attributes)> {
         let Entry { specifiers, declarator, .. } = entry;
         let (extras, span) =
@@ -163,7 +163,7 @@ impl Checker<'_> {
         let prefix = &self.info(routine.home).prefix;
         let class = || {
             let own =
-                self.cxx.regions[routine.home].parent.map_or(0, |it| self.info(it).prefix.len());
+                self.symbols.scopes[routine.home].parent.map_or(0, |it| self.info(it).prefix.len());
             prefix[own.min(prefix.len())..].split(['<', ':']).next().unwrap_or_default()
         };
         let name = match routine.name.name.as_str() {
@@ -204,7 +204,7 @@ impl Checker<'_> {
         let (name, home, link_name) =
             (routine.name.clone(), routine.home, self.link_name(&routine));
         let id = self.new_routine(routine, link_name);
-        self.add_name(home, &name, Named::Function(id));
+        self.add_name(home, &name, Entity::Function(id));
         id
     }
 
@@ -213,10 +213,10 @@ impl Checker<'_> {
         &mut self,
         entry: &Rc<Entry>,
         base: Option<Type>,
-        owner: Option<RegionId>,
+        owner: Option<ScopeId>,
     ) -> Result<GlobalId> {
         let (specifiers, here, span) = (&entry.specifiers, self.home(), entry.declarator.span);
-        let is_local = self.info(here).territory == Territory::Block;
+        let is_local = self.info(here).kind == ScopeKind::Block;
         require!(
             !is_local || entry.body.is_none(),
             span,
@@ -230,7 +230,7 @@ impl Checker<'_> {
             self.instance_declared_by(entry, &routine)?
         } else {
             let link_name = self.declared_link_name(entry, &mut routine, owner.is_some())?;
-            match self.linked.get(&link_name) {
+            match self.linkage.by_name.get(&link_name) {
                 Some(&id) if self.cxx.routines.contains_key(&id) => {
                     self.redeclare_routine(id, routine).map(|()| id)?
                 }
@@ -240,7 +240,7 @@ impl Checker<'_> {
                         format!("`{link_name}` does not match any earlier declaration"),
                     );
                 }
-                Some(&id) if !self.histories[id].is_implicit => {
+                Some(&id) if !self.linkage.histories[id].is_implicit => {
                     return Err(conflict(
                         span,
                         format!("`{link_name}` is already a variable"),
@@ -249,20 +249,20 @@ impl Checker<'_> {
                 }
                 _ => {
                     let id = self.new_routine(routine, link_name.clone());
-                    self.linked.insert(link_name, id);
+                    self.linkage.by_name.insert(link_name, id);
                     id
                 }
             }
         };
-        let region = if is_local { here } else { home };
-        let is_known = |it: &Declared| matches!(it.named, Named::Function(known) if known == id);
+        let scope = if is_local { here } else { home };
+        let is_known = |it: &Binding| matches!(it.entity, Entity::Function(known) if known == id);
         if self.cxx.routines[&id].origin.is_none()
-            && !self.cxx.regions.own(region, &name.name).iter().any(is_known)
+            && !self.symbols.scopes.own(scope, &name.name).iter().any(is_known)
         {
-            self.add_name(region, &name, Named::Function(id));
+            self.add_name(scope, &name, Entity::Function(id));
         }
         if specifiers.traits.friend {
-            self.befriend(Named::Function(id), span)?;
+            self.befriend(Entity::Function(id), span)?;
         }
         self.apply_declaration(id, entry, &attributes)?;
         if matches!(entry.body, Some(cxx::Body::Written(_) | cxx::Body::Default)) {
@@ -281,7 +281,7 @@ impl Checker<'_> {
         let is_plain = routine.home == GLOBAL
             && (name == "main"
                 || (name.starts_with("operator ") && routine.signature.parameters.len() == 1));
-        let as_c = self.linked.get(name).and_then(|id| self.cxx.routines.get(id));
+        let as_c = self.linkage.by_name.get(name).and_then(|id| self.cxx.routines.get(id));
         let as_c = as_c.filter(|it| it.home == routine.home && it.suffix() == routine.suffix());
         if !entry.declarator.link_name.is_empty() {
             return Ok(literal::plain_string(&entry.declarator.link_name)?.into());
@@ -292,7 +292,8 @@ impl Checker<'_> {
         let link_name = self.link_name(routine);
         if is_qualified
             && self
-                .linked
+                .linkage
+                .by_name
                 .get(&link_name)
                 .is_some_and(|id| self.cxx.routines[id].receiver.is_none())
         {
@@ -329,7 +330,7 @@ impl Checker<'_> {
         let is_in_class = self.is_open(self.home()) && entry.body.is_some();
         let global = &mut self.unit.globals[id];
         attributes.merge_into(&mut global.attributes, &global.ty)?;
-        require!(
+        supported!(
             attributes.aligned.is_none(),
             entry.declarator.span,
             "asif does not support the attribute `aligned` on a C++ function"
@@ -337,7 +338,8 @@ impl Checker<'_> {
         if specifiers.storage == Some(Storage::Static) && !is_member {
             global.linkage = Linkage::Internal;
         }
-        self.histories[id].is_inline |= specifiers.inline || global.is_constexpr || is_in_class;
+        self.linkage.histories[id].is_inline |=
+            specifiers.inline || global.is_constexpr || is_in_class;
         Ok(())
     }
 
@@ -415,13 +417,13 @@ impl Checker<'_> {
         parameters: Vec<Type>,
         span: Span,
     ) -> GlobalId {
-        self.linked.get(name).copied().unwrap_or_else(|| {
+        self.linkage.by_name.get(name).copied().unwrap_or_else(|| {
             let signature =
                 types::Function { result, parameters, variadic: false, has_prototype: true };
             let routine =
                 Routine::new(Identifier { name: name.into(), span }, GLOBAL, None, signature);
             let id = self.new_routine(routine, name.into());
-            self.linked.insert(name.into(), id);
+            self.linkage.by_name.insert(name.into(), id);
             id
         })
     }

@@ -83,27 +83,27 @@ impl Special {
 }
 
 impl Checker<'_> {
-    pub(super) fn declared_special(&self, class: RegionId, special: Special) -> Option<GlobalId> {
-        self.cxx.regions.own(class, special.name()).iter().find_map(|it| match it.named {
-            Named::Function(id) if self.cxx.routines[&id].special == Some(special) => Some(id),
+    pub(super) fn declared_special(&self, class: ScopeId, special: Special) -> Option<GlobalId> {
+        self.symbols.scopes.own(class, special.name()).iter().find_map(|it| match it.entity {
+            Entity::Function(id) if self.cxx.routines[&id].special == Some(special) => Some(id),
             _ => None,
         })
     }
 
-    pub(super) fn declare_implicit_members(&mut self, region: RegionId) -> Result<()> {
-        let class = self.cxx.classes.get_mut(&region);
+    pub(super) fn declare_implicit_members(&mut self, scope: ScopeId) -> Result<()> {
+        let class = self.cxx.classes.get_mut(&scope);
         let Some(class) = class.filter(|it| it.ty.is_complete() && !it.has_implicit_members) else {
             return Ok(());
         };
         class.has_implicit_members = true;
         let (ty, context) =
-            (class.ty.clone(), Context { region, access: Access::Public, ..class.context.clone() });
-        let span = self.cxx.regions[region].names.values().flatten().map(|it| it.span).min();
-        let span = span.unwrap_or(self.cxx.regions.own(GLOBAL, "nullptr")[0].span);
-        let declared = Special::IMPLICIT.map(|special| self.declared_special(region, special));
+            (class.ty.clone(), Context { scope, access: Access::Public, ..class.context.clone() });
+        let span = self.symbols.scopes[scope].names.values().flatten().map(|it| it.span).min();
+        let span = span.unwrap_or(self.symbols.scopes.own(GLOBAL, "nullptr")[0].span);
+        let declared = Special::IMPLICIT.map(|special| self.declared_special(scope, special));
         let [destructor, _, copies, moves, copy_assigns, move_assigns] =
             declared.map(|it| it.is_some());
-        let has_constructor = !self.cxx.regions.own(region, cxx::CONSTRUCTOR).is_empty();
+        let has_constructor = !self.symbols.scopes.own(scope, cxx::CONSTRUCTOR).is_empty();
         let declares_moves = moves || move_assigns;
         self.detour(context, span, |checker| {
             for (special, declared) in Special::IMPLICIT.into_iter().zip(declared) {
@@ -119,7 +119,7 @@ impl Checker<'_> {
                         let name = Identifier { name: special.name().into(), span };
                         let receiver = Some(Receiver { class: ty.clone(), reference: None });
                         let mut routine =
-                            Routine::new(name, region, receiver, special.signature(&ty));
+                            Routine::new(name, scope, receiver, special.signature(&ty));
                         (routine.special, routine.is_defaulted) = (Some(special), true);
                         routine.is_deleted =
                             declares_moves && matches!(special, CopyConstructor | CopyAssignment);
@@ -161,7 +161,7 @@ impl Checker<'_> {
         let (parts, mut effects) = (self.parts_of(&object.ty), Vec::new());
         for part in parts.iter() {
             let target = part_of(object, part);
-            let from = source.map(|source| named(part_of(source, part)));
+            let from = source.map(|source| entity(part_of(source, part)));
             let from = from.map(|from| {
                 if special.moves() && !target.ty.is_reference() { self.moved(from) } else { from }
             });
@@ -176,7 +176,7 @@ impl Checker<'_> {
                 (CopyConstructor | MoveConstructor, Some(from)) => {
                     Some(self.copy_part(target, from)?)
                 }
-                (Equality, Some(from)) => Some(self.compare_part(named(target), from)?),
+                (Equality, Some(from)) => Some(self.compare_part(entity(target), from)?),
                 (_, Some(from)) => Some(self.assign_part(target, from)?),
             });
         }
@@ -219,7 +219,7 @@ impl Checker<'_> {
                 .and_then(|it| self.truth(it));
         };
         let limit = crate::limits::NESTING;
-        require!(
+        supported!(
             count <= limit.into(),
             span,
             "a defaulted `==` compares at most {limit} elements, asif's limit"
@@ -248,11 +248,11 @@ impl Checker<'_> {
     /// The call of the destructor of `object`, or of each element's, unless that would do nothing.
     pub(super) fn destroy(&mut self, object: Expression) -> Result<Option<Expression>> {
         let (span, class) = (object.span, object.ty.innermost_element().unqualified());
-        let Some(region) = self.members_of(&class).filter(|_| class.is_managed()) else {
+        let Some(scope) = self.members_of(&class).filter(|_| class.is_managed()) else {
             return Ok(None);
         };
-        self.declare_implicit_members(region)?;
-        let Some(id) = self.declared_special(region, Destructor) else { return Ok(None) };
+        self.declare_implicit_members(scope)?;
+        let Some(id) = self.declared_special(scope, Destructor) else { return Ok(None) };
         self.use_routine(id, span)?;
         if self.cxx.routines[&id].is_trivial {
             return Ok(None);
@@ -291,13 +291,13 @@ impl Checker<'_> {
 
     pub(super) fn is_trivially_copyable(&mut self, ty: &Type, span: Span) -> Result<bool> {
         self.complete(ty, span)?;
-        let Some(region) = self.members_of(ty.innermost_element()) else { return Ok(true) };
-        self.declare_implicit_members(region)?;
+        let Some(scope) = self.members_of(ty.innermost_element()) else { return Ok(true) };
+        self.declare_implicit_members(scope)?;
         let members =
             [Destructor, CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment];
         let mut routines = members
             .into_iter()
-            .filter_map(|it| self.declared_special(region, it))
+            .filter_map(|it| self.declared_special(scope, it))
             .map(|id| &self.cxx.routines[&id]);
         Ok(!ty.innermost_element().is_pinned() && routines.all(|it| it.is_trivial || it.is_deleted))
     }

@@ -17,26 +17,26 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn type_named(&mut self, found: &Declared, segment: &cxx::Segment) -> Result<Type> {
+    pub(super) fn type_named(&mut self, found: &Binding, segment: &cxx::Segment) -> Result<Type> {
         let Identifier { name, span } = &segment.name;
-        let named = match (&found.named, &segment.arguments) {
-            (Named::Template(_), None) => {
+        let entity = match (&found.entity, &segment.arguments) {
+            (Entity::Template(_), None) => {
                 return Err(outside(*span, "deducing a class template's arguments"));
             }
-            (named, Some(arguments)) => match self.template_named(named) {
+            (entity, Some(arguments)) => match self.template_named(entity) {
                 Some(template) => self.specialization(template, arguments, *span)?,
                 None => return error(*span, format!("`{name}` is not a template")),
             },
-            (named, None) => named.clone(),
+            (entity, None) => entity.clone(),
         };
-        match named {
-            Named::Type(ty) => Ok(ty),
+        match entity {
+            Entity::Type(ty) => Ok(ty),
             _ => error(*span, format!("`{name}` is not a type")),
         }
     }
 
     /// The type of the specifiers, or the one after `->` that their `auto` stands for.
-    pub(in super::super) fn base_of(
+    pub(super) fn base_of(
         &mut self,
         specifiers: &Specifiers,
         declarator: &Declarator,
@@ -64,7 +64,7 @@ impl Checker<'_> {
     pub(super) fn declare_parameter(&mut self, id: LocalId) -> Result<()> {
         let Local { name, span, .. } = &self.unit.locals[id];
         let identifier = name.clone().map(|name| Identifier { name, span: *span });
-        identifier.map_or(Ok(()), |identifier| self.declare_here(&identifier, Named::Local(id)))
+        identifier.map_or(Ok(()), |identifier| self.declare_here(&identifier, Entity::Local(id)))
     }
 
     fn decltype(&mut self, operand: &syntax::Expression) -> Result<Type> {
@@ -90,12 +90,12 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn members_of(&self, ty: &Type) -> Option<RegionId> {
+    pub(super) fn members_of(&self, ty: &Type) -> Option<ScopeId> {
         self.cxx.members.get(&identity(ty)?).copied()
     }
 
-    /// Gives a new class or enum its region, and a name that no other type in the unit has.
-    pub(super) fn adopt_type(&mut self, ty: &Type, home: RegionId, name: &str) -> RegionId {
+    /// Gives a new class or enum its scope, and a name that no other type in the unit has.
+    pub(super) fn adopt_type(&mut self, ty: &Type, home: ScopeId, name: &str) -> ScopeId {
         let prefix = self.info(home).prefix.clone();
         let attempts =
             (1..).map(|count| if count == 1 { name.into() } else { format!("{name}#{count}") });
@@ -104,15 +104,15 @@ impl Checker<'_> {
         let mut attempts = attempts.map(|name| (Name::from(format!("{prefix}{name}")), name));
         let (full, name) =
             attempts.find(|it| self.cxx.type_names.insert(it.0.clone())).unwrap_or_default();
-        let (alias, territory) = match &ty.kind {
-            Kind::Enum(it) => (&it.alias, Territory::Enum),
-            _ => (&ty.record().expect("it is a class").alias, Territory::Class),
+        let (alias, kind) = match &ty.kind {
+            Kind::Enum(it) => (&it.alias, ScopeKind::Enum),
+            _ => (&ty.record().expect("it is a class").alias, ScopeKind::Class),
         };
         alias.get_or_init(|| full);
-        let region = self.open_region(home, territory, Some(&name));
+        let scope = self.symbols.open(home, kind, Some(&name));
         self.cxx.types.push(ty.clone());
-        self.cxx.members.extend(identity(ty).map(|identity| (identity, region)));
-        region
+        self.cxx.members.extend(identity(ty).map(|identity| (identity, scope)));
+        scope
     }
 
     fn enumeration(&mut self, specifier: &EnumSpecifier, is_scoped: bool) -> Result<Type> {
@@ -123,14 +123,17 @@ impl Checker<'_> {
         let ty = known.unwrap_or_else(|| Kind::Enum(Rc::new(Enum::default())).into());
         let name = specifier.tag.as_ref().map(|tag| tag.name.clone());
         let name = name.or(self.cxx.at.typedef.take()).unwrap_or("(unnamed enum)".into());
-        let region = self.members_of(&ty).unwrap_or_else(|| self.adopt_type(&ty, home, &name));
-        specifier.tag.iter().try_for_each(|tag| self.declare_here(tag, Named::Type(ty.clone())))?;
+        let scope = self.members_of(&ty).unwrap_or_else(|| self.adopt_type(&ty, home, &name));
+        specifier
+            .tag
+            .iter()
+            .try_for_each(|tag| self.declare_here(tag, Entity::Type(ty.clone())))?;
 
         // Until the closing brace an enumerator is an integer, so that later ones can use it freely.
         let (enumerators, inside) =
             (specifier.enumerators.as_deref().unwrap_or_default(), fixed.map(Type::from));
         let values =
-            self.with(|at| at.region = region, |it| it.enumerators(enumerators, inside.as_ref()))?;
+            self.with(|at| at.scope = scope, |it| it.enumerators(enumerators, inside.as_ref()))?;
         let underlying = self.underlying_type(specifier, fixed, &values)?;
         let fits_int = fixed.is_none() && values.iter().all(|&value| Integer::Int.holds(value));
         if let Kind::Enum(it) = &ty.kind {
@@ -140,10 +143,10 @@ impl Checker<'_> {
             );
         }
         for ((identifier, _), value) in enumerators.iter().zip(values) {
-            self.cxx.regions[region].names.remove(&identifier.name);
-            self.add_name(region, identifier, Named::Constant(value, ty.clone()));
+            self.symbols.scopes[scope].names.remove(&identifier.name);
+            self.add_name(scope, identifier, Entity::Constant(value, ty.clone()));
             if !is_scoped {
-                self.declare_here(identifier, Named::Constant(value, ty.clone()))?;
+                self.declare_here(identifier, Entity::Constant(value, ty.clone()))?;
             }
         }
         Ok(ty)
@@ -151,8 +154,8 @@ impl Checker<'_> {
 
     /// The type that this very scope has declared by a name.
     pub(super) fn own_type(&self, name: &str) -> Option<Type> {
-        self.cxx.regions.own(self.home(), name).iter().find_map(|it| match &it.named {
-            Named::Type(ty) => Some(ty.clone()),
+        self.symbols.scopes.own(self.home(), name).iter().find_map(|it| match &it.entity {
+            Entity::Type(ty) => Some(ty.clone()),
             _ => None,
         })
     }

@@ -25,7 +25,7 @@ impl Returns {
 }
 
 impl Checker<'_> {
-    pub(in super::super) fn cxx_return(
+    pub(super) fn cxx_return(
         &mut self,
         value: Option<&syntax::Expression>,
         span: Span,
@@ -56,7 +56,7 @@ impl Checker<'_> {
             }
             Some(argument) => Some(self.returned(&result, argument)?),
         };
-        value.iter().for_each(|value| self.warn_if_dangling(value, &result));
+        value.iter().for_each(|value| self.warnings.warn_if_dangling(&self.unit, value, &result));
         Ok(Statement::Return(value.map(|value| self.full_since(before, value)), span))
     }
 
@@ -127,10 +127,7 @@ impl Checker<'_> {
         self.copy_initialize(result, argument, Purpose::Return)
     }
 
-    pub(in super::super) fn cxx_switched(
-        &mut self,
-        value: &syntax::Expression,
-    ) -> Result<Expression> {
+    pub(super) fn cxx_switched(&mut self, value: &syntax::Expression) -> Result<Expression> {
         self.full(|checker| {
             let value = checker.expression(value).and_then(|it| checker.scalar(it))?;
             if value.ty.is_scoped_enum() { Ok(value) } else { checker.operand(value) }

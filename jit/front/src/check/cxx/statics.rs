@@ -26,20 +26,20 @@ impl Checker<'_> {
     ) -> Result<GlobalId> {
         let (Identifier { name, span }, specifiers, here) =
             (it.identifier, it.specifiers, self.home());
-        let is_member = self.info(here).territory == Territory::Class;
+        let is_member = self.info(here).kind == ScopeKind::Class;
         let home = if is_member { here } else { self.namespace_of(here) };
-        let as_c = self.linked.get(name).filter(|&&id| {
-            self.cxx
-                .regions
+        let as_c = self.linkage.by_name.get(name).filter(|&&id| {
+            self.symbols
+                .scopes
                 .own(home, name)
                 .iter()
-                .any(|it| matches!(it.named, Named::Global(known) if known == id))
+                .any(|it| matches!(it.entity, Entity::Global(known) if known == id))
         });
         let prefix =
             if as_c.is_some() || self.is_extern_c(*span) { "" } else { &self.info(home).prefix };
         let is_own_name = link_name.is_none();
         let link_name = link_name.unwrap_or_else(|| format!("{prefix}{name}").into());
-        let id = self.linked.get(&link_name).copied().unwrap_or_else(|| {
+        let id = self.linkage.by_name.get(&link_name).copied().unwrap_or_else(|| {
             let is_private = match specifiers.storage {
                 _ if is_member => false,
                 Some(storage) => storage == Storage::Static,
@@ -52,7 +52,7 @@ impl Checker<'_> {
             self.unit.globals[id].short_name =
                 Some(short_name.into()).filter(|short| *short != link_name);
             self.unit.globals[id].mutates = it.ty.is_managed();
-            self.linked.insert(link_name, id);
+            self.linkage.by_name.insert(link_name, id);
             id
         });
         let global = &mut self.unit.globals[id];
@@ -65,7 +65,7 @@ impl Checker<'_> {
         global.thread_local |= specifiers.thread_local;
         global.align = global.align.max(it.attributes.aligned.unwrap_or(1));
         if is_own_name {
-            self.declare_here(it.identifier, Named::Global(id))?;
+            self.declare_here(it.identifier, Entity::Global(id))?;
         }
         Ok(id)
     }
@@ -81,16 +81,16 @@ impl Checker<'_> {
         let (Identifier { name, span }, specifiers) = (it.identifier, it.specifiers);
         if is_qualified {
             let is_declared = self
-                .cxx
-                .regions
+                .symbols
+                .scopes
                 .own(self.home(), name)
                 .iter()
-                .any(|it| matches!(it.named, Named::Global(_)));
+                .any(|it| matches!(it.entity, Entity::Global(_)));
             require!(is_declared, *span, "no static variable `{name}` is declared there");
         }
         let id = self.declare_static(it, None)?;
         let is_in_class = self.is_open(self.home());
-        let is_complete = self.histories[id].is_defined
+        let is_complete = self.linkage.histories[id].is_defined
             || self.cxx.statics.get(&id).is_some_and(|it| it.definition.is_some());
         let is_declaration = match start {
             Some(_) => false,
@@ -140,7 +140,7 @@ impl Checker<'_> {
         is_inline: bool,
     ) -> Result<()> {
         let (Identifier { name, span }, global) = (it.identifier, &mut self.unit.globals[id]);
-        if std::mem::replace(&mut self.histories[id].is_defined, true) {
+        if std::mem::replace(&mut self.linkage.histories[id].is_defined, true) {
             return Err(conflict(*span, format!("`{name}` is already defined"), global.span));
         }
         let is_shared = is_inline || it.specifiers.inline || self.cxx.at.is_templated;
@@ -149,7 +149,7 @@ impl Checker<'_> {
             global.linkage = Linkage::LinkOnce;
         }
         let effects = self.initialize_static(id, it, start)?;
-        self.histories[id].is_inline = is_shared;
+        self.linkage.histories[id].is_inline = is_shared;
         if effects.is_empty() {
             return Ok(());
         } else if it.specifiers.thread_local {
@@ -178,7 +178,7 @@ impl Checker<'_> {
         let linkage = if info.is_internal { Linkage::Internal } else { Linkage::LinkOnce };
         let link_name = format!("{}.{name}", info.prefix.trim_end_matches("::"));
         let id = self.new_global(Some(link_name.into()), it.ty.clone(), linkage, *span);
-        self.declare_here(it.identifier, Named::Global(id))?;
+        self.declare_here(it.identifier, Entity::Global(id))?;
         self.function.iter_mut().for_each(|function| function.statics.push(id));
         self.unit.globals[id].thread_local = it.specifiers.thread_local;
         self.unit.globals[id].align = it.attributes.aligned.unwrap_or(1);
@@ -347,6 +347,6 @@ impl Checker<'_> {
         };
         let id = self.helper("__static_initialization".into(), Vec::new(), statements, span);
         self.unit.globals[id].attributes.constructor = Some(u16::MAX);
-        self.histories[id].is_defined = true;
+        self.linkage.histories[id].is_defined = true;
     }
 }

@@ -24,16 +24,16 @@ pub type Written = (Rc<cxx::Template>, Context);
 pub struct Template {
     pub kind: Kind,
     pub name: Identifier,
-    pub home: RegionId,
+    pub home: ScopeId,
     /// In order. Any of them may give a default.
     pub declarations: Vec<Written>,
     pub specializations: Vec<Written>,
     /// The definitions of members that stand outside the class.
     pub members: Vec<Written>,
     /// By the spelling of their arguments, which no two lists share.
-    pub instances: FxHashMap<String, Named>,
+    pub instances: FxHashMap<String, Entity>,
     /// The classes that have been given bodies, each with the declaration that it came from.
-    pub completed: Vec<(RegionId, Rc<cxx::Template>)>,
+    pub completed: Vec<(ScopeId, Rc<cxx::Template>)>,
 }
 
 /// A template's argument.
@@ -115,9 +115,9 @@ impl Checker<'_> {
         let owner = self.qualifier(path)?;
         let home =
             owner.unwrap_or(if is_friend { self.namespace_of(self.home()) } else { self.home() });
-        let region = owner.map_or(self.cxx.at.region, |owner| self.entering(owner));
+        let scope = owner.map_or(self.symbols.current, |owner| self.entering(owner));
         let id = self.with(
-            |at| at.region = region,
+            |at| at.scope = scope,
             |checker| match function {
                 Some(_) if path.last.ty.is_some() => {
                     Err(outside(path.span, "a conversion function that is a template"))
@@ -137,26 +137,27 @@ impl Checker<'_> {
                 }
             },
         )?;
-        id.filter(|_| is_friend).map_or(Ok(()), |id| self.befriend(Named::Template(id), path.span))
+        id.filter(|_| is_friend).map_or(Ok(()), |id| self.befriend(Entity::Template(id), path.span))
     }
 
     fn declare_template(
         &mut self,
         kind: Kind,
         name: &Identifier,
-        home: RegionId,
+        home: ScopeId,
         syntax: &Rc<cxx::Template>,
     ) -> Result<TemplateId> {
         let is_befriended_class = kind == Kind::Class && home != self.home();
         let earlier = if is_befriended_class {
             self.look_for(None, &name.name, true)
         } else {
-            self.cxx.regions.own(home, &name.name).to_vec()
+            self.symbols.scopes.own(home, &name.name).to_vec()
         };
         let mut written = (syntax.clone(), self.snapshot());
         // It can see its own name.
-        written.1.horizon = self.cxx.at.horizon.or(Some(self.cxx.declarations + 1));
-        for id in earlier.iter().filter_map(|it| self.template_named(&it.named)).collect::<Vec<_>>()
+        written.1.horizon = self.cxx.at.horizon.or(Some(self.symbols.declarations + 1));
+        for id in
+            earlier.iter().filter_map(|it| self.template_named(&it.entity)).collect::<Vec<_>>()
         {
             let known = self.cxx.templates[id].declarations[0].clone();
             if kind != Kind::Function || self.declare_the_same(&known, &written)? {
@@ -164,7 +165,7 @@ impl Checker<'_> {
                 let used = self.cxx.templates[id]
                     .instances
                     .values()
-                    .filter_map(|it| if let Named::Function(id) = it { Some(*id) } else { None });
+                    .filter_map(|it| if let Entity::Function(id) = it { Some(*id) } else { None });
                 let mut used: Vec<_> =
                     used.filter(|id| self.cxx.routines[id].first_use.is_some()).collect();
                 used.sort();
@@ -184,22 +185,22 @@ impl Checker<'_> {
             completed,
         };
         let id = self.cxx.templates.push(template);
-        self.add_name(home, name, Named::Template(id));
+        self.add_name(home, name, Entity::Template(id));
         Ok(id)
     }
 
     /// Inside a class template, the class's own name also stands for the template.
-    pub(super) fn template_named(&self, named: &Named) -> Option<TemplateId> {
-        match named {
-            Named::Template(id) => Some(*id),
-            Named::Type(ty) => Some(self.class(ty)?.origin.as_ref()?.template),
+    pub(super) fn template_named(&self, entity: &Entity) -> Option<TemplateId> {
+        match entity {
+            Entity::Template(id) => Some(*id),
+            Entity::Type(ty) => Some(self.class(ty)?.origin.as_ref()?.template),
             _ => None,
         }
     }
 
-    fn template_at(&mut self, inside: Option<RegionId>, name: &Identifier) -> Result<TemplateId> {
+    fn template_at(&mut self, inside: Option<ScopeId>, name: &Identifier) -> Result<TemplateId> {
         let found = self.find_in(inside, name, false)?;
-        self.template_named(&found[0].named).ok_or_else(|| {
+        self.template_named(&found[0].entity).ok_or_else(|| {
             Diagnostic::error(name.span, format!("`{}` is not a template", name.name))
         })
     }
@@ -236,7 +237,7 @@ impl Checker<'_> {
     pub(super) fn apply_outside_member(
         &mut self,
         written: &Written,
-        class: RegionId,
+        class: ScopeId,
         source: &Rc<cxx::Template>,
     ) -> Result<()> {
         let qualifiers = written.0.item.path().map_or(&[][..], |path| &path.qualifiers);

@@ -22,8 +22,8 @@ impl Checker<'_> {
         is_qualified: bool,
         out: &mut Vec<Statement>,
     ) -> Result<()> {
-        let (storage, territory) = (entry.specifiers.storage, self.info(self.home()).territory);
-        if territory == Territory::Class && storage != Some(Storage::Static) && !is_qualified {
+        let (storage, kind) = (entry.specifiers.storage, self.info(self.home()).kind);
+        if kind == ScopeKind::Class && storage != Some(Storage::Static) && !is_qualified {
             let base =
                 base.map_or_else(|| self.base_of(&entry.specifiers, &entry.declarator), Ok)?;
             return self.add_field(&entry.specifiers, &base, &entry.declarator, Some(entry));
@@ -33,7 +33,7 @@ impl Checker<'_> {
         let (it, start) = self.typed_variable(entry, base, start, out)?;
         if it.ty.is_function() {
             return Err(outside(it.identifier.span, "declaring a function through a typedef"));
-        } else if territory != Territory::Block || storage == Some(Storage::Extern) {
+        } else if kind != ScopeKind::Block || storage == Some(Storage::Extern) {
             return self.global_variable(entry, &it, start, is_qualified);
         } else if storage == Some(Storage::Static) || entry.specifiers.thread_local {
             return self.local_static_variable(&it, start, out);
@@ -126,7 +126,7 @@ impl Checker<'_> {
         }
         let value = self.first_value(it.identifier, &mut ty, start)?;
         self.unit.locals[id].ty = ty.clone();
-        self.usage[id].is_mentioned |= ty.is_managed();
+        self.warnings.usage[id].is_mentioned |= ty.is_managed();
         let value = value
             .map(|value| self.constant_if_possible(id, value, traits.constexpr))
             .transpose()?;

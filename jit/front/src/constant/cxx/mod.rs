@@ -26,6 +26,8 @@ pub struct Run {
     steps: u64,
     /// Why the evaluation stopped, as a clause.
     why: Option<String>,
+    /// Whether the reason is one of asif's own limits.
+    has_given_up: bool,
 }
 
 #[derive(Default)]
@@ -63,10 +65,13 @@ fn attempt<T>(
     result.map_err(|culprit| {
         let why = evaluator.run().why.take().unwrap_or("this is not".into());
         let message = format!("{what} must be constant, but {why}");
-        match span.contains(culprit) {
-            true => Diagnostic::error(culprit, message),
-            false => Diagnostic::error(span, message).note(culprit, "this is what stops it"),
-        }
+        let mut error = if span.contains(culprit) {
+            Diagnostic::error(culprit, message)
+        } else {
+            Diagnostic::error(span, message).note(culprit, "this is what stops it")
+        };
+        error.is_unsupported = evaluator.run().has_given_up;
+        error
     })
 }
 
@@ -84,11 +89,16 @@ impl<'a> Evaluator<'a> {
         Err(span)
     }
 
+    fn give_up<T>(&mut self, span: Span, why: impl Into<String>) -> Evaluation<T> {
+        self.run().has_given_up = true;
+        self.stop(span, why)
+    }
+
     fn charge(&mut self, steps: u64, span: Span) -> Evaluation<()> {
         let limit = limits::EVALUATION_STEPS;
         self.run().steps += steps;
         if self.run().steps > limit {
-            return self.stop(span, format!("it takes more than {limit} steps, asif's limit"));
+            return self.give_up(span, format!("it takes more than {limit} steps, asif's limit"));
         }
         Ok(())
     }
@@ -236,7 +246,8 @@ impl<'a> Evaluator<'a> {
         };
         let limit = limits::EVALUATION_DEPTH;
         if self.run().calls_in_progress == limit {
-            return self.stop(span, format!("its calls nest more than {limit} deep, asif's limit"));
+            return self
+                .give_up(span, format!("its calls nest more than {limit} deep, asif's limit"));
         }
         let mut frame = Frame { result: home, ..Frame::default() };
         for ((local, ty), argument) in function.parameters.iter().zip(arguments) {

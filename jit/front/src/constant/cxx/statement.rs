@@ -75,7 +75,7 @@ impl Evaluator<'_> {
         let statements = &switch.body.statements;
         let is_it = |it: &Statement| matches!(it, Statement::Label(found, _) if *found == label);
         let Some(start) = statements.iter().position(is_it) else {
-            return self.stop(span, "asif does not follow a `case` inside another statement");
+            return self.give_up(span, "asif does not follow a `case` inside another statement");
         };
         let flow = self.block(&statements[start..])?;
         Ok(if flow == Flow::Break { Flow::Next } else { flow })

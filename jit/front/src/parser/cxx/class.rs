@@ -1,8 +1,8 @@
 //! The specifiers that C++ adds, with the bodies of classes and enums.
 
-use super::{Kind, Meaning};
+use super::{Meaning, ScopeOwner};
 use crate::parser::Parser;
-use crate::regions::RegionId;
+use crate::scopes::ScopeId;
 use crate::syntax::cxx::*;
 use crate::syntax::{Attribute, EnumSpecifier, Identifier, NamedType, Specifiers};
 use base::diagnostic::Result;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 impl Parser {
     /// Adds one specifier to `all`, if one that C lacks or reads otherwise stands here.
-    pub(in crate::parser) fn cxx_specifier(&mut self, all: &mut Specifiers) -> Result<bool> {
+    pub(super) fn cxx_specifier(&mut self, all: &mut Specifiers) -> Result<bool> {
         let traits = &mut all.traits;
         let flag = match self.word() {
             "constexpr" => &mut traits.constexpr,
@@ -68,15 +68,15 @@ impl Parser {
     }
 
     pub(super) fn at_constructor(&self) -> bool {
-        let Kind::Class(Some(name)) = &self.cxx.regions[self.home()].info else { return false };
+        let ScopeOwner::Class(Some(name)) = &self.scopes[self.home()].info else { return false };
         self.at(name) && self.word_at(1) == "(" && !matches!(self.word_at(2), "*" | "&")
     }
 
-    /// The region that stands for the members of a class or an enum, in all its definitions.
-    fn announce(&mut self, name: &Name) -> RegionId {
-        let known = self.cxx.regions.own(self.home(), name).iter().find_map(|it| it.members());
+    /// The scope that stands for the members of a class or an enum, in all its definitions.
+    fn announce(&mut self, name: &Name) -> ScopeId {
+        let known = self.scopes.own(self.home(), name).iter().find_map(|it| it.members());
         known.unwrap_or_else(|| {
-            let members = self.cxx.regions.open(None, Kind::Other);
+            let members = self.scopes.open(None, ScopeOwner::Other);
             self.introduce(name, Meaning::Type(Some(members)));
             members
         })
@@ -108,11 +108,11 @@ impl Parser {
         let mut items = None;
         if self.at("{") {
             let name = resolved.as_ref().map(|it| it.path.last.name.name.clone());
-            let around = self.cxx.regions.open(self.cxx.current, Kind::Other);
-            self.cxx.regions[around].merged.extend(resolved.iter().flat_map(|it| &it.entered));
-            let region = self.cxx.regions.open(around, Kind::Class(name));
-            members.into_iter().for_each(|members| self.cxx.regions[members].merged.push(region));
-            items = Some(self.in_region(region, Self::class_body)?);
+            let around = self.scopes.open(self.scope, ScopeOwner::Other);
+            self.scopes[around].merged.extend(resolved.iter().flat_map(|it| &it.entered));
+            let scope = self.scopes.open(around, ScopeOwner::Class(name));
+            members.into_iter().for_each(|members| self.scopes[members].merged.push(scope));
+            items = Some(self.in_scope(scope, Self::class_body)?);
             self.attributes(&mut attributes)?;
         }
         let access = if keyword.text == "class" { Access::Private } else { Access::Public };
@@ -127,9 +127,9 @@ impl Parser {
         self.cxx.open_classes -= 1;
         if self.cxx.open_classes == 0 {
             let end = self.position;
-            for (entry, start, region) in std::mem::take(&mut self.cxx.postponed) {
+            for (entry, start, scope) in std::mem::take(&mut self.cxx.postponed) {
                 self.position = start;
-                self.in_region(region, |parser| parser.function_body(&entry))?;
+                self.in_scope(scope, |parser| parser.function_body(&entry))?;
             }
             self.position = end;
         }
@@ -137,7 +137,7 @@ impl Parser {
     }
 
     pub(super) fn postpone_body(&mut self, entry: &Rc<Entry>) {
-        self.cxx.postponed.push((entry.clone(), self.position, self.cxx.current));
+        self.cxx.postponed.push((entry.clone(), self.position, self.scope));
         // A member initializer's braces follow a name, and the body's follow a bracket.
         let mut may_be_body = !self.at(":");
         loop {
@@ -167,8 +167,8 @@ impl Parser {
         let members = tag.as_ref().map(|tag| self.announce(&tag.name));
         let enumerators = self.eat("{").then(|| self.listed(Self::enumerator)).transpose()?;
         for (identifier, _) in enumerators.iter().flatten() {
-            for region in members.into_iter().chain((!is_scoped).then_some(self.cxx.current)) {
-                self.cxx.regions.declare(region, &identifier.name, Meaning::Value);
+            for scope in members.into_iter().chain((!is_scoped).then_some(self.scope)) {
+                self.scopes.declare(scope, &identifier.name, Meaning::Value);
             }
         }
         self.attributes(&mut attributes)?;

@@ -1,6 +1,6 @@
 //! Declarators, which in C++ also have references, qualified names and default arguments.
 
-use super::{Kind, Meaning};
+use super::{Meaning, ScopeOwner};
 use crate::parser::Parser;
 use crate::parser::declaration::Naming;
 use crate::syntax::cxx::CONSTRUCTOR;
@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 impl Parser {
     /// After a qualified name, the parser is left inside the qualifier, for the caller to undo.
-    pub(in crate::parser) fn cxx_declarator(&mut self, naming: Naming) -> Result<Declarator> {
+    pub(super) fn cxx_declarator(&mut self, naming: Naming) -> Result<Declarator> {
         let mut declarator = Declarator::nameless(self.peek().span);
         self.nested(|parser| parser.cxx_derive(&mut declarator, naming))?;
         Ok(declarator)
@@ -49,7 +49,7 @@ impl Parser {
     }
 
     fn continues_declarator(&self, declarator: &Declarator, naming: Naming) -> bool {
-        let is_member = matches!(self.cxx.regions[self.home()].info, Kind::Class(_));
+        let is_member = matches!(self.scopes[self.home()].info, ScopeOwner::Class(_));
         let is_special = declarator.name.as_ref().is_some_and(|it| it.name.starts_with('('));
         naming != Naming::Required || is_member || is_special || self.at_parameter_list()
     }
@@ -88,8 +88,8 @@ impl Parser {
             path.last.name.name = CONSTRUCTOR.into();
         }
         for members in resolved.entered {
-            self.cxx.current = self.cxx.regions.open(self.cxx.current, Kind::Other);
-            self.cxx.regions[self.cxx.current].merged.push(members);
+            self.scope = self.scopes.open(self.scope, ScopeOwner::Other);
+            self.scopes[self.scope].merged.push(members);
         }
         (declarator.name, declarator.span) = (Some(path.last.name.clone()), path.last.name.span);
         declarator.extras().path = Some(resolved.path);
@@ -135,7 +135,7 @@ impl Parser {
 
     pub(super) fn declare_parameter(&mut self, parameter: &TypeName) {
         if let Some(identifier) = &parameter.declarator.name {
-            self.cxx.regions.declare(self.cxx.current, &identifier.name, Meaning::Value);
+            self.scopes.declare(self.scope, &identifier.name, Meaning::Value);
         }
     }
 }

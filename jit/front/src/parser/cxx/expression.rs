@@ -6,7 +6,7 @@ use crate::syntax::{Declarator, Derivation, Expression, ExpressionKind, Specifie
 use base::diagnostic::Result;
 
 impl Parser {
-    pub(in crate::parser) fn cxx_primary(&mut self) -> Result<ExpressionKind> {
+    pub(super) fn cxx_primary(&mut self) -> Result<ExpressionKind> {
         if self.at("::") && matches!(self.word_at(1), "new" | "delete") {
             self.advance();
         }
@@ -61,7 +61,7 @@ impl Parser {
         Ok(TypeName { specifiers, declarator: Declarator::nameless(span), span })
     }
 
-    pub(in crate::parser) fn made(&mut self, ty: TypeName) -> Result<ExpressionKind> {
+    pub(super) fn made(&mut self, ty: TypeName) -> Result<ExpressionKind> {
         let arguments =
             self.direct_init()?.ok_or_else(|| self.expected("`(` or `{` after a type,"))?;
         Ok(ExpressionKind::Cxx(Box::new(Form::Make(ty, arguments))))
@@ -80,7 +80,7 @@ impl Parser {
         Ok(List { items, span: self.since(start) })
     }
 
-    pub(in crate::parser) fn member_of(&mut self, object: Expression) -> Result<ExpressionKind> {
+    pub(super) fn member_of(&mut self, object: Expression) -> Result<ExpressionKind> {
         let arrow = self.advance().text == "->";
         let is_declared_template = self.eat("template");
         // `Class::member` can only name the object's own class, since there is no inheritance.

@@ -1,10 +1,10 @@
 //! Declarations: namespaces, `using`, templates, variables and functions.
 
-use super::{Kind, Meaning};
+use super::{Meaning, ScopeOwner};
 use crate::literal;
 use crate::parser::Parser;
 use crate::parser::declaration::Naming;
-use crate::regions::RegionId;
+use crate::scopes::ScopeId;
 use crate::syntax::cxx::*;
 use crate::syntax::{Declaration, Declarator, Identifier, Specifiers, Storage};
 use crate::token::TokenKind;
@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 impl Parser {
-    pub(in crate::parser) fn cxx_declaration(&mut self) -> Result<Declaration> {
+    pub(super) fn cxx_declaration(&mut self) -> Result<Declaration> {
         Ok(Declaration::Cxx(Box::new(self.item()?)))
     }
 
@@ -83,15 +83,15 @@ impl Parser {
 
     fn namespace_body(&mut self, name: Option<Identifier>, is_inline: bool) -> Result<Item> {
         let (outer, key) =
-            (self.cxx.current, name.as_ref().map(|it| it.name.clone()).unwrap_or_default());
-        let known = self.cxx.regions.own(outer, &key).iter().find_map(|it| it.members());
-        let region = known.unwrap_or_else(|| {
-            let region = self.cxx.regions.open(outer, Kind::Other);
-            self.cxx.regions.declare(outer, &key, Meaning::Namespace(region));
-            self.cxx.regions[outer].merged.extend((is_inline || name.is_none()).then_some(region));
-            region
+            (self.scope, name.as_ref().map(|it| it.name.clone()).unwrap_or_default());
+        let known = self.scopes.own(outer, &key).iter().find_map(|it| it.members());
+        let scope = known.unwrap_or_else(|| {
+            let scope = self.scopes.open(outer, ScopeOwner::Other);
+            self.scopes.declare(outer, &key, Meaning::Namespace(scope));
+            self.scopes[outer].merged.extend((is_inline || name.is_none()).then_some(scope));
+            scope
         });
-        let items = self.in_region(region, |parser| match parser.eat("::") {
+        let items = self.in_scope(scope, |parser| match parser.eat("::") {
             true => {
                 let inner = Some(parser.identifier()?);
                 Ok(vec![parser.nested(|parser| parser.namespace_body(inner, false))?])
@@ -106,7 +106,7 @@ impl Parser {
         let item = if self.eat("namespace") {
             let target = self.path()?;
             let namespace = target.meaning.and_then(Meaning::members);
-            self.cxx.regions[self.cxx.current].nominated.extend(namespace);
+            self.scopes[self.scope].nominated.extend(namespace);
             Item::UsingNamespace(target.path)
         } else if self.at("enum") {
             return self.refuse("`using enum`");
@@ -131,7 +131,7 @@ impl Parser {
     }
 
     /// The members of the class that is about to be named, so that an alias can share them.
-    fn members_of_next(&self) -> Option<RegionId> {
+    fn members_of_next(&self) -> Option<ScopeId> {
         let skipped = (0..).take_while(|&at| {
             matches!(self.word_at(at), "typedef" | "const" | "typename" | "struct")
         });
@@ -140,8 +140,8 @@ impl Parser {
 
     fn template(&mut self) -> Result<Item> {
         let start = self.advance().span;
-        let region = self.cxx.regions.open(self.cxx.current, Kind::Parameters);
-        self.in_region(region, |parser| {
+        let scope = self.scopes.open(self.scope, ScopeOwner::Parameters);
+        self.in_scope(scope, |parser| {
             let parameters = parser.in_angle_brackets(Self::template_parameter)?;
             let span = parser.since(start);
             Ok(Item::Template(Rc::new(Template { parameters, item: parser.item()?, span })))
@@ -164,7 +164,7 @@ impl Parser {
         }
         if let Some(Identifier { name, .. }) = &name {
             let meaning = if is_type { Meaning::Type(None) } else { Meaning::Value };
-            self.cxx.regions.declare(self.cxx.current, name, meaning);
+            self.scopes.declare(self.scope, name, meaning);
         }
         let default = self.eat("=").then(|| self.template_argument()).transpose()?;
         Ok(TemplateParameter { name, ty, default })
@@ -179,7 +179,7 @@ impl Parser {
         let mut entries = Vec::new();
         while !self.at(";") {
             let (entry, has_body) =
-                self.in_region(self.cxx.current, |it| it.entry(&specifiers, members))?;
+                self.in_scope(self.scope, |it| it.entry(&specifiers, members))?;
             entries.push(entry);
             if has_body {
                 return Ok(Item::Names { specifiers, entries });
@@ -200,7 +200,7 @@ impl Parser {
     fn named_declarator(
         &mut self,
         specifiers: &Specifiers,
-        members: Option<RegionId>,
+        members: Option<ScopeId>,
     ) -> Result<Declarator> {
         let declarator = self.declarator(Naming::Required)?;
         let Some(path) = declarator.path() else { return Ok(declarator) };
@@ -224,7 +224,7 @@ impl Parser {
     fn entry(
         &mut self,
         specifiers: &Rc<Specifiers>,
-        members: Option<RegionId>,
+        members: Option<ScopeId>,
     ) -> Result<(Rc<Entry>, bool)> {
         let mut declarator = match self.at(":") {
             true => Declarator::nameless(self.peek().span),

@@ -6,7 +6,7 @@
 use super::Meaning;
 use crate::limits;
 use crate::parser::{Parser, keyword};
-use crate::regions::{GLOBAL, RegionId};
+use crate::scopes::{GLOBAL, ScopeId};
 use crate::token::TokenKind;
 
 /// Whether the declarator after a type may, must or must not have a name.
@@ -33,15 +33,15 @@ impl Parser {
     /// Before `::`, only a namespace or a type counts.
     pub(super) fn meaning(
         &self,
-        inside: Option<RegionId>,
+        inside: Option<ScopeId>,
         name: &str,
         is_qualifier: bool,
     ) -> Option<Meaning> {
         let is_value = |it: &Meaning| matches!(it, Meaning::Value | Meaning::ValueTemplate);
-        let (regions, counts) = (&self.cxx.regions, |it: &Meaning| !(is_qualifier && is_value(it)));
+        let (scopes, counts) = (&self.scopes, |it: &Meaning| !(is_qualifier && is_value(it)));
         let found = match inside {
-            Some(region) => regions.inside(region, name, &counts),
-            None => regions.visible(self.cxx.current, name, &counts),
+            Some(scope) => scopes.inside(scope, name, &counts),
+            None => scopes.visible(self.scope, name, &counts),
         };
         // A function hides a class of its own name, and one template among overloads is enough.
         found.into_iter().copied().max_by_key(|it| (is_value(it), it.is_template()))
@@ -127,11 +127,11 @@ impl Parser {
             .take_while(|&at| !matches!(self.text_at(at), ")" | ""))
     }
 
-    pub(in crate::parser) fn at_type_name(&self, ahead: usize) -> bool {
+    pub(super) fn at_type_name(&self, ahead: usize) -> bool {
         self.at_typed(ahead, Role::TypeName)
     }
 
-    pub(in crate::parser) fn at_item(&self) -> bool {
+    pub(super) fn at_item(&self) -> bool {
         matches!(self.word(), "using" | "namespace" | "template" | "_Static_assert")
             || self.at_typed(0, Role::Statement)
     }

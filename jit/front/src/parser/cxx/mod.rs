@@ -1,19 +1,23 @@
 //! The rules of the grammar that C++ adds or changes.
 //!
 //! C++ cannot be parsed without knowing which names are types, templates and namespaces, so the
-//! parser keeps regions of its own. It never backtracks: where two readings begin alike,
+//! parser notes those too. It never backtracks: where two readings begin alike,
 //! `lookahead` finds the token that tells them apart.
 
 mod class;
 mod declarator;
 mod expression;
+mod grammar;
 mod item;
 mod lookahead;
 mod path;
 mod statement;
 
+pub use grammar::Cxx;
+
 use super::Parser;
-use crate::regions::{GLOBAL, RegionId, Regions};
+use super::names::{Meaning, ScopeOwner};
+use crate::scopes::{GLOBAL, ScopeId};
 use crate::subset::outside;
 use crate::syntax::cxx::Entry;
 use crate::token::{Token, TokenKind};
@@ -22,27 +26,13 @@ use base::source::Name;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// What a name is, as far as parsing cares. A class or an enum comes with its members.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
-    Namespace(RegionId),
-    Type(Option<RegionId>),
-    TypeTemplate(Option<RegionId>),
-    ValueTemplate,
-    Value,
-}
-
 impl Meaning {
-    fn members(self) -> Option<RegionId> {
+    fn members(self) -> Option<ScopeId> {
         match self {
-            Meaning::Namespace(region) => Some(region),
-            Meaning::Type(region) | Meaning::TypeTemplate(region) => region,
+            Meaning::Namespace(scope) => Some(scope),
+            Meaning::Type(scope) | Meaning::TypeTemplate(scope) => scope,
             _ => None,
         }
-    }
-
-    fn is_type(self) -> bool {
-        matches!(self, Meaning::Type(_) | Meaning::TypeTemplate(_))
     }
 
     fn is_template(self) -> bool {
@@ -50,29 +40,18 @@ impl Meaning {
     }
 }
 
-#[derive(Default, PartialEq, Eq)]
-enum Kind {
-    #[default]
-    Other,
-    /// It holds a template's parameters. The template itself is declared in the region around it.
-    Parameters,
-    Class(Option<Name>),
-}
-
 #[derive(Default)]
 pub struct State {
-    regions: Regions<Meaning, Kind>,
-    current: RegionId,
     /// Every name that is a template anywhere. After `.` there is no telling where to look.
     templates: FxHashSet<Name>,
     /// Whether a `>` would close a list of template arguments.
     in_angles: bool,
     open_classes: u32,
-    /// The bodies that wait for their class to end: where each begins, and in which region.
-    postponed: Vec<(Rc<Entry>, usize, RegionId)>,
+    /// The bodies that wait for their class to end: where each begins, and in which scope.
+    postponed: Vec<(Rc<Entry>, usize, ScopeId)>,
 }
 
-pub fn is_reserved(word: &str) -> bool {
+fn is_reserved(word: &str) -> bool {
     left_out(word).is_some()
         || matches!(word, "class" | "public" | "protected" | "private" | "friend" | "this")
         || matches!(word, "namespace" | "using" | "template" | "typename" | "decltype" | "operator")
@@ -82,7 +61,7 @@ pub fn is_reserved(word: &str) -> bool {
 }
 
 /// The feature that a token belongs to, if asif leaves it out.
-pub fn left_out(token: &str) -> Option<&'static str> {
+fn left_out(token: &str) -> Option<&'static str> {
     Some(match token {
         "virtual" => "a virtual function",
         "try" | "catch" | "throw" => "exception handling",
@@ -100,7 +79,7 @@ pub fn left_out(token: &str) -> Option<&'static str> {
 impl Parser {
     /// Respells the words that C has under other names, and gives each `>>` a second token, so that
     /// it can close two lists of template arguments.
-    pub(super) fn prepare_for_cxx(&mut self) {
+    fn prepare_for_cxx(&mut self) {
         let mut packs = self.packs.iter_mut().peekable();
         let mut tokens = Vec::with_capacity(self.tokens.len());
         for (position, token) in std::mem::take(&mut self.tokens).into_iter().enumerate() {
@@ -113,18 +92,8 @@ impl Parser {
         }
         self.tokens = tokens;
         for name in ["wchar_t", "char8_t", "char16_t", "char32_t", "__builtin_va_list"] {
-            self.cxx.regions.declare(GLOBAL, &name.into(), Meaning::Type(None));
+            self.scopes.declare(GLOBAL, &name.into(), Meaning::Type(None));
         }
-    }
-
-    pub(super) fn take_operator(&mut self) {
-        if self.advance().text == ">>" && self.is_cxx() {
-            self.advance();
-        }
-    }
-
-    pub(super) fn closes_angles(&self) -> bool {
-        self.cxx.in_angles && matches!(self.word(), ">" | ">>")
     }
 
     pub(super) fn angled<T>(
@@ -138,52 +107,25 @@ impl Parser {
         result
     }
 
-    pub(super) fn in_new_region<T>(
-        &mut self,
-        rule: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let region = self.cxx.regions.open(self.cxx.current, Kind::Other);
-        self.in_region(region, rule)
-    }
-
-    fn in_region<T>(
-        &mut self,
-        region: RegionId,
-        rule: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let outer = std::mem::replace(&mut self.cxx.current, region);
-        let result = rule(self);
-        self.cxx.current = outer;
-        result
-    }
-
-    /// The region that a declaration here goes to.
-    fn home(&self) -> RegionId {
-        let State { regions, current, .. } = &self.cxx;
-        regions
-            .enclosing(*current)
-            .find(|&it| regions[it].info != Kind::Parameters)
-            .unwrap_or(GLOBAL)
+    /// The scope that a declaration here goes to.
+    fn home(&self) -> ScopeId {
+        let mut around = self.scopes.enclosing(self.scope);
+        around.find(|&it| self.scopes[it].info != ScopeOwner::Parameters).unwrap_or(GLOBAL)
     }
 
     /// Declares a name, which is a template if template parameters came just before it.
     fn introduce(&mut self, name: &Name, meaning: Meaning) {
         let meaning = match meaning {
-            _ if self.home() == self.cxx.current => meaning,
+            _ if self.home() == self.scope => meaning,
             Meaning::Type(members) => Meaning::TypeTemplate(members),
             _ => Meaning::ValueTemplate,
         };
         if meaning.is_template() {
             self.cxx.templates.insert(name.clone());
         }
-        if !self.cxx.regions.own(self.home(), name).contains(&meaning) {
-            self.cxx.regions.declare(self.home(), name, meaning);
+        if !self.scopes.own(self.home(), name).contains(&meaning) {
+            self.scopes.declare(self.home(), name, meaning);
         }
-    }
-
-    pub(super) fn type_names(&self) -> impl Iterator<Item = &str> {
-        let is_type = |name: &&str| self.meaning(None, name, false).is_some_and(Meaning::is_type);
-        self.cxx.regions.names_around(self.cxx.current).filter(is_type)
     }
 
     fn refuse<T>(&self, feature: &str) -> std::result::Result<T, Box<Diagnostic>> {

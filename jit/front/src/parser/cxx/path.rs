@@ -3,7 +3,7 @@
 use super::Meaning;
 use crate::parser::Parser;
 use crate::preprocessor::cxx_header_of;
-use crate::regions::{GLOBAL, RegionId};
+use crate::scopes::{GLOBAL, ScopeId};
 use crate::subset::outside;
 use crate::syntax::cxx::*;
 use crate::syntax::{Declarator, Identifier, NamedType, Operand, Specifiers, TypeName};
@@ -15,7 +15,7 @@ pub struct Resolved {
     pub path: Path,
     pub meaning: Option<Meaning>,
     /// The members of each qualifier that has known ones.
-    pub entered: Vec<RegionId>,
+    pub entered: Vec<ScopeId>,
 }
 
 impl Parser {
@@ -112,7 +112,7 @@ impl Parser {
                 format!(" {}{}", token.text, if is_array { "[]" } else { "" })
             }
             symbol if token.kind == TokenKind::Punctuator && symbol != "::" => {
-                self.take_operator();
+                self.grammar.take_operator(self);
                 symbol.into()
             }
             _ => return Ok(None),
@@ -147,7 +147,7 @@ impl Parser {
         self.expect("<")?;
         let items = self.nested(|parser| {
             parser.angled(true, |it| {
-                if it.closes_angles() { Ok(Vec::new()) } else { it.separated(rule) }
+                if matches!(it.word(), ">" | ">>") { Ok(Vec::new()) } else { it.separated(rule) }
             })
         })?;
         if !self.eat(">>") {

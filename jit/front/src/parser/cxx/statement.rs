@@ -9,9 +9,8 @@ use std::rc::Rc;
 
 impl Parser {
     /// Whether an `if`, `switch`, `while` or `for` begins here that C's rule could not read.
-    pub(in crate::parser) fn at_rich_heading(&self) -> bool {
+    pub(super) fn at_rich_heading(&self) -> bool {
         match self.word() {
-            _ if !self.is_cxx() => false,
             "for" => {
                 self.semicolons_inside(1) < 2
                     && self.directly_inside(1).any(|at| self.word_at(at) == ":")
@@ -34,7 +33,7 @@ impl Parser {
             && self.past_simple_type(ahead).is_none_or(|end| self.word_at(end) != "(")
     }
 
-    pub(in crate::parser) fn rich_statement(&mut self) -> Result<StatementKind> {
+    pub(super) fn rich_statement(&mut self) -> Result<StatementKind> {
         let keyword = self.advance();
         let is_constexpr = self.eat("constexpr");
         let has_start = self.semicolons_inside(0) > 0;
