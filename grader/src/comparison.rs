@@ -18,7 +18,7 @@ const USUAL_PEERS: [&str; 2] = ["gcc", "clang"];
 
 /// One fact, as each compiler has it. This is also JSON of `asif compare`.
 #[derive(Serialize)]
-pub struct Line {
+pub struct ComparedFact {
     pub fact: String,
     pub asif: String,
     /// One for each peer, in order. `None` where that peer cannot tell.
@@ -31,7 +31,7 @@ pub struct Reading {
     pub agrees: bool,
 }
 
-impl Line {
+impl ComparedFact {
     pub fn parts(&self) -> bool {
         self.peers.iter().flatten().any(|reading| !reading.agrees)
     }
@@ -61,7 +61,7 @@ impl Peers {
     }
 
     /// Has them build and run what asif has. `counting` is much slower.
-    pub fn convene<'a>(&'a mut self, run: &'a Run, counting: bool) -> Result<Panel<'a>> {
+    pub fn observe<'a>(&'a mut self, run: &'a Run, counting: bool) -> Result<PeerResults<'a>> {
         let job = Job { probes: Vec::new(), ..run.job.clone() };
         let observations = match self.seen.entry((serde_json::to_string(&job)?, counting)) {
             Entry::Occupied(known) => known.into_mut(),
@@ -73,19 +73,19 @@ impl Peers {
         for (peer, seen) in self.found.iter().zip(&*observations) {
             self.notes.extend(seen.notes.iter().map(|note| format!("{}: {note}", peer.name)));
         }
-        Ok(Panel { run, observations })
+        Ok(PeerResults { run, observations })
     }
 }
 
 /// What the peers make of the program that asif has run.
-pub struct Panel<'a> {
+pub struct PeerResults<'a> {
     run: &'a Run,
     observations: &'a [Observation],
 }
 
-impl Panel<'_> {
+impl PeerResults<'_> {
     /// Every fact that a peer can have, with the functions in source order.
-    pub fn everything(&self) -> Vec<Line> {
+    pub fn everything(&self) -> Vec<ComparedFact> {
         let Run { job, measurement } = self.run;
         let mut functions: Vec<_> = measurement.functions.iter().collect();
         let unit = |file: &str| job.sources.iter().position(|source| source.name == file);
@@ -113,22 +113,22 @@ impl Panel<'_> {
     }
 
     /// `None` if asif itself has no value for the fact.
-    fn line(&self, fact: &Fact) -> Option<Line> {
+    fn line(&self, fact: &Fact) -> Option<ComparedFact> {
         let ours = Value::of(fact, self.run).ok()?;
         let reading = |seen| {
             let value = their_value(fact, seen)?;
             Some(Reading { agrees: ours.judge(&value) == Judgement::Correct, value })
         };
         let peers = self.observations.iter().map(reading).collect();
-        Some(Line { fact: fact.to_string(), asif: ours.to_string(), peers })
+        Some(ComparedFact { fact: fact.to_string(), asif: ours.to_string(), peers })
     }
 
     /// The line for a fact or for what stands in for it. Under a `condition`, a peer agrees if the
     /// condition comes out the same.
-    fn graded(&self, fact: &Fact, condition: Option<&Condition>) -> Option<Line> {
+    fn graded(&self, fact: &Fact, condition: Option<&Condition>) -> Option<ComparedFact> {
         if let Some(whole) = stand_in(fact) {
             let line = self.line(&whole)?;
-            return Some(Line { fact: format!("{whole}, in place of {fact}"), ..line });
+            return Some(ComparedFact { fact: format!("{whole}, in place of {fact}"), ..line });
         }
         let mut line = self.line(fact)?;
         let Some(condition) = condition else { return Some(line) };
@@ -142,17 +142,17 @@ impl Panel<'_> {
 }
 
 /// The facts that a question is graded on.
-pub fn of_question(posed: Posed, peers: &mut Peers) -> Result<Vec<Line>> {
-    let mut lines = Vec::<Line>::new();
+pub fn of_question(posed: Posed, peers: &mut Peers) -> Result<Vec<ComparedFact>> {
+    let mut lines = Vec::<ComparedFact>::new();
     for Comparison { job, build, facts } in posed.question.kind.comparisons(posed) {
         if facts.is_empty() {
             continue;
         }
         let run = posed.bench.run(job)?;
         let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();
-        let panel = peers.convene(&run, facts.iter().any(|(fact, _)| is_count(fact)))?;
+        let results = peers.observe(&run, facts.iter().any(|(fact, _)| is_count(fact)))?;
         for mut line in
-            facts.iter().filter_map(|(fact, condition)| panel.graded(fact, condition.as_ref()))
+            facts.iter().filter_map(|(fact, condition)| results.graded(fact, condition.as_ref()))
         {
             if let Some(flags) = &build {
                 line.fact += &format!(" at {flags}");

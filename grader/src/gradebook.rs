@@ -11,7 +11,7 @@ use course::text::{self, pattern};
 use serde_json::json;
 use std::collections::BTreeSet;
 
-const JSON: text::Format = text::Format { name: "asif-export", version: 1 };
+const JSON: text::JsonFormat = text::JsonFormat { name: "asif-export", version: 1 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -148,9 +148,12 @@ fn row(cells: &[&str]) -> Vec<String> {
 pub fn spreadsheet(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        let guard = |cell: String| match cell.trim_start().starts_with(['=', '+', '-', '@']) {
-            true => format!("'{cell}"),
-            false => cell,
+        let guard = |cell: String| {
+            if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+                format!("'{cell}")
+            } else {
+                cell
+            }
         };
         writer.write_record(row.into_iter().map(guard))?;
     }

@@ -190,7 +190,9 @@ impl Trace {
             counted.executions.push((text.into(), times));
             let traffic = [reads(text), writes(text)].map(|does| times * u64::from(does));
             add(&mut counted.traffic, traffic);
-            listed.loops.iter().for_each(|&it| add(&mut counted.loops[it as usize - 1], traffic));
+            for &it in &listed.loops {
+                add(&mut counted.loops[it as usize - 1], traffic);
+            }
             if let Some(expression) = listed.expression.as_ref().filter(|_| traffic != [0; 2]) {
                 add(counted.expressions.entry(expression.clone()).or_default(), traffic);
             }

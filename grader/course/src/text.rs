@@ -16,18 +16,18 @@ pub use pattern;
 
 /// A kind of JSON file, which begins by saying what it is.
 #[derive(Clone, Copy, Serialize)]
-pub struct Format {
+pub struct JsonFormat {
     #[serde(rename = "format")]
     pub name: &'static str,
     pub version: u32,
 }
 
-impl Format {
+impl JsonFormat {
     pub fn print(self, contents: &impl Serialize) -> Result<String> {
         #[derive(Serialize)]
         struct Labelled<T> {
             #[serde(flatten)]
-            format: Format,
+            format: JsonFormat,
             #[serde(flatten)]
             contents: T,
         }

@@ -2,7 +2,7 @@
 //! so a chapter's listings and numbers cannot drift from it.
 
 use super::profiled::Trained;
-use super::{Edition, Publisher};
+use super::{BookKind, Publisher};
 use crate::disk;
 use anyhow::{Context, Error, Result, bail, ensure};
 use asif_jit::{Flags, Includes, Job, Source, View};
@@ -110,7 +110,7 @@ impl Directive {
 
 fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
     let exercise = publisher.course.exercise(id)?;
-    if let Edition::Live { seed } = publisher.edition {
+    if let BookKind::Live { seed } = publisher.edition {
         return Ok(html::exercise(&exercise.variant(seed)?, None));
     }
     let variant = exercise.variant(0)?;

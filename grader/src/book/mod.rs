@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 const SUMMARY: &str = "book/src/SUMMARY.md";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Edition {
+pub enum BookKind {
     /// Needs no server: each answer is in the page, behind a reveal.
     Static,
     /// One learner's variants, and no answer, hint or explanation: the page must ask the server.
@@ -30,7 +30,7 @@ pub enum Edition {
 pub struct Publisher<'a> {
     pub course: &'a Course,
     pub lab: &'a Lab,
-    pub edition: Edition,
+    pub edition: BookKind,
 }
 
 impl Publisher<'_> {
@@ -61,7 +61,7 @@ impl Publisher<'_> {
         mdbook.with_preprocessor(Deferred);
         let renderer = mdbook_html::HtmlHandlebars::new();
         let (mut book, context) = mdbook.preprocess_book(&renderer)?;
-        if self.edition != Edition::Static {
+        if self.edition != BookKind::Static {
             live::add_pages(&mut book);
         }
         let book = self.expand(&context, book)?;

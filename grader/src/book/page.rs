@@ -1,7 +1,7 @@
 //! One chapter: finds its directives and its named code blocks, and splices in what they become.
 
 use super::directive::{Directive, Snippets};
-use super::{Edition, Publisher};
+use super::{BookKind, Publisher};
 use crate::disk;
 use asif_jit::Source;
 use course::format::{Document, Fault};
@@ -25,7 +25,7 @@ pub fn expand(
     faults: &mut Vec<Fault>,
 ) -> String {
     let content = text::decode(content.as_bytes());
-    let Code { ranges, named, mut edits } = Code::find(&content);
+    let CodeBlocks { ranges, named, mut edits } = CodeBlocks::find(&content);
     let snippets = Snippets { named, folder: path.parent().unwrap_or(path) };
     for found in pattern!(r"\{\{ *#(\w+) *([^\n]*?) *\}\}").captures_iter(&content) {
         let range = found.get_match().range();
@@ -47,7 +47,7 @@ pub fn expand(
     expanded += &content[copied..];
     // Carried by the page itself, these need no line in an author's `book.toml`.
     if expanded.contains("class=\"asif-") {
-        let live = if publisher.edition == Edition::Static { UNWRAPPER } else { LIVE };
+        let live = if publisher.edition == BookKind::Static { UNWRAPPER } else { LIVE };
         expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{live}\n");
     }
     expanded + "\n\n" + RESERVED_NAMES + "\n"
@@ -65,7 +65,7 @@ fn fault(path: &Path, content: &str, range: Range<usize>, message: &str) -> Faul
 
 /// A chapter's code spans and code blocks.
 #[derive(Default)]
-struct Code {
+struct CodeBlocks {
     ranges: Vec<Range<usize>>,
     /// The blocks that say `file=NAME`.
     named: Vec<Source>,
@@ -73,9 +73,9 @@ struct Code {
     edits: Vec<(Range<usize>, String)>,
 }
 
-impl Code {
-    fn find(content: &str) -> Code {
-        let (mut code, mut open) = (Code::default(), None);
+impl CodeBlocks {
+    fn find(content: &str) -> CodeBlocks {
+        let (mut code, mut open) = (CodeBlocks::default(), None);
         for (event, range) in Parser::new(content).into_offset_iter() {
             match event {
                 Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {

@@ -3,7 +3,7 @@
 
 use super::records::Work;
 use super::{Assignment, Class, Late, Seat};
-use crate::quiz::{Answer, Item, Paper, Phase, Sheet, now, time_span};
+use crate::quiz::{Answer, Paper, PaperQuestion, Phase, Sheet, now, time_span};
 use anyhow::{Error, Result, ensure};
 use course::format::Feedback;
 use course::text::counted;
@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 /// What a page sends.
 #[derive(Deserialize)]
-pub struct Given {
+pub struct SavedAnswer {
     answer: String,
     /// The millisecond at which it was typed, by the server's clock. Without one, it is as new as can be.
     typed: Option<i64>,
@@ -24,7 +24,7 @@ pub struct Given {
 }
 
 /// Why an answer is not on the sheet.
-pub enum Rebuff {
+pub enum Rejection {
     NotAsked,
     /// Another page has saved a newer one.
     Superseded,
@@ -37,8 +37,8 @@ impl Class {
         if seat.phase(now()) != Phase::Ready {
             return Ok(());
         }
-        let sheet = Sheet::new(&assignment.paper(seat)?, &seat.pupil.student.id, now());
-        self.records.start(seat.pupil.key, &sheet, assignment.edition.number)
+        let sheet = Sheet::new(&assignment.paper(seat)?, &seat.enrolled.student.id, now());
+        self.records.start(seat.enrolled.key, &sheet, assignment.edition.number)
     }
 
     /// An answer counts from when it `arrived`, however long the server then takes.
@@ -47,28 +47,30 @@ impl Class {
         assignment: &Assignment,
         seat: &Seat,
         question: &str,
-        given: Given,
+        given: SavedAnswer,
         arrived: Timestamp,
-    ) -> Result<Result<(), Rebuff>> {
-        let (quiz, key) = (assignment.quiz(), seat.pupil.key);
+    ) -> Result<Result<(), Rejection>> {
+        let (quiz, key) = (assignment.quiz(), seat.enrolled.key);
         let seen = given.edition.and_then(|number| self.edition(&quiz.id, number).ok());
         let Some(item) = seen.as_ref().unwrap_or(&assignment.edition).item(seat, question)? else {
-            return Ok(Err(Rebuff::NotAsked));
+            return Ok(Err(Rejection::NotAsked));
         };
         let is_unchecked = given.is_unchecked && quiz.feedback == Feedback::Immediate;
         let answer = match Answer::new(&item, &given.answer, arrived) {
             Ok(answer) => Answer { is_unchecked, ..answer },
-            Err(why) => return Ok(Err(Rebuff::Unfit(why))),
+            Err(why) => return Ok(Err(Rejection::Unfit(why))),
         };
         // A page whose clock is ahead must not outrank what is typed after it.
         let typed = given.typed.unwrap_or(i64::MAX).clamp(0, arrived.as_millisecond());
         let (mut late, mut is_saved) = (None, false);
         let outcome = self.records.amend(key, &quiz.id, |work| {
             if given.typed.is_some() && work.has_newer(question, typed) {
-                return Err(Rebuff::Superseded);
+                return Err(Rejection::Superseded);
             }
             if work.phase(seat.clock, arrived) != Phase::Finished {
-                return work.record(quiz.feedback, question, answer, typed).map_err(Rebuff::Unfit);
+                return work
+                    .record(quiz.feedback, question, answer, typed)
+                    .map_err(Rejection::Unfit);
             }
             is_saved = work.sheet.answers_to(&item).last().is_some_and(|it| it.repeats(&answer));
             if !is_saved && !answer.text.trim().is_empty() {
@@ -77,7 +79,7 @@ impl Class {
                 late =
                     Some(Late { id: 0, question, answer, typed, is_after_key, is_accepted: false });
             }
-            Err(Rebuff::Late)
+            Err(Rejection::Late)
         })?;
         if let Some(late) = late {
             self.records.keep_late(key, &quiz.id, &late)?;
@@ -93,14 +95,14 @@ impl Class {
         assignment: &Assignment,
         seat: &Seat,
         revision: Option<i64>,
-    ) -> Result<Result<(), Rebuff>> {
+    ) -> Result<Result<(), Rejection>> {
         if !matches!(seat.phase(now()), Phase::Running { .. }) {
             return Ok(Ok(()));
         }
-        self.records.amend(seat.pupil.key, &assignment.quiz().id, |work| {
+        self.records.amend(seat.enrolled.key, &assignment.quiz().id, |work| {
             if work.sheet.handed_in.is_none() && revision.is_some_and(|seen| seen != work.revision)
             {
-                return Err(Rebuff::Superseded);
+                return Err(Rejection::Superseded);
             }
             work.sheet.handed_in.get_or_insert(now());
             Ok(())
@@ -110,7 +112,7 @@ impl Class {
     /// Those that were accepted, and those that no newer answer has replaced.
     pub fn late_answers(&self, assignment: &Assignment, seat: &Seat) -> Result<Vec<Late>> {
         let Some(work) = &seat.work else { return Ok(Vec::new()) };
-        let mut all = self.records.late_answers(seat.pupil.key, &assignment.quiz().id)?;
+        let mut all = self.records.late_answers(seat.enrolled.key, &assignment.quiz().id)?;
         all.retain(|late| late.is_accepted || !work.has_newer(&late.question, late.typed));
         Ok(all)
     }
@@ -131,7 +133,7 @@ impl Class {
                 "the late answer to {question} cannot count: they had no attempt left"
             );
         }
-        self.records.accept(seat.pupil.key, &quiz.id, late, |work| {
+        self.records.accept(seat.enrolled.key, &quiz.id, late, |work| {
             ensure!(
                 !work.has_newer(question, *typed),
                 "a newer answer to {question} has been saved"
@@ -158,9 +160,9 @@ impl Work {
     }
 }
 
-impl super::Edition {
+impl super::QuizEdition {
     /// Before the start, and of a question that they did not draw, a student learns nothing.
-    pub(super) fn item(&self, seat: &Seat, name: &str) -> Result<Option<Item>> {
+    pub(super) fn item(&self, seat: &Seat, name: &str) -> Result<Option<PaperQuestion>> {
         let Some(sheet) = seat.sheet() else { return Ok(None) };
         let is_wanted = |it: &str| it == name;
         Ok(Paper::part(&self.course, self.quiz(), &sheet.student, &sheet.dealt, is_wanted)?

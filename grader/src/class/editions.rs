@@ -13,7 +13,7 @@ use course::files::Files;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
-pub struct Edition {
+pub struct QuizEdition {
     /// 0 for one that the class does not keep.
     pub number: i64,
     /// It has one quiz.
@@ -27,11 +27,11 @@ pub enum Drift {
     Unreadable(anyhow::Error),
 }
 
-impl Edition {
-    fn new(number: i64, files: Files, quiz: &str, root: Option<&Path>) -> Result<Edition> {
+impl QuizEdition {
+    fn new(number: i64, files: Files, quiz: &str, root: Option<&Path>) -> Result<QuizEdition> {
         let course = Course::of(files, root);
         course.quiz(quiz).with_context(|| faults(&course))?;
-        Ok(Edition { number, course })
+        Ok(QuizEdition { number, course })
     }
 
     pub fn quiz(&self) -> &Quiz {
@@ -40,13 +40,13 @@ impl Edition {
 }
 
 impl Class {
-    pub(super) fn edition(&self, quiz: &str, number: i64) -> Result<Arc<Edition>> {
+    pub(super) fn edition(&self, quiz: &str, number: i64) -> Result<Arc<QuizEdition>> {
         let mut editions = self.editions.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = editions.get(&number).filter(|known| known.quiz().id == quiz) {
             return Ok(known.clone());
         }
         let edition =
-            Edition::new(number, self.records.files(number)?, quiz, self.root.as_deref())?;
+            QuizEdition::new(number, self.records.files(number)?, quiz, self.root.as_deref())?;
         Ok(editions.entry(number).insert_entry(Arc::new(edition)).get().clone())
     }
 
@@ -141,7 +141,7 @@ impl Class {
         let mut seats = self.seats(&assignment)?;
         let is_due = self.disclosure(&assignment, now())? == Disclosure::Answers;
         seats.retain(|seat| is_due && seat.phase(now()) == Phase::Finished);
-        let shown: Vec<_> = seats.iter().map(|seat| seat.pupil.key).collect();
+        let shown: Vec<_> = seats.iter().map(|seat| seat.enrolled.key).collect();
         self.records.migrate(quiz, &assignment.edition.course.files, &shown, now())
     }
 
@@ -172,7 +172,7 @@ impl Class {
             Ok(found) => folder.files_of(found),
             Err(error) => bail!("{error}{}", faults(folder)),
         };
-        let edition = Edition::new(0, files, quiz, self.root.as_deref())?;
+        let edition = QuizEdition::new(0, files, quiz, self.root.as_deref())?;
         self.assignment_of(Arc::new(edition), &self.records.terms(quiz)?.unwrap_or_default())
     }
 }

@@ -19,7 +19,7 @@ const EXPORTS: [(&str, &str); 4] =
 pub fn overview(class: &Class) -> Result<Markup> {
     let (about, assignments) = (class.records.about()?, class.assignments()?);
     let body = html! {
-        p { (counted(class.records.pupils()?.len(), "student")) "." }
+        p { (counted(class.records.enrolled_students()?.len(), "student")) "." }
         @if assignments.is_empty() { p { "No quiz is assigned. " code { "asif class assign" } " sets one." } }
         @for assignment in &assignments {
             h2 { a href={ (about.secret) "/" (assignment.quiz().id) } { (assignment.quiz().title) } }
@@ -85,14 +85,14 @@ pub fn work(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
     };
     let bar =
         html! { a href={ "../../" (paper.quiz.id) } { (paper.quiz.title) } span { "Instructor" } };
-    Ok(layout::page(&seat.pupil.student.to_string(), 4, bar, layout::refreshed(body, 5)))
+    Ok(layout::page(&seat.enrolled.student.to_string(), 4, bar, layout::refreshed(body, 5)))
 }
 
 fn decision(seat: &Seat, late: &Late) -> Markup {
     html! {
         p.note { (seat.account_of(late)) }
         @if late.is_accepted { p.asif-correct { "Accepted." } } @else {
-            form method="post" action={ (seat.pupil.key) "/accept/" (late.id) } {
+            form method="post" action={ (seat.enrolled.key) "/accept/" (late.id) } {
                 button.primary { "Accept" @if late.is_after_key { ", though they had been shown the answers" } }
             }
         }
@@ -192,7 +192,7 @@ fn wrong_answer(
 }
 
 fn student(class: &Class, assignment: &Assignment, seat: &Seat, grade: &Grade) -> Result<Markup> {
-    let (student, extra) = (&seat.pupil.student, seat.clock.extra_minutes);
+    let (student, extra) = (&seat.enrolled.student, seat.clock.extra_minutes);
     let state = match (seat.phase(now()), seat.sheet()) {
         (_, None) => "Not started",
         (Phase::Running { .. }, _) => "Working",
@@ -202,7 +202,7 @@ fn student(class: &Class, assignment: &Assignment, seat: &Seat, grade: &Grade) -
     let late = class.undecided(assignment, seat)?.len();
     Ok(html! {
         tr {
-            td { a href={ (assignment.quiz().id) "/students/" (seat.pupil.key) } { (student.name) } }
+            td { a href={ (assignment.quiz().id) "/students/" (seat.enrolled.key) } { (student.name) } }
             td { (student.known_as()) }
             td {
                 (state) @if extra > 0 { span.note { " +" (time_span(extra)) } }

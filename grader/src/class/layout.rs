@@ -1,7 +1,7 @@
 //! What the student's pages and the instructor's have in common.
 
 use super::{Assignment, Class, Late, Seat};
-use crate::quiz::{Grade, Item, Mark, Outcome, Paper, local_time};
+use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion, local_time};
 use anyhow::Result;
 use course::content::quiz::rounded;
 use course::html;
@@ -44,7 +44,7 @@ pub fn time(moment: Timestamp) -> Markup {
 }
 
 /// The paper's exercises, each with its sources and then its questions, which `rest` completes.
-pub fn questions(paper: &Paper, rest: impl Fn(&Item) -> Markup) -> Markup {
+pub fn questions(paper: &Paper, rest: impl Fn(&PaperQuestion) -> Markup) -> Markup {
     let numbered: Vec<_> = paper.asked().into_iter().zip(1..).collect();
     html! {
         @for group in numbered.chunk_by(|one, next| one.0.variant.id == next.0.variant.id) {
@@ -68,19 +68,20 @@ pub fn questions(paper: &Paper, rest: impl Fn(&Item) -> Markup) -> Markup {
 
 /// A marked paper, with the answers and their evidence.
 pub fn review(class: &Class, paper: &Paper, grade: &Grade) -> Markup {
-    let marked = |item: &Item| match grade.marks.iter().find(|mark| mark.question == item.name) {
-        // What keeps a question from being graded may quote a hidden driver.
-        Some(mark) if mark.outcome != Outcome::Ungraded => html! {
-            (verdict(item, mark))
-            @if let Ok(reply) = class.marker.review(item) {
-                details.asif-reveal open[mark.outcome != Outcome::Correct] {
-                    summary { "The answer, and why" }
-                    (html::result(&reply))
+    let marked =
+        |item: &PaperQuestion| match grade.marks.iter().find(|mark| mark.question == item.name) {
+            // What keeps a question from being graded may quote a hidden driver.
+            Some(mark) if mark.outcome != Outcome::Ungraded => html! {
+                (verdict(item, mark))
+                @if let Ok(reply) = class.marker.review(item) {
+                    details.asif-reveal open[mark.outcome != Outcome::Correct] {
+                        summary { "The answer, and why" }
+                        (html::result(&reply))
+                    }
                 }
-            }
-        },
-        _ => html! { p.asif-invalid { "This question has not been graded." } },
-    };
+            },
+            _ => html! { p.asif-invalid { "This question has not been graded." } },
+        };
     html! {
         p.score { "Score: " strong { (grade.fraction()) } }
         (dropped(paper))
@@ -112,7 +113,7 @@ pub fn late_answer(assignment: &Assignment, seat: &Seat, late: &Late) -> Result<
     })
 }
 
-fn verdict(item: &Item, mark: &Mark) -> Markup {
+fn verdict(item: &PaperQuestion, mark: &Mark) -> Markup {
     let (class, headline) = match mark.outcome {
         Outcome::Correct => ("asif-correct", "Correct"),
         Outcome::Partial => ("asif-invalid", "Partly right"),

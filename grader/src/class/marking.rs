@@ -3,10 +3,10 @@
 //! A sheet that got no score, through a fault of the quiz's or of the machine's, stays due.
 
 use super::records::Marked;
-use super::{Assignment, Class, Pupil, Seat};
+use super::{Assignment, Class, EnrolledStudent, Seat};
 use crate::http::log;
 use crate::parallel::in_parallel;
-use crate::quiz::{self, Change, Grade, Phase, now};
+use crate::quiz::{self, Grade, GradeChange, Phase, now};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use std::collections::HashMap;
@@ -23,7 +23,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 type SheetId = (String, i64, i64);
 
 /// A sheet that the server has taken up.
-struct Try {
+struct MarkingRetry {
     /// `None` while it is queued or being marked.
     again: Option<Instant>,
     wait: Duration,
@@ -64,7 +64,7 @@ impl Class {
         quiz: &str,
         apply: bool,
         progress: &ProgressBar,
-    ) -> Result<(Vec<Grade>, Vec<Change>)> {
+    ) -> Result<(Vec<Grade>, Vec<GradeChange>)> {
         let (kept, proposed) = (self.assignment(quiz)?, self.proposed(quiz)?);
         self.vet(&proposed)?;
         self.catch_up(&kept, &ProgressBar::hidden())?;
@@ -78,7 +78,7 @@ impl Class {
             self.follow_course()?;
             for seat in others.iter().filter(|seat| seat.sheet().is_some()) {
                 let paper = proposed.paper(seat)?;
-                self.records.amend(seat.pupil.key, quiz, |work| {
+                self.records.amend(seat.enrolled.key, quiz, |work| {
                     work.sheet.follow(&paper);
                     anyhow::Ok(())
                 })??;
@@ -91,29 +91,31 @@ impl Class {
 
     /// Marks each sheet soon after it is finished. A slow one holds up only its own thread.
     pub(super) fn mark_for_ever(&self, threads: usize) {
-        let (sender, receiver) = mpsc::channel::<(SheetId, Pupil)>();
-        let (receiver, tries) = (Mutex::new(receiver), Mutex::new(HashMap::<SheetId, Try>::new()));
+        let (sender, receiver) = mpsc::channel::<(SheetId, EnrolledStudent)>();
+        let (receiver, tries) =
+            (Mutex::new(receiver), Mutex::new(HashMap::<SheetId, MarkingRetry>::new()));
         let next = || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv();
         let tries = || tries.lock().unwrap_or_else(PoisonError::into_inner);
         let look = || {
             for assignment in self.assignments()? {
                 for seat in self.due(&assignment)? {
-                    let id = (assignment.quiz().id.clone(), seat.pupil.key, seat.revision());
+                    let id = (assignment.quiz().id.clone(), seat.enrolled.key, seat.revision());
                     let (mut tries, now) = (tries(), Instant::now());
                     let own = tries
                         .entry(id.clone())
-                        .or_insert(Try { again: Some(now), wait: FIRST_WAIT });
+                        .or_insert(MarkingRetry { again: Some(now), wait: FIRST_WAIT });
                     if own.again.take_if(|again| *again <= now).is_some() {
-                        sender.send((id, seat.pupil))?;
+                        sender.send((id, seat.enrolled))?;
                     }
                 }
             }
             anyhow::Ok(())
         };
         let work = || {
-            while let Ok((id, pupil)) = next() {
-                let context = format!("marking {} failed, and will be tried again", pupil.student);
-                let Err(error) = self.mark_and_keep(&id.0, pupil) else {
+            while let Ok((id, enrolled)) = next() {
+                let context =
+                    format!("marking {} failed, and will be tried again", enrolled.student);
+                let Err(error) = self.mark_and_keep(&id.0, enrolled) else {
                     tries().remove(&id);
                     continue;
                 };
@@ -139,9 +141,9 @@ impl Class {
     }
 
     /// A grade without a score is kept too, since it tells the instructor what is wrong.
-    fn mark_and_keep(&self, quiz: &str, pupil: Pupil) -> Result<()> {
+    fn mark_and_keep(&self, quiz: &str, enrolled: EnrolledStudent) -> Result<()> {
         let assignment = self.assignment(quiz)?;
-        let marked = self.mark(&assignment, &self.seat(&assignment, pupil)?)?;
+        let marked = self.mark(&assignment, &self.seat(&assignment, enrolled)?)?;
         self.records.add_grade(quiz, assignment.edition.number, &marked)?;
         match marked.2 {
             Grade { score: Some(_), .. } => Ok(()),
@@ -150,9 +152,10 @@ impl Class {
     }
 
     fn due(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
-        let pupils = self.records.unmarked(&assignment.quiz().id)?.into_iter();
-        let mut seats =
-            pupils.map(|pupil| self.seat(assignment, pupil)).collect::<Result<Vec<_>>>()?;
+        let enrolled_students = self.records.unmarked(&assignment.quiz().id)?.into_iter();
+        let mut seats = enrolled_students
+            .map(|enrolled| self.seat(assignment, enrolled))
+            .collect::<Result<Vec<_>>>()?;
         seats.retain(|seat| seat.phase(now()) == Phase::Finished);
         Ok(seats)
     }
@@ -170,7 +173,8 @@ impl Class {
 
     fn mark(&self, assignment: &Assignment, seat: &Seat) -> Result<Marked> {
         let sheet = seat.sheet().context("there is no sheet to mark")?;
-        let grade = self.marker.grade(&assignment.paper(seat)?, sheet, seat.pupil.student.clone());
-        Ok((seat.pupil.key, seat.revision(), grade))
+        let grade =
+            self.marker.grade(&assignment.paper(seat)?, sheet, seat.enrolled.student.clone());
+        Ok((seat.enrolled.key, seat.revision(), grade))
     }
 }

@@ -17,16 +17,16 @@ mod statistics;
 mod student_page;
 
 pub use editions::Drift;
-pub use records::{Extension, Late, Pupil, Records};
-pub use reopening::{Effect, Grant, Obstacle};
+pub use records::{EnrolledStudent, Extension, Late, Records};
+pub use reopening::{Barrier, Grant, GrantEffect};
 pub use server::serve;
 
 use crate::quiz::{Clock, Deal, Grade, Marker, Paper, Pending, Phase, Review, Sheet};
 use anyhow::{Context, Result};
 use course::content::{Quiz, Schedule};
-use editions::Edition;
+use editions::QuizEdition;
 use jiff::Timestamp;
-use records::{Terms, Work};
+use records::{AssignmentTerms, Work};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -36,12 +36,12 @@ pub struct Class {
     pub marker: Marker,
     /// The course's folder, unless it is the built-in one.
     root: Option<PathBuf>,
-    editions: Mutex<HashMap<i64, Arc<Edition>>>,
+    editions: Mutex<HashMap<i64, Arc<QuizEdition>>>,
 }
 
 /// A quiz on the terms that this class has.
 pub struct Assignment {
-    edition: Arc<Edition>,
+    edition: Arc<QuizEdition>,
     pub schedule: Schedule,
     pub grading: usize,
     is_released: bool,
@@ -52,7 +52,7 @@ pub struct Assignment {
 /// One student's place in one quiz.
 #[derive(Clone)]
 pub struct Seat {
-    pub pupil: Pupil,
+    pub enrolled: EnrolledStudent,
     pub clock: Clock,
     work: Option<Work>,
 }
@@ -87,14 +87,18 @@ impl Class {
         self.assignment_of(self.edition(quiz, terms.edition)?, &terms)
     }
 
-    fn terms(&self, quiz: &str) -> Result<Terms> {
+    fn terms(&self, quiz: &str) -> Result<AssignmentTerms> {
         self.records.terms(quiz)?.with_context(|| {
             let advice = course::text::suggest(quiz, self.records.assigned().unwrap_or_default());
             format!("`{quiz}` is not assigned to this class{advice}")
         })
     }
 
-    fn assignment_of(&self, edition: Arc<Edition>, terms: &Terms) -> Result<Assignment> {
+    fn assignment_of(
+        &self,
+        edition: Arc<QuizEdition>,
+        terms: &AssignmentTerms,
+    ) -> Result<Assignment> {
         let quiz = edition.quiz();
         Ok(Assignment {
             schedule: terms.schedule.or(quiz.schedule),
@@ -106,14 +110,18 @@ impl Class {
         })
     }
 
-    pub fn seat(&self, assignment: &Assignment, pupil: Pupil) -> Result<Seat> {
-        let work = self.records.work(pupil.key, &assignment.quiz().id)?;
-        Ok(Seat { clock: assignment.clock(pupil.key), work, pupil })
+    pub fn seat(&self, assignment: &Assignment, enrolled: EnrolledStudent) -> Result<Seat> {
+        let work = self.records.work(enrolled.key, &assignment.quiz().id)?;
+        Ok(Seat { clock: assignment.clock(enrolled.key), work, enrolled })
     }
 
     /// In the roster's order.
     pub fn seats(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
-        self.records.pupils()?.into_iter().map(|pupil| self.seat(assignment, pupil)).collect()
+        self.records
+            .enrolled_students()?
+            .into_iter()
+            .map(|enrolled| self.seat(assignment, enrolled))
+            .collect()
     }
 
     /// What is due to the students who have finished.
@@ -128,8 +136,8 @@ impl Class {
         let keys: BTreeSet<_> =
             assignment.extensions.keys().chain(assignment.closings.keys()).collect();
         for &key in keys.into_iter().filter(|&&key| assignment.clock(key).closes() > Some(now)) {
-            let Some(pupil) = self.records.pupil(key)? else { continue };
-            if self.seat(assignment, pupil)?.phase(now) != Phase::Finished {
+            let Some(enrolled) = self.records.enrolled(key)? else { continue };
+            if self.seat(assignment, enrolled)?.phase(now) != Phase::Finished {
                 return Ok(Disclosure::Score);
             }
         }
@@ -161,7 +169,7 @@ impl Class {
             return Ok(None);
         }
         let found =
-            self.records.grade(seat.pupil.key, &assignment.quiz().id, assignment.grading)?;
+            self.records.grade(seat.enrolled.key, &assignment.quiz().id, assignment.grading)?;
         Ok(found.filter(|(revision, _)| *revision == seat.revision()).map(|(_, grade)| grade))
     }
 
@@ -173,10 +181,10 @@ impl Class {
             let grade = match grading {
                 None => self.grade(assignment, &seat, now)?,
                 Some(number) => {
-                    self.records.grade(seat.pupil.key, &quiz.id, number)?.map(|it| it.1)
+                    self.records.grade(seat.enrolled.key, &quiz.id, number)?.map(|it| it.1)
                 }
             };
-            let (phase, student) = (seat.phase(now), seat.pupil.student);
+            let (phase, student) = (seat.phase(now), seat.enrolled.student);
             grades.push(match (grade, phase) {
                 (Some(grade), _) => Grade { student, ..grade },
                 (None, Phase::Running { .. }) => {
@@ -202,22 +210,22 @@ impl Assignment {
         self.edition.quiz()
     }
 
-    fn clock(&self, pupil: i64) -> Clock {
-        self.clock_with(pupil, None, None)
+    fn clock(&self, enrolled: i64) -> Clock {
+        self.clock_with(enrolled, None, None)
     }
 
     /// A student's clock, if their extension or their own closing time were another.
     fn clock_with(
         &self,
-        pupil: i64,
+        enrolled: i64,
         extension: Option<Extension>,
         closes: Option<Timestamp>,
     ) -> Clock {
         let mut schedule = self.schedule;
-        if let Some(own) = closes.or(self.closings.get(&pupil).copied()) {
+        if let Some(own) = closes.or(self.closings.get(&enrolled).copied()) {
             schedule.closes = schedule.closes.map(|usual| usual.max(own));
         }
-        let extension = extension.or(self.extensions.get(&pupil).copied()).unwrap_or_default();
+        let extension = extension.or(self.extensions.get(&enrolled).copied()).unwrap_or_default();
         Clock { schedule, extra_minutes: extension.minutes(schedule.minutes) }
     }
 
@@ -225,7 +233,7 @@ impl Assignment {
         let (course, quiz) = (&self.edition.course, self.quiz());
         match seat.sheet() {
             Some(sheet) => Paper::new(course, quiz, &sheet.student, &sheet.dealt),
-            None => Paper::new(course, quiz, &seat.pupil.student.id, &Deal::default()),
+            None => Paper::new(course, quiz, &seat.enrolled.student.id, &Deal::default()),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 
 /// What keeps a student from answering.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum Barrier {
     /// Their time, as it now is, ended then.
     Ended(Timestamp),
     /// They have time left, but have been shown the answers.
@@ -27,7 +27,7 @@ pub struct Grant {
 }
 
 /// What a grant would do on one quiz.
-pub enum Effect {
+pub enum GrantEffect {
     More,
     /// A smaller extension replaces a larger.
     Less,
@@ -46,11 +46,11 @@ impl Seat {
         matches!(self.sheet(), Some(Sheet { handed_in: Some(_), .. }))
     }
 
-    pub fn obstacle(&self, now: Timestamp) -> Option<Obstacle> {
+    pub fn obstacle(&self, now: Timestamp) -> Option<Barrier> {
         match self.end() {
-            Some(end) if end <= now => Some(Obstacle::Ended(end)),
-            _ if self.shown().is_some() => Some(Obstacle::Shown),
-            _ if self.phase(now) == Phase::Finished => Some(Obstacle::HandedIn),
+            Some(end) if end <= now => Some(Barrier::Ended(end)),
+            _ if self.shown().is_some() => Some(Barrier::Shown),
+            _ if self.phase(now) == Phase::Finished => Some(Barrier::HandedIn),
             _ => None,
         }
     }
@@ -58,9 +58,14 @@ impl Seat {
 
 impl Class {
     /// Records nothing.
-    pub fn weigh(&self, assignment: &Assignment, before: &Seat, grant: &Grant) -> Result<Effect> {
-        let (key, now) = (before.pupil.key, now());
-        let nothing = |why: &str| Ok(Effect::Nothing(why.into()));
+    pub fn weigh(
+        &self,
+        assignment: &Assignment,
+        before: &Seat,
+        grant: &Grant,
+    ) -> Result<GrantEffect> {
+        let (key, now) = (before.enrolled.key, now());
+        let nothing = |why: &str| Ok(GrantEffect::Nothing(why.into()));
         let is_overruled =
             grant.is_general && self.records.is_extended_alone(key, &assignment.quiz().id)?;
         if is_overruled && grant.extension.is_some() && !grant.reopens {
@@ -78,26 +83,26 @@ impl Class {
         let (was, is) = (time(before), time(&after));
         if before.obstacle(now).is_none() && (is.0 < was.0 || is.1 < was.1) {
             return Ok(match grant.closes {
-                _ if is_void_share => Effect::Harm(void_share.into()),
+                _ if is_void_share => GrantEffect::Harm(void_share.into()),
                 Some(closes) if closes <= now => {
-                    Effect::Harm("that closing time has passed".into())
+                    GrantEffect::Harm("that closing time has passed".into())
                 }
-                _ => Effect::Less,
+                _ => GrantEffect::Less,
             });
         }
         match after.obstacle(now) {
-            Some(Obstacle::Shown | Obstacle::HandedIn) if grant.reopens => Ok(Effect::More),
-            Some(Obstacle::Shown) => nothing(
+            Some(Barrier::Shown | Barrier::HandedIn) if grant.reopens => Ok(GrantEffect::More),
+            Some(Barrier::Shown) => nothing(
                 "they have been shown the answers; --reopen lets them change theirs all the same",
             ),
             _ if after.is_handed_in() && !grant.reopens => {
                 nothing("they have handed in; --reopen takes that back")
             }
             _ if is_void_share => nothing(void_share),
-            Some(Obstacle::Ended(end)) => {
+            Some(Barrier::Ended(end)) => {
                 nothing(&format!("even so their time ended on {}", local_time(end)))
             }
-            _ if is != was => Ok(Effect::More),
+            _ if is != was => Ok(GrantEffect::More),
             _ if is.0.is_none() && clock.minutes().is_none() => {
                 nothing("it has no time limit and never closes")
             }
@@ -107,7 +112,7 @@ impl Class {
 
     /// Lets a student who has handed in, or been shown the answers, use the time that they have left.
     pub fn reopen(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
-        let Ok(()) = self.records.amend(seat.pupil.key, &assignment.quiz().id, |work| {
+        let Ok(()) = self.records.amend(seat.enrolled.key, &assignment.quiz().id, |work| {
             (work.is_reopened, work.sheet.handed_in) = (true, None);
             Ok::<_, Infallible>(())
         })?;
@@ -117,7 +122,7 @@ impl Class {
     /// To be called before a student is sent the answers.
     pub(super) fn note_shown(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
         if seat.shown().is_none() {
-            let Ok(()) = self.records.amend(seat.pupil.key, &assignment.quiz().id, |work| {
+            let Ok(()) = self.records.amend(seat.enrolled.key, &assignment.quiz().id, |work| {
                 work.shown.get_or_insert(now());
                 work.is_reopened = false;
                 Ok::<_, Infallible>(())

@@ -19,11 +19,11 @@ pub struct Snapshot {
     edition: i64,
     revision: i64,
     /// By `EXERCISE/QUESTION`. Null if the page has this revision already.
-    answers: Option<BTreeMap<String, Held>>,
+    answers: Option<BTreeMap<String, HeldAnswer>>,
 }
 
 #[derive(Serialize)]
-struct Held {
+struct HeldAnswer {
     text: String,
     typed: i64,
     is_unchecked: bool,
@@ -65,12 +65,12 @@ impl Snapshot {
     }
 }
 
-fn held(assignment: &Assignment, seat: &Seat) -> Result<BTreeMap<String, Held>> {
+fn held(assignment: &Assignment, seat: &Seat) -> Result<BTreeMap<String, HeldAnswer>> {
     let mut all = BTreeMap::new();
     let Some(sheet) = seat.sheet() else { return Ok(all) };
     for item in assignment.paper(seat)?.asked() {
         let last = sheet.answers_to(item).last();
-        let held = Held {
+        let held = HeldAnswer {
             text: last.map(|answer| answer.as_shown(item)).unwrap_or_default(),
             typed: sheet.typed.get(&item.name).copied().unwrap_or(0),
             is_unchecked: last.is_some_and(|answer| answer.is_unchecked),

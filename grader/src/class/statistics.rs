@@ -25,7 +25,7 @@ pub struct CommonError<'a> {
 }
 
 /// A mark, with the values of its question's parameters.
-type Case<'a> = (&'a Mark, Option<String>);
+type MarkedVariant<'a> = (&'a Mark, Option<String>);
 
 impl<'a> Difficulty<'a> {
     /// The answers to a task all differ, so they are grouped by what was wrong with them.
@@ -44,8 +44,9 @@ impl<'a> Difficulty<'a> {
                 own.map(|mark| (mark, grade.dealt.0.get(question).and_then(Draw::describe))),
             );
         }
-        let given = |(mark, values): &Case| (values.clone(), mark.answer.as_deref().map(plain));
-        let belief = |case: &Case| match &case.0.misconception {
+        let given =
+            |(mark, values): &MarkedVariant| (values.clone(), mark.answer.as_deref().map(plain));
+        let belief = |case: &MarkedVariant| match &case.0.misconception {
             _ if is_task => (case.0.message.clone(), None),
             Some(flags) => (Some(flags.clone()), None),
             None => (None, Some(given(case))),
@@ -73,7 +74,10 @@ fn plain(answer: &str) -> String {
 }
 
 /// Groups of cases, the largest first.
-fn commonest<'a, K: Ord>(cases: Vec<Case<'a>>, by: impl Fn(&Case) -> K) -> Vec<Vec<Case<'a>>> {
+fn commonest<'a, K: Ord>(
+    cases: Vec<MarkedVariant<'a>>,
+    by: impl Fn(&MarkedVariant) -> K,
+) -> Vec<Vec<MarkedVariant<'a>>> {
     let mut groups: BTreeMap<K, Vec<_>> = BTreeMap::new();
     for case in cases {
         groups.entry(by(&case)).or_default().push(case);

@@ -2,12 +2,12 @@
 
 use super::layout::{self, time};
 use super::snapshot::Snapshot;
-use super::{Assignment, Class, Disclosure, Pupil, Seat};
+use super::{Assignment, Class, Disclosure, EnrolledStudent, Seat};
 use course::html;
-use course::question::Field;
+use course::question::AnswerField;
 use course::question::letter;
 
-use crate::quiz::{Grade, Item, Paper, Phase, Sheet, now, rules};
+use crate::quiz::{Grade, Paper, PaperQuestion, Phase, Sheet, now, rules};
 use anyhow::Result;
 use course::format::Feedback;
 use course::text::counted;
@@ -15,16 +15,16 @@ use course::tutor::Verdict;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
-pub fn home(class: &Class, pupil: &Pupil) -> Result<Markup> {
+pub fn home(class: &Class, enrolled: &EnrolledStudent) -> Result<Markup> {
     let now = now();
     let mut rows = Vec::new();
     for assignment in class.assignments()? {
-        let (quiz, seat) = (assignment.quiz(), class.seat(&assignment, pupil.clone())?);
+        let (quiz, seat) = (assignment.quiz(), class.seat(&assignment, enrolled.clone())?);
         let is_due = class.disclosure_to(&assignment, &seat, now)? != Disclosure::Nothing;
         let grade = class.grade(&assignment, &seat, now)?.filter(|it| is_due && it.score.is_some());
         rows.push(html! {
             tr {
-                td { a href={ (pupil.token) "/" (quiz.id) } { (quiz.title) } }
+                td { a href={ (enrolled.token) "/" (quiz.id) } { (quiz.title) } }
                 td { (state(&seat, seat.phase(now))) }
                 td.number { @if let Some(grade) = grade { (grade.fraction()) } }
             }
@@ -42,7 +42,7 @@ pub fn home(class: &Class, pupil: &Pupil) -> Result<Markup> {
     Ok(layout::page(
         &class.records.about()?.title,
         1,
-        html! { span { (pupil.student) } },
+        html! { span { (enrolled.student) } },
         layout::refreshed(body, 10),
     ))
 }
@@ -89,8 +89,9 @@ pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
         _ => html! { p.score { (state(seat, phase)) "." } },
     };
     // It names what the browser keeps for this sheet, and is no secret.
-    let sheet =
-        seat.sheet().map(|it| format!("{}/{}/{}", quiz.id, seat.pupil.key, it.started.as_second()));
+    let sheet = seat
+        .sheet()
+        .map(|it| format!("{}/{}/{}", quiz.id, seat.enrolled.key, it.started.as_second()));
     let body = html! {
         div #quiz data-url=(quiz.id) data-sheet=[sheet] data-snapshot=(snapshot) {
             (late(class, assignment, seat)?)
@@ -98,8 +99,8 @@ pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
         }
     };
     let bar = html! {
-        a href={ "../" (seat.pupil.token) } { (class.records.about()?.title) }
-        span { (seat.pupil.student) }
+        a href={ "../" (seat.enrolled.token) } { (class.records.about()?.title) }
+        span { (seat.enrolled.student) }
         span #progress role="status" {}
         @if let Phase::Running { .. } = phase { span #timer role="timer" {} }
     };
@@ -155,7 +156,7 @@ fn late(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
 
 fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
     let is_immediate = paper.quiz.feedback == Feedback::Immediate;
-    let form = |item: &Item| {
+    let form = |item: &PaperQuestion| {
         let saved = sheet.answers_to(item).last().map(|answer| answer.as_shown(item));
         html! {
             form.answer autocomplete="off" data-url={ (paper.quiz.id) "/answers/" (item.name) } data-name=(item.name) data-immediate[is_immediate]
@@ -184,7 +185,7 @@ fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
     }
 }
 
-fn field(item: &Item, saved: Option<&str>) -> Markup {
+fn field(item: &PaperQuestion, saved: Option<&str>) -> Markup {
     let ask = format!("ask-{}", item.name);
     // A parser drops the first new line of a text area.
     let area = |text: &str, rows: usize| {
@@ -194,7 +195,7 @@ fn field(item: &Item, saved: Option<&str>) -> Markup {
         }
     };
     match item.question.kind.field() {
-        Field::Options { several, .. } => {
+        AnswerField::Options { several, .. } => {
             let is_chosen = |index| saved.is_some_and(|it| it.contains(letter(index)));
             html! {
                 fieldset aria-labelledby=(ask) {
@@ -208,13 +209,13 @@ fn field(item: &Item, saved: Option<&str>) -> Markup {
                 }
             }
         }
-        Field::File => {
+        AnswerField::File => {
             let text = saved.unwrap_or(&item.variant.subject.text);
             area(text, text.lines().count() + 2)
         }
-        Field::Lines => area(saved.unwrap_or_default(), 3),
-        field @ (Field::Line | Field::WideLine) => html! {
-            input.asif-wide[field == Field::WideLine] name="answer" type="text" value=[saved]
+        AnswerField::Lines => area(saved.unwrap_or_default(), 3),
+        field @ (AnswerField::Line | AnswerField::WideLine) => html! {
+            input.asif-wide[field == AnswerField::WideLine] name="answer" type="text" value=[saved]
                 aria-labelledby=(ask) autocapitalize="off" spellcheck="false";
         },
     }

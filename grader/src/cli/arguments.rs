@@ -80,20 +80,20 @@ pub enum Command {
     #[command(after_help = "Example:\n  asif answer licm-one-keyword loads 1,000")]
     Answer {
         #[command(flatten)]
-        target: Target,
+        target: QuestionOptions,
         /// Your answer, or @FILE to read it from a file
         #[arg(allow_hyphen_values = true)]
         answer: String,
     },
     /// Take the next hint for a question
     #[command(after_help = "Example:\n  asif hint licm-one-keyword loads")]
-    Hint(Target),
+    Hint(QuestionOptions),
     /// See the answer to a question that you have attempted
     #[command(after_help = "Example:\n  asif reveal licm-one-keyword loads")]
-    Reveal(Target),
+    Reveal(QuestionOptions),
     /// Compile a C or C++ program and run it
     #[command(after_help = RUN)]
-    Run(Program),
+    Run(RunOptions),
     /// Look at one stage of compiling a file
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif show -O2 subject.c --emit asm --function fill")]
@@ -110,7 +110,7 @@ pub enum Command {
     /// Name the pass and the licence that make -O2 behave unlike -O0
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif why subject.c driver.c")]
-    Why(Experiment),
+    Why(ExperimentOptions),
     /// Show the same facts from the installed gcc and clang, whose builds run without a sandbox
     #[command(
         after_help = "`asif run --help` lists the compiler flags. Counting needs valgrind.\n\n\
@@ -118,7 +118,7 @@ pub enum Command {
     )]
     Compare {
         #[command(flatten)]
-        experiment: Experiment,
+        experiment: ExperimentOptions,
         /// Compare with this compiler in place of gcc and clang; may be repeated
         #[arg(long, value_name = "CC")]
         with: Vec<String>,
@@ -154,7 +154,7 @@ pub enum LabCommand {
         name: String,
         /// What to make [default: prediction within a course, and otherwise course]
         #[arg(long, value_enum)]
-        kind: Option<crate::lab::Template>,
+        kind: Option<crate::lab::Scaffold>,
     },
     /// Print a file's JSON Schema, for an editor
     #[command(after_help = "Example:\n  asif lab schema quiz")]
@@ -202,7 +202,7 @@ pub enum BookCommand {
 
 // One question of one learner's variant.
 #[derive(Args)]
-pub struct Target {
+pub struct QuestionOptions {
     /// The exercise's ID, as `asif list` shows it
     pub exercise: String,
     /// The question's ID
@@ -217,7 +217,7 @@ pub struct Target {
 
 // What to build, and what to give it.
 #[derive(Args)]
-pub struct Invocation {
+pub struct FilesAndArguments {
     /// Source files, each its own translation unit
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -227,9 +227,9 @@ pub struct Invocation {
 }
 
 #[derive(Args)]
-pub struct Program {
+pub struct RunOptions {
     #[command(flatten)]
-    pub invocation: Invocation,
+    pub invocation: FilesAndArguments,
     /// Stop the program after S seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -241,7 +241,7 @@ pub struct Program {
 #[derive(Args)]
 pub struct MeasureOptions {
     #[command(flatten)]
-    pub program: Program,
+    pub program: RunOptions,
     /// Print one JSON object, whatever becomes of the program
     #[arg(long)]
     pub json: bool,
@@ -250,7 +250,7 @@ pub struct MeasureOptions {
 #[derive(Args)]
 pub struct CheckOptions {
     #[command(flatten)]
-    pub invocation: Invocation,
+    pub invocation: FilesAndArguments,
     /// Give up after N instructions
     #[arg(long, value_name = "N", default_value_t = Limits::default().steps)]
     pub steps: u64,
@@ -261,9 +261,9 @@ pub struct CheckOptions {
 
 // A program that is run several times, with an empty stdin.
 #[derive(Args)]
-pub struct Experiment {
+pub struct ExperimentOptions {
     #[command(flatten)]
-    pub invocation: Invocation,
+    pub invocation: FilesAndArguments,
     /// Take a run to hang after S seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub timeout: Option<Duration>,

@@ -2,10 +2,10 @@
 
 use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
 use super::{FAILURE, side_by_side};
-use crate::book::{Edition, Publisher};
-use crate::comparison::{self, Line, Peers};
+use crate::book::{BookKind, Publisher};
+use crate::comparison::{self, ComparedFact, Peers};
 use crate::disk;
-use crate::lab::{Audit, Lab, Template, scaffold};
+use crate::lab::{ExerciseReport, Lab, Scaffold, scaffold};
 use crate::parallel::as_they_come;
 use anyhow::{Result, ensure};
 use course::content::Exercise;
@@ -13,14 +13,14 @@ use course::text::counted;
 use std::{io::Write, path::Path};
 
 /// Without a `kind`, it makes an exercise if there is a course to put it in, and otherwise a course.
-pub fn new(root: Option<&Path>, name: &str, kind: Option<Template>) -> Result<u8> {
+pub fn new(root: Option<&Path>, name: &str, kind: Option<Scaffold>) -> Result<u8> {
     let is_in_course = root.is_some() || Path::new("exercises").is_dir();
-    let kind = kind.unwrap_or(if is_in_course { Template::Prediction } else { Template::Course });
+    let kind = kind.unwrap_or(if is_in_course { Scaffold::Prediction } else { Scaffold::Course });
     let (root, mut out) = (root.unwrap_or(Path::new(".")), anstream::stdout().lock());
     for path in scaffold(kind, name, root)? {
         writeln!(out, "Wrote {}", path.strip_prefix(".").unwrap_or(&path).display())?;
     }
-    let course = if kind == Template::Course { Path::new(name) } else { root };
+    let course = if kind == Scaffold::Course { Path::new(name) } else { root };
     writeln!(out, "Next: asif lab check --course {}", course.display())?;
     Ok(0)
 }
@@ -40,13 +40,13 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     let quizzes: Vec<_> = course.quizzes.iter().filter(|quiz| is_wanted(&quiz.id)).collect();
     let is_needed = |id: &str| is_wanted(id) || quizzes.iter().any(|quiz| quiz.uses(id));
     let exercises: Vec<_> = course.all_exercises().filter(|it| is_needed(it.id())).collect();
-    let mut tally = compare.map(|names| Tally {
+    let mut tally = compare.map(|names| Agreement {
         peers: Peers::find(names),
         agreed: 0,
         differing: 0,
         unknown: 0,
     });
-    let show = |audits: &mut dyn Iterator<Item = Audit>| {
+    let show = |audits: &mut dyn Iterator<Item = ExerciseReport>| {
         for (exercise, audit) in exercises.iter().zip(audits) {
             report(&mut out, exercise, &audit)?;
             if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
@@ -72,34 +72,38 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         faults.extend(course.orphans().iter().map(ToString::to_string));
         // The live edition measures no exercise, so it does not repeat the faults found above.
         let book =
-            Publisher { course: &course, lab: &lab, edition: Edition::Live { seed: 0 } }.build();
+            Publisher { course: &course, lab: &lab, edition: BookKind::Live { seed: 0 } }.build();
         faults.extend(book.err().map(|error| super::describe(&error)));
     }
     if let Some(tally) = tally {
         tally.summarize(&mut out)?;
     }
-    faults.iter().for_each(|fault| complain(format!("\n{fault}")));
+    for fault in &faults {
+        complain(format!("\n{fault}"));
+    }
     let found = if faults.is_empty() { "no faults".into() } else { counted(faults.len(), "fault") };
     writeln!(out, "\nChecked {}: {found}.", counted(exercises.len(), "exercise"))?;
     Ok(if faults.is_empty() { 0 } else { FAILURE })
 }
 
 /// The graded facts so far, by what the other compilers say of them.
-struct Tally {
+struct Agreement {
     peers: Peers,
     agreed: usize,
     differing: usize,
     unknown: usize,
 }
 
-impl Tally {
+impl Agreement {
     /// Compares the variant that the static book shows.
     fn compare(&mut self, out: &mut impl Write, lab: &Lab, exercise: &Exercise) -> Result<()> {
         let (variant, mut lines) = (exercise.variant(0)?, Vec::new());
         for question in &variant.questions {
             let own = comparison::of_question(lab.pose(&variant, question), &mut self.peers)?;
-            let named =
-                |line: Line| Line { fact: format!("{}: {}", question.id, line.fact), ..line };
+            let named = |line: ComparedFact| ComparedFact {
+                fact: format!("{}: {}", question.id, line.fact),
+                ..line
+            };
             lines.extend(own.into_iter().map(named));
         }
         for line in &lines {
@@ -118,7 +122,7 @@ impl Tally {
     }
 
     fn summarize(&self, out: &mut impl Write) -> Result<()> {
-        let Tally { agreed, differing, unknown, peers } = self;
+        let Agreement { agreed, differing, unknown, peers } = self;
         writeln!(
             out,
             "\nOf the graded facts, other compilers agree on {agreed}, differ (≠) on {differing}, and \
@@ -128,7 +132,7 @@ impl Tally {
     }
 }
 
-fn report(out: &mut impl Write, exercise: &Exercise, audit: &Audit) -> Result<()> {
+fn report(out: &mut impl Write, exercise: &Exercise, audit: &ExerciseReport) -> Result<()> {
     let (style, word) = if audit.faults.is_empty() { (GOOD, "ok") } else { (BAD, "FAULT") };
     let variants = match exercise.parameters.combinations() {
         all if all == audit.variants => counted(all, "variant"),
@@ -151,7 +155,7 @@ fn report(out: &mut impl Write, exercise: &Exercise, audit: &Audit) -> Result<()
 pub fn build(root: Option<&Path>, folder: &Path) -> Result<u8> {
     let course = super::open_course(root)?;
     ensure!(course.faults.is_empty(), "the book was not built, because the course has faults");
-    let publisher = Publisher { course: &course, lab: &Lab::default(), edition: Edition::Static };
+    let publisher = Publisher { course: &course, lab: &Lab::default(), edition: BookKind::Static };
     disk::write_all(&publisher.build()?, folder)?;
     writeln!(anstream::stdout(), "The book is at {}", folder.join("index.html").display())?;
     Ok(0)
@@ -166,6 +170,6 @@ pub fn preprocess(root: Option<&Path>, query: &[String]) -> Result<u8> {
     let beside = std::path::absolute(&context.root)?.join("..");
     let beside = Some(beside.as_path()).filter(|folder| folder.join("exercises").is_dir());
     let course = super::open_course(root.or(beside))?;
-    let publisher = Publisher { course: &course, lab: &Lab::default(), edition: Edition::Static };
+    let publisher = Publisher { course: &course, lab: &Lab::default(), edition: BookKind::Static };
     print_json(&publisher.expand(&context, book)?).map(|()| 0)
 }

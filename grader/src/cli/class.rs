@@ -3,7 +3,7 @@
 use super::quiz::{Columns, ExportOptions, emit, print_changes, progress_bar};
 use super::terminal::{NOTICE, complain, print_json};
 use super::times::{self, ExtendOptions, moment};
-use crate::class::{self, Class, Pupil, Records};
+use crate::class::{self, Class, EnrolledStudent, Records};
 use crate::gradebook::spreadsheet;
 use crate::quiz::Grade;
 use crate::roster::Roster;
@@ -46,7 +46,7 @@ pub enum ClassCommand {
     )]
     Assign {
         #[command(flatten)]
-        target: Target,
+        target: ClassQuiz,
         /// When students may start
         #[arg(long, value_name = "TIME", value_parser = moment)]
         opens: Option<Timestamp>,
@@ -66,7 +66,7 @@ pub enum ClassCommand {
     )]
     Links {
         #[command(flatten)]
-        site: Site,
+        site: LinkOptions,
         /// The file to write, in place of standard output
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
@@ -75,7 +75,7 @@ pub enum ClassCommand {
     #[command(after_help = "Example:\n  asif class reissue cs101.db 00123")]
     Reissue {
         #[command(flatten)]
-        site: Site,
+        site: LinkOptions,
         /// The student's ID, login or email address
         #[arg(required_unless_present = "instructor", conflicts_with = "instructor")]
         student: Option<String>,
@@ -91,12 +91,12 @@ pub enum ClassCommand {
     Extend(ExtendOptions),
     /// List the answers that arrived after their student's time had ended
     #[command(after_help = "Example:\n  asif class late cs101.db final")]
-    Late(Target),
+    Late(ClassQuiz),
     /// Count a student's late answers
     #[command(after_help = "Example:\n  asif class accept cs101.db final 00123")]
     Accept {
         #[command(flatten)]
-        target: Target,
+        target: ClassQuiz,
         /// The student's ID, login or email address
         student: String,
         /// Only the answer to this one
@@ -120,12 +120,12 @@ pub enum ClassCommand {
     },
     /// Show scores and answers to the students who have finished, whatever the quiz says
     #[command(after_help = "Example:\n  asif class release cs101.db final")]
-    Release(Target),
+    Release(ClassQuiz),
     /// Show whose grade the quiz as it is now would change, and why
     #[command(after_help = "Example:\n  asif class regrade cs101.db final --apply")]
     Regrade {
         #[command(flatten)]
-        target: Target,
+        target: ClassQuiz,
         /// Record the new grades; the earlier ones are kept
         #[arg(long)]
         apply: bool,
@@ -139,7 +139,7 @@ pub enum ClassCommand {
     )]
     Export {
         #[command(flatten)]
-        target: Target,
+        target: ClassQuiz,
         #[command(flatten)]
         options: ExportOptions,
     },
@@ -165,7 +165,7 @@ pub struct Enrolment {
 }
 
 #[derive(Args)]
-pub struct Target {
+pub struct ClassQuiz {
     /// The class's file
     class: PathBuf,
     /// The quiz's ID
@@ -173,7 +173,7 @@ pub struct Target {
 }
 
 #[derive(Args)]
-pub struct Site {
+pub struct LinkOptions {
     /// The class's file
     class: PathBuf,
     /// The address at which students reach the server
@@ -197,14 +197,14 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
         ClassCommand::Links { site, out } => links(&site, out.as_deref()),
         ClassCommand::Reissue { site, student, .. } => {
             let records = Records::open(&site.class)?;
-            let pupil = student.map(|student| find(&records, &student)).transpose()?;
-            let token = records.reissue(pupil.as_ref().map(|pupil| pupil.key))?;
-            say(site.link(if pupil.is_some() { "s" } else { "i" }, &token))
+            let enrolled = student.map(|student| find(&records, &student)).transpose()?;
+            let token = records.reissue(enrolled.as_ref().map(|enrolled| enrolled.key))?;
+            say(site.link(if enrolled.is_some() { "s" } else { "i" }, &token))
         }
         ClassCommand::Extend(options) => return times::extend(&open(&options.class)?, &options),
-        ClassCommand::Late(Target { class, quiz }) => times::list_late(&open(&class)?, &quiz),
+        ClassCommand::Late(ClassQuiz { class, quiz }) => times::list_late(&open(&class)?, &quiz),
         ClassCommand::Accept {
-            target: Target { class, quiz },
+            target: ClassQuiz { class, quiz },
             student,
             question,
             even_after_key,
@@ -218,7 +218,7 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
             );
         }
         ClassCommand::Serve { class, port, host } => serve(open(&class)?, host, port),
-        ClassCommand::Release(Target { class, quiz }) => {
+        ClassCommand::Release(ClassQuiz { class, quiz }) => {
             let class = open(&class)?;
             class.assignment(&quiz)?;
             class.records.release(&quiz)?;
@@ -265,20 +265,20 @@ fn create(
 }
 
 fn enrol(records: &Records, roster: &Roster) -> Result<()> {
-    let before = records.pupils()?;
+    let before = records.enrolled_students()?;
     records.enrol(roster)?;
-    let after = records.pupils()?;
+    let after = records.enrolled_students()?;
     for (verb, these, those) in [("joined", &after, &before), ("left", &before, &after)] {
-        let keys: HashSet<_> = those.iter().map(|pupil| pupil.key).collect();
-        let mut only_here = these.iter().filter(|pupil| !keys.contains(&pupil.key));
-        only_here.try_for_each(|pupil| say(format!("{verb}: {}", pupil.student)))?;
+        let keys: HashSet<_> = those.iter().map(|enrolled| enrolled.key).collect();
+        let mut only_here = these.iter().filter(|enrolled| !keys.contains(&enrolled.key));
+        only_here.try_for_each(|enrolled| say(format!("{verb}: {}", enrolled.student)))?;
     }
     say(format!("The class has {}.", counted(after.len(), "student")))
 }
 
-fn links(site: &Site, out: Option<&Path>) -> Result<()> {
-    let rows = Records::open(&site.class)?.pupils()?.into_iter().map(
-        |Pupil { student, token, .. }| {
+fn links(site: &LinkOptions, out: Option<&Path>) -> Result<()> {
+    let rows = Records::open(&site.class)?.enrolled_students()?.into_iter().map(
+        |EnrolledStudent { student, token, .. }| {
             vec![student.name, student.id, student.login, student.email, site.link("s", &token)]
         },
     );
@@ -290,7 +290,9 @@ fn links(site: &Site, out: Option<&Path>) -> Result<()> {
 /// vetted beside the server, and trouble is only reported.
 fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
     let prepare = |class: &Class| {
-        class.prepare()?.iter().for_each(|(quiz, drift)| times::report_drift(quiz, drift));
+        for (quiz, drift) in &class.prepare()? {
+            times::report_drift(quiz, drift);
+        }
         anyhow::Ok(())
     };
     let is_urgent = class.is_in_session()?;
@@ -327,9 +329,10 @@ fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
         );
     }
     print_changes(&mut anstream::stdout(), &changes)?;
-    match apply {
-        true => say(format!("This is grading {grading}.")),
-        false => say("Nothing was recorded; --apply does that."),
+    if apply {
+        say(format!("This is grading {grading}."))
+    } else {
+        say("Nothing was recorded; --apply does that.")
     }
 }
 
@@ -344,7 +347,7 @@ fn export(class: &Class, quiz: &str, options: &ExportOptions) -> Result<u8> {
     report_problems(&grades);
     for seat in class.seats(&assignment)? {
         if !class.undecided(&assignment, &seat)?.is_empty() {
-            let student = seat.pupil.student;
+            let student = seat.enrolled.student;
             complain(format!("note: {student} has late answers, which `asif class late` lists"));
         }
     }
@@ -360,12 +363,14 @@ fn report_problems(grades: &[Grade]) {
     }
 }
 
-pub fn find(records: &Records, identifier: &str) -> Result<Pupil> {
-    let mut pupils = records.pupils()?;
-    let roster = Roster { students: pupils.iter().map(|pupil| pupil.student.clone()).collect() };
+pub fn find(records: &Records, identifier: &str) -> Result<EnrolledStudent> {
+    let mut enrolled_students = records.enrolled_students()?;
+    let roster = Roster {
+        students: enrolled_students.iter().map(|enrolled| enrolled.student.clone()).collect(),
+    };
     let student = roster.find(identifier)?;
-    pupils.retain(|pupil| pupil.student == *student);
-    Ok(pupils.remove(0))
+    enrolled_students.retain(|enrolled| enrolled.student == *student);
+    Ok(enrolled_students.remove(0))
 }
 
 pub fn say(line: impl std::fmt::Display) -> Result<()> {
@@ -378,7 +383,7 @@ impl Enrolment {
     }
 }
 
-impl Site {
+impl LinkOptions {
     fn link(&self, role: &str, token: &str) -> String {
         format!("{}/{role}/{token}", self.url.trim_end_matches('/'))
     }

@@ -2,7 +2,7 @@
 //! they start fast and the compiler is free to fork.
 
 use super::FAILURE;
-use super::arguments::{MeasureOptions, Program, ShowOptions};
+use super::arguments::{MeasureOptions, RunOptions, ShowOptions};
 use super::terminal::{self, BAD, BOLD, complain};
 use crate::disk;
 use anyhow::Result;
@@ -12,7 +12,7 @@ use course::grade::{Exhibit, listing_and_frame};
 use course::text;
 use std::{io::Write, path::PathBuf};
 
-pub fn run(program: Program, flags: Flags) -> Result<u8> {
+pub fn run(program: RunOptions, flags: Flags) -> Result<u8> {
     let timeout = program.timeout;
     let mut job = job_to_run(program, flags)?;
     job.limits.time = timeout;
@@ -42,7 +42,9 @@ pub fn measure(options: MeasureOptions, flags: Flags) -> Result<u8> {
         }
         measured => measured?,
     };
-    measurement.diagnostics.iter().for_each(|message| complain(&message.rendered));
+    for message in &measurement.diagnostics {
+        complain(&message.rendered);
+    }
     measurement.remarks.iter().for_each(complain);
     let compiled = measurement.status != Status::CompileError;
     if options.json {
@@ -85,7 +87,7 @@ fn unmeasured(error: &anyhow::Error) -> Measurement {
     Measurement { status: Status::CompileError, diagnostics, ..Measurement::default() }
 }
 
-fn job_to_run(program: Program, flags: Flags) -> Result<Job> {
+fn job_to_run(program: RunOptions, flags: Flags) -> Result<Job> {
     let mut job = job(&program.invocation.files, flags)?;
     job.arguments = program.invocation.arguments;
     job.limits.sandbox = !program.no_sandbox;

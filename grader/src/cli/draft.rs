@@ -11,7 +11,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
 
-pub struct Draft<'a> {
+pub struct DraftFile<'a> {
     pub path: PathBuf,
     original: &'a str,
     /// The text that was last handed out for grading, or found at the start.
@@ -20,7 +20,7 @@ pub struct Draft<'a> {
     glimpsed: Option<String>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> DraftFile<'a> {
     /// A draft that is already there is left as it is. A new one begins with the learner's `answer`
     /// on record, which may have been given in the book.
     pub fn open(
@@ -28,11 +28,11 @@ impl<'a> Draft<'a> {
         variant: &'a Variant,
         question: &Question,
         answer: Option<&str>,
-    ) -> Result<Draft<'a>> {
+    ) -> Result<DraftFile<'a>> {
         let folder = home.join("drafts").join(&variant.id).join(&question.id);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let (path, original) = (folder.join(&variant.subject.name), &variant.subject.text);
-        let mut draft = Draft { path, original, known: String::new(), glimpsed: None };
+        let mut draft = DraftFile { path, original, known: String::new(), glimpsed: None };
         draft.create(answer.unwrap_or(original))?;
         draft.read()?;
         Ok(draft)

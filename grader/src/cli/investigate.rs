@@ -1,6 +1,6 @@
 //! `check`, `why` and `compare`: the commands that ask what a program means, and who agrees.
 
-use super::arguments::{CheckOptions, Experiment, Invocation};
+use super::arguments::{CheckOptions, ExperimentOptions, FilesAndArguments};
 use super::compiler::job;
 use super::terminal::{complain, print_json};
 use super::{FAILURE, TROUBLE, side_by_side};
@@ -38,23 +38,24 @@ pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
     })
 }
 
-pub fn why(experiment: Experiment, flags: Flags) -> Result<u8> {
+pub fn why(experiment: ExperimentOptions, flags: Flags) -> Result<u8> {
     let explanation = asif_jit::why::explain_aloud(&experiment.job(flags)?, |it| complain(it))?;
-    match experiment.json {
-        true => print_json(&explanation)?,
-        false => writeln!(anstream::stdout(), "{explanation}")?,
+    if experiment.json {
+        print_json(&explanation)?
+    } else {
+        writeln!(anstream::stdout(), "{explanation}")?
     }
     Ok(0)
 }
 
-pub fn compare(experiment: Experiment, with: &[String], flags: Flags) -> Result<u8> {
+pub fn compare(experiment: ExperimentOptions, with: &[String], flags: Flags) -> Result<u8> {
     let job = experiment.job(flags)?;
     let run = Run { measurement: worker::measure(&job)?, job };
     if run.measurement.status == measurement::Status::CompileError {
         return Err(Error::Compile(run.measurement.diagnostics).into());
     }
     let mut peers = Peers::find(with);
-    let lines = peers.convene(&run, true)?.everything();
+    let lines = peers.observe(&run, true)?.everything();
     let Peers { found: peers, notes, .. } = peers;
     if experiment.json {
         let report = serde_json::json!({ "peers": peers, "facts": lines, "notes": notes });
@@ -72,13 +73,13 @@ pub fn compare(experiment: Experiment, with: &[String], flags: Flags) -> Result<
     Ok(0)
 }
 
-impl Invocation {
+impl FilesAndArguments {
     fn job(&self, flags: Flags) -> Result<Job> {
         Ok(Job { arguments: self.arguments.clone(), ..job(&self.files, flags)? })
     }
 }
 
-impl Experiment {
+impl ExperimentOptions {
     fn job(&self, flags: Flags) -> Result<Job> {
         let mut job = self.invocation.job(flags)?;
         job.limits.time = self.timeout.or(job.limits.time);

@@ -1,6 +1,6 @@
 //! The learner's one-step commands.
 
-use super::arguments::Target;
+use super::arguments::QuestionOptions;
 use super::terminal::{self, BOLD, CODE, FAINT, GOOD, NOTICE};
 use super::{FAILURE, TROUBLE};
 use crate::disk;
@@ -52,7 +52,7 @@ pub fn summary(tally: &Tally) -> String {
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct ListedExercise {
     id: String,
     chapter: String,
     title: String,
@@ -69,7 +69,14 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
             let (variant, tally) = (exercise.variant(tutor.seed)?, tutor.tally([exercise])?);
             let question_ids = variant.questions.into_iter().map(|question| question.id).collect();
             let (chapter, state) = (exercise.chapter.clone(), tally.stage());
-            Ok(Listed { id: variant.id, chapter, title: variant.title, state, question_ids, tally })
+            Ok(ListedExercise {
+                id: variant.id,
+                chapter,
+                title: variant.title,
+                state,
+                question_ids,
+                tally,
+            })
         });
         chapters.push((title, listed.collect::<Result<Vec<_>>>()?));
     }
@@ -81,7 +88,7 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
     let mut out = anstream::stdout().lock();
     for (chapter, listed) in &chapters {
         writeln!(out, "{BOLD}{chapter}{BOLD:#}")?;
-        for Listed { id, title, state, tally, .. } in listed {
+        for ListedExercise { id, title, state, tally, .. } in listed {
             let style = match state {
                 Stage::New => FAINT,
                 Stage::Started => NOTICE,
@@ -97,7 +104,7 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
     Ok(0)
 }
 
-pub fn answer(root: Option<&Path>, target: &Target, answer: &str) -> Result<u8> {
+pub fn answer(root: Option<&Path>, target: &QuestionOptions, answer: &str) -> Result<u8> {
     let reply = consult(root, target, |tutor, variant, question| {
         tutor.answer(variant, question, &read_answer(answer)?)
     })?;
@@ -120,7 +127,7 @@ pub fn read_answer(answer: &str) -> Result<String> {
     }
 }
 
-pub fn hint(root: Option<&Path>, target: &Target) -> Result<u8> {
+pub fn hint(root: Option<&Path>, target: &QuestionOptions) -> Result<u8> {
     let reply = consult(root, target, |tutor, variant, question| tutor.hint(variant, question))?;
     if !target.json {
         terminal::hints(&mut anstream::stdout().lock(), &reply, 0)?;
@@ -128,7 +135,7 @@ pub fn hint(root: Option<&Path>, target: &Target) -> Result<u8> {
     Ok(0)
 }
 
-pub fn reveal(root: Option<&Path>, target: &Target) -> Result<u8> {
+pub fn reveal(root: Option<&Path>, target: &QuestionOptions) -> Result<u8> {
     let reply = consult(root, target, |tutor, variant, question| tutor.reveal(variant, question))?;
     if !target.json {
         terminal::reply(&mut anstream::stdout().lock(), &reply)?;
@@ -139,7 +146,7 @@ pub fn reveal(root: Option<&Path>, target: &Target) -> Result<u8> {
 /// Puts one request to the tutor. With `--json` there is one object even if that fails.
 fn consult(
     root: Option<&Path>,
-    target: &Target,
+    target: &QuestionOptions,
     request: impl FnOnce(&Tutor, &Variant, &Question) -> Result<Reply>,
 ) -> Result<Reply> {
     let reply = super::open_learner(root, target.seed).and_then(|learner| {

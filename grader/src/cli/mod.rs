@@ -1,4 +1,4 @@
-//! The command line: one function a command, each a thin face over the compiler or the tutor.
+//! The command line: one function a command, each a thin layer over the compiler or the tutor.
 
 mod arguments;
 mod author;
@@ -114,7 +114,9 @@ fn command_name(words: &[String]) -> Option<&str> {
 /// Opens a course for use, saying what had to be left out of it.
 fn open_course(root: Option<&Path>) -> Result<Course> {
     let course = disk::course(root)?;
-    course.faults.iter().for_each(|fault| complain(format!("{fault}\n")));
+    for fault in &course.faults {
+        complain(format!("{fault}\n"));
+    }
     anyhow::ensure!(!course.exercises.is_empty(), "the course has no exercise that can be used");
     Ok(course)
 }

@@ -5,9 +5,9 @@ use super::terminal::{BOLD, FAINT, NOTICE, complain, print_json};
 use super::{FAILURE, open_course};
 use crate::disk;
 use crate::gradebook::{self, Format};
-use crate::quiz::folder::{Examiner, Problem};
-use crate::quiz::{self, Change, Grade, Ledger, Marker, Pending, gradescope, local_time};
-use crate::roster::{Column, Roster};
+use crate::quiz::folder::{FolderGrader, Problem};
+use crate::quiz::{self, Grade, GradeChange, Ledger, Marker, Pending, gradescope, local_time};
+use crate::roster::{NamedColumn, Roster};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 use course::content::Course;
@@ -48,7 +48,7 @@ pub enum QuizCommand {
     #[command(after_help = "Example:\n  asif quiz export warm-up --format canvas --out grades.csv")]
     Export {
         #[command(flatten)]
-        record: Record,
+        record: QuizGrades,
         #[command(flatten)]
         options: ExportOptions,
     },
@@ -67,7 +67,7 @@ pub enum QuizCommand {
 }
 
 #[derive(Args)]
-pub struct Record {
+pub struct QuizGrades {
     /// The quiz's ID
     quiz: String,
     /// The file that keeps every grading [default: QUIZ-grades.json]
@@ -78,7 +78,7 @@ pub struct Record {
 #[derive(Args)]
 pub struct GradeOptions {
     #[command(flatten)]
-    record: Record,
+    record: QuizGrades,
     /// The folder of submission files, which may have folders within it
     folder: PathBuf,
     /// A roster from Canvas, Moodle or a spreadsheet [default: that of the last grading]
@@ -96,7 +96,7 @@ pub struct Columns {
     /// Say which of the roster's columns is the id, login, email, name, first-name, last-name,
     /// section or canvas-id; may be repeated
     #[arg(long = "column", value_name = "FIELD=HEADING", requires = "roster")]
-    pub named: Vec<Column>,
+    pub named: Vec<NamedColumn>,
 }
 
 #[derive(Args)]
@@ -185,7 +185,7 @@ fn list(course: &Course, json: bool) -> Result<()> {
     Ok(())
 }
 
-impl Record {
+impl QuizGrades {
     fn path(&self) -> PathBuf {
         self.grades.clone().unwrap_or_else(|| format!("{}-grades.json", self.quiz).into())
     }
@@ -205,7 +205,7 @@ fn grade(course: &Course, options: GradeOptions, records: bool) -> Result<u8> {
         Some(roster) => Some(Roster::read(roster, &options.columns.named)?),
         None => ledger.roster(),
     };
-    let examiner = Examiner { course, quiz, roster: roster.as_ref(), ledger: (&ledger, &path) };
+    let examiner = FolderGrader { course, quiz, roster: roster.as_ref(), ledger: (&ledger, &path) };
     let (grades, problems) = examiner.grade(&options.folder, &progress_bar())?;
     let graded = grades.iter().filter(|grade| !grade.marks.is_empty()).count();
     ensure!(graded + problems.len() > 0, "{} holds no file", options.folder.display());
@@ -227,9 +227,10 @@ fn grade(course: &Course, options: GradeOptions, records: bool) -> Result<u8> {
         return print_json(&report).map(|()| status);
     }
     let mut out = anstream::stdout().lock();
-    match is_first {
-        true => print_grades(&mut out, &grades)?,
-        false => print_changes(&mut out, &changes)?,
+    if is_first {
+        print_grades(&mut out, &grades)?
+    } else {
+        print_changes(&mut out, &changes)?
     }
     for Problem { file, message, .. } in &problems {
         let line = format!("{file}: {message}").replace(|c: char| c.is_control() && c != '\n', " ");
@@ -257,8 +258,8 @@ fn print_grades(out: &mut impl Write, grades: &[Grade]) -> Result<()> {
     Ok(grades.iter().try_for_each(|it| writeln!(out, "{:>12}  {}", it.fraction(), it.student))?)
 }
 
-pub fn print_changes(out: &mut impl Write, changes: &[Change]) -> Result<()> {
-    for Change { student, before, after, reasons } in changes {
+pub fn print_changes(out: &mut impl Write, changes: &[GradeChange]) -> Result<()> {
+    for GradeChange { student, before, after, reasons } in changes {
         writeln!(out, "{BOLD}{student}{BOLD:#}: {before} → {after}")?;
         reasons.iter().try_for_each(|reason| writeln!(out, "    {reason}"))?;
     }

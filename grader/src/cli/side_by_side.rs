@@ -1,7 +1,7 @@
 //! Draws a comparison with other compilers as a table, with a mark where they part.
 
 use super::terminal;
-use crate::comparison::{Line, Reading};
+use crate::comparison::{ComparedFact, Reading};
 use asif_jit::peers::Peer;
 use course::grade::{Column, Exhibit, Row};
 use course::text::shortened;
@@ -11,7 +11,7 @@ use std::io::{self, Write};
 const MOST_LINES: usize = 40;
 const MOST_COLUMNS: usize = 44;
 
-pub fn table(out: &mut impl Write, peers: &[Peer], lines: &[Line]) -> io::Result<()> {
+pub fn table(out: &mut impl Write, peers: &[Peer], lines: &[ComparedFact]) -> io::Result<()> {
     let peers = peers.iter().map(|peer| format!("{} {}", peer.name, peer.version));
     let names = ["fact".to_owned(), "asif".to_owned()].into_iter().chain(peers);
     let columns = names.map(|name| Column { name: name.into(), numeric: false }).collect();
@@ -20,7 +20,7 @@ pub fn table(out: &mut impl Write, peers: &[Peer], lines: &[Line]) -> io::Result
 }
 
 /// A value of several lines takes several rows.
-fn rows(line: &Line) -> Vec<Row> {
+fn rows(line: &ComparedFact) -> Vec<Row> {
     let theirs = line.peers.iter().map(|reading| match reading {
         Some(Reading { value, agrees: true }) => cut(value),
         Some(Reading { value, agrees: false }) => {

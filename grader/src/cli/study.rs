@@ -1,6 +1,6 @@
 //! `asif study`: the course as a conversation in the terminal, or with a pipe.
 
-use super::draft::Draft;
+use super::draft::DraftFile;
 use super::learner::{read_answer, summary};
 use super::terminal::{self, BOLD, CODE, FAINT, complain, read_line};
 use crate::learner::Learner;
@@ -23,7 +23,7 @@ const DRAFT_HELP: &str = "Each save is graded. Or: check grades it now, edit ope
 const GLANCE: Duration = Duration::from_millis(150);
 
 /// Whether to go on to what comes next, or to stop studying.
-type Flow = ControlFlow<()>;
+type GoOn = ControlFlow<()>;
 
 pub fn study(learner: &Learner, only: Option<String>) -> Result<u8> {
     let tutor = &learner.tutor();
@@ -56,7 +56,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Asks the open questions, or all of them again if none is open.
-    fn exercise(&mut self, exercise: &Exercise) -> Result<Flow> {
+    fn exercise(&mut self, exercise: &Exercise) -> Result<GoOn> {
         let variant = exercise.variant(self.tutor.seed)?;
         writeln!(
             self.out,
@@ -80,18 +80,18 @@ impl Session<'_> {
             if !standing.hints.is_empty() {
                 terminal::hints(&mut self.out, &standing, 0)?;
             }
-            if self.converse(&variant, question)?.is_break() {
+            if self.ask(&variant, question)?.is_break() {
                 return Ok(Break(()));
             }
         }
         Ok(Continue(()))
     }
 
-    fn converse(&mut self, variant: &Variant, question: &Question) -> Result<Flow> {
+    fn ask(&mut self, variant: &Variant, question: &Question) -> Result<GoOn> {
         let answer = self.tutor.standing(variant, question)?.answer;
-        let open = || Draft::open(self.home, variant, question, answer.as_deref());
+        let open = || DraftFile::open(self.home, variant, question, answer.as_deref());
         let mut draft = question.takes_a_file().then(open).transpose()?;
-        if let Some(Draft { path, .. }) = &draft {
+        if let Some(DraftFile { path, .. }) = &draft {
             writeln!(
                 self.out,
                 "Edit {CODE}{}{CODE:#}\n{FAINT}{DRAFT_HELP}{FAINT:#}",
@@ -161,7 +161,7 @@ impl Session<'_> {
     }
 
     /// Keeps the next exercise from scrolling the last evidence away.
-    fn pause(&mut self) -> Result<Flow> {
+    fn pause(&mut self) -> Result<GoOn> {
         if !std::io::stdin().is_terminal() {
             return Ok(Continue(()));
         }
@@ -177,7 +177,7 @@ impl Session<'_> {
     /// Reads a line, and while waiting for it grades each save of `draft`.
     fn read_watching(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut DraftFile,
         mut grade: impl FnMut(String) -> Result<Reply> + Send,
     ) -> Result<Option<String>> {
         // On a terminal this prints above the line that is being typed. A pipe has no such line.

@@ -1,13 +1,14 @@
 //! `asif quiz take`: a quiz as a conversation. The submission file is rewritten at each answer, so it
 //! is also what a run resumes from.
 
-use super::draft::Draft;
+use super::draft::DraftFile;
 use super::learner::read_answer;
 use super::terminal::{self, BAD, BOLD, CODE, FAINT, GOOD, complain, read_line};
 use crate::disk;
 use crate::quiz::folder::read_sheet;
 use crate::quiz::{
-    Answer, Clock, Deal, Item, Marker, Outcome, Paper, Phase, Sheet, local_time, now, rules,
+    Answer, Clock, Deal, Marker, Outcome, Paper, PaperQuestion, Phase, Sheet, local_time, now,
+    rules,
 };
 use crate::roster::Student;
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -84,13 +85,13 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
     disk::write(&path, sheet.to_json()?.as_bytes())?;
     let (items, marker) = (paper.asked(), Marker::default());
     let mut sitting = Sitting { paper: &paper, items, sheet, clock, marker, path, editor, out };
-    sitting.converse()?;
+    sitting.ask()?;
     sitting.conclude()
 }
 
 struct Sitting<'a> {
     paper: &'a Paper<'a>,
-    items: Vec<&'a Item>,
+    items: Vec<&'a PaperQuestion>,
     sheet: Sheet,
     clock: Clock,
     marker: Marker,
@@ -105,7 +106,7 @@ impl Sitting<'_> {
     }
 
     /// Past the last question is the place where one hands in.
-    fn converse(&mut self) -> Result<()> {
+    fn ask(&mut self) -> Result<()> {
         let end = self.items.len();
         let (mut at, mut shown) = (self.first_open(), None);
         while let Phase::Running { deadline } = self.phase() {
@@ -148,7 +149,7 @@ impl Sitting<'_> {
     }
 
     fn first_open(&self) -> usize {
-        let is_open = |item: &&Item| {
+        let is_open = |item: &&PaperQuestion| {
             let standing = self.marker.standing(self.paper.quiz, item, &self.sheet);
             self.sheet.answers_to(item).is_empty()
                 || standing.is_ok_and(|it| it.flaw.is_some() || it.attempts_left > Some(0))
@@ -179,7 +180,7 @@ impl Sitting<'_> {
             "{BOLD}Question {number} of {count}{BOLD:#} {FAINT}({terms}){FAINT:#}, at {flags}"
         )?;
         terminal::question(out, &item.question, &item.options)?;
-        if let Some(Draft { path, .. }) = draft(&self.path, item)? {
+        if let Some(DraftFile { path, .. }) = draft(&self.path, item)? {
             writeln!(out, "Edit {CODE}{}{CODE:#}\n{FAINT}{DRAFT_HELP}{FAINT:#}", path.display())?;
         }
         if let Some(last) = self.sheet.answers_to(item).last() {
@@ -201,7 +202,7 @@ impl Sitting<'_> {
     }
 
     /// Whether to go on to the next question.
-    fn answer(&mut self, item: &Item, line: &str, command: &str) -> Result<bool> {
+    fn answer(&mut self, item: &PaperQuestion, line: &str, command: &str) -> Result<bool> {
         let quiz = self.paper.quiz;
         let text = match (command, draft(&self.path, item)?) {
             ("check", Some(mut draft)) => draft.read()?,
@@ -289,9 +290,9 @@ impl Sitting<'_> {
 }
 
 /// Drafts are kept in a hidden folder beside the submission, which grading passes over.
-fn draft<'a>(submission: &Path, item: &'a Item) -> Result<Option<Draft<'a>>> {
+fn draft<'a>(submission: &Path, item: &'a PaperQuestion) -> Result<Option<DraftFile<'a>>> {
     let name = submission.file_stem().unwrap_or_default().to_string_lossy();
     let home = submission.with_file_name(format!(".{name}"));
-    let open = || Draft::open(&home, &item.variant, &item.question, None);
+    let open = || DraftFile::open(&home, &item.variant, &item.question, None);
     item.question.takes_a_file().then(open).transpose()
 }

@@ -3,7 +3,7 @@
 use super::FAILURE;
 use super::class::{find, say};
 use super::terminal::complain;
-use crate::class::{Assignment, Class, Drift, Effect, Extension, Grant, Obstacle, Seat};
+use crate::class::{Assignment, Barrier, Class, Drift, Extension, Grant, GrantEffect, Seat};
 use crate::quiz::{local_time, now, time_span};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
@@ -41,13 +41,14 @@ pub fn assign(class: &Class, quiz: &str, times: Schedule, reopen: bool) -> Resul
     let assignment = class.assignment(quiz)?;
     let mut report = format!("`{quiz}` {}.", described(assignment.schedule));
     let mut barred = class.seats(&assignment)?;
-    barred.retain(|seat| seat.obstacle(now()) == Some(Obstacle::Shown) && !seat.is_handed_in());
+    barred.retain(|seat| seat.obstacle(now()) == Some(Barrier::Shown) && !seat.is_handed_in());
     if !barred.is_empty() {
         let who =
             format!("{} who ran out of time and saw the answers", counted(barred.len(), "student"));
-        report += &match reopen {
-            true => format!("\nIt is open again for {who}."),
-            false => format!("\nIt stays closed for {who}; --reopen lets them change theirs."),
+        report += &if reopen {
+            format!("\nIt is open again for {who}.")
+        } else {
+            format!("\nIt stays closed for {who}; --reopen lets them change theirs.")
         };
     }
     for seat in barred.iter().filter(|_| reopen) {
@@ -96,7 +97,7 @@ pub fn report_drift(quiz: &str, drift: &Drift) {
 
 /// Returns the exit status, which tells of an extension that helps with no quiz.
 pub fn extend(class: &Class, options: &ExtendOptions) -> Result<u8> {
-    let (pupil, quiz) = (find(&class.records, &options.student)?, options.quiz.as_deref());
+    let (enrolled, quiz) = (find(&class.records, &options.student)?, options.quiz.as_deref());
     let concerned =
         || quiz.map_or_else(|| class.assignments(), |it| Ok(vec![class.assignment(it)?]));
     let (assignments, ExtendOptions { extra, closes, reopen, .. }) = (concerned()?, options);
@@ -105,8 +106,8 @@ pub fn extend(class: &Class, options: &ExtendOptions) -> Result<u8> {
         Grant { extension: *extra, is_general: quiz.is_none(), closes: *closes, reopens: *reopen };
     let mut effects = Vec::new();
     for assignment in &assignments {
-        let effect = class.weigh(assignment, &class.seat(assignment, pupil.clone())?, &grant)?;
-        if let Effect::Harm(why) = effect {
+        let effect = class.weigh(assignment, &class.seat(assignment, enrolled.clone())?, &grant)?;
+        if let GrantEffect::Harm(why) = effect {
             bail!(
                 "nothing was changed: that would take time away on `{}`, because {why}",
                 assignment.quiz().id
@@ -115,30 +116,32 @@ pub fn extend(class: &Class, options: &ExtendOptions) -> Result<u8> {
         effects.push(effect);
     }
     let is_useful =
-        effects.is_empty() || effects.iter().any(|it| !matches!(it, Effect::Nothing(_)));
+        effects.is_empty() || effects.iter().any(|it| !matches!(it, GrantEffect::Nothing(_)));
     if let Some(extra) = extra.filter(|_| is_useful || grant.is_general) {
-        class.records.extend(pupil.key, quiz, extra)?;
+        class.records.extend(enrolled.key, quiz, extra)?;
     }
     if let Some((quiz, closes)) = quiz.zip(*closes).filter(|_| is_useful) {
-        class.records.close_later(pupil.key, quiz, closes)?;
+        class.records.close_later(enrolled.key, quiz, closes)?;
     }
     let mut lines = vec![format!(
         "{} for {}:",
         if is_useful { "Extra time" } else { "No more time" },
-        pupil.student
+        enrolled.student
     )];
     for (assignment, outcome) in concerned()?.iter().zip(effects) {
         if *reopen && is_useful {
-            let seat = class.seat(assignment, pupil.clone())?;
+            let seat = class.seat(assignment, enrolled.clone())?;
             seat.sheet().map(|_| class.reopen(assignment, &seat)).transpose()?;
         }
-        let seat = class.seat(assignment, pupil.clone())?;
+        let seat = class.seat(assignment, enrolled.clone())?;
         let line = match outcome {
-            Effect::More => effect(class, assignment, &seat)?,
-            Effect::Less => {
+            GrantEffect::More => effect(class, assignment, &seat)?,
+            GrantEffect::Less => {
                 format!("{}. That is less than they had", effect(class, assignment, &seat)?)
             }
-            Effect::Nothing(why) | Effect::Harm(why) => format!("nothing changes, because {why}"),
+            GrantEffect::Nothing(why) | GrantEffect::Harm(why) => {
+                format!("nothing changes, because {why}")
+            }
         };
         lines.push(format!("  {}: {line}", assignment.quiz().id));
     }
@@ -169,7 +172,7 @@ pub fn list_late(class: &Class, quiz: &str) -> Result<()> {
                 shortened(&assignment.spelled(&seat, &late)?.replace(char::is_control, " "), 200);
             say(format!(
                 "{}, {}: {answer}\n    {}",
-                seat.pupil.student,
+                seat.enrolled.student,
                 late.question,
                 seat.account_of(&late)
             ))?;
@@ -193,7 +196,7 @@ pub fn accept(
     ensure!(
         !all.is_empty(),
         "{} has no such late answer; `asif class late` lists them",
-        seat.pupil.student
+        seat.enrolled.student
     );
     let mut status = 0;
     for late in all {

@@ -26,7 +26,7 @@ const CLOCKS: [&str; 4] = ["time", "clock_gettime", "gettimeofday", "timespec_ge
 
 /// What checking an exercise found.
 #[derive(Default)]
-pub struct Audit {
+pub struct ExerciseReport {
     pub variants: usize,
     /// Each question's ID, with its distinct answers across the variants.
     pub answers: Vec<(String, Vec<String>)>,
@@ -41,15 +41,18 @@ type Slip = Spanned<String>;
 impl Lab {
     /// Reports each question's first fault only, since the other variants tend to repeat it, and a
     /// fault that several questions share, such as a compile error, once.
-    pub fn audit(&self, exercise: &Exercise) -> Audit {
+    pub fn audit(&self, exercise: &Exercise) -> ExerciseReport {
         let draws = exercise.parameters.sample(exercise.id(), MAX_VARIANTS);
         let variants = draws.into_iter().map(|draw| exercise.instantiate(draw));
         let variants = match variants.collect::<Result<Vec<_>, _>>() {
             Ok(variants) => variants,
-            Err(fault) => return Audit { faults: vec![fault], ..Audit::default() },
+            Err(fault) => {
+                return ExerciseReport { faults: vec![fault], ..ExerciseReport::default() };
+            }
         };
         let faults = exercise.unfilled_braces();
-        let mut audit = Audit { variants: variants.len(), faults, ..Audit::default() };
+        let mut audit =
+            ExerciseReport { variants: variants.len(), faults, ..ExerciseReport::default() };
         let mut reported = HashSet::new();
         for (index, question) in variants[0].questions.iter().enumerate() {
             let mut answers = Vec::new();
@@ -103,7 +106,12 @@ impl Lab {
     }
 
     /// The undefined behaviour that the variants have must be what the exercise declares.
-    fn check_definedness(&self, exercise: &Exercise, variants: &[Variant], audit: &mut Audit) {
+    fn check_definedness(
+        &self,
+        exercise: &Exercise,
+        variants: &[Variant],
+        audit: &mut ExerciseReport,
+    ) {
         let declared = &exercise.undefined;
         let (mut met, mut is_complete) = (Vec::new(), true);
         for variant in variants {

@@ -3,8 +3,8 @@
 mod check;
 mod scaffold;
 
-pub use check::Audit;
-pub use scaffold::{Schema, Template, scaffold};
+pub use check::ExerciseReport;
+pub use scaffold::{Scaffold, Schema, scaffold};
 
 use anyhow::Result;
 use asif_jit::anatomy::Anatomy;
@@ -22,7 +22,7 @@ const MOST_REMEMBERED: usize = 1024;
 pub struct Lab {
     capacity: usize,
     /// Where answers are run, if they must not crowd out the author's programs.
-    annex: Option<Box<Lab>>,
+    for_answers: Option<Box<Lab>>,
     runs: Results<Run>,
     compilations: Results<Run>,
     checks: Results<Checked>,
@@ -41,12 +41,12 @@ impl Default for Lab {
 impl Lab {
     fn remembering(capacity: usize) -> Lab {
         let (runs, compilations, checks, repeats) = Default::default();
-        Lab { capacity, annex: None, runs, compilations, checks, repeats }
+        Lab { capacity, for_answers: None, runs, compilations, checks, repeats }
     }
 
     /// One that never forgets the author's programs, of which there are only so many.
     pub fn for_a_class() -> Lab {
-        Lab { annex: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(usize::MAX) }
+        Lab { for_answers: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(usize::MAX) }
     }
 
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {
@@ -80,7 +80,7 @@ impl Bench for Lab {
     }
 
     fn for_answers(&self) -> &dyn Bench {
-        self.annex.as_deref().unwrap_or(self)
+        self.for_answers.as_deref().unwrap_or(self)
     }
 
     fn check(&self, mut job: Job) -> Result<Arc<Checked>> {

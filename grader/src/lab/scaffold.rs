@@ -15,7 +15,7 @@ const FIRST_CHAPTER: &str = "01-first-lab";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Template {
+pub enum Scaffold {
     /// A course with one exercise and one quiz
     Course,
     /// An exercise whose answer is a measured fact
@@ -49,14 +49,14 @@ impl Schema {
 }
 
 /// Writes the files, and returns their paths. It replaces none.
-pub fn scaffold(template: Template, name: &str, root: &Path) -> Result<Vec<PathBuf>> {
+pub fn scaffold(template: Scaffold, name: &str, root: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Files::default();
-    let root = if template == Template::Course { Path::new(name) } else { root };
-    if template == Template::Course {
+    let root = if template == Scaffold::Course { Path::new(name) } else { root };
+    if template == Scaffold::Course {
         ensure!(!root.join("exercises").exists(), "{} is already a course", root.display());
         exercise(
             &mut files,
-            Template::Prediction,
+            Scaffold::Prediction,
             &format!("exercises/{FIRST_CHAPTER}/01-total"),
             "total",
         );
@@ -75,17 +75,17 @@ pub fn scaffold(template: Template, name: &str, root: &Path) -> Result<Vec<PathB
     disk::write_all(&files, root).map(|()| paths)
 }
 
-fn addition(files: &mut Files, template: Template, name: &str, course: &Course) -> Result<()> {
+fn addition(files: &mut Files, template: Scaffold, name: &str, course: &Course) -> Result<()> {
     let rule = "letters, digits, `-`, `_` and `.`";
     let last_chapter = course.exercises.last().map_or(FIRST_CHAPTER, |last| &last.chapter);
-    if template == Template::Quiz {
+    if template == Scaffold::Quiz {
         ensure!(is_id(name), "a quiz's ID is made of {rule}");
         ensure!(course.quiz(name).is_err(), "the course already has a quiz `{name}`");
         let own: Vec<_> = course.reserved.iter().filter(|it| it.chapter == name).collect();
-        let taught =
+        let of_last_chapter =
             course.exercises.iter().filter(|it| own.is_empty() && it.chapter == last_chapter);
         let mut questions = Vec::new();
-        for exercise in own.iter().copied().chain(taught) {
+        for exercise in own.iter().copied().chain(of_last_chapter) {
             let asked = exercise.variant(0)?.questions.into_iter();
             questions.extend(asked.map(|question| (exercise.id().to_owned(), question.id)));
         }
@@ -111,7 +111,7 @@ fn addition(files: &mut Files, template: Template, name: &str, course: &Course) 
     Ok(())
 }
 
-fn exercise(files: &mut Files, template: Template, folder: &str, id: &str) {
+fn exercise(files: &mut Files, template: Scaffold, folder: &str, id: &str) {
     for file in TEMPLATES.get_dir(template.to_string()).expect("each kind has a template").files() {
         let (name, text) = (file.path().file_name().unwrap_or_default(), file.contents_utf8());
         let heading = format!("#:schema ../../../schemas/exercise.json\nid = \"{id}\"");

@@ -6,7 +6,7 @@ use course::text::excerpt;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Change {
+pub struct GradeChange {
     pub student: Student,
     /// Each is `SCORE/POSSIBLE`, or `no grade`.
     pub before: String,
@@ -15,13 +15,13 @@ pub struct Change {
 }
 
 /// A student who had no submission before is news, but no change.
-pub fn changes(before: &[Grade], after: &[Grade]) -> Vec<Change> {
+pub fn changes(before: &[Grade], after: &[Grade]) -> Vec<GradeChange> {
     let change = |old: &Grade| {
         let absent = Grade::absent(old.student.clone(), old.possible);
         let new = after.iter().find(|new| new.student.is(&old.student)).unwrap_or(&absent);
         let reasons = reasons(old, new);
         let (before, after) = (old.fraction(), new.fraction());
-        (!reasons.is_empty()).then(|| Change {
+        (!reasons.is_empty()).then(|| GradeChange {
             student: new.student.clone(),
             before,
             after,

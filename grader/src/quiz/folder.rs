@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-pub struct Examiner<'a> {
+pub struct FolderGrader<'a> {
     pub course: &'a Course,
     pub quiz: &'a Quiz,
     pub roster: Option<&'a Roster>,
@@ -43,7 +43,7 @@ impl Problem {
     }
 }
 
-impl Examiner<'_> {
+impl FolderGrader<'_> {
     /// A grade for everybody on the roster, in its order, or else for everybody who submitted.
     pub fn grade(
         &self,
@@ -105,18 +105,16 @@ impl Examiner<'_> {
             let first = own.remove(0);
             let agree = own.iter().all(|other| other.sheet.answers == first.sheet.answers);
             let (original, student) = (first.path.display(), &first.student);
-            let message = match agree {
-                true => format!("a duplicate of {original}, which is graded in its place"),
-                false => format!(
+            let message = if agree {
+                format!("a duplicate of {original}, which is graded in its place")
+            } else {
+                format!(
                     "not graded, and nor is {original}: they are both from {student}, with \
-                     different answers; remove one"
-                ),
+                 different answers; remove one"
+                )
             };
             problems.extend(own.iter().map(|other| Problem::new(&other.path, message.clone())));
-            match agree {
-                true => submissions.push(first),
-                false => disputed.push(first.student),
-            }
+            if agree { submissions.push(first) } else { disputed.push(first.student) }
         }
         Ok((submissions, disputed))
     }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-const FORMAT: text::Format = text::Format { name: "asif-grades", version: 1 };
+const FORMAT: text::JsonFormat = text::JsonFormat { name: "asif-grades", version: 1 };
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {

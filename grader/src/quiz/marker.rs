@@ -5,7 +5,7 @@
 //! driver.
 
 use super::sheet::Answer;
-use super::{Deal, Grade, Item, Mark, Outcome, Paper, Sheet};
+use super::{Deal, Grade, Mark, Outcome, Paper, PaperQuestion, Sheet};
 use crate::lab::Lab;
 use crate::parallel::in_parallel;
 use crate::roster::Student;
@@ -73,7 +73,7 @@ impl Default for Marker {
 }
 
 impl Marker {
-    pub fn standing(&self, quiz: &Quiz, item: &Item, sheet: &Sheet) -> Result<Standing> {
+    pub fn standing(&self, quiz: &Quiz, item: &PaperQuestion, sheet: &Sheet) -> Result<Standing> {
         let answers = sheet.checked_answers_to(quiz.feedback, item);
         let explain =
             |graded: Graded| (message(graded.judgement).unwrap_or_default(), graded.evidence);
@@ -103,7 +103,7 @@ impl Marker {
     }
 
     /// Whether any of the answers is fit to be run.
-    pub fn would_run_any(&self, item: &Item, answers: &[Answer]) -> Result<bool> {
+    pub fn would_run_any(&self, item: &PaperQuestion, answers: &[Answer]) -> Result<bool> {
         for answer in answers {
             if let Validation::Valid(_) = self.validate(item, &answer.canonical(item))? {
                 return Ok(true);
@@ -113,7 +113,7 @@ impl Marker {
     }
 
     pub fn grade(&self, paper: &Paper, sheet: &Sheet, student: Student) -> Grade {
-        let mark = |item: &Item| {
+        let mark = |item: &PaperQuestion| {
             let blank =
                 Mark { question: item.name.clone(), possible: item.points, ..Mark::default() };
             self.mark(paper.quiz, item, sheet, blank.clone()).unwrap_or_else(|error| Mark {
@@ -130,7 +130,7 @@ impl Marker {
     }
 
     /// The answer, its explanation and its evidence, for a student whose time for them has come.
-    pub fn review(&self, item: &Item) -> Result<Reply> {
+    pub fn review(&self, item: &PaperQuestion) -> Result<Reply> {
         let reply = Reply::default().revealing(self.pose(item))?;
         Ok(Reply { measured: reply.measured.as_deref().map(|key| item.spelled(key)), ..reply })
     }
@@ -165,19 +165,19 @@ impl Marker {
         verdicts.into_iter().collect()
     }
 
-    fn pose<'a>(&'a self, item: &'a Item) -> Posed<'a> {
+    fn pose<'a>(&'a self, item: &'a PaperQuestion) -> Posed<'a> {
         self.lab.pose(&item.variant, &item.question)
     }
 
     /// In a quiz a blank is no answer, even where nothing is printed.
-    fn validate<'a>(&'a self, item: &'a Item, answer: &str) -> Result<Validation<'a>> {
+    fn validate<'a>(&'a self, item: &'a PaperQuestion, answer: &str) -> Result<Validation<'a>> {
         if answer.trim().is_empty() {
             return Ok(Validation::Invalid(Graded::invalid("The answer is empty.")));
         }
         self.pose(item).validate(answer)
     }
 
-    fn mark(&self, quiz: &Quiz, item: &Item, sheet: &Sheet, blank: Mark) -> Result<Mark> {
+    fn mark(&self, quiz: &Quiz, item: &PaperQuestion, sheet: &Sheet, blank: Mark) -> Result<Mark> {
         if item.is_dropped {
             return Ok(Mark { outcome: Outcome::Dropped, points: item.points, ..blank });
         }
@@ -218,7 +218,7 @@ impl Marker {
     fn attempts<'a>(
         &'a self,
         quiz: &Quiz,
-        item: &'a Item,
+        item: &'a PaperQuestion,
         answers: &[Answer],
     ) -> Result<Vec<Attempt<'a>>> {
         let first = if quiz.feedback == Feedback::Immediate { 0 } else { answers.len().max(1) - 1 };
@@ -235,7 +235,12 @@ impl Marker {
         Ok(attempts)
     }
 
-    fn attempt<'a>(&'a self, quiz: &Quiz, item: &'a Item, answer: String) -> Result<Attempt<'a>> {
+    fn attempt<'a>(
+        &'a self,
+        quiz: &Quiz,
+        item: &'a PaperQuestion,
+        answer: String,
+    ) -> Result<Attempt<'a>> {
         let valid = match self.validate(item, &answer)? {
             Validation::Valid(valid) => valid,
             Validation::Invalid(graded) => {

@@ -14,10 +14,10 @@ mod marks;
 mod paper;
 mod sheet;
 
-pub use changes::{Change, changes};
+pub use changes::{GradeChange, changes};
 pub use clock::{Clock, Phase, Review, local_time, now, time_span};
 pub use ledger::Ledger;
 pub use marker::Marker;
 pub use marks::{Grade, Mark, Outcome, Pending};
-pub use paper::{Deal, Item, Paper, rules};
+pub use paper::{Deal, Paper, PaperQuestion, rules};
 pub use sheet::{Answer, Sheet};

@@ -5,7 +5,7 @@
 
 use super::clock::{Clock, Review, local_time, time_span};
 use anyhow::Result;
-use course::content::quiz::{Entry, split_name};
+use course::content::quiz::{Pool, split_name};
 use course::content::{Course, Quiz};
 use course::format::{Draw, Feedback, lot};
 use course::question::{Question, Variant, picks};
@@ -16,11 +16,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Paper<'a> {
     pub quiz: &'a Quiz,
-    pub items: Vec<Item>,
+    pub items: Vec<PaperQuestion>,
 }
 
 /// One question of a paper.
-pub struct Item {
+pub struct PaperQuestion {
     /// `EXERCISE/QUESTION`.
     pub name: String,
     pub variant: Variant,
@@ -67,7 +67,7 @@ impl<'a> Paper<'a> {
                 let order = shuffled(question.options(), entry.shuffle.then_some((seed, name)));
                 let options =
                     order.iter().map(|&index| question.options()[index].clone()).collect();
-                items.push(Item {
+                items.push(PaperQuestion {
                     name: name.clone(),
                     points: quiz.worth(entry, name),
                     attempts: entry.attempts,
@@ -91,12 +91,12 @@ impl<'a> Paper<'a> {
     }
 
     /// The questions that are put to the student.
-    pub fn asked(&self) -> Vec<&Item> {
+    pub fn asked(&self) -> Vec<&PaperQuestion> {
         self.items.iter().filter(|item| !item.is_dropped).collect()
     }
 }
 
-impl Item {
+impl PaperQuestion {
     /// An answer as people are told it. Letters mean something else to each student, so a choice is
     /// told by its options' texts.
     pub fn spelled(&self, answer: &str) -> String {
@@ -109,7 +109,7 @@ impl Item {
 }
 
 /// The members of a pool with the lowest lots, in the author's order.
-fn drawn<'a>(entry: &'a Entry, seed: u64, dealt: &Deal) -> impl Iterator<Item = &'a String> {
+fn drawn<'a>(entry: &'a Pool, seed: u64, dealt: &Deal) -> impl Iterator<Item = &'a String> {
     let mut ranked: Vec<_> = entry.pool.iter().collect();
     ranked
         .sort_by_cached_key(|name| (!dealt.0.contains_key(*name), lot(&format!("{seed}/{name}"))));
@@ -147,9 +147,12 @@ fn movable(options: &[String]) -> usize {
 pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
     let total = format!("It is worth {}.", counted(quiz.total(), "point"));
     let closes_first = clock.deadline_from(start) == clock.closes();
-    let limit = clock.minutes().map(|minutes| match closes_first {
-        true => "You have only until it closes.".into(),
-        false => format!("You have {} once you start.", time_span(minutes)),
+    let limit = clock.minutes().map(|minutes| {
+        if closes_first {
+            "You have only until it closes.".into()
+        } else {
+            format!("You have {} once you start.", time_span(minutes))
+        }
     });
     let closing = clock.closes().map(|closes| format!("It closes on {}.", local_time(closes)));
     let answering = match quiz.feedback {
@@ -162,12 +165,11 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
         let percent = course::content::quiz::rounded(quiz.penalty * 100.0);
         format!("Each wrong attempt costs {percent}% of the question's points.")
     });
-    let credit = match quiz.partial_credit {
-        true => {
-            "Where several options may be right, you earn the share of the right ones that you \
-             choose, less the share of the wrong ones."
-        }
-        false => "An answer that is only partly right earns nothing.",
+    let credit = if quiz.partial_credit {
+        "Where several options may be right, you earn the share of the right ones that you \
+         choose, less the share of the wrong ones."
+    } else {
+        "An answer that is only partly right earns nothing."
     };
     let review = match clock.review(quiz.feedback) {
         Review::Finishing => "and the answers once you have handed in",
@@ -192,9 +194,9 @@ mod tests {
         counts.into_values().collect()
     }
 
-    fn pool(names: &[&str]) -> Entry {
+    fn pool(names: &[&str]) -> Pool {
         let pool = names.iter().map(ToString::to_string).collect();
-        Entry { pool, draw: 2, points: 1.0, attempts: 1, shuffle: true }
+        Pool { pool, draw: 2, points: 1.0, attempts: 1, shuffle: true }
     }
 
     #[test]

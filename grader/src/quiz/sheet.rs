@@ -1,6 +1,6 @@
 //! A student's answers: the submission file, and what a class keeps of each attempt at a quiz.
 
-use super::{Deal, Item, Paper};
+use super::{Deal, Paper, PaperQuestion};
 use anyhow::{Result, ensure};
 use course::content::Quiz;
 use course::format::Feedback;
@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-const FORMAT: text::Format = text::Format { name: "asif-submission", version: 1 };
+const FORMAT: text::JsonFormat = text::JsonFormat { name: "asif-submission", version: 1 };
 /// Only a rewrite needs more.
 const MAX_SHORT_ANSWER_BYTES: usize = 4 << 10;
 /// With immediate feedback every answer is kept, even one that costs no attempt.
@@ -86,7 +86,7 @@ impl Sheet {
         self.withheld = paper.dropped();
     }
 
-    pub fn was_asked(&self, item: &Item) -> bool {
+    pub fn was_asked(&self, item: &PaperQuestion) -> bool {
         let was_shown =
             self.dealt.0.contains_key(&item.name) && !self.withheld.contains(&item.name);
         was_shown || !self.answers_to(item).is_empty()
@@ -108,12 +108,12 @@ impl Sheet {
         FORMAT.print(self)
     }
 
-    pub fn answers_to(&self, item: &Item) -> &[Answer] {
+    pub fn answers_to(&self, item: &PaperQuestion) -> &[Answer] {
         self.answers.get(&item.name).map_or(&[], Vec::as_slice)
     }
 
     /// Without one whose verdict the student has yet to ask for.
-    pub fn checked_answers_to(&self, feedback: Feedback, item: &Item) -> &[Answer] {
+    pub fn checked_answers_to(&self, feedback: Feedback, item: &PaperQuestion) -> &[Answer] {
         match self.answers_to(item) {
             [checked @ .., Answer { is_unchecked: true, .. }]
                 if feedback == Feedback::Immediate =>
@@ -158,7 +158,7 @@ impl Sheet {
     }
 }
 
-fn picked(item: &Item, text: &str) -> Vec<Picked> {
+fn picked(item: &PaperQuestion, text: &str) -> Vec<Picked> {
     let options = &item.options;
     let picked = |at: usize| Picked {
         index: item.order[at],
@@ -170,7 +170,7 @@ fn picked(item: &Item, text: &str) -> Vec<Picked> {
 
 impl Answer {
     /// `text` as an answer to `item` as the student sees it, unless it is too long.
-    pub fn new(item: &Item, text: &str, at: Timestamp) -> Result<Answer, String> {
+    pub fn new(item: &PaperQuestion, text: &str, at: Timestamp) -> Result<Answer, String> {
         let limit =
             if item.question.takes_a_file() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
         if text.len() > limit {
@@ -184,7 +184,7 @@ impl Answer {
     }
 
     /// The answer as the student's page holds it, which for a choice is letters in their own order.
-    pub fn as_shown(&self, item: &Item) -> String {
+    pub fn as_shown(&self, item: &PaperQuestion) -> String {
         let options @ [_, ..] = item.question.options() else { return self.text.clone() };
         let chosen = picks(options, &self.canonical(item)).unwrap_or_default();
         letters((0..options.len()).filter(|&place| chosen.contains(&item.order[place])))
@@ -192,7 +192,7 @@ impl Answer {
 
     /// The answer as the grader takes it, which for a choice is letters in the author's order. An
     /// option is found by its text or, if it was reworded where it stood, by its place.
-    pub fn canonical(&self, item: &Item) -> String {
+    pub fn canonical(&self, item: &PaperQuestion) -> String {
         let options @ [_, ..] = item.question.options() else { return self.text.clone() };
         let named = if self.options.is_empty() { &picked(item, &self.text) } else { &self.options };
         let letters = named.iter().map(|Picked { index, among, text }| {

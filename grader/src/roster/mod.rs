@@ -20,7 +20,7 @@ pub struct Roster {
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-enum Field {
+enum RosterField {
     CanvasId,
     Id,
     Login,
@@ -31,52 +31,54 @@ enum Field {
     Section,
 }
 
-const IDENTIFIERS: [Field; 4] = [Field::CanvasId, Field::Id, Field::Login, Field::Email];
+const IDENTIFIERS: [RosterField; 4] =
+    [RosterField::CanvasId, RosterField::Id, RosterField::Login, RosterField::Email];
 
 /// The usual headings, as [`plain`] spells them.
-const HEADINGS: [(Field, &[&str]); 7] = [
-    (Field::Id, &["id", "sisuserid", "idnumber", "studentid", "studentnumber", "sid"]),
-    (Field::Login, &["sisloginid", "login", "loginid", "username", "netid"]),
-    (Field::Email, &["email", "emailaddress", "mail"]),
-    (Field::Name, &["student", "name", "fullname", "studentname"]),
-    (Field::FirstName, &["firstname", "givenname", "first"]),
-    (Field::LastName, &["lastname", "surname", "familyname", "last"]),
-    (Field::Section, &["section", "group", "groups"]),
+const HEADINGS: [(RosterField, &[&str]); 7] = [
+    (RosterField::Id, &["id", "sisuserid", "idnumber", "studentid", "studentnumber", "sid"]),
+    (RosterField::Login, &["sisloginid", "login", "loginid", "username", "netid"]),
+    (RosterField::Email, &["email", "emailaddress", "mail"]),
+    (RosterField::Name, &["student", "name", "fullname", "studentname"]),
+    (RosterField::FirstName, &["firstname", "givenname", "first"]),
+    (RosterField::LastName, &["lastname", "surname", "familyname", "last"]),
+    (RosterField::Section, &["section", "group", "groups"]),
 ];
 
 /// The instructor's word for what a column holds: `id=Matrikelnummer`.
 #[derive(Clone, Debug)]
-pub struct Column(Field, String);
+pub struct NamedColumn(RosterField, String);
 
-impl FromStr for Column {
+impl FromStr for NamedColumn {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Column, String> {
+    fn from_str(text: &str) -> Result<NamedColumn, String> {
         let (field, heading) =
             text.split_once('=').ok_or("write FIELD=HEADING, as in id=Number")?;
-        let unknown = |_| format!("unknown field `{field}`{}", suggest(field, Field::VARIANTS));
-        Ok(Column(field.trim().parse().map_err(unknown)?, heading.to_owned()))
+        let unknown =
+            |_| format!("unknown field `{field}`{}", suggest(field, RosterField::VARIANTS));
+        Ok(NamedColumn(field.trim().parse().map_err(unknown)?, heading.to_owned()))
     }
 }
 
 /// A line's number, and its cells.
-type Row = (u64, Vec<String>);
+type RosterRow = (u64, Vec<String>);
 
 impl Roster {
-    pub fn read(path: &Path, columns: &[Column]) -> Result<Roster> {
+    pub fn read(path: &Path, columns: &[NamedColumn]) -> Result<Roster> {
         let bytes = disk::read(path)?;
         Roster::parse(&bytes, columns).with_context(|| format!("the roster {}", path.display()))
     }
 
-    fn parse(bytes: &[u8], columns: &[Column]) -> Result<Roster> {
+    fn parse(bytes: &[u8], columns: &[NamedColumn]) -> Result<Roster> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         ensure!(!is_malformed && !text.contains('\0'), "it is not UTF-8; save it as “CSV UTF-8”");
         // The separator is the one under which some row has the most headings.
-        let mut best: Option<(Layout, Vec<Row>)> = None;
+        let mut best: Option<(ColumnLayout, Vec<RosterRow>)> = None;
         for separator in *b",;\t|" {
             let rows = rows(&text, separator)?;
             for (index, (_, cells)) in rows.iter().enumerate() {
-                if let Some(layout) = Layout::of(cells, columns)
+                if let Some(layout) = ColumnLayout::of(cells, columns)
                     && best.as_ref().is_none_or(|best| layout.places.len() > best.0.places.len())
                 {
                     best = Some((layout, rows[index + 1..].to_vec()));
@@ -128,7 +130,7 @@ impl Roster {
     }
 }
 
-fn rows(text: &str, separator: u8) -> Result<Vec<Row>> {
+fn rows(text: &str, separator: u8) -> Result<Vec<RosterRow>> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.has_headers(false).flexible(true).delimiter(separator);
@@ -153,20 +155,20 @@ fn plain(heading: &str) -> String {
     heading.to_lowercase().matches(char::is_alphanumeric).collect()
 }
 
-struct Layout {
+struct ColumnLayout {
     header: Vec<String>,
     /// The columns that seem to hold each field.
-    places: BTreeMap<Field, Vec<usize>>,
+    places: BTreeMap<RosterField, Vec<usize>>,
 }
 
-impl Layout {
+impl ColumnLayout {
     /// If `cells` can be the header.
-    fn of(cells: &[String], named: &[Column]) -> Option<Layout> {
+    fn of(cells: &[String], named: &[NamedColumn]) -> Option<ColumnLayout> {
         let headings: Vec<_> = cells.iter().map(|cell| plain(cell)).collect();
         let is_canvas = headings.iter().any(|heading| heading == "sisloginid");
         let field = |heading: &String| {
             let usual = match heading.as_str() {
-                "id" if is_canvas => Some(Field::CanvasId),
+                "id" if is_canvas => Some(RosterField::CanvasId),
                 heading => HEADINGS.iter().find(|it| it.1.contains(&heading)).map(|it| it.0),
             };
             let usual = usual.filter(|field| named.iter().all(|column| column.0 != *field));
@@ -180,14 +182,14 @@ impl Layout {
         }
         let is_whole = named.iter().all(|column| places.contains_key(&column.0))
             && IDENTIFIERS.iter().any(|field| places.contains_key(field));
-        is_whole.then(|| Layout { header: cells.to_vec(), places })
+        is_whole.then(|| ColumnLayout { header: cells.to_vec(), places })
     }
 
     fn check(&self) -> Result<()> {
         for (field, places) in self.places.iter().filter(|it| IDENTIFIERS.contains(it.0)) {
             if let [one, other, ..] = places[..] {
                 let (one, other) = (excerpt(&self.header[one]), excerpt(&self.header[other]));
-                let field = Field::VARIANTS[*field as usize];
+                let field = RosterField::VARIANTS[*field as usize];
                 bail!(
                     "either `{one}` or `{other}` could be the {field}; choose with `--column {field}=HEADING`"
                 );
@@ -202,11 +204,12 @@ impl Layout {
             let cell = self.places.get(&field).and_then(|places| cells.get(places[0]));
             cell.cloned().unwrap_or_default()
         };
-        let name = match [Field::Name, Field::LastName, Field::FirstName].map(cell) {
-            [whole, ..] if !whole.is_empty() => whole,
-            [_, last, first] if last.is_empty() || first.is_empty() => last + &first,
-            [_, last, first] => format!("{last}, {first}"),
-        };
+        let name =
+            match [RosterField::Name, RosterField::LastName, RosterField::FirstName].map(cell) {
+                [whole, ..] if !whole.is_empty() => whole,
+                [_, last, first] if last.is_empty() || first.is_empty() => last + &first,
+                [_, last, first] => format!("{last}, {first}"),
+            };
         let [canvas_id, number, login, email] = IDENTIFIERS.map(cell);
         // Canvas adds a test student. Its login is a hash, but so are some real students'.
         let is_test_student = !canvas_id.is_empty()
@@ -219,7 +222,7 @@ impl Layout {
             cells.iter().skip(self.header.len()).all(String::is_empty),
             "it has more cells than the header; put quotes around a name with a comma"
         );
-        let section = cell(Field::Section);
+        let section = cell(RosterField::Section);
         let student = Student { id: String::new(), name, canvas_id, number, login, email, section };
         let Some(id) = student.identifiers().next().cloned() else {
             let is_nobody = ["", "pointspossible"].contains(&plain(&student.name).as_str());

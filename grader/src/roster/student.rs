@@ -22,9 +22,10 @@ impl Student {
     /// Somebody known only from their submission.
     pub fn named(id: &str, name: Option<&str>) -> Student {
         let (id, name) = (id.trim().to_owned(), name.unwrap_or(id).trim().to_owned());
-        match id.contains('@') {
-            true => Student { email: id.clone(), id, name, ..Student::default() },
-            false => Student { number: id.clone(), id, name, ..Student::default() },
+        if id.contains('@') {
+            Student { email: id.clone(), id, name, ..Student::default() }
+        } else {
+            Student { number: id.clone(), id, name, ..Student::default() }
         }
     }
 
@@ -84,9 +85,10 @@ pub fn without_zeros(identifier: &str) -> String {
 /// For a terminal, where a name from a file must not carry control characters.
 impl fmt::Display for Student {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.name == self.id {
-            true => out.pad(&excerpt(&self.id)),
-            false => out.pad(&format!("{} ({})", excerpt(&self.name), excerpt(&self.id))),
+        if self.name == self.id {
+            out.pad(&excerpt(&self.id))
+        } else {
+            out.pad(&format!("{} ({})", excerpt(&self.name), excerpt(&self.id)))
         }
     }
 }

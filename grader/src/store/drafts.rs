@@ -1,12 +1,16 @@
 //! Drafts and their earlier versions.
 
-use course::progress::drafts::{Change, Draft, Earlier, Fate};
+use course::progress::drafts::{Draft, DraftChange, Earlier, Fate};
 use rusqlite::{Connection, OptionalExtension, params};
 
 /// How many of a draft's earlier versions a page is offered.
 const MOST_OFFERED: u32 = 30;
 
-pub fn exchange(db: &Connection, name: &str, change: Option<Change>) -> rusqlite::Result<Draft> {
+pub fn exchange(
+    db: &Connection,
+    name: &str,
+    change: Option<DraftChange>,
+) -> rusqlite::Result<Draft> {
     if let Some(change) = change {
         apply(db, name, change)?;
     }
@@ -24,7 +28,7 @@ fn current(db: &Connection, name: &str) -> rusqlite::Result<(Option<String>, i64
     Ok(db.query_row(query, [name], |row| row.try_into()).optional()?.unwrap_or_default())
 }
 
-fn apply(db: &Connection, name: &str, change: Change) -> rusqlite::Result<()> {
+fn apply(db: &Connection, name: &str, change: DraftChange) -> rusqlite::Result<()> {
     let (text, version, writer) = current(db, name)?;
     match change.fate(text.as_deref(), version, &writer) {
         Fate::Nowhere => return Ok(()),
@@ -54,7 +58,7 @@ mod tests {
         let store = Store::open(home.path()).unwrap();
         for (writer, current, aside) in [("", "first", "second"), ("tab", "second", "first")] {
             let leave = |text: &str| {
-                let change = Change {
+                let change = DraftChange {
                     text: Some(text.into()),
                     base: 0,
                     writer: writer.into(),

@@ -9,7 +9,7 @@ mod resets;
 pub mod schema;
 
 use anyhow::{Context, Result};
-use course::progress::drafts::{Change, Draft};
+use course::progress::drafts::{Draft, DraftChange};
 use course::progress::{Progress, QuestionId, QuestionProgress, State};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use std::path::{Path, PathBuf};
@@ -105,7 +105,7 @@ impl Progress for Store {
         self.transaction(|db| resets::undo(db, number))
     }
 
-    fn draft(&self, name: &str, change: Option<Change>) -> Result<Draft> {
+    fn draft(&self, name: &str, change: Option<DraftChange>) -> Result<Draft> {
         self.transaction(|db| drafts::exchange(db, name, change))
     }
 }

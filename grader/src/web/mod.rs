@@ -5,7 +5,7 @@
 mod guard;
 mod reload;
 
-use crate::book::{Edition, Publisher};
+use crate::book::{BookKind, Publisher};
 use crate::disk;
 use crate::http::Refused;
 use crate::learner::Learner;
@@ -33,27 +33,27 @@ pub struct Server {
     live: reload::Live,
 }
 
-struct App {
+struct BookServer {
     learner: Learner,
     site: Files,
     homes: Homes,
 }
 
-type Shared = State<Arc<App>>;
+type BookState = State<Arc<BookServer>>;
 
-impl App {
-    fn new(learner: Learner) -> Result<App> {
-        let edition = Edition::Live { seed: learner.seed };
+impl BookServer {
+    fn new(learner: Learner) -> Result<BookServer> {
+        let edition = BookKind::Live { seed: learner.seed };
         let mut site = Publisher { course: &learner.course, lab: &learner.lab, edition }.build()?;
         disk::add_embedded(&mut site, &ASSETS);
-        Ok(App { homes: Homes::of(&site), learner, site })
+        Ok(BookServer { homes: Homes::of(&site), learner, site })
     }
 }
 
 impl Server {
     /// Without a `port` it takes the usual one, or any if that is busy.
     pub fn bind(learner: Learner, port: Option<u16>) -> Result<Server> {
-        let live = reload::Live::new(App::new(learner)?);
+        let live = reload::Live::new(BookServer::new(learner)?);
         let listen = |port| {
             TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
                 format!("cannot listen on port {port}; `--port 0` picks a free one")
@@ -80,7 +80,7 @@ impl Server {
     }
 }
 
-async fn page(State(app): Shared, Path(mut path): Path<String>) -> Response {
+async fn page(State(app): BookState, Path(mut path): Path<String>) -> Response {
     if path.is_empty() || path.ends_with('/') {
         path += "index.html";
     }
@@ -95,7 +95,7 @@ async fn page(State(app): Shared, Path(mut path): Path<String>) -> Response {
 
 /// Answers on a thread that may wait.
 async fn api(
-    State(app): Shared,
+    State(app): BookState,
     method: Method,
     uri: Uri,
     body: Bytes,

@@ -3,7 +3,7 @@
 //! Each request looks at the files' times first. That needs no help from the file system, so it works
 //! on a network drive too, and a page can never be older than the edit before it.
 
-use super::App;
+use super::BookServer;
 use crate::disk;
 use crate::learner::Learner;
 use axum::extract::{FromRef, Request, State};
@@ -15,28 +15,29 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The router's state, from which a handler takes the current [`App`].
+/// The router's state, from which a handler takes the current [`BookServer`].
 #[derive(Clone)]
-pub struct Live(Arc<Mutex<Current>>);
+pub struct Live(Arc<Mutex<Served>>);
 
-struct Current {
-    app: Arc<App>,
-    edition: Edition,
+struct Served {
+    app: Arc<BookServer>,
+    edition: CourseVersion,
 }
 
 /// What a page asks for each second, to learn whether it is out of date.
 #[derive(Clone, Serialize)]
-pub struct Edition {
+pub struct CourseVersion {
     /// Null for the built-in course, which never changes.
     stamp: Option<String>,
     faults: Vec<String>,
 }
 
 impl Live {
-    pub(super) fn new(app: App) -> Live {
+    pub(super) fn new(app: BookServer) -> Live {
         let course = &app.learner.course;
-        let edition = Edition { stamp: course.root.as_deref().map(stamp), faults: faults(course) };
-        Live(Arc::new(Mutex::new(Current { app: Arc::new(app), edition })))
+        let edition =
+            CourseVersion { stamp: course.root.as_deref().map(stamp), faults: faults(course) };
+        Live(Arc::new(Mutex::new(Served { app: Arc::new(app), edition })))
     }
 
     /// A book that no longer builds leaves the last good one in place, under its faults.
@@ -54,7 +55,7 @@ impl Live {
                 !course.exercises.is_empty(),
                 "This page is as it was before that fault."
             );
-            App::new(Learner::new(course, Some(current.app.learner.seed))?)
+            BookServer::new(Learner::new(course, Some(current.app.learner.seed))?)
         });
         match app {
             Ok(app) => current.app = Arc::new(app),
@@ -63,16 +64,16 @@ impl Live {
         for fault in &found {
             _ = writeln!(std::io::stderr(), "{fault}\n");
         }
-        current.edition = Edition { stamp, faults: found };
+        current.edition = CourseVersion { stamp, faults: found };
     }
 
-    fn lock(&self) -> MutexGuard<'_, Current> {
+    fn lock(&self) -> MutexGuard<'_, Served> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl FromRef<Live> for Arc<App> {
-    fn from_ref(live: &Live) -> Arc<App> {
+impl FromRef<Live> for Arc<BookServer> {
+    fn from_ref(live: &Live) -> Arc<BookServer> {
         live.lock().app.clone()
     }
 }
@@ -82,7 +83,7 @@ pub async fn refresh(State(live): State<Live>, request: Request, next: Next) -> 
     next.run(request).await
 }
 
-pub async fn edition(State(live): State<Live>) -> Json<Edition> {
+pub async fn edition(State(live): State<Live>) -> Json<CourseVersion> {
     Json(live.lock().edition.clone())
 }
 

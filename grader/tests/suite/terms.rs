@@ -209,7 +209,9 @@ fn an_unchecked_answer_is_the_last_attempt() {
         School::open(desk("feedback = \"immediate\"\nattempts = 2\npenalty = 0.5", &["reads"]));
     for (student, wrong) in [(0, &[][..]), (1, &["1"]), (2, &["1", "2"])] {
         school.post(student, "start", None);
-        wrong.iter().for_each(|answer| assert_eq!(school.answer(student, "reads", answer), 204));
+        for answer in wrong {
+            assert_eq!(school.answer(student, "reads", answer), 204);
+        }
         for typed in ["12", "1234"] {
             assert_eq!(
                 school.save(student, "reads", json!({ "answer": typed, "is_unchecked": true })),

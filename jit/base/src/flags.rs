@@ -147,11 +147,11 @@ impl Default for Flags {
 
 const DEFAULT_PROFILE: &str = "default.profile";
 
-type Switch = fn(&mut Flags);
-type Setting = fn(&mut Flags, &str) -> Result<(), String>;
+type ApplySwitch = fn(&mut Flags);
+type ApplySetting = fn(&mut Flags, &str) -> Result<(), String>;
 
 /// Flags that stand alone.
-const SWITCHES: &[(&str, Switch)] = &[
+const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-O0", |flags| flags.level = Level::O0),
     ("-Og", |flags| flags.level = Level::Og),
     ("-O", |flags| flags.level = Level::O1),
@@ -197,7 +197,7 @@ const SWITCHES: &[(&str, Switch)] = &[
 ];
 
 /// Flags with a value. One that ends in `=` has it attached; the others may also take the next word.
-const SETTINGS: &[(&str, Setting)] = &[
+const SETTINGS: &[(&str, ApplySetting)] = &[
     ("-D", |flags, text| {
         let (name, body) = text.split_once('=').unwrap_or((text, "1"));
         flags.macros.push((name.into(), Some(body.into())));
@@ -296,7 +296,7 @@ impl FromStr for Flags {
 }
 
 /// The setting that `word` begins with, and the value attached to it.
-fn find_setting(word: &str) -> Option<(&'static str, Setting, Option<&str>)> {
+fn find_setting(word: &str) -> Option<(&'static str, ApplySetting, Option<&str>)> {
     SETTINGS.iter().find_map(|&(name, setting)| match word.strip_prefix(name)? {
         "" => Some((name, setting, None)),
         rest if name.starts_with("--") => Some((name, setting, Some(rest.strip_prefix('=')?))),

@@ -1,9 +1,9 @@
 //! Reading and writing memory. Every access, the C library's too, must get past [`Machine::reach`].
 
-use super::effective_type::Use;
+use super::effective_type::TypedAccess;
 use super::halt::{Halt, Outcome, bytes};
 use super::machine::Machine;
-use super::memory::{self, Label, Object, Owner, Protection, Storage};
+use super::memory::{self, AddressOwner, MemoryObject, ObjectName, Protection, StorageDuration};
 use super::scalar::Scalar;
 use super::{effective_type, races};
 use base::checking::{Kind, Obstacle};
@@ -16,7 +16,7 @@ const NEAR_NULL: u64 = 1 << 24;
 const BYTES_PER_STEP: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
-pub enum Act {
+pub enum ReadOrWrite {
     #[strum(to_string = "reads")]
     Read,
     #[strum(to_string = "writes")]
@@ -38,17 +38,17 @@ impl<'p> Machine<'p> {
         &mut self,
         pointer: Scalar,
         size: u64,
-        act: Act,
+        act: ReadOrWrite,
         sharing: Sharing,
     ) -> Outcome<Range<usize>> {
         let object = self.live_object(pointer, act)?;
         let range = bounds(object, pointer, size, act)?;
-        if act == Act::Write && object.protection != Protection::Writable {
+        if act == ReadOrWrite::Write && object.protection != Protection::Writable {
             writable(object, &range)?;
         }
         let is_watched = self.threads.any_spawned() || self.promises.any_active();
         if is_watched && sharing != Sharing::Internal {
-            if range.len() > self.memory.most_footprint() / size_of::<races::History>() {
+            if range.len() > self.memory.most_footprint() / size_of::<races::AccessHistory>() {
                 return Err(memory::exhausted());
             }
             self.watch_for_race(pointer.bits, range.clone(), act, sharing)?;
@@ -63,14 +63,16 @@ impl<'p> Machine<'p> {
         Ok(range)
     }
 
-    pub fn live_object(&self, pointer: Scalar, act: Act) -> Outcome<&Object<'p>> {
+    pub fn live_object(&self, pointer: Scalar, act: ReadOrWrite) -> Outcome<&MemoryObject<'p>> {
         let address = pointer.known()?;
         match self.memory.owner(address) {
-            Owner::Object(object) if matches!(object.birth.storage, Storage::Unknown) => {
+            AddressOwner::Object(object)
+                if matches!(object.info.storage, StorageDuration::Unknown) =>
+            {
                 let message = format!("the machine has no definition of {}", object.name());
                 Err(Halt::incomplete(Obstacle::UnknownFunction, message))
             }
-            Owner::Object(object) if object.death.is_none() => Ok(object),
+            AddressOwner::Object(object) if object.death.is_none() => Ok(object),
             owner => Err(stray(owner, address, act)),
         }
     }
@@ -82,11 +84,11 @@ impl<'p> Machine<'p> {
         tag: Option<&TypeTag>,
         sharing: Sharing,
     ) -> Outcome<Scalar> {
-        let range = self.reach(pointer, ty.bytes(), Act::Read, sharing)?;
+        let range = self.reach(pointer, ty.bytes(), ReadOrWrite::Read, sharing)?;
         let object = self.memory.object(pointer.bits);
         if let Some(tag) = tag {
             effective_type::read(
-                Use { program: self.program, site: self.site, tag },
+                TypedAccess { program: self.program, site: self.site, tag },
                 object,
                 range.clone(),
             )?;
@@ -108,11 +110,11 @@ impl<'p> Machine<'p> {
         tag: Option<&TypeTag>,
         sharing: Sharing,
     ) -> Outcome {
-        let range = self.reach(pointer, ty.bytes(), Act::Write, sharing)?;
+        let range = self.reach(pointer, ty.bytes(), ReadOrWrite::Write, sharing)?;
         let object = self.memory.object(pointer.bits);
         match tag {
             Some(tag) => {
-                let access = Use { program: self.program, site: self.site, tag };
+                let access = TypedAccess { program: self.program, site: self.site, tag };
                 effective_type::write(access, object, range.clone())?;
             }
             None => effective_type::forget(object, range.clone()),
@@ -124,20 +126,20 @@ impl<'p> Machine<'p> {
     /// The complaint about using what a load through `pointer` gave.
     pub fn uninitialized(&mut self, pointer: Scalar) -> Box<Halt> {
         let object = self.memory.object(pointer.bits);
-        let deed = match pointer.bits - object.base {
+        let action = match pointer.bits - object.base {
             0 => format!("reads the start of {}, which is uninitialized", object.name()),
             offset => format!("reads uninitialized memory at byte {offset} of {}", object.name()),
         };
-        object.introduce(Halt::undefined(Kind::Uninitialized, deed))
+        object.introduce(Halt::undefined(Kind::Uninitialized, action))
     }
 
     /// Copies as `memmove` does. Bytes that were uninitialized stay so.
     pub fn copy(&mut self, to: Scalar, from: Scalar, size: u64) -> Outcome {
         if size > 0 {
-            let source = self.reach(from, size, Act::Read, Sharing::Plain)?;
-            let target = self.reach(to, size, Act::Write, Sharing::Plain)?;
-            let parcel = self.memory.object(from.bits).pack(source);
-            self.memory.object(to.bits).unpack(target.start, &parcel);
+            let source = self.reach(from, size, ReadOrWrite::Read, Sharing::Plain)?;
+            let target = self.reach(to, size, ReadOrWrite::Write, Sharing::Plain)?;
+            let copied = self.memory.object(from.bits).pack(source);
+            self.memory.object(to.bits).unpack(target.start, &copied);
         }
         Ok(())
     }
@@ -151,20 +153,21 @@ impl<'p> Machine<'p> {
         let object = self.memory.object(to.bits);
         let [to, from] = [to, from].map(|pointer| pointer.bits - object.base);
         let (size, name) = (bytes(size), object.name());
-        let deed = format!("copies {size} from byte {from} to byte {to} of {name}, which overlap");
-        Err(object.introduce(Halt::undefined(Kind::Restrict, deed)))
+        let action =
+            format!("copies {size} from byte {from} to byte {to} of {name}, which overlap");
+        Err(object.introduce(Halt::undefined(Kind::Restrict, action)))
     }
 
     pub fn fill(&mut self, to: Scalar, byte: Scalar, size: u64) -> Outcome {
         if size > 0 {
-            let range = self.reach(to, size, Act::Write, Sharing::Plain)?;
+            let range = self.reach(to, size, ReadOrWrite::Write, Sharing::Plain)?;
             self.memory.object(to.bits).fill(range, byte);
         }
         Ok(())
     }
 
     pub fn write_bytes(&mut self, to: Scalar, bytes: &[u8]) -> Outcome {
-        let range = self.reach(to, bytes.len() as u64, Act::Write, Sharing::Plain)?;
+        let range = self.reach(to, bytes.len() as u64, ReadOrWrite::Write, Sharing::Plain)?;
         self.memory.object(to.bits).write(range.start, bytes);
         Ok(())
     }
@@ -174,8 +177,8 @@ impl<'p> Machine<'p> {
         if limit == 0 {
             return Ok(&[]);
         }
-        let object = self.live_object(pointer, Act::Read)?;
-        let start = bounds(object, pointer, 1, Act::Read)?.start;
+        let object = self.live_object(pointer, ReadOrWrite::Read)?;
+        let start = bounds(object, pointer, 1, ReadOrWrite::Read)?.start;
         let room = extent(object, pointer).end - pointer.bits;
         let end = start + room.min(limit) as usize;
         let stop = (start..end).find(|&at| object.bytes()[at] == 0 || object.undefined(at) != 0);
@@ -185,15 +188,16 @@ impl<'p> Machine<'p> {
             }
             None if room < limit => {
                 let array = array_name(object, pointer);
-                let deed = format!("reads past the end of {array}, which has no terminating zero");
-                return Err(object.introduce(Halt::undefined(Kind::OutOfBounds, deed)));
+                let action =
+                    format!("reads past the end of {array}, which has no terminating zero");
+                return Err(object.introduce(Halt::undefined(Kind::OutOfBounds, action)));
             }
             _ => {}
         }
         let touched = stop.map_or(end, |at| at + 1) - start;
-        self.reach(pointer, touched as u64, Act::Read, Sharing::Plain)?;
+        self.reach(pointer, touched as u64, ReadOrWrite::Read, Sharing::Plain)?;
         // `reach` has charged it as a block.
-        self.audit_traffic(pointer.bits, Act::Read, (touched - touched.div_ceil(8)) as u64);
+        self.audit_traffic(pointer.bits, ReadOrWrite::Read, (touched - touched.div_ceil(8)) as u64);
         Ok(&self.memory.object(pointer.bits).bytes()[start..stop.unwrap_or(end)])
     }
 
@@ -202,36 +206,36 @@ impl<'p> Machine<'p> {
     pub fn advance(&self, pointer: Scalar, distance: u64, is_kept: bool) -> Outcome<Scalar> {
         let moved = pointer.plus(distance);
         if (is_kept || moved.bits >> 32 != pointer.bits >> 32)
-            && let Owner::Object(object) = self.memory.owner(pointer.bits)
-            && !matches!(object.birth.storage, Storage::Unknown)
+            && let AddressOwner::Object(object) = self.memory.owner(pointer.bits)
+            && !matches!(object.info.storage, StorageDuration::Unknown)
             && !(object.base..=object.base + object.size).contains(&moved.bits)
             && (object.death.is_none() || !is_kept)
         {
             let offset = moved.bits.wrapping_sub(object.base) as i64;
-            let deed = format!("points outside {}, at byte {offset}", sized_name(object));
-            return Err(object.introduce(Halt::undefined(Kind::OutOfBounds, deed)));
+            let action = format!("points outside {}, at byte {offset}", sized_name(object));
+            return Err(object.introduce(Halt::undefined(Kind::OutOfBounds, action)));
         }
         Ok(moved)
     }
 }
 
 /// The complaint about an address at which nothing lives.
-fn stray(owner: Owner, address: u64, act: Act) -> Box<Halt> {
+fn stray(owner: AddressOwner, address: u64, act: ReadOrWrite) -> Box<Halt> {
     match owner {
-        Owner::Object(object @ Object { death: Some(death), .. }) => {
+        AddressOwner::Object(object @ MemoryObject { death: Some(death), .. }) => {
             let name = object.name();
-            if matches!(object.birth.storage, Storage::Allocated) {
+            if matches!(object.info.storage, StorageDuration::Allocated) {
                 Halt::undefined(Kind::UseAfterFree, format!("{act} {name} that has been freed"))
                     .note(*death, "it was freed here")
             } else {
-                let deed = format!("{act} {name}, whose lifetime has ended");
-                object.introduce(Halt::undefined(Kind::DanglingStack, deed))
+                let action = format!("{act} {name}, whose lifetime has ended");
+                object.introduce(Halt::undefined(Kind::DanglingStack, action))
             }
         }
-        Owner::Forgotten(Storage::Allocated) => {
+        AddressOwner::Forgotten(StorageDuration::Allocated) => {
             Halt::undefined(Kind::UseAfterFree, format!("{act} memory that was freed long ago"))
         }
-        Owner::Forgotten(_) => {
+        AddressOwner::Forgotten(_) => {
             Halt::undefined(Kind::DanglingStack, format!("{act} a variable that ended long ago"))
         }
         _ if (address as i64).unsigned_abs() < NEAR_NULL => {
@@ -242,7 +246,7 @@ fn stray(owner: Owner, address: u64, act: Act) -> Box<Halt> {
 }
 
 /// The addresses that `pointer` may touch.
-fn extent(object: &Object, pointer: Scalar) -> Range<u64> {
+fn extent(object: &MemoryObject, pointer: Scalar) -> Range<u64> {
     let whole = object.base..object.base + object.size;
     let in_full = |low: u32| object.base >> 32 << 32 | u64::from(low);
     match pointer.provenance.array {
@@ -251,7 +255,12 @@ fn extent(object: &Object, pointer: Scalar) -> Range<u64> {
     }
 }
 
-fn bounds(object: &Object, pointer: Scalar, size: u64, act: Act) -> Outcome<Range<usize>> {
+fn bounds(
+    object: &MemoryObject,
+    pointer: Scalar,
+    size: u64,
+    act: ReadOrWrite,
+) -> Outcome<Range<usize>> {
     let fits = |within: Range<u64>| {
         within.start <= pointer.bits && pointer.bits.saturating_add(size) <= within.end
     };
@@ -267,19 +276,19 @@ fn bounds(object: &Object, pointer: Scalar, size: u64, act: Act) -> Outcome<Rang
     };
     let offset = pointer.bits.wrapping_sub(start) as i64;
     let side = if offset < 0 { "before the start" } else { "past the end" };
-    let deed = format!("{act} {} at byte {offset}, {side} of {name}", bytes(size));
-    Err(object.introduce(Halt::undefined(Kind::OutOfBounds, deed)))
+    let action = format!("{act} {} at byte {offset}, {side} of {name}", bytes(size));
+    Err(object.introduce(Halt::undefined(Kind::OutOfBounds, action)))
 }
 
-fn sized_name(object: &Object) -> String {
-    match object.birth.label {
-        Label::Block => object.name(),
+fn sized_name(object: &MemoryObject) -> String {
+    match object.info.label {
+        ObjectName::Block => object.name(),
         _ => format!("{} ({})", object.name(), bytes(object.size)),
     }
 }
 
 /// What a sentence calls the array that `pointer` is confined to.
-fn array_name(object: &Object, pointer: Scalar) -> String {
+fn array_name(object: &MemoryObject, pointer: Scalar) -> String {
     let Range { start, end } = extent(object, pointer);
     match end.saturating_sub(start) {
         size if size == object.size => sized_name(object),
@@ -287,13 +296,15 @@ fn array_name(object: &Object, pointer: Scalar) -> String {
     }
 }
 
-fn writable(object: &Object, range: &Range<usize>) -> Outcome {
-    let what = match object.birth.label {
-        Label::Variable(_) if object.protection == Protection::ReadOnly => ", which is `const`",
+fn writable(object: &MemoryObject, range: &Range<usize>) -> Outcome {
+    let what = match object.info.label {
+        ObjectName::Variable(_) if object.protection == Protection::ReadOnly => {
+            ", which is `const`"
+        }
         _ if object.protection == Protection::ReadOnly => "",
         _ if effective_type::is_constant(object, range.start) => " where it is `const`",
         _ => return Ok(()),
     };
-    let deed = format!("writes to {}{what}", object.name());
-    Err(object.introduce(Halt::undefined(Kind::WriteToConst, deed)))
+    let action = format!("writes to {}{what}", object.name());
+    Err(object.introduce(Halt::undefined(Kind::WriteToConst, action)))
 }

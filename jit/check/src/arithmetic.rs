@@ -92,8 +92,9 @@ fn fitted(op: BinaryOp, ty: Type, lhs: i64, rhs: i64) -> Outcome<u64> {
         BinaryOp::Mul => format!("{lhs} * {rhs}"),
         _ => format!("{lhs} / {rhs}"),
     };
-    let deed = format!("overflows: {operation} is {result}, which {} cannot hold", signed_name(ty));
-    Err(Halt::undefined(Kind::SignedOverflow, deed))
+    let action =
+        format!("overflows: {operation} is {result}, which {} cannot hold", signed_name(ty));
+    Err(Halt::undefined(Kind::SignedOverflow, action))
 }
 
 pub fn overflows(op: BinaryOp, ty: Type, signed: bool, lhs: Scalar, rhs: Scalar) -> Outcome<bool> {
@@ -101,17 +102,17 @@ pub fn overflows(op: BinaryOp, ty: Type, signed: bool, lhs: Scalar, rhs: Scalar)
 }
 
 pub fn shift_count(ty: Type, count: i128) -> Outcome<u32> {
-    let deed = match u32::try_from(count) {
+    let action = match u32::try_from(count) {
         Ok(count) if count < ty.bits() => return Ok(count),
         _ if count < 0 => format!("shifts by {count}, which is negative"),
         _ => format!("shifts by {count}, but the value has only {} bits", ty.bits()),
     };
-    Err(Halt::undefined(Kind::Shift, deed))
+    Err(Halt::undefined(Kind::Shift, action))
 }
 
 /// A signed left shift must be a multiplication that fits (C17 6.5.7p4).
 pub fn signed_left_shift(ty: Type, value: i64, count: u32) -> Outcome {
-    let deed = match i128::from(value) << count {
+    let action = match i128::from(value) << count {
         ..0 => format!("shifts the negative value {value} left"),
         result if fits(result, ty, true) => return Ok(()),
         result => {
@@ -121,7 +122,7 @@ pub fn signed_left_shift(ty: Type, value: i64, count: u32) -> Outcome {
             )
         }
     };
-    Err(Halt::undefined(Kind::Shift, deed))
+    Err(Halt::undefined(Kind::Shift, action))
 }
 
 fn shift(op: BinaryOp, ty: Type, bits: u64, count: u32) -> u64 {

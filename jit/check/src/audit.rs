@@ -1,11 +1,11 @@
 //! What a grader also wants of a run, on request: whom the first unit calls, how much work the C
 //! library does for it, and whether the functions that it calls `const` or `pure` are.
 
-use super::access::Act;
+use super::access::ReadOrWrite;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
-use super::memory::{Protection, Storage};
-use super::routine::Routine;
+use super::memory::{Protection, StorageDuration};
+use super::routine::PreparedFunction;
 use base::checking::{Calls, Kind, Owner};
 use ir::Purity;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,7 +27,7 @@ pub struct Audit<'p> {
 
 /// A call in progress of a function that is declared `const` or `pure`.
 pub struct PureCall<'p> {
-    pub routine: &'p Routine<'p>,
+    pub routine: &'p PreparedFunction<'p>,
     /// How many frames the thread has with it.
     pub depth: usize,
     /// The first of the thread's objects that is its own.
@@ -38,7 +38,7 @@ pub struct PureCall<'p> {
 
 impl<'p> Machine<'p> {
     /// Notes a call that is about to be made, and opens its account if it goes to the library.
-    pub fn audit_call(&mut self, callee: &'p str, routine: Option<&Routine>) {
+    pub fn audit_call(&mut self, callee: &'p str, routine: Option<&PreparedFunction>) {
         let (Some(audit), Some(frame)) = (&mut self.audit, self.thread.frames.last()) else {
             return;
         };
@@ -77,32 +77,33 @@ impl<'p> Machine<'p> {
 
     pub fn audit_allocation(&mut self, address: u64, zeroed_bytes: u64) {
         self.audit_steps(STEPS_PER_ALLOCATION);
-        self.audit_traffic(address, Act::Write, zeroed_bytes.div_ceil(8));
+        self.audit_traffic(address, ReadOrWrite::Write, zeroed_bytes.div_ceil(8));
         if let Some(call) = &mut self.thread.pure_call {
             call.own.insert(self.memory.object(address).base);
         }
     }
 
     /// Charges accesses that the library makes to the program's variables and allocations.
-    pub fn audit_traffic(&mut self, address: u64, act: Act, accesses: u64) {
+    pub fn audit_traffic(&mut self, address: u64, act: ReadOrWrite, accesses: u64) {
         if self.audit.is_some()
             && self.is_variable_state(address)
             && let Some(calls) = self.open_account()
         {
-            *(if act == Act::Read { &mut calls.loads } else { &mut calls.stores }) += accesses;
+            *(if act == ReadOrWrite::Read { &mut calls.loads } else { &mut calls.stores }) +=
+                accesses;
             calls.steps += STEPS_PER_ACCESS * accesses;
         }
     }
 
     /// Holds an access to the promise of the `const` or `pure` call that it is part of.
-    pub fn audit_purity(&mut self, address: u64, act: Act) -> Outcome {
+    pub fn audit_purity(&mut self, address: u64, act: ReadOrWrite) -> Outcome {
         if !self.is_variable_state(address) {
             return Ok(());
         }
         let (object, Some(audit)) = (self.memory.object(address), &mut self.audit) else {
             return Ok(());
         };
-        if act == Act::Write
+        if act == ReadOrWrite::Write
             && let Some(has_changed) = audit.read_by_const.get_mut(&object.base)
         {
             *has_changed = true;
@@ -113,8 +114,8 @@ impl<'p> Machine<'p> {
             return Ok(());
         }
         let (function, name) = (call.routine.name, object.name());
-        let deed = match (act, call.routine.purity) {
-            (Act::Write, _) => {
+        let action = match (act, call.routine.purity) {
+            (ReadOrWrite::Write, _) => {
                 format!("changes {name}, though `{function}` is declared to change nothing")
             }
             (_, Purity::Const) if *audit.read_by_const.entry(object.base).or_default() => format!(
@@ -123,15 +124,15 @@ impl<'p> Machine<'p> {
             ),
             _ => return Ok(()),
         };
-        Err(object.introduce(Halt::undefined(Kind::FalseAttribute, deed)))
+        Err(object.introduce(Halt::undefined(Kind::FalseAttribute, action)))
     }
 
     /// Whether an object is the program's, not the library's, and can change.
     fn is_variable_state(&mut self, address: u64) -> bool {
         let object = self.memory.object(address);
         object.protection != Protection::ReadOnly
-            && !matches!(object.birth.storage, Storage::Function(_))
-            && self.program.span(object.birth.site).is_some()
+            && !matches!(object.info.storage, StorageDuration::Function(_))
+            && self.program.span(object.info.site).is_some()
     }
 
     fn open_account(&mut self) -> Option<&mut Calls> {

@@ -4,9 +4,9 @@ use super::access::Sharing;
 use super::audit::PureCall;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
-use super::memory::{Birth, Label, Object, Owner, Storage};
+use super::memory::{AddressOwner, MemoryObject, ObjectInfo, ObjectName, StorageDuration};
 use super::program::{Callee, Site};
-use super::routine::Routine;
+use super::routine::PreparedFunction;
 use super::scalar::Scalar;
 use base::checking::{Kind, Obstacle};
 use ir::{Annotation, Call, Layout, Op, Parameter, Passing, Purity, Type, Value};
@@ -19,7 +19,7 @@ const MOST_REGISTERS: usize = 1 << 24;
 const NO_REGISTERS_LEFT: u64 = 176 << 32 | 48;
 const NEXT_ARGUMENT: u64 = 8;
 
-pub struct Frame<'p> {
+pub struct CallFrame<'p> {
     pub activation: Activation<'p>,
     /// The step to go on with. It is kept up to date only while the frame is not running.
     pub next: usize,
@@ -34,15 +34,15 @@ pub struct Frame<'p> {
     began: u64,
 }
 
-pub type Argument = (Parameter, Scalar);
+pub type PassedArgument = (Parameter, Scalar);
 
 impl<'p> Machine<'p> {
-    pub fn frame(&self) -> &Frame<'p> {
+    pub fn frame(&self) -> &CallFrame<'p> {
         self.thread.frames.last().expect("a running thread has a frame")
     }
 
     /// The program's own function that is running, or that called the library.
-    pub fn innermost_own_routine(&self) -> &'p Routine<'p> {
+    pub fn innermost_own_routine(&self) -> &'p PreparedFunction<'p> {
         let mut routines = self.thread.frames.iter().map(|frame| frame.activation.routine);
         routines.rfind(|routine| !routine.is_library).unwrap_or(&self.program.routines[0])
     }
@@ -62,9 +62,11 @@ impl<'p> Machine<'p> {
     }
 
     fn create_static(&mut self, bytes: &[u8]) -> Outcome<u64> {
-        let (storage, label) = (Storage::Static, Label::Phrase("the program's arguments"));
-        let birth = Birth { storage, label, site: Site::default(), shape: None, is_zeroed: true };
-        let address = self.memory.create(Layout { size: bytes.len() as u64, align: 8 }, birth)?;
+        let (storage, label) =
+            (StorageDuration::Static, ObjectName::Phrase("the program's arguments"));
+        let info =
+            ObjectInfo { storage, label, site: Site::default(), shape: None, is_zeroed: true };
+        let address = self.memory.create(Layout { size: bytes.len() as u64, align: 8 }, info)?;
         self.memory.object(address).write(0, bytes);
         Ok(address)
     }
@@ -79,15 +81,20 @@ impl<'p> Machine<'p> {
 
     pub fn call(&mut self, here: Activation<'p>, call: &Call) -> Outcome {
         let values = call.arguments.iter().map(|&argument| self.get(here, argument));
-        let arguments: SmallVec<[Argument; 6]> =
+        let arguments: SmallVec<[PassedArgument; 6]> =
             call.signature.parameters.iter().copied().zip(values).collect();
         self.invoke(self.get(here, call.callee).known()?, &arguments)
     }
 
-    fn invoke(&mut self, address: u64, arguments: &[Argument]) -> Outcome {
+    fn invoke(&mut self, address: u64, arguments: &[PassedArgument]) -> Outcome {
         let (callee, name) = match self.memory.owner(address) {
-            Owner::Object(&Object {
-                birth: Birth { storage: Storage::Function(it), label: Label::Variable(name), .. },
+            AddressOwner::Object(&MemoryObject {
+                info:
+                    ObjectInfo {
+                        storage: StorageDuration::Function(it),
+                        label: ObjectName::Variable(name),
+                        ..
+                    },
                 ..
             }) => (it, name),
             _ if address == 0 => {
@@ -111,7 +118,11 @@ impl<'p> Machine<'p> {
         self.deliver(&[result])
     }
 
-    fn enter(&mut self, routine: &'p Routine<'p>, arguments: &[Argument]) -> Outcome {
+    fn enter(
+        &mut self,
+        routine: &'p PreparedFunction<'p>,
+        arguments: &[PassedArgument],
+    ) -> Outcome {
         let caller = self.thread.frames.last().map(|frame| frame.activation);
         let base = caller.map_or(0, |caller| caller.base + caller.routine.registers);
         let end = base + routine.registers;
@@ -134,11 +145,12 @@ impl<'p> Machine<'p> {
             }
             self.thread.registers[base + index] = value;
         }
-        let variadic_arguments = match function.signature.variadic {
-            true => self.pack_variadic(&arguments[parameters.len()..])?,
-            false => Scalar::default(),
+        let variadic_arguments = if function.signature.variadic {
+            self.pack_variadic(&arguments[parameters.len()..])?
+        } else {
+            Scalar::default()
         };
-        self.thread.frames.push(Frame {
+        self.thread.frames.push(CallFrame {
             activation: here,
             next: 0,
             library_call: routine.is_library.then_some(self.site),
@@ -152,7 +164,7 @@ impl<'p> Machine<'p> {
         if self.audit.is_some() && has_promised && self.thread.pure_call.is_none() {
             let mut own = rustc_hash::FxHashSet::default();
             if let Some(Parameter { passing: Passing::Result(_), .. }) = parameters.first()
-                && let Owner::Object(result) = self.memory.owner(arguments[0].1.bits)
+                && let AddressOwner::Object(result) = self.memory.owner(arguments[0].1.bits)
             {
                 own.insert(result.base);
             }
@@ -166,7 +178,7 @@ impl<'p> Machine<'p> {
         let results: SmallVec<[Scalar; 2]> = values.iter().map(|&it| self.get(here, it)).collect();
         let (routine, exit) = (here.routine, self.site);
         self.pop_frame();
-        let Frame { activation: caller, next, library_call, .. } = *self.frame();
+        let CallFrame { activation: caller, next, library_call, .. } = *self.frame();
         let call = &caller.routine.steps[next - 1];
         self.site = library_call.unwrap_or(call.site);
         if values.first().is_some_and(|&value| matches!(routine.function[value].op, Op::Undef))
@@ -177,16 +189,16 @@ impl<'p> Machine<'p> {
             if caller.routine.is_library {
                 return self.deliver(&[]);
             }
-            let deed = format!("uses the result of `{}`, which returned none", routine.name);
+            let action = format!("uses the result of `{}`, which returned none", routine.name);
             let note = format!("`{}` ended here without a value", routine.name);
-            return Err(Halt::undefined(Kind::Uninitialized, deed).note(exit, note));
+            return Err(Halt::undefined(Kind::Uninitialized, action).note(exit, note));
         }
         self.deliver(&results)
     }
 
     /// Gives the innermost frame, if the thread still has one, the results of its call.
     fn deliver(&mut self, results: &[Scalar]) -> Outcome {
-        let Some(&Frame { activation, next, .. }) = self.thread.frames.last() else {
+        let Some(&CallFrame { activation, next, .. }) = self.thread.frames.last() else {
             return Ok(());
         };
         let call = &activation.routine.steps[next - 1];
@@ -210,7 +222,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Lays the arguments out as they would lie on the stack.
-    fn pack_variadic(&mut self, arguments: &[Argument]) -> Outcome<Scalar> {
+    fn pack_variadic(&mut self, arguments: &[PassedArgument]) -> Outcome<Scalar> {
         let (mut size, mut offsets) = (0u64, SmallVec::<[u64; 6]>::new());
         for (parameter, _) in arguments {
             let layout = match parameter.passing {
@@ -221,7 +233,7 @@ impl<'p> Machine<'p> {
             offsets.push(offset);
             size = offset + layout.size.next_multiple_of(8);
         }
-        let label = Label::Phrase("the call's variadic arguments");
+        let label = ObjectName::Phrase("the call's variadic arguments");
         let area = self.create_automatic(Layout { size, align: 64 }, label, self.site, None)?;
         for (&(parameter, value), offset) in arguments.iter().zip(offsets) {
             match parameter.passing {
@@ -247,8 +259,8 @@ impl<'p> Machine<'p> {
         self.store(cursor, Type::Ptr, argument.plus(size), None, Sharing::Internal)?;
         let value = self.load(argument, ty, None, Sharing::Internal)?;
         if value.undefined != 0 {
-            let deed = "asks for an argument that is uninitialized, or wider than the one given";
-            return Err(Halt::undefined(Kind::Uninitialized, deed));
+            let action = "asks for an argument that is uninitialized, or wider than the one given";
+            return Err(Halt::undefined(Kind::Uninitialized, action));
         }
         Ok(value)
     }
@@ -263,13 +275,13 @@ impl<'p> Machine<'p> {
     pub fn long_jump(&mut self, buffer: Scalar) -> Outcome {
         let began = self.load(buffer, Type::I64, None, Sharing::Plain)?.known()?;
         let next = self.load(buffer.plus(8), Type::I64, None, Sharing::Plain)?.known()? as usize;
-        let is_target = |frame: &Frame| {
+        let is_target = |frame: &CallFrame| {
             let call = frame.activation.routine.steps.get(next.wrapping_sub(1));
             frame.began == began && call.is_some_and(|call| matches!(call.op, Op::Call(_)))
         };
         let Some(depth) = self.thread.frames.iter().rposition(is_target) else {
-            let deed = "jumps into a function that is no longer running";
-            return Err(Halt::undefined(Kind::DanglingStack, deed));
+            let action = "jumps into a function that is no longer running";
+            return Err(Halt::undefined(Kind::DanglingStack, action));
         };
         while self.thread.frames.len() > depth + 1 {
             self.pop_frame();
@@ -282,9 +294,13 @@ impl<'p> Machine<'p> {
 }
 
 /// The argument for a parameter. Without a prototype, or through a cast, it may not suit.
-fn matching(routine: &Routine, index: usize, arguments: &[Argument]) -> Outcome<Scalar> {
+fn matching(
+    routine: &PreparedFunction,
+    index: usize,
+    arguments: &[PassedArgument],
+) -> Outcome<Scalar> {
     let (wanted, name) = (routine.function.signature.parameters[index].ty, routine.name);
-    let deed = match arguments.get(index) {
+    let action = match arguments.get(index) {
         Some(&(given, value)) if given.ty == wanted => return Ok(value),
         Some(&(given, value)) if !given.ty.is_float() && !wanted.is_float() => {
             return Ok(narrowed(value, wanted));
@@ -292,7 +308,7 @@ fn matching(routine: &Routine, index: usize, arguments: &[Argument]) -> Outcome<
         Some(_) => format!("passes `{name}` an argument of another type than it takes"),
         None => format!("passes `{name}` fewer arguments than it takes"),
     };
-    Err(Halt::undefined(Kind::InvalidCall, deed)
+    Err(Halt::undefined(Kind::InvalidCall, action)
         .note(routine.site, format!("`{name}` is defined here")))
 }
 

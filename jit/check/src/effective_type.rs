@@ -3,15 +3,15 @@
 //! A variable has the type that it was declared with. Allocated memory and the inside of a union
 //! have the type of the last store; a copy, or a store of bytes or through the union, leaves them
 //! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart. An
-//! access without a tag is held only to its [`Guise`], if it has one.
+//! access without a tag is held only to its [`AssumedType`], if it has one.
 
-use super::access::Act;
+use super::access::ReadOrWrite;
 use super::halt::{Halt, Outcome};
-use super::memory::Object;
-use super::program::{Program, Site};
+use super::memory::MemoryObject;
+use super::program::{LoadedProgram, Site};
 use base::checking::Kind;
 use base::source::Name;
-use ir::{Guise, Parts, Shape, TypeTag};
+use ir::{AssumedType, Parts, Shape, TypeTag};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -50,25 +50,25 @@ fn leaf(shape: &Shape, offset: usize) -> Leaf<'_> {
     }
 }
 
-pub fn is_padding(object: &Object, offset: usize) -> bool {
+pub fn is_padding(object: &MemoryObject, offset: usize) -> bool {
     let is_struct = |shape| matches!(leaf(shape, offset).shape.parts, Parts::Struct(_));
-    object.birth.shape.is_some_and(is_struct)
+    object.info.shape.is_some_and(is_struct)
 }
 
-pub fn is_constant(object: &Object, offset: usize) -> bool {
-    object.birth.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
+pub fn is_constant(object: &MemoryObject, offset: usize) -> bool {
+    object.info.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
 }
 
 /// An access that has a type.
 #[derive(Clone, Copy)]
-pub struct Use<'a> {
-    pub program: &'a Program<'a>,
+pub struct TypedAccess<'a> {
+    pub program: &'a LoadedProgram<'a>,
     pub site: Site,
     pub tag: &'a TypeTag,
 }
 
-pub fn read(access: Use, object: &Object, range: Range<usize>) -> Outcome {
-    if is_declared_as(object, range.start, access, Act::Read)? {
+pub fn read(access: TypedAccess, object: &MemoryObject, range: Range<usize>) -> Outcome {
+    if is_declared_as(object, range.start, access, ReadOrWrite::Read)? {
         return Ok(());
     }
     let Some(shadows) = &object.shadows else { return Ok(()) };
@@ -77,45 +77,50 @@ pub fn read(access: Use, object: &Object, range: Range<usize>) -> Outcome {
             && let Some((wanted, actual)) =
                 mismatch(access, store, &stored.scalar, stored.members.iter())
         {
-            let deed = format!("reads as {wanted} what was stored as {actual}");
-            let halt = Halt::undefined(Kind::StrictAliasing, deed);
+            let action = format!("reads as {wanted} what was stored as {actual}");
+            let halt = Halt::undefined(Kind::StrictAliasing, action);
             return Err(halt.note(store, format!("this store made it {actual}")));
         }
     }
     Ok(())
 }
 
-pub fn write(access: Use, object: &mut Object, range: Range<usize>) -> Outcome {
-    if !is_declared_as(object, range.start, access, Act::Write)? {
+pub fn write(access: TypedAccess, object: &mut MemoryObject, range: Range<usize>) -> Outcome {
+    if !is_declared_as(object, range.start, access, ReadOrWrite::Write)? {
         object.shadows().typed_by.fill(range, access.site);
     }
     Ok(())
 }
 
 /// For a store that has no type.
-pub fn forget(object: &mut Object, range: Range<usize>) {
+pub fn forget(object: &mut MemoryObject, range: Range<usize>) {
     if let Some(shadows) = &mut object.shadows {
         shadows.typed_by.fill(range, Site::default());
     }
 }
 
-/// Objects if the declared scalar at `offset` is like nothing in `guise`.
-pub fn admit(object: &Object, offset: u64, guise: &Guise) -> Outcome {
-    let Some(shape) = object.birth.shape.filter(|_| offset < object.size) else { return Ok(()) };
+/// Objects if the declared scalar at `offset` is like nothing in `assumed_type`.
+pub fn admit(object: &MemoryObject, offset: u64, assumed_type: &AssumedType) -> Outcome {
+    let Some(shape) = object.info.shape.filter(|_| offset < object.size) else { return Ok(()) };
     let Shape { parts, spelling, .. } = leaf(shape, offset as usize).shape;
-    if !matches!(parts, Parts::Scalar(class) if class.is_none_or(|it| !guise.classes.contains(&it)))
+    if !matches!(parts, Parts::Scalar(class) if class.is_none_or(|it| !assumed_type.classes.contains(&it)))
     {
         return Ok(());
     }
-    let (name, wanted) = (object.name(), &guise.spelling);
-    let deed =
+    let (name, wanted) = (object.name(), &assumed_type.spelling);
+    let action =
         format!("takes byte {offset} of {name} for `{wanted}`, but what is there is `{spelling}`");
-    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, action)))
 }
 
 /// Whether a declaration allows the access. It is `false` where no declaration has a say.
-fn is_declared_as(object: &Object, offset: usize, access: Use, act: Act) -> Outcome<bool> {
-    let Some(shape) = object.birth.shape else { return Ok(false) };
+fn is_declared_as(
+    object: &MemoryObject,
+    offset: usize,
+    access: TypedAccess,
+    act: ReadOrWrite,
+) -> Outcome<bool> {
+    let Some(shape) = object.info.shape else { return Ok(false) };
     let leaf = leaf(shape, offset);
     let class = match leaf.shape.parts {
         Parts::Untyped => return Ok(false),
@@ -123,23 +128,23 @@ fn is_declared_as(object: &Object, offset: usize, access: Use, act: Act) -> Outc
         _ => "",
     };
     let members = leaf.members.iter().rev().copied();
-    let Some((wanted, actual)) = mismatch(access, object.birth.site, class, members) else {
+    let Some((wanted, actual)) = mismatch(access, object.info.site, class, members) else {
         return Ok(true);
     };
     let actual =
         if class == access.tag.scalar { actual } else { format!("`{}`", leaf.shape.spelling) };
     let name = object.name();
-    let deed = if leaf.shape.size == object.size && leaf.within == 0 {
+    let action = if leaf.shape.size == object.size && leaf.within == 0 {
         format!("{act} {name} as {wanted}, but it is {actual}")
     } else {
         format!("{act} byte {offset} of {name} as {wanted}, but what is there is {actual}")
     };
-    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, deed)))
+    Err(object.introduce(Halt::undefined(Kind::StrictAliasing, action)))
 }
 
 /// What the access takes the object for and what it was made at `typed_at`, if the two differ.
 fn mismatch<'a>(
-    Use { program, site, tag }: Use,
+    TypedAccess { program, site, tag }: TypedAccess,
     typed_at: Site,
     class: &str,
     members: impl Iterator<Item = &'a Name>,

@@ -84,9 +84,9 @@ pub fn to_integer(from: Type, to: Type, signed: bool, value: Scalar) -> Outcome<
     if whole.status.contains(Status::INVALID_OP) {
         let shown = double(rounded(Type::F64, value));
         let sign = if signed { "a signed" } else { "an unsigned" };
-        let deed =
+        let action =
             format!("converts {shown:?} to {sign} {width}-bit integer, which cannot hold it");
-        return Err(Halt::undefined(Kind::FloatConversion, deed));
+        return Err(Halt::undefined(Kind::FloatConversion, action));
     }
     Ok(Scalar::integer(to, whole.value as i64))
 }

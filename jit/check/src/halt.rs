@@ -12,18 +12,18 @@ pub type Outcome<T = ()> = Result<T, Box<Halt>>;
 
 pub enum Halt {
     Exit(i32),
-    /// `deed` completes a sentence whose subject is the expression that is being evaluated.
+    /// `action` completes a sentence whose subject is the expression that is being evaluated.
     Undefined {
         kind: Kind,
-        deed: String,
+        action: String,
         related: Option<(Site, String)>,
     },
     Incomplete(Obstacle, String),
 }
 
 impl Halt {
-    pub fn undefined(kind: Kind, deed: impl Into<String>) -> Box<Halt> {
-        Box::new(Halt::Undefined { kind, deed: deed.into(), related: None })
+    pub fn undefined(kind: Kind, action: impl Into<String>) -> Box<Halt> {
+        Box::new(Halt::Undefined { kind, action: action.into(), related: None })
     }
 
     pub fn incomplete(obstacle: Obstacle, message: impl Into<String>) -> Box<Halt> {
@@ -73,8 +73,8 @@ impl Machine<'_> {
                 Checked { status: Status::Incomplete, incomplete: Some(incomplete), ..clean }
             }
             Halt::Exit(code) => Checked { exit_code: Some(code & 0xff), ..clean },
-            Halt::Undefined { kind, deed, related } => {
-                let undefined = Some(self.undefined(kind, &deed, related));
+            Halt::Undefined { kind, action, related } => {
+                let undefined = Some(self.undefined(kind, &action, related));
                 Checked { status: Status::Undefined, undefined, ..clean }
             }
             Halt::Incomplete(obstacle, message) => {
@@ -84,7 +84,7 @@ impl Machine<'_> {
         }
     }
 
-    fn undefined(&self, kind: Kind, deed: &str, related: Option<(Site, String)>) -> Undefined {
+    fn undefined(&self, kind: Kind, action: &str, related: Option<(Site, String)>) -> Undefined {
         let sources = self.program.sources;
         let routine = self.innermost_own_routine();
         let span = self.program.span(self.site).unwrap_or(routine.function.span);
@@ -93,7 +93,7 @@ impl Machine<'_> {
             subject.replace_range(subject.floor_char_boundary(QUOTED).., "…");
         }
         // "`x` reads `x`" would be a riddle.
-        let message = format!("`{subject}` {deed}")
+        let message = format!("`{subject}` {action}")
             .replace(&format!("`{subject}` reads `{subject}`"), &format!("`{subject}` is read"))
             .replace(
                 &format!("`{subject}` writes `{subject}`"),

@@ -37,7 +37,7 @@ use base::source::SourceMap;
 use ir::{Cause, Module};
 use machine::Machine;
 use memory::Memory;
-use program::Program;
+use program::LoadedProgram;
 use std::io::Read;
 
 /// Runs the annotated, unoptimized `modules` of `job`, with `input` for stdin.
@@ -52,6 +52,6 @@ pub fn run(
     }
     let library = library::translate(&modules, &job.flags, sources);
     let mut memory = Memory::new(job.limits.memory_bytes);
-    let program = Program::load(&modules, &library, sources, &mut memory)?;
+    let program = LoadedProgram::load(&modules, &library, sources, &mut memory)?;
     Ok(Machine::new(&program, memory, job, input).run())
 }

@@ -4,11 +4,11 @@ use super::access::Sharing;
 use super::arithmetic;
 use super::audit::Audit;
 use super::halt::{Halt, Outcome};
-use super::library::Streams;
+use super::library::StandardStreams;
 use super::memory::Memory;
-use super::program::{Program, Site};
+use super::program::{LoadedProgram, Site};
 use super::restrict::Promises;
-use super::routine::{Role, Routine, Source, Step};
+use super::routine::{InstructionRole, PreparedFunction, PreparedInstruction, ValueSource};
 use super::scalar::Scalar;
 use super::threads::{TURN, Thread, Threads};
 use base::Job;
@@ -24,11 +24,11 @@ const BETWEEN_MEASUREMENTS: u64 = 1 << 23;
 const TRAPPED: i32 = 132;
 
 pub struct Machine<'p> {
-    pub program: &'p Program<'p>,
+    pub program: &'p LoadedProgram<'p>,
     pub job: &'p Job,
     pub memory: Memory<'p>,
     pub promises: Promises<'p>,
-    pub streams: Streams<'p>,
+    pub streams: StandardStreams<'p>,
     /// The one that is running.
     pub thread: Thread<'p>,
     pub threads: Threads<'p>,
@@ -43,12 +43,12 @@ pub struct Machine<'p> {
 /// The running function: its code, and where its registers begin.
 #[derive(Clone, Copy)]
 pub struct Activation<'p> {
-    pub routine: &'p Routine<'p>,
+    pub routine: &'p PreparedFunction<'p>,
     pub base: usize,
 }
 
 /// Where control goes after a step.
-pub enum Flow {
+pub enum Transfer {
     Next,
     Jump(Block),
     /// The frames or the thread's state have changed.
@@ -57,19 +57,19 @@ pub enum Flow {
 
 impl<'p> Machine<'p> {
     pub fn new(
-        program: &'p Program<'p>,
+        program: &'p LoadedProgram<'p>,
         memory: Memory<'p>,
         job: &'p Job,
         input: &'p mut dyn Read,
     ) -> Machine<'p> {
         let mut threads = Threads::default();
-        threads.dice = job.limits.shuffle.map(fastrand::Rng::with_seed);
+        threads.random = job.limits.shuffle.map(fastrand::Rng::with_seed);
         Machine {
             program,
             job,
             memory,
             promises: Promises::default(),
-            streams: Streams::new(input),
+            streams: StandardStreams::new(input),
             thread: Thread::default(),
             threads,
             site: Site::default(),
@@ -98,7 +98,7 @@ impl<'p> Machine<'p> {
         if let Some(audit) = &mut self.audit {
             audit.account = account;
         }
-        let may_stop_anywhere = self.threads.dice.is_some();
+        let may_stop_anywhere = self.threads.random.is_some();
         loop {
             let step = &here.routine.steps[next];
             next += 1;
@@ -111,10 +111,10 @@ impl<'p> Machine<'p> {
                 self.audit_steps(1);
             }
             match self.execute(here, step).or_else(|halt| self.overlook(here, step, halt))? {
-                Flow::Next if may_stop_anywhere => {}
-                Flow::Next => continue,
-                Flow::Elsewhere => return Ok(()),
-                Flow::Jump(target) => next = self.arrive(here, step.block, target),
+                Transfer::Next if may_stop_anywhere => {}
+                Transfer::Next => continue,
+                Transfer::Elsewhere => return Ok(()),
+                Transfer::Jump(target) => next = self.arrive(here, step.block, target),
             }
             if self.steps >= self.turn_ends {
                 self.thread.frames[depth - 1].next = next;
@@ -143,9 +143,9 @@ impl<'p> Machine<'p> {
     #[inline]
     pub fn get(&self, here: Activation, value: Value) -> Scalar {
         match here.routine.sources[value.index()] {
-            Source::Register(register) => self.thread.registers[here.base + register],
-            Source::Constant(constant) => constant,
-            Source::ThreadLocal(index) => self.thread.locals[index].into(),
+            ValueSource::Register(register) => self.thread.registers[here.base + register],
+            ValueSource::Constant(constant) => constant,
+            ValueSource::ThreadLocal(index) => self.thread.locals[index].into(),
         }
     }
 
@@ -167,16 +167,20 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    fn execute(&mut self, here: Activation<'p>, step: &'p Step<'p>) -> Outcome<Flow> {
+    fn execute(
+        &mut self,
+        here: Activation<'p>,
+        step: &'p PreparedInstruction<'p>,
+    ) -> Outcome<Transfer> {
         let get = |value: &Value| self.get(here, *value);
         let type_of = |value: &Value| here.routine.function[*value].ty;
         let result = match step.op {
-            Op::Load { address, .. } if step.role == Role::PrivateVariable => {
+            Op::Load { address, .. } if step.role == InstructionRole::PrivateVariable => {
                 self.read_private(here, step, *address)?
             }
-            Op::Store { address, value, .. } if step.role == Role::PrivateVariable => {
+            Op::Store { address, value, .. } if step.role == InstructionRole::PrivateVariable => {
                 self.set(here, *address, get(value));
-                return Ok(Flow::Next);
+                return Ok(Transfer::Next);
             }
             Op::Load { address, access } => {
                 let pointer = get(address);
@@ -185,7 +189,9 @@ impl<'p> Machine<'p> {
                 if step.must_be_defined && value.undefined != 0 {
                     return Err(self.uninitialized(pointer));
                 }
-                access.atomic.into_iter().for_each(|order| self.acquire(pointer.bits, order));
+                if let Some(order) = access.atomic {
+                    self.acquire(pointer.bits, order);
+                }
                 value
             }
             Op::Store { address, value, access } => {
@@ -195,12 +201,14 @@ impl<'p> Machine<'p> {
                     .atomic
                     .into_iter()
                     .for_each(|order| self.release_afresh(pointer.bits, order));
-                return Ok(Flow::Next);
+                return Ok(Transfer::Next);
             }
             Op::PtrAdd { base, offset, inbounds: false } => get(base).plus(get(offset).known()?),
-            Op::PtrAdd { base, offset, .. } => {
-                self.advance(get(base), get(offset).known()?, step.role == Role::KeptPointer)?
-            }
+            Op::PtrAdd { base, offset, .. } => self.advance(
+                get(base),
+                get(offset).known()?,
+                step.role == InstructionRole::KeptPointer,
+            )?,
             Op::Binary { op, lhs, rhs, nsw } => {
                 if let Some(&Annotation::Shift { count, is_count_signed, may_overflow }) =
                     step.annotation
@@ -228,32 +236,39 @@ impl<'p> Machine<'p> {
                 self.thread.registers
                     [here.base + here.routine.register(*pair) + usize::from(*index)]
             }
-            Op::Jump(target) => return Ok(Flow::Jump(*target)),
+            Op::Jump(target) => return Ok(Transfer::Jump(*target)),
             Op::Branch { condition, then, otherwise } => {
-                return Ok(Flow::Jump(if get(condition).known()? != 0 {
+                return Ok(Transfer::Jump(if get(condition).known()? != 0 {
                     *then
                 } else {
                     *otherwise
                 }));
             }
             Op::Switch { value, .. } => {
-                return Ok(Flow::Jump(step.op.successor_for(get(value).signed(type_of(value))?)));
+                return Ok(Transfer::Jump(
+                    step.op.successor_for(get(value).signed(type_of(value))?),
+                ));
             }
-            Op::Call(call) => return self.call(here, call).map(|()| Flow::Elsewhere),
-            Op::Return(values) => return self.leave(here, values).map(|()| Flow::Elsewhere),
-            Op::Iteration(_) | Op::Barrier { .. } => return Ok(Flow::Next),
+            Op::Call(call) => return self.call(here, call).map(|()| Transfer::Elsewhere),
+            Op::Return(values) => return self.leave(here, values).map(|()| Transfer::Elsewhere),
+            Op::Iteration(_) | Op::Barrier { .. } => return Ok(Transfer::Next),
             _ => self.execute_rarer(here, step)?,
         };
         if step.must_be_defined && result.undefined != 0 {
             return Err(Halt::undefined(Kind::Uninitialized, "is read while it is uninitialized"));
         }
         self.thread.registers[here.base + step.register] = result;
-        Ok(Flow::Next)
+        Ok(Transfer::Next)
     }
 
     /// Goes on past a fault at a place that the job names, with the result that a processor gives.
     #[cold]
-    fn overlook(&mut self, here: Activation<'p>, step: &Step, halt: Box<Halt>) -> Outcome<Flow> {
+    fn overlook(
+        &mut self,
+        here: Activation<'p>,
+        step: &PreparedInstruction,
+        halt: Box<Halt>,
+    ) -> Outcome<Transfer> {
         let place = self.program.span(self.site).map(|span| self.program.sources.place(span));
         let is_named = place.is_some_and(|place| self.job.limits.overlooked.contains(&place));
         let (&Halt::Undefined { kind, .. }, true) = (&*halt, is_named) else { return Err(halt) };
@@ -270,17 +285,22 @@ impl<'p> Machine<'p> {
             _ => return Err(halt),
         };
         self.thread.registers[here.base + step.register] = result;
-        Ok(Flow::Next)
+        Ok(Transfer::Next)
     }
 
-    fn execute_rarer(&mut self, here: Activation<'p>, step: &'p Step<'p>) -> Outcome<Scalar> {
+    fn execute_rarer(
+        &mut self,
+        here: Activation<'p>,
+        step: &'p PreparedInstruction<'p>,
+    ) -> Outcome<Scalar> {
         let get = |value: &Value| self.get(here, *value);
         match step.op {
             Op::MemCopy { to, from, size, may_overlap, .. } => {
                 let (to, from, size) = (get(to), get(from), get(size).known()?);
-                match *may_overlap || to.bits == from.bits {
-                    true => self.copy(to, from, size)?,
-                    false => self.copy_disjoint(to, from, size)?,
+                if *may_overlap || to.bits == from.bits {
+                    self.copy(to, from, size)?
+                } else {
+                    self.copy_disjoint(to, from, size)?
                 }
             }
             Op::MemSet { to, byte, size, .. } => {
@@ -303,8 +323,8 @@ impl<'p> Machine<'p> {
             Op::Fence(order) => self.fence(*order),
             Op::VaStart(list) => self.start_variadic(get(list))?,
             Op::Unreachable => {
-                let deed = "is reached or returns, though the program said that it never would";
-                return Err(Halt::undefined(Kind::Unreachable, deed));
+                let action = "is reached or returns, though the program said that it never would";
+                return Err(Halt::undefined(Kind::Unreachable, action));
             }
             Op::Trap => return Err(Box::new(Halt::Exit(TRAPPED))),
             _ => return self.manage_variable(here, step),

@@ -24,7 +24,7 @@ const GENERATIONS: u64 = 1 << (31 - SLOT_BITS);
 const REMEMBERED: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-pub enum Storage<'p> {
+pub enum StorageDuration<'p> {
     Static,
     Automatic,
     Allocated,
@@ -34,7 +34,7 @@ pub enum Storage<'p> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Label<'p> {
+pub enum ObjectName<'p> {
     Variable(&'p str),
     /// A noun phrase, such as "a string literal".
     Phrase(&'static str),
@@ -43,9 +43,9 @@ pub enum Label<'p> {
 
 /// What is said about an object when it is made.
 #[derive(Clone, Copy)]
-pub struct Birth<'p> {
-    pub storage: Storage<'p>,
-    pub label: Label<'p>,
+pub struct ObjectInfo<'p> {
+    pub storage: StorageDuration<'p>,
+    pub label: ObjectName<'p>,
     pub site: Site,
     /// Its declared type.
     pub shape: Option<&'p Shape>,
@@ -70,8 +70,8 @@ impl Protection {
     }
 }
 
-pub struct Object<'p> {
-    pub birth: Birth<'p>,
+pub struct MemoryObject<'p> {
+    pub info: ObjectInfo<'p>,
     pub death: Option<Site>,
     pub base: u64,
     pub size: u64,
@@ -87,18 +87,18 @@ pub struct Shadows {
     pub provenance: Shadow<Provenance>,
     /// The store that gave each byte its effective type.
     pub typed_by: Shadow<Site>,
-    pub restrict: Shadow<restrict::History>,
-    pub races: Shadow<races::History>,
+    pub restrict: Shadow<restrict::RestrictHistory>,
+    pub races: Shadow<races::AccessHistory>,
 }
 
 /// Bytes on their way from one place to another, with all that a copy preserves.
-pub struct Parcel {
+pub struct CopiedBytes {
     bytes: Vec<u8>,
     undefined: Vec<u8>,
     provenance: Vec<(usize, Provenance)>,
 }
 
-impl Object<'_> {
+impl MemoryObject<'_> {
     pub fn shadows(&mut self) -> &mut Shadows {
         self.shadows.get_or_insert_default()
     }
@@ -117,7 +117,7 @@ impl Object<'_> {
         let (narrow, spare) = (size.min(8), 64 - 8 * size.min(8));
         let marks = little_endian(&self.contents[self.size as usize + offset..][..narrow]);
         let mut value = Scalar::from(little_endian(&self.contents[offset..][..narrow]));
-        value.undefined = if self.birth.is_zeroed { marks } else { !marks << spare >> spare };
+        value.undefined = if self.info.is_zeroed { marks } else { !marks << spare >> spare };
         if size > 8 {
             value.high = little_endian(&self.contents[offset + 8..][..2]) as u16;
         } else if let Some(shadows) = &self.shadows {
@@ -129,7 +129,7 @@ impl Object<'_> {
     /// Writes up to sixteen bytes.
     pub fn set(&mut self, offset: usize, size: usize, value: Scalar) {
         let undefined = u128::from(value.undefined);
-        let marks = if self.birth.is_zeroed { undefined } else { !undefined };
+        let marks = if self.info.is_zeroed { undefined } else { !undefined };
         self.contents[offset..][..size].copy_from_slice(&value.wide().to_le_bytes()[..size]);
         self.contents[self.size as usize + offset..][..size]
             .copy_from_slice(&marks.to_le_bytes()[..size]);
@@ -159,11 +159,11 @@ impl Object<'_> {
         self.contents[offset..][..bytes.len()].copy_from_slice(bytes);
     }
 
-    pub fn pack(&self, range: Range<usize>) -> Parcel {
+    pub fn pack(&self, range: Range<usize>) -> CopiedBytes {
         let pointers = self.shadows.iter().flat_map(|it| it.provenance.present(range.clone()));
         let marks = &self.contents[self.size as usize..][range.clone()];
         let at_birth = self.undefined_at_birth();
-        Parcel {
+        CopiedBytes {
             bytes: self.contents[range.clone()].to_vec(),
             undefined: marks.iter().map(|mark| mark ^ at_birth).collect(),
             provenance: (pointers.filter(|(_, provenance)| *provenance != Provenance::default()))
@@ -172,37 +172,37 @@ impl Object<'_> {
         }
     }
 
-    pub fn unpack(&mut self, offset: usize, parcel: &Parcel) {
-        self.write(offset, &parcel.bytes);
+    pub fn unpack(&mut self, offset: usize, copied: &CopiedBytes) {
+        self.write(offset, &copied.bytes);
         let at_birth = self.undefined_at_birth();
         let marks = &mut self.contents[self.size as usize + offset..];
-        marks.iter_mut().zip(&parcel.undefined).for_each(|(mark, bits)| *mark = bits ^ at_birth);
-        for &(within, provenance) in &parcel.provenance {
+        marks.iter_mut().zip(&copied.undefined).for_each(|(mark, bits)| *mark = bits ^ at_birth);
+        for &(within, provenance) in &copied.provenance {
             self.shadows().provenance.fill(offset + within..offset + within + 1, provenance);
         }
     }
 
     /// What a sentence calls it.
     pub fn name(&self) -> String {
-        match self.birth.label {
-            Label::Variable(name) => format!("`{name}`"),
-            Label::Phrase(phrase) => phrase.to_owned(),
-            Label::Block => format!("an allocation of {}", bytes(self.size)),
+        match self.info.label {
+            ObjectName::Variable(name) => format!("`{name}`"),
+            ObjectName::Phrase(phrase) => phrase.to_owned(),
+            ObjectName::Block => format!("an allocation of {}", bytes(self.size)),
         }
     }
 
     /// Points from `halt` to where this object was made.
     pub fn introduce(&self, halt: Box<Halt>) -> Box<Halt> {
-        let note = match self.birth.label {
-            Label::Variable(name) => format!("`{name}` is declared here"),
-            Label::Phrase(_) => "it comes from here".to_owned(),
-            Label::Block => "it was allocated here".to_owned(),
+        let note = match self.info.label {
+            ObjectName::Variable(name) => format!("`{name}` is declared here"),
+            ObjectName::Phrase(_) => "it comes from here".to_owned(),
+            ObjectName::Block => "it was allocated here".to_owned(),
         };
-        halt.note(self.birth.site, note)
+        halt.note(self.info.site, note)
     }
 
     fn undefined_at_birth(&self) -> u8 {
-        if self.birth.is_zeroed { 0 } else { u8::MAX }
+        if self.info.is_zeroed { 0 } else { u8::MAX }
     }
 
     fn footprint(&self) -> usize {
@@ -210,7 +210,7 @@ impl Object<'_> {
             let histories = it.restrict.footprint() + it.races.footprint();
             size_of::<Shadows>() + it.provenance.footprint() + it.typed_by.footprint() + histories
         });
-        size_of::<Object>() + self.contents.len() + shadows
+        size_of::<MemoryObject>() + self.contents.len() + shadows
     }
 }
 
@@ -223,17 +223,17 @@ fn little_endian(bytes: &[u8]) -> u64 {
 }
 
 /// What an address belongs to.
-pub enum Owner<'m, 'p> {
+pub enum AddressOwner<'m, 'p> {
     /// It may be dead.
-    Object(&'m Object<'p>),
+    Object(&'m MemoryObject<'p>),
     /// An object that died so long ago that only its kind is known.
-    Forgotten(Storage<'p>),
+    Forgotten(StorageDuration<'p>),
     Nothing,
 }
 
 pub struct Memory<'p> {
     most_bytes: u64,
-    objects: Vec<Object<'p>>,
+    objects: Vec<MemoryObject<'p>>,
     /// The slots of dead objects, oldest first: the automatic ones, and the allocated ones.
     dead: [VecDeque<usize>; 2],
     live_bytes: u64,
@@ -252,11 +252,11 @@ impl<'p> Memory<'p> {
     }
 
     /// Makes an object and returns its address.
-    pub fn create(&mut self, layout: Layout, birth: Birth<'p>) -> Outcome<u64> {
+    pub fn create(&mut self, layout: Layout, info: ObjectInfo<'p>) -> Outcome<u64> {
         if layout.size > self.most_bytes - self.live_bytes {
             return Err(exhausted());
         }
-        let reused = self.graveyard(birth.storage).filter(|dead| dead.len() > REMEMBERED);
+        let reused = self.quarantine(info.storage).filter(|dead| dead.len() > REMEMBERED);
         let (slot, serial) = match reused.and_then(VecDeque::pop_front) {
             Some(slot) => (slot, (self.objects[slot].base >> 32) + (1 << SLOT_BITS)),
             None if self.objects.len() + 1 == 1 << SLOT_BITS => return Err(exhausted()),
@@ -265,8 +265,8 @@ impl<'p> Memory<'p> {
         // Programs hash addresses, so their low halves should differ too.
         let scatter = serial.wrapping_mul(0x9e37_79b9) % (1 << 24) * 16;
         let base = serial << 32 | (MOST_BYTES + scatter).next_multiple_of(layout.align.into());
-        let object = Object {
-            birth,
+        let object = MemoryObject {
+            info,
             death: None,
             base,
             size: layout.size,
@@ -285,36 +285,36 @@ impl<'p> Memory<'p> {
     pub fn destroy(&mut self, address: u64, site: Site) {
         let object = self.object(address);
         (object.death, object.contents, object.shadows) = (Some(site), Vec::new(), None);
-        let (storage, size) = (object.birth.storage, object.size);
+        let (storage, size) = (object.info.storage, object.size);
         self.live_bytes -= size;
         if (address >> (32 + SLOT_BITS)) + 1 < GENERATIONS
-            && let Some(dead) = self.graveyard(storage)
+            && let Some(dead) = self.quarantine(storage)
         {
             dead.push_back(slot(address));
         }
     }
 
-    pub fn owner(&self, address: u64) -> Owner<'_, 'p> {
+    pub fn owner(&self, address: u64) -> AddressOwner<'_, 'p> {
         match self.objects.get(slot(address)) {
-            Some(object) if object.base >> 32 == address >> 32 => Owner::Object(object),
-            Some(object) if object.base > address => Owner::Forgotten(object.birth.storage),
-            _ => Owner::Nothing,
+            Some(object) if object.base >> 32 == address >> 32 => AddressOwner::Object(object),
+            Some(object) if object.base > address => AddressOwner::Forgotten(object.info.storage),
+            _ => AddressOwner::Nothing,
         }
     }
 
     /// The object at an address that is known to have one.
-    pub fn object(&mut self, address: u64) -> &mut Object<'p> {
+    pub fn object(&mut self, address: u64) -> &mut MemoryObject<'p> {
         &mut self.objects[slot(address)]
     }
 
     /// How many live allocations no chain of pointers from a static object reaches.
     pub fn leaked(&self) -> u64 {
         let live = || self.objects.iter().filter(|object| object.death.is_none());
-        let allocated = live().filter(|it| matches!(it.birth.storage, Storage::Allocated));
-        let mut unreached: FxHashMap<u64, &Object> =
+        let allocated = live().filter(|it| matches!(it.info.storage, StorageDuration::Allocated));
+        let mut unreached: FxHashMap<u64, &MemoryObject> =
             allocated.map(|object| (object.base >> 32, object)).collect();
-        let mut pending: Vec<&Object> =
-            live().filter(|it| matches!(it.birth.storage, Storage::Static)).collect();
+        let mut pending: Vec<&MemoryObject> =
+            live().filter(|it| matches!(it.info.storage, StorageDuration::Static)).collect();
         while let Some(object) = pending.pop().filter(|_| !unreached.is_empty()) {
             let words = object.bytes().chunks_exact(8).map(little_endian);
             pending.extend(words.filter_map(|word| unreached.remove(&(word >> 32))));
@@ -323,14 +323,14 @@ impl<'p> Memory<'p> {
     }
 
     pub fn check_footprint(&self) -> Outcome {
-        let footprint: usize = self.objects.iter().map(Object::footprint).sum();
+        let footprint: usize = self.objects.iter().map(MemoryObject::footprint).sum();
         if footprint > self.most_footprint() { Err(exhausted()) } else { Ok(()) }
     }
 
-    fn graveyard(&mut self, storage: Storage) -> Option<&mut VecDeque<usize>> {
+    fn quarantine(&mut self, storage: StorageDuration) -> Option<&mut VecDeque<usize>> {
         match storage {
-            Storage::Automatic => Some(&mut self.dead[0]),
-            Storage::Allocated => Some(&mut self.dead[1]),
+            StorageDuration::Automatic => Some(&mut self.dead[0]),
+            StorageDuration::Allocated => Some(&mut self.dead[1]),
             _ => None,
         }
     }

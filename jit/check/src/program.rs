@@ -2,8 +2,8 @@
 
 use super::halt::{Halt, Outcome};
 use super::library::{self, Maths, Primitive};
-use super::memory::{Birth, Label, Memory, Protection, Storage};
-use super::routine::{Routine, Source};
+use super::memory::{Memory, ObjectInfo, ObjectName, Protection, StorageDuration};
+use super::routine::{PreparedFunction, ValueSource};
 use base::diagnostic::{self, Diagnostic};
 use base::source::{SourceMap, Span};
 use cranelift_entity::SecondaryMap;
@@ -17,7 +17,7 @@ pub struct Site(u32);
 
 #[derive(Clone, Copy)]
 pub enum Callee<'p> {
-    /// Indexes [`Program::routines`].
+    /// Indexes [`LoadedProgram::routines`].
     Routine(usize),
     Primitive(Primitive),
     Maths(Maths),
@@ -26,16 +26,16 @@ pub enum Callee<'p> {
 
 /// The definition of an object of static or thread storage duration.
 #[derive(Clone, Copy)]
-pub struct Static<'p> {
+pub struct StaticObject<'p> {
     unit: usize,
     object: &'p ir::Object,
-    birth: Birth<'p>,
+    info: ObjectInfo<'p>,
 }
 
-pub struct Program<'p> {
+pub struct LoadedProgram<'p> {
     pub sources: &'p SourceMap,
-    pub routines: Vec<Routine<'p>>,
-    pub thread_locals: Vec<Static<'p>>,
+    pub routines: Vec<PreparedFunction<'p>>,
+    pub thread_locals: Vec<StaticObject<'p>>,
     /// Which of them is `errno`.
     pub errno: usize,
     /// The addresses of the library's entry point, and of what it calls.
@@ -44,23 +44,23 @@ pub struct Program<'p> {
     pub constructors: Vec<u64>,
     pub destructors: Vec<u64>,
     /// For each unit, where each symbol is. The C library is the last unit.
-    symbols: Vec<SecondaryMap<Symbol, Option<Source>>>,
+    symbols: Vec<SecondaryMap<Symbol, Option<ValueSource>>>,
     /// Each with its unit.
     sites: Vec<(usize, Span, Option<&'p TypeTag>)>,
     modules: &'p [Module],
     pub is_annotated: bool,
 }
 
-impl<'p> Program<'p> {
+impl<'p> LoadedProgram<'p> {
     pub fn load(
         modules: &'p [Module],
         library: &'p Module,
         sources: &'p SourceMap,
         memory: &mut Memory<'p>,
-    ) -> diagnostic::Result<Program<'p>> {
+    ) -> diagnostic::Result<LoadedProgram<'p>> {
         let linker = Linker::new(modules)?;
         let main = linker.main()?;
-        let mut program = Program {
+        let mut program = LoadedProgram {
             sources,
             routines: Vec::new(),
             thread_locals: Vec::new(),
@@ -83,8 +83,13 @@ impl<'p> Program<'p> {
         })?;
         for (unit, module) in units.iter().enumerate() {
             for function in &module.functions {
-                let routine =
-                    Routine::new(function, module, unit == modules.len(), unit, &mut program);
+                let routine = PreparedFunction::new(
+                    function,
+                    module,
+                    unit == modules.len(),
+                    unit,
+                    &mut program,
+                );
                 program.routines.push(routine);
             }
         }
@@ -99,8 +104,8 @@ impl<'p> Program<'p> {
         for (unit, module) in self.modules.iter().enumerate() {
             for (symbol, global) in &module.symbols {
                 let Some(known) = global.attributes() else { continue };
-                let storage = memory.object(self.symbol(unit, symbol).address()).birth.storage;
-                if let Storage::Function(Callee::Routine(index)) = storage {
+                let storage = memory.object(self.symbol(unit, symbol).address()).info.storage;
+                if let StorageDuration::Function(Callee::Routine(index)) = storage {
                     let routine = &mut self.routines[index];
                     routine.purity = routine.purity.max(known.purity);
                 }
@@ -135,15 +140,15 @@ impl<'p> Program<'p> {
         self.sites[(site.0 as usize).checked_sub(1)?].2
     }
 
-    pub fn symbol(&self, unit: usize, symbol: Symbol) -> Source {
+    pub fn symbol(&self, unit: usize, symbol: Symbol) -> ValueSource {
         self.symbols[unit][symbol].expect("every symbol is linked")
     }
 
     /// Makes one thread's copies of the thread-local objects, and returns their addresses.
     pub fn instantiate_thread_locals(&self, memory: &mut Memory<'p>) -> Outcome<Vec<u64>> {
-        let instantiate = |local: &Static<'p>| {
-            let birth = Birth { storage: Storage::Automatic, ..local.birth };
-            let address = memory.create(local.object.layout, birth)?;
+        let instantiate = |local: &StaticObject<'p>| {
+            let info = ObjectInfo { storage: StorageDuration::Automatic, ..local.info };
+            let address = memory.create(local.object.layout, info)?;
             self.initialize(local, address, memory);
             Ok(address)
         };
@@ -178,9 +183,10 @@ impl<'p> Program<'p> {
         }
         for (unit, module) in units.iter().enumerate() {
             for (symbol, global) in &module.symbols {
-                let own = match unit < last {
-                    true => entities.get(&linker.resolve(unit, symbol)).copied(),
-                    false => self.symbols[unit][symbol],
+                let own = if unit < last {
+                    entities.get(&linker.resolve(unit, symbol)).copied()
+                } else {
+                    self.symbols[unit][symbol]
                 };
                 let source = match own.or_else(|| provided.get(global.name.as_str()).copied()) {
                     Some(source) => source,
@@ -189,9 +195,11 @@ impl<'p> Program<'p> {
                 self.symbols[unit][symbol] = Some(source);
             }
         }
-        statics.iter().for_each(|(object, address)| self.initialize(object, *address, memory));
+        for (object, address) in &statics {
+            self.initialize(object, *address, memory);
+        }
         (self.start, self.main) = (provided[library::START].address(), entities[&main].address());
-        if let Source::ThreadLocal(index) = provided[library::ERRNO] {
+        if let ValueSource::ThreadLocal(index) = provided[library::ERRNO] {
             self.errno = index;
         }
         Ok(())
@@ -202,11 +210,11 @@ impl<'p> Program<'p> {
         &mut self,
         units: &[&'p Module],
         memory: &mut Memory<'p>,
-    ) -> Outcome<Vec<(Static<'p>, u64)>> {
+    ) -> Outcome<Vec<(StaticObject<'p>, u64)>> {
         let (mut statics, mut routines) = (Vec::new(), 0..);
         for (unit, module) in units.iter().enumerate() {
             for (function, index) in module.functions.iter().zip(&mut routines) {
-                let storage = Storage::Function(Callee::Routine(index));
+                let storage = StorageDuration::Function(Callee::Routine(index));
                 let source = placeholder(&module.symbols[function.symbol], storage, memory)?;
                 self.symbols[unit][function.symbol] = Some(source);
             }
@@ -214,39 +222,42 @@ impl<'p> Program<'p> {
                 let Some(object) = global.object().filter(|it| it.contents.is_some()) else {
                     continue;
                 };
-                let birth = Birth {
-                    storage: Storage::Static,
+                let info = ObjectInfo {
+                    storage: StorageDuration::Static,
                     label: label(global, self.sources),
                     site: self.site(unit, global.span, None),
                     shape: module.shapes.get(&symbol).map(|shape| &**shape),
                     is_zeroed: true,
                 };
                 self.symbols[unit][symbol] = Some(if object.thread_local {
-                    self.thread_locals.push(Static { unit, object, birth });
-                    Source::ThreadLocal(self.thread_locals.len() - 1)
+                    self.thread_locals.push(StaticObject { unit, object, info });
+                    ValueSource::ThreadLocal(self.thread_locals.len() - 1)
                 } else {
-                    let address = memory.create(object.layout, birth)?;
-                    statics.push((Static { unit, object, birth }, address));
-                    Source::Constant(address.into())
+                    let address = memory.create(object.layout, info)?;
+                    statics.push((StaticObject { unit, object, info }, address));
+                    ValueSource::Constant(address.into())
                 });
             }
         }
         Ok(statics)
     }
 
-    fn initialize(&self, definition: &Static, address: u64, memory: &mut Memory) {
+    fn initialize(&self, definition: &StaticObject, address: u64, memory: &mut Memory) {
         let object = memory.object(address);
-        for contents in definition.object.contents.iter() {
-            contents.runs.iter().for_each(|(offset, bytes)| object.write(*offset as usize, bytes));
+        if let Some(contents) = &definition.object.contents {
+            for (offset, bytes) in &contents.runs {
+                object.write(*offset as usize, bytes);
+            }
             for relocation in &contents.addresses {
                 let target = self.symbol(definition.unit, relocation.symbol).address();
                 let target = target.wrapping_add_signed(relocation.addend);
                 object.set(relocation.offset as usize, 8, target.into());
             }
         }
-        object.protection = match definition.object.constant {
-            true => Protection::ReadOnly,
-            false => Protection::once_initialized(definition.birth.shape),
+        object.protection = if definition.object.constant {
+            Protection::ReadOnly
+        } else {
+            Protection::once_initialized(definition.info.shape)
         };
     }
 
@@ -263,20 +274,24 @@ impl<'p> Program<'p> {
     }
 }
 
-fn label<'p>(global: &'p Global, sources: &SourceMap) -> Label<'p> {
+fn label<'p>(global: &'p Global, sources: &SourceMap) -> ObjectName<'p> {
     let is_identifier = |part: &&str| !part.starts_with(|first: char| first.is_ascii_digit());
     match global.name.starts_with('.') {
-        true if sources.text(global.span).ends_with('}') => Label::Phrase("a compound literal"),
-        true => Label::Phrase("a string literal"),
-        false => Label::Variable(global.name.rsplit('.').find(is_identifier).unwrap_or_default()),
+        true if sources.text(global.span).ends_with('}') => {
+            ObjectName::Phrase("a compound literal")
+        }
+        true => ObjectName::Phrase("a string literal"),
+        false => {
+            ObjectName::Variable(global.name.rsplit('.').find(is_identifier).unwrap_or_default())
+        }
     }
 }
 
 /// Something that is used and that no unit defines.
-fn import<'p>(global: &'p Global, memory: &mut Memory<'p>) -> Outcome<Source> {
+fn import<'p>(global: &'p Global, memory: &mut Memory<'p>) -> Outcome<ValueSource> {
     let storage = match global.object() {
-        Some(_) => Storage::Unknown,
-        None => Storage::Function(library::built_in(&global.name)),
+        Some(_) => StorageDuration::Unknown,
+        None => StorageDuration::Function(library::built_in(&global.name)),
     };
     placeholder(global, storage, memory)
 }
@@ -284,10 +299,10 @@ fn import<'p>(global: &'p Global, memory: &mut Memory<'p>) -> Outcome<Source> {
 /// An address with no bytes behind it.
 fn placeholder<'p>(
     global: &'p Global,
-    storage: Storage<'p>,
+    storage: StorageDuration<'p>,
     memory: &mut Memory<'p>,
-) -> Outcome<Source> {
-    let label = Label::Variable(&global.name);
-    let birth = Birth { storage, label, site: Site::default(), shape: None, is_zeroed: true };
-    Ok(Source::Constant(memory.create(Layout { size: 0, align: 16 }, birth)?.into()))
+) -> Outcome<ValueSource> {
+    let label = ObjectName::Variable(&global.name);
+    let info = ObjectInfo { storage, label, site: Site::default(), shape: None, is_zeroed: true };
+    Ok(ValueSource::Constant(memory.create(Layout { size: 0, align: 16 }, info)?.into()))
 }

@@ -4,7 +4,7 @@
 //! accesses to one byte in that time, of which one writes, must be both based on it or both not.
 //! So each byte remembers its last write and its latest reads, with their bases.
 
-use super::access::Act;
+use super::access::ReadOrWrite;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
 use super::program::Site;
@@ -28,7 +28,7 @@ struct Promise<'p> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Event {
+struct RestrictAccess {
     basis: Basis,
     /// The latest promise to have begun. No later one has a say in this access.
     after: PromiseId,
@@ -36,10 +36,10 @@ struct Event {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct History {
-    write: Event,
+pub struct RestrictHistory {
+    write: RestrictAccess,
     /// The latest read since then, and the latest with another basis.
-    reads: [Event; 2],
+    reads: [RestrictAccess; 2],
 }
 
 #[derive(Default)]
@@ -113,12 +113,18 @@ impl<'p> Promises<'p> {
         binding.find(|promise| !is_shared(promise.id)).map(|promise| promise.variable)
     }
 
-    fn compare(&self, now: Event, act: Act, earlier: Event, did: &str) -> Outcome {
+    fn compare(
+        &self,
+        now: RestrictAccess,
+        act: ReadOrWrite,
+        earlier: RestrictAccess,
+        did: &str,
+    ) -> Outcome {
         if now.basis == earlier.basis || earlier.after == PromiseId::default() {
             return Ok(());
         }
         let mine = self.sole(now.basis, earlier.basis, earlier.after);
-        let deed = match (mine, self.sole(earlier.basis, now.basis, earlier.after)) {
+        let action = match (mine, self.sole(earlier.basis, now.basis, earlier.after)) {
             (None, None) => return Ok(()),
             (Some(mine), Some(theirs)) => format!(
                 "{act} through `{mine}` what was {did} through `{theirs}`, and both are `restrict`"
@@ -130,28 +136,37 @@ impl<'p> Promises<'p> {
                 "{act} what was {did} through the `restrict` pointer `{theirs}`, without using it"
             ),
         };
-        Err(Halt::undefined(Kind::Restrict, deed).note(earlier.site, format!("it was {did} here")))
+        Err(Halt::undefined(Kind::Restrict, action)
+            .note(earlier.site, format!("it was {did} here")))
     }
 }
 
 impl Machine<'_> {
-    pub fn watch_promises(&mut self, pointer: Scalar, range: Range<usize>, act: Act) -> Outcome {
+    pub fn watch_promises(
+        &mut self,
+        pointer: Scalar,
+        range: Range<usize>,
+        act: ReadOrWrite,
+    ) -> Outcome {
         let promises = &self.promises;
         if !promises.any_active() {
             return Ok(());
         }
-        let now =
-            Event { basis: pointer.provenance.basis, after: promises.latest, site: self.site };
+        let now = RestrictAccess {
+            basis: pointer.provenance.basis,
+            after: promises.latest,
+            site: self.site,
+        };
         let histories = &mut self.memory.object(pointer.bits).shadows().restrict;
-        histories.update(range, |History { write, reads: [last, other] }| {
+        histories.update(range, |RestrictHistory { write, reads: [last, other] }| {
             promises.compare(now, act, write, "written")?;
-            if act == Act::Read {
+            if act == ReadOrWrite::Read {
                 let other = if last.basis == now.basis { other } else { last };
-                return Ok(History { write, reads: [now, other] });
+                return Ok(RestrictHistory { write, reads: [now, other] });
             }
             promises.compare(now, act, last, "read")?;
             promises.compare(now, act, other, "read")?;
-            Ok(History { write: now, ..History::default() })
+            Ok(RestrictHistory { write: now, ..RestrictHistory::default() })
         })
     }
 }

@@ -1,14 +1,14 @@
 //! A function made ready to run: its instructions in one row, with all that can be settled about
 //! each beforehand.
 
-use super::program::{Program, Site};
+use super::program::{LoadedProgram, Site};
 use super::scalar::Scalar;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use ir::{Annotation, Block, Function, Linkage, Module, Op, Parts, Purity, Shape, Type, Value};
 
 /// Where a value is to be found.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum ValueSource {
     /// Counted from the start of the frame's registers.
     Register(usize),
     Constant(Scalar),
@@ -16,28 +16,28 @@ pub enum Source {
     ThreadLocal(usize),
 }
 
-impl Source {
+impl ValueSource {
     /// The address of a function or a static object.
     pub fn address(self) -> u64 {
-        if let Source::Constant(address) = self { address.bits } else { 0 }
+        if let ValueSource::Constant(address) = self { address.bits } else { 0 }
     }
 }
 
-pub struct Step<'p> {
+pub struct PreparedInstruction<'p> {
     pub value: Value,
     pub op: &'p Op,
     pub ty: Type,
     pub block: Block,
     pub site: Site,
     pub annotation: Option<&'p Annotation>,
-    pub role: Role,
+    pub role: InstructionRole,
     /// The program depends on the result, so all of it must be initialized.
     pub must_be_defined: bool,
     pub register: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum InstructionRole {
     Plain,
     /// It makes, reads, writes or ends a scalar variable that no pointer can reach. Nothing can go
     /// wrong with one but reading it too early, so it lives in its `alloca`'s register.
@@ -48,7 +48,7 @@ pub enum Role {
     KeptPointer,
 }
 
-pub struct Routine<'p> {
+pub struct PreparedFunction<'p> {
     pub function: &'p Function,
     pub name: &'p str,
     pub is_library: bool,
@@ -59,41 +59,41 @@ pub struct Routine<'p> {
     pub purity: Purity,
     /// The function's name in its definition.
     pub site: Site,
-    pub steps: Vec<Step<'p>>,
+    pub steps: Vec<PreparedInstruction<'p>>,
     /// Indexed by value.
-    pub sources: Vec<Source>,
+    pub sources: Vec<ValueSource>,
     pub registers: usize,
     /// Where each block, and each instruction, is among the steps.
     pub starts: SecondaryMap<Block, usize>,
     positions: SecondaryMap<Value, usize>,
 }
 
-impl<'p> Routine<'p> {
+impl<'p> PreparedFunction<'p> {
     pub fn new(
         function: &'p Function,
         module: &'p Module,
         is_library: bool,
         unit: usize,
-        program: &mut Program<'p>,
-    ) -> Routine<'p> {
+        program: &mut LoadedProgram<'p>,
+    ) -> PreparedFunction<'p> {
         // The parameters come first. Whatever has no result writes to the register after them.
         let nowhere = function.parameters().len();
         let mut registers = nowhere + 1;
         let source = |value| match function[value].op {
-            Op::Int(int) => Source::Constant(Scalar::integer(function[value].ty, int)),
-            Op::Float(bits) => Source::Constant(Scalar::from_wide(bits.0)),
-            Op::Undef => Source::Constant(Scalar::unwritten()),
+            Op::Int(int) => ValueSource::Constant(Scalar::integer(function[value].ty, int)),
+            Op::Float(bits) => ValueSource::Constant(Scalar::from_wide(bits.0)),
+            Op::Undef => ValueSource::Constant(Scalar::unwritten()),
             Op::Symbol(symbol) => program.symbol(unit, symbol),
-            Op::Parameter(index) => Source::Register(index as usize),
-            _ if function[value].ty == Type::Void => Source::Register(nowhere),
+            Op::Parameter(index) => ValueSource::Register(index as usize),
+            _ if function[value].ty == Type::Void => ValueSource::Register(nowhere),
             _ => {
                 let first = registers;
                 registers += if function[value].ty == Type::Pair { 2 } else { 1 };
-                Source::Register(first)
+                ValueSource::Register(first)
             }
         };
         let sources = (0..function.value_count()).map(Value::new).map(source).collect();
-        let mut routine = Routine {
+        let mut routine = PreparedFunction {
             function,
             name: &module.symbols[function.symbol].name,
             is_library,
@@ -114,7 +114,7 @@ impl<'p> Routine<'p> {
         routine
     }
 
-    fn lay_out(&mut self, program: &mut Program<'p>) {
+    fn lay_out(&mut self, program: &mut LoadedProgram<'p>) {
         let function = self.function;
         let mut private = EntitySet::new();
         private
@@ -129,7 +129,7 @@ impl<'p> Routine<'p> {
                 };
                 let annotation = function.annotations.get(&value);
                 self.positions[value] = self.steps.len();
-                self.steps.push(Step {
+                self.steps.push(PreparedInstruction {
                     value,
                     op: &instruction.op,
                     ty: instruction.ty,
@@ -148,12 +148,12 @@ impl<'p> Routine<'p> {
     /// The register of an instruction or a parameter.
     pub fn register(&self, value: Value) -> usize {
         match self.sources[value.index()] {
-            Source::Register(register) => register,
+            ValueSource::Register(register) => register,
             _ => unreachable!("only a constant has no register"),
         }
     }
 
-    pub fn step(&self, instruction: Value) -> &Step<'p> {
+    pub fn step(&self, instruction: Value) -> &PreparedInstruction<'p> {
         &self.steps[self.positions[instruction]]
     }
 
@@ -174,7 +174,7 @@ fn shape(function: &Function, slot: Value) -> Option<&Shape> {
     }
 }
 
-fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> Role {
+fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> InstructionRole {
     let any_user =
         |is: &dyn Fn(&Op) -> bool| function.users(value).iter().any(|&it| is(&function[it].op));
     match function[value].op {
@@ -185,12 +185,14 @@ fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> Role {
         | Op::Opaque(slot)
             if private.contains(slot) =>
         {
-            Role::PrivateVariable
+            InstructionRole::PrivateVariable
         }
-        Op::Alloca { .. } if private.contains(value) => Role::PrivateVariable,
-        Op::Alloca { .. } if any_user(&|op| matches!(op, Op::LifetimeStart(_))) => Role::Scoped,
-        Op::PtrAdd { .. } if is_kept(function, value) => Role::KeptPointer,
-        _ => Role::Plain,
+        Op::Alloca { .. } if private.contains(value) => InstructionRole::PrivateVariable,
+        Op::Alloca { .. } if any_user(&|op| matches!(op, Op::LifetimeStart(_))) => {
+            InstructionRole::Scoped
+        }
+        Op::PtrAdd { .. } if is_kept(function, value) => InstructionRole::KeptPointer,
+        _ => InstructionRole::Plain,
     }
 }
 

@@ -4,10 +4,10 @@
 //! library builds mutexes and the rest from those, and is never interrupted while it does.
 
 use super::audit::PureCall;
-use super::calls::Frame;
+use super::calls::CallFrame;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
-use super::races::{Knowledge, Publication};
+use super::races::{Release, ThreadView};
 use super::restrict::PromiseId;
 use super::scalar::Scalar;
 use base::checking::Obstacle;
@@ -24,7 +24,7 @@ const NEVER: u64 = u64::MAX;
 #[derive(Default)]
 pub struct Thread<'p> {
     pub id: u16,
-    pub frames: Vec<Frame<'p>>,
+    pub frames: Vec<CallFrame<'p>>,
     /// Those of all its frames, end to end.
     pub registers: Vec<Scalar>,
     /// The addresses of its live automatic objects, oldest first.
@@ -33,7 +33,7 @@ pub struct Thread<'p> {
     pub promises: Vec<(Value, PromiseId)>,
     /// The addresses of its own copies of the thread-local objects.
     pub locals: Vec<u64>,
-    pub knowledge: Knowledge,
+    pub knowledge: ThreadView,
     /// In an audit, its outermost call of a `const` or `pure` function.
     pub pure_call: Option<PureCall<'p>>,
     /// The address that it is waiting on, and when it will stop waiting.
@@ -48,8 +48,8 @@ pub struct Threads<'p> {
     /// The time that was skipped because every thread was asleep.
     slept: u64,
     /// Chooses how long each turn is, if they are to differ.
-    pub dice: Option<fastrand::Rng>,
-    pub publications: FxHashMap<u64, Publication>,
+    pub random: Option<fastrand::Rng>,
+    pub publications: FxHashMap<u64, Release>,
 }
 
 impl Threads<'_> {
@@ -59,9 +59,9 @@ impl Threads<'_> {
 
     /// Mostly a few steps, to stop between two accesses, and now and then enough to get far ahead.
     fn next_turn(&mut self) -> u64 {
-        let Some(dice) = &mut self.dice else { return TURN };
-        let longest = 2 << dice.u32(..8);
-        dice.u64(1..=longest)
+        let Some(random) = &mut self.random else { return TURN };
+        let longest = 2 << random.u32(..8);
+        random.u64(1..=longest)
     }
 
     pub fn wake(&mut self, address: u64) {

@@ -1,23 +1,27 @@
 //! The lives of automatic variables, and the annotations that mark their stages.
 
-use super::access::{Act, Sharing};
+use super::access::{ReadOrWrite, Sharing};
 use super::effective_type;
 use super::halt::{Halt, Outcome};
 use super::machine::{Activation, Machine};
-use super::memory::{Birth, Label, Owner, Protection, Storage};
+use super::memory::{AddressOwner, ObjectInfo, ObjectName, Protection, StorageDuration};
 use super::program::Site;
-use super::routine::{Role, Step};
+use super::routine::{InstructionRole, PreparedInstruction};
 use super::scalar::Scalar;
 use base::checking::Kind;
 use ir::{Annotation, Layout, Op, Shape, Type, Value};
 
 impl<'p> Machine<'p> {
     /// Executes an instruction that makes, ends or says something about a variable.
-    pub fn manage_variable(&mut self, here: Activation<'p>, step: &Step<'p>) -> Outcome<Scalar> {
-        let is_private = step.role == Role::PrivateVariable;
+    pub fn manage_variable(
+        &mut self,
+        here: Activation<'p>,
+        step: &PreparedInstruction<'p>,
+    ) -> Outcome<Scalar> {
+        let is_private = step.role == InstructionRole::PrivateVariable;
         match *step.op {
             Op::Alloca { .. } if is_private => return Ok(Scalar::unwritten()),
-            Op::Alloca { .. } if step.role == Role::Scoped => {}
+            Op::Alloca { .. } if step.role == InstructionRole::Scoped => {}
             Op::Alloca { layout, .. } => return self.create_variable(here, step.value, layout),
             Op::DynamicAlloca { size, align, .. } => {
                 let size = self.get(here, size).signed(Type::I64)?;
@@ -45,17 +49,23 @@ impl<'p> Machine<'p> {
                     self.memory.destroy(self.thread.objects.remove(index), self.site);
                 }
             }
-            Op::Opaque(pointer) if let Some(Annotation::AccessedAs(guise)) = step.annotation => {
+            Op::Opaque(pointer)
+                if let Some(Annotation::AccessedAs(assumed_type)) = step.annotation =>
+            {
                 // Whatever else is wrong with the pointer is for the access itself to report.
                 let pointer = self.get(here, pointer);
-                if let Ok(object) = self.live_object(pointer, Act::Read) {
-                    effective_type::admit(object, pointer.bits.wrapping_sub(object.base), guise)?;
+                if let Ok(object) = self.live_object(pointer, ReadOrWrite::Read) {
+                    effective_type::admit(
+                        object,
+                        pointer.bits.wrapping_sub(object.base),
+                        assumed_type,
+                    )?;
                 }
             }
             // An initializer gives even the padding a value.
             Op::Opaque(pointer) if let Some(&Annotation::Padded(size @ 1..)) = step.annotation => {
                 let pointer = self.get(here, pointer);
-                let range = self.reach(pointer, size, Act::Write, Sharing::Plain)?;
+                let range = self.reach(pointer, size, ReadOrWrite::Write, Sharing::Plain)?;
                 let object = self.memory.object(pointer.bits);
                 for at in range {
                     if object.undefined(at) != 0 {
@@ -69,7 +79,12 @@ impl<'p> Machine<'p> {
         Ok(Scalar::default())
     }
 
-    pub fn read_private(&self, here: Activation, load: &Step, slot: Value) -> Outcome<Scalar> {
+    pub fn read_private(
+        &self,
+        here: Activation,
+        load: &PreparedInstruction,
+        slot: Value,
+    ) -> Outcome<Scalar> {
         let value = self.get(here, slot);
         if value.undefined == 0 {
             return Ok(value);
@@ -80,13 +95,13 @@ impl<'p> Machine<'p> {
         {
             return Ok(value);
         }
-        let deed = match is_unwritten {
+        let action = match is_unwritten {
             _ if here.routine.is_library => "is given an uninitialized value",
             true => "is read before anything has been stored in it",
             false => "holds a copy of uninitialized memory",
         };
         let name = here.routine.variable_name(slot).unwrap_or_default();
-        Err(Halt::undefined(Kind::Uninitialized, deed)
+        Err(Halt::undefined(Kind::Uninitialized, action)
             .note(here.routine.step(slot).site, format!("`{name}` is declared here")))
     }
 
@@ -94,12 +109,18 @@ impl<'p> Machine<'p> {
     pub fn create_automatic(
         &mut self,
         layout: Layout,
-        label: Label<'p>,
+        label: ObjectName<'p>,
         site: Site,
         shape: Option<&'p Shape>,
     ) -> Outcome<Scalar> {
-        let birth = Birth { storage: Storage::Automatic, label, site, shape, is_zeroed: false };
-        let address = self.memory.create(layout, birth)?;
+        let info = ObjectInfo {
+            storage: StorageDuration::Automatic,
+            label,
+            site,
+            shape,
+            is_zeroed: false,
+        };
+        let address = self.memory.create(layout, info)?;
         self.thread.objects.push(address);
         Ok(address.into())
     }
@@ -125,19 +146,20 @@ impl<'p> Machine<'p> {
         layout: Layout,
     ) -> Outcome<Scalar> {
         let routine = here.routine;
-        let label =
-            routine.variable_name(slot).map_or(Label::Phrase("an unnamed object"), Label::Variable);
+        let label = routine
+            .variable_name(slot)
+            .map_or(ObjectName::Phrase("an unnamed object"), ObjectName::Variable);
         let is_parameter = matches!(routine.function[slot].op, Op::Parameter(_));
         let site = if is_parameter { routine.site } else { routine.step(slot).site };
         self.create_automatic(layout, label, site, routine.shape(slot))
     }
 
     /// Acts on what the front end says about `operand`, and gives it back.
-    fn heed(&mut self, here: Activation<'p>, step: &Step, operand: Value) -> Scalar {
+    fn heed(&mut self, here: Activation<'p>, step: &PreparedInstruction, operand: Value) -> Scalar {
         let mut value = self.get(here, operand);
-        let is_private = step.role == Role::PrivateVariable;
+        let is_private = step.role == InstructionRole::PrivateVariable;
         // IR that somebody wrote may say these things of anything.
-        let is_object = matches!(self.memory.owner(value.bits), Owner::Object(_));
+        let is_object = matches!(self.memory.owner(value.bits), AddressOwner::Object(_));
         match step.annotation {
             Some(Annotation::Declared) if is_private => {
                 self.set(here, operand, Scalar::unwritten())
@@ -152,7 +174,7 @@ impl<'p> Machine<'p> {
             }
             Some(Annotation::Initialized) if !is_private && is_object => {
                 let object = self.memory.object(value.bits);
-                object.protection = Protection::once_initialized(object.birth.shape);
+                object.protection = Protection::once_initialized(object.info.shape);
             }
             Some(Annotation::PromiseBegins) => {
                 let name = here.routine.variable_name(operand).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The compiler's driver: a job's sources through the front end, the passes and the back end.
 
-use crate::written::Written;
+use crate::written::SourceFunction;
 use base::diagnostic::{Diagnostic, Result};
 use base::job::{Job, Language};
 use base::measurement::{Message, Remark};
@@ -9,7 +9,7 @@ use base::{Error, Host, library};
 use ir::Module;
 use ir::link::Linker;
 use opt::analyzer;
-use opt::passes::{self, Record};
+use opt::passes::{self, RemarkRecord};
 use opt::profile::{Hotness, Training};
 use x64::MachineFunction;
 
@@ -19,19 +19,19 @@ pub struct Compilation<'a> {
     pub host: &'a dyn Host,
     pub sources: SourceMap,
     warnings: Vec<Diagnostic>,
-    remarks: Vec<Record>,
+    remarks: Vec<RemarkRecord>,
     /// The counters that `-fprofile-generate` added.
     pub training: Option<Training>,
 }
 
 /// Every translation unit, linked and in machine instructions.
-pub struct Program {
+pub struct LinkedProgram {
     /// Their functions have moved to `functions`.
     pub modules: Vec<Module>,
     pub linker: Linker,
     pub functions: Vec<MachineFunction>,
     /// Every function that the source defines, as it was before any pass.
-    pub written: Vec<Written>,
+    pub written: Vec<SourceFunction>,
 }
 
 impl<'a> Compilation<'a> {
@@ -98,14 +98,14 @@ impl<'a> Compilation<'a> {
         Ok(())
     }
 
-    pub fn program(&mut self) -> Result<Program> {
+    pub fn program(&mut self) -> Result<LinkedProgram> {
         let modules = self.translate()?;
         self.program_of(modules)
     }
 
     /// Optimizes and links what [`Compilation::translate`] gave, and selects its instructions.
-    pub fn program_of(&mut self, mut modules: Vec<Module>) -> Result<Program> {
-        let written = Written::all(&modules);
+    pub fn program_of(&mut self, mut modules: Vec<Module>) -> Result<LinkedProgram> {
+        let written = SourceFunction::all(&modules);
         self.optimize(&mut modules)?;
         let mut linker = Linker::new(&modules)?;
         let mut functions = Vec::new();
@@ -122,7 +122,7 @@ impl<'a> Compilation<'a> {
                 }
             }
         }
-        Ok(Program { modules, linker, functions, written })
+        Ok(LinkedProgram { modules, linker, functions, written })
     }
 
     pub fn messages(&self) -> Vec<Message> {

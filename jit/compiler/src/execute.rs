@@ -1,13 +1,13 @@
 //! Running a job: once for its own sake, or with counters for a [`Measurement`].
 
-use crate::compile::{Compilation, Program};
+use crate::compile::{Compilation, LinkedProgram};
 use crate::facts::{self, Counts};
 use crate::probes;
 use base::diagnostic::{self, Diagnostic};
 use base::measurement::{Finding, Measurement, Status, Stop, StopCause};
 use base::{Error, Host, Includes, Job, library};
 use ir::Attributes;
-use ir::link::{Entity, Kind};
+use ir::link::{DefinitionKind, Entity};
 use x64::{Counting, End, Execution, Executor, Image, Invocation};
 
 /// The exit status of `timeout(1)`, which scripts already know.
@@ -94,7 +94,7 @@ fn measure_if_it_compiles(
 }
 
 /// The program, and the answers to its job's probes.
-fn probed(compilation: &mut Compilation) -> diagnostic::Result<(Program, Vec<Finding>)> {
+fn probed(compilation: &mut Compilation) -> diagnostic::Result<(LinkedProgram, Vec<Finding>)> {
     let modules = compilation.translate()?;
     let mut findings = Vec::new();
     for probe in &compilation.job.probes {
@@ -103,7 +103,7 @@ fn probed(compilation: &mut Compilation) -> diagnostic::Result<(Program, Vec<Fin
     Ok((compilation.program_of(modules)?, findings))
 }
 
-fn counting_for(program: &Program) -> Counting {
+fn counting_for(program: &LinkedProgram) -> Counting {
     let uses = |names: &[&str]| {
         program.linker.entities.values().any(|it| names.contains(&it.name.as_str()))
     };
@@ -118,17 +118,17 @@ fn counting_for(program: &Program) -> Counting {
 
 /// A program that has everything it needs to run.
 struct Executable<'a> {
-    program: &'a Program,
+    program: &'a LinkedProgram,
     image: Image,
     main: Entity,
 }
 
 impl<'a> Executable<'a> {
-    fn new(program: &'a Program, counting: Counting) -> diagnostic::Result<Executable<'a>> {
-        let Program { functions, linker, .. } = program;
+    fn new(program: &'a LinkedProgram, counting: Counting) -> diagnostic::Result<Executable<'a>> {
+        let LinkedProgram { functions, linker, .. } = program;
         let mut referenced = x64::referenced(functions, linker).map(|entity| &linker[entity]);
         if let Some(missing) =
-            referenced.find(|definition| matches!(definition.kind, Kind::Undefined))
+            referenced.find(|definition| matches!(definition.kind, DefinitionKind::Undefined))
         {
             let message = format!("`{}` is used, but none of the files defines it", missing.name);
             return Err(Diagnostic::error(missing.span, message)

@@ -13,7 +13,7 @@ use ir::flow::Cfg;
 use ir::print::Printer;
 use ir::{Function, Module, Op, Value};
 use opt::analysis::{Address, Aliases, Location};
-use opt::passes::{self, Step};
+use opt::passes::{self, PassRun};
 use std::collections::BTreeMap;
 
 /// What the alias analysis needs done first: pointers in registers, and statics surveyed.
@@ -44,7 +44,7 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
     let Some((module, function)) = definition else {
         return Ok(Finding::Unanswered(format!("there is no function `{name}`")));
     };
-    let after = |pass: Option<&str>, flags: &Flags, look: &dyn Fn(Step) -> Finding| {
+    let after = |pass: Option<&str>, flags: &Flags, look: &dyn Fn(PassRun) -> Finding| {
         let mut finding = None;
         passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
             if finding.is_none()
@@ -87,7 +87,7 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
     }
 }
 
-fn census(Step { function, unit, .. }: Step) -> Census {
+fn census(PassRun { function, unit, .. }: PassRun) -> Census {
     let printer = Printer::new(function, &unit.symbols);
     let mut census = Census::default();
     for instruction in function.all_instructions() {
@@ -152,7 +152,11 @@ fn location(function: &Function, access: Value) -> Option<Location> {
     Some(Location { address, ..location })
 }
 
-fn verdict(Step { function, unit, .. }: Step, flags: &Flags, accesses: [Value; 2]) -> Finding {
+fn verdict(
+    PassRun { function, unit, .. }: PassRun,
+    flags: &Flags,
+    accesses: [Value; 2],
+) -> Finding {
     let [one, other] =
         accesses.map(|it| location(function, it).expect("it was chosen as an access"));
     let is_in_a_register = |Location { address, .. }: &Location| {

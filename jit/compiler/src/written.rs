@@ -4,7 +4,7 @@ use base::source::{Name, Span};
 use ir::{Cause, Function, Module, Op, Symbol, Value};
 
 /// What a function looked like before any pass. An access that has vanished still needs its zero.
-pub struct Written {
+pub struct SourceFunction {
     pub name: Name,
     pub unit: usize,
     pub symbol: Symbol,
@@ -12,12 +12,12 @@ pub struct Written {
     pub callees: Vec<Symbol>,
 }
 
-impl Written {
-    pub fn all(modules: &[Module]) -> Vec<Written> {
+impl SourceFunction {
+    pub fn all(modules: &[Module]) -> Vec<SourceFunction> {
         let mut all = Vec::new();
         for (unit, module) in modules.iter().enumerate() {
             all.extend(module.functions.iter().map(|function| {
-                Written {
+                SourceFunction {
                     name: module.symbols[function.symbol].name.clone(),
                     unit,
                     symbol: function.symbol,

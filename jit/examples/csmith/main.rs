@@ -98,9 +98,10 @@ impl Run {
             threads.into_iter().try_for_each(|thread| thread.join().expect("a tester panicked"))
         })?;
         let Tally { agreed, skipped, failed } = tally.into_inner()?;
-        let how = match self.abstractly {
-            true => "on the abstract machine".into(),
-            false => format!("at {}", self.levels.join(", ")),
+        let how = if self.abstractly {
+            "on the abstract machine".into()
+        } else {
+            format!("at {}", self.levels.join(", "))
         };
         println!("{agreed} agreed {how}; {skipped} skipped as too slow; {failed} failed");
         Ok(failed == 0)

@@ -67,9 +67,10 @@ fn checked(
     sources: &SourceMap,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<typed::Unit> {
-    let unmentioned = match job.flags.standard.is_cxx() {
-        true => Vec::new(),
-        false => unmentioned::remove(&mut tokens, sources, imports),
+    let unmentioned = if job.flags.standard.is_cxx() {
+        Vec::new()
+    } else {
+        unmentioned::remove(&mut tokens, sources, imports)
     };
     let mut parser = parser::Parser::new(tokens, job.flags.standard);
     let mut checker = check::Checker::new(Span::new(file, 0, 0), &job.flags, sources, warnings)?;

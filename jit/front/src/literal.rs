@@ -138,22 +138,23 @@ fn element_type(prefix: &str) -> Integer {
 fn decode(token: &Token, mut body: &str, element: Integer, units: &mut Vec<u32>) -> Result<()> {
     while let Some(first) = body.chars().next() {
         body = &body[first.len_utf8()..];
-        let piece = if first == '\\' { escape(&mut body) } else { Ok(Piece::Character(first)) };
+        let piece =
+            if first == '\\' { escape(&mut body) } else { Ok(LiteralPiece::Character(first)) };
         match (piece.map_err(|why| Diagnostic::error(token.span, why))?, element.bytes()) {
-            (Piece::Unit(unit), bytes) => units.push(unit & u32::MAX >> (32 - 8 * bytes)),
-            (Piece::Character(it), 1) => {
+            (LiteralPiece::Unit(unit), bytes) => units.push(unit & u32::MAX >> (32 - 8 * bytes)),
+            (LiteralPiece::Character(it), 1) => {
                 units.extend(it.encode_utf8(&mut [0; 4]).bytes().map(u32::from))
             }
-            (Piece::Character(it), 2) => {
+            (LiteralPiece::Character(it), 2) => {
                 units.extend(it.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit)))
             }
-            (Piece::Character(it), _) => units.push(it.into()),
+            (LiteralPiece::Character(it), _) => units.push(it.into()),
         }
     }
     Ok(())
 }
 
-enum Piece {
+enum LiteralPiece {
     /// To be encoded in the literal's encoding.
     Character(char),
     /// From an octal or hexadecimal escape, and taken as it is.
@@ -161,16 +162,16 @@ enum Piece {
 }
 
 /// Reads what follows a backslash.
-fn escape(body: &mut &str) -> std::result::Result<Piece, &'static str> {
+fn escape(body: &mut &str) -> std::result::Result<LiteralPiece, &'static str> {
     let letter = body.chars().next().unwrap_or('\\');
     if letter.is_digit(8) {
-        return Ok(Piece::Unit(digits(body, 8, 3).0));
+        return Ok(LiteralPiece::Unit(digits(body, 8, 3).0));
     }
     *body = body.strip_prefix(letter).unwrap_or(body);
-    Ok(Piece::Character(match letter {
+    Ok(LiteralPiece::Character(match letter {
         'x' => match digits(body, 16, usize::MAX) {
             (_, 0) => return Err("`\\x` must be followed by hexadecimal digits"),
-            (unit, _) => return Ok(Piece::Unit(unit)),
+            (unit, _) => return Ok(LiteralPiece::Unit(unit)),
         },
         'u' | 'U' => {
             let wanted = if letter == 'u' { 4 } else { 8 };

@@ -3,7 +3,7 @@
 //! Names are resolved, every conversion and every read of an object is a node, pointer arithmetic
 //! is in bytes, initializers are flat lists, and constant subexpressions are folded.
 
-use super::constant::{Image, Number};
+use super::constant::{Number, StaticBytes};
 use super::syntax::{BinaryOperator, LoopKind};
 use super::types::{BitField, Integer, Member, Record, Type};
 pub use crate::types::TemporaryId;
@@ -51,7 +51,9 @@ pub struct Unit {
 
 impl Drop for Unit {
     fn drop(&mut self) {
-        self.records.iter().for_each(|record| record.release());
+        for record in &self.records {
+            record.release();
+        }
     }
 }
 
@@ -81,7 +83,7 @@ pub struct Global {
 }
 
 pub enum Definition {
-    Object(Image),
+    Object(StaticBytes),
     Function(Function),
 }
 
@@ -215,13 +217,13 @@ pub struct Asm {
 #[derive(Clone, Debug)]
 pub struct Initializer {
     /// In the order of evaluation.
-    pub items: Vec<Item>,
+    pub items: Vec<InitializerItem>,
     /// Whether the items fill every byte that is not padding.
     pub is_exhaustive: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct InitializerItem {
     pub offset: u64,
     pub bit_field: Option<BitField>,
     /// Has the type of the part that it initializes. Items from one range designator share it, and
@@ -345,7 +347,7 @@ pub enum Intrinsic {
 impl Initializer {
     /// One value for the whole object.
     pub fn of(value: Expression) -> Initializer {
-        let items = vec![Item { offset: 0, bit_field: None, value: Rc::new(value) }];
+        let items = vec![InitializerItem { offset: 0, bit_field: None, value: Rc::new(value) }];
         Initializer { items, is_exhaustive: true }
     }
 }

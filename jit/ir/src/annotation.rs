@@ -69,12 +69,12 @@ pub enum Annotation {
     /// The pointer is no longer held to any such array.
     WholeObject,
     /// The pointer is about to be used for an access that has no type tag.
-    AccessedAs(Rc<Guise>),
+    AccessedAs(Rc<AssumedType>),
 }
 
 /// A type that an object is taken for: a whole struct, or a member of a union.
 #[derive(Debug)]
-pub struct Guise {
+pub struct AssumedType {
     pub spelling: String,
     /// The [`TypeTag::scalar`](super::TypeTag::scalar) of everything in it.
     pub classes: Vec<&'static str>,
@@ -97,13 +97,13 @@ pub enum Parts {
     Scalar(Option<&'static str>),
     Array(Rc<Shape>),
     /// In order.
-    Struct(Rc<[Field]>),
+    Struct(Rc<[ShapeField]>),
     /// It holds whatever was last stored in it, as a union does.
     Untyped,
 }
 
 #[derive(Debug)]
-pub struct Field {
+pub struct ShapeField {
     /// As [`TypeTag::members`](super::TypeTag::members) has it.
     pub name: Name,
     pub offset: u64,

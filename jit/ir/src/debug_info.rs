@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
             Parts::Array(element) => format!("array({})", self.shape(element)),
             Parts::Untyped => "untyped()".into(),
             Parts::Struct(fields) => {
-                let field = |Field { name, offset, end, shape }: &Field| {
+                let field = |ShapeField { name, offset, end, shape }: &ShapeField| {
                     format!("{} {offset} {end} {}", spelled(name), self.shape(shape))
                 };
                 format!("struct({})", fields.iter().map(field).collect::<Vec<_>>().join(", "))
@@ -145,9 +145,10 @@ impl<'a> Writer<'a> {
             Annotation::BasedOn(slot) => format!("based_on({})", printer.typed(*slot)),
             Annotation::Array(size) => format!("array({})", printer.typed(*size)),
             Annotation::WholeObject => "whole".into(),
-            Annotation::AccessedAs(guise) => {
-                let classes: String = guise.classes.iter().map(|it| format!(", {it}")).collect();
-                format!("accessed_as({}{classes})", quoted(guise.spelling.as_bytes()))
+            Annotation::AccessedAs(assumed_type) => {
+                let classes: String =
+                    assumed_type.classes.iter().map(|it| format!(", {it}")).collect();
+                format!("accessed_as({}{classes})", quoted(assumed_type.spelling.as_bytes()))
             }
         }
     }

@@ -57,7 +57,7 @@ struct Links {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Uses {
+struct UseList {
     count: u32,
     /// An entry for each use that this value has ever had. Removing one would cost a search, so
     /// stale ones are dropped on reading instead.
@@ -99,7 +99,7 @@ pub struct Function {
     parameters: Vec<Value>,
     values: PrimaryMap<Value, Instruction>,
     links: PrimaryMap<Value, Links>,
-    uses: PrimaryMap<Value, Uses>,
+    uses: PrimaryMap<Value, UseList>,
     blocks: PrimaryMap<Block, BlockData>,
     constants: FxHashMap<(Type, Op), Value>,
     revision: u64,

@@ -16,10 +16,10 @@ pub struct Definition {
     pub name: Name,
     /// What the back end made has none.
     pub span: Option<Span>,
-    pub kind: Kind,
+    pub kind: DefinitionKind,
 }
 
-pub enum Kind {
+pub enum DefinitionKind {
     Function,
     /// `unit` says whose symbols the contents refer to.
     Data {
@@ -107,13 +107,15 @@ impl Linker {
     }
 
     pub fn main(&self) -> Result<Entity> {
-        let main = self.exported("main").filter(|&main| matches!(self[main].kind, Kind::Function));
+        let main = self
+            .exported("main")
+            .filter(|&main| matches!(self[main].kind, DefinitionKind::Function));
         main.ok_or_else(|| Diagnostic::error(None, "there is no `main` function to run"))
     }
 
     /// A function of the C library that generated code calls on its own account.
     pub fn library_function(&mut self, name: &str) -> Entity {
-        self.import(name.into(), None, Kind::LibraryFunction)
+        self.import(name.into(), None, DefinitionKind::LibraryFunction)
     }
 
     /// Read-only bytes, aligned to their own size and shared by all who ask for them.
@@ -136,19 +138,23 @@ impl Linker {
         let contents = Some(Contents { runs, addresses: Vec::new() });
         let object = Object { layout, constant: true, thread_local: false, contents };
         let name = format!("{prefix}{}", self.entities.len()).into();
-        self.entities.push(Definition { name, span: None, kind: Kind::Data { object, unit: 0 } })
+        self.entities.push(Definition {
+            name,
+            span: None,
+            kind: DefinitionKind::Data { object, unit: 0 },
+        })
     }
 
     fn define(&mut self, global: &Global, unit: usize) -> Result<Entity> {
         let kind = match global.object().cloned() {
-            None => Kind::Function,
+            None => DefinitionKind::Function,
             Some(object) if object.thread_local => {
                 let offset = self.thread_block.size.next_multiple_of(object.layout.align.into());
                 self.thread_block.size = offset + object.layout.size;
                 self.thread_block.align = self.thread_block.align.max(object.layout.align);
-                Kind::ThreadLocal { object, unit, offset: offset as u32 }
+                DefinitionKind::ThreadLocal { object, unit, offset: offset as u32 }
             }
-            Some(object) => Kind::Data { object, unit },
+            Some(object) => DefinitionKind::Data { object, unit },
         };
         let (name, span) = (global.name.clone(), Some(global.span));
         let entity = self.entities.push(Definition { name: name.clone(), span, kind });
@@ -165,13 +171,13 @@ impl Linker {
         let exported = self.exported(&global.name).filter(|_| global.linkage != Linkage::Internal);
         let Some(entity) = exported.or(own) else {
             let kind = match global.kind {
-                GlobalKind::Function(_) => Kind::LibraryFunction,
-                GlobalKind::Object(_) => Kind::LibraryData,
+                GlobalKind::Function(_) => DefinitionKind::LibraryFunction,
+                GlobalKind::Object(_) => DefinitionKind::LibraryData,
             };
             return Ok(self.import(global.name.clone(), Some(global.span), kind));
         };
         let defined_thread_local = match &self[entity].kind {
-            Kind::Data { object, .. } | Kind::ThreadLocal { object, .. } => {
+            DefinitionKind::Data { object, .. } | DefinitionKind::ThreadLocal { object, .. } => {
                 Some(object.thread_local)
             }
             _ => None,
@@ -182,9 +188,10 @@ impl Linker {
         Ok(entity)
     }
 
-    fn import(&mut self, name: Name, span: Option<Span>, kind: Kind) -> Entity {
+    fn import(&mut self, name: Name, span: Option<Span>, kind: DefinitionKind) -> Entity {
         *self.imported.entry(name.clone()).or_insert_with(|| {
-            let kind = if base::library::can_import(&name) { kind } else { Kind::Undefined };
+            let kind =
+                if base::library::can_import(&name) { kind } else { DefinitionKind::Undefined };
             self.entities.push(Definition { name, span, kind })
         })
     }

@@ -14,9 +14,9 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 /// A broken invariant, as the end of a sentence about an instruction.
-type Checked = Result<(), &'static str>;
+type Verified = Result<(), &'static str>;
 
-fn ensure(holds: bool, fault: &'static str) -> Checked {
+fn ensure(holds: bool, fault: &'static str) -> Verified {
     if holds { Ok(()) } else { Err(fault) }
 }
 
@@ -66,7 +66,7 @@ struct Verifier<'f> {
 }
 
 impl Verifier<'_> {
-    fn instruction(&self, block: Block, instruction: Value) -> Checked {
+    fn instruction(&self, block: Block, instruction: Value) -> Verified {
         self.placement(block, instruction)?;
         ensure(self.is_well_typed(instruction), "has an operand or result of the wrong type")?;
         if !self.cfg.is_reachable(block) {
@@ -78,7 +78,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn placement(&self, block: Block, instruction: Value) -> Checked {
+    fn placement(&self, block: Block, instruction: Value) -> Verified {
         let function = self.function;
         match &function[instruction].op {
             Op::Phi(_) => {
@@ -96,7 +96,7 @@ impl Verifier<'_> {
         }
     }
 
-    fn phi(&self, block: Block, incoming: &[(Block, Value)]) -> Checked {
+    fn phi(&self, block: Block, incoming: &[(Block, Value)]) -> Verified {
         let named: FxHashSet<Block> = incoming.iter().map(|entry| entry.0).collect();
         let exact = named.len() == incoming.len() && named == self.predecessors[block];
         ensure(exact, "does not have one entry for each predecessor")?;
@@ -104,7 +104,7 @@ impl Verifier<'_> {
         reachable.try_for_each(|&(from, used)| self.reaches(used, self.function.terminator(from)))
     }
 
-    fn reaches(&self, used: Value, user: Value) -> Checked {
+    fn reaches(&self, used: Value, user: Value) -> Verified {
         let op = &self.function[used].op;
         if op.is_constant() || matches!(op, Op::Parameter(_)) {
             return Ok(());

@@ -26,7 +26,7 @@ use std::ptr::null_mut;
 const GUARD_BYTES: usize = 2 << 30;
 
 /// The addresses of a loaded program's parts, and its command line.
-pub struct Entry {
+pub struct EntryPoints {
     pub main: usize,
     /// In the order that they run.
     pub constructors: Vec<usize>,
@@ -96,7 +96,7 @@ pub fn give_up(mut reporter: &PipeWriter, failure: &dyn Display) -> ! {
 
 /// What the program's first thread is handed.
 struct Launch<'a> {
-    entry: &'a Entry,
+    entry: &'a EntryPoints,
     /// Closed just before the program's own code runs, so that only asif can write to it.
     reporter: Option<PipeWriter>,
 }
@@ -115,7 +115,7 @@ fn map_stack() -> nix::Result<*mut c_void> {
     }
 }
 
-pub fn start(entry: &Entry, reporter: PipeWriter) -> ! {
+pub fn start(entry: &EntryPoints, reporter: PipeWriter) -> ! {
     if let Some(block) = entry.thread_block {
         threads::THREAD_BLOCK.get_or_init(|| block);
     }

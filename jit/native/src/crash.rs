@@ -36,7 +36,7 @@ pub enum Trouble {
 }
 
 #[repr(C)]
-pub struct Record {
+pub struct CrashRecord {
     /// Zero, or a [`Trouble`].
     trouble: AtomicU64,
     instruction: AtomicU64,
@@ -46,14 +46,14 @@ pub struct Record {
     stack_top: AtomicU64,
 }
 
-static RECORD: OnceLock<&'static Record> = OnceLock::new();
+static RECORD: OnceLock<&'static CrashRecord> = OnceLock::new();
 
 /// The record for the next child, blank.
-pub fn blank_record() -> nix::Result<&'static Record> {
+pub fn blank_record() -> nix::Result<&'static CrashRecord> {
     if RECORD.get().is_none() {
-        let length = NonZeroUsize::new(size_of::<Record>()).expect("a record is not empty");
+        let length = NonZeroUsize::new(size_of::<CrashRecord>()).expect("a record is not empty");
         // SAFETY: the mapping is new, aligned, and never unmapped, and zeros are valid atomics.
-        _ = RECORD.set(unsafe { &*map_shared(None, length)?.cast::<Record>() });
+        _ = RECORD.set(unsafe { &*map_shared(None, length)?.cast::<CrashRecord>() });
     }
     let record = RECORD.wait();
     record.trouble.store(0, Relaxed);
@@ -114,7 +114,7 @@ extern "C" fn note(signal: c_int, information: *mut siginfo_t, context: *mut c_v
     unsafe { libc::raise(signal) };
 }
 
-impl Record {
+impl CrashRecord {
     pub fn trouble(&self) -> Option<Trouble> {
         Trouble::from_repr(self.trouble.load(Relaxed) as usize)
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 #[repr(C)]
-pub struct Guard {
+pub struct StaticGuard {
     is_done: AtomicBool,
     is_taken: AtomicBool,
 }
@@ -17,7 +17,7 @@ static LOCK: Mutex<()> = Mutex::new(());
 static RELEASED: Condvar = Condvar::new();
 
 /// Whether the caller is the one to initialize the object. Waits while another thread is doing so.
-pub extern "C" fn guard_acquire(guard: &Guard) -> c_int {
+pub extern "C" fn guard_acquire(guard: &StaticGuard) -> c_int {
     let lock = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     let _lock = RELEASED.wait_while(lock, |()| guard.is_taken.load(Ordering::Relaxed));
     let is_first = !guard.is_done.load(Ordering::Acquire);
@@ -25,7 +25,7 @@ pub extern "C" fn guard_acquire(guard: &Guard) -> c_int {
     is_first.into()
 }
 
-pub extern "C" fn guard_release(guard: &Guard) {
+pub extern "C" fn guard_release(guard: &StaticGuard) {
     let _lock = LOCK.lock();
     guard.is_done.store(true, Ordering::Release);
     guard.is_taken.store(false, Ordering::Relaxed);

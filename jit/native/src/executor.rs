@@ -1,6 +1,6 @@
 //! The executor that runs an image's bytes on the processor.
 
-use crate::child::Entry;
+use crate::child::EntryPoints;
 use crate::loader::Loaded;
 use crate::supervisor::{self, Streams};
 use base::Error;
@@ -30,11 +30,11 @@ impl Executor for Native {
     }
 }
 
-fn entry(image: &Image, invocation: &Invocation, loaded: &Loaded) -> io::Result<Entry> {
+fn entry(image: &Image, invocation: &Invocation, loaded: &Loaded) -> io::Result<EntryPoints> {
     let addresses =
         |offsets: &[u64]| offsets.iter().map(|&offset| loaded.address(offset)).collect();
     let arguments = invocation.arguments.iter().map(|&word| CString::new(word));
-    Ok(Entry {
+    Ok(EntryPoints {
         main: loaded.address(invocation.main),
         constructors: addresses(&invocation.constructors),
         destructors: addresses(&invocation.destructors),

@@ -29,7 +29,9 @@ impl Loaded {
             memory[offset as usize..][..bytes.len()].copy_from_slice(bytes);
         };
         write(0, &image.code);
-        image.bytes.iter().for_each(|(offset, bytes)| write(*offset, bytes));
+        for (offset, bytes) in &image.bytes {
+            write(*offset, bytes);
+        }
         for (offset, pointer) in &image.pointers {
             let address = match pointer {
                 Pointer::Inside(offset) => base.wrapping_add(*offset),

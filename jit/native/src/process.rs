@@ -10,9 +10,9 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 /// Does `work` in a copy of this process, which must have no other threads, and waits for it. The
-/// copy is killed if this process ends, or if the other end of the pipe `lifeline` is closed.
+/// copy is killed if this process ends, or if the other end of `parents_pipe` is closed.
 pub fn in_a_fork(
-    lifeline: BorrowedFd,
+    parents_pipe: BorrowedFd,
     work: impl FnOnce() + std::panic::UnwindSafe,
 ) -> nix::Result<ExitStatus> {
     let (parent, child_ended) = (getpid(), SigSet::from(Signal::SIGCHLD));
@@ -28,7 +28,7 @@ pub fn in_a_fork(
         // A hang-up is reported without being asked for.
         let mut watched = [
             PollFd::new(ends.as_fd(), PollFlags::POLLIN),
-            PollFd::new(lifeline, PollFlags::empty()),
+            PollFd::new(parents_pipe, PollFlags::empty()),
         ];
         match poll(&mut watched, PollTimeout::NONE) {
             Err(Errno::EINTR) => continue,

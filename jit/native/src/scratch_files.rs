@@ -66,18 +66,19 @@ pub unsafe extern "C" fn tmpnam(buffer: *mut c_char) -> *mut c_char {
     static COUNT: AtomicU32 = AtomicU32::new(0);
     let name = format!("t{}-{:x}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
     let name = CString::new(name).expect("it has no zero byte");
-    match buffer.is_null() {
-        true => name.into_raw(),
-        // SAFETY: the program answers for its own buffer, and the name is shorter than `L_tmpnam`.
-        false => unsafe { libc::strcpy(buffer, name.as_ptr()) },
+    if buffer.is_null() {
+        return name.into_raw();
     }
+    // SAFETY: the program answers for its own buffer, and the name is shorter than `L_tmpnam`.
+    unsafe { libc::strcpy(buffer, name.as_ptr()) }
 }
 
 pub extern "C" fn tmpfile() -> *mut FILE {
-    match ENABLED.load(Ordering::Relaxed) {
-        true => open(Bytes::default(), c"w+"),
+    if ENABLED.load(Ordering::Relaxed) {
+        open(Bytes::default(), c"w+")
+    } else {
         // SAFETY: it takes no arguments.
-        false => unsafe { libc::tmpfile() },
+        unsafe { libc::tmpfile() }
     }
 }
 

@@ -17,13 +17,13 @@ pub struct Stopwatch {
     last_look: Instant,
     computed: Duration,
     /// By their folder under `/proc`. Those that have ended stay.
-    threads: HashMap<PathBuf, Thread>,
+    threads: HashMap<PathBuf, ThreadTimes>,
     /// The waiting in those intervals throughout which some thread wanted a processor.
     stalled: Duration,
 }
 
 #[derive(Clone, Copy)]
-struct Thread {
+struct ThreadTimes {
     /// It wants a processor or the disk, and is not asleep by its own wish.
     is_ready: bool,
     /// How often it has gone to sleep.
@@ -51,7 +51,7 @@ impl Stopwatch {
         let (mut was_ready_throughout, mut unreported) = (false, Duration::ZERO);
         let folders = fs::read_dir(format!("/proc/{}/task", self.process));
         for folder in folders.into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let Some(mut thread) = Thread::read(&folder, self.last_look) else { continue };
+            let Some(mut thread) = ThreadTimes::read(&folder, self.last_look) else { continue };
             if let Some(before) = self.threads.get(&folder)
                 && (before.is_ready && thread.is_ready && before.sleeps == thread.sleeps)
             {
@@ -73,14 +73,14 @@ impl Stopwatch {
     }
 }
 
-impl Thread {
+impl ThreadTimes {
     /// `None` if it has just ended.
-    fn read(folder: &Path, last_look: Instant) -> Option<Thread> {
+    fn read(folder: &Path, last_look: Instant) -> Option<ThreadTimes> {
         let status = fs::read_to_string(folder.join("status")).ok()?;
         let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
         let schedule = fs::read_to_string(folder.join("schedstat")).unwrap_or_default();
         let number = |text: Option<&str>| text.and_then(|it| it.parse().ok()).unwrap_or(0);
-        Some(Thread {
+        Some(ThreadTimes {
             is_ready: field("State:")?.starts_with(['R', 'D']),
             sleeps: number(field("voluntary_ctxt_switches:")),
             waited: Duration::from_nanos(number(schedule.split(' ').nth(1))),

@@ -1,6 +1,6 @@
 //! Forks the child, collects what it prints, and stops it when it passes a limit.
 
-use super::child::{self, Entry};
+use super::child::{self, EntryPoints};
 use super::crash;
 use super::loader::Loaded;
 use super::process::reap;
@@ -37,7 +37,7 @@ pub enum Streams {
 /// stdout and stderr. The calling process must have no other threads.
 pub fn execute(
     loaded: &Loaded,
-    entry: &Entry,
+    entry: &EntryPoints,
     limits: &Limits,
     streams: Streams,
     meanwhile: fn(),
@@ -125,16 +125,16 @@ impl Watch<'_> {
             let patience = next_look.map(|look| look.saturating_duration_since(Instant::now()));
             self.collect(Some(child_ended), patience)?;
             if let Some(status) = reap(self.child, libc::WNOHANG)? {
-                while self.flood().is_none() && self.collect(None, Some(Duration::ZERO))? {}
-                return Ok((status, self.flood()));
+                while self.output_breach().is_none() && self.collect(None, Some(Duration::ZERO))? {}
+                return Ok((status, self.output_breach()));
             }
-            if let Some(breach) = self.flood() {
+            if let Some(breach) = self.output_breach() {
                 break Ok(breach);
             }
             if let Some(look) = next_look.as_mut().filter(|look| **look <= Instant::now()) {
                 *look = Instant::now() + LOOK;
-                if let Some(overtime) = self.overtime().transpose() {
-                    break overtime;
+                if let Some(time_breach) = self.time_breach().transpose() {
+                    break time_breach;
                 }
             }
         };
@@ -143,7 +143,7 @@ impl Watch<'_> {
         Ok((status, Some(breach?)))
     }
 
-    fn overtime(&mut self) -> io::Result<Option<Breach>> {
+    fn time_breach(&mut self) -> io::Result<Option<Breach>> {
         let Some(limit) = self.limits.time else { return Ok(None) };
         let (seconds, elapsed) = (limit.as_secs_f64(), self.stopwatch.elapsed());
         if self.stopwatch.read()? >= limit {
@@ -195,7 +195,7 @@ impl Watch<'_> {
         Ok(any_output)
     }
 
-    fn flood(&self) -> Option<Breach> {
+    fn output_breach(&self) -> Option<Breach> {
         let limit = self.limits.output_bytes;
         if self.captures.iter().map(|capture| capture.bytes.len()).sum::<usize>() <= limit {
             return None;

@@ -21,7 +21,7 @@ const ARCH_SET_GS: c_int = 0x1001;
 pub static THREAD_BLOCK: OnceLock<(usize, Layout)> = OnceLock::new();
 
 /// `pthread_exit` and `longjmp` may leave it without returning.
-pub type Routine = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
+pub type StartRoutine = unsafe extern "C-unwind" fn(*mut c_void) -> *mut c_void;
 
 /// The C library would take the size from `ulimit -s`, which differs between machines.
 pub fn set_default_stack() -> std::io::Result<()> {
@@ -42,15 +42,15 @@ pub fn set_default_stack() -> std::io::Result<()> {
 pub unsafe extern "C" fn pthread_create(
     thread: *mut pthread_t,
     attributes: *const pthread_attr_t,
-    routine: Routine,
+    routine: StartRoutine,
     argument: *mut c_void,
 ) -> c_int {
     static STARTED: AtomicUsize = AtomicUsize::new(0);
     // SAFETY: the program answers for its own pointers.
     let error = unsafe { spawn(thread, attributes, routine, argument) };
-    let is_modest = STARTED.fetch_add(1, Relaxed) < ASSURED_THREADS && attributes.is_null();
+    let is_ordinary = STARTED.fetch_add(1, Relaxed) < ASSURED_THREADS && attributes.is_null();
     let has_room = || memmap2::MmapMut::map_anon(2 * STACK_BYTES).is_ok();
-    if error == libc::EAGAIN && is_modest && has_room() {
+    if error == libc::EAGAIN && is_ordinary && has_room() {
         crash::abandon_run(Trouble::NoThread);
     }
     error
@@ -61,13 +61,17 @@ pub unsafe extern "C" fn pthread_create(
 pub unsafe fn spawn(
     thread: *mut pthread_t,
     attributes: *const pthread_attr_t,
-    routine: Routine,
+    routine: StartRoutine,
     argument: *mut c_void,
 ) -> c_int {
     unsafe extern "C" {
         #[link_name = "pthread_create"]
-        fn create(_: *mut pthread_t, _: *const pthread_attr_t, _: Routine, _: *mut c_void)
-        -> c_int;
+        fn create(
+            _: *mut pthread_t,
+            _: *const pthread_attr_t,
+            _: StartRoutine,
+            _: *mut c_void,
+        ) -> c_int;
     }
     let task = Box::into_raw(Box::new((routine, argument)));
     // SAFETY: the program answers for its own pointers, and the task is left for `begin`.
@@ -77,7 +81,7 @@ pub unsafe fn spawn(
 /// A C11 thread returns an `int` where a POSIX one returns a pointer: the same register.
 pub unsafe extern "C" fn thrd_create(
     thread: *mut pthread_t,
-    routine: Routine,
+    routine: StartRoutine,
     argument: *mut c_void,
 ) -> c_int {
     const THRD_ERROR: c_int = 2;
@@ -89,7 +93,7 @@ pub unsafe extern "C" fn thrd_create(
 unsafe extern "C-unwind" fn begin(task: *mut c_void) -> *mut c_void {
     // SAFETY: `spawn` made this box for this thread alone. It is not freed, so that the
     // program starts on a heap that nothing has used.
-    let (routine, argument) = unsafe { task.cast::<(Routine, *mut c_void)>().read() };
+    let (routine, argument) = unsafe { task.cast::<(StartRoutine, *mut c_void)>().read() };
     let mut spare = MaybeUninit::<[u8; SIGNAL_STACK_BYTES]>::uninit();
     let stack = libc::stack_t {
         ss_sp: spare.as_mut_ptr().cast(),

@@ -4,7 +4,7 @@
 //! level, and warns of exactly what -O2 would do.
 
 use crate::analysis::Builtin;
-use crate::passes::{self, Record};
+use crate::passes::{self, RemarkRecord};
 use base::PassId;
 use base::diagnostic::{Diagnostic, Result};
 use base::flags::{Flags, Level};
@@ -24,7 +24,7 @@ pub fn warnings(module: &Module, flags: &Flags, sources: &SourceMap) -> Result<V
         module.functions.iter().flat_map(|it| fill_calls(module, it)).collect();
     let records = passes::optimize(&mut module.clone(), &flags, sources, &mut |_| {})?;
     let mut warned = FxHashSet::default();
-    let warning = |Record { remark, origin, .. }: Record| {
+    let warning = |RemarkRecord { remark, origin, .. }: RemarkRecord| {
         let it = sources.quote(origin.span);
         // A callee may well check a pointer that one of its callers has already used.
         let (message, cure) = match remark.licence? {

@@ -27,7 +27,7 @@ pub fn add(
     elf: &[u8],
     functions: &mut BTreeMap<String, Observed>,
 ) -> object::Result<()> {
-    let executable = Executable::new(object::File::parse(elf)?);
+    let executable = PeerExecutable::new(object::File::parse(elf)?);
     let (mut information, mut call) = (InstructionInfoFactory::new(), None);
     for line in profile.lines() {
         if let Some(record) = line.strip_prefix("calls=") {
@@ -73,7 +73,7 @@ fn numbers(text: &str) -> Option<[u64; 2]> {
 }
 
 /// It is linked at a fixed address, above any offset that a profile gives for a shared library.
-struct Executable<'a> {
+struct PeerExecutable<'a> {
     file: object::File<'a>,
     /// Each function's end and symbol, by its start.
     functions: BTreeMap<u64, (u64, &'a str)>,
@@ -81,8 +81,8 @@ struct Executable<'a> {
     imports: BTreeMap<u64, &'a str>,
 }
 
-impl<'a> Executable<'a> {
-    fn new(file: object::File<'a>) -> Executable<'a> {
+impl<'a> PeerExecutable<'a> {
+    fn new(file: object::File<'a>) -> PeerExecutable<'a> {
         let code = file.symbols().filter(|it| it.kind() == SymbolKind::Text && it.size() > 0);
         let functions =
             code.filter_map(|it| Some((it.address(), (it.address() + it.size(), it.name().ok()?))));
@@ -90,7 +90,7 @@ impl<'a> Executable<'a> {
             let RelocationTarget::Symbol(index) = it.target() else { return None };
             Some((word, file.dynamic_symbol_table()?.symbol_by_index(index).ok()?.name().ok()?))
         });
-        Executable { functions: functions.collect(), imports: imports.collect(), file }
+        PeerExecutable { functions: functions.collect(), imports: imports.collect(), file }
     }
 
     fn function_holding(&self, address: u64) -> Option<&'a str> {

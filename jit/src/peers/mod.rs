@@ -88,7 +88,7 @@ impl Peer {
     pub fn observe(&self, job: &Job, counting: bool) -> io::Result<Observation> {
         let scratch = tempfile::tempdir()?;
         let mut seen = Observation::default();
-        let build = Build { peer: self, job, folder: scratch.path() };
+        let build = PeerBuild { peer: self, job, folder: scratch.path() };
         let assemblies = match build.assemblies(&mut seen.functions)? {
             Ok(assemblies) => assemblies,
             Err(complaint) => return Ok(refused(seen, complaint)),
@@ -117,17 +117,17 @@ impl Peer {
 }
 
 /// The outer error is the system's. The inner one is what a tool said or lacked.
-type Attempt<T> = io::Result<Result<T, String>>;
+type ToolResult<T> = io::Result<Result<T, String>>;
 
-struct Build<'a> {
+struct PeerBuild<'a> {
     peer: &'a Peer,
     job: &'a Job,
     folder: &'a Path,
 }
 
-impl Build<'_> {
+impl PeerBuild<'_> {
     /// Compiles each unit to an assembly file, and reads what can be told without a run.
-    fn assemblies(&self, functions: &mut BTreeMap<String, Observed>) -> Attempt<Vec<PathBuf>> {
+    fn assemblies(&self, functions: &mut BTreeMap<String, Observed>) -> ToolResult<Vec<PathBuf>> {
         let (working_folder, mut assemblies) = (self.working_folder()?, Vec::new());
         for (unit, source) in self.job.sources.iter().enumerate() {
             let compile = |extra: &[&str], output: &Path| {
@@ -172,7 +172,7 @@ impl Build<'_> {
         program: &Path,
         ending: ExitStatus,
         functions: &mut BTreeMap<String, Observed>,
-    ) -> Attempt<()> {
+    ) -> ToolResult<()> {
         let Ok(valgrind) = which::which("valgrind") else {
             return Ok(Err("valgrind is not installed".into()));
         };
@@ -196,7 +196,7 @@ fn refused(seen: Observation, complaint: String) -> Observation {
     Observation { status: Status::CompileError, notes, ..seen }
 }
 
-fn complaint_of(tool: &mut Command) -> Attempt<()> {
+fn complaint_of(tool: &mut Command) -> ToolResult<()> {
     let output = tool.stdin(Stdio::null()).output()?;
     let complaint = || String::from_utf8_lossy(&output.stderr).into_owned();
     Ok(output.status.success().then_some(()).ok_or_else(complaint))

@@ -3,19 +3,19 @@
 //! The optimizer is stopped after some number of steps, and the program is finished as it stands.
 //! Halving then finds a step before which it behaves as at `-O0`, and after which it does not.
 
-use super::{Behaviour, Bench, Culprit};
+use super::{Behaviour, Culprit, Experiments};
 use base::flags::Flags;
 use base::source::{SourceMap, Span};
 use base::{Error, Job};
 use compiler::compile::Compilation;
 use ir::print;
-use opt::passes::{self, Step};
+use opt::passes::{self, PassRun};
 use rustc_hash::FxHashMap;
 use similar::TextDiff;
 use std::collections::BTreeSet;
 
 /// `None` if the behaviour differs before any pass has run.
-pub fn culprit(bench: &Bench, literal: &Behaviour) -> Result<Option<Culprit>, Error> {
+pub fn culprit(bench: &Experiments, literal: &Behaviour) -> Result<Option<Culprit>, Error> {
     let stopping_at = |steps| Flags { step_limit: Some(steps), ..bench.job.flags.clone() };
     let is_unchanged = |steps| Ok::<_, Error>(bench.run(&stopping_at(steps))? == *literal);
     if !is_unchanged(0)? {
@@ -68,7 +68,7 @@ fn describe(job: &Job, number: usize) -> Result<Option<Culprit>, Error> {
 }
 
 /// Optimizes `job` with every change remarked on, and returns the number of steps.
-fn replay(job: &Job, watch: &mut dyn FnMut(Step, &SourceMap)) -> Result<usize, Error> {
+fn replay(job: &Job, watch: &mut dyn FnMut(PassRun, &SourceMap)) -> Result<usize, Error> {
     let flags = Flags {
         passed_remarks: base::PassId::all(),
         missed_remarks: Vec::new(),

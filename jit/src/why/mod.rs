@@ -45,7 +45,7 @@ pub fn explain(job: &Job) -> Result<Explanation, Error> {
 pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, Error> {
     let level = if job.flags.level == Level::O0 { Level::O2 } else { job.flags.level };
     let job = Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() };
-    let mut bench = Bench { job, slow_runs: RefCell::default() };
+    let mut bench = Experiments { job, slow_runs: RefCell::default() };
     let [literal, optimized] = bench.first_runs()?;
     if (literal.status == Status::Timeout) != (optimized.status == Status::Timeout) {
         let hanging = if literal.status == Status::Timeout { Level::O0 } else { level };
@@ -69,14 +69,14 @@ pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, 
 }
 
 /// Runs one program under many flags.
-struct Bench {
+struct Experiments {
     /// With the flags of the optimized build.
     job: Job,
     /// What the builds that were slow to run did, by their code. Most experiments change none of it.
     slow_runs: RefCell<HashMap<String, Behaviour>>,
 }
 
-impl Bench {
+impl Experiments {
     /// Runs both builds, and learns from them how long the other experiments deserve.
     fn first_runs(&mut self) -> Result<[Behaviour; 2], Error> {
         let start = Instant::now();

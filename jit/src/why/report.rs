@@ -116,9 +116,10 @@ impl Explanation {
 
     fn write_remedies(&self, out: &mut Formatter) -> fmt::Result {
         let flags: Vec<_> = self.hidden_by.iter().map(|flag| format!("`{flag}`")).collect();
-        match flags.is_empty() {
-            true => writeln!(out, "No flag hides the symptom, short of -O0.\n"),
-            false => writeln!(out, "The symptom is hidden by {}.\n", flags.join(", or by ")),
+        if flags.is_empty() {
+            writeln!(out, "No flag hides the symptom, short of -O0.\n")
+        } else {
+            writeln!(out, "The symptom is hidden by {}.\n", flags.join(", or by "))
         }
     }
 

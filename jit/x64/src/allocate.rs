@@ -5,7 +5,7 @@ use super::frame::{Frame, SlotId};
 use super::instruction::*;
 use super::layout::BlockLayout;
 use super::registers::{self, CALLEE_SAVED, Physical};
-use super::select::{Selected, SelectedBlock, Step};
+use super::select::{ConstrainedInst, Selected, SelectedBlock};
 use cranelift_entity::SecondaryMap;
 use ir::{Block, Function};
 use regalloc2::checker::Checker;
@@ -23,7 +23,7 @@ pub fn run(
     verify: bool,
 ) -> SecondaryMap<Block, Vec<Inst>> {
     let Selected { blocks, sizes, frame, .. } = selected;
-    let code = Code::new(function, layout, blocks, sizes);
+    let code = AllocatorInput::new(function, layout, blocks, sizes);
     let environment = registers::environment(frame.has_frame_pointer);
     let options = ra::RegallocOptions { validate_ssa: verify, ..Default::default() };
     let output = ra::run(&code, &environment, &options).expect("selected code can be allocated");
@@ -34,7 +34,7 @@ pub fn run(
     }
 
     let held = [Size::Quad; Physical::COUNT];
-    let mut rewriter = Rewriter {
+    let mut rewriter = RegisterRewriter {
         code: &code,
         frame,
         spills: FxHashMap::default(),
@@ -69,8 +69,8 @@ pub fn run(
         .collect()
 }
 
-struct Rewriter<'a> {
-    code: &'a Code<'a>,
+struct RegisterRewriter<'a> {
+    code: &'a AllocatorInput<'a>,
     frame: &'a mut Frame,
     spills: FxHashMap<(usize, Size), SlotId>,
     /// How much of each register matters now. regalloc2 does not say which value a move carries,
@@ -79,8 +79,8 @@ struct Rewriter<'a> {
     originals: Originals,
 }
 
-impl Rewriter<'_> {
-    fn step(&mut self, step: &Step, allocations: &[Allocation]) -> Allocated {
+impl RegisterRewriter<'_> {
+    fn step(&mut self, step: &ConstrainedInst, allocations: &[Allocation]) -> Allocated {
         let assigned = self.assign(step, allocations);
         let mut inst = step.inst.clone();
         for register in inst.operands.iter_mut().flat_map(Operand::registers_mut) {
@@ -114,7 +114,7 @@ impl Rewriter<'_> {
     /// read from the original rather than from a copy.
     fn assign(
         &self,
-        step: &Step,
+        step: &ConstrainedInst,
         allocations: &[Allocation],
     ) -> SmallVec<[(ra::Operand, Physical); 4]> {
         let is_overwritten = |index| {
@@ -164,8 +164,8 @@ impl Rewriter<'_> {
 }
 
 /// The selected code in the shape that regalloc2 asks about: numbered blocks and instructions.
-struct Code<'a> {
-    steps: Vec<&'a Step>,
+struct AllocatorInput<'a> {
+    steps: Vec<&'a ConstrainedInst>,
     blocks: Vec<NumberedBlock<'a>>,
     numbers: SecondaryMap<Block, usize>,
     sizes: &'a [Size],
@@ -180,17 +180,18 @@ struct NumberedBlock<'a> {
     successors: Vec<ra::Block>,
 }
 
-impl<'a> Code<'a> {
+impl<'a> AllocatorInput<'a> {
     fn new(
         function: &Function,
         layout: &BlockLayout,
         selected: &'a SecondaryMap<Block, SelectedBlock>,
         sizes: &'a [Size],
-    ) -> Code<'a> {
+    ) -> AllocatorInput<'a> {
         let vector_spill = sizes.iter().copied().fold(Size::Quad, Size::max);
         let numbers =
             layout.order.iter().enumerate().map(|(number, &block)| (block, number)).collect();
-        let mut code = Code { steps: Vec::new(), blocks: Vec::new(), numbers, sizes, vector_spill };
+        let mut code =
+            AllocatorInput { steps: Vec::new(), blocks: Vec::new(), numbers, sizes, vector_spill };
         for &block in &layout.order {
             let first = ra::Inst::new(code.steps.len());
             code.steps.extend(&selected[block].steps);
@@ -219,7 +220,7 @@ impl<'a> Code<'a> {
     }
 }
 
-impl ra::Function for Code<'_> {
+impl ra::Function for AllocatorInput<'_> {
     fn num_insts(&self) -> usize {
         self.steps.len()
     }

@@ -107,9 +107,10 @@ fn split_jump(
         return (None, resolve(jump.target().expect("the jump is direct")));
     };
     let (then, otherwise) = (resolve(then), resolve(otherwise));
-    match Some(then) == next {
-        true => (Some(jumping(Opcode::JumpIf(holds.negated()), otherwise, jump)), then),
-        false => (Some(jumping(Opcode::JumpIf(holds), then, jump)), otherwise),
+    if Some(then) == next {
+        (Some(jumping(Opcode::JumpIf(holds.negated()), otherwise, jump)), then)
+    } else {
+        (Some(jumping(Opcode::JumpIf(holds), then, jump)), otherwise)
     }
 }
 

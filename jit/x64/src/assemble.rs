@@ -1,6 +1,6 @@
 //! One function to bytes: each jump as short as it can be, and counters where they are wanted.
 
-use super::counting::{Counters, Probe};
+use super::counting::{CounterCode, Counters};
 use super::encode::{Assembler, Encoder, Reach};
 use super::instruction::*;
 use super::loops::MachineLoops;
@@ -37,7 +37,7 @@ pub struct Placed {
 }
 
 /// What assembling one function needs to know of the whole image.
-pub struct Assembly {
+pub struct ImageWriter {
     pub ops: Assembler,
     pub labels: PrimaryMap<Entity, DynamicLabel>,
     pub counters: Counters,
@@ -46,12 +46,12 @@ pub struct Assembly {
 }
 
 #[derive(Clone, Copy)]
-enum Item<'a> {
+enum CodeItem<'a> {
     Inst(&'a Inst),
-    Probe(Probe),
+    Probe(CounterCode),
 }
 
-impl Assembly {
+impl ImageWriter {
     pub fn function(&mut self, function: &MachineFunction, linker: &Linker) -> Placed {
         let mut placed = Placed::default();
         let loops = MachineLoops::new(&function.insts);
@@ -60,12 +60,11 @@ impl Assembly {
         let mut lengths = self.short_lengths(&items);
         let reaches = reaches(&items, &mut lengths);
         let offsets = offsets(&items, &lengths);
-        placed.entry = match loops.spans.is_empty() {
-            true => self.begin(function.entity, 0, ALIGNMENT),
-            false => {
-                let address = placement::best(&function.insts, &offsets, &loops);
-                self.begin(function.entity, address, placement::LINE)
-            }
+        placed.entry = if loops.spans.is_empty() {
+            self.begin(function.entity, 0, ALIGNMENT)
+        } else {
+            let address = placement::best(&function.insts, &offsets, &loops);
+            self.begin(function.entity, address, placement::LINE)
         };
         placed.offsets = offsets.into_iter().map(|offset| offset + placed.entry as u32).collect();
 
@@ -73,20 +72,20 @@ impl Assembly {
         let mut label = |ops: &mut Assembler, block| {
             *labels[block].get_or_insert_with(|| ops.new_dynamic_label())
         };
-        let Assembly { ops, labels, counters, .. } = self;
+        let ImageWriter { ops, labels, counters, .. } = self;
         for (item, reach) in items.into_iter().zip(reaches) {
             match item {
-                Item::Inst(&Inst { opcode: Opcode::Label, block, .. }) => {
+                CodeItem::Inst(&Inst { opcode: Opcode::Label, block, .. }) => {
                     placed.blocks[block] = ops.offset().0 as u32;
                     let label = label(ops, block);
                     ops.dynamic_label(label);
                 }
-                Item::Inst(inst) if let Some(target) = inst.target() => {
+                CodeItem::Inst(inst) if let Some(target) = inst.target() => {
                     let label = label(ops, target);
                     Encoder { ops, labels }.jump(inst.opcode, label, reach);
                 }
-                Item::Inst(inst) => Encoder { ops, labels }.instruction(inst),
-                Item::Probe(probe) => counters.emit(probe, ops),
+                CodeItem::Inst(inst) => Encoder { ops, labels }.instruction(inst),
+                CodeItem::Probe(probe) => counters.emit(probe, ops),
             }
         }
         assert_eq!(placed.offsets.last(), Some(&(ops.offset().0 as u32)), "lengths are foreseen");
@@ -104,17 +103,17 @@ impl Assembly {
         self.ops.offset().0 as u64
     }
 
-    fn short_lengths(&self, items: &[Item]) -> Vec<i64> {
+    fn short_lengths(&self, items: &[CodeItem]) -> Vec<i64> {
         let mut trial = Assembler::new(0);
-        let length = |&item: &Item| {
+        let length = |&item: &CodeItem| {
             let start = trial.offset().0;
             match item {
-                Item::Inst(inst) if inst.opcode == Opcode::Label => {}
-                Item::Inst(inst) if inst.target().is_some() => return 2,
-                Item::Inst(inst) => {
+                CodeItem::Inst(inst) if inst.opcode == Opcode::Label => {}
+                CodeItem::Inst(inst) if inst.target().is_some() => return 2,
+                CodeItem::Inst(inst) => {
                     Encoder { ops: &mut trial, labels: &self.labels }.instruction(inst)
                 }
-                Item::Probe(probe) => self.counters.emit(probe, &mut trial),
+                CodeItem::Probe(probe) => self.counters.emit(probe, &mut trial),
             }
             (trial.offset().0 - start) as i64
         };
@@ -122,29 +121,29 @@ impl Assembly {
     }
 }
 
-fn merge(insts: &[Inst], probes: Vec<(usize, Probe)>) -> Vec<Item<'_>> {
+fn merge(insts: &[Inst], probes: Vec<(usize, CounterCode)>) -> Vec<CodeItem<'_>> {
     let mut items = Vec::with_capacity(insts.len() + probes.len());
     let mut probes = probes.into_iter().peekable();
     for (index, inst) in insts.iter().enumerate() {
         while let Some((_, probe)) = probes.next_if(|probe| probe.0 == index) {
-            items.push(Item::Probe(probe));
+            items.push(CodeItem::Probe(probe));
         }
-        items.push(Item::Inst(inst));
+        items.push(CodeItem::Inst(inst));
     }
     items
 }
 
 /// Every jump starts short. One that cannot reach grows, which may push others out of reach.
-fn reaches(items: &[Item], lengths: &mut [i64]) -> Vec<Reach> {
+fn reaches(items: &[CodeItem], lengths: &mut [i64]) -> Vec<Reach> {
     let mut reaches = vec![Reach::Short; items.len()];
     let (mut labels, mut jumps) = (SecondaryMap::<Block, usize>::new(), Vec::new());
     for (index, item) in items.iter().enumerate() {
         match item {
-            Item::Inst(inst) if inst.opcode == Opcode::Label => labels[inst.block] = index,
-            Item::Inst(inst) => {
+            CodeItem::Inst(inst) if inst.opcode == Opcode::Label => labels[inst.block] = index,
+            CodeItem::Inst(inst) => {
                 jumps.extend(inst.target().map(|target| (index, target, inst.opcode)))
             }
-            Item::Probe(_) => {}
+            CodeItem::Probe(_) => {}
         }
     }
     loop {
@@ -166,10 +165,10 @@ fn reaches(items: &[Item], lengths: &mut [i64]) -> Vec<Reach> {
 }
 
 /// Where each instruction starts in the function, and then where the function ends.
-fn offsets(items: &[Item], lengths: &[i64]) -> Vec<u32> {
+fn offsets(items: &[CodeItem], lengths: &[i64]) -> Vec<u32> {
     let (mut offsets, mut end) = (Vec::with_capacity(items.len() + 1), 0);
     for (item, &length) in items.iter().zip(lengths) {
-        offsets.extend(matches!(item, Item::Inst(_)).then_some(end));
+        offsets.extend(matches!(item, CodeItem::Inst(_)).then_some(end));
         end += length as u32;
     }
     offsets.push(end);

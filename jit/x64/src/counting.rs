@@ -38,7 +38,7 @@ const BLOCK_FUNCTIONS: [&str; 3] = ["memset", "memcpy", "memmove"];
 
 /// Code that goes before an instruction. A number is that of a counter.
 #[derive(Clone, Copy)]
-pub enum Probe {
+pub enum CounterCode {
     Count(usize),
     CountKeepingFlags(usize),
     /// Adds the length that a block function is about to be given.
@@ -77,7 +77,7 @@ impl Counters {
         loops: &MachineLoops,
         linker: &Linker,
         placed: &mut Placed,
-    ) -> Vec<(usize, Probe)> {
+    ) -> Vec<(usize, CounterCode)> {
         let mut probes = Vec::new();
         if self.counting == Counting::Off {
             return probes;
@@ -88,7 +88,7 @@ impl Counters {
         for (index, inst) in function.insts.iter().enumerate() {
             if starts_run && inst.opcode != Opcode::Label {
                 counter = self.take(1);
-                probes.push((index, Probe::Count(counter)));
+                probes.push((index, CounterCode::Count(counter)));
             }
             match (inst.opcode, inst.operands.first()) {
                 (
@@ -96,21 +96,21 @@ impl Counters {
                     Some(&Operand::Register(Register::Physical(target))),
                 ) => {
                     let row = *placed.indirect_calls.get_or_insert_with(|| self.take(self.columns));
-                    probes.push((index, Probe::CountCallee { row, target }));
+                    probes.push((index, CounterCode::CountCallee { row, target }));
                 }
                 (Opcode::Call | Opcode::TailCall, Some(&Operand::Function(callee)))
                     if BLOCK_FUNCTIONS.contains(&linker[callee].name.as_str()) =>
                 {
                     let total = self.take(1);
                     placed.lengths.push((index, total));
-                    probes.push((index, Probe::AddLength(total)));
+                    probes.push((index, CounterCode::AddLength(total)));
                 }
                 _ => {}
             }
             if self.counting == Counting::Interruptible && may_fault(inst) {
                 counter = self.take(1);
                 placed.counted_afterwards.push(index);
-                probes.push((index + 1, Probe::CountKeepingFlags(counter)));
+                probes.push((index + 1, CounterCode::CountKeepingFlags(counter)));
             }
             placed.counters.push(counter);
             starts_run = matches!(inst.opcode, Opcode::Label | Opcode::JumpIf(_) | Opcode::Call);
@@ -118,7 +118,7 @@ impl Counters {
         if self.counting == Counting::Plain {
             hold_hot_counters(function, loops, &mut probes);
         }
-        probes.insert(0, (0, Probe::Count(placed.entries)));
+        probes.insert(0, (0, CounterCode::Count(placed.entries)));
         probes
     }
 
@@ -128,26 +128,26 @@ impl Counters {
     }
 
     #[expect(clippy::useless_conversion, reason = "`dynasm!` converts each register")]
-    pub fn emit(&self, probe: Probe, ops: &mut Assembler) {
+    pub fn emit(&self, probe: CounterCode, ops: &mut Assembler) {
         let lock = (self.counting != Counting::Plain).then_some(0xf0);
         match probe {
-            Probe::Count(counter) => {
+            CounterCode::Count(counter) => {
                 dynasm!(ops; .bytes lock; inc QWORD [->counters + 8 * counter as isize]);
             }
             // The flags are pushed below the red zone, where the function keeps nothing.
-            Probe::CountKeepingFlags(counter) => dynasm!(ops
+            CounterCode::CountKeepingFlags(counter) => dynasm!(ops
                 ; lea rsp, [rsp - 128]
                 ; pushfq
                 ; lock inc QWORD [->counters + 8 * counter as isize]
                 ; popfq
                 ; lea rsp, [rsp + 128]
             ),
-            Probe::AddLength(counter) => {
+            CounterCode::AddLength(counter) => {
                 dynasm!(ops; .bytes lock; add QWORD [->counters + 8 * counter as isize], rdx);
             }
             // The four bytes before each function hold the distance from it to its counter in row 0.
             // A call is about to overwrite the scratch register anyway.
-            Probe::CountCallee { row, target } => {
+            CounterCode::CountCallee { row, target } => {
                 let scratch = if target == R11 { R10 } else { R11 }.encoding();
                 let target = target.encoding();
                 dynasm!(ops
@@ -163,13 +163,13 @@ impl Counters {
                     ; elsewhere:
                 );
             }
-            Probe::MakeMinusOne(register) => {
+            CounterCode::MakeMinusOne(register) => {
                 dynasm!(ops; pcmpeqd Rx(register.encoding()), Rx(register.encoding()));
             }
-            Probe::Hold(counter, held) => {
+            CounterCode::Hold(counter, held) => {
                 dynasm!(ops; movq Rx(held.encoding()), QWORD [->counters + 8 * counter as isize]);
             }
-            Probe::CountHeld { counter, held, minus_one } => dynasm!(ops
+            CounterCode::CountHeld { counter, held, minus_one } => dynasm!(ops
                 ; psubq Rx(held.encoding()), Rx(minus_one.encoding())
                 ; movq QWORD [->counters + 8 * counter as isize], Rx(held.encoding())
             ),
@@ -188,7 +188,7 @@ fn may_fault(inst: &Inst) -> bool {
 fn hold_hot_counters(
     function: &MachineFunction,
     loops: &MachineLoops,
-    probes: &mut Vec<(usize, Probe)>,
+    probes: &mut Vec<(usize, CounterCode)>,
 ) {
     let spare = spare_vectors(&function.insts);
     let Some((&minus_one, spare)) = spare.split_first() else { return };
@@ -197,11 +197,11 @@ fn hold_hot_counters(
         let [first, end] = [nest.start, nest.end].map(|at| probes.partition_point(|it| it.0 < at));
         let mut inside: Vec<_> = probes[first..end].iter_mut().collect();
         inside.sort_by_key(|(index, _)| Reverse(loops.depths[*index]));
-        entries.push((nest.start, Probe::MakeMinusOne(minus_one)));
+        entries.push((nest.start, CounterCode::MakeMinusOne(minus_one)));
         for ((_, probe), &held) in inside.into_iter().zip(spare) {
-            if let Probe::Count(counter) = *probe {
-                entries.push((nest.start, Probe::Hold(counter, held)));
-                *probe = Probe::CountHeld { counter, held, minus_one };
+            if let CounterCode::Count(counter) = *probe {
+                entries.push((nest.start, CounterCode::Hold(counter, held)));
+                *probe = CounterCode::CountHeld { counter, held, minus_one };
             }
         }
     }

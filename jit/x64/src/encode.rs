@@ -28,7 +28,7 @@ pub enum Reach {
 
 /// An instruction with a ModRM byte, less its `r/m` operand.
 #[derive(Clone, Copy, Default)]
-struct Form {
+struct Encoding {
     prefix: Option<u8>,
     wide: bool,
     /// With `0x0f` in the upper byte when it needs that escape.
@@ -41,57 +41,57 @@ struct Form {
     immediate: Option<(i64, Size)>,
 }
 
-impl Form {
+impl Encoding {
     /// An integer instruction whose operands have `size`.
-    fn sized(opcode: u16, size: Size) -> Form {
+    fn sized(opcode: u16, size: Size) -> Encoding {
         let prefix = (size == Size::Word).then_some(0x66);
-        Form {
+        Encoding {
             prefix,
             wide: size == Size::Quad,
             opcode,
             byte_rm: size == Size::Byte,
-            ..Form::default()
+            ..Encoding::default()
         }
     }
 
     /// The same, for one that has a byte form at `opcode` and its other forms just after.
-    fn paired(opcode: u16, size: Size) -> Form {
-        Form::sized(opcode + u16::from(size != Size::Byte), size)
+    fn paired(opcode: u16, size: Size) -> Encoding {
+        Encoding::sized(opcode + u16::from(size != Size::Byte), size)
     }
 
-    fn vector(prefix: Option<u8>, opcode: u8) -> Form {
-        Form { prefix, opcode: 0x0f00 | u16::from(opcode), ..Form::default() }
+    fn vector(prefix: Option<u8>, opcode: u8) -> Encoding {
+        Encoding { prefix, opcode: 0x0f00 | u16::from(opcode), ..Encoding::default() }
     }
 
     /// The `ss`, `sd` or `ups` member of a family.
-    fn scalar(opcode: u8, size: Size) -> Form {
+    fn scalar(opcode: u8, size: Size) -> Encoding {
         let prefix = match size {
             Size::Long => Some(0xf3),
             Size::Quad => Some(0xf2),
             _ => None,
         };
-        Form::vector(prefix, opcode)
+        Encoding::vector(prefix, opcode)
     }
 
     /// The `ps` or `pd` member of a family.
-    fn packed(opcode: u8, size: Size) -> Form {
-        Form::vector((size == Size::Quad).then_some(0x66), opcode)
+    fn packed(opcode: u8, size: Size) -> Encoding {
+        Encoding::vector((size == Size::Quad).then_some(0x66), opcode)
     }
 
-    fn register(self, operand: Operand) -> Form {
-        Form { reg: physical(operand).encoding(), byte_reg: self.byte_rm, ..self }
+    fn register(self, operand: Operand) -> Encoding {
+        Encoding { reg: physical(operand).encoding(), byte_reg: self.byte_rm, ..self }
     }
 
-    fn extension(self, reg: u8) -> Form {
-        Form { reg, ..self }
+    fn extension(self, reg: u8) -> Encoding {
+        Encoding { reg, ..self }
     }
 
-    fn immediate(self, value: i64, size: Size) -> Form {
-        Form { immediate: Some((value, size.min(Size::Long))), ..self }
+    fn immediate(self, value: i64, size: Size) -> Encoding {
+        Encoding { immediate: Some((value, size.min(Size::Long))), ..self }
     }
 
-    fn wide_if(self, size: Size) -> Form {
-        Form { wide: size == Size::Quad, ..self }
+    fn wide_if(self, size: Size) -> Encoding {
+        Encoding { wide: size == Size::Quad, ..self }
     }
 }
 
@@ -119,7 +119,7 @@ impl Encoder<'_> {
     pub fn instruction(&mut self, inst: &Inst) {
         let size = inst.size;
         let operand = |index: usize| inst.operands[index];
-        let onto = |form: Form| (form.register(operand(0)), operand(1));
+        let onto = |form: Encoding| (form.register(operand(0)), operand(1));
         let (form, rm) = match inst.opcode {
             Opcode::Mov => return self.mov(size, operand(0), operand(1)),
             Opcode::Alu(alu) => return self.alu(alu, size, operand(0), operand(1)),
@@ -127,46 +127,49 @@ impl Encoder<'_> {
             Opcode::MovSx(Size::Long) if inst.operands[..] == [RAX.into(); 2] => {
                 return dynasm!(self.ops; cdqe);
             }
-            Opcode::MovSx(Size::Long) => onto(Form::sized(0x63, size)),
+            Opcode::MovSx(Size::Long) => onto(Encoding::sized(0x63, size)),
             Opcode::MovSx(from) | Opcode::MovZx(from) => {
                 let opcode = if inst.opcode == Opcode::MovSx(from) { 0x0fbe } else { 0x0fb6 };
-                let (form, rm) = onto(Form::sized(opcode + u16::from(from == Size::Word), size));
-                (Form { byte_rm: from == Size::Byte, ..form }, rm)
+                let (form, rm) =
+                    onto(Encoding::sized(opcode + u16::from(from == Size::Word), size));
+                (Encoding { byte_rm: from == Size::Byte, ..form }, rm)
             }
-            Opcode::Lea => onto(Form::sized(0x8d, size)),
+            Opcode::Lea => onto(Encoding::sized(0x8d, size)),
             Opcode::Shift(shift) => {
                 let form = match inst.operands.get(1) {
-                    Some(Operand::Immediate(1)) => Form::paired(0xd0, size),
+                    Some(Operand::Immediate(1)) => Encoding::paired(0xd0, size),
                     Some(&Operand::Immediate(by)) => {
-                        Form::paired(0xc0, size).immediate(by, Size::Byte)
+                        Encoding::paired(0xc0, size).immediate(by, Size::Byte)
                     }
-                    _ => Form::paired(0xd2, size),
+                    _ => Encoding::paired(0xd2, size),
                 };
                 (form.extension(shift as u8), operand(0))
             }
-            Opcode::Unary(unary) => (Form::paired(0xf6, size).extension(unary as u8), operand(0)),
+            Opcode::Unary(unary) => {
+                (Encoding::paired(0xf6, size).extension(unary as u8), operand(0))
+            }
             Opcode::Imul => onto(match inst.operands.get(2) {
                 Some(&Operand::Immediate(by)) if fits_byte(by) => {
-                    Form::sized(0x6b, size).immediate(by, Size::Byte)
+                    Encoding::sized(0x6b, size).immediate(by, Size::Byte)
                 }
-                Some(&Operand::Immediate(by)) => Form::sized(0x69, size).immediate(by, size),
-                _ => Form::sized(0x0faf, size),
+                Some(&Operand::Immediate(by)) => Encoding::sized(0x69, size).immediate(by, size),
+                _ => Encoding::sized(0x0faf, size),
             }),
-            Opcode::Bsf => onto(Form::sized(0x0fbc, size)),
-            Opcode::Bsr => onto(Form::sized(0x0fbd, size)),
-            Opcode::Popcnt => onto(Form::vector(Some(0xf3), 0xb8).wide_if(size)),
-            Opcode::Set(holds) => (Form::sized(0x0f90 + holds as u16, Size::Byte), operand(0)),
-            Opcode::Cmov(holds) => onto(Form::sized(0x0f40 + holds as u16, size)),
-            Opcode::Xchg => onto(Form::paired(0x86, size)),
-            Opcode::LockXadd => return self.locked(onto(Form::paired(0x0fc0, size))),
-            Opcode::LockCmpxchg => return self.locked(onto(Form::paired(0x0fb0, size))),
-            Opcode::Scalar(scalar) => onto(Form::scalar(scalar as u8, size)),
-            Opcode::Ucomis => onto(Form::packed(0x2e, size)),
-            Opcode::Pxor => onto(Form::vector(Some(0x66), 0xef)),
-            Opcode::Xorps => onto(Form::packed(0x57, size)),
-            Opcode::Andps => onto(Form::packed(0x54, size)),
-            Opcode::IntToFloat(from) => onto(Form::scalar(0x2a, size).wide_if(from)),
-            Opcode::FloatToInt(from) => onto(Form::scalar(0x2c, from).wide_if(size)),
+            Opcode::Bsf => onto(Encoding::sized(0x0fbc, size)),
+            Opcode::Bsr => onto(Encoding::sized(0x0fbd, size)),
+            Opcode::Popcnt => onto(Encoding::vector(Some(0xf3), 0xb8).wide_if(size)),
+            Opcode::Set(holds) => (Encoding::sized(0x0f90 + holds as u16, Size::Byte), operand(0)),
+            Opcode::Cmov(holds) => onto(Encoding::sized(0x0f40 + holds as u16, size)),
+            Opcode::Xchg => onto(Encoding::paired(0x86, size)),
+            Opcode::LockXadd => return self.locked(onto(Encoding::paired(0x0fc0, size))),
+            Opcode::LockCmpxchg => return self.locked(onto(Encoding::paired(0x0fb0, size))),
+            Opcode::Scalar(scalar) => onto(Encoding::scalar(scalar as u8, size)),
+            Opcode::Ucomis => onto(Encoding::packed(0x2e, size)),
+            Opcode::Pxor => onto(Encoding::vector(Some(0x66), 0xef)),
+            Opcode::Xorps => onto(Encoding::packed(0x57, size)),
+            Opcode::Andps => onto(Encoding::packed(0x54, size)),
+            Opcode::IntToFloat(from) => onto(Encoding::scalar(0x2a, size).wide_if(from)),
+            Opcode::FloatToInt(from) => onto(Encoding::scalar(0x2c, from).wide_if(size)),
             Opcode::X87(access) if !inst.operands.is_empty() => {
                 (x87_access(access, size), operand(0))
             }
@@ -174,7 +177,7 @@ impl Encoder<'_> {
                 if matches!(operand(0), Operand::Register(_)) =>
             {
                 let extension = if inst.opcode == Opcode::Call { 2 } else { 4 };
-                (Form::sized(0xff, Size::Long).extension(extension), operand(0))
+                (Encoding::sized(0xff, Size::Long).extension(extension), operand(0))
             }
             _ => return self.fixed_form(inst),
         };
@@ -198,13 +201,13 @@ impl Encoder<'_> {
                 dynasm!(ops; push DWORD value as i32)
             }
             (Opcode::Push, Some(register)) => {
-                self.plus_register(Form::sized(0x50, Size::Long), register)
+                self.plus_register(Encoding::sized(0x50, Size::Long), register)
             }
             (Opcode::Pop, Some(register)) => {
-                self.plus_register(Form::sized(0x58, Size::Long), register)
+                self.plus_register(Encoding::sized(0x58, Size::Long), register)
             }
             (Opcode::Bswap, Some(register)) => {
-                self.plus_register(Form::sized(0x0fc8, inst.size), register)
+                self.plus_register(Encoding::sized(0x0fc8, inst.size), register)
             }
             (Opcode::SignFill, _) if inst.size == Size::Quad => dynasm!(ops; cqo),
             (Opcode::SignFill, _) => dynasm!(ops; cdq),
@@ -241,35 +244,38 @@ impl Encoder<'_> {
     }
 
     fn mov(&mut self, size: Size, to: Operand, from: Operand) {
-        let movd = |opcode| Form::vector(Some(0x66), opcode).wide_if(size);
+        let movd = |opcode| Encoding::vector(Some(0x66), opcode).wide_if(size);
         let (form, rm) = match (to, from) {
             (Operand::Memory(_), Operand::Immediate(value)) => {
-                (Form::paired(0xc6, size).immediate(value, size), to)
+                (Encoding::paired(0xc6, size).immediate(value, size), to)
             }
             (_, Operand::Immediate(value))
                 if size == Size::Quad && i32::try_from(value).is_ok() =>
             {
-                (Form::paired(0xc6, size).immediate(value, size), to)
+                (Encoding::paired(0xc6, size).immediate(value, size), to)
             }
             (_, Operand::Immediate(value)) => {
-                let form = Form { immediate: Some((value, size)), ..Form::sized(0xb8, size) };
+                let form =
+                    Encoding { immediate: Some((value, size)), ..Encoding::sized(0xb8, size) };
                 return self.plus_register(form, to);
             }
             (_, Operand::Import(_)) => {
-                let form = Form { immediate: Some((0, size)), ..Form::sized(0xb8, size) };
+                let form = Encoding { immediate: Some((0, size)), ..Encoding::sized(0xb8, size) };
                 return self.plus_register(form, to);
             }
             (Operand::Memory(_), _) if is_vector(from) => {
-                (Form::scalar(0x11, size).register(from), to)
+                (Encoding::scalar(0x11, size).register(from), to)
             }
             (_, Operand::Memory(_)) if is_vector(to) => {
-                (Form::scalar(0x10, size).register(to), from)
+                (Encoding::scalar(0x10, size).register(to), from)
             }
-            (_, Operand::Memory(_)) => (Form::paired(0x8a, size).register(to), from),
-            _ if is_vector(to) && is_vector(from) => (Form::packed(0x28, size).register(to), from),
+            (_, Operand::Memory(_)) => (Encoding::paired(0x8a, size).register(to), from),
+            _ if is_vector(to) && is_vector(from) => {
+                (Encoding::packed(0x28, size).register(to), from)
+            }
             _ if is_vector(to) => (movd(0x6e).register(to), from),
             _ if is_vector(from) => (movd(0x7e).register(from), to),
-            _ => (Form::paired(0x88, size).register(from), to),
+            _ => (Encoding::paired(0x88, size).register(from), to),
         };
         self.modrm(form, rm);
     }
@@ -279,22 +285,22 @@ impl Encoder<'_> {
         match from {
             Operand::Immediate(value) if size != Size::Byte && fits_byte(value) => {
                 self.modrm(
-                    Form::sized(0x83, size).extension(alu as u8).immediate(value, Size::Byte),
+                    Encoding::sized(0x83, size).extension(alu as u8).immediate(value, Size::Byte),
                     to,
                 );
             }
             Operand::Immediate(value) => {
                 self.with_immediate(family + 4, (0x80, alu as u8), size, to, value)
             }
-            Operand::Memory(_) => self.modrm(Form::paired(family + 2, size).register(to), from),
-            _ => self.modrm(Form::paired(family, size).register(from), to),
+            Operand::Memory(_) => self.modrm(Encoding::paired(family + 2, size).register(to), from),
+            _ => self.modrm(Encoding::paired(family, size).register(from), to),
         }
     }
 
     fn test(&mut self, size: Size, tested: Operand, mask: Operand) {
         match mask {
             Operand::Immediate(value) => self.with_immediate(0xa8, (0xf6, 0), size, tested, value),
-            _ => self.modrm(Form::paired(0x84, size).register(mask), tested),
+            _ => self.modrm(Encoding::paired(0x84, size).register(mask), tested),
         }
     }
 
@@ -308,25 +314,25 @@ impl Encoder<'_> {
         value: i64,
     ) {
         if to == RAX.into() {
-            self.plus_register(Form::paired(on_rax, size).immediate(value, size), to);
+            self.plus_register(Encoding::paired(on_rax, size).immediate(value, size), to);
         } else {
             self.modrm(
-                Form::paired(general.0, size).extension(general.1).immediate(value, size),
+                Encoding::paired(general.0, size).extension(general.1).immediate(value, size),
                 to,
             );
         }
     }
 
-    fn locked(&mut self, (form, rm): (Form, Operand)) {
+    fn locked(&mut self, (form, rm): (Encoding, Operand)) {
         self.ops.push(0xf0);
         self.modrm(form, rm);
     }
 
     /// An instruction that names its register in the low bits of its opcode.
-    fn plus_register(&mut self, form: Form, register: Operand) {
+    fn plus_register(&mut self, form: Encoding, register: Operand) {
         let number = physical(register).encoding();
         self.opening(
-            Form { opcode: form.opcode + u16::from(number & 7), ..form },
+            Encoding { opcode: form.opcode + u16::from(number & 7), ..form },
             0,
             number,
             false,
@@ -334,7 +340,7 @@ impl Encoder<'_> {
         self.closing(form);
     }
 
-    fn modrm(&mut self, form: Form, rm: Operand) {
+    fn modrm(&mut self, form: Encoding, rm: Operand) {
         let modrm = |mode: u8, rm: u8| mode << 6 | (form.reg & 7) << 3 | rm & 7;
         let Operand::Memory(Address { base, index, offset, .. }) = rm else {
             let number = physical(rm).encoding();
@@ -357,11 +363,12 @@ impl Encoder<'_> {
                 };
                 let mode = displacement.map_or(0, |size| if size == Size::Byte { 1 } else { 2 });
                 self.opening(form, index_number, base, false);
-                match index.is_some() || base & 7 == escape {
-                    true => self.ops.extend([modrm(mode, escape), sib(base)]),
-                    false => self.ops.push(modrm(mode, base)),
+                if index.is_some() || base & 7 == escape {
+                    self.ops.extend([modrm(mode, escape), sib(base)])
+                } else {
+                    self.ops.push(modrm(mode, base))
                 }
-                self.closing(Form {
+                self.closing(Encoding {
                     immediate: displacement.map(|size| (offset.into(), size)),
                     ..form
                 });
@@ -393,7 +400,7 @@ impl Encoder<'_> {
     }
 
     /// The prefixes and the opcode. REX holds the top bit of each register's number.
-    fn opening(&mut self, form: Form, index: u8, base: u8, names_low_byte: bool) {
+    fn opening(&mut self, form: Encoding, index: u8, base: u8, names_low_byte: bool) {
         let rex = u8::from(form.wide) << 3 | form.reg >> 3 << 2 | index >> 3 << 1 | base >> 3;
         let needs_rex = rex != 0 || names_low_byte || form.byte_reg && form.reg >= 4;
         let [escape, opcode] = form.opcode.to_be_bytes();
@@ -406,14 +413,14 @@ impl Encoder<'_> {
         self.ops.extend(bytes.into_iter().flatten());
     }
 
-    fn closing(&mut self, form: Form) {
+    fn closing(&mut self, form: Encoding) {
         if let Some((value, size)) = form.immediate {
             self.ops.extend(&value.to_le_bytes()[..size as usize]);
         }
     }
 }
 
-fn x87_access(access: X87, size: Size) -> Form {
+fn x87_access(access: X87, size: Size) -> Encoding {
     let (opcode, extension) = match (access, size) {
         (X87::Load, Size::Long) => (0xd9, 0),
         (X87::Load, Size::Quad) => (0xdd, 0),
@@ -426,5 +433,5 @@ fn x87_access(access: X87, size: Size) -> Form {
         (_, Size::Long) => (0xdb, 1),
         _ => (0xdd, 1),
     };
-    Form::sized(opcode, Size::Long).extension(extension)
+    Encoding::sized(opcode, Size::Long).extension(extension)
 }

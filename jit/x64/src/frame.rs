@@ -21,22 +21,22 @@ pub struct SlotId(u32);
 entity_impl!(SlotId, "slot");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Storage {
+pub enum SlotOwner {
     Variable(VariableId),
     Temporary,
     Spill,
 }
 
-pub struct Slot {
+pub struct StackSlot {
     pub layout: Layout,
-    pub storage: Storage,
+    pub storage: SlotOwner,
     /// `None` for an object whose size and place are known only at run time.
     pub depth: Option<u64>,
 }
 
 #[derive(Default)]
 pub struct Frame {
-    slots: PrimaryMap<SlotId, Slot>,
+    slots: PrimaryMap<SlotId, StackSlot>,
     pub has_frame_pointer: bool,
     pub makes_calls: bool,
     /// The callee-saved registers that the function uses.
@@ -54,13 +54,13 @@ impl Frame {
     }
 
     pub fn add(&mut self, layout: Layout, variable: Option<VariableId>) -> SlotId {
-        let storage = variable.map_or(Storage::Temporary, Storage::Variable);
-        self.slots.push(Slot { layout, storage, depth: Some(0) })
+        let storage = variable.map_or(SlotOwner::Temporary, SlotOwner::Variable);
+        self.slots.push(StackSlot { layout, storage, depth: Some(0) })
     }
 
     pub fn add_spill(&mut self, size: Size) -> SlotId {
         let layout = Layout { size: size as u64, align: 8 };
-        self.slots.push(Slot { layout, storage: Storage::Spill, depth: Some(0) })
+        self.slots.push(StackSlot { layout, storage: SlotOwner::Spill, depth: Some(0) })
     }
 
     pub fn add_dynamic(&mut self, variable: Option<VariableId>) {
@@ -79,9 +79,9 @@ impl Frame {
         let mut fixed: Vec<_> =
             self.slots.values_mut().filter(|slot| slot.depth.is_some()).collect();
         fixed.sort_by_key(|slot| match slot.storage {
-            Storage::Variable(id) => u8::from(function.variables[id].is_parameter),
-            Storage::Temporary => 2,
-            Storage::Spill => 3,
+            SlotOwner::Variable(id) => u8::from(function.variables[id].is_parameter),
+            SlotOwner::Temporary => 2,
+            SlotOwner::Spill => 3,
         });
         for slot in fixed {
             let Layout { size, align } = slot.layout;
@@ -100,8 +100,8 @@ impl Frame {
     }
 
     /// The slots from the top down, each with its address as an instruction would spell it.
-    pub fn slots(&self) -> impl Iterator<Item = (&Slot, String)> {
-        let mut slots: Vec<&Slot> = self.slots.values().collect();
+    pub fn slots(&self) -> impl Iterator<Item = (&StackSlot, String)> {
+        let mut slots: Vec<&StackSlot> = self.slots.values().collect();
         slots.sort_by_key(|slot| slot.depth.unwrap_or(u64::MAX));
         slots.into_iter().map(|slot| {
             (slot, slot.depth.map_or("sized at run time".to_owned(), |depth| self.address(depth)))
@@ -181,10 +181,8 @@ impl Frame {
     }
 
     fn at_depth(&self, depth: u64, pending: i64) -> (Physical, i32) {
-        let (base, base_depth) = match self.has_frame_pointer {
-            true => (RBP, 16),
-            false => (RSP, self.depth() as i64 + pending),
-        };
+        let (base, base_depth) =
+            if self.has_frame_pointer { (RBP, 16) } else { (RSP, self.depth() as i64 + pending) };
         (base, (base_depth - depth as i64) as i32)
     }
 }

@@ -3,7 +3,7 @@
 //! Everything is reached relative to `%rip`, so the image works at any address once the loader has
 //! filled in its pointers.
 
-use super::assemble::{ALIGNMENT, Assembly, Placed};
+use super::assemble::{ALIGNMENT, ImageWriter, Placed};
 use super::counting::{Counters, Counting};
 use super::encode::Assembler;
 use super::instruction::{Base, JumpTable, Opcode};
@@ -12,7 +12,7 @@ use base::diagnostic::{Diagnostic, Result};
 use base::source::Name;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use dynasmrt::{AssemblyOffset, DynasmApi, DynasmLabelApi, dynasm};
-use ir::link::{Entity, Kind, Linker};
+use ir::link::{DefinitionKind, Entity, Linker};
 use ir::{Contents, Layout, Object};
 use std::ops::Range;
 
@@ -83,7 +83,7 @@ impl Image {
         let labels = linker.entities.keys().map(|_| ops.new_dynamic_label()).collect();
         let counters = Counters::new(counting, image.address_taken.len());
         let columns = image.address_taken.iter().copied().zip(0..).collect();
-        let mut assembly = Assembly { ops, labels, counters, columns };
+        let mut assembly = ImageWriter { ops, labels, counters, columns };
 
         let tables = image.write_code(&mut assembly, functions, linker);
         let start = (assembly.ops.offset().0 as u64).next_multiple_of(PAGE);
@@ -116,7 +116,7 @@ impl Image {
     /// Returns each jump table with the offsets of its targets.
     fn write_code(
         &mut self,
-        assembly: &mut Assembly,
+        assembly: &mut ImageWriter,
         functions: &[MachineFunction],
         linker: &Linker,
     ) -> Vec<(Entity, Vec<u32>)> {
@@ -140,12 +140,15 @@ impl Image {
             self.functions.push(placed);
         }
         for (entity, definition) in &linker.entities {
-            if !matches!(definition.kind, Kind::LibraryFunction | Kind::Undefined) {
+            if !matches!(
+                definition.kind,
+                DefinitionKind::LibraryFunction | DefinitionKind::Undefined
+            ) {
                 continue;
             }
             self.offsets[entity] = assembly.begin(entity, 0, ALIGNMENT);
             dynasm!(assembly.ops; jmp QWORD [>address]; address: ; .u64 0);
-            if matches!(definition.kind, Kind::LibraryFunction) {
+            if matches!(definition.kind, DefinitionKind::LibraryFunction) {
                 let address = assembly.ops.offset().0 as u64 - 8;
                 self.pointers.push((address, Pointer::Import(definition.name.clone(), 0)));
             }
@@ -157,7 +160,11 @@ impl Image {
     fn place_data(&mut self, linker: &Linker) {
         let start = self.counters.end.next_multiple_of(PAGE);
         let mut end = self.place_section(linker, Section::ReadOnly, start);
-        if linker.entities.values().any(|one| matches!(one.kind, Kind::ThreadLocal { .. })) {
+        if linker
+            .entities
+            .values()
+            .any(|one| matches!(one.kind, DefinitionKind::ThreadLocal { .. }))
+        {
             let block = end.next_multiple_of(linker.thread_block.align.into());
             self.thread_block = Some((block, linker.thread_block));
             end = block + linker.thread_block.size;
@@ -171,7 +178,7 @@ impl Image {
     /// Returns where the section ends.
     fn place_section(&mut self, linker: &Linker, section: Section, mut end: u64) -> u64 {
         for (entity, definition) in &linker.entities {
-            if let Kind::Data { object, .. } = &definition.kind
+            if let DefinitionKind::Data { object, .. } = &definition.kind
                 && Section::of(object) == section
             {
                 self.offsets[entity] = end.next_multiple_of(object.layout.align.into());
@@ -185,7 +192,9 @@ impl Image {
         for (entity, definition) in &linker.entities {
             let Some((contents, unit)) = contents(&definition.kind) else { continue };
             let start = match (&definition.kind, self.thread_block) {
-                (Kind::ThreadLocal { offset, .. }, Some((block, _))) => block + u64::from(*offset),
+                (DefinitionKind::ThreadLocal { offset, .. }, Some((block, _))) => {
+                    block + u64::from(*offset)
+                }
                 _ => self.offsets[entity],
             };
             self.bytes
@@ -193,7 +202,7 @@ impl Image {
             for relocation in &contents.addresses {
                 let target = linker.resolve(unit, relocation.symbol);
                 let pointer = match linker[target].kind {
-                    Kind::LibraryData => {
+                    DefinitionKind::LibraryData => {
                         Pointer::Import(linker[target].name.clone(), relocation.addend)
                     }
                     _ => {
@@ -206,9 +215,10 @@ impl Image {
     }
 }
 
-fn contents(kind: &Kind) -> Option<(&Contents, usize)> {
+fn contents(kind: &DefinitionKind) -> Option<(&Contents, usize)> {
     match kind {
-        Kind::Data { object, unit } | Kind::ThreadLocal { object, unit, .. } => {
+        DefinitionKind::Data { object, unit }
+        | DefinitionKind::ThreadLocal { object, unit, .. } => {
             Some((object.contents.as_ref()?, *unit))
         }
         _ => None,
@@ -235,7 +245,12 @@ fn addressed<'a>(
 fn address_taken(functions: &[MachineFunction], linker: &Linker) -> Vec<Entity> {
     let mut seen = EntitySet::new();
     addressed(functions, linker)
-        .filter(|&entity| matches!(linker[entity].kind, Kind::Function | Kind::LibraryFunction))
+        .filter(|&entity| {
+            matches!(
+                linker[entity].kind,
+                DefinitionKind::Function | DefinitionKind::LibraryFunction
+            )
+        })
         .filter(|&entity| seen.insert(entity))
         .collect()
 }

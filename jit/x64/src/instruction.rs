@@ -90,7 +90,7 @@ pub enum Opcode {
     LockCmpxchg,
     Mfence,
 
-    Scalar(Scalar),
+    Scalar(ScalarOp),
     Ucomis,
     Pxor,
     Xorps,
@@ -152,7 +152,7 @@ pub enum Unary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scalar {
+pub enum ScalarOp {
     Sqrt = 0x51,
     Add = 0x58,
     Mul = 0x59,

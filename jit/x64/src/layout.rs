@@ -26,13 +26,13 @@ impl BlockLayout {
             (never_returns(function, block), path)
         });
 
-        let mut noisy = EntitySet::new();
+        let mut makes_calls = EntitySet::new();
         for &block in order.iter().filter(|&&block| makes_call(function, block)) {
-            noisy.extend(loops.enclosing(block));
+            makes_calls.extend(loops.enclosing(block));
         }
         let mut before_quiet_loop = SecondaryMap::new();
         for &block in &order {
-            let quiet = loops.enclosing(block).take_while(|&id| !noisy.contains(id)).last();
+            let quiet = loops.enclosing(block).take_while(|&id| !makes_calls.contains(id)).last();
             before_quiet_loop[block] = quiet.and_then(|id| dominators.parent(loops[id].header));
         }
         BlockLayout { cfg, order, before_quiet_loop }

@@ -31,7 +31,7 @@ mod switch;
 pub use assemble::Placed;
 pub use counting::Counting;
 pub use executor::{End, Execution, Executor, Invocation};
-pub use frame::Storage;
+pub use frame::SlotOwner;
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
 pub use listing::{Decoded, Disassembler, memory_effects};
@@ -70,7 +70,7 @@ pub fn compile(
         layout::put_likely_targets_first(&mut ir);
     }
     let layout = layout::BlockLayout::new(&ir);
-    let context = select::Context { function: &ir, layout: &layout, linker, unit, optimize };
+    let context = select::SelectionInput { function: &ir, layout: &layout, linker, unit, optimize };
     let mut selected = select::select(context);
     let blocks = allocate::run(&ir, &layout, &mut selected, flags.verify);
     let select::Selected { mut frame, mut jump_tables, in_registers, .. } = selected;

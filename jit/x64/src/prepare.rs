@@ -75,9 +75,9 @@ fn split_critical_edges(function: &mut Function, cfg: &Cfg) {
     }
 }
 
-type Expansion = fn(&mut Builder, Value, Type) -> Value;
+type Expander = fn(&mut Builder, Value, Type) -> Value;
 
-fn expand(function: &mut Function, cast: Value, value: Value, expansion: Expansion) {
+fn expand(function: &mut Function, cast: Value, value: Value, expansion: Expander) {
     let ty = function[cast].ty;
     let result = expansion(&mut function.before(cast), value, ty);
     function.replace(cast, result);

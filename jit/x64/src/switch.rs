@@ -22,13 +22,13 @@ pub fn lower(function: &mut Function, switch: Value) {
     function.remove(switch);
 
     let builder = function.at_end(block, origin);
-    let mut search = Search { builder, value, default, blocks: Vec::new() };
+    let mut search = CaseSearch { builder, value, default, blocks: Vec::new() };
     search.among(block, &cases);
     let blocks = search.blocks;
     share_phi_entries(function, block, &blocks);
 }
 
-struct Search<'f> {
+struct CaseSearch<'f> {
     builder: Builder<'f>,
     value: Value,
     default: Block,
@@ -36,7 +36,7 @@ struct Search<'f> {
     blocks: Vec<Block>,
 }
 
-impl Search<'_> {
+impl CaseSearch<'_> {
     /// Fills `block` with code that finds the value among `cases`, which are sorted.
     fn among(&mut self, block: Block, cases: &[(i64, Block)]) {
         self.enter(block);

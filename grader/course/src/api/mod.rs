@@ -7,10 +7,12 @@ mod inspector;
 mod program;
 mod progress;
 mod question;
+#[cfg(test)]
+mod tests;
 
 pub use progress::Homes;
 
-use crate::progress::drafts::Change;
+use crate::progress::drafts::DraftChange;
 use crate::tutor::Tutor;
 use http::{Method, StatusCode};
 use percent_encoding::percent_decode_str;
@@ -29,7 +31,7 @@ pub enum Route {
 #[derive(Deserialize)]
 struct DraftRequest {
     name: String,
-    change: Option<Change>,
+    change: Option<DraftChange>,
 }
 
 impl Route {

@@ -19,7 +19,7 @@ const COMPILER_SECONDS: u64 = 20;
 const STEPS: u64 = 20_000_000;
 
 #[derive(Deserialize, Serialize)]
-pub struct Program {
+pub struct EditedProgram {
     pub files: Vec<Source>,
     pub flags: String,
     /// The flags of a second build, to set beside the first.
@@ -28,15 +28,15 @@ pub struct Program {
     pub milliseconds: Option<u64>,
 }
 
-impl Program {
+impl EditedProgram {
     /// The program of `job`, whose flags are spelled `flags`.
-    pub fn of(job: Job, flags: &str) -> Program {
+    pub fn of(job: Job, flags: &str) -> EditedProgram {
         let mut files = job.sources;
         if let Includes::Only(headers) = job.includes {
             files.extend(headers);
         }
         let milliseconds = job.limits.time.map(|time| time.as_millis() as u64);
-        Program { files, flags: flags.to_owned(), against: None, milliseconds }
+        EditedProgram { files, flags: flags.to_owned(), against: None, milliseconds }
     }
 
     pub fn job(&self, flags: &str) -> Result<Job> {

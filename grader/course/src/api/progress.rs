@@ -73,17 +73,17 @@ impl Homes {
 }
 
 /// An exercise, and how the learner stands with each of its questions.
-struct Standing<'a> {
+struct ExerciseStanding<'a> {
     variant: Variant,
     states: Vec<State>,
     home: Option<&'a Home>,
 }
 
-impl<'a> Standing<'a> {
-    fn new(tutor: &Tutor, homes: &'a Homes, exercise: &Exercise) -> Result<Standing<'a>> {
+impl<'a> ExerciseStanding<'a> {
+    fn new(tutor: &Tutor, homes: &'a Homes, exercise: &Exercise) -> Result<ExerciseStanding<'a>> {
         let variant = exercise.variant(tutor.seed)?;
         let states = variant.questions.iter().map(|it| Ok(tutor.standing(&variant, it)?.state));
-        Ok(Standing {
+        Ok(ExerciseStanding {
             states: states.collect::<Result<_>>()?,
             home: homes.0.get(&variant.id),
             variant,
@@ -110,7 +110,8 @@ impl<'a> Standing<'a> {
 pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
     let mut chapters = Vec::new();
     for (title, exercises) in tutor.course.chapters() {
-        let standings = exercises.iter().map(|exercise| Standing::new(tutor, homes, exercise));
+        let standings =
+            exercises.iter().map(|exercise| ExerciseStanding::new(tutor, homes, exercise));
         chapters.push((title, &exercises[0].chapter, standings.collect::<Result<Vec<_>>>()?));
     }
     let all = || chapters.iter().flat_map(|chapter| &chapter.2);
@@ -118,8 +119,10 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
         .flat_map(|standing| standing.questions().map(move |it| (standing, it.0, it.1)))
         .filter(|it| matches!(it.2, State::Missed | State::Revealed))
         .collect();
-    let onward =
-        tutor.onward()?.map(|exercise| Standing::new(tutor, homes, exercise)).transpose()?;
+    let onward = tutor
+        .onward()?
+        .map(|exercise| ExerciseStanding::new(tutor, homes, exercise))
+        .transpose()?;
     let Tally { solved, questions, attempted, points, points_possible, .. } =
         tutor.tally(&tutor.course.exercises)?;
     let html = html! {
@@ -150,7 +153,7 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
     Ok(Page { html: html.into_string() })
 }
 
-fn retry(standing: &Standing, question: &Question, state: State) -> Markup {
+fn retry(standing: &ExerciseStanding, question: &Question, state: State) -> Markup {
     let exercise = &standing.variant.id;
     html! {
         li data-state=(state) {
@@ -166,7 +169,7 @@ fn retry(standing: &Standing, question: &Question, state: State) -> Markup {
     }
 }
 
-fn chapter(title: &str, folder: &str, standings: &[Standing]) -> Markup {
+fn chapter(title: &str, folder: &str, standings: &[ExerciseStanding]) -> Markup {
     let states: Vec<State> = standings.iter().flat_map(|it| it.states.clone()).collect();
     let attempted = states.iter().filter(|&&state| state != State::New).count();
     let heading = standings[0].home.and_then(|home| home.heading.as_ref());

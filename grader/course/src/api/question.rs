@@ -1,7 +1,7 @@
 //! The requests that a page makes about one question.
 
-use super::inspector::{Request, View};
-use super::program::{Note, Program};
+use super::inspector::{InspectorRequest, InspectorView};
+use super::program::{EditedProgram, Note};
 use super::{Refusal, json, parsed};
 use crate::fact::{Fact, Metric, StaticAspect};
 use crate::html;
@@ -31,7 +31,7 @@ pub enum Action {
 }
 
 #[derive(Deserialize)]
-struct Given {
+struct GivenAnswer {
     answer: String,
 }
 
@@ -43,8 +43,8 @@ impl Action {
         question: &Question,
         body: &[u8],
     ) -> Result<String, Refusal> {
-        let answer = || parsed(body).map(|given: Given| given.answer);
-        let update = |reply| json(Update::new(reply, question));
+        let answer = || parsed(body).map(|given: GivenAnswer| given.answer);
+        let update = |reply| json(DrawnReply::new(reply, question));
         match self {
             Action::Recall => update(tutor.recall(variant, question)?),
             Action::Answer => update(tutor.answer(variant, question, &answer()?)?),
@@ -66,27 +66,35 @@ impl Action {
     }
 }
 
-fn inspection(job: Job, question: &Question) -> Request {
+fn inspection(job: Job, question: &Question) -> InspectorRequest {
     let against = question.kind.terms().against.map(str::to_owned);
-    let (function, view) = if against.is_some() { (None, View::Run) } else { opening(question) };
-    let program = Program { against, ..Program::of(job, &question.flags_text) };
-    Request { program, function: function.map(str::to_owned), view }
+    let (function, view) =
+        if against.is_some() { (None, InspectorView::Run) } else { opening(question) };
+    let program = EditedProgram { against, ..EditedProgram::of(job, &question.flags_text) };
+    InspectorRequest { program, function: function.map(str::to_owned), view }
 }
 
 /// The function and the view that show what `question` asked about.
-fn opening(question: &Question) -> (Option<&str>, View) {
+fn opening(question: &Question) -> (Option<&str>, InspectorView) {
     match question.facts().first().copied() {
         Some(Fact::Function(name, Metric::Slots | Metric::SlotBytes | Metric::Location(_))) => {
-            (Some(name), View::Frame)
+            (Some(name), InspectorView::Frame)
         }
-        Some(Fact::Function(name, Metric::Ir { .. })) => (Some(name), View::Passes),
-        Some(Fact::Function(name, _)) => (Some(name), View::Code),
+        Some(Fact::Function(name, Metric::Ir { .. })) => (Some(name), InspectorView::Passes),
+        Some(Fact::Function(name, _)) => (Some(name), InspectorView::Code),
         Some(Fact::Static(name, aspect)) => {
             let owner = name.rsplit_once('.').map(|(function, _)| function);
-            (owner, if *aspect == StaticAspect::Guard { View::Graph } else { View::Data })
+            (
+                owner,
+                if *aspect == StaticAspect::Guard {
+                    InspectorView::Graph
+                } else {
+                    InspectorView::Data
+                },
+            )
         }
-        Some(Fact::Undefined | Fact::UndefinedLine) => (None, View::Run),
-        _ => (None, View::Code),
+        Some(Fact::Undefined | Fact::UndefinedLine) => (None, InspectorView::Run),
+        _ => (None, InspectorView::Code),
     }
 }
 
@@ -106,7 +114,7 @@ fn faults(tutor: &Tutor, job: Job) -> Result<Vec<Note>> {
 
 /// A reply, drawn for the page.
 #[derive(Serialize)]
-struct Update {
+struct DrawnReply {
     verdict: Option<Verdict>,
     state: State,
     answer: Option<String>,
@@ -117,9 +125,9 @@ struct Update {
     result_html: String,
 }
 
-impl Update {
-    fn new(reply: Reply, question: &Question) -> Update {
-        Update {
+impl DrawnReply {
+    fn new(reply: Reply, question: &Question) -> DrawnReply {
+        DrawnReply {
             hints_html: html::hints(&reply).into_string(),
             verdict_html: html::verdict(&reply).into_string(),
             result_html: html::result(&reply).into_string(),

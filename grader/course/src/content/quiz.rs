@@ -26,7 +26,7 @@ pub struct Quiz {
     /// The share of a question's points that each wrong attempt costs.
     pub penalty: f64,
     pub partial_credit: bool,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Pool>,
     /// Questions that no longer count. They are still drawn, so that nobody's draw changes.
     pub dropped: BTreeSet<String>,
     pub document: Document,
@@ -42,7 +42,7 @@ pub struct Schedule {
 
 /// A pool from which each student draws. A single question is a pool of one.
 #[derive(Debug)]
-pub struct Entry {
+pub struct Pool {
     /// Each is `EXERCISE/QUESTION`.
     pub pool: Vec<String>,
     pub draw: usize,
@@ -52,7 +52,7 @@ pub struct Entry {
     pub shuffle: bool,
 }
 
-impl Entry {
+impl Pool {
     /// Whether some students get a question of it that others do not.
     pub fn is_lottery(&self) -> bool {
         self.draw < self.pool.len()
@@ -82,7 +82,7 @@ impl Quiz {
             return Err(document.fault(file.id.span(), "this quiz has no questions"));
         }
         let mut reader =
-            Reader { document: &document, course, file: &file, asked: BTreeSet::new() };
+            QuizReader { document: &document, course, file: &file, asked: BTreeSet::new() };
         let entries = file.questions.iter().map(|entry| reader.entry(entry));
         Ok(Quiz {
             entries: entries.collect::<Result<_, _>>()?,
@@ -114,7 +114,7 @@ impl Quiz {
 
     /// What one of an entry's questions adds to the total. One that is dropped from a lottery stays
     /// in it, so that everybody has the same total.
-    pub fn worth(&self, entry: &Entry, name: &str) -> f64 {
+    pub fn worth(&self, entry: &Pool, name: &str) -> f64 {
         if self.dropped.contains(name) && !entry.is_lottery() { 0.0 } else { entry.points }
     }
 
@@ -136,15 +136,15 @@ pub fn rounded(points: f64) -> f64 {
     (points * 1e4).round() / 1e4 + 0.0
 }
 
-struct Reader<'a> {
+struct QuizReader<'a> {
     document: &'a Document,
     course: &'a Course,
     file: &'a QuizFile,
     asked: BTreeSet<String>,
 }
 
-impl Reader<'_> {
-    fn entry(&mut self, spanned: &Spanned<EntryFile>) -> Result<Entry, Fault> {
+impl QuizReader<'_> {
+    fn entry(&mut self, spanned: &Spanned<EntryFile>) -> Result<Pool, Fault> {
         let entry = spanned.get_ref();
         let members: Vec<(String, f64)> = match (&entry.exercise, &entry.question, &entry.pool[..])
         {
@@ -170,7 +170,7 @@ impl Reader<'_> {
                            can be changed freely until it is handed in";
             return Err(self.fault(attempts.span(), message));
         }
-        Ok(Entry {
+        Ok(Pool {
             draw: self.within(&entry.draw, 1..=members.len())?.unwrap_or(1),
             points: entry.points.map_or(own_points, |Points(points)| points),
             attempts: self.within(&attempts, 1..=MOST_ATTEMPTS)?.unwrap_or(1),

@@ -1,4 +1,4 @@
-//! What a verdict rests on, as plain tables that every face can draw.
+//! What a verdict rests on, as plain tables that a page or a terminal can draw.
 
 use super::statics;
 use crate::bench::Run;
@@ -152,7 +152,9 @@ impl Exhibit {
         for index in (0..columns.len()).rev() {
             if rows.iter().all(|row| row.cells[index].is_empty()) {
                 columns.remove(index);
-                rows.iter_mut().for_each(|row| drop(row.cells.remove(index)));
+                for row in &mut rows {
+                    drop(row.cells.remove(index));
+                }
             }
         }
         Exhibit { title, columns, rows, listing_of: None }
@@ -202,7 +204,7 @@ fn machine_evidence(
         if let Some(facts) = run.functions.get(name) {
             // Counts that a timeout cut short would differ from run to run.
             let is_counted = detail == Detail::Full && run.status != Status::Timeout;
-            let function = Function { name, facts, metrics: metrics.collect(), sources };
+            let function = AskedFunction { name, facts, metrics: metrics.collect(), sources };
             exhibits.extend(function.tables().filter(|_| detail == Detail::Full));
             exhibits.push(function.listing(is_counted));
         } else if detail == Detail::Full {
@@ -215,7 +217,7 @@ fn machine_evidence(
 
 /// Everything about one function.
 pub fn listing_and_frame(name: &str, facts: &FunctionFacts, sources: &[Source]) -> Vec<Exhibit> {
-    let function = Function { name, facts, metrics: Vec::new(), sources };
+    let function = AskedFunction { name, facts, metrics: Vec::new(), sources };
     let tables = [function.frame(), function.loops(), function.expressions(), function.callees()];
     let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
     [function.listing(true)].into_iter().chain(tables).collect()
@@ -245,14 +247,14 @@ fn functions_to_show<'a>(
 }
 
 /// A function, and what was asked about it.
-struct Function<'a> {
+struct AskedFunction<'a> {
     name: &'a str,
     facts: &'a FunctionFacts,
     metrics: Vec<&'a Metric>,
     sources: &'a [Source],
 }
 
-impl Function<'_> {
+impl AskedFunction<'_> {
     fn tables(&self) -> impl Iterator<Item = Exhibit> {
         let mut tables = Vec::new();
         for metric in &self.metrics {
@@ -339,8 +341,8 @@ impl Function<'_> {
             let marked = self.metrics.iter().any(|metric| {
                 matches!(metric, Metric::Traffic(_, Some(asked)) if same(asked, &facts.expression))
             });
-            let is_news = facts.loads + facts.stores > 0 || !is_name(&facts.expression);
-            (marked || is_news).then_some(Row { cells, marked })
+            let is_informative = facts.loads + facts.stores > 0 || !is_name(&facts.expression);
+            (marked || is_informative).then_some(Row { cells, marked })
         });
         Exhibit::new(format!("`{}` ran {loads} and {stores}.", self.name), &columns, rows)
     }

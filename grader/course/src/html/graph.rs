@@ -31,7 +31,8 @@ pub fn graph(function: &str, blocks: &[Block], counts: &[Option<u64>]) -> Markup
         } };
     }
     let count = |index: usize| counts.get(index).copied().flatten();
-    let nodes: Vec<_> = blocks.iter().zip(0..).map(|(it, at)| Node::new(it, count(at))).collect();
+    let nodes: Vec<_> =
+        blocks.iter().zip(0..).map(|(it, at)| GraphNode::new(it, count(at))).collect();
     let placed = lay_out(&nodes, &edges);
     let boxes: Vec<_> = (0..nodes.len()).filter_map(|at| placed.node(&at.to_string())).collect();
     let paths: Vec<_> = edges.iter().filter_map(|edge| edge.find(&placed)).collect();
@@ -44,7 +45,7 @@ pub fn graph(function: &str, blocks: &[Block], counts: &[Option<u64>]) -> Markup
     html! {
         div.asif-graph tabindex="0" {
             svg role="img" viewBox={ "0 0 " (width) " " (height) } style={ "--width: " (width) "px" }
-                aria-label={ "The control-flow graph of " (function) ", " (size) ". " (narration(blocks)) }
+                aria-label={ "The control-flow graph of " (function) ", " (size) ". " (description(blocks)) }
             {
                 @for (edge, path) in edges.iter().zip(&paths) { (edge.draw(path)) }
                 @for (node, placed) in nodes.iter().zip(&boxes) { (node.draw(placed)) }
@@ -58,7 +59,7 @@ pub fn link(place: &Place) -> String {
     format!("{}:{}", place.file, place.line)
 }
 
-fn lay_out(nodes: &[Node], edges: &[Edge]) -> Graph<NodeLabel, EdgeLabel> {
+fn lay_out(nodes: &[GraphNode], edges: &[Edge]) -> Graph<NodeLabel, EdgeLabel> {
     let mut graph =
         Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
     for (index, node) in nodes.iter().enumerate() {
@@ -101,7 +102,7 @@ fn corner(placed: &NodeLabel, side: f64) -> Point {
 }
 
 /// The edges in words, for a reader who cannot see them.
-fn narration(blocks: &[Block]) -> String {
+fn description(blocks: &[Block]) -> String {
     let way = |Exit { to, when, .. }: &Exit| match when.as_str() {
         "" => blocks[*to].name.clone(),
         when => format!("{} on {when}", blocks[*to].name),
@@ -113,26 +114,26 @@ fn narration(blocks: &[Block]) -> String {
     blocks.iter().map(sentence).collect::<Vec<_>>().join(" ")
 }
 
-struct Node<'a> {
+struct GraphNode<'a> {
     name: &'a str,
     count: Option<u64>,
     /// What is shown, and the line that it stands for.
     rows: Vec<(String, Option<&'a Line>)>,
 }
 
-impl<'a> Node<'a> {
-    fn new(block: &'a Block, count: Option<u64>) -> Node<'a> {
+impl<'a> GraphNode<'a> {
+    fn new(block: &'a Block, count: Option<u64>) -> GraphNode<'a> {
         // The edges say where a branch goes, and the alias notes would only widen the box.
-        let clutter = pattern!(r", label %.*| !(tbaa|restrict|noalias)\([^)]*\)");
+        let annotations = pattern!(r", label %.*| !(tbaa|restrict|noalias)\([^)]*\)");
         let row = |line: &'a Line| {
-            (shortened(&clutter.replace_all(&line.text, ""), MOST_COLUMNS), Some(line))
+            (shortened(&annotations.replace_all(&line.text, ""), MOST_COLUMNS), Some(line))
         };
         let mut rows: Vec<_> = block.lines.iter().map(row).collect();
         if rows.len() > MOST_LINES {
             let omitted = MOST_LINES - 2..rows.len() - 1;
             rows.splice(omitted.clone(), [(format!("… {} more", omitted.len()), None)]);
         }
-        Node { name: &block.name, count, rows }
+        GraphNode { name: &block.name, count, rows }
     }
 
     fn times(&self) -> String {

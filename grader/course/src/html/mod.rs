@@ -10,7 +10,7 @@ pub mod unsearchable;
 use crate::fact::Fact;
 use crate::grade::Exhibit;
 use crate::progress::State;
-use crate::question::{Field, Question, Terms, Variant, letter};
+use crate::question::{AnswerField, Question, Terms, Variant, letter};
 use crate::tutor::{Reply, Verdict};
 use base::Source;
 use maud::{Markup, PreEscaped, html};
@@ -106,10 +106,10 @@ pub fn statement(question: &Question, name: &str, number: usize, state: &str) ->
 fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
     let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
     let field = question.kind.field();
-    let (is_file, is_long) = (field == Field::File, field == Field::Lines);
+    let (is_file, is_long) = (field == AnswerField::File, field == AnswerField::Lines);
     html! {
         form autocomplete="off" {
-            @if let Field::Options { texts, several } = field {
+            @if let AnswerField::Options { texts, several } = field {
                 fieldset aria-labelledby=(ask) aria-describedby=(note) {
                     @for (index, text) in texts.iter().enumerate() {
                         label {
@@ -131,7 +131,7 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
                 textarea name="answer" rows="3" spellcheck="false" autocapitalize="off"
                     aria-labelledby=(ask) aria-describedby=(note) {}
             } @else {
-                input.asif-wide[field == Field::WideLine] type="text" name="answer" spellcheck="false" autocapitalize="off"
+                input.asif-wide[field == AnswerField::WideLine] type="text" name="answer" spellcheck="false" autocapitalize="off"
                     aria-labelledby=(ask) aria-describedby=(note);
             }
             div.asif-buttons {

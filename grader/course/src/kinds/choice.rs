@@ -8,7 +8,8 @@ use crate::format::Fault;
 use crate::format::values::{Scalar, Text, scalar};
 use crate::grade::{Graded, Judgement, Value};
 use crate::question::{
-    Comparison, Field, Filler, Key, Kind, Posed, ValidAnswer, Validation, letter, letters, picks,
+    AnswerField, Comparison, Filler, Key, Posed, QuestionKind, ValidAnswer, Validation, letter,
+    letters, picks,
 };
 use crate::text::excerpt;
 use anyhow::{Error, Result};
@@ -56,7 +57,7 @@ enum AnyOption {
 }
 
 impl Keys for ChoiceKeys {
-    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
         let fact = self.measure.as_ref().map(|text| filler.parse(text)).transpose()?;
         if !(2..=26).contains(&self.options.get_ref().len()) {
             return Err(filler.fault(self.options.span(), "give from 2 to 26 options"));
@@ -168,9 +169,9 @@ impl Choice {
     }
 }
 
-impl Kind for Choice {
-    fn field(&self) -> Field<'_> {
-        Field::Options { texts: &self.texts, several: self.several }
+impl QuestionKind for Choice {
+    fn field(&self) -> AnswerField<'_> {
+        AnswerField::Options { texts: &self.texts, several: self.several }
     }
 
     fn instructions(&self) -> &'static str {

@@ -1,7 +1,7 @@
 //! The kinds of question. Each is one module, and nothing outside this folder knows one from another.
 //!
 //! To add a kind, write a module with a type for its [`Keys`] in `exercise.toml` and one that is a
-//! [`Kind`], and list it in [`KINDS`].
+//! [`QuestionKind`], and list it in [`KINDS`].
 
 pub mod choice;
 mod prediction;
@@ -11,7 +11,7 @@ mod witness;
 use crate::format::exercise::QuestionEntry;
 use crate::format::values::Text;
 use crate::format::{Document, Fault};
-use crate::question::{Filler, Kind};
+use crate::question::{Filler, QuestionKind};
 use crate::text::suggest;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
@@ -23,7 +23,7 @@ use toml::{Spanned, de::DeValue};
 
 /// Each kind, with the keys that make a question one of it. A question with those of two is of the
 /// later, which must then have a use for the earlier's first.
-const KINDS: &[Listing] = &[
+const KINDS: &[KindEntry] = &[
     listing::<prediction::PredictionKeys>(&["measure"]),
     listing::<choice::ChoiceKeys>(&["options"]),
     listing::<rewrite::RewriteKeys>(&["require", "forbid", "must_use", "keep"]),
@@ -33,7 +33,7 @@ const KINDS: &[Listing] = &[
 /// What an author wrote for one kind of question. The comments on its fields are its JSON Schema's.
 pub trait Keys: Debug + Send + Sync {
     /// The question for one draw of the parameters. `id` is where its ID is written.
-    fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn Kind>, Fault>;
+    fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault>;
 
     /// The files that it names.
     fn files(&self) -> Vec<&Text> {
@@ -47,25 +47,25 @@ pub trait Keys: Debug + Send + Sync {
 }
 
 type Table<'a> = Spanned<DeValue<'a>>;
-type Reader = fn(&Document, &Table) -> Result<Box<dyn Keys>, Fault>;
+type ReadKeys = fn(&Document, &Table) -> Result<Box<dyn Keys>, Fault>;
 
-struct Listing {
+struct KindEntry {
     marks: &'static [&'static str],
-    read: Reader,
+    read: ReadKeys,
     schema: fn(&mut SchemaGenerator) -> Schema,
 }
 
 const fn listing<K: Keys + DeserializeOwned + JsonSchema + 'static>(
     marks: &'static [&'static str],
-) -> Listing {
-    Listing {
+) -> KindEntry {
+    KindEntry {
         marks,
         read: |document, table| Ok(Box::new(document.read::<K>(table)?)),
         schema: K::json_schema,
     }
 }
 
-impl Listing {
+impl KindEntry {
     /// An empty list under any but its first mark says nothing.
     fn is_marked(&self, question: &DeValue) -> bool {
         let says_something = |key: &&str| {

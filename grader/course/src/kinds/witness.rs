@@ -11,7 +11,8 @@ use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::{Exhibit, Graded, Judgement};
 use crate::question::{
-    Comparison, Field, Filler, Kind, Posed, Terms, ValidAnswer, Validation, ensure_built, unbuilt,
+    AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, ValidAnswer, Validation,
+    ensure_built, unbuilt,
 };
 use crate::text::{pattern, plain_punctuation};
 use anyhow::Result;
@@ -40,7 +41,7 @@ pub struct WitnessKeys {
 }
 
 impl Keys for WitnessKeys {
-    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
         let harness = filler.file(&self.witness);
         let fault = |message: &str| filler.fault(self.witness.span(), message);
         if !harness.text.contains(GAP) {
@@ -86,9 +87,9 @@ impl Witness {
     }
 }
 
-impl Kind for Witness {
-    fn field(&self) -> Field<'_> {
-        Field::WideLine
+impl QuestionKind for Witness {
+    fn field(&self) -> AnswerField<'_> {
+        AnswerField::WideLine
     }
 
     fn instructions(&self) -> &'static str {

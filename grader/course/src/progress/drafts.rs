@@ -19,7 +19,7 @@ pub struct Earlier {
 }
 
 #[derive(Deserialize)]
-pub struct Change {
+pub struct DraftChange {
     /// Null when there is nothing to keep.
     pub text: Option<String>,
     /// The version that the page had, and a name for the page.
@@ -50,7 +50,7 @@ pub enum Fate {
     CurrentOverUnseen,
 }
 
-impl Change {
+impl DraftChange {
     /// Given the draft's current text, its version and the page that wrote it.
     pub fn fate(&self, text: Option<&str>, version: i64, writer: &str) -> Fate {
         let is_own = self.writer == writer && !writer.is_empty();

@@ -3,7 +3,7 @@
 pub mod drafts;
 
 use anyhow::Result;
-use drafts::{Change, Draft};
+use drafts::{Draft, DraftChange};
 use serde::Serialize;
 
 /// Each change is kept whole or not at all, and no attempt is ever deleted.
@@ -32,7 +32,7 @@ pub trait Progress: Sync {
     fn undo_reset(&self, number: i64) -> Result<()>;
 
     /// The draft of this name, after any change.
-    fn draft(&self, name: &str, change: Option<Change>) -> Result<Draft>;
+    fn draft(&self, name: &str, change: Option<DraftChange>) -> Result<Draft>;
 }
 
 /// The IDs of an exercise and of one of its questions.

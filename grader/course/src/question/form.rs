@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 /// Where an answer goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Field<'a> {
+pub enum AnswerField<'a> {
     Line,
     /// One line, with room for code.
     WideLine,

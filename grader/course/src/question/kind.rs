@@ -1,6 +1,6 @@
 //! The interface between a kind of question and everything else.
 
-use super::{Field, Key, Posed, Terms};
+use super::{AnswerField, Key, Posed, Terms};
 use crate::bench::Run;
 use crate::fact::{Condition, Fact};
 use crate::grade::{Detail, Exhibit, Graded, evidence};
@@ -10,9 +10,9 @@ use std::fmt::Debug;
 
 /// A question either has a [`Key`], which is measured, or is a task, whose answers are run. The
 /// methods that have a body suit one with a key.
-pub trait Kind: Debug + Send + Sync {
+pub trait QuestionKind: Debug + Send + Sync {
     /// How the answer is given.
-    fn field(&self) -> Field<'_>;
+    fn field(&self) -> AnswerField<'_>;
 
     /// The same in words, for someone about to give it.
     fn instructions(&self) -> &'static str;

@@ -8,9 +8,9 @@ mod posed;
 mod variant;
 
 pub use filler::Filler;
-pub use form::{Field, Terms, letter, letters, picks};
+pub use form::{AnswerField, Terms, letter, letters, picks};
 pub use key::Key;
-pub use kind::{Comparison, Kind, ValidAnswer, Validation};
+pub use kind::{Comparison, QuestionKind, ValidAnswer, Validation};
 pub use posed::{MAX_ANSWER_BYTES, Posed, ensure_built, for_author, unbuilt};
 pub use variant::Variant;
 
@@ -24,7 +24,7 @@ use toml::Spanned;
 pub struct Question {
     pub id: String,
     pub ask: String,
-    pub kind: Arc<dyn Kind>,
+    pub kind: Arc<dyn QuestionKind>,
     pub flags: Flags,
     /// The flags as the author spelled them.
     pub flags_text: String,
@@ -49,13 +49,13 @@ impl Question {
 
     /// Whether the answer is a new text for the subject.
     pub fn takes_a_file(&self) -> bool {
-        self.kind.field() == Field::File
+        self.kind.field() == AnswerField::File
     }
 
     /// The texts to choose from, if the answer is a choice.
     pub fn options(&self) -> &[String] {
         match self.kind.field() {
-            Field::Options { texts, .. } => texts,
+            AnswerField::Options { texts, .. } => texts,
             _ => &[],
         }
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 /// How far the abstract machine follows an exercise: about a second's work.
 const STEPS: u64 = 50_000_000;
 
-// An answer may be anybody's. The author's programs get the same limits, in every face, so a task
+// An answer may be anybody's. The author's programs get the same limits, on every host, so a task
 // that passes `lab check` can be marked.
 const TASK_MEMORY_BYTES: u64 = 512 << 20;
 const TASK_COMPILER_SECONDS: u64 = 20;

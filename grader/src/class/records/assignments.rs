@@ -10,7 +10,7 @@ use rusqlite::{Connection, params};
 use serde_json::{from_str, to_string};
 
 #[derive(Default)]
-pub struct Terms {
+pub struct AssignmentTerms {
     /// The times that replace the quiz's own.
     pub schedule: Schedule,
     pub is_released: bool,
@@ -36,11 +36,16 @@ impl Records {
         self.read("SELECT quiz FROM assignments ORDER BY rowid", [], |row| Ok(row.get(0)?))
     }
 
-    pub fn terms(&self, quiz: &str) -> Result<Option<Terms>> {
+    pub fn terms(&self, quiz: &str) -> Result<Option<AssignmentTerms>> {
         let query = "SELECT schedule, released, edition, grading FROM assignments WHERE quiz = ?";
         let found = self.read(query, [quiz], |row| {
             let (schedule, grading) = (from_str(text(row, 0)?)?, row.get::<_, u32>(3)? as usize);
-            Ok(Terms { schedule, is_released: row.get(1)?, edition: row.get(2)?, grading })
+            Ok(AssignmentTerms {
+                schedule,
+                is_released: row.get(1)?,
+                edition: row.get(2)?,
+                grading,
+            })
         });
         Ok(found?.pop())
     }

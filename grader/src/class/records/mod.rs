@@ -3,7 +3,7 @@
 mod assignments;
 mod work;
 
-pub use assignments::{Extension, Terms};
+pub use assignments::{AssignmentTerms, Extension};
 pub use work::{Late, Marked, Work};
 
 use crate::roster::{Roster, Student};
@@ -104,7 +104,7 @@ pub struct Records {
     writer: Mutex<Connection>,
 }
 
-pub struct About {
+pub struct ClassDetails {
     pub title: String,
     /// Absent for the built-in course.
     pub course: Option<PathBuf>,
@@ -114,7 +114,7 @@ pub struct About {
 
 /// A student of this class.
 #[derive(Clone)]
-pub struct Pupil {
+pub struct EnrolledStudent {
     pub key: i64,
     pub student: Student,
     pub token: String,
@@ -146,10 +146,10 @@ impl Records {
         both.with_context(|| format!("cannot use {} as a class", path.display()))
     }
 
-    pub fn about(&self) -> Result<About> {
+    pub fn about(&self) -> Result<ClassDetails> {
         let found = self.read("SELECT title, course, secret FROM class", [], |row| {
             let (title, course, secret): (_, Option<String>, _) = row.try_into()?;
-            Ok(About { title, course: course.map(PathBuf::from), secret })
+            Ok(ClassDetails { title, course: course.map(PathBuf::from), secret })
         });
         found?.pop().context("the class was never completed; make it again")
     }
@@ -161,7 +161,7 @@ impl Records {
 
     /// Makes the class that of `roster`. Whoever is not on it loses their link but not their work.
     pub fn enrol(&self, roster: &Roster) -> Result<()> {
-        let known = self.read("SELECT key, details, token FROM students", [], pupil)?;
+        let known = self.read("SELECT key, details, token FROM students", [], enrolled)?;
         let matched =
             roster.matched_with(&known.iter().map(|it| &it.student).collect::<Vec<_>>())?;
         self.transaction(|db| {
@@ -183,20 +183,20 @@ impl Records {
         })
     }
 
-    pub fn pupils(&self) -> Result<Vec<Pupil>> {
+    pub fn enrolled_students(&self) -> Result<Vec<EnrolledStudent>> {
         let query =
             "SELECT key, details, token FROM students WHERE position NOTNULL ORDER BY position";
-        self.read(query, [], pupil)
+        self.read(query, [], enrolled)
     }
 
-    pub fn pupil(&self, key: i64) -> Result<Option<Pupil>> {
+    pub fn enrolled(&self, key: i64) -> Result<Option<EnrolledStudent>> {
         let query = "SELECT key, details, token FROM students WHERE key = ? AND position NOTNULL";
-        Ok(self.read(query, [key], pupil)?.pop())
+        Ok(self.read(query, [key], enrolled)?.pop())
     }
 
-    pub fn pupil_with(&self, token: &str) -> Result<Option<Pupil>> {
+    pub fn student_with(&self, token: &str) -> Result<Option<EnrolledStudent>> {
         let query = "SELECT key, details, token FROM students WHERE token = ? AND position NOTNULL";
-        Ok(self.read(query, [token], pupil)?.pop())
+        Ok(self.read(query, [token], enrolled)?.pop())
     }
 
     /// Replaces a student's token, or the instructor's, and returns the new one.
@@ -251,8 +251,8 @@ impl Records {
     }
 }
 
-fn pupil(row: &Row) -> Result<Pupil> {
-    Ok(Pupil { key: row.get(0)?, student: from_str(text(row, 1)?)?, token: row.get(2)? })
+fn enrolled(row: &Row) -> Result<EnrolledStudent> {
+    Ok(EnrolledStudent { key: row.get(0)?, student: from_str(text(row, 1)?)?, token: row.get(2)? })
 }
 
 fn text<'a>(row: &'a Row, column: usize) -> Result<&'a str> {

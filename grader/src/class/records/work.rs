@@ -1,6 +1,6 @@
 //! What students have done: their sheets, the answers that came too late for them, and their grades.
 
-use super::{Pupil, Records, pupil, text};
+use super::{EnrolledStudent, Records, enrolled, text};
 use crate::quiz::{Answer, Grade, Sheet};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -122,13 +122,13 @@ impl Records {
     }
 
     /// The students whose sheets, as they now stand, have no score in the current grading.
-    pub fn unmarked(&self, quiz: &str) -> Result<Vec<Pupil>> {
+    pub fn unmarked(&self, quiz: &str) -> Result<Vec<EnrolledStudent>> {
         let query = "SELECT key, details, token
                      FROM students JOIN sheets ON student = key JOIN assignments USING (quiz)
                      WHERE quiz = ?1 AND position NOTNULL AND NOT EXISTS (SELECT * FROM grades
                          WHERE has_score AND (student, quiz, grading, revision)
                              = (key, ?1, assignments.grading, sheets.revision))";
-        self.read(query, [quiz], pupil)
+        self.read(query, [quiz], enrolled)
     }
 
     /// The last grade in one grading, with the revision of the sheet that earned it.

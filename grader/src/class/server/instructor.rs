@@ -1,6 +1,6 @@
 //! The instructor's requests.
 
-use super::{App, Reply, Shared, assigned, in_background, page, unknown};
+use super::{ClassServer, ClassState, Handled, assigned, in_background, page, unknown};
 use crate::class::{Assignment, Class, Seat, instructor_page};
 use crate::gradebook::{self, Format};
 use crate::http::Refused;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 const CSV: &str = "text/csv; charset=utf-8";
 
-pub async fn overview(app: Shared, Path(secret): Path<String>) -> Reply<Html<String>> {
+pub async fn overview(app: ClassState, Path(secret): Path<String>) -> Handled<Html<String>> {
     app.blocking(move |class| {
         check_secret(class, &secret)?;
         Ok(page(instructor_page::overview(class)?))
@@ -24,9 +24,9 @@ pub async fn overview(app: Shared, Path(secret): Path<String>) -> Reply<Html<Str
 }
 
 pub async fn results(
-    app: Shared,
+    app: ClassState,
     Path((secret, quiz)): Path<(String, String)>,
-) -> Reply<Html<String>> {
+) -> Handled<Html<String>> {
     app.instructing(secret, quiz, |class, assignment| {
         Ok(page(instructor_page::results(class, &assignment)?))
     })
@@ -34,9 +34,9 @@ pub async fn results(
 }
 
 pub async fn work(
-    app: Shared,
+    app: ClassState,
     Path((secret, quiz, key)): Path<(String, String, String)>,
-) -> Reply<Html<String>> {
+) -> Handled<Html<String>> {
     app.instructing(secret, quiz, move |class, assignment| {
         Ok(page(instructor_page::work(class, &assignment, &seat(class, &assignment, &key)?)?))
     })
@@ -45,9 +45,9 @@ pub async fn work(
 
 /// An answer that has been accepted or replaced since the page was drawn is passed over.
 pub async fn accept(
-    app: Shared,
+    app: ClassState,
     Path((secret, quiz, key, id)): Path<(String, String, String, String)>,
-) -> Reply<Redirect> {
+) -> Handled<Redirect> {
     app.instructing(secret, quiz, move |class, assignment| {
         let seat = seat(class, &assignment, &key)?;
         if let Some(late) =
@@ -55,16 +55,16 @@ pub async fn accept(
         {
             class.accept(&assignment, &seat, late).map_err(conflict)?;
         }
-        Ok(Redirect::to(&format!("../../{}", seat.pupil.key)))
+        Ok(Redirect::to(&format!("../../{}", seat.enrolled.key)))
     })
     .await
 }
 
 /// Waits for the marking, and gives no file while a finished student lacks a score.
 pub async fn export(
-    app: Shared,
+    app: ClassState,
     Path((secret, quiz, format)): Path<(String, String, String)>,
-) -> Reply<Response> {
+) -> Handled<Response> {
     let assignment = app.instructing(secret, quiz, |_, assignment| Ok(assignment)).await?;
     let format = Format::from_str(&format, true).map_err(|_| unknown())?;
     let (kind, ending) = match format {
@@ -90,13 +90,13 @@ pub async fn export(
     Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &name)], text).into_response())
 }
 
-impl App {
+impl ClassServer {
     async fn instructing<T: Send + 'static>(
-        self: &Arc<App>,
+        self: &Arc<ClassServer>,
         secret: String,
         quiz: String,
-        work: impl FnOnce(&Class, Assignment) -> Reply<T> + Send + 'static,
-    ) -> Reply<T> {
+        work: impl FnOnce(&Class, Assignment) -> Handled<T> + Send + 'static,
+    ) -> Handled<T> {
         self.blocking(move |class| {
             check_secret(class, &secret)?;
             work(class, assigned(class, &quiz)?)
@@ -105,9 +105,9 @@ impl App {
     }
 }
 
-fn seat(class: &Class, assignment: &Assignment, key: &str) -> Reply<Seat> {
-    let pupil = class.records.pupil(key.parse().map_err(|_| unknown())?)?;
-    Ok(class.seat(assignment, pupil.ok_or_else(unknown)?)?)
+fn seat(class: &Class, assignment: &Assignment, key: &str) -> Handled<Seat> {
+    let enrolled = class.records.enrolled(key.parse().map_err(|_| unknown())?)?;
+    Ok(class.seat(assignment, enrolled.ok_or_else(unknown)?)?)
 }
 
 fn conflict(error: anyhow::Error) -> Refused {
@@ -115,7 +115,7 @@ fn conflict(error: anyhow::Error) -> Refused {
 }
 
 /// Compares hashes, so that the time it takes says nothing of the secret.
-fn check_secret(class: &Class, secret: &str) -> Reply<()> {
+fn check_secret(class: &Class, secret: &str) -> Handled<()> {
     let is_right = Sha256::digest(class.records.about()?.secret) == Sha256::digest(secret);
     is_right.then_some(()).ok_or_else(unknown)
 }

@@ -1,9 +1,9 @@
 //! Looking at a saved answer while the quiz runs: whether it can be read and, with immediate
 //! feedback, whether it is right.
 
-use super::{Reply, Shared, hasty, in_background, unknown};
+use super::{ClassState, Handled, hasty, in_background, unknown};
 use crate::class::{Assignment, Class, Seat, student_page};
-use crate::quiz::{Answer, Item, Sheet};
+use crate::quiz::{Answer, PaperQuestion, Sheet};
 use axum::Json;
 use axum::extract::Path;
 use course::format::Feedback;
@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 const OVERHEAD: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Serialize)]
-pub struct Told {
+pub struct AnswerStatus {
     /// The answer that this is about, as the page holds it.
     answer: Option<String>,
     verdict: Option<Verdict>,
@@ -28,26 +28,28 @@ pub struct Told {
 
 /// What was last told of each student's tasks, so that asking again runs nothing.
 #[derive(Default)]
-pub struct Verdicts(Mutex<HashMap<Place, (Vec<Answer>, Told)>>);
+pub struct Verdicts(Mutex<HashMap<VerdictKey, (Vec<Answer>, AnswerStatus)>>);
 
 /// A student's key, an edition, and a question.
-type Place = (i64, i64, String);
+type VerdictKey = (i64, i64, String);
 
 /// One question of one sheet.
-struct Case {
+struct SavedQuestion {
     assignment: Assignment,
-    item: Item,
+    item: PaperQuestion,
     sheet: Sheet,
 }
 
 pub async fn look(
-    app: Shared,
+    app: ClassState,
     Path((token, quiz, question)): Path<(String, String, String)>,
-) -> Reply<Json<Told>> {
-    let pupil = app.admit(token).await?;
-    let key = pupil.key;
+) -> Handled<Json<AnswerStatus>> {
+    let enrolled = app.admit(token).await?;
+    let key = enrolled.key;
     let case = app
-        .seated(pupil, quiz, move |_, assignment, seat| Case::new(assignment, &seat, &question))
+        .seated(enrolled, quiz, move |_, assignment, seat| {
+            SavedQuestion::new(assignment, &seat, &question)
+        })
         .await?;
     if !case.item.question.is_task() {
         let _lane = app.key_lanes.acquire().await;
@@ -80,11 +82,11 @@ pub async fn look(
     told.await.map_err(anyhow::Error::from)?
 }
 
-impl Case {
-    fn new(assignment: Assignment, seat: &Seat, question: &str) -> Reply<Case> {
+impl SavedQuestion {
+    fn new(assignment: Assignment, seat: &Seat, question: &str) -> Handled<SavedQuestion> {
         let item = assignment.edition.item(seat, question)?.filter(|item| !item.is_dropped);
         let (item, sheet) = item.zip(seat.sheet().cloned()).ok_or_else(unknown)?;
-        Ok(Case { assignment, item, sheet })
+        Ok(SavedQuestion { assignment, item, sheet })
     }
 
     fn checked(&self) -> &[Answer] {
@@ -94,7 +96,7 @@ impl Case {
     /// How long an answer takes beside a hidden driver could tell its author what that driver passes
     /// to it. So the verdict comes after this long, or after twice as long, and so on.
     fn delay(&self) -> Duration {
-        let Item { variant, question, .. } = &self.item;
+        let PaperQuestion { variant, question, .. } = &self.item;
         let is_told = self.assignment.quiz().feedback == Feedback::Immediate;
         if is_told && question.kind.has_hidden_input() {
             variant.timeout + OVERHEAD
@@ -103,12 +105,12 @@ impl Case {
         }
     }
 
-    fn tell(&self, class: &Class) -> Reply<Told> {
+    fn tell(&self, class: &Class) -> Handled<AnswerStatus> {
         let standing = class.marker.standing(self.assignment.quiz(), &self.item, &self.sheet)?;
         let messages = standing.flaw.as_ref().map(|flaw| html::exhibits(&flaw.1));
         let html = student_page::status(standing.verdict, &standing.describe(), messages);
         let answer = self.checked()[..standing.looked_at].last();
-        Ok(Told {
+        Ok(AnswerStatus {
             answer: answer.map(|answer| answer.as_shown(&self.item)),
             verdict: standing.verdict,
             attempts_left: standing.attempts_left,
@@ -118,7 +120,7 @@ impl Case {
 }
 
 impl Verdicts {
-    fn lock(&self) -> MutexGuard<'_, HashMap<Place, (Vec<Answer>, Told)>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<VerdictKey, (Vec<Answer>, AnswerStatus)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,7 +5,7 @@ mod looking;
 mod student;
 mod throttle;
 
-use super::{Assignment, Class, Pupil, Seat};
+use super::{Assignment, Class, EnrolledStudent, Seat};
 use crate::http::Refused;
 use axum::extract::{Path, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -33,7 +33,7 @@ const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-struct App {
+struct ClassServer {
     class: Class,
     throttle: Throttle,
     verdicts: looking::Verdicts,
@@ -44,8 +44,8 @@ struct App {
     review_lanes: Semaphore,
 }
 
-type Shared = State<Arc<App>>;
-type Reply<T> = Result<T, Refused>;
+type ClassState = State<Arc<ClassServer>>;
+type Handled<T> = Result<T, Refused>;
 
 /// Serves until the process is told to stop. `meanwhile` is done beside it, before any marking.
 pub fn serve(
@@ -54,7 +54,7 @@ pub fn serve(
     meanwhile: impl FnOnce(&Class) + Send + 'static,
 ) -> anyhow::Result<()> {
     let lanes = thread::available_parallelism().map_or(2, usize::from).clamp(2, MAX_THREADS / 8);
-    let app = Arc::new(App {
+    let app = Arc::new(ClassServer {
         class,
         throttle: Throttle::default(),
         verdicts: looking::Verdicts::default(),
@@ -81,7 +81,7 @@ pub fn serve(
     app.class.records.checkpoint()
 }
 
-fn router(app: Arc<App>) -> Router {
+fn router(app: Arc<ClassServer>) -> Router {
     let book_style =
         ([(header::CONTENT_TYPE, "text/css")], include_str!("../../../assets/asif.css"));
     let secure = async |mut response: Response| {
@@ -108,43 +108,43 @@ fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-async fn asset(Path(name): Path<String>) -> Reply<Response> {
+async fn asset(Path(name): Path<String>) -> Handled<Response> {
     let file = ASSETS.get_file(&name).ok_or_else(unknown)?;
     let kind = mime_guess::from_path(&name).first_or_octet_stream().to_string();
     Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
 }
 
-impl App {
-    async fn admit(self: &Arc<App>, token: String) -> Reply<Pupil> {
-        let pupil = self.blocking(move |class| Ok(class.records.pupil_with(&token)?)).await?;
-        let pupil = pupil.ok_or_else(unknown)?;
-        if self.throttle.admits(pupil.key) { Ok(pupil) } else { Err(hasty()) }
+impl ClassServer {
+    async fn admit(self: &Arc<ClassServer>, token: String) -> Handled<EnrolledStudent> {
+        let enrolled = self.blocking(move |class| Ok(class.records.student_with(&token)?)).await?;
+        let enrolled = enrolled.ok_or_else(unknown)?;
+        if self.throttle.admits(enrolled.key) { Ok(enrolled) } else { Err(hasty()) }
     }
 
     async fn seated<T: Send + 'static>(
-        self: &Arc<App>,
-        pupil: Pupil,
+        self: &Arc<ClassServer>,
+        enrolled: EnrolledStudent,
         quiz: String,
-        work: impl FnOnce(&Class, Assignment, Seat) -> Reply<T> + Send + 'static,
-    ) -> Reply<T> {
+        work: impl FnOnce(&Class, Assignment, Seat) -> Handled<T> + Send + 'static,
+    ) -> Handled<T> {
         self.blocking(move |class| {
             let assignment = assigned(class, &quiz)?;
-            let seat = class.seat(&assignment, pupil)?;
+            let seat = class.seat(&assignment, enrolled)?;
             work(class, assignment, seat)
         })
         .await
     }
 
     async fn blocking<T: Send + 'static>(
-        self: &Arc<App>,
-        work: impl FnOnce(&Class) -> Reply<T> + Send + 'static,
-    ) -> Reply<T> {
+        self: &Arc<ClassServer>,
+        work: impl FnOnce(&Class) -> Handled<T> + Send + 'static,
+    ) -> Handled<T> {
         let app = self.clone();
         tokio::task::spawn_blocking(move || work(&app.class)).await.map_err(anyhow::Error::from)?
     }
 }
 
-fn assigned(class: &Class, quiz: &str) -> Reply<Assignment> {
+fn assigned(class: &Class, quiz: &str) -> Handled<Assignment> {
     class.records.terms(quiz)?.ok_or_else(unknown)?;
     Ok(class.assignment(quiz)?)
 }

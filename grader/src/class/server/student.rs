@@ -1,8 +1,8 @@
 //! A student's requests. Saving an answer only writes it down, so that no program, however slow,
 //! stands between a student and a saved answer.
 
-use super::{Reply, Shared, page, unknown};
-use crate::class::answering::{Given, Rebuff};
+use super::{ClassState, Handled, page, unknown};
+use crate::class::answering::{Rejection, SavedAnswer};
 use crate::class::snapshot::Snapshot;
 use crate::class::{Assignment, Class, Disclosure, Seat, student_page};
 use crate::http::Refused;
@@ -14,7 +14,7 @@ use axum::response::{Html, Redirect};
 use serde::Deserialize;
 
 /// A token, and a quiz's ID.
-type Address = Path<(String, String)>;
+type QuizPath = Path<(String, String)>;
 
 #[derive(Deserialize)]
 pub struct Seen {
@@ -22,38 +22,39 @@ pub struct Seen {
     revision: Option<i64>,
 }
 
-pub async fn home(app: Shared, Path(token): Path<String>) -> Reply<Html<String>> {
-    let pupil = app.admit(token).await?;
-    app.blocking(move |class| Ok(page(student_page::home(class, &pupil)?))).await
+pub async fn home(app: ClassState, Path(token): Path<String>) -> Handled<Html<String>> {
+    let enrolled = app.admit(token).await?;
+    app.blocking(move |class| Ok(page(student_page::home(class, &enrolled)?))).await
 }
 
-pub async fn quiz(app: Shared, Path((token, quiz)): Address) -> Reply<Html<String>> {
-    let pupil = app.admit(token).await?;
+pub async fn quiz(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Html<String>> {
+    let enrolled = app.admit(token).await?;
     let is_review = |class: &Class, assignment: Assignment, seat: Seat| {
         Ok(class.disclosure_to(&assignment, &seat, now())? == Disclosure::Answers)
     };
-    let _lane = match app.seated(pupil.clone(), quiz.clone(), is_review).await? {
-        true => app.review_lanes.acquire().await.ok(),
-        false => None,
+    let _lane = if app.seated(enrolled.clone(), quiz.clone(), is_review).await? {
+        app.review_lanes.acquire().await.ok()
+    } else {
+        None
     };
-    app.seated(pupil, quiz, |class, assignment, seat| {
+    app.seated(enrolled, quiz, |class, assignment, seat| {
         Ok(page(student_page::quiz(class, &assignment, &seat)?))
     })
     .await
 }
 
 pub async fn snapshot(
-    app: Shared,
-    Path((token, quiz)): Address,
+    app: ClassState,
+    Path((token, quiz)): QuizPath,
     Query(seen): Query<Seen>,
-) -> Reply<Json<Snapshot>> {
+) -> Handled<Json<Snapshot>> {
     app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
         Ok(Json(Snapshot::new(class, &assignment, &seat, seen.revision, now())?))
     })
     .await
 }
 
-pub async fn start(app: Shared, Path((token, quiz)): Address) -> Reply<Redirect> {
+pub async fn start(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Redirect> {
     app.seated(app.admit(token).await?, quiz, |class, assignment, seat| {
         class.start(&assignment, &seat)?;
         Ok(back_to(&assignment))
@@ -62,10 +63,10 @@ pub async fn start(app: Shared, Path((token, quiz)): Address) -> Reply<Redirect>
 }
 
 pub async fn submit(
-    app: Shared,
-    Path((token, quiz)): Address,
+    app: ClassState,
+    Path((token, quiz)): QuizPath,
     Query(seen): Query<Seen>,
-) -> Reply<Redirect> {
+) -> Handled<Redirect> {
     app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
         class.hand_in(&assignment, &seat, seen.revision)??;
         Ok(back_to(&assignment))
@@ -74,10 +75,10 @@ pub async fn submit(
 }
 
 pub async fn save(
-    app: Shared,
+    app: ClassState,
     Path((token, quiz, question)): Path<(String, String, String)>,
-    Json(given): Json<Given>,
-) -> Reply<StatusCode> {
+    Json(given): Json<SavedAnswer>,
+) -> Handled<StatusCode> {
     let arrived = now();
     app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
         class.save(&assignment, &seat, &question, given, arrived)??;
@@ -90,20 +91,20 @@ fn back_to(assignment: &Assignment) -> Redirect {
     Redirect::to(&format!("../{}", assignment.quiz().id))
 }
 
-impl From<Rebuff> for Refused {
-    fn from(rebuff: Rebuff) -> Refused {
-        match rebuff {
-            Rebuff::NotAsked => unknown(),
-            Rebuff::Superseded => Refused::new(
+impl From<Rejection> for Refused {
+    fn from(rejection: Rejection) -> Refused {
+        match rejection {
+            Rejection::NotAsked => unknown(),
+            Rejection::Superseded => Refused::new(
                 StatusCode::PRECONDITION_FAILED,
                 "Another page has saved a newer answer.",
             ),
-            Rebuff::Late => {
+            Rejection::Late => {
                 let fate =
                     "The quiz has ended. A late answer is kept for your instructor to accept.";
                 Refused::new(StatusCode::CONFLICT, fate)
             }
-            Rebuff::Unfit(why) => Refused::new(StatusCode::UNPROCESSABLE_ENTITY, why),
+            Rejection::Unfit(why) => Refused::new(StatusCode::UNPROCESSABLE_ENTITY, why),
         }
     }
 }

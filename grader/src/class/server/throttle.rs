@@ -11,9 +11,9 @@ const INTERVAL: Duration = Duration::from_millis(100);
 const FREE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Default)]
-pub struct Throttle(Arc<Mutex<HashMap<i64, Usage>>>);
+pub struct Throttle(Arc<Mutex<HashMap<i64, StudentLoad>>>);
 
-struct Usage {
+struct StudentLoad {
     /// When the requests so far will have been paid off.
     settled: Instant,
     /// When more code may run, or `None` while some is waiting or running.
@@ -43,10 +43,10 @@ impl Throttle {
         Some(Turn { throttle: self.clone(), student, began: None })
     }
 
-    fn with<T>(&self, student: i64, work: impl FnOnce(&mut Usage, Instant) -> T) -> T {
+    fn with<T>(&self, student: i64, work: impl FnOnce(&mut StudentLoad, Instant) -> T) -> T {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let now = Instant::now();
-        work(all.entry(student).or_insert(Usage { settled: now, rested: Some(now) }), now)
+        work(all.entry(student).or_insert(StudentLoad { settled: now, rested: Some(now) }), now)
     }
 }
 

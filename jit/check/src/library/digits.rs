@@ -4,7 +4,7 @@ use ir::Type;
 use num_bigint::BigUint;
 
 /// All of one conversion but its argument.
-pub struct Conversion<'t> {
+pub struct ConversionSpecification<'t> {
     pub flags: String,
     pub width: u64,
     pub precision: Option<u64>,
@@ -12,7 +12,7 @@ pub struct Conversion<'t> {
     pub specifier: char,
 }
 
-impl Conversion<'_> {
+impl ConversionSpecification<'_> {
     pub fn integer_type(&self) -> Type {
         match self.length {
             "hh" => Type::I8,
@@ -62,7 +62,7 @@ fn with_zeros(digits: &str, least: usize) -> String {
     "0".repeat(least.saturating_sub(digits.len())) + digits
 }
 
-pub fn integer(conversion: &Conversion, bits: u64) -> Vec<u8> {
+pub fn integer(conversion: &ConversionSpecification, bits: u64) -> Vec<u8> {
     let ty = conversion.integer_type();
     let (signed, unsigned) = (ty.signed(bits as i64), ty.unsigned(bits as i64));
     let is_marked = conversion.has('#') && unsigned != 0;
@@ -81,7 +81,7 @@ pub fn integer(conversion: &Conversion, bits: u64) -> Vec<u8> {
     conversion.finished(prefix, &digits, conversion.precision.is_none())
 }
 
-pub fn pointer(conversion: &Conversion, address: u64) -> Vec<u8> {
+pub fn pointer(conversion: &ConversionSpecification, address: u64) -> Vec<u8> {
     if address == 0 {
         return conversion.padded(b"(nil)");
     }
@@ -91,7 +91,7 @@ pub fn pointer(conversion: &Conversion, address: u64) -> Vec<u8> {
 }
 
 /// `ty` is that of `double` or of `long double`.
-pub fn float(conversion: &Conversion, ty: Type, bits: u128) -> Vec<u8> {
+pub fn float(conversion: &ConversionSpecification, ty: Type, bits: u128) -> Vec<u8> {
     // The bits that are stored of the significand, those of them after the point, and the bias.
     let (stored, after_point, bias) =
         if ty == Type::F80 { (64, 63, 16383) } else { (52, 52, 1023) };
@@ -121,7 +121,7 @@ pub fn float(conversion: &Conversion, ty: Type, bits: u128) -> Vec<u8> {
 }
 
 /// `%g`: fixed or scientific by the number's size, without trailing zeros.
-fn general(conversion: &Conversion, exact: &Decimal, significant: i64) -> String {
+fn general(conversion: &ConversionSpecification, exact: &Decimal, significant: i64) -> String {
     let rounded = exact.rounded(significant);
     let shown = if conversion.has('#') { significant } else { rounded.digits.len() as i64 };
     if (-3..=significant).contains(&rounded.point) {
@@ -132,7 +132,12 @@ fn general(conversion: &Conversion, exact: &Decimal, significant: i64) -> String
 }
 
 /// `%a`, for `significand` times two to the `exponent`, with so many `places` after the point.
-fn hexadecimal(conversion: &Conversion, significand: u64, exponent: i64, places: u64) -> String {
+fn hexadecimal(
+    conversion: &ConversionSpecification,
+    significand: u64,
+    exponent: i64,
+    places: u64,
+) -> String {
     let mut exponent = if significand == 0 { 0 } else { exponent + 4 * places as i64 };
     let kept = conversion.precision.unwrap_or(places).min(places);
     let unit = 1u128 << (4 * (places - kept));
@@ -202,7 +207,7 @@ impl Decimal {
         with_zeros(&self.run(0, self.point), 1)
     }
 
-    fn scientific(&self, conversion: &Conversion, places: i64) -> String {
+    fn scientific(&self, conversion: &ConversionSpecification, places: i64) -> String {
         format!(
             "{}e{:+03}",
             conversion.pointed(&self.run(0, 1), &self.run(1, places)),

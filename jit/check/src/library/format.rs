@@ -1,7 +1,7 @@
 //! The `printf` family. The machine fetches and checks each argument, and `digits` spells the
 //! numbers.
 
-use super::digits::{self, Conversion};
+use super::digits::{self, ConversionSpecification};
 use crate::access::Sharing;
 use crate::halt::{Halt, Outcome};
 use crate::machine::Machine;
@@ -14,9 +14,9 @@ const WIDEST: u64 = 1 << 20;
 /// Roughly what one conversion costs, in steps.
 const CONVERSION_STEPS: u64 = 20;
 
-impl Conversion<'_> {
+impl ConversionSpecification<'_> {
     fn unknown(&self) -> Box<Halt> {
-        let Conversion { flags, length, specifier, .. } = self;
+        let ConversionSpecification { flags, length, specifier, .. } = self;
         let width = if self.width > 0 { self.width.to_string() } else { String::new() };
         let precision = self.precision.map(|it| format!(".{it}")).unwrap_or_default();
         let message = format!(
@@ -56,7 +56,11 @@ impl Machine<'_> {
         Ok(output)
     }
 
-    fn conversion<'t>(&mut self, rest: &mut &'t [u8], list: Scalar) -> Outcome<Conversion<'t>> {
+    fn conversion<'t>(
+        &mut self,
+        rest: &mut &'t [u8],
+        list: Scalar,
+    ) -> Outcome<ConversionSpecification<'t>> {
         let mut flags = take(rest, "-+ #0'").replace('\'', "");
         let width = self.amount(rest, list)?;
         if width < 0 {
@@ -68,7 +72,13 @@ impl Machine<'_> {
         };
         let length = take(rest, "hljztL");
         let specifier = rest.split_off_first().map_or(' ', |&byte| byte.into());
-        Ok(Conversion { flags, width: width.unsigned_abs(), precision, length, specifier })
+        Ok(ConversionSpecification {
+            flags,
+            width: width.unsigned_abs(),
+            precision,
+            length,
+            specifier,
+        })
     }
 
     /// A width or a precision: digits, or `*` for the next argument.
@@ -81,7 +91,7 @@ impl Machine<'_> {
 
     fn convert(
         &mut self,
-        conversion: &Conversion,
+        conversion: &ConversionSpecification,
         list: Scalar,
         so_far: usize,
     ) -> Outcome<Vec<u8>> {

@@ -1,9 +1,9 @@
 //! Allocating and freeing. An address is never handed out twice, so every stale pointer is caught.
 
-use crate::access::{Act, Sharing};
+use crate::access::{ReadOrWrite, Sharing};
 use crate::halt::{Halt, Outcome, bytes};
 use crate::machine::Machine;
-use crate::memory::{Birth, Label, Owner, Storage};
+use crate::memory::{AddressOwner, ObjectInfo, ObjectName, StorageDuration};
 use crate::scalar::Scalar;
 use base::checking::Kind;
 use ir::Layout;
@@ -21,10 +21,10 @@ impl Machine<'_> {
             return Ok(Scalar::default());
         }
         let layout = Layout { size, align: align.max(LEAST_ALIGNMENT).next_power_of_two() as u32 };
-        let (storage, label) = (Storage::Allocated, Label::Block);
-        let birth = Birth { storage, label, site: self.site, shape: None, is_zeroed };
+        let (storage, label) = (StorageDuration::Allocated, ObjectName::Block);
+        let info = ObjectInfo { storage, label, site: self.site, shape: None, is_zeroed };
         self.steps += size / WATCHED_BYTES;
-        let address = self.memory.create(layout, birth)?;
+        let address = self.memory.create(layout, info)?;
         self.audit_allocation(address, if is_zeroed { size } else { 0 });
         Ok(address.into())
     }
@@ -32,7 +32,7 @@ impl Machine<'_> {
     pub fn free(&mut self, pointer: Scalar) -> Outcome {
         if pointer.bits != 0 {
             let watched = self.allocation_size(pointer)?.min(WATCHED_BYTES) as usize;
-            self.watch_for_race(pointer.bits, 0..watched, Act::Write, Sharing::Plain)?;
+            self.watch_for_race(pointer.bits, 0..watched, ReadOrWrite::Write, Sharing::Plain)?;
             self.memory.destroy(pointer.bits, self.site);
         }
         Ok(())
@@ -54,16 +54,18 @@ impl Machine<'_> {
 
     /// The size of the allocation that `pointer` may free.
     fn allocation_size(&self, pointer: Scalar) -> Outcome<u64> {
-        let invalid = |deed: String| Halt::undefined(Kind::InvalidFree, deed);
-        let Owner::Object(object) = self.memory.owner(pointer.bits) else {
+        let invalid = |action: String| Halt::undefined(Kind::InvalidFree, action);
+        let AddressOwner::Object(object) = self.memory.owner(pointer.bits) else {
             return Err(invalid("frees what is not a live allocation".to_owned()));
         };
         let (name, offset) = (object.name(), pointer.bits.abs_diff(object.base));
-        Err(match (object.birth.storage, object.death) {
-            (Storage::Allocated, Some(death)) => invalid(format!("frees {name} a second time"))
-                .note(death, "it was first freed here"),
-            (Storage::Allocated, None) if offset == 0 => return Ok(object.size),
-            (Storage::Allocated, None) => object.introduce(invalid(format!(
+        Err(match (object.info.storage, object.death) {
+            (StorageDuration::Allocated, Some(death)) => {
+                invalid(format!("frees {name} a second time"))
+                    .note(death, "it was first freed here")
+            }
+            (StorageDuration::Allocated, None) if offset == 0 => return Ok(object.size),
+            (StorageDuration::Allocated, None) => object.introduce(invalid(format!(
                 "frees a pointer that is {} from the start of {name}",
                 bytes(offset)
             ))),

@@ -3,21 +3,21 @@
 //! A `float` twin, whose name ends in `f`, is worked out as a `double` and then rounded.
 
 use super::errors::Errno;
-use crate::calls::Argument;
+use crate::calls::PassedArgument;
 use crate::halt::Outcome;
 use crate::machine::Machine;
 use crate::scalar::Scalar;
 
 #[derive(Clone, Copy)]
 pub struct Maths {
-    function: Function,
+    function: MathsFunction,
     is_single: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 #[rustfmt::skip]
-enum Function {
+enum MathsFunction {
     Acos, Asin, Atan, Atan2, Cos, Sin, Tan, Acosh, Asinh, Atanh, Cosh, Sinh, Tanh,
     Exp, Exp2, Expm1, Log, Log10, Log1p, Log2, Logb, Ilogb, Ldexp, Scalbn, Scalbln,
     Cbrt, Hypot, Pow, Sqrt, Erf, Erfc, Lgamma, Tgamma,
@@ -25,7 +25,7 @@ enum Function {
     Fmod, Remainder, Nextafter, Fdim, Fma, Fabs, Copysign, Fmax, Fmin,
 }
 
-use Function::*;
+use MathsFunction::*;
 
 impl Maths {
     pub fn find(name: &str) -> Option<Maths> {
@@ -138,7 +138,7 @@ fn to_long(whole: f64) -> u64 {
 }
 
 impl Machine<'_> {
-    pub fn maths(&mut self, function: Maths, arguments: &[Argument]) -> Outcome<Scalar> {
+    pub fn maths(&mut self, function: Maths, arguments: &[PassedArgument]) -> Outcome<Scalar> {
         let (mut floats, mut integer) = ([0.0; 3], 0);
         for (index, (parameter, value)) in arguments.iter().enumerate() {
             match floats.get_mut(index).filter(|_| parameter.ty.is_float()) {

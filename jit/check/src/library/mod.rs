@@ -14,7 +14,7 @@ mod numerals;
 pub use maths::Maths;
 
 use super::access::Sharing;
-use super::calls::Argument;
+use super::calls::PassedArgument;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
 use super::program::Callee;
@@ -78,15 +78,19 @@ pub enum Primitive {
     MachineRelease,
 }
 
-pub struct Streams<'p> {
+pub struct StandardStreams<'p> {
     stdin: Bytes<BufReader<&'p mut dyn Read>>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
 
-impl<'p> Streams<'p> {
-    pub fn new(input: &'p mut dyn Read) -> Streams<'p> {
-        Streams { stdin: BufReader::new(input).bytes(), stdout: Vec::new(), stderr: Vec::new() }
+impl<'p> StandardStreams<'p> {
+    pub fn new(input: &'p mut dyn Read) -> StandardStreams<'p> {
+        StandardStreams {
+            stdin: BufReader::new(input).bytes(),
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+        }
     }
 }
 
@@ -116,7 +120,7 @@ pub fn built_in(name: &str) -> Callee<'_> {
 }
 
 impl Machine<'_> {
-    pub fn primitive(&mut self, which: Primitive, arguments: &[Argument]) -> Outcome<Scalar> {
+    pub fn primitive(&mut self, which: Primitive, arguments: &[PassedArgument]) -> Outcome<Scalar> {
         use Primitive::*;
         let argument = |index: usize| {
             let missing = || Halt::undefined(Kind::InvalidCall, "has too few arguments");
@@ -213,7 +217,7 @@ impl Machine<'_> {
     }
 
     fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
-        let (Streams { stdout, stderr, .. }, limit) =
+        let (StandardStreams { stdout, stderr, .. }, limit) =
             (&mut self.streams, self.job.limits.output_bytes);
         if stdout.len() + stderr.len() + bytes.len() > limit {
             let message = format!("the program prints more than {limit} bytes");

@@ -1,6 +1,6 @@
 //! Loads and stores by the source expression that they came from.
 
-use crate::written::{Written, callees, expression};
+use crate::written::{SourceFunction, callees, expression};
 use base::measurement::ExpressionFacts;
 use base::source::{SourceMap, Span};
 use ir::{Function, Symbol};
@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use x64::{Inst, MachineFunction};
 
-pub struct Index<'a>(FxHashMap<(usize, Symbol), &'a Written>);
+pub struct Index<'a>(FxHashMap<(usize, Symbol), &'a SourceFunction>);
 
 impl<'a> Index<'a> {
-    pub fn new(all: &'a [Written]) -> Index<'a> {
+    pub fn new(all: &'a [SourceFunction]) -> Index<'a> {
         Index(all.iter().map(|written| ((written.unit, written.symbol), written)).collect())
     }
 

@@ -2,7 +2,7 @@
 
 use super::loops::SourceLoops;
 use super::{Counts, expressions, variables};
-use crate::compile::Program;
+use crate::compile::LinkedProgram;
 use base::measurement::{FunctionFacts, ListedInstruction, LoopFacts};
 use base::source::SourceMap;
 use ir::{Cause, Op};
@@ -48,7 +48,7 @@ pub fn static_facts(
 }
 
 pub fn counted_facts(
-    program: &Program,
+    program: &LinkedProgram,
     index: usize,
     listing: &[Decoded],
     counts: &Counts,
@@ -96,7 +96,7 @@ fn traffic(listed: &ListedInstruction, executions: u64) -> [u64; 2] {
 }
 
 fn callees(
-    program: &Program,
+    program: &LinkedProgram,
     ran: &[(&Inst, u64)],
     indirect: impl Iterator<Item = (ir::link::Entity, u64)>,
 ) -> BTreeMap<String, u64> {

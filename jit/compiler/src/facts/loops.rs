@@ -26,10 +26,10 @@ pub struct SourceLoops<'a> {
     cycles: SecondaryMap<Block, SmallVec<[Membership; 2]>>,
     /// The last of the markers that dominate the end of each block, and the one before each marker.
     last_marker: SecondaryMap<Block, Option<usize>>,
-    markers: Vec<Marker>,
+    markers: Vec<IterationMarker>,
 }
 
-struct Marker {
+struct IterationMarker {
     number: usize,
     previous: Option<usize>,
 }
@@ -85,7 +85,7 @@ impl<'a> SourceLoops<'a> {
         };
         let previous = self.markers_above(block).find(encloses);
         self.last_marker[block] = Some(self.markers.len());
-        self.markers.push(Marker { number, previous });
+        self.markers.push(IterationMarker { number, previous });
     }
 
     fn markers_above(&self, block: Block) -> impl Iterator<Item = usize> {

@@ -13,7 +13,7 @@ mod variables;
 pub use counts::Counts;
 pub use function::static_facts;
 
-use crate::compile::Program;
+use crate::compile::LinkedProgram;
 use base::measurement::{Measurement, Status, Stop, StopCause};
 use base::source::SourceMap;
 use rustc_hash::FxHashSet;
@@ -24,7 +24,7 @@ use x64::{End, Execution};
 /// All but how the program ended. `plain` is the program without counters, which is what the
 /// listings show.
 pub fn measurement(
-    program: &Program,
+    program: &LinkedProgram,
     plain: &Image,
     counts: &Counts,
     sources: &SourceMap,
@@ -73,20 +73,29 @@ pub fn with_ending(facts: Measurement, execution: &Execution, stop: Option<Stop>
 }
 
 /// What a measurement calls each of the program's functions.
-pub fn keys(Program { functions, linker, .. }: &Program, sources: &SourceMap) -> Vec<String> {
+pub fn keys(
+    LinkedProgram { functions, linker, .. }: &LinkedProgram,
+    sources: &SourceMap,
+) -> Vec<String> {
     let mut seen = FxHashSet::default();
     let key = |machine: &MachineFunction| {
         let name = &linker[machine.entity].name;
         let is_first = seen.insert(name);
-        match linker.exported(name).map_or(is_first, |owner| owner == machine.entity) {
-            true => name.to_string(),
-            false => format!("{name}@{}", sources.files[machine.ir.span.file].name),
+        if linker.exported(name).map_or(is_first, |owner| owner == machine.entity) {
+            name.to_string()
+        } else {
+            format!("{name}@{}", sources.files[machine.ir.span.file].name)
         }
     };
     functions.iter().map(key).collect()
 }
 
-pub fn stop(end: &End, program: &Program, counts: &Counts, sources: &SourceMap) -> Option<Stop> {
+pub fn stop(
+    end: &End,
+    program: &LinkedProgram,
+    counts: &Counts,
+    sources: &SourceMap,
+) -> Option<Stop> {
     let End::Stopped { cause, message, .. } = end else { return None };
     let place = counts.fault.map(|(function, index)| {
         let function = &program.functions[function];

@@ -4,17 +4,17 @@ use base::measurement::{Location, Slot, SlotKind, VariableFacts};
 use base::source::SourceMap;
 use cranelift_entity::EntitySet;
 use ir::{Function, Op, Passing, Value, Variable, VariableId};
-use x64::{MachineFunction, Storage};
+use x64::{MachineFunction, SlotOwner};
 
 pub fn slots(machine: &MachineFunction, sources: &SourceMap) -> Vec<Slot> {
     let slots = machine.frame.slots().map(|(slot, address)| {
         let (kind, variable) = match slot.storage {
-            Storage::Variable(id) if machine.ir.variables[id].is_parameter => {
+            SlotOwner::Variable(id) if machine.ir.variables[id].is_parameter => {
                 (SlotKind::Parameter, Some(id))
             }
-            Storage::Variable(id) => (SlotKind::Variable, Some(id)),
-            Storage::Temporary => (SlotKind::Temporary, None),
-            Storage::Spill => (SlotKind::Spill, None),
+            SlotOwner::Variable(id) => (SlotKind::Variable, Some(id)),
+            SlotOwner::Temporary => (SlotKind::Temporary, None),
+            SlotOwner::Spill => (SlotKind::Spill, None),
         };
         let variable = variable.map(|id| &machine.ir.variables[id]);
         Slot {
@@ -31,7 +31,7 @@ pub fn slots(machine: &MachineFunction, sources: &SourceMap) -> Vec<Slot> {
 pub fn locations(machine: &MachineFunction, sources: &SourceMap) -> Vec<VariableFacts> {
     let mut in_frame = EntitySet::<VariableId>::new();
     in_frame.extend(machine.frame.slots().filter_map(|(slot, _)| match slot.storage {
-        Storage::Variable(id) => Some(id),
+        SlotOwner::Variable(id) => Some(id),
         _ => None,
     }));
     let own = machine.ir.variables.iter().filter(|(_, variable)| variable.origin.inlined.is_none());

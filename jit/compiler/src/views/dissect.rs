@@ -2,7 +2,7 @@
 //! Handles are given out in the same order both times, so a block of one is a block of the other.
 
 use super::anatomy::*;
-use crate::compile::{Compilation, Program};
+use crate::compile::{Compilation, LinkedProgram};
 use crate::facts::{self, static_facts};
 use crate::views::{data, frame, passes};
 use base::Host;
@@ -27,7 +27,7 @@ pub fn dissect(
 }
 
 /// A function as it was written, and where to find it in either compilation.
-struct Candidate {
+struct DefinedFunction {
     entry: Entry,
     unit: usize,
     symbol: Symbol,
@@ -43,7 +43,7 @@ fn anatomy(compilation: &mut Compilation, key: Option<&str>) -> Result<Anatomy> 
     let candidates = candidates(&modules, &program, sources);
     let chosen = (candidates.iter().find(|it| Some(it.entry.key.as_str()) == key))
         .or_else(|| candidates.iter().min_by_key(|it| it.entry.is_deleted));
-    let chosen = chosen.map(|&Candidate { ref entry, unit, symbol, machine }| -> Result<_> {
+    let chosen = chosen.map(|&DefinedFunction { ref entry, unit, symbol, machine }| -> Result<_> {
         let module = &mut modules[unit];
         let story = passes::stories(module, &[symbol], &compilation.job.flags, sources)?.remove(0);
         let optimized = module.functions.iter().find(|function| function.symbol == symbol);
@@ -60,7 +60,11 @@ fn anatomy(compilation: &mut Compilation, key: Option<&str>) -> Result<Anatomy> 
     })
 }
 
-fn candidates(modules: &[Module], program: &Program, sources: &SourceMap) -> Vec<Candidate> {
+fn candidates(
+    modules: &[Module],
+    program: &LinkedProgram,
+    sources: &SourceMap,
+) -> Vec<DefinedFunction> {
     let keys = facts::keys(program, sources);
     let machines: FxHashMap<_, _> =
         program.functions.iter().zip(0..).map(|(it, at)| ((it.unit, it.ir.symbol), at)).collect();
@@ -74,7 +78,7 @@ fn candidates(modules: &[Module], program: &Program, sources: &SourceMap) -> Vec
             if machine.is_some() || !sources.files[span.file].built_in && taken.insert(name()) {
                 let entry =
                     Entry { key, place: sources.place(span), is_deleted: machine.is_none() };
-                candidates.push(Candidate { entry, unit, symbol, machine });
+                candidates.push(DefinedFunction { entry, unit, symbol, machine });
             }
         }
     }
@@ -84,7 +88,7 @@ fn candidates(modules: &[Module], program: &Program, sources: &SourceMap) -> Vec
 fn code(
     function: &Function,
     symbols: &Symbols,
-    program: &Program,
+    program: &LinkedProgram,
     index: usize,
     sources: &SourceMap,
 ) -> Result<Code> {

@@ -8,7 +8,7 @@ use base::flags::Flags;
 use base::measurement::{Remark, RemarkKind};
 use base::source::SourceMap;
 use ir::{Module, Symbol};
-use opt::passes::{self, Record};
+use opt::passes::{self, RemarkRecord};
 use rustc_hash::FxHashMap;
 use similar::TextDiff;
 
@@ -51,7 +51,7 @@ pub fn stories(
             }
         }
     })?;
-    for Record { remark, function, .. } in records {
+    for RemarkRecord { remark, function, .. } in records {
         if let (RemarkKind::Missed, Some((story, _))) = (remark.kind, stories.get_mut(&function)) {
             story.missed.push(remark);
         }
@@ -60,7 +60,7 @@ pub fn stories(
 }
 
 fn step(
-    &passes::Step { pass, function, unit, remarks, .. }: &passes::Step,
+    &passes::PassRun { pass, function, unit, remarks, .. }: &passes::PassRun,
     sources: &SourceMap,
 ) -> Step {
     let lines = ir::print::lines(function, &unit.symbols).into_iter().map(|(text, instruction)| {

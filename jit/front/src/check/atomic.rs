@@ -1,7 +1,7 @@
 //! The atomic builtins: clang's `__c11_atomic_`, under `<stdatomic.h>`, and gcc's `__atomic_` and
 //! `__sync_`. They are three spellings of the same few operations.
 
-use super::builtin::Use;
+use super::builtin::BuiltinCall;
 use super::conversion::{Purpose, convert, require_lock_free};
 use super::operator::{arithmetic, arithmetic_with, dereference, require_modifiable, store};
 use super::{Checker, require};
@@ -20,7 +20,7 @@ enum Values {
 }
 
 impl Checker<'_> {
-    pub(super) fn atomic_builtin(&mut self, it: &mut Use) -> Result<Option<Expression>> {
+    pub(super) fn atomic_builtin(&mut self, it: &mut BuiltinCall) -> Result<Option<Expression>> {
         if let Some(name) = it.name.strip_prefix("__sync_") {
             return self.sync_builtin(it, name);
         }
@@ -70,15 +70,23 @@ impl Checker<'_> {
                 Expression::integer(matches!(size, 1 | 2 | 4 | 8).into(), Integer::Bool, it.span)
             }
             _ => {
-                let Some(change) = Change::named(name, "fetch_", "_fetch") else { return Ok(None) };
+                let Some(change) = FetchOperation::named(name, "fetch_", "_fetch") else {
+                    return Ok(None);
+                };
                 let [pointer, value, order] = it.exactly()?;
                 let order = self.order(it, order)?;
-                self.atomic_update(it, Change { scales: is_c11, ..change }, pointer, value, order)?
+                self.atomic_update(
+                    it,
+                    FetchOperation { scales: is_c11, ..change },
+                    pointer,
+                    value,
+                    order,
+                )?
             }
         }))
     }
 
-    fn sync_builtin(&mut self, it: &mut Use, name: &str) -> Result<Option<Expression>> {
+    fn sync_builtin(&mut self, it: &mut BuiltinCall, name: &str) -> Result<Option<Expression>> {
         Ok(Some(match name {
             "synchronize" => {
                 it.intrinsic(Intrinsic::Fence(Order::SeqCst), Vec::new(), Type::void())
@@ -123,7 +131,7 @@ impl Checker<'_> {
                 }
             }
             _ => {
-                let Some(change) = Change::named(name, "fetch_and_", "_and_fetch") else {
+                let Some(change) = FetchOperation::named(name, "fetch_and_", "_and_fetch") else {
                     return Ok(None);
                 };
                 let [pointer, value] = it.exactly()?;
@@ -133,7 +141,7 @@ impl Checker<'_> {
     }
 
     /// An order that is not a constant is taken to be the strongest.
-    fn order(&mut self, it: &mut Use, order: &syntax::Expression) -> Result<Order> {
+    fn order(&mut self, it: &mut BuiltinCall, order: &syntax::Expression) -> Result<Order> {
         Ok(match self.ignore(it, order)? {
             Some(0) => Order::Relaxed,
             Some(1 | 2) => Order::Acquire,
@@ -165,7 +173,7 @@ impl Checker<'_> {
     }
 
     /// What `pointer` points to, seen as an object of the same type as `model`.
-    fn companion(
+    fn pointee_like(
         &mut self,
         model: &Expression,
         pointer: &syntax::Expression,
@@ -189,7 +197,7 @@ impl Checker<'_> {
     ) -> Result<Expression> {
         let value = match values {
             Values::Direct => self.expression(value)?,
-            Values::Indirect => self.companion(object, value)?,
+            Values::Indirect => self.pointee_like(object, value)?,
         };
         let value = self.load(value)?;
         self.convert_for(Purpose::Assignment, value, &object.ty)
@@ -197,10 +205,10 @@ impl Checker<'_> {
 
     /// Stores `value` where `pointer` points.
     fn deliver(&mut self, value: Expression, pointer: &syntax::Expression) -> Result<Expression> {
-        Ok(convert(store(self.companion(&value, pointer)?, value, pointer.span), Type::void()))
+        Ok(convert(store(self.pointee_like(&value, pointer)?, value, pointer.span), Type::void()))
     }
 
-    fn atomic_load(&mut self, it: &mut Use, values: Values) -> Result<Expression> {
+    fn atomic_load(&mut self, it: &mut BuiltinCall, values: Values) -> Result<Expression> {
         let (pointer, result, order) = match values {
             Values::Direct => it.exactly().map(|[pointer, order]| (pointer, None, order))?,
             Values::Indirect => {
@@ -216,7 +224,7 @@ impl Checker<'_> {
         }
     }
 
-    fn atomic_exchange(&mut self, it: &mut Use, values: Values) -> Result<Expression> {
+    fn atomic_exchange(&mut self, it: &mut BuiltinCall, values: Values) -> Result<Expression> {
         if values == Values::Direct {
             let [pointer, value, order] = it.exactly()?;
             let order = self.order(it, order)?;
@@ -230,7 +238,7 @@ impl Checker<'_> {
 
     fn exchange(
         &mut self,
-        it: &Use,
+        it: &BuiltinCall,
         pointer: &syntax::Expression,
         value: &syntax::Expression,
         values: Values,
@@ -244,13 +252,13 @@ impl Checker<'_> {
 
     fn compare_exchange(
         &mut self,
-        it: &mut Use,
+        it: &mut BuiltinCall,
         arguments: [&syntax::Expression; 5],
         values: Values,
     ) -> Result<Expression> {
         let [pointer, expected, new, success, failure] = arguments;
         let object = self.writable(pointer)?;
-        let expected = self.companion(&object, expected)?;
+        let expected = self.pointee_like(&object, expected)?;
         let new = self.atomic_operand(&object, new, values)?;
         let order = match (self.order(it, success)?, self.order(it, failure)?) {
             (success, Order::Relaxed)
@@ -265,7 +273,7 @@ impl Checker<'_> {
     }
 
     /// `test_and_set` and `clear` work on the first byte of whatever they are given.
-    fn atomic_flag(&mut self, it: &mut Use, clears: bool) -> Result<Expression> {
+    fn atomic_flag(&mut self, it: &mut BuiltinCall, clears: bool) -> Result<Expression> {
         let [pointer, order] = it.exactly()?;
         let (pointer, order) = (self.value(pointer)?, self.order(it, order)?);
         let span = pointer.span;
@@ -273,18 +281,17 @@ impl Checker<'_> {
         let byte = Type::from(Integer::UnsignedChar);
         let object = dereference(convert(pointer, byte.clone().pointer()), span)?;
         let operands = vec![object, convert(it.int((!clears).into()), byte.clone())];
-        Ok(match clears {
-            true => it.intrinsic(Intrinsic::AtomicStore(order), operands, Type::void()),
-            false => {
-                convert(it.intrinsic(Intrinsic::Exchange(order), operands, byte), Integer::Bool)
-            }
+        Ok(if clears {
+            it.intrinsic(Intrinsic::AtomicStore(order), operands, Type::void())
+        } else {
+            convert(it.intrinsic(Intrinsic::Exchange(order), operands, byte), Integer::Bool)
         })
     }
 
     fn atomic_update(
         &mut self,
-        it: &mut Use,
-        change: Change,
+        it: &mut BuiltinCall,
+        change: FetchOperation,
         pointer: &syntax::Expression,
         value: &syntax::Expression,
         order: Order,
@@ -312,7 +319,7 @@ impl Checker<'_> {
 }
 
 /// What a `fetch_add` or one of its kin does.
-struct Change {
+struct FetchOperation {
     op: BinaryOperator,
     /// `nand`.
     inverts: bool,
@@ -321,8 +328,8 @@ struct Change {
     scales: bool,
 }
 
-impl Change {
-    fn named(name: &str, prefix: &str, suffix: &str) -> Option<Change> {
+impl FetchOperation {
+    fn named(name: &str, prefix: &str, suffix: &str) -> Option<FetchOperation> {
         let operation = name.strip_prefix(prefix).or(name.strip_suffix(suffix))?;
         let op = match operation {
             "add" => BinaryOperator::Add,
@@ -332,7 +339,7 @@ impl Change {
             "xor" => BinaryOperator::BitXor,
             _ => return None,
         };
-        Some(Change {
+        Some(FetchOperation {
             op,
             inverts: operation == "nand",
             yields_previous: name.starts_with(prefix),

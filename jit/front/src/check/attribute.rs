@@ -30,7 +30,7 @@ const REFUSED: &str = "address_space alias copy ext_vector_type hardbool ifunc i
 const LARGEST_NATURAL_ALIGNMENT: u32 = 16;
 
 #[derive(Default)]
-pub struct Attributes {
+pub struct DeclaredAttributes {
     pub packed: bool,
     pub aligned: Option<u32>,
     /// The size that `mode` gives an integer.
@@ -44,7 +44,7 @@ pub struct Attributes {
     /// What `alias` names.
     pub alias: Option<Identifier>,
     /// The parameter from 1, whether the promise holds only on success, and where it was made.
-    pub must_write: Vec<Promise>,
+    pub must_write: Vec<MustWriteAttribute>,
     pub function: ir::Attributes,
 }
 
@@ -52,13 +52,13 @@ impl Checker<'_> {
     pub(super) fn attributes<'s>(
         &mut self,
         list: impl IntoIterator<Item = &'s Attribute>,
-    ) -> Result<Attributes> {
-        let mut all = Attributes::default();
+    ) -> Result<DeclaredAttributes> {
+        let mut all = DeclaredAttributes::default();
         list.into_iter().try_for_each(|attribute| self.attribute(attribute, &mut all))?;
         Ok(all)
     }
 
-    fn attribute(&mut self, attribute: &Attribute, all: &mut Attributes) -> Result<()> {
+    fn attribute(&mut self, attribute: &Attribute, all: &mut DeclaredAttributes) -> Result<()> {
         let Identifier { name, span } = &attribute.name;
         match (name.as_str(), &attribute.arguments[..]) {
             ("packed", _) => all.packed = true,
@@ -73,7 +73,12 @@ impl Checker<'_> {
             ("must_write" | "must_write_if_true", [position]) => {
                 let position = self.integer_constant(position, "a parameter's position")?;
                 let (only_if_true, span) = (name != "must_write", *span);
-                all.must_write.push(Promise { position, only_if_true, array_bytes: None, span });
+                all.must_write.push(MustWriteAttribute {
+                    position,
+                    only_if_true,
+                    array_bytes: None,
+                    span,
+                });
             }
             ("weak", _) if self.language.rules().has_weak_and_alias => {
                 (all.weak, all.function.inlining) = (Some(*span), Inlining::Never)
@@ -129,7 +134,7 @@ impl Checker<'_> {
     }
 }
 
-impl Attributes {
+impl DeclaredAttributes {
     /// The specifiers' type, as these attributes change it.
     pub fn adjust(&self, base: &Type, span: Span) -> Result<Type> {
         let mut ty = base.clone();
@@ -169,7 +174,7 @@ impl Attributes {
 
 /// A `must_write`, before it is checked against the function's type.
 #[derive(Clone)]
-pub struct Promise {
+pub struct MustWriteAttribute {
     /// Counted from 1.
     pub position: i128,
     only_if_true: bool,
@@ -182,8 +187,8 @@ pub fn is_refused(name: &str) -> bool {
     lists(REFUSED, name)
 }
 
-fn must_write(ty: &Type, promise: &Promise) -> Result<MustWrite> {
-    let &Promise { position, only_if_true, array_bytes, span } = promise;
+fn must_write(ty: &Type, promise: &MustWriteAttribute) -> Result<MustWrite> {
+    let &MustWriteAttribute { position, only_if_true, array_bytes, span } = promise;
     let parameter = u32::try_from(position - 1).unwrap_or(u32::MAX);
     let Some((function, pointer)) =
         ty.function().and_then(|it| Some((it, it.parameters.get(parameter as usize)?)))

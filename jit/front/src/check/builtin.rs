@@ -13,13 +13,13 @@ use crate::constant::{self, Number, float, fold};
 use crate::syntax::BinaryOperator::*;
 use crate::syntax::{self, BinaryOperator, TypeName};
 use crate::typed::{Expression, ExpressionKind, Intrinsic};
-use crate::types::{Float, Integer, Kind, Qualifiers, Type};
+use crate::types::{Float, Integer, Qualifiers, Type, TypeKind};
 use base::diagnostic::Result;
 use base::source::Span;
 use ir::UnaryOp;
 
 /// One use of a builtin.
-pub struct Use<'s> {
+pub struct BuiltinCall<'s> {
     pub name: &'s str,
     pub arguments: &'s [syntax::Expression],
     pub span: Span,
@@ -27,7 +27,7 @@ pub struct Use<'s> {
     pub effects: Vec<Expression>,
 }
 
-impl<'s> Use<'s> {
+impl<'s> BuiltinCall<'s> {
     pub fn exactly<const N: usize>(&self) -> Result<&'s [syntax::Expression; N]> {
         let (name, given) = (self.name, self.arguments.len());
         self.arguments.try_into().or_else(|_| {
@@ -90,7 +90,7 @@ impl Checker<'_> {
         arguments: &[syntax::Expression],
         span: Span,
     ) -> Result<Option<Expression>> {
-        let it = &mut Use { name, arguments, span, effects: Vec::new() };
+        let it = &mut BuiltinCall { name, arguments, span, effects: Vec::new() };
         let name = name.strip_prefix("__builtin_").unwrap_or(name);
         let result = if name.starts_with("__") {
             self.atomic_builtin(it)?
@@ -113,7 +113,7 @@ impl Checker<'_> {
         Ok(result.map(|result| sequence(std::mem::take(&mut it.effects), result)))
     }
 
-    fn other_builtin(&mut self, it: &mut Use, name: &str) -> Result<Option<Expression>> {
+    fn other_builtin(&mut self, it: &mut BuiltinCall, name: &str) -> Result<Option<Expression>> {
         Ok(Some(match name {
             "expect" => self.hint::<2>(it, Integer::Long.into())?,
             "expect_with_probability" => self.hint::<3>(it, Integer::Long.into())?,
@@ -178,12 +178,17 @@ impl Checker<'_> {
         }))
     }
 
-    fn argument(&mut self, it: &Use, index: usize, ty: impl Into<Type>) -> Result<Expression> {
+    fn argument(
+        &mut self,
+        it: &BuiltinCall,
+        index: usize,
+        ty: impl Into<Type>,
+    ) -> Result<Expression> {
         let value = self.value(&it.arguments[index])?;
         self.convert_for(Purpose::Argument { position: index + 1 }, value, &ty.into())
     }
 
-    fn only_argument(&mut self, it: &Use, ty: impl Into<Type>) -> Result<Expression> {
+    fn only_argument(&mut self, it: &BuiltinCall, ty: impl Into<Type>) -> Result<Expression> {
         it.exactly::<1>()?;
         self.argument(it, 0, ty)
     }
@@ -191,7 +196,7 @@ impl Checker<'_> {
     /// Evaluates an argument whose value is not needed.
     pub(super) fn ignore(
         &mut self,
-        it: &mut Use,
+        it: &mut BuiltinCall,
         argument: &syntax::Expression,
     ) -> Result<Option<i128>> {
         let value = self.value(argument)?;
@@ -201,7 +206,7 @@ impl Checker<'_> {
     }
 
     /// The first of `N` arguments. The others are advice that asif has no use for.
-    fn hint<const N: usize>(&mut self, it: &mut Use, ty: Type) -> Result<Expression> {
+    fn hint<const N: usize>(&mut self, it: &mut BuiltinCall, ty: Type) -> Result<Expression> {
         for advice in &it.exactly::<N>()?[1..] {
             self.ignore(it, advice)?;
         }
@@ -209,7 +214,7 @@ impl Checker<'_> {
     }
 
     /// Exact for the address of a whole variable, and otherwise the answer that means "unknown".
-    fn object_size(&mut self, it: &Use) -> Result<Expression> {
+    fn object_size(&mut self, it: &BuiltinCall) -> Result<Expression> {
         let [pointer, kind] = it.exactly()?;
         let pointer = self.value(pointer)?;
         let unknown =
@@ -225,7 +230,7 @@ impl Checker<'_> {
         Ok(Expression::integer(size.map_or(unknown, i128::from), Integer::UnsignedLong, it.span))
     }
 
-    fn count_bits(&mut self, it: &mut Use, stem: &str, ty: Integer) -> Result<Expression> {
+    fn count_bits(&mut self, it: &mut BuiltinCall, stem: &str, ty: Integer) -> Result<Expression> {
         let (value, span) = (self.only_argument(it, ty.unsigned())?, it.span);
         Ok(match stem {
             "clz" => it.unary(UnaryOp::Ctlz, value),
@@ -249,7 +254,7 @@ impl Checker<'_> {
         })
     }
 
-    fn float_value(&mut self, it: &Use, stem: &str, format: Float) -> Result<Expression> {
+    fn float_value(&mut self, it: &BuiltinCall, stem: &str, format: Float) -> Result<Expression> {
         Ok(match stem {
             "fabs" => it.unary(UnaryOp::FAbs, self.only_argument(it, format)?),
             "nan" => {
@@ -269,7 +274,7 @@ impl Checker<'_> {
     /// A floating argument that may be used more than once.
     fn float_argument(
         &mut self,
-        it: &mut Use,
+        it: &mut BuiltinCall,
         argument: &syntax::Expression,
     ) -> Result<(Expression, Float)> {
         let value = self.value(argument)?;
@@ -282,12 +287,12 @@ impl Checker<'_> {
         Ok((self.bind(value, &mut it.effects), format))
     }
 
-    fn float_test(&mut self, it: &mut Use, stem: &str) -> Result<Expression> {
+    fn float_test(&mut self, it: &mut BuiltinCall, stem: &str) -> Result<Expression> {
         let (value, format) = self.float_argument(it, &it.exactly::<1>()?[0])?;
         Ok(float_test(it, stem, &value, format))
     }
 
-    fn classify(&mut self, it: &mut Use) -> Result<Expression> {
+    fn classify(&mut self, it: &mut BuiltinCall) -> Result<Expression> {
         let (value, format) = self.float_argument(it, &it.exactly::<6>()?[5])?;
         let mut class = |index| self.argument(it, index, Integer::Int);
         let mut result = choice(value.clone(), class(3)?, class(4)?, it.span);
@@ -297,7 +302,7 @@ impl Checker<'_> {
         Ok(result)
     }
 
-    fn float_comparison(&mut self, it: &mut Use, name: &str) -> Result<Expression> {
+    fn float_comparison(&mut self, it: &mut BuiltinCall, name: &str) -> Result<Expression> {
         let ([left, right], span) = (it.exactly()?, it.span);
         let (left, right) = (self.value(left)?, self.value(right)?);
         let are_numbers = left.ty.is_arithmetic() && right.ty.is_arithmetic();
@@ -316,7 +321,7 @@ impl Checker<'_> {
     }
 
     /// `add_overflow`, `add_overflow_p`, and the typed ones such as `uaddl_overflow`.
-    fn overflow(&mut self, it: &mut Use, name: &str) -> Result<Option<Expression>> {
+    fn overflow(&mut self, it: &mut BuiltinCall, name: &str) -> Result<Option<Expression>> {
         let Some((op, typed, stores)) = overflow_form(name) else { return Ok(None) };
         let mut operands = Vec::new();
         for (index, operand) in it.exactly::<3>()?[..2].iter().enumerate() {
@@ -375,7 +380,7 @@ impl Checker<'_> {
         Ok(list)
     }
 
-    fn variadic_builtin(&mut self, it: &Use, name: &str) -> Result<Expression> {
+    fn variadic_builtin(&mut self, it: &BuiltinCall, name: &str) -> Result<Expression> {
         if name == "va_end" {
             return Ok(convert(self.va_list(&it.exactly::<1>()?[0])?, Type::void()));
         } else if name == "va_copy" {
@@ -423,15 +428,15 @@ impl Checker<'_> {
 /// gcc's number for the kind of a value, as it would be passed through `...`.
 fn type_class(ty: &Type) -> i128 {
     match &ty.kind {
-        Kind::Void => 0,
-        Kind::Integer(_) | Kind::Enum(_) => 1,
-        Kind::Pointer(_) | Kind::Array(_) | Kind::Function(_) => 5,
-        Kind::Float(_) => 8,
-        Kind::Record(record) => 12 + i128::from(record.is_union),
+        TypeKind::Void => 0,
+        TypeKind::Integer(_) | TypeKind::Enum(_) => 1,
+        TypeKind::Pointer(_) | TypeKind::Array(_) | TypeKind::Function(_) => 5,
+        TypeKind::Float(_) => 8,
+        TypeKind::Record(record) => 12 + i128::from(record.is_union),
     }
 }
 
-fn float_test(it: &Use, test: &str, value: &Expression, format: Float) -> Expression {
+fn float_test(it: &BuiltinCall, test: &str, value: &Expression, format: Float) -> Expression {
     let (span, infinity) = (it.span, float::infinity(format));
     let compare =
         |op, left: &Expression, bits| arithmetic(op, left.clone(), it.float(format, bits), span);

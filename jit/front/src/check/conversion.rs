@@ -3,7 +3,7 @@
 use super::bit_field::bit_width;
 use super::{Checker, error, require, supported};
 use crate::constant::fold;
-use crate::typed::{Expression, ExpressionKind, Initializer, Item};
+use crate::typed::{Expression, ExpressionKind, Initializer, InitializerItem};
 use crate::types::{Integer, Member, Type};
 use base::diagnostic::Result;
 use base::source::Span;
@@ -211,7 +211,7 @@ impl Checker<'_> {
         let has_member = ty.body().is_some_and(|body| body.members.iter().any(suits));
         require!(has_member, span, "`{ty}` has no member of the type `{}`", value.ty);
         let is_exhaustive = value.ty.data_bytes() == ty.bytes();
-        let items = vec![Item { offset: 0, bit_field: None, value: Rc::new(value) }];
+        let items = vec![InitializerItem { offset: 0, bit_field: None, value: Rc::new(value) }];
         let (local, initializer) =
             (self.new_local(None, ty.clone(), span), Initializer { items, is_exhaustive });
         self.load(Expression::new(

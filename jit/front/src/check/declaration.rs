@@ -1,7 +1,7 @@
 //! Declarations (C17 6.7): typedefs, assertions and automatic variables. Whatever has static
 //! storage goes on to [`super::global`].
 
-use super::attribute::Attributes;
+use super::attribute::DeclaredAttributes;
 use super::declarator::Declared;
 use super::expression::size_of;
 use super::jump::Guarded;
@@ -15,7 +15,7 @@ use base::flags::Edition;
 use base::source::Span;
 
 /// The value that a declarator is given.
-pub enum Given<'s> {
+pub enum InitialValue<'s> {
     Expression(&'s syntax::Expression),
     List(&'s syntax::InitializerList),
     /// Checked already, because `__auto_type` needed its type.
@@ -28,7 +28,7 @@ pub struct Declaring<'s> {
     pub specifiers: &'s Specifiers,
     pub declarator: &'s Declarator,
     pub ty: Type,
-    pub attributes: Attributes,
+    pub attributes: DeclaredAttributes,
 }
 
 impl<'s> Declaring<'s> {
@@ -64,15 +64,21 @@ impl Checker<'_> {
             {
                 let value = self.value(value)?;
                 let base = value.ty.qualified(specifiers.qualifiers);
-                self.declare_one(specifiers, &base, declarator, Some(Given::Checked(value)), out)
+                self.declare_one(
+                    specifiers,
+                    &base,
+                    declarator,
+                    Some(InitialValue::Checked(value)),
+                    out,
+                )
             }
             _ => {
                 let (base, extents) = self.with_extents(|checker| checker.base_type(specifiers))?;
                 out.extend(extents.into_iter().map(Statement::Expression));
                 declarators.iter().try_for_each(|(declarator, initializer)| {
                     let given = initializer.as_ref().map(|initializer| match initializer {
-                        syntax::Initializer::Expression(value) => Given::Expression(value),
-                        syntax::Initializer::List(list) => Given::List(list),
+                        syntax::Initializer::Expression(value) => InitialValue::Expression(value),
+                        syntax::Initializer::List(list) => InitialValue::List(list),
                     });
                     self.declare_one(specifiers, &base, declarator, given, out)
                 })
@@ -85,7 +91,7 @@ impl Checker<'_> {
         specifiers: &Specifiers,
         base: &Type,
         declarator: &Declarator,
-        given: Option<Given>,
+        given: Option<InitialValue>,
         out: &mut Vec<Statement>,
     ) -> Result<()> {
         let (declared, extents) =
@@ -180,7 +186,7 @@ impl Checker<'_> {
         })
     }
 
-    fn automatic(&mut self, it: Declaring, given: Option<Given>) -> Result<Statement> {
+    fn automatic(&mut self, it: Declaring, given: Option<InitialValue>) -> Result<Statement> {
         let Identifier { name, span } = it.identifier;
         let is_register = it.specifiers.storage == Some(Storage::Register);
         require!(

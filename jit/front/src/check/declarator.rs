@@ -1,14 +1,14 @@
 //! From a base type and a declarator to the declared type (C17 6.7.6).
 
-use super::attribute::Attributes;
+use super::attribute::DeclaredAttributes;
 use super::conversion::convert;
-use super::language::Role;
+use super::language::ExpressionRole;
 use super::specifier::qualify;
 use super::{Checker, Entity, error, require, supported};
 use crate::scopes::ScopeId;
 use crate::syntax::{self, ArrayLength, Declarator, Derivation, Parameters, Specifiers};
 use crate::typed::{Expression, ExpressionKind, LocalId};
-use crate::types::{Function, Integer, Length, Qualifiers, Type};
+use crate::types::{FunctionType, Integer, Length, Qualifiers, Type};
 use crate::{constant, limits};
 use base::diagnostic::Result;
 use base::flags::Edition;
@@ -16,7 +16,7 @@ use base::source::Span;
 
 pub struct Declared {
     pub ty: Type,
-    pub attributes: Attributes,
+    pub attributes: DeclaredAttributes,
     /// Present when the name itself is followed by a prototype.
     pub prototype: Option<Prototype>,
 }
@@ -140,7 +140,7 @@ impl Checker<'_> {
     }
 
     fn array_length(&mut self, length: &syntax::Expression) -> Result<Length> {
-        let length = self.language.full_expression(self, Role::ArrayLength, length)?;
+        let length = self.language.full_expression(self, ExpressionRole::ArrayLength, length)?;
         let (ty, span) = (&length.ty, length.span);
         require!(ty.is_integer(), span, "an array's length must be an integer, not `{ty}`");
         match constant::integer(&length) {
@@ -181,7 +181,7 @@ impl Checker<'_> {
             let has_prototype = self.flags.standard.edition >= Edition::C23
                 && matches!(parameters, Parameters::Names(names) if names.is_empty());
             let function =
-                Function { result, parameters: Vec::new(), variadic: false, has_prototype };
+                FunctionType { result, parameters: Vec::new(), variadic: false, has_prototype };
             return Ok((function.into(), None));
         };
         self.symbols.prototype_depth += 1;
@@ -191,7 +191,8 @@ impl Checker<'_> {
         })?;
         self.symbols.prototype_depth -= 1;
         let parameters = locals.iter().map(|&it| self.unit.locals[it].ty.unqualified()).collect();
-        let function = Function { result, parameters, variadic: *variadic, has_prototype: true };
+        let function =
+            FunctionType { result, parameters, variadic: *variadic, has_prototype: true };
         Ok((function.into(), Some(Prototype { parameters: locals, extents, scope: Some(scope) })))
     }
 

@@ -2,8 +2,8 @@
 //! are in [`super::operator`].
 
 use super::conversion::convert;
-use super::declaration::Given;
-use super::language::Role;
+use super::declaration::InitialValue;
+use super::language::ExpressionRole;
 use super::operator::{arithmetic, dereference};
 use super::{Checker, Entity, conflict, error, library, require};
 use crate::constant::{self, Number};
@@ -63,11 +63,11 @@ impl Checker<'_> {
 
     /// An expression that is there for its effects.
     pub(super) fn effect(&mut self, expression: &syntax::Expression) -> Result<Expression> {
-        self.language.full_expression(self, Role::Effect, expression)
+        self.language.full_expression(self, ExpressionRole::Effect, expression)
     }
 
     pub(super) fn condition(&mut self, expression: &syntax::Expression) -> Result<Expression> {
-        self.language.full_expression(self, Role::Condition, expression)
+        self.language.full_expression(self, ExpressionRole::Condition, expression)
     }
 
     pub(super) fn scalar_condition(
@@ -86,7 +86,7 @@ impl Checker<'_> {
 
     /// `what` names the thing that has to be constant.
     pub(super) fn integer_constant(&mut self, it: &syntax::Expression, what: &str) -> Result<i128> {
-        let value = self.language.full_expression(self, Role::Constant(what), it)?;
+        let value = self.language.full_expression(self, ExpressionRole::Constant(what), it)?;
         require!(value.ty.is_integer(), it.span, "{what} must be an integer, not `{}`", value.ty);
         constant::integer(&value)
             .or_else(|culprit| error(culprit, format!("{what} must be constant, and this is not")))
@@ -200,12 +200,12 @@ impl Checker<'_> {
         require!(is_sized, name.span, "a compound literal needs a fixed size, and `{ty}` has none");
         if self.symbols.depth == 0 {
             let id = self.new_global(None, ty, Linkage::Internal, span);
-            self.define_object(id, Given::List(list))?;
+            self.define_object(id, InitialValue::List(list))?;
             let ty = self.unit.globals[id].ty.clone();
             return Ok(Expression::new(ExpressionKind::Global(id), ty, span));
         }
         let id = self.new_local(None, ty, span);
-        let initializer = Rc::new(self.local_initializer(id, Given::List(list))?);
+        let initializer = Rc::new(self.local_initializer(id, InitialValue::List(list))?);
         let kind = ExpressionKind::CompoundLiteral(id, initializer);
         self.literals.push(id);
         Ok(sequence(extents, Expression::new(kind, self.unit.locals[id].ty.clone(), span)))

@@ -11,7 +11,7 @@ use base::flags::Edition;
 use base::source::Name;
 
 /// The function whose body is being checked.
-pub struct Current {
+pub struct CurrentFunction {
     pub name: Name,
     pub result: Type,
     pub variadic: bool,
@@ -35,7 +35,7 @@ impl Checker<'_> {
         let function = self.defined_type(&it, &prototype.parameters)?;
         let parameters = prototype.parameters.iter().copied().zip(function.parameters.clone());
         let parameters = parameters.collect();
-        let current = Current {
+        let current = CurrentFunction {
             name: name.clone(),
             result: function.result.clone(),
             variadic: function.variadic,
@@ -64,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// The function's type, with the types that its parameters arrive as.
-    fn defined_type(&self, it: &Declaring, locals: &[LocalId]) -> Result<types::Function> {
+    fn defined_type(&self, it: &Declaring, locals: &[LocalId]) -> Result<types::FunctionType> {
         let Identifier { name, span } = it.identifier;
         let Some(function) = it.ty.function() else {
             return error(*span, format!("`{name}` has a body, but is not a function"));
@@ -80,7 +80,7 @@ impl Checker<'_> {
         let result = function.result.clone();
         match earlier.filter(|earlier| earlier.has_prototype) {
             _ if function.has_prototype => {
-                Ok(types::Function { result, parameters: types, ..*function })
+                Ok(types::FunctionType { result, parameters: types, ..*function })
             }
             // GNU C lets an earlier prototype overrule the promotions of an old-style definition.
             Some(earlier) => {
@@ -93,11 +93,15 @@ impl Checker<'_> {
                     *span,
                     "the parameters of `{name}` do not match its prototype"
                 );
-                Ok(types::Function { result, parameters: earlier.parameters.clone(), ..*earlier })
+                Ok(types::FunctionType {
+                    result,
+                    parameters: earlier.parameters.clone(),
+                    ..*earlier
+                })
             }
             None => {
                 let parameters = types.iter().map(Type::promoted_argument).collect();
-                Ok(types::Function { result, parameters, ..*function })
+                Ok(types::FunctionType { result, parameters, ..*function })
             }
         }
     }

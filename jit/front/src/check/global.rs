@@ -1,9 +1,9 @@
 //! Functions and static objects: their declarations and definitions (C17 6.9).
 
-use super::declaration::{Declaring, Given, require_storable};
+use super::declaration::{Declaring, InitialValue, require_storable};
 use super::linkage::Circumstances;
 use super::{Checker, Entity, error, library, require};
-use crate::constant::{self, Image};
+use crate::constant::{self, StaticBytes};
 use crate::literal::Text;
 use crate::syntax::{Identifier, Storage};
 use crate::typed::*;
@@ -38,7 +38,7 @@ impl Checker<'_> {
     }
 
     /// A nameless object that nothing may write.
-    pub(super) fn read_only(&mut self, ty: Type, image: Image, span: Span) -> GlobalId {
+    pub(super) fn read_only(&mut self, ty: Type, image: StaticBytes, span: Span) -> GlobalId {
         let id = self.new_global(None, ty, Linkage::Internal, span);
         self.unit.globals[id].read_only = true;
         self.unit.globals[id].definition = Some(Definition::Object(image));
@@ -51,7 +51,7 @@ impl Checker<'_> {
         let ty = Type::from(text.element).array(Length::Fixed(length));
         let key = (text.element, text.bytes);
         let known = self.strings.get(&key).copied();
-        let id = known.unwrap_or_else(|| self.read_only(ty.clone(), Image::of(&key.1), span));
+        let id = known.unwrap_or_else(|| self.read_only(ty.clone(), StaticBytes::of(&key.1), span));
         self.strings.insert(key, id);
         Expression::new(ExpressionKind::Global(id), ty, span)
     }
@@ -107,7 +107,11 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn linked_object(&mut self, it: &Declaring, given: Option<Given>) -> Result<()> {
+    pub(super) fn linked_object(
+        &mut self,
+        it: &Declaring,
+        given: Option<InitialValue>,
+    ) -> Result<()> {
         let Identifier { name, span } = it.identifier;
         require!(
             given.is_none() || self.symbols.depth == 0,
@@ -123,7 +127,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn local_static(&mut self, it: &Declaring, given: Option<Given>) -> Result<()> {
+    pub(super) fn local_static(
+        &mut self,
+        it: &Declaring,
+        given: Option<InitialValue>,
+    ) -> Result<()> {
         let Identifier { name, span } = it.identifier;
         require!(
             !it.ty.has_variable_size(),
@@ -142,12 +150,12 @@ impl Checker<'_> {
         global.align = it.attributes.aligned.unwrap_or(1);
         match given {
             Some(given) => return self.define_object(id, given),
-            None => global.definition = Some(Definition::Object(Image::default())),
+            None => global.definition = Some(Definition::Object(StaticBytes::default())),
         }
         Ok(())
     }
 
-    pub(super) fn define_object(&mut self, id: GlobalId, given: Given) -> Result<()> {
+    pub(super) fn define_object(&mut self, id: GlobalId, given: InitialValue) -> Result<()> {
         let (ty, initializer) = self.initializer(&self.unit.globals[id].ty.clone(), given)?;
         self.unit.globals[id].ty = ty;
         let image = constant::image(&self.unit, &initializer).map_err(|culprit| {
@@ -167,7 +175,7 @@ impl Checker<'_> {
         }
         let ty = library::signature(name).unwrap_or_else(|| {
             let (result, parameters) = (Integer::Int.into(), Vec::new());
-            types::Function { result, parameters, variadic: false, has_prototype: false }.into()
+            types::FunctionType { result, parameters, variadic: false, has_prototype: false }.into()
         });
         let id = self.new_global(Some(name.clone()), ty, Linkage::External, span);
         self.linkage.histories[id].is_implicit = true;

@@ -4,7 +4,7 @@
 //! goes to. A designator sets the path, omitted braces deepen it, and each value moves it on.
 
 use super::conversion::{Purpose, convert};
-use super::declaration::Given;
+use super::declaration::InitialValue;
 use super::declarator::sized_array;
 use super::{Checker, error, require, supported};
 use crate::syntax::{self, Designator, InitializerList};
@@ -23,15 +23,19 @@ const MOST_SEPARATE_STORES: usize = 32;
 
 /// A part of the object that is being initialized.
 #[derive(Clone)]
-struct Part {
+struct Subobject {
     ty: Type,
     offset: u64,
     bit_field: Option<BitField>,
 }
 
-impl Part {
-    fn of(item: &Item) -> Part {
-        Part { ty: item.value.ty.clone(), offset: item.offset, bit_field: item.bit_field.clone() }
+impl Subobject {
+    fn of(item: &InitializerItem) -> Subobject {
+        Subobject {
+            ty: item.value.ty.clone(),
+            offset: item.offset,
+            bit_field: item.bit_field.clone(),
+        }
     }
 
     fn bits(&self) -> Range<u64> {
@@ -45,26 +49,30 @@ impl Part {
 }
 
 /// One step of a cursor's path.
-struct Level {
-    whole: Part,
+struct CursorStep {
+    whole: Subobject,
     index: u64,
 }
 
-impl Level {
+impl CursorStep {
     /// The part at the index, moving past unnamed bit-fields. `None` once past the end.
-    fn part(&mut self) -> Option<Part> {
-        let Part { ty, offset, .. } = &self.whole;
+    fn part(&mut self) -> Option<Subobject> {
+        let Subobject { ty, offset, .. } = &self.whole;
         if let Some(array) = ty.as_array() {
             let offset = offset + self.index * array.element.bytes();
             let is_past = matches!(array.length, Length::Fixed(length) if self.index >= length);
-            return (!is_past).then(|| Part { ty: array.element.clone(), offset, bit_field: None });
+            return (!is_past).then(|| Subobject {
+                ty: array.element.clone(),
+                offset,
+                bit_field: None,
+            });
         }
         let body = ty.body()?;
         let mut members = body.members.iter().enumerate().skip(self.index as usize);
         let (index, member) = members.find(|(_, member)| !member.is_padding())?;
         self.index = index as u64;
         let bit_field = member.bit_field.clone();
-        Some(Part { ty: member.ty.clone(), offset: offset + member.offset, bit_field })
+        Some(Subobject { ty: member.ty.clone(), offset: offset + member.offset, bit_field })
     }
 
     fn advance(&mut self) {
@@ -76,7 +84,7 @@ impl Level {
 /// The items so far. A later one cancels the earlier ones that it covers.
 #[derive(Default)]
 struct Items {
-    in_order: Vec<Option<Item>>,
+    in_order: Vec<Option<InitializerItem>>,
     /// The first bit and the position of each item that still stands.
     by_start: BTreeSet<(u64, usize)>,
     /// Which member of each union was last given a value.
@@ -88,31 +96,36 @@ struct Items {
 }
 
 impl Items {
-    fn cancel(&mut self, part: &Part, mut is_meant: impl FnMut(&Item) -> bool, starts: Range<u64>) {
+    fn cancel(
+        &mut self,
+        part: &Subobject,
+        mut is_meant: impl FnMut(&InitializerItem) -> bool,
+        starts: Range<u64>,
+    ) {
         let end = part.bits().end;
         let cancelled = self.by_start.extract_if((starts.start, 0)..(starts.end, 0), |&(_, at)| {
             let slot = &mut self.in_order[at];
-            slot.take_if(|item| Part::of(item).bits().end <= end && is_meant(item)).is_some()
+            slot.take_if(|item| Subobject::of(item).bits().end <= end && is_meant(item)).is_some()
         });
         cancelled.for_each(drop);
     }
 
-    fn clear(&mut self, part: &Part) {
+    fn clear(&mut self, part: &Subobject) {
         self.cancel(part, |_| true, part.bits());
     }
 
-    fn push(&mut self, item: Item) {
-        let part = Part::of(&item);
+    fn push(&mut self, item: InitializerItem) {
+        let part = Subobject::of(&item);
         let start = part.bits().start;
         self.clear(&part);
         let before = self.by_start.range(..(start + 1, 0)).next_back();
         let before = before.and_then(|&(_, at)| self.in_order[at].as_ref());
-        self.has_overlaps |= before.is_some_and(|item| Part::of(item).bits().end > start);
+        self.has_overlaps |= before.is_some_and(|item| Subobject::of(item).bits().end > start);
         self.by_start.insert((start, self.in_order.len()));
         self.in_order.push(Some(item));
     }
 
-    fn set(&mut self, part: &Part, value: Expression) {
+    fn set(&mut self, part: &Subobject, value: Expression) {
         if let ExpressionKind::Load(object) = &value.kind
             && let ExpressionKind::CompoundLiteral(_, literal) = &object.kind
             && object.ty.size() == value.ty.size()
@@ -120,17 +133,17 @@ impl Items {
         {
             self.clear(part);
             for item in &literal.items {
-                self.push(Item { offset: part.offset + item.offset, ..item.clone() });
+                self.push(InitializerItem { offset: part.offset + item.offset, ..item.clone() });
             }
         } else {
             let bit_field = part.bit_field.clone();
-            self.push(Item { offset: part.offset, bit_field, value: Rc::new(value) });
+            self.push(InitializerItem { offset: part.offset, bit_field, value: Rc::new(value) });
         }
     }
 
     /// Notes that a value is about to go inside a record. As in gcc, that cancels a value given to
     /// the record as a whole, and those given to a union's other members.
-    fn enter(&mut self, level: &Level) {
+    fn enter(&mut self, level: &CursorStep) {
         let whole = &level.whole;
         let Some(record) = whole.ty.record() else { return };
         let start = whole.bits().start;
@@ -150,15 +163,19 @@ struct Repeat {
 
 impl Checker<'_> {
     /// Gives the initializer, and the type with its length if the initializer decides that.
-    pub(super) fn initializer(&mut self, ty: &Type, given: Given) -> Result<(Type, Initializer)> {
+    pub(super) fn initializer(
+        &mut self,
+        ty: &Type,
+        given: InitialValue,
+    ) -> Result<(Type, Initializer)> {
         let (whole, mut items) =
-            (Part { ty: ty.clone(), offset: 0, bit_field: None }, Items::default());
+            (Subobject { ty: ty.clone(), offset: 0, bit_field: None }, Items::default());
         let (length, span) = match given {
-            Given::List(list) => (self.braces(&whole, list, &mut items)?, list.span),
-            Given::Checked(value) => {
+            InitialValue::List(list) => (self.braces(&whole, list, &mut items)?, list.span),
+            InitialValue::Checked(value) => {
                 (self.unbraced(&whole, value.clone(), &mut items)?, value.span)
             }
-            Given::Expression(value) => {
+            InitialValue::Expression(value) => {
                 let checked = self.expression(value)?;
                 (self.unbraced(&whole, checked, &mut items)?, value.span)
             }
@@ -173,14 +190,18 @@ impl Checker<'_> {
         Ok((ty, Initializer { items, is_exhaustive }))
     }
 
-    pub(super) fn local_initializer(&mut self, id: LocalId, given: Given) -> Result<Initializer> {
+    pub(super) fn local_initializer(
+        &mut self,
+        id: LocalId,
+        given: InitialValue,
+    ) -> Result<Initializer> {
         let (ty, initializer) = self.initializer(&self.unit.locals[id].ty.clone(), given)?;
         let (size, span) = (ty.bytes(), self.unit.locals[id].span);
         self.unit.locals[id].ty = ty.clone();
         self.unit.locals[id].sees_itself =
             self.unit.locals[id].address_taken && self.language.rules().initializers_see_old_values;
         let items = &initializer.items;
-        if let Some(item) = items.iter().find(|item| Part::of(item).bits().end > size * 8) {
+        if let Some(item) = items.iter().find(|item| Subobject::of(item).bits().end > size * 8) {
             return error(
                 item.value.span,
                 "only a static object's flexible array can be initialized",
@@ -210,7 +231,7 @@ impl Checker<'_> {
     }
 
     /// Gives `value` to the whole of `part`. For an array, gives the length that it calls for.
-    fn unbraced(&mut self, part: &Part, value: Expression, items: &mut Items) -> Result<u64> {
+    fn unbraced(&mut self, part: &Subobject, value: Expression, items: &mut Items) -> Result<u64> {
         let Some(array) = part.ty.as_array() else {
             let value = self.load(value)?;
             items.set(part, self.convert_for(Purpose::Initialization, value, &part.ty)?);
@@ -252,7 +273,12 @@ impl Checker<'_> {
     }
 
     /// Checks one pair of braces. For an array, gives the length that they call for.
-    fn braces(&mut self, whole: &Part, list: &InitializerList, items: &mut Items) -> Result<u64> {
+    fn braces(
+        &mut self,
+        whole: &Subobject,
+        list: &InitializerList,
+        items: &mut Items,
+    ) -> Result<u64> {
         items.clear(whole);
         if !whole.ty.is_aggregate() {
             return self.scalar_braces(whole, list, items);
@@ -265,7 +291,7 @@ impl Checker<'_> {
         {
             return self.unbraced(whole, string, items);
         }
-        let (mut path, mut length) = (vec![Level { whole: whole.clone(), index: 0 }], 0);
+        let (mut path, mut length) = (vec![CursorStep { whole: whole.clone(), index: 0 }], 0);
         let mut has_warned = false;
         for (designators, initializer) in &list.items {
             let repeats = self.designate(&mut path, designators, items)?;
@@ -276,7 +302,9 @@ impl Checker<'_> {
                     let filled = self.fill(&mut path, part, initializer, items)?;
                     require_room(&path, &filled, items, initializer.span())?;
                     repeat(filled, first, &repeats, items, initializer.span())?;
-                    path.last_mut().into_iter().for_each(Level::advance);
+                    if let Some(last) = path.last_mut() {
+                        last.advance();
+                    }
                 }
                 None if std::mem::replace(&mut has_warned, true) => {}
                 None => self.warn_of_excess(&whole.ty, initializer.span()),
@@ -287,7 +315,7 @@ impl Checker<'_> {
 
     fn scalar_braces(
         &mut self,
-        part: &Part,
+        part: &Subobject,
         list: &InitializerList,
         items: &mut Items,
     ) -> Result<u64> {
@@ -313,7 +341,7 @@ impl Checker<'_> {
     /// Points the cursor at what the designators name, or for a range at its last element.
     fn designate(
         &mut self,
-        path: &mut Vec<Level>,
+        path: &mut Vec<CursorStep>,
         designators: &[Designator],
         items: &mut Items,
     ) -> Result<Vec<Repeat>> {
@@ -333,7 +361,7 @@ impl Checker<'_> {
                 }
             };
             for index in indices {
-                let mut level = Level { whole: whole.clone(), index };
+                let mut level = CursorStep { whole: whole.clone(), index };
                 whole = level.part().unwrap_or(whole);
                 items.enter(&level);
                 path.push(level);
@@ -372,12 +400,14 @@ impl Checker<'_> {
     /// that can take it. Returns which.
     fn fill(
         &mut self,
-        path: &mut Vec<Level>,
-        mut part: Part,
+        path: &mut Vec<CursorStep>,
+        mut part: Subobject,
         initializer: &syntax::Initializer,
         items: &mut Items,
-    ) -> Result<Part> {
-        path.last().into_iter().for_each(|level| items.enter(level));
+    ) -> Result<Subobject> {
+        if let Some(level) = path.last() {
+            items.enter(level);
+        }
         let value = match initializer {
             syntax::Initializer::List(list) => {
                 items.open_braces += 1;
@@ -391,7 +421,7 @@ impl Checker<'_> {
             && !(value.ty.record().is_some() && part.ty.is_like(&value.ty))
             && self.literal_length(&part.ty, &value).is_none()
         {
-            let mut level = Level { whole: part, index: 0 };
+            let mut level = CursorStep { whole: part, index: 0 };
             let Some(inner) = level.part() else {
                 self.warn_of_excess(&level.whole.ty, value.span);
                 return Ok(level.whole);
@@ -405,13 +435,13 @@ impl Checker<'_> {
 }
 
 /// Whether items that do not overlap give a value to every byte of `ty` that is not padding.
-pub fn fills(items: &[Item], ty: &Type) -> bool {
+pub fn fills(items: &[InitializerItem], ty: &Type) -> bool {
     items.iter().all(|item| item.bit_field.is_none())
         && items.iter().map(|item| item.value.ty.data_bytes()).sum::<u64>() == ty.data_bytes()
 }
 
 /// The part that the cursor is at, once it has left every level that is full.
-fn next_part(path: &mut Vec<Level>) -> Option<Part> {
+fn next_part(path: &mut Vec<CursorStep>) -> Option<Subobject> {
     loop {
         let part = path.last_mut()?.part();
         if part.is_some() || path.len() == 1 {
@@ -423,7 +453,7 @@ fn next_part(path: &mut Vec<Level>) -> Option<Part> {
 }
 
 /// Only the outermost object can grow to hold the elements of a flexible array member.
-fn require_room(path: &[Level], filled: &Part, items: &Items, span: Span) -> Result<()> {
+fn require_room(path: &[CursorStep], filled: &Subobject, items: &Items, span: Span) -> Result<()> {
     let parts = path.iter().map(|level| &level.whole).chain([filled]);
     let mut inner = parts.skip(if items.open_braces == 0 { 2 } else { 1 });
     require!(
@@ -436,7 +466,7 @@ fn require_room(path: &[Level], filled: &Part, items: &Items, span: Span) -> Res
 
 /// Copies the items from position `first` on, which filled `part`, to the rest of their ranges.
 fn repeat(
-    part: Part,
+    part: Subobject,
     first: usize,
     repeats: &[Repeat],
     items: &mut Items,
@@ -445,7 +475,7 @@ fn repeat(
     if repeats.iter().all(|repeat| repeat.count == 0) {
         return Ok(());
     }
-    let model: Vec<Item> = items.in_order[first..].iter().flatten().cloned().collect();
+    let model: Vec<InitializerItem> = items.in_order[first..].iter().flatten().cloned().collect();
     let copies =
         repeats.iter().fold(1u64, |copies, repeat| copies.saturating_mul(repeat.count + 1));
     items.repeated =
@@ -463,9 +493,9 @@ fn repeat(
             outer.flat_map(|from| (0..=*count).map(move |step| from + step * stride)).collect();
     }
     for distance in distances.into_iter().skip(1) {
-        items.clear(&Part { offset: part.offset - distance, ..part.clone() });
+        items.clear(&Subobject { offset: part.offset - distance, ..part.clone() });
         for item in &model {
-            items.push(Item { offset: item.offset - distance, ..item.clone() });
+            items.push(InitializerItem { offset: item.offset - distance, ..item.clone() });
         }
     }
     Ok(())

@@ -4,7 +4,7 @@
 //! before it. A jump skips exactly the guards that are in scope at its target and not at its start.
 
 use super::conversion::convert;
-use super::language::Role;
+use super::language::ExpressionRole;
 use super::{Checker, conflict, error, require, supported};
 use crate::limits;
 use crate::syntax::{self, Identifier};
@@ -25,7 +25,7 @@ pub enum Guarded {
     Initialized(Identifier),
 }
 
-struct Guard {
+struct GuardedScope {
     what: Guarded,
     outer: Option<usize>,
     scope: Range<Moment>,
@@ -45,7 +45,7 @@ pub struct BlockStart {
 #[derive(Default)]
 pub struct Jumps {
     clock: Moment,
-    guards: Vec<Guard>,
+    guards: Vec<GuardedScope>,
     innermost: Option<usize>,
     block: BlockStart,
     last_label: Moment,
@@ -106,7 +106,7 @@ impl Jumps {
         let scope = self.tick()..Moment::MAX;
         let revisited_from = self.block_has_label().then_some(self.block.moment);
         let outer = self.innermost.replace(self.guards.len());
-        self.guards.push(Guard { what, outer, scope, revisited_from, skipped_by: None });
+        self.guards.push(GuardedScope { what, outer, scope, revisited_from, skipped_by: None });
     }
 }
 
@@ -180,7 +180,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn computed_goto(&mut self, address: &syntax::Expression) -> Result<Statement> {
-        let address = self.language.full_expression(self, Role::JumpTarget, address)?;
+        let address = self.language.full_expression(self, ExpressionRole::JumpTarget, address)?;
         let (ty, span, from) = (&address.ty, address.span, self.jumps.tick());
         require!(ty.is_pointer(), span, "`goto *` needs a pointer, not `{ty}`");
         self.jumps.computed_gotos.push((from, span));

@@ -63,7 +63,7 @@ pub trait Language {
     fn full_expression(
         &self,
         checker: &mut Checker,
-        role: Role,
+        role: ExpressionRole,
         it: &syntax::Expression,
     ) -> Result<Expression>;
     fn return_statement(
@@ -76,7 +76,7 @@ pub trait Language {
 
 /// What a full expression is there for.
 #[derive(Clone, Copy)]
-pub enum Role<'a> {
+pub enum ExpressionRole<'a> {
     Effect,
     Condition,
     Switch,
@@ -162,15 +162,16 @@ impl Language for C {
     fn full_expression(
         &self,
         checker: &mut Checker,
-        role: Role,
+        role: ExpressionRole,
         it: &syntax::Expression,
     ) -> Result<Expression> {
         match role {
-            Role::Effect => checker.expression(it).and_then(|done| checker.discard(done)),
-            Role::Condition => checker.scalar_condition(it),
-            Role::Switch | Role::JumpTarget | Role::ArrayLength | Role::Constant(_) => {
-                checker.value(it)
-            }
+            ExpressionRole::Effect => checker.expression(it).and_then(|done| checker.discard(done)),
+            ExpressionRole::Condition => checker.scalar_condition(it),
+            ExpressionRole::Switch
+            | ExpressionRole::JumpTarget
+            | ExpressionRole::ArrayLength
+            | ExpressionRole::Constant(_) => checker.value(it),
         }
     }
 

@@ -141,7 +141,7 @@ pub fn signature(name: &str) -> Option<Type> {
     let (_, words, real) = find(name)?;
     let mut types = words.trim_end_matches(" ...").split(' ').map(|word| named_type(word, real));
     let (result, variadic) = (types.next()?, words.ends_with("..."));
-    Some(Function { result, parameters: types.collect(), variadic, has_prototype: true }.into())
+    Some(FunctionType { result, parameters: types.collect(), variadic, has_prototype: true }.into())
 }
 
 fn named_type(word: &str, real: Float) -> Type {
@@ -186,8 +186,8 @@ pub fn va_list_element(span: Span) -> Result<Type> {
         uninitialized: false,
     });
     let record = Record::new(false, Some("__va_list_tag".into()));
-    record.complete(Body::lay_out(fields.into(), false, None)?);
-    Ok(Kind::Record(record).into())
+    record.complete(RecordBody::lay_out(fields.into(), false, None)?);
+    Ok(TypeKind::Record(record).into())
 }
 
 pub fn predeclared(va_list_element: &Type) -> [(&'static str, Entity); 5] {

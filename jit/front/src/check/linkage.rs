@@ -2,7 +2,7 @@
 
 use super::declaration::{Declaring, require_storable};
 use super::{conflict, error, library, require, unsupported};
-use crate::constant::Image;
+use crate::constant::StaticBytes;
 use crate::literal;
 use crate::syntax::{Identifier, Storage};
 use crate::typed::*;
@@ -18,12 +18,12 @@ use rustc_hash::FxHashMap;
 pub struct LinkageTable {
     /// Everything with linkage, whether or not it is in scope.
     pub by_name: FxHashMap<Name, GlobalId>,
-    pub histories: SecondaryMap<GlobalId, History>,
+    pub histories: SecondaryMap<GlobalId, DeclarationHistory>,
 }
 
 /// What the declarations of one global have said so far.
 #[derive(Clone, Default)]
-pub struct History {
+pub struct DeclarationHistory {
     /// It has been called, but never declared.
     pub is_implicit: bool,
     /// `int x;` outside a function, which defines `x` unless something else does.
@@ -117,9 +117,10 @@ impl LinkageTable {
 
         // Before C99, GNU C gave `inline` and `extern inline` each other's meanings.
         let is_extern = it.specifiers.storage == Some(Storage::Extern);
-        let exports = match it.attributes.gnu_inline || edition == Edition::C89 {
-            true => (defines && !it.specifiers.inline) || (it.specifiers.inline && !is_extern),
-            false => !it.specifiers.inline || is_extern,
+        let exports = if it.attributes.gnu_inline || edition == Edition::C89 {
+            (defines && !it.specifiers.inline) || (it.specifiers.inline && !is_extern)
+        } else {
+            !it.specifiers.inline || is_extern
         };
         history.is_inline |= it.specifiers.inline;
         history.weak = history.weak.or(it.attributes.weak);
@@ -174,7 +175,7 @@ impl LinkageTable {
                 &global.ty,
                 false,
             )?;
-            global.definition = Some(Definition::Object(Image::default()));
+            global.definition = Some(Definition::Object(StaticBytes::default()));
         }
         if global.definition.is_none() {
             if let (Some(span), None) = (history.weak, &history.alias) {

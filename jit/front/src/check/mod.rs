@@ -55,7 +55,7 @@ pub struct Checker<'a> {
     linkage: linkage::LinkageTable,
     jumps: jump::Jumps,
     warnings: warning::Warnings<'a>,
-    function: Option<function::Current>,
+    function: Option<function::CurrentFunction>,
     strings: FxHashMap<(Integer, Vec<u8>), GlobalId>,
     /// What must be evaluated for the variable-length arrays in the type being read.
     extents: Vec<Expression>,
@@ -64,7 +64,7 @@ pub struct Checker<'a> {
     temporary_count: u32,
     /// The one element of a `va_list`.
     va_list_element: Type,
-    cxx: cxx::State,
+    cxx: cxx::CxxCheckerState,
 }
 
 impl<'a> Checker<'a> {
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
             literals: Vec::new(),
             temporary_count: 0,
             va_list_element: library::va_list_element(start)?,
-            cxx: cxx::State::default(),
+            cxx: cxx::CxxCheckerState::default(),
         };
         checker.language.begin(&mut checker, start);
         Ok(checker)

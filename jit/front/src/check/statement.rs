@@ -2,7 +2,7 @@
 
 use super::conversion::{Purpose, convert, promote};
 use super::jump::Guarded;
-use super::language::Role;
+use super::language::ExpressionRole;
 use super::operator::require_modifiable;
 use super::{Checker, conflict, error, require};
 use crate::syntax::{self, StatementKind};
@@ -190,7 +190,7 @@ impl Checker<'_> {
         value: &syntax::Expression,
         body: &syntax::Statement,
     ) -> Result<Statement> {
-        let value = promote(self.language.full_expression(self, Role::Switch, value)?);
+        let value = promote(self.language.full_expression(self, ExpressionRole::Switch, value)?);
         let Some(ty) = value.ty.integer() else {
             return error(value.span, format!("a `switch` needs an integer, not `{}`", value.ty));
         };

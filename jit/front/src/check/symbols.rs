@@ -4,7 +4,7 @@ use super::conflict;
 use super::cxx::TemplateId;
 use crate::scopes::{ScopeId, Scopes};
 use crate::syntax::Identifier;
-use crate::syntax::cxx::Access;
+use crate::syntax::cxx::AccessSpecifier;
 use crate::typed::{GlobalId, LocalId};
 use crate::types::Type;
 use base::diagnostic::Result;
@@ -36,7 +36,7 @@ pub struct Binding {
     pub entity: Entity,
     pub span: Span,
     pub home: ScopeId,
-    pub access: Access,
+    pub access: AccessSpecifier,
     /// How many declarations came before it.
     pub order: u32,
 }
@@ -100,7 +100,13 @@ impl SymbolTable {
     /// The next declaration, which has yet to be added to its `home`.
     pub fn binding(&mut self, home: ScopeId, span: Span, entity: Entity) -> Binding {
         self.declarations += 1;
-        Binding { entity, span, home, access: Access::Public, order: self.declarations - 1 }
+        Binding {
+            entity,
+            span,
+            home,
+            access: AccessSpecifier::Public,
+            order: self.declarations - 1,
+        }
     }
 
     /// Declares an ordinary name, which a scope may do only once.

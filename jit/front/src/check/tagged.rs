@@ -1,12 +1,12 @@
 //! Declarations of structs, unions and enums, and the tags that name them (C17 6.7.2.1 to 6.7.2.3).
 
-use super::attribute::Attributes;
+use super::attribute::DeclaredAttributes;
 use super::specifier::require_no_storage;
 use super::symbols::Binding;
 use super::{Checker, Entity, conflict, error, require, supported};
 use crate::limits;
 use crate::syntax::*;
-use crate::types::{Body, Enum, Field, Integer, Kind, Packing, Record, Type};
+use crate::types::{Enum, Field, Integer, Packing, Record, RecordBody, Type, TypeKind};
 use base::diagnostic::Result;
 use base::source::Span;
 use std::cell::Cell;
@@ -69,7 +69,7 @@ impl Checker<'_> {
     fn record_type(&mut self, specifier: &RecordSpecifier, mention: Mention) -> Result<Type> {
         let tag = specifier.tag.as_ref();
         let fresh = Record::new(specifier.is_union, tag.map(|tag| tag.name.clone()));
-        self.tagged(tag, Kind::Record(fresh).into(), mention)
+        self.tagged(tag, TypeKind::Record(fresh).into(), mention)
     }
 
     /// Checks a declaration that has no declarators.
@@ -184,14 +184,14 @@ impl Checker<'_> {
             underlying: Cell::new(fixed),
             ..Enum::default()
         };
-        let fresh = Kind::Enum(Rc::new(fresh)).into();
+        let fresh = TypeKind::Enum(Rc::new(fresh)).into();
         let Some(enumerators) = &specifier.enumerators else {
             return self.tagged(tag, fresh, Mention::Reference);
         };
         let ty = self.tagged(tag, fresh, Mention::Definition)?;
         let values = self.enumerators(enumerators, fixed.map(|_| &ty))?;
         let underlying = self.underlying_type(specifier, fixed, &values)?;
-        if let Kind::Enum(enumeration) = &ty.kind {
+        if let TypeKind::Enum(enumeration) = &ty.kind {
             enumeration.underlying.set(Some(underlying));
         }
         for ((identifier, _), value) in enumerators.iter().zip(values) {
@@ -219,7 +219,7 @@ impl Checker<'_> {
 
     pub(super) fn fixed_type(&mut self, specifiers: &Specifiers) -> Result<Integer> {
         match self.base_type(specifiers)? {
-            Type { kind: Kind::Integer(integer), .. } => Ok(integer),
+            Type { kind: TypeKind::Integer(integer), .. } => Ok(integer),
             ty => error(specifiers.span, format!("an enum cannot be stored as `{ty}`")),
         }
     }
@@ -253,17 +253,18 @@ impl Checker<'_> {
 pub fn lay_out(
     fields: Vec<Field>,
     is_union: bool,
-    attributes: &Attributes,
+    attributes: &DeclaredAttributes,
     span: Span,
-) -> Result<Body> {
+) -> Result<RecordBody> {
     check_flexible_array(&fields, is_union)?;
-    let (body, limit) = (Body::lay_out(fields, is_union, attributes.aligned)?, limits::NESTING);
+    let (body, limit) =
+        (RecordBody::lay_out(fields, is_union, attributes.aligned)?, limits::NESTING);
     supported!(
         body.nesting <= limit,
         span,
         "this type's members are nested more than {limit} deep, asif's limit"
     );
-    Ok(Body { may_alias: attributes.may_alias, ..body })
+    Ok(RecordBody { may_alias: attributes.may_alias, ..body })
 }
 
 fn check_flexible_array(fields: &[Field], is_union: bool) -> Result<()> {

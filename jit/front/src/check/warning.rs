@@ -11,7 +11,7 @@ use cranelift_entity::SecondaryMap;
 const MOST_WARNINGS: usize = 100;
 
 #[derive(Clone, Default)]
-pub struct Usage {
+pub struct VariableUsage {
     /// Declared in a function's body, and so neither a parameter nor a compound literal.
     pub is_variable: bool,
     pub is_mentioned: bool,
@@ -24,7 +24,7 @@ pub struct Warnings<'a> {
     flags: &'a Flags,
     sources: &'a SourceMap,
     given: &'a mut Vec<Diagnostic>,
-    pub usage: SecondaryMap<LocalId, Usage>,
+    pub usage: SecondaryMap<LocalId, VariableUsage>,
 }
 
 impl<'a> Warnings<'a> {

@@ -1,7 +1,7 @@
 //! The bytes of a static object. They are kept in small pages, so a huge array that is nearly all
 //! zero costs nearly nothing.
 
-use super::{Number, Value};
+use super::{ConstantValue, Number};
 use crate::typed::GlobalId;
 use crate::types::{BitField, Type};
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 const PAGE: u64 = 64;
 
 #[derive(Clone, Default)]
-pub struct Image {
+pub struct StaticBytes {
     /// By the offset of their first byte.
     pages: BTreeMap<u64, [u8; PAGE as usize]>,
     /// By offset: a global, and the distance from its start.
@@ -18,9 +18,9 @@ pub struct Image {
     pub extent: u64,
 }
 
-impl Image {
-    pub fn of(bytes: &[u8]) -> Image {
-        let mut image = Image::default();
+impl StaticBytes {
+    pub fn of(bytes: &[u8]) -> StaticBytes {
+        let mut image = StaticBytes::default();
         (0..).zip(bytes).for_each(|(offset, &byte)| image.set(offset, byte));
         image
     }
@@ -41,14 +41,14 @@ impl Image {
     }
 
     /// `None` where only a part of an address lies.
-    pub fn scalar(&self, offset: u64, ty: &Type) -> Option<Value> {
+    pub fn scalar(&self, offset: u64, ty: &Type) -> Option<ConstantValue> {
         let bytes = ty.bytes();
         match self.addresses.range(offset.saturating_sub(7)..offset + bytes).next() {
             _ if !ty.is_scalar() => None,
-            None => Some(Value::Number(Number::from_bits(self.read(offset, bytes), ty))),
+            None => Some(ConstantValue::Number(Number::from_bits(self.read(offset, bytes), ty))),
             Some((&at, &(global, addend))) => {
                 let is_whole = at == offset && bytes == 8 && !ty.is_float();
-                is_whole.then_some(Value::Address(global, addend))
+                is_whole.then_some(ConstantValue::Address(global, addend))
             }
         }
     }
@@ -59,19 +59,19 @@ impl Image {
         offset: u64,
         bytes: u64,
         field: Option<&BitField>,
-        value: Value,
+        value: ConstantValue,
     ) -> Option<()> {
         self.addresses.remove(&offset);
         match (value, field) {
-            (Value::Number(number), Some(field)) => {
+            (ConstantValue::Number(number), Some(field)) => {
                 self.write_bit_field(offset, field, number.bits())
             }
-            (Value::Number(number), None) => self.write(offset, bytes, number.bits()),
-            (Value::Address(global, addend), None) => {
+            (ConstantValue::Number(number), None) => self.write(offset, bytes, number.bits()),
+            (ConstantValue::Address(global, addend), None) => {
                 self.write(offset, 8, 0);
                 self.addresses.insert(offset, (global, addend));
             }
-            (Value::Address(..), Some(_)) => return None,
+            (ConstantValue::Address(..), Some(_)) => return None,
         }
         Some(())
     }
@@ -85,7 +85,7 @@ impl Image {
     }
 
     /// Copies `bytes` from another image to a place in this one that is still all zero.
-    pub fn copy(&mut self, to: u64, source: &Image, from: u64, bytes: u64) {
+    pub fn copy(&mut self, to: u64, source: &StaticBytes, from: u64, bytes: u64) {
         for (&start, _) in source.pages.range(from / PAGE * PAGE..from + bytes) {
             for at in start.max(from)..(start + PAGE).min(from + bytes) {
                 self.set(at - from + to, source.get(at));

@@ -2,7 +2,7 @@
 //!
 //! One walk of the typed tree serves folding, array lengths, case labels and the initial bytes of
 //! static objects. When it fails it gives the span of the part that is not constant. For C++ it is
-//! given a [`Run`] as well, with which the same walk can have variables and call functions.
+//! given a [`EvaluationState`] as well, with which the same walk can have variables and call functions.
 
 mod cxx;
 mod dubious;
@@ -11,20 +11,20 @@ mod image;
 mod number;
 
 pub use cxx::{build, evaluate};
-pub use image::Image;
+pub use image::StaticBytes;
 pub use number::Number;
 
 use super::syntax::BinaryOperator;
 use super::typed::*;
 use super::types::Type;
 use base::source::Span;
-use cxx::Run;
+use cxx::EvaluationState;
 
 /// The result of an evaluation, or the subexpression that stopped it.
 pub type Evaluation<T> = Result<T, Span>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum ConstantValue {
     Number(Number),
     /// A distance from the start of a global, which only the loader can turn into a number.
     Address(GlobalId, i64),
@@ -64,8 +64,8 @@ pub fn integer(expression: &Expression) -> Evaluation<i128> {
 }
 
 /// The bytes that a static object starts with. Like gcc, this also reads `const` objects.
-pub fn image(unit: &Unit, initializer: &Initializer) -> Evaluation<Image> {
-    let mut image = Image::default();
+pub fn image(unit: &Unit, initializer: &Initializer) -> Evaluation<StaticBytes> {
+    let mut image = StaticBytes::default();
     Evaluator { unit: Some(unit), run: None }.initialize(&mut image, 0, initializer)?;
     Ok(image)
 }
@@ -74,12 +74,17 @@ pub fn image(unit: &Unit, initializer: &Initializer) -> Evaluation<Image> {
 struct Evaluator<'a> {
     /// Present where the contents of constant objects may be read.
     unit: Option<&'a Unit>,
-    run: Option<Box<Run>>,
+    run: Option<Box<EvaluationState>>,
 }
 
 impl<'a> Evaluator<'a> {
-    fn initialize(&mut self, image: &mut Image, base: u64, whole: &Initializer) -> Evaluation<()> {
-        for Item { offset, bit_field, value } in &whole.items {
+    fn initialize(
+        &mut self,
+        image: &mut StaticBytes,
+        base: u64,
+        whole: &Initializer,
+    ) -> Evaluation<()> {
+        for InitializerItem { offset, bit_field, value } in &whole.items {
             let (offset, bytes) = (base + offset, value.ty.bytes());
             if let ExpressionKind::Construct(it) = &value.kind
                 && let Some(inner) = it.initializer.as_ref().filter(|_| it.effects.is_empty())
@@ -100,20 +105,20 @@ impl<'a> Evaluator<'a> {
 
     fn number(&mut self, expression: &Expression) -> Evaluation<Number> {
         match self.value(expression)? {
-            Value::Number(number) => Ok(number),
-            Value::Address(..) => Err(expression.span),
+            ConstantValue::Number(number) => Ok(number),
+            ConstantValue::Address(..) => Err(expression.span),
         }
     }
 
     fn truth(&mut self, expression: &Expression) -> Evaluation<bool> {
         Ok(match self.value(expression)? {
-            Value::Number(number) => number.is_true(&expression.ty),
-            Value::Address(..) => true,
+            ConstantValue::Number(number) => number.is_true(&expression.ty),
+            ConstantValue::Address(..) => true,
         })
     }
 
-    fn value(&mut self, expression: &Expression) -> Evaluation<Value> {
-        let number = |number: Option<Number>| number.map(Value::Number);
+    fn value(&mut self, expression: &Expression) -> Evaluation<ConstantValue> {
+        let number = |number: Option<Number>| number.map(ConstantValue::Number);
         let value = match &expression.kind {
             _ if self.run.is_some()
                 && let Some(value) = self.execute(expression)? =>
@@ -121,7 +126,7 @@ impl<'a> Evaluator<'a> {
                 Some(value)
             }
             ExpressionKind::Constant(constant) | ExpressionKind::Dubious(constant, _) => {
-                Some(Value::Number(*constant))
+                Some(ConstantValue::Number(*constant))
             }
             ExpressionKind::Load(object) => self.load(object)?,
             ExpressionKind::Address(object) => Some(self.address(object)?),
@@ -139,10 +144,12 @@ impl<'a> Evaluator<'a> {
         value.ok_or(expression.span)
     }
 
-    fn convert(&mut self, operand: &Expression, to: &Type) -> Evaluation<Option<Value>> {
+    fn convert(&mut self, operand: &Expression, to: &Type) -> Evaluation<Option<ConstantValue>> {
         Ok(match self.value(operand)? {
-            Value::Number(number) => number.convert(&operand.ty, to).map(Value::Number),
-            Value::Address(..) if to.is_bool() => Some(Value::Number(true.into())),
+            ConstantValue::Number(number) => {
+                number.convert(&operand.ty, to).map(ConstantValue::Number)
+            }
+            ConstantValue::Address(..) if to.is_bool() => Some(ConstantValue::Number(true.into())),
             address => (to.bytes() == 8 && !to.is_float()).then_some(address),
         })
     }
@@ -152,13 +159,13 @@ impl<'a> Evaluator<'a> {
         op: BinaryOperator,
         left: &Expression,
         right: &Expression,
-    ) -> Evaluation<Option<Value>> {
+    ) -> Evaluation<Option<ConstantValue>> {
         let truth = match op {
             BinaryOperator::And => self.truth(left)? && self.truth(right)?,
             BinaryOperator::Or => self.truth(left)? || self.truth(right)?,
             _ => return Ok(self.value(left)?.binary(op, self.value(right)?, &left.ty)),
         };
-        Ok(Some(Value::Number(truth.into())))
+        Ok(Some(ConstantValue::Number(truth.into())))
     }
 
     fn intrinsic(
@@ -182,7 +189,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn address(&mut self, object: &Expression) -> Evaluation<Value> {
+    fn address(&mut self, object: &Expression) -> Evaluation<ConstantValue> {
         match &object.kind {
             _ if self.run.is_some()
                 && let Some(address) = self.locate(object)? =>
@@ -191,11 +198,11 @@ impl<'a> Evaluator<'a> {
             }
             ExpressionKind::Global(global) => {
                 let per_thread = self.unit.is_some_and(|unit| unit.globals[*global].thread_local);
-                if per_thread { Err(object.span) } else { Ok(Value::Address(*global, 0)) }
+                if per_thread { Err(object.span) } else { Ok(ConstantValue::Address(*global, 0)) }
             }
             ExpressionKind::Dereference(pointer) => self.value(pointer),
             ExpressionKind::Member(whole, member) => {
-                let offset = Value::Number(Number::Integer(member.offset.into()));
+                let offset = ConstantValue::Number(Number::Integer(member.offset.into()));
                 let pointer = Type::void().pointer();
                 self.address(whole)?
                     .binary(BinaryOperator::Add, offset, &pointer)
@@ -206,20 +213,22 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Where the bytes of an object that never changes are to be found.
-    fn contents(&mut self, object: &Expression) -> Evaluation<(&'a Image, u64)> {
+    fn contents(&mut self, object: &Expression) -> Evaluation<(&'a StaticBytes, u64)> {
         let unit = self.unit.filter(|_| object.bit_field().is_none()).ok_or(object.span)?;
-        let Value::Address(global, offset) = self.address(object)? else { return Err(object.span) };
+        let ConstantValue::Address(global, offset) = self.address(object)? else {
+            return Err(object.span);
+        };
         fixed_bytes(&unit.globals[global], offset, object.ty.bytes()).ok_or(object.span)
     }
 
-    fn load(&mut self, object: &Expression) -> Evaluation<Option<Value>> {
+    fn load(&mut self, object: &Expression) -> Evaluation<Option<ConstantValue>> {
         let (image, offset) = self.contents(object)?;
         Ok(image.scalar(offset, &object.ty))
     }
 }
 
 /// The image of a global and an offset in it, if so many bytes are there and never change.
-fn fixed_bytes(global: &Global, offset: i64, bytes: u64) -> Option<(&Image, u64)> {
+fn fixed_bytes(global: &Global, offset: i64, bytes: u64) -> Option<(&StaticBytes, u64)> {
     let Some(Definition::Object(image)) = &global.definition else { return None };
     let (offset, qualifiers) = (u64::try_from(offset).ok()?, global.ty.qualifiers);
     let is_fixed = global.name.is_none() || global.read_only || qualifiers.constant;
@@ -227,11 +236,11 @@ fn fixed_bytes(global: &Global, offset: i64, bytes: u64) -> Option<(&Image, u64)
     (is_fixed && is_inside && !qualifiers.volatile && !global.mutates).then_some((image, offset))
 }
 
-impl Value {
+impl ConstantValue {
     /// `ty` is the type of `self`.
-    fn binary(self, op: BinaryOperator, other: Value, ty: &Type) -> Option<Value> {
+    fn binary(self, op: BinaryOperator, other: ConstantValue, ty: &Type) -> Option<ConstantValue> {
         use BinaryOperator::{Add, Equal, NotEqual, Subtract};
-        use Value::{Address, Number as Plain};
+        use ConstantValue::{Address, Number as Plain};
         Some(match (self, op, other) {
             (Plain(left), _, Plain(right)) => Plain(left.binary(op, right, ty)?),
             (Address(global, offset), Add, Plain(by))

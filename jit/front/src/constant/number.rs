@@ -81,14 +81,20 @@ impl Number {
     /// `ty` is the type of `self`.
     pub fn binary(self, op: BinaryOperator, other: Number, ty: &Type) -> Option<Number> {
         Some(match (self, other) {
-            (Number::Integer(left), Number::Integer(right)) => match op.compares() {
-                true => satisfies(op, Some(left.cmp(&right))).into(),
-                false => Number::Integer(range(ty).wrap(exact(op, left, right)?)),
-            },
-            (Number::Float(left), Number::Float(right)) => match op.compares() {
-                true => satisfies(op, float::compare(ty.float()?, left, right)).into(),
-                false => Number::Float(float::arithmetic(ty.float()?, op, left, right)?),
-            },
+            (Number::Integer(left), Number::Integer(right)) => {
+                if op.compares() {
+                    satisfies(op, Some(left.cmp(&right))).into()
+                } else {
+                    Number::Integer(range(ty).wrap(exact(op, left, right)?))
+                }
+            }
+            (Number::Float(left), Number::Float(right)) => {
+                if op.compares() {
+                    satisfies(op, float::compare(ty.float()?, left, right)).into()
+                } else {
+                    Number::Float(float::arithmetic(ty.float()?, op, left, right)?)
+                }
+            }
             _ => return None,
         })
     }

@@ -1,13 +1,13 @@
 //! The tokens that C++ has and C has not.
 
-use super::Kind;
+use super::LexemeKind;
 use base::source::Name;
 
 /// The kind and length of such a token, if `text` begins with one.
-pub fn token(text: &[u8]) -> Option<(Kind, usize)> {
+pub fn token(text: &[u8]) -> Option<(LexemeKind, usize)> {
     let length = match text {
         [b'R', b'"', rest @ ..] => {
-            return raw_length(rest).map(|length| (Kind::String, 2 + length));
+            return raw_length(rest).map(|length| (LexemeKind::String, 2 + length));
         }
         [b'<', b'=', b'>', ..] | [b'-', b'>', b'*', ..] => 3,
         [b':', b':', ..] | [b'.', b'*', ..] => 2,
@@ -15,7 +15,7 @@ pub fn token(text: &[u8]) -> Option<(Kind, usize)> {
         [b'<', b':', b':', next, ..] if !b":>".contains(next) => 1,
         _ => return None,
     };
-    Some((Kind::Punctuator, length))
+    Some((LexemeKind::Punctuator, length))
 }
 
 /// The length of `delimiter( ... )delimiter"`.
@@ -26,7 +26,7 @@ fn raw_length(text: &[u8]) -> Option<usize> {
 }
 
 /// A raw string literal, spelled as an ordinary one.
-pub fn cook(raw: &str) -> Name {
+pub fn ordinary_literal(raw: &str) -> Name {
     let inside = raw.split_once('(').and_then(|(_, rest)| rest.rsplit_once(')'));
     let inside = inside.unwrap_or_default().0;
     format!("\"{}\"", inside.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")).into()

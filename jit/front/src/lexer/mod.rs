@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// A preprocessing token (C17 6.4).
 #[derive(Clone, Debug)]
 pub struct Lexeme {
-    pub kind: Kind,
+    pub kind: LexemeKind,
     pub text: Name,
     pub span: Span,
     /// Whether white space came before it, which `#` must reproduce.
@@ -24,7 +24,7 @@ pub struct Lexeme {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LexemeKind {
     Identifier,
     Number,
     Character,
@@ -39,21 +39,21 @@ pub enum Kind {
 }
 
 impl Lexeme {
-    pub fn new(kind: Kind, text: impl Into<Name>, span: Span) -> Lexeme {
+    pub fn new(kind: LexemeKind, text: impl Into<Name>, span: Span) -> Lexeme {
         Lexeme { kind, text: text.into(), span, spaced: false, painted: false }
     }
 
     /// The punctuator that this is, with digraphs translated, or "" for any other token.
     pub fn punctuator(&self) -> &str {
         match (self.kind, self.text.as_str()) {
-            (Kind::Punctuator, text) if text.len() == 1 => text,
-            (Kind::Punctuator, "<:") => "[",
-            (Kind::Punctuator, ":>") => "]",
-            (Kind::Punctuator, "<%") => "{",
-            (Kind::Punctuator, "%>") => "}",
-            (Kind::Punctuator, "%:") => "#",
-            (Kind::Punctuator, "%:%:") => "##",
-            (Kind::Punctuator, text) => text,
+            (LexemeKind::Punctuator, text) if text.len() == 1 => text,
+            (LexemeKind::Punctuator, "<:") => "[",
+            (LexemeKind::Punctuator, ":>") => "]",
+            (LexemeKind::Punctuator, "<%") => "{",
+            (LexemeKind::Punctuator, "%>") => "}",
+            (LexemeKind::Punctuator, "%:") => "#",
+            (LexemeKind::Punctuator, "%:%:") => "##",
+            (LexemeKind::Punctuator, text) => text,
             _ => "",
         }
     }
@@ -103,9 +103,11 @@ impl Lexer {
         let start = self.position;
         let kind = self.scan();
         let text = match &self.text[start..self.position] {
-            name if kind == Kind::Identifier && name.contains('\\') => decode_identifier(name),
-            raw if self.is_cxx && raw.starts_with("R\"") => cxx::cook(raw),
-            text if kind == Kind::Punctuator || text.len() == 1 => Name::new_inline(text),
+            name if kind == LexemeKind::Identifier && name.contains('\\') => {
+                decode_identifier(name)
+            }
+            raw if self.is_cxx && raw.starts_with("R\"") => cxx::ordinary_literal(raw),
+            text if kind == LexemeKind::Punctuator || text.len() == 1 => Name::new_inline(text),
             text => Name::new(text),
         };
         let spaced = start > before || before == 0 || self.byte(before - 1) == b'\n';
@@ -116,7 +118,7 @@ impl Lexer {
     pub fn peek(&mut self) -> Result<Lexeme> {
         let position = self.position;
         let mut lexeme = self.next()?;
-        while lexeme.kind == Kind::Newline {
+        while lexeme.kind == LexemeKind::Newline {
             lexeme = self.next()?;
         }
         self.position = position;
@@ -127,7 +129,7 @@ impl Lexer {
     pub fn skip_line(&mut self) -> Result<()> {
         loop {
             self.skip_blanks()?;
-            if matches!(self.scan(), Kind::Newline | Kind::End) {
+            if matches!(self.scan(), LexemeKind::Newline | LexemeKind::End) {
                 return Ok(());
             }
         }
@@ -146,7 +148,7 @@ impl Lexer {
         let length = rest.find([closer, '\n']).filter(|&at| rest[at..].starts_with(closer));
         Ok(length.map(|length| {
             self.position += length + 2;
-            Lexeme::new(Kind::String, &self.text[start..self.position], self.span_from(start))
+            Lexeme::new(LexemeKind::String, &self.text[start..self.position], self.span_from(start))
         }))
     }
 
@@ -187,11 +189,11 @@ impl Lexer {
         }
     }
 
-    fn scan(&mut self) -> Kind {
+    fn scan(&mut self) -> LexemeKind {
         let rest = &self.text.as_bytes()[self.position..];
         let (kind, length) = match rest {
-            [] => (Kind::End, 0),
-            [b'\n', ..] => (Kind::Newline, 1),
+            [] => (LexemeKind::End, 0),
+            [b'\n', ..] => (LexemeKind::Newline, 1),
             _ if self.is_cxx
                 && let Some(found) = cxx::token(rest) =>
             {
@@ -200,13 +202,16 @@ impl Lexer {
             [b'"' | b'\'', ..] => quoted(rest, 0),
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(rest, 1),
             [b'u', b'8', b'"' | b'\'', ..] => quoted(rest, 2),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, self.number_length()),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                (LexemeKind::Number, self.number_length())
+            }
             _ => match (self.identifier_length(), punctuator_length(rest)) {
-                (0, 0) => {
-                    (Kind::Stray, self.text.ceil_char_boundary(self.position + 1) - self.position)
-                }
-                (0, length) => (Kind::Punctuator, length),
-                (length, _) => (Kind::Identifier, length),
+                (0, 0) => (
+                    LexemeKind::Stray,
+                    self.text.ceil_char_boundary(self.position + 1) - self.position,
+                ),
+                (0, length) => (LexemeKind::Punctuator, length),
+                (length, _) => (LexemeKind::Identifier, length),
             },
         };
         self.position += length;
@@ -253,15 +258,15 @@ impl Lexer {
 }
 
 /// The literal whose opening quote follows `prefix` bytes. An unclosed one takes the whole line.
-fn quoted(text: &[u8], prefix: usize) -> (Kind, usize) {
+fn quoted(text: &[u8], prefix: usize) -> (LexemeKind, usize) {
     let quote = text[prefix];
     let mut end = prefix + 1;
     loop {
         match &text[end..] {
-            [] | [b'\n', ..] => return (Kind::Stray, end),
+            [] | [b'\n', ..] => return (LexemeKind::Stray, end),
             [b'\\', next, ..] if *next != b'\n' => end += 2,
-            [b'"', ..] if quote == b'"' => return (Kind::String, end + 1),
-            [b'\'', ..] if quote == b'\'' => return (Kind::Character, end + 1),
+            [b'"', ..] if quote == b'"' => return (LexemeKind::String, end + 1),
+            [b'\'', ..] if quote == b'\'' => return (LexemeKind::Character, end + 1),
             _ => end += 1,
         }
     }

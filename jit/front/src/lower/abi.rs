@@ -17,16 +17,16 @@ pub const VECTOR_REGISTERS: u64 = 8;
 pub const STACK_ALIGNMENT: u32 = 16;
 
 #[derive(Clone, Debug)]
-pub enum Passing {
+pub enum ArgumentPassing {
     Scalar(ir::Type),
     /// None at all for `void` or an empty record.
-    Pieces(SmallVec<[Piece; 2]>),
+    Pieces(SmallVec<[RegisterPiece; 2]>),
     Memory(ir::Layout),
 }
 
 /// The part of a record that one register carries.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub struct RegisterPiece {
     pub offset: u64,
     /// Fewer than `ty` has, where the record ends sooner.
     pub bytes: u64,
@@ -35,7 +35,7 @@ pub struct Piece {
 
 /// In order of precedence: what two things in one eightbyte make is the greater of them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
+enum RegisterClass {
     #[default]
     Padding,
     Vector,
@@ -47,52 +47,62 @@ enum Class {
 
 #[derive(Clone, Copy, Default)]
 struct Eightbyte {
-    class: Class,
+    class: RegisterClass,
     /// How many of its bytes come before any final padding.
     used: u64,
 }
 
-impl Passing {
+impl ArgumentPassing {
     /// How a result of this type is returned.
-    pub fn result(ty: &Type) -> Passing {
+    pub fn result(ty: &Type) -> ArgumentPassing {
         if ty.is_scalar() {
-            return Passing::Scalar(value_type(ty));
+            return ArgumentPassing::Scalar(value_type(ty));
         }
         let (size, mut eightbytes) = (ty.bytes(), [Eightbyte::default(); 2]);
         if size > 16 || ty.is_pinned() {
-            return Passing::Memory(layout(ty));
+            return ArgumentPassing::Memory(layout(ty));
         }
         classify(ty, 0, &mut eightbytes, &mut FxHashSet::default());
         match eightbytes.map(|eightbyte| eightbyte.class) {
-            [Class::X87, Class::X87] => {
-                Passing::Pieces(smallvec![Piece { offset: 0, bytes: 16, ty: ir::Type::F80 }])
+            [RegisterClass::X87, RegisterClass::X87] => {
+                ArgumentPassing::Pieces(smallvec![RegisterPiece {
+                    offset: 0,
+                    bytes: 16,
+                    ty: ir::Type::F80
+                }])
             }
-            classes if classes.iter().any(|it| matches!(it, Class::X87 | Class::Memory)) => {
-                Passing::Memory(layout(ty))
+            classes
+                if classes
+                    .iter()
+                    .any(|it| matches!(it, RegisterClass::X87 | RegisterClass::Memory)) =>
+            {
+                ArgumentPassing::Memory(layout(ty))
             }
-            _ => Passing::Pieces(
+            _ => ArgumentPassing::Pieces(
                 (0..2).filter_map(|at| piece(eightbytes[at], 8 * at as u64, size)).collect(),
             ),
         }
     }
 
     /// How an argument of this type is passed while there are registers for it.
-    pub fn argument(ty: &Type) -> Passing {
-        match Passing::result(ty) {
-            _ if ty.is_pinned() => Passing::Scalar(ir::Type::Ptr),
-            Passing::Pieces(pieces) if pieces.iter().any(|it| it.ty == ir::Type::F80) => {
-                Passing::Memory(layout(ty))
+    pub fn argument(ty: &Type) -> ArgumentPassing {
+        match ArgumentPassing::result(ty) {
+            _ if ty.is_pinned() => ArgumentPassing::Scalar(ir::Type::Ptr),
+            ArgumentPassing::Pieces(pieces) if pieces.iter().any(|it| it.ty == ir::Type::F80) => {
+                ArgumentPassing::Memory(layout(ty))
             }
             passing => passing,
         }
     }
 
     /// What travels in registers. A scalar is a single piece.
-    pub fn pieces(&self) -> SmallVec<[Piece; 2]> {
+    pub fn pieces(&self) -> SmallVec<[RegisterPiece; 2]> {
         match *self {
-            Passing::Scalar(ty) => smallvec![Piece { offset: 0, bytes: ty.bytes(), ty }],
-            Passing::Pieces(ref pieces) => pieces.clone(),
-            Passing::Memory(_) => SmallVec::new(),
+            ArgumentPassing::Scalar(ty) => {
+                smallvec![RegisterPiece { offset: 0, bytes: ty.bytes(), ty }]
+            }
+            ArgumentPassing::Pieces(ref pieces) => pieces.clone(),
+            ArgumentPassing::Memory(_) => SmallVec::new(),
         }
     }
 
@@ -105,7 +115,7 @@ impl Passing {
 
     fn parameters(&self) -> SmallVec<[Parameter; 2]> {
         match *self {
-            Passing::Memory(layout) => {
+            ArgumentPassing::Memory(layout) => {
                 smallvec![Parameter { ty: ir::Type::Ptr, passing: ir::Passing::ByValue(layout) }]
             }
             _ => self.pieces().iter().map(|piece| widened(piece.ty).into()).collect(),
@@ -139,65 +149,67 @@ fn classify(
             match &member.bit_field {
                 Some(field) => {
                     let bytes = u64::from((field.shift + field.width).div_ceil(8));
-                    mark(start..start + bytes, Class::Integer, eightbytes)
+                    mark(start..start + bytes, RegisterClass::Integer, eightbytes)
                 }
                 None => classify(&member.ty, start, eightbytes, seen),
             }
         }
     } else {
         let class = match ty.float() {
-            _ if !offset.is_multiple_of(size) => Class::Memory,
-            Some(Float::Extended) => Class::X87,
-            Some(_) => Class::Vector,
-            None if ty.is_pointer() => Class::Pointer,
-            None => Class::Integer,
+            _ if !offset.is_multiple_of(size) => RegisterClass::Memory,
+            Some(Float::Extended) => RegisterClass::X87,
+            Some(_) => RegisterClass::Vector,
+            None if ty.is_pointer() => RegisterClass::Pointer,
+            None => RegisterClass::Integer,
         };
         mark(offset..offset + size, class, eightbytes);
     }
 }
 
-fn mark(bytes: Range<u64>, class: Class, eightbytes: &mut [Eightbyte; 2]) {
+fn mark(bytes: Range<u64>, class: RegisterClass, eightbytes: &mut [Eightbyte; 2]) {
     for (start, eightbyte) in [0, 8].into_iter().zip(eightbytes) {
         if bytes.start < start + 8 && start < bytes.end {
             eightbyte.used = eightbyte.used.max((bytes.end - start).min(8));
             eightbyte.class = match (eightbyte.class, class) {
-                (Class::X87, Class::Vector) | (Class::Vector, Class::X87) => Class::Memory,
+                (RegisterClass::X87, RegisterClass::Vector)
+                | (RegisterClass::Vector, RegisterClass::X87) => RegisterClass::Memory,
                 (old, new) => old.max(new),
             };
         }
     }
 }
 
-fn piece(eightbyte: Eightbyte, offset: u64, size: u64) -> Option<Piece> {
+fn piece(eightbyte: Eightbyte, offset: u64, size: u64) -> Option<RegisterPiece> {
     let ty = match eightbyte.class {
-        Class::Padding => return None,
-        Class::Vector if eightbyte.used <= 4 => ir::Type::F32,
-        Class::Vector => ir::Type::F64,
-        Class::Pointer => ir::Type::Ptr,
+        RegisterClass::Padding => return None,
+        RegisterClass::Vector if eightbyte.used <= 4 => ir::Type::F32,
+        RegisterClass::Vector => ir::Type::F64,
+        RegisterClass::Pointer => ir::Type::Ptr,
         _ => integer_type(eightbyte.used),
     };
-    Some(Piece { offset, bytes: ty.bytes().min(size - offset), ty })
+    Some(RegisterPiece { offset, bytes: ty.bytes().min(size - offset), ty })
 }
 
 /// How the result and each argument of one call travel.
 #[derive(Clone)]
 pub struct Convention {
-    pub result: Passing,
-    pub arguments: Vec<Passing>,
+    pub result: ArgumentPassing,
+    pub arguments: Vec<ArgumentPassing>,
 }
 
 impl Convention {
     pub fn new<'t>(result: &Type, arguments: impl IntoIterator<Item = &'t Type>) -> Convention {
-        let mut convention = Convention { result: Passing::result(result), arguments: Vec::new() };
+        let mut convention =
+            Convention { result: ArgumentPassing::result(result), arguments: Vec::new() };
         let mut integers = INTEGER_REGISTERS - u64::from(convention.returns_in_memory());
         let mut vectors = VECTOR_REGISTERS;
         for ty in arguments {
-            let mut passing = Passing::argument(ty);
+            let mut passing = ArgumentPassing::argument(ty);
             let needed = passing.registers();
             if needed.0 <= integers && needed.1 <= vectors {
                 (integers, vectors) = (integers - needed.0, vectors - needed.1);
-            } else if !matches!(passing, Passing::Scalar(_)) {
-                passing = Passing::Memory(layout(ty));
+            } else if !matches!(passing, ArgumentPassing::Scalar(_)) {
+                passing = ArgumentPassing::Memory(layout(ty));
             }
             convention.arguments.push(passing);
         }
@@ -205,12 +217,12 @@ impl Convention {
     }
 
     pub fn returns_in_memory(&self) -> bool {
-        matches!(self.result, Passing::Memory(_))
+        matches!(self.result, ArgumentPassing::Memory(_))
     }
 
     pub fn signature(&self, variadic: bool) -> Signature {
         let hidden = self.returns_in_memory().then_some(ir::Type::Ptr);
-        let parameters = self.arguments.iter().flat_map(Passing::parameters);
+        let parameters = self.arguments.iter().flat_map(ArgumentPassing::parameters);
         Signature {
             parameters: hidden.map(Parameter::from).into_iter().chain(parameters).collect(),
             results: self.result.pieces().iter().map(|piece| piece.ty).chain(hidden).collect(),

@@ -2,13 +2,13 @@
 //! adds anything to the IR. What is added has [`Cause::Checking`], so that it can be taken out again.
 
 use super::function::Lowering;
-use super::place::{Place, member_name, scalar_class};
+use super::place::{Lvalue, member_name, scalar_class};
 use super::statement::Cleanup;
 use crate::check::size_of;
 use crate::typed::{Expression, ExpressionKind, Global, LocalId};
-use crate::types::{Body, Member, Record, Type};
+use crate::types::{Member, Record, RecordBody, Type};
 use base::source::{Name, Span};
-use ir::{Annotation, Cause, Field, Guise, Op, Parts, Shape, Value};
+use ir::{Annotation, AssumedType, Cause, Op, Parts, Shape, ShapeField, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use std::rc::Rc;
 #[derive(Default)]
 pub struct Shapes {
     /// The fields of each struct that has been asked about.
-    known: FxHashMap<*const Record, Rc<[Field]>>,
+    known: FxHashMap<*const Record, Rc<[ShapeField]>>,
     pub bytes_hold_objects: bool,
 }
 
@@ -54,7 +54,7 @@ impl Shapes {
         })
     }
 
-    fn fields(&mut self, record: &Rc<Record>) -> Rc<[Field]> {
+    fn fields(&mut self, record: &Rc<Record>) -> Rc<[ShapeField]> {
         if let Some(known) = self.known.get(&Rc::as_ptr(record)) {
             return known.clone();
         }
@@ -69,7 +69,7 @@ impl Shapes {
             } else {
                 member.ty.clone()
             };
-            Field {
+            ShapeField {
                 name: member_name(record, member),
                 offset: member.offset,
                 end,
@@ -78,7 +78,7 @@ impl Shapes {
         };
         let body = record.body();
         let members = body.iter().flat_map(|body| &body.members).filter(|it| !it.is_padding());
-        let fields: Rc<[Field]> = members.map(field).collect();
+        let fields: Rc<[ShapeField]> = members.map(field).collect();
         self.known.insert(Rc::as_ptr(record), fields.clone());
         fields
     }
@@ -201,7 +201,7 @@ impl Lowering<'_> {
     ///
     /// The optimizer assumes nothing of an aggregate, a bit-field or a union's member, so those have
     /// no tag. gcc does, so the machine is told what they take the object for.
-    pub fn accessed(&mut self, object: &Expression) -> Place {
+    pub fn accessed(&mut self, object: &Expression) -> Lvalue {
         let place = self.place(object);
         let is_checked = self.flags.checking && self.flags.strict_aliasing;
         if !is_checked || self.flags.standard.is_cxx() || !is_through_typed_pointer(object) {
@@ -216,10 +216,11 @@ impl Lowering<'_> {
         };
         let mut classes = Vec::new();
         if gather_classes(ty, &mut classes, &mut FxHashSet::default()) && !classes.is_empty() {
-            let guise = Rc::new(Guise { spelling: ty.unqualified().to_string(), classes });
+            let assumed_type =
+                Rc::new(AssumedType { spelling: ty.unqualified().to_string(), classes });
             let start =
                 self.for_checking(|it| it.at(object.span).offset(place.address, -(offset as i64)));
-            self.mark(start, Annotation::AccessedAs(guise), object.span);
+            self.mark(start, Annotation::AccessedAs(assumed_type), object.span);
         }
         place
     }
@@ -263,7 +264,7 @@ fn addressed(pointer: &Expression) -> Option<&Expression> {
 fn gather_classes(
     ty: &Type,
     classes: &mut Vec<&'static str>,
-    seen: &mut FxHashSet<*const Body>,
+    seen: &mut FxHashSet<*const RecordBody>,
 ) -> bool {
     let ty = ty.innermost_element();
     let Some(body) = ty.body() else {
@@ -278,7 +279,8 @@ fn gather_classes(
 /// Whether a member is a last array of one element or none, which stood for a flexible array
 /// member before C had those.
 fn is_stretchable(record: &Type, member: &Rc<Member>) -> bool {
-    let is_last = |body: Rc<Body>| body.members.last().is_some_and(|last| Rc::ptr_eq(last, member));
+    let is_last =
+        |body: Rc<RecordBody>| body.members.last().is_some_and(|last| Rc::ptr_eq(last, member));
     let is_short =
         member.ty.as_array().is_some_and(|array| member.ty.bytes() <= array.element.bytes());
     member.ty.bytes() == 0 || (is_short && record.body().is_some_and(is_last))

@@ -2,7 +2,7 @@
 //! bits, and an update that the processor has no instruction for is a compare-exchange loop.
 
 use super::function::Lowering;
-use super::place::Place;
+use super::place::Lvalue;
 use super::{integer_type, value_type};
 use crate::syntax::BinaryOperator;
 use crate::typed::{Expression, ExpressionKind, Update};
@@ -15,7 +15,7 @@ fn bits_type(ty: &Type) -> ir::Type {
 }
 
 impl Lowering<'_> {
-    fn encode(&mut self, place: &Place, value: Value) -> Value {
+    fn encode(&mut self, place: &Lvalue, value: Value) -> Value {
         let (ty, mut code) = (bits_type(&place.ty), self.at(place.span));
         match &place.ty {
             own if own.is_aggregate() => code.load(ty, value, Access::default()),
@@ -24,7 +24,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn decode(&mut self, place: &Place, bits: Value) -> Value {
+    fn decode(&mut self, place: &Lvalue, bits: Value) -> Value {
         if place.ty.is_aggregate() {
             let record = self.scratch(&place.ty, place.span);
             self.at(place.span).store(record, bits, Access::default());
@@ -36,12 +36,12 @@ impl Lowering<'_> {
         }
     }
 
-    fn load_bits(&mut self, place: &Place, order: Order) -> Value {
+    fn load_bits(&mut self, place: &Lvalue, order: Order) -> Value {
         let access = Access { atomic: Some(order), ..self.access(place) };
         self.at(place.span).load(bits_type(&place.ty), place.address, access)
     }
 
-    pub fn atomic_load(&mut self, place: &Place, order: Order) -> Value {
+    pub fn atomic_load(&mut self, place: &Lvalue, order: Order) -> Value {
         let bits = self.load_bits(place, order);
         if place.ty.is_scalar() {
             self.annotate(bits, Annotation::Read);
@@ -49,13 +49,13 @@ impl Lowering<'_> {
         self.decode(place, bits)
     }
 
-    pub fn atomic_store(&mut self, place: &Place, value: Value, order: Order) {
+    pub fn atomic_store(&mut self, place: &Lvalue, value: Value, order: Order) {
         let (bits, access) =
             (self.encode(place, value), Access { atomic: Some(order), ..self.access(place) });
         self.at(place.span).store(place.address, bits, access);
     }
 
-    pub fn exchange(&mut self, place: &Place, value: Value, order: Order) -> Value {
+    pub fn exchange(&mut self, place: &Lvalue, value: Value, order: Order) -> Value {
         let bits = self.encode(place, value);
         let old = self.read_modify_write(place, AtomicOp::Xchg, bits, order);
         self.decode(place, old)
@@ -63,7 +63,7 @@ impl Lowering<'_> {
 
     fn read_modify_write(
         &mut self,
-        place: &Place,
+        place: &Lvalue,
         op: AtomicOp,
         mut value: Value,
         order: Order,
@@ -80,7 +80,7 @@ impl Lowering<'_> {
     /// Works on bits, and gives the old ones.
     pub fn compare_and_swap(
         &mut self,
-        place: &Place,
+        place: &Lvalue,
         expected: Value,
         new: Value,
         order: Order,
@@ -92,8 +92,8 @@ impl Lowering<'_> {
     /// Gives whether it stored, as a `_Bool`.
     pub fn compare_exchange(
         &mut self,
-        place: &Place,
-        expected: &Place,
+        place: &Lvalue,
+        expected: &Lvalue,
         new: Value,
         order: Order,
     ) -> Value {
@@ -111,7 +111,7 @@ impl Lowering<'_> {
     }
 
     /// Atomic arithmetic wraps (C17 7.17.7.5).
-    pub fn atomic_update(&mut self, place: &Place, update: &Update, order: Order) -> Value {
+    pub fn atomic_update(&mut self, place: &Lvalue, update: &Update, order: Order) -> Value {
         let wrapped = std::mem::replace(&mut self.wraps, true);
         let result = match addend(&update.value).filter(|_| !place.ty.is_bool()) {
             Some((op, addend)) => {
@@ -130,7 +130,7 @@ impl Lowering<'_> {
         result
     }
 
-    fn update_loop(&mut self, place: &Place, update: &Update, order: Order) -> Value {
+    fn update_loop(&mut self, place: &Lvalue, update: &Update, order: Order) -> Value {
         let (span, before, first) = (place.span, self.block, self.load_bits(place, Order::Relaxed));
         let [again, end] = ["atomic.retry", "atomic.end"].map(|name| self.function.add_block(name));
         self.enter(again, span);

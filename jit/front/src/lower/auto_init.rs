@@ -4,7 +4,7 @@
 //! and bytes of 0xFF make a floating-point number a NaN.
 
 use super::function::Lowering;
-use super::place::Place;
+use super::place::Lvalue;
 use super::value_type;
 use crate::typed::{Initializer, LocalId, Moment};
 use crate::types::{Float, Type};
@@ -45,9 +45,10 @@ impl Exceptions {
             Some(body) => {
                 for member in body.members.iter().filter(|member| member.bit_field.is_none()) {
                     let start = offset + member.offset;
-                    match member.uninitialized {
-                        true => self.add(start..start + member.ty.bytes(), None),
-                        false => self.collect(&member.ty, start),
+                    if member.uninitialized {
+                        self.add(start..start + member.ty.bytes(), None)
+                    } else {
+                        self.collect(&member.ty, start)
                     }
                 }
             }
@@ -84,7 +85,7 @@ impl Lowering<'_> {
     pub fn auto_initialize(&mut self, id: LocalId) {
         let local = &self.unit.locals[id];
         if !local.uninitialized {
-            let place = Place::new(self.slot(id), &local.ty.unqualified(), local.span);
+            let place = Lvalue::new(self.slot(id), &local.ty.unqualified(), local.span);
             let write = if local.ty.is_scalar() { Self::auto_store } else { Self::auto_fill_parts };
             self.automatically(|lowering, mode| write(lowering, &place, mode));
         }
@@ -125,7 +126,7 @@ impl Lowering<'_> {
         });
     }
 
-    fn auto_store(&mut self, place: &Place, mode: AutoInit) {
+    fn auto_store(&mut self, place: &Lvalue, mode: AutoInit) {
         let (ty, bits) = (value_type(&place.ty), u128::from_le_bytes([byte(mode, &place.ty); 16]));
         let value = match place.ty.float() {
             Some(Float::Extended) => self.function.float(ty, bits >> 48),
@@ -135,7 +136,7 @@ impl Lowering<'_> {
         self.write(place, value);
     }
 
-    fn auto_fill_parts(&mut self, place: &Place, mode: AutoInit) {
+    fn auto_fill_parts(&mut self, place: &Lvalue, mode: AutoInit) {
         let mut exceptions = Exceptions { mode, found: Vec::new(), budget: MOST_PARTS };
         exceptions.collect(&place.ty, 0);
         let (size, ordinary, mut done) = (place.ty.bytes(), byte(mode, &place.ty), 0);
@@ -148,7 +149,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn fill_range(&mut self, place: &Place, bytes: Range<u64>, byte: u8) {
+    fn fill_range(&mut self, place: &Lvalue, bytes: Range<u64>, byte: u8) {
         if !bytes.is_empty() {
             let address = self.at(place.span).offset(place.address, bytes.start as i64);
             let size = self.long(bytes.end - bytes.start);

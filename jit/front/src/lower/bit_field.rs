@@ -1,7 +1,7 @@
 //! Reading and writing bit-fields, through the storage units that their layout chose.
 
 use super::function::Lowering;
-use super::place::Place;
+use super::place::Lvalue;
 use super::{integer_type, value_type};
 use crate::types::BitField;
 use ir::{Access, BinaryOp, Builder, Value};
@@ -47,7 +47,7 @@ pub fn extract(code: &mut Builder, value: Value, start: u32, width: u32, signed:
 }
 
 impl Lowering<'_> {
-    pub fn read_bit_field(&mut self, place: &Place, field: &BitField) -> Value {
+    pub fn read_bit_field(&mut self, place: &Lvalue, field: &BitField) -> Value {
         let (ty, signed, is_split) =
             (value_type(&place.ty), place.ty.is_signed(), field.units.len() > 1);
         let (mut code, mut whole) = (self.at(place.span), None);
@@ -64,7 +64,7 @@ impl Lowering<'_> {
     }
 
     /// Gives the value as the bit-field now holds it.
-    pub fn write_bit_field(&mut self, place: &Place, field: &BitField, value: Value) -> Value {
+    pub fn write_bit_field(&mut self, place: &Lvalue, field: &BitField, value: Value) -> Value {
         let mut code = self.at(place.span);
         for slice in slices(field) {
             let address = code.offset(place.address, slice.distance);
@@ -84,6 +84,6 @@ impl Lowering<'_> {
     }
 }
 
-fn unit_access(place: &Place) -> Access {
+fn unit_access(place: &Lvalue) -> Access {
     Access { volatile: place.is_volatile(), ..Access::default() }
 }

@@ -1,10 +1,12 @@
 //! Calls and `va_arg`: moving values into and out of the registers that [`super::abi`] chose.
 
-use super::abi::{self, Convention, INTEGER_REGISTERS, Passing, Piece, VECTOR_REGISTERS};
+use super::abi::{
+    self, ArgumentPassing, Convention, INTEGER_REGISTERS, RegisterPiece, VECTOR_REGISTERS,
+};
 use super::bit_field::shifted;
 use super::function::Lowering;
 use super::initialize::{Destination, chunks};
-use super::place::Place;
+use super::place::Lvalue;
 use super::{integer_type, value_type};
 use crate::typed::Expression;
 use crate::types::Type;
@@ -40,7 +42,7 @@ impl Lowering<'_> {
         callee: &Expression,
         arguments: &[Expression],
         ty: &Type,
-        into: Option<(&Place, Destination)>,
+        into: Option<(&Lvalue, Destination)>,
         span: Span,
     ) -> Value {
         let mut convention = Convention::new(ty, arguments.iter().map(|argument| &argument.ty));
@@ -48,7 +50,7 @@ impl Lowering<'_> {
         if let Some(function) = function.filter(|function| function.variadic) {
             // `va_arg` finds an argument by rounding up its address, so its offset must agree.
             for passing in convention.arguments.iter_mut().skip(function.parameters.len()) {
-                if let Passing::Memory(layout) = passing {
+                if let ArgumentPassing::Memory(layout) = passing {
                     layout.align = layout.align.min(abi::STACK_ALIGNMENT);
                 }
             }
@@ -65,7 +67,7 @@ impl Lowering<'_> {
             Some((place, destination)) if !in_memory || destination != Destination::Shared => {
                 place.clone()
             }
-            _ => Place::fresh(self.scratch(ty, span), ty, span),
+            _ => Lvalue::fresh(self.scratch(ty, span), ty, span),
         });
         values.extend(home.as_ref().filter(|_| in_memory).map(|home| home.address));
         for (argument, passing) in arguments.iter().zip(&convention.arguments) {
@@ -99,10 +101,10 @@ impl Lowering<'_> {
         result
     }
 
-    fn pass(&mut self, argument: &Expression, passing: &Passing, values: &mut Vec<Value>) {
+    fn pass(&mut self, argument: &Expression, passing: &ArgumentPassing, values: &mut Vec<Value>) {
         let (value, span) = (self.value(argument), argument.span);
         let parts = match passing {
-            Passing::Pieces(pieces) => self.load_pieces(value, pieces, span),
+            ArgumentPassing::Pieces(pieces) => self.load_pieces(value, pieces, span),
             _ => vec![value],
         };
         for part in parts {
@@ -116,12 +118,17 @@ impl Lowering<'_> {
         self.at(span).resize(value, ty, false)
     }
 
-    pub fn load_pieces(&mut self, record: Value, pieces: &[Piece], span: Span) -> Vec<Value> {
+    pub fn load_pieces(
+        &mut self,
+        record: Value,
+        pieces: &[RegisterPiece],
+        span: Span,
+    ) -> Vec<Value> {
         pieces.iter().map(|piece| self.load_piece(record, piece, span)).collect()
     }
 
     /// A piece of 3, 5, 6 or 7 bytes is put together from smaller loads, so as to stay in bounds.
-    fn load_piece(&mut self, record: Value, piece: &Piece, span: Span) -> Value {
+    fn load_piece(&mut self, record: Value, piece: &RegisterPiece, span: Span) -> Value {
         let mut code = self.at(span);
         if piece.bytes == piece.ty.bytes() {
             let address = code.offset(record, piece.offset as i64);
@@ -138,7 +145,13 @@ impl Lowering<'_> {
         whole
     }
 
-    pub fn store_pieces(&mut self, record: Value, pieces: &[Piece], values: &[Value], span: Span) {
+    pub fn store_pieces(
+        &mut self,
+        record: Value,
+        pieces: &[RegisterPiece],
+        values: &[Value],
+        span: Span,
+    ) {
         for (piece, &value) in pieces.iter().zip(values) {
             let value = self.narrow(value, piece.ty, span);
             let mut code = self.at(span);
@@ -158,7 +171,7 @@ impl Lowering<'_> {
 
     /// The next variadic argument, from the saved registers while they last and then from the stack.
     pub fn va_arg(&mut self, list: Value, ty: &Type, span: Span) -> Value {
-        let passing = Passing::argument(ty);
+        let passing = ArgumentPassing::argument(ty);
         let pieces = passing.pieces();
         let addresses = match passing.registers() {
             (0, 0) if ty.is_scalar() => vec![self.stack_argument(list, ty, span)],
@@ -183,7 +196,7 @@ impl Lowering<'_> {
         &mut self,
         list: Value,
         ty: &Type,
-        pieces: &[Piece],
+        pieces: &[RegisterPiece],
         needed: [u64; 2],
         span: Span,
     ) -> Vec<Value> {
@@ -207,7 +220,8 @@ impl Lowering<'_> {
         let area = code.load(ir::Type::Ptr, area, Access::default());
         let mut saved = vec![area; pieces.len()];
         for (kind, counter, mut used) in counters {
-            let of_kind = |(piece, _): &(&Piece, _)| usize::from(piece.ty.is_float()) == kind;
+            let of_kind =
+                |(piece, _): &(&RegisterPiece, _)| usize::from(piece.ty.is_float()) == kind;
             for (_, address) in pieces.iter().zip(&mut saved).filter(of_kind) {
                 let offset = code.resize(used, ir::Type::I64, false);
                 *address =

@@ -2,7 +2,7 @@
 
 use super::function::Lowering;
 use super::initialize::Destination;
-use super::place::Place;
+use super::place::Lvalue;
 use super::value_type;
 use crate::constant::Number;
 use crate::syntax::BinaryOperator;
@@ -64,7 +64,9 @@ impl Lowering<'_> {
             }
             Conditional(parts) => self.conditional(parts, ty, span),
             Sequence(effects, result) => {
-                effects.iter().for_each(|effect| self.effect(effect));
+                for effect in effects {
+                    self.effect(effect);
+                }
                 self.value(result)
             }
             Bind(temporary, value) => {
@@ -113,7 +115,7 @@ impl Lowering<'_> {
     /// Evaluates an aggregate into a place of its own.
     fn materialize(&mut self, expression: &Expression) -> Value {
         let Expression { ty, span, .. } = expression;
-        let place = Place::fresh(self.scratch(ty, *span), ty, *span);
+        let place = Lvalue::fresh(self.scratch(ty, *span), ty, *span);
         self.evaluate_into(expression, &place, Destination::Fresh);
         place.address
     }

@@ -3,9 +3,9 @@
 //! Code that cannot run is lowered like any other, into blocks that are removed at the end. The one
 //! difference is that it brings no symbol into the module.
 
-use super::abi::{Convention, Passing, STACK_ALIGNMENT};
-use super::place::Place;
-use super::statement::{Cleanup, Exit};
+use super::abi::{ArgumentPassing, Convention, STACK_ALIGNMENT};
+use super::place::Lvalue;
+use super::statement::{Cleanup, JumpTarget};
 use super::{SymbolTable, layout, variable_layout};
 use crate::limits;
 use crate::typed::{self, Global, GlobalId, LabelId, LocalId, TemporaryId, Unit};
@@ -43,8 +43,8 @@ pub struct Lowering<'a> {
     pub cleanups: Vec<(LocalId, Cleanup)>,
     /// Where the innermost full expression began: the block, and its last instruction then.
     pub full_start: Option<(Block, Option<Value>)>,
-    pub breaks: Vec<Exit>,
-    pub continues: Vec<Exit>,
+    pub breaks: Vec<JumpTarget>,
+    pub continues: Vec<JumpTarget>,
 }
 
 impl<'a> Lowering<'a> {
@@ -131,24 +131,25 @@ impl<'a> Lowering<'a> {
             self.source.parameters.iter().zip(self.convention.arguments.clone())
         {
             let local = &self.unit.locals[*id];
-            let count = if let Passing::Memory(_) = passing { 1 } else { passing.pieces().len() };
+            let count =
+                if let ArgumentPassing::Memory(_) = passing { 1 } else { passing.pieces().len() };
             let values;
             (values, incoming) = incoming.split_at(count);
             for (&value, name) in values.iter().zip(local.name.iter().cycle()) {
                 self.function.set_name(value, name.clone());
             }
             match passing {
-                Passing::Memory(layout) if layout.align > STACK_ALIGNMENT => {
-                    let place = Place::fresh(self.allocate(*id, true), &local.ty, local.span);
+                ArgumentPassing::Memory(layout) if layout.align > STACK_ALIGNMENT => {
+                    let place = Lvalue::fresh(self.allocate(*id, true), &local.ty, local.span);
                     self.copy(&place, values[0], false);
                 }
-                Passing::Memory(_) => self.name_slot(*id, values[0]),
-                Passing::Pieces(pieces) => {
+                ArgumentPassing::Memory(_) => self.name_slot(*id, values[0]),
+                ArgumentPassing::Pieces(pieces) => {
                     let slot = self.allocate(*id, true);
                     self.store_pieces(slot, &pieces, values, local.span);
                 }
-                Passing::Scalar(ty) => {
-                    let place = Place::fresh(self.allocate(*id, true), &local.ty, local.span);
+                ArgumentPassing::Scalar(ty) => {
+                    let place = Lvalue::fresh(self.allocate(*id, true), &local.ty, local.span);
                     let value = self.narrow(values[0], ty, local.span);
                     let value = self.convert(value, passed, &local.ty, local.span);
                     self.write(&place, value);
@@ -160,7 +161,9 @@ impl<'a> Lowering<'a> {
 
     /// Returns `values`, or without any whatever the signature calls for: 0 from `main`.
     pub fn leave(&mut self, values: Option<Vec<Value>>, span: Span) {
-        self.source.epilogue.iter().for_each(|effect| self.effect(effect));
+        for effect in &self.source.epilogue {
+            self.effect(effect);
+        }
         let types = self.function.signature.results.clone();
         let values = match values {
             _ if self.convention.returns_in_memory() => vec![self.function.parameters()[0]],
@@ -190,7 +193,9 @@ impl<'a> Lowering<'a> {
                 self.function.replace(phi, only);
             }
         }
-        removed.into_iter().for_each(|block| self.function.remove_block(block));
+        for block in removed {
+            self.function.remove_block(block);
+        }
     }
 
     // Writing instructions.

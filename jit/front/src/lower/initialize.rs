@@ -2,8 +2,8 @@
 
 use super::function::Lowering;
 use super::integer_type;
-use super::place::Place;
-use crate::constant::Image;
+use super::place::Lvalue;
+use crate::constant::StaticBytes;
 use crate::typed::*;
 use base::source::Span;
 use ir::{Access, Annotation, BinaryOp, Op, Predicate, Value};
@@ -27,12 +27,12 @@ pub enum Destination {
 type Evaluated = FxHashMap<*const Expression, Value>;
 
 impl<'a> Lowering<'a> {
-    pub fn initialize(&mut self, whole: &Place, initializer: &Initializer) {
+    pub fn initialize(&mut self, whole: &Lvalue, initializer: &Initializer) {
         self.initialize_as(Destination::Fresh, whole, initializer, Evaluated::default());
     }
 
     /// Gives a variable or a compound literal its value, each time that it is reached.
-    pub fn initialize_local(&mut self, id: LocalId, whole: &Place, initializer: &Initializer) {
+    pub fn initialize_local(&mut self, id: LocalId, whole: &Lvalue, initializer: &Initializer) {
         let local = &self.unit.locals[id];
         // The object may still hold what it was given last time, and the initializer may read that.
         let may_be_reached_again = local.name.is_none()
@@ -51,14 +51,15 @@ impl<'a> Lowering<'a> {
     /// Works out the values that may come from the object, before it is zeroed.
     fn evaluate_ahead(&mut self, initializer: &Initializer) -> Evaluated {
         let mut evaluated = Evaluated::default();
-        for Item { value, .. } in &initializer.items {
+        for InitializerItem { value, .. } in &initializer.items {
             if value.constant().is_some() || evaluated.contains_key(&Rc::as_ptr(value)) {
                 continue;
             }
             if value.ty.is_scalar() {
                 evaluated.insert(Rc::as_ptr(value), self.value(value));
             } else if self.may_come_through_a_pointer(value) {
-                let copy = Place::fresh(self.scratch(&value.ty, value.span), &value.ty, value.span);
+                let copy =
+                    Lvalue::fresh(self.scratch(&value.ty, value.span), &value.ty, value.span);
                 self.evaluate_into(value, &copy, Destination::Fresh);
                 evaluated.insert(Rc::as_ptr(value), copy.address);
             }
@@ -76,7 +77,7 @@ impl<'a> Lowering<'a> {
     fn initialize_as(
         &mut self,
         destination: Destination,
-        whole: &Place,
+        whole: &Lvalue,
         initializer: &Initializer,
         mut shared: Evaluated,
     ) {
@@ -88,7 +89,7 @@ impl<'a> Lowering<'a> {
             self.mark(whole.address, Annotation::Padded(whole.ty.bytes()), whole.span);
         }
         let mut written = 0;
-        for Item { offset, bit_field, value } in &initializer.items {
+        for InitializerItem { offset, bit_field, value } in &initializer.items {
             // Below `written`, an earlier string may have put something other than zero.
             let is_zero = value.constant().is_some_and(|number| number.bits() == 0);
             if is_zeroed && is_zero && *offset >= written {
@@ -96,7 +97,7 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let address = self.at(whole.span).offset(whole.address, *offset as i64);
-            let part = Place {
+            let part = Lvalue {
                 address,
                 ty: value.ty.qualified(whole.ty.qualifiers),
                 span: whole.span,
@@ -123,7 +124,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Evaluates an aggregate into `place`, with no copy in between where nobody could tell.
-    pub fn evaluate_into(&mut self, value: &Expression, place: &Place, destination: Destination) {
+    pub fn evaluate_into(&mut self, value: &Expression, place: &Lvalue, destination: Destination) {
         match &value.kind {
             ExpressionKind::Call(callee, arguments) if !place.is_volatile() => {
                 self.call(callee, arguments, &value.ty, Some((place, destination)), value.span);
@@ -132,7 +133,9 @@ impl<'a> Lowering<'a> {
                 self.either(parts, |lowering, arm| lowering.evaluate_into(arm, place, destination));
             }
             ExpressionKind::Sequence(effects, result) => {
-                effects.iter().for_each(|effect| self.effect(effect));
+                for effect in effects {
+                    self.effect(effect);
+                }
                 self.evaluate_into(result, place, destination);
             }
             ExpressionKind::Construct(construction) => self.construct(construction, place),
@@ -176,11 +179,15 @@ impl<'a> Lowering<'a> {
         self.write(&place, value);
     }
 
-    fn construct(&mut self, construction: &Construction, place: &Place) {
+    fn construct(&mut self, construction: &Construction, place: &Lvalue) {
         let Construction { address, initializer, effects } = construction;
         self.temporaries.extend(address.map(|address| (address, place.address)));
-        initializer.iter().for_each(|initializer| self.initialize(place, initializer));
-        effects.iter().for_each(|effect| self.effect(effect));
+        if let Some(initializer) = initializer {
+            self.initialize(place, initializer);
+        }
+        for effect in effects {
+            self.effect(effect);
+        }
     }
 
     /// A loop that the source does not spell, such as over the elements of an array of objects.
@@ -199,7 +206,7 @@ impl<'a> Lowering<'a> {
         self.terminate_into(Op::Jump(test), otherwise, span);
     }
 
-    fn short_string(&self, object: &Expression) -> Option<&'a Image> {
+    fn short_string(&self, object: &Expression) -> Option<&'a StaticBytes> {
         let ExpressionKind::Global(id) = object.kind else { return None };
         let global = &self.unit.globals[id];
         let Some(Definition::Object(image)) = &global.definition else { return None };
@@ -207,7 +214,7 @@ impl<'a> Lowering<'a> {
         (global.read_only && is_short && image.addresses.is_empty()).then_some(image)
     }
 
-    fn store_bytes(&mut self, place: &Place, image: &Image) {
+    fn store_bytes(&mut self, place: &Lvalue, image: &StaticBytes) {
         let mut code = self.at(place.span);
         for (offset, bytes) in chunks(place.ty.bytes()) {
             let address = code.offset(place.address, offset as i64);
@@ -220,7 +227,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn copy(&mut self, to: &Place, from: Value, from_volatile: bool) {
+    pub fn copy(&mut self, to: &Lvalue, from: Value, from_volatile: bool) {
         if to.ty.bytes() > 0 {
             let (size, volatile) = (self.long(to.ty.bytes()), from_volatile || to.is_volatile());
             self.at(to.span).effect(Op::MemCopy {

@@ -21,7 +21,7 @@ mod place;
 mod statement;
 mod temporary;
 
-use super::constant::Image;
+use super::constant::StaticBytes;
 use super::limits;
 use super::typed::{Definition, Global, GlobalId, Unit};
 use super::types::{Float, Type};
@@ -112,7 +112,7 @@ impl SymbolTable {
     }
 
     /// Gives an object its contents, and returns its size.
-    fn define(&mut self, unit: &Unit, symbol: Symbol, image: &Image) -> u64 {
+    fn define(&mut self, unit: &Unit, symbol: Symbol, image: &StaticBytes) -> u64 {
         let addresses = (image.addresses.iter())
             .map(|(&offset, &(id, addend))| Relocation {
                 offset,
@@ -145,7 +145,8 @@ fn kind(global: &Global) -> GlobalKind {
         promise.parameter = convention.position(promise.parameter as usize);
     }
     // Whatever the attribute says, an argument in memory is a read and a result there is a write.
-    if convention.arguments.iter().any(|passing| matches!(passing, abi::Passing::Memory(_))) {
+    if convention.arguments.iter().any(|passing| matches!(passing, abi::ArgumentPassing::Memory(_)))
+    {
         attributes.purity = attributes.purity.min(ir::Purity::Pure);
     }
     if convention.returns_in_memory() {

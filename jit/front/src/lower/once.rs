@@ -25,7 +25,9 @@ impl Lowering<'_> {
         }
 
         self.cause = Cause::User;
-        effects.iter().for_each(|effect| self.effect(effect));
+        for effect in effects {
+            self.effect(effect);
+        }
 
         self.cause = Cause::Guard;
         let done = self.function.int(Type::I8, 1);

@@ -9,7 +9,7 @@ use ir::{Access, Annotation, Op, Order, TypeTag, Value};
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub struct Place {
+pub struct Lvalue {
     pub address: Value,
     pub ty: Type,
     /// The expression that designates it.
@@ -19,14 +19,14 @@ pub struct Place {
     pub members: Option<Vec<Name>>,
 }
 
-impl Place {
-    pub fn new(address: Value, ty: &Type, span: Span) -> Place {
-        Place { address, ty: ty.clone(), span, bit_field: None, members: Some(Vec::new()) }
+impl Lvalue {
+    pub fn new(address: Value, ty: &Type, span: Span) -> Lvalue {
+        Lvalue { address, ty: ty.clone(), span, bit_field: None, members: Some(Vec::new()) }
     }
 
     /// An object that is being initialized, which is never done atomically.
-    pub fn fresh(address: Value, ty: &Type, span: Span) -> Place {
-        Place::new(
+    pub fn fresh(address: Value, ty: &Type, span: Span) -> Lvalue {
+        Lvalue::new(
             address,
             &ty.with_qualifiers(Qualifiers { atomic: false, ..ty.qualifiers }),
             span,
@@ -40,7 +40,7 @@ impl Place {
 
 impl Lowering<'_> {
     /// Where the object that an expression designates is, or where an aggregate value is kept.
-    pub fn place(&mut self, expression: &Expression) -> Place {
+    pub fn place(&mut self, expression: &Expression) -> Lvalue {
         let Expression { ty, span, .. } = expression;
         let address = match &expression.kind {
             ExpressionKind::Local(id) => self.slot(*id),
@@ -50,42 +50,44 @@ impl Lowering<'_> {
             ExpressionKind::CompoundLiteral(id, initializer) => {
                 let slot = self.slot(*id);
                 self.mark(slot, Annotation::Initializing, *span);
-                self.initialize_local(*id, &Place::fresh(slot, ty, *span), initializer);
+                self.initialize_local(*id, &Lvalue::fresh(slot, ty, *span), initializer);
                 self.mark_ready(*id, true);
                 slot
             }
             ExpressionKind::Materialize(id, value) => self.begin_temporary(*id, value),
             ExpressionKind::Sequence(effects, result) => {
-                effects.iter().for_each(|effect| self.effect(effect));
+                for effect in effects {
+                    self.effect(effect);
+                }
                 return self.place(result);
             }
             _ => self.value(expression),
         };
-        Place::new(address, ty, *span)
+        Lvalue::new(address, ty, *span)
     }
 
     /// An element of a member array is still inside that member, and inside any union around it.
-    fn pointee(&mut self, pointer: &Expression, ty: &Type, span: Span) -> Place {
+    fn pointee(&mut self, pointer: &Expression, ty: &Type, span: Span) -> Lvalue {
         match &pointer.kind {
             ExpressionKind::Address(object) => {
                 let whole = self.place(object);
                 let is_exact = object.ty.is_array();
                 let members =
                     whole.members.map(|members| if is_exact { members } else { Vec::new() });
-                Place {
+                Lvalue {
                     members,
-                    ..Place::new(self.confined(object, &pointer.ty, whole.address), ty, span)
+                    ..Lvalue::new(self.confined(object, &pointer.ty, whole.address), ty, span)
                 }
             }
             ExpressionKind::Offset(base, bytes) => {
                 let base = self.pointee(base, ty, span);
-                Place { address: self.offset(base.address, bytes, pointer.span), ..base }
+                Lvalue { address: self.offset(base.address, bytes, pointer.span), ..base }
             }
-            _ => Place::new(self.value(pointer), ty, span),
+            _ => Lvalue::new(self.value(pointer), ty, span),
         }
     }
 
-    fn member(&mut self, whole: &Expression, member: &Member, ty: &Type, span: Span) -> Place {
+    fn member(&mut self, whole: &Expression, member: &Member, ty: &Type, span: Span) -> Lvalue {
         let whole = self.place(whole);
         let address = self.moved(whole.address, member.offset, span);
         let is_typed = |record: &&Rc<Record>| {
@@ -96,7 +98,7 @@ impl Lowering<'_> {
                 members.push(member_name(record, member));
                 members
             });
-        Place { address, ty: ty.clone(), span, bit_field: member.bit_field.clone(), members }
+        Lvalue { address, ty: ty.clone(), span, bit_field: member.bit_field.clone(), members }
     }
 
     /// `base` moved by a number of bytes.
@@ -118,7 +120,7 @@ impl Lowering<'_> {
         self.at(span).insert(Op::PtrAdd { base, offset, inbounds }, ir::Type::Ptr)
     }
 
-    pub fn access(&self, place: &Place) -> Access {
+    pub fn access(&self, place: &Lvalue) -> Access {
         let members = place.members.as_ref().filter(|_| self.flags.strict_aliasing);
         let tag = members.zip(scalar_class(&place.ty)).map(|(members, scalar)| {
             Rc::new(TypeTag {
@@ -130,7 +132,7 @@ impl Lowering<'_> {
     }
 
     /// The value at a place. For an aggregate that need not be read at once, its address.
-    pub fn read(&mut self, place: &Place) -> Value {
+    pub fn read(&mut self, place: &Lvalue) -> Value {
         if place.ty.qualifiers.atomic {
             self.atomic_load(place, Order::SeqCst)
         } else if let Some(field) = &place.bit_field {
@@ -146,7 +148,7 @@ impl Lowering<'_> {
     }
 
     /// Stores a scalar or an atomic value, and gives what the place then holds.
-    pub fn write(&mut self, place: &Place, value: Value) -> Value {
+    pub fn write(&mut self, place: &Lvalue, value: Value) -> Value {
         if place.ty.qualifiers.atomic {
             self.atomic_store(place, value, Order::SeqCst);
         } else if let Some(field) = &place.bit_field {

@@ -1,9 +1,9 @@
 //! Statements, and the cleanup stack that every way out of a scope unwinds.
 
-use super::abi::Passing;
+use super::abi::ArgumentPassing;
 use super::function::Lowering;
 use super::initialize::Destination;
-use super::place::Place;
+use super::place::Lvalue;
 use super::value_type;
 use crate::syntax::LoopKind;
 use crate::typed::{
@@ -36,7 +36,7 @@ pub enum Cleanup {
 
 /// Where a `break` or a `continue` goes, and how many cleanups are still pending there.
 #[derive(Clone, Copy)]
-pub struct Exit {
+pub struct JumpTarget {
     target: Block,
     depth: usize,
 }
@@ -53,7 +53,9 @@ impl Lowering<'_> {
         last: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let depth = self.cleanups.len();
-        block.statements.iter().for_each(|statement| self.statement(statement));
+        for statement in &block.statements {
+            self.statement(statement);
+        }
         let result = last(self);
         self.unwind(depth, block.end);
         self.cleanups.truncate(depth);
@@ -80,7 +82,9 @@ impl Lowering<'_> {
                 Cleanup::RestoreStack(saved) => drop(self.at(span).effect(Op::StackRestore(saved))),
                 Cleanup::EvaluateIf(flag) => self.end_conditional_temporary(id, flag, span),
                 Cleanup::Evaluate | Cleanup::Unreturned => {
-                    self.unit.locals[id].cleanup.iter().for_each(|it| self.effect(it))
+                    if let Some(cleanup) = &self.unit.locals[id].cleanup {
+                        self.effect(cleanup);
+                    }
                 }
             }
         }
@@ -128,7 +132,7 @@ impl Lowering<'_> {
         }
         match initializer {
             Some(initializer) => {
-                self.initialize_local(id, &Place::fresh(slot, &local.ty, local.span), initializer);
+                self.initialize_local(id, &Lvalue::fresh(slot, &local.ty, local.span), initializer);
             }
             None if local.is_scoped_for_checking => {}
             None => self.auto_initialize(id),
@@ -199,8 +203,8 @@ impl Lowering<'_> {
             self.at(*span).effect(Op::Iteration(number));
         }
         let depth = self.cleanups.len();
-        self.breaks.push(Exit { target: end, depth });
-        self.continues.push(Exit { target: latch, depth });
+        self.breaks.push(JumpTarget { target: end, depth });
+        self.continues.push(JumpTarget { target: latch, depth });
         self.scope(body);
         self.breaks.pop();
         self.continues.pop();
@@ -227,7 +231,7 @@ impl Lowering<'_> {
             None => Op::Switch { value, cases: self.cases(switch, value), default },
         };
         self.terminate(dispatch, span);
-        self.breaks.push(Exit { target: end, depth: self.cleanups.len() });
+        self.breaks.push(JumpTarget { target: end, depth: self.cleanups.len() });
         self.scope(&switch.body);
         self.breaks.pop();
         self.enter(end, switch.body.end);
@@ -269,7 +273,7 @@ impl Lowering<'_> {
         self.terminate(Op::Jump(target), span);
     }
 
-    fn exit(&mut self, exit: Exit, span: Span) {
+    fn exit(&mut self, exit: JumpTarget, span: Span) {
         self.unwind(exit.depth, span);
         self.terminate(Op::Jump(exit.target), span);
     }
@@ -281,13 +285,13 @@ impl Lowering<'_> {
             return self.leave(None, span);
         }
         let values = value.map(|value| match self.convention.result.clone() {
-            Passing::Scalar(_) => vec![self.value(value)],
-            Passing::Pieces(pieces) => {
+            ArgumentPassing::Scalar(_) => vec![self.value(value)],
+            ArgumentPassing::Pieces(pieces) => {
                 let address = self.value(value);
                 self.load_pieces(address, &pieces, value.span)
             }
-            Passing::Memory(_) => {
-                let result = Place::fresh(self.function.parameters()[0], &value.ty, value.span);
+            ArgumentPassing::Memory(_) => {
+                let result = Lvalue::fresh(self.function.parameters()[0], &value.ty, value.span);
                 self.evaluate_into(value, &result, Destination::Fresh);
                 Vec::new()
             }

@@ -58,7 +58,9 @@ impl Lowering<'_> {
         let blocks = ["cleanup.action", "cleanup.done"].map(|name| self.function.add_block(name));
         let was_made = self.at(span).load(Type::I8, flag, Access::default());
         self.proceed_if(Predicate::Ne, was_made, blocks, span);
-        self.unit.locals[id].cleanup.iter().for_each(|cleanup| self.effect(cleanup));
+        if let Some(cleanup) = &self.unit.locals[id].cleanup {
+            self.effect(cleanup);
+        }
         self.enter(blocks[1], span);
     }
 }

@@ -200,9 +200,10 @@ impl Parser {
     }
 
     fn generic(&mut self) -> Result<ExpressionKind> {
-        let control = match self.at_type(0) {
-            true => Operand::Type(self.type_name()?),
-            false => Operand::Expression(Box::new(self.assignment()?)),
+        let control = if self.at_type(0) {
+            Operand::Type(self.type_name()?)
+        } else {
+            Operand::Expression(Box::new(self.assignment()?))
         };
         self.expect(",")?;
         let choices = self.separated(|parser| {

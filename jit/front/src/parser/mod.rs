@@ -35,7 +35,7 @@ pub struct Parser {
     depth: u32,
     /// The height of the tallest tree built since the innermost such rule began.
     height: u32,
-    cxx: cxx::State,
+    cxx: cxx::CxxParserState,
 }
 
 impl Parser {
@@ -60,7 +60,7 @@ impl Parser {
             standard,
             depth: 0,
             height: 0,
-            cxx: cxx::State::default(),
+            cxx: cxx::CxxParserState::default(),
         };
         parser.grammar.begin(&mut parser);
         parser

@@ -107,9 +107,10 @@ impl Parser {
         } else if self.eat("return") {
             StatementKind::Return(self.expression_before(";")?.map(Box::new))
         } else if self.eat("goto") {
-            match self.eat("*") {
-                true => StatementKind::ComputedGoto(Box::new(self.expression()?)),
-                false => StatementKind::Goto(self.identifier()?),
+            if self.eat("*") {
+                StatementKind::ComputedGoto(Box::new(self.expression()?))
+            } else {
+                StatementKind::Goto(self.identifier()?)
             }
         } else if self.word() == "__asm__" {
             StatementKind::Asm(self.asm()?)

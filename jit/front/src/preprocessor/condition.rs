@@ -2,7 +2,7 @@
 
 use super::{Preprocessor, error, limits};
 use crate::constant::Number;
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, LexemeKind};
 use crate::literal;
 use crate::token::{Token, TokenKind};
 use base::diagnostic::Result;
@@ -13,7 +13,7 @@ impl Preprocessor<'_> {
     pub(super) fn condition(&mut self, line: &[Lexeme], directive: Span) -> Result<bool> {
         let lexemes = self.expand_with(line, Self::next_in_condition)?;
         let end = line.last().map_or(directive, |last| last.span);
-        let mut evaluator = Evaluator { rest: &lexemes, end, depth: 0, live: true };
+        let mut evaluator = ConditionEvaluator { rest: &lexemes, end, depth: 0, live: true };
         let value = evaluator.expression()?;
         match evaluator.rest.first() {
             Some(extra) if extra.is("(") => {
@@ -28,19 +28,20 @@ impl Preprocessor<'_> {
     fn next_in_condition(&mut self) -> Result<Lexeme> {
         let lexeme = self.next_expanded()?;
         let holds = match (lexeme.kind, lexeme.text.as_str()) {
-            (Kind::Identifier, "defined") => self.defined(lexeme.span)?,
-            (Kind::Identifier, "true") => self.job.flags.standard.edition >= Edition::C23,
-            (Kind::Identifier, _) => false,
+            (LexemeKind::Identifier, "defined") => self.defined(lexeme.span)?,
+            (LexemeKind::Identifier, "true") => self.job.flags.standard.edition >= Edition::C23,
+            (LexemeKind::Identifier, _) => false,
             _ => return Ok(lexeme),
         };
-        Ok(Lexeme::new(Kind::Number, if holds { "1" } else { "0" }, lexeme.span))
+        Ok(Lexeme::new(LexemeKind::Number, if holds { "1" } else { "0" }, lexeme.span))
     }
 
     fn defined(&mut self, operator: Span) -> Result<bool> {
         let first = self.next_unexpanded()?;
         let parenthesized = first.is("(");
         let name = if parenthesized { self.next_unexpanded()? } else { first };
-        if name.kind != Kind::Identifier || parenthesized && !self.next_unexpanded()?.is(")") {
+        if name.kind != LexemeKind::Identifier || parenthesized && !self.next_unexpanded()?.is(")")
+        {
             return error(operator, "`defined` takes one name, as in `defined(NAME)`");
         }
         Ok(self.macros.contains_key(&name.text))
@@ -48,14 +49,14 @@ impl Preprocessor<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Value {
+struct ConditionValue {
     bits: i64,
     unsigned: bool,
 }
 
-impl Value {
-    fn truth(holds: bool) -> Value {
-        Value { bits: holds.into(), unsigned: false }
+impl ConditionValue {
+    fn truth(holds: bool) -> ConditionValue {
+        ConditionValue { bits: holds.into(), unsigned: false }
     }
 
     fn holds(self) -> bool {
@@ -68,7 +69,7 @@ impl Value {
     }
 }
 
-struct Evaluator<'a> {
+struct ConditionEvaluator<'a> {
     rest: &'a [Lexeme],
     end: Span,
     depth: usize,
@@ -76,8 +77,8 @@ struct Evaluator<'a> {
     live: bool,
 }
 
-impl Evaluator<'_> {
-    fn expression(&mut self) -> Result<Value> {
+impl ConditionEvaluator<'_> {
+    fn expression(&mut self) -> Result<ConditionValue> {
         let mut value = self.conditional()?;
         while self.accept(",") {
             value = self.conditional()?;
@@ -85,7 +86,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn conditional(&mut self) -> Result<Value> {
+    fn conditional(&mut self) -> Result<ConditionValue> {
         let condition = self.binary(0)?;
         if !self.accept("?") {
             return Ok(condition);
@@ -94,11 +95,11 @@ impl Evaluator<'_> {
         self.expect(":")?;
         let otherwise = self.nested(!condition.holds(), Self::conditional)?;
         let bits = if condition.holds() { then.bits } else { otherwise.bits };
-        Ok(Value { bits, unsigned: then.unsigned || otherwise.unsigned })
+        Ok(ConditionValue { bits, unsigned: then.unsigned || otherwise.unsigned })
     }
 
     /// Operands joined by operators that bind tighter than `floor`.
-    fn binary(&mut self, floor: u8) -> Result<Value> {
+    fn binary(&mut self, floor: u8) -> Result<ConditionValue> {
         let mut left = self.unary()?;
         while let [operator, rest @ ..] = self.rest
             && precedence(operator) > floor
@@ -114,20 +115,20 @@ impl Evaluator<'_> {
         Ok(left)
     }
 
-    fn unary(&mut self) -> Result<Value> {
+    fn unary(&mut self) -> Result<ConditionValue> {
         let Some(first) = self.rest.split_off_first() else {
             return error(self.end, "this condition ends where a value is needed");
         };
-        let operate: fn(Value) -> Value = match (first.kind, first.punctuator()) {
-            (Kind::Number | Kind::Character, _) => return constant(first),
+        let operate: fn(ConditionValue) -> ConditionValue = match (first.kind, first.punctuator()) {
+            (LexemeKind::Number | LexemeKind::Character, _) => return constant(first),
             (_, "(") => {
                 let value = self.nested(true, Self::expression)?;
                 return self.expect(")").map(|()| value);
             }
             (_, "+") => |value| value,
-            (_, "-") => |value| Value { bits: value.bits.wrapping_neg(), ..value },
-            (_, "~") => |value| Value { bits: !value.bits, ..value },
-            (_, "!") => |value| Value::truth(!value.holds()),
+            (_, "-") => |value| ConditionValue { bits: value.bits.wrapping_neg(), ..value },
+            (_, "~") => |value| ConditionValue { bits: !value.bits, ..value },
+            (_, "!") => |value| ConditionValue::truth(!value.holds()),
             _ => return not_an_integer(first),
         };
         self.nested(true, Self::unary).map(operate)
@@ -136,8 +137,8 @@ impl Evaluator<'_> {
     fn nested(
         &mut self,
         live: bool,
-        read: impl FnOnce(&mut Self) -> Result<Value>,
-    ) -> Result<Value> {
+        read: impl FnOnce(&mut Self) -> Result<ConditionValue>,
+    ) -> Result<ConditionValue> {
         limits::check_nesting(self.depth + 1, "the operators of `#if`", self.here())?;
         let outer = (self.depth, self.live);
         (self.depth, self.live) = (self.depth + 1, self.live && live);
@@ -181,10 +182,10 @@ fn precedence(operator: &Lexeme) -> u8 {
     }
 }
 
-fn apply(operator: &str, left: Value, right: Value) -> Value {
+fn apply(operator: &str, left: ConditionValue, right: ConditionValue) -> ConditionValue {
     let unsigned = left.unsigned || right.unsigned;
     let (a, b) = (left.exact(unsigned), right.exact(unsigned));
-    let number = |exact: i128| Value { bits: exact as i64, unsigned };
+    let number = |exact: i128| ConditionValue { bits: exact as i64, unsigned };
     match operator {
         "*" => number(a.wrapping_mul(b)),
         "/" => number(a.checked_div(b).unwrap_or(0)),
@@ -196,36 +197,39 @@ fn apply(operator: &str, left: Value, right: Value) -> Value {
         "|" => number(a | b),
         "<<" => shift_left(left, right.exact(right.unsigned)),
         ">>" => shift_left(left, -right.exact(right.unsigned)),
-        "<" => Value::truth(a < b),
-        ">" => Value::truth(a > b),
-        "<=" => Value::truth(a <= b),
-        ">=" => Value::truth(a >= b),
-        "==" => Value::truth(a == b),
-        "!=" => Value::truth(a != b),
-        "&&" => Value::truth(left.holds() && right.holds()),
-        _ => Value::truth(left.holds() || right.holds()),
+        "<" => ConditionValue::truth(a < b),
+        ">" => ConditionValue::truth(a > b),
+        "<=" => ConditionValue::truth(a <= b),
+        ">=" => ConditionValue::truth(a >= b),
+        "==" => ConditionValue::truth(a == b),
+        "!=" => ConditionValue::truth(a != b),
+        "&&" => ConditionValue::truth(left.holds() && right.holds()),
+        _ => ConditionValue::truth(left.holds() || right.holds()),
     }
 }
 
 /// A negative count shifts right.
-fn shift_left(value: Value, count: i128) -> Value {
+fn shift_left(value: ConditionValue, count: i128) -> ConditionValue {
     let (exact, distance) = (value.exact(value.unsigned), count.abs().min(64));
-    Value { bits: if count < 0 { exact >> distance } else { exact << distance } as i64, ..value }
+    ConditionValue {
+        bits: if count < 0 { exact >> distance } else { exact << distance } as i64,
+        ..value
+    }
 }
 
 /// A number or a character. Here every integer type is 64 bits wide, so `0xffffffff` is signed.
-fn constant(lexeme: &Lexeme) -> Result<Value> {
+fn constant(lexeme: &Lexeme) -> Result<ConditionValue> {
     let token = |kind| Token { kind, text: lexeme.text.clone(), span: lexeme.span };
-    let (number, unsigned) = if lexeme.kind == Kind::Number {
+    let (number, unsigned) = if lexeme.kind == LexemeKind::Number {
         (literal::number(&token(TokenKind::Number))?.0, lexeme.text.contains(['u', 'U']))
     } else {
         let (number, ty) = literal::character(&token(TokenKind::Character))?;
         (number, !ty.is_signed())
     };
     let Number::Integer(exact) = number else { return not_an_integer(lexeme) };
-    Ok(Value { bits: exact as i64, unsigned: unsigned || exact > i64::MAX.into() })
+    Ok(ConditionValue { bits: exact as i64, unsigned: unsigned || exact > i64::MAX.into() })
 }
 
-fn not_an_integer(lexeme: &Lexeme) -> Result<Value> {
+fn not_an_integer(lexeme: &Lexeme) -> Result<ConditionValue> {
     error(lexeme.span, format!("`#if` needs an integer, not `{}`", lexeme.text))
 }

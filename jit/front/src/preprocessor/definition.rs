@@ -2,15 +2,15 @@
 
 use super::error;
 use super::predefined::Computed;
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, LexemeKind};
 use base::diagnostic::Result;
 use base::source::{Name, Span};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 
 pub struct Macro {
-    pub form: Form,
-    pub body: Vec<Part>,
+    pub form: MacroForm,
+    pub body: Vec<ReplacementPart>,
     /// The body in its `#define`, or the name if the body is empty.
     pub span: Span,
     /// Set while its replacement is rescanned, when its own name must be left alone.
@@ -18,22 +18,22 @@ pub struct Macro {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum MacroForm {
     Object,
-    Function(Signature),
+    Function(MacroSignature),
     Computed(Computed),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Signature {
+pub struct MacroSignature {
     /// With the variable arguments counted as one.
     pub parameters: usize,
     pub variadic: bool,
 }
 
 #[derive(PartialEq)]
-pub struct Part {
-    pub piece: Piece,
+pub struct ReplacementPart {
+    pub piece: ReplacementToken,
     pub spaced: bool,
     /// `#` stands before it.
     pub quoted: bool,
@@ -42,21 +42,22 @@ pub struct Part {
 }
 
 #[derive(PartialEq)]
-pub enum Piece {
-    Token(Kind, Name),
+pub enum ReplacementToken {
+    Token(LexemeKind, Name),
     Parameter(usize),
     /// `__VA_OPT__(...)`.
-    Optional(Vec<Part>),
+    Optional(Vec<ReplacementPart>),
 }
 
 impl Macro {
-    pub fn new(form: Form, body: Vec<Part>, span: Span) -> Macro {
+    pub fn new(form: MacroForm, body: Vec<ReplacementPart>, span: Span) -> Macro {
         Macro { form, body, span, expanding: Cell::new(false) }
     }
 
     /// Reads what follows the name in a `#define`.
     pub fn parse(name: &Lexeme, mut rest: &[Lexeme]) -> Result<Macro> {
-        let mut reader = Reader { form: Form::Object, parameters: FxHashMap::default() };
+        let mut reader =
+            ReplacementReader { form: MacroForm::Object, parameters: FxHashMap::default() };
         if rest.first().is_some_and(|open| open.is("(") && !open.spaced) {
             let (list, body) = parenthesized(rest, name)?;
             reader.parameter_list(list, name.span)?;
@@ -72,12 +73,12 @@ impl Macro {
     }
 }
 
-struct Reader {
-    form: Form,
+struct ReplacementReader {
+    form: MacroForm,
     parameters: FxHashMap<Name, usize>,
 }
 
-impl Reader {
+impl ReplacementReader {
     fn parameter_list(&mut self, list: &[Lexeme], span: Span) -> Result<()> {
         let mut variadic = false;
         for parameter in list.split(|lexeme| lexeme.is(",")).filter(|_| !list.is_empty()) {
@@ -88,18 +89,19 @@ impl Reader {
             variadic = parameter.last().is_some_and(|last| last.is("..."));
             let name = match &parameter[..parameter.len() - usize::from(variadic)] {
                 [] if variadic => Name::new_static("__VA_ARGS__"),
-                [name] if name.kind == Kind::Identifier => name.text.clone(),
+                [name] if name.kind == LexemeKind::Identifier => name.text.clone(),
                 _ => return error(span, "a macro's parameters are bare names between commas"),
             };
             if self.parameters.insert(name.clone(), self.parameters.len()).is_some() {
                 return error(span, format!("this macro already has a parameter named `{name}`"));
             }
         }
-        self.form = Form::Function(Signature { parameters: self.parameters.len(), variadic });
+        self.form =
+            MacroForm::Function(MacroSignature { parameters: self.parameters.len(), variadic });
         Ok(())
     }
 
-    fn parts(&self, mut rest: &[Lexeme]) -> Result<Vec<Part>> {
+    fn parts(&self, mut rest: &[Lexeme]) -> Result<Vec<ReplacementPart>> {
         if let Some(paste) = rest.first().into_iter().chain(rest.last()).find(|end| end.is("##")) {
             return error(paste.span, "`##` needs a token on each side to join");
         }
@@ -109,32 +111,38 @@ impl Reader {
                 pasted = true;
                 continue;
             }
-            let quoted = first.is("#") && self.form != Form::Object;
+            let quoted = first.is("#") && self.form != MacroForm::Object;
             let operand = if quoted { rest.split_off_first().unwrap_or(first) } else { first };
             let piece = self.piece(operand, &mut rest)?;
-            if quoted && matches!(piece, Piece::Token(..)) {
+            if quoted && matches!(piece, ReplacementToken::Token(..)) {
                 return error(first.span, "`#` must be followed by a parameter of the macro");
             }
             let spaced = first.spaced && !parts.is_empty();
-            parts.push(Part { piece, spaced, quoted, pasted: std::mem::take(&mut pasted) });
+            parts.push(ReplacementPart {
+                piece,
+                spaced,
+                quoted,
+                pasted: std::mem::take(&mut pasted),
+            });
         }
         Ok(parts)
     }
 
-    fn piece(&self, lexeme: &Lexeme, rest: &mut &[Lexeme]) -> Result<Piece> {
+    fn piece(&self, lexeme: &Lexeme, rest: &mut &[Lexeme]) -> Result<ReplacementToken> {
         if let Some(&index) = self.parameters.get(&lexeme.text) {
-            return Ok(Piece::Parameter(index));
+            return Ok(ReplacementToken::Parameter(index));
         }
-        let variadic = matches!(self.form, Form::Function(Signature { variadic: true, .. }));
+        let variadic =
+            matches!(self.form, MacroForm::Function(MacroSignature { variadic: true, .. }));
         if !variadic || lexeme.text != "__VA_OPT__" {
-            return Ok(Piece::Token(lexeme.kind, lexeme.text.clone()));
+            return Ok(ReplacementToken::Token(lexeme.kind, lexeme.text.clone()));
         }
         let (inside, after) = parenthesized(rest, lexeme)?;
         if let Some(nested) = inside.iter().find(|inner| inner.text == lexeme.text) {
             return error(nested.span, "`__VA_OPT__` cannot stand inside another");
         }
         *rest = after;
-        self.parts(inside).map(Piece::Optional)
+        self.parts(inside).map(ReplacementToken::Optional)
     }
 }
 

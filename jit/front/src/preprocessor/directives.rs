@@ -1,9 +1,9 @@
 //! Lines that begin with `#`: telling them apart, conditional inclusion, and the small ones.
 
 use super::definition::Macro;
-use super::include::Search;
+use super::include::HeaderSearch;
 use super::{Preprocessor, error};
-use crate::lexer::{Kind, Lexeme, spell};
+use crate::lexer::{Lexeme, LexemeKind, spell};
 use base::diagnostic::{Diagnostic, Result, closest};
 use base::source::{Name, Span};
 use std::rc::Rc;
@@ -17,13 +17,13 @@ const COMMON_DIRECTIVES: [&str; 11] = [
 /// An `#if` whose `#endif` is still to come.
 pub struct Conditional {
     opening: Lexeme,
-    progress: Progress,
+    progress: BranchState,
     /// The macro of an `#ifndef` that, so far, encloses the whole file.
     guard: Option<Name>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Progress {
+enum BranchState {
     NoGroupTaken,
     GroupTaken,
     AfterElse,
@@ -38,7 +38,7 @@ impl Conditional {
 
 /// What becomes of the lines after a conditional directive.
 #[derive(PartialEq)]
-enum Group {
+enum GroupFate {
     Read,
     Skipped,
 }
@@ -55,8 +55,8 @@ impl Preprocessor<'_> {
                 self.macros.remove(&name.text);
                 self.file().lexer.skip_line()
             }),
-            "include" => self.include(span, Search::Everywhere),
-            "include_next" => self.include(span, Search::PastThisFile),
+            "include" => self.include(span, HeaderSearch::Everywhere),
+            "include_next" => self.include(span, HeaderSearch::PastThisFile),
             "if" | "ifdef" | "ifndef" => self.open_conditional(hash, name),
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 let group = self.continue_conditional(&name)?;
@@ -73,7 +73,7 @@ impl Preprocessor<'_> {
                 error(span, format!("asif does not support `#{}`", name.text))
             }
             // What `gcc -E` writes in place of `#line`.
-            _ if name.kind == Kind::Number => {
+            _ if name.kind == LexemeKind::Number => {
                 let line = [vec![name], self.line()?].concat();
                 self.renumber(&line, span)
             }
@@ -86,7 +86,7 @@ impl Preprocessor<'_> {
         let mut line = Vec::new();
         loop {
             let lexeme = self.file().lexer.next()?;
-            if matches!(lexeme.kind, Kind::Newline | Kind::End) {
+            if matches!(lexeme.kind, LexemeKind::Newline | LexemeKind::End) {
                 return Ok(line);
             }
             self.budget.keep_with_record(&lexeme)?;
@@ -97,8 +97,10 @@ impl Preprocessor<'_> {
     fn macro_name(&mut self, directive: Span) -> Result<Lexeme> {
         let name = self.file().lexer.next()?;
         match name.kind {
-            Kind::Identifier if name.text != "defined" => Ok(name),
-            Kind::Newline | Kind::End => error(directive, "the name of a macro must follow"),
+            LexemeKind::Identifier if name.text != "defined" => Ok(name),
+            LexemeKind::Newline | LexemeKind::End => {
+                error(directive, "the name of a macro must follow")
+            }
             _ => error(name.span, format!("`{}` cannot be the name of a macro", name.text)),
         }
     }
@@ -128,41 +130,41 @@ impl Preprocessor<'_> {
     }
 
     /// Obeys `#else`, `#endif` or one of the `#elif`s.
-    fn continue_conditional(&mut self, directive: &Lexeme) -> Result<Group> {
+    fn continue_conditional(&mut self, directive: &Lexeme) -> Result<GroupFate> {
         let name = directive.text.as_str();
         let Some(conditional) = self.file().conditionals.pop() else {
             return error(directive.span, format!("this `#{name}` has no `#if` before it"));
         };
         let (progress, group) = match (name, conditional.progress) {
             ("endif", _) => return self.close_conditional(conditional),
-            (_, Progress::AfterElse) => {
+            (_, BranchState::AfterElse) => {
                 return error(directive.span, format!("`#{name}` cannot come after `#else`"));
             }
-            ("else", Progress::NoGroupTaken) => {
-                self.ignore_line((Progress::AfterElse, Group::Read))?
+            ("else", BranchState::NoGroupTaken) => {
+                self.ignore_line((BranchState::AfterElse, GroupFate::Read))?
             }
-            ("else", Progress::GroupTaken) => {
-                self.ignore_line((Progress::AfterElse, Group::Skipped))?
+            ("else", BranchState::GroupTaken) => {
+                self.ignore_line((BranchState::AfterElse, GroupFate::Skipped))?
             }
-            (_, Progress::GroupTaken) => {
-                self.ignore_line((Progress::GroupTaken, Group::Skipped))?
+            (_, BranchState::GroupTaken) => {
+                self.ignore_line((BranchState::GroupTaken, GroupFate::Skipped))?
             }
-            (_, Progress::NoGroupTaken) => self.try_group(directive)?,
+            (_, BranchState::NoGroupTaken) => self.try_group(directive)?,
         };
         self.file().conditionals.push(Conditional { progress, guard: None, ..conditional });
         Ok(group)
     }
 
-    fn close_conditional(&mut self, conditional: Conditional) -> Result<Group> {
+    fn close_conditional(&mut self, conditional: Conditional) -> Result<GroupFate> {
         let lexer = &mut self.file().lexer;
         lexer.skip_line()?;
         if let Some(guard) = conditional.guard
-            && lexer.peek()?.kind == Kind::End
+            && lexer.peek()?.kind == LexemeKind::End
         {
             let file = lexer.file();
             self.headers.guards.insert(file, guard);
         }
-        Ok(Group::Read)
+        Ok(GroupFate::Read)
     }
 
     fn ignore_line<T>(&mut self, outcome: T) -> Result<T> {
@@ -170,7 +172,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reads and tests the condition of `directive`.
-    fn try_group(&mut self, directive: &Lexeme) -> Result<(Progress, Group)> {
+    fn try_group(&mut self, directive: &Lexeme) -> Result<(BranchState, GroupFate)> {
         let holds = if directive.text.ends_with("def") {
             let name = self.macro_name(directive.span)?;
             let defined = self.macros.contains_key(&name.text);
@@ -180,17 +182,17 @@ impl Preprocessor<'_> {
             self.condition(&line, directive.span)?
         };
         Ok(if holds {
-            (Progress::GroupTaken, Group::Read)
+            (BranchState::GroupTaken, GroupFate::Read)
         } else {
-            (Progress::NoGroupTaken, Group::Skipped)
+            (BranchState::NoGroupTaken, GroupFate::Skipped)
         })
     }
 
     /// Passes over lines until a group is to be read. Only the nesting of conditionals matters in
     /// them; they need not even be C.
-    fn skip_groups(&mut self, mut group: Group) -> Result<()> {
+    fn skip_groups(&mut self, mut group: GroupFate) -> Result<()> {
         let mut depth = 0;
-        while group == Group::Skipped {
+        while group == GroupFate::Skipped {
             let lexer = &mut self.file().lexer;
             let first = lexer.next()?;
             let in_directive = first.is("#");
@@ -222,7 +224,9 @@ impl Preprocessor<'_> {
         let file = self.file();
         file.line_shift = i64::from(number) - i64::from(last_line + 1);
         match operands.get(1) {
-            Some(name) if name.kind == Kind::String => file.presumed_name = Some(name.text.clone()),
+            Some(name) if name.kind == LexemeKind::String => {
+                file.presumed_name = Some(name.text.clone())
+            }
             Some(other) => return error(other.span, "`#line` needs its file name in quotes"),
             None => {}
         }

@@ -4,10 +4,10 @@
 //! from below that replacement is asked for. A name that is read while its macro is off is painted,
 //! and stays as it is for good.
 
-use super::definition::{Form, Macro, Signature};
-use super::substitution::Call;
+use super::definition::{Macro, MacroForm, MacroSignature};
+use super::substitution::MacroInvocation;
 use super::{Preprocessor, error, limits};
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, LexemeKind};
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{Expansion, Span};
 use std::rc::Rc;
@@ -59,12 +59,12 @@ impl Preprocessor<'_> {
             lexeme.spaced |= spaced;
             let Some(definition) = self.usable_macro(&mut lexeme) else { return Ok(lexeme) };
             let call = match definition.form {
-                Form::Object => Call::new(lexeme.span, Vec::new()),
-                Form::Function(signature) if self.parenthesis_follows()? => {
+                MacroForm::Object => MacroInvocation::new(lexeme.span, Vec::new()),
+                MacroForm::Function(signature) if self.parenthesis_follows()? => {
                     self.call(&lexeme, signature, definition.span)?
                 }
-                Form::Function(_) => return Ok(lexeme),
-                Form::Computed(computed) => return self.compute(computed, &lexeme),
+                MacroForm::Function(_) => return Ok(lexeme),
+                MacroForm::Computed(computed) => return self.compute(computed, &lexeme),
             };
             spaced = lexeme.spaced;
             self.replace(lexeme, definition, call)?;
@@ -86,12 +86,12 @@ impl Preprocessor<'_> {
         self.rescan.depth += 1;
         limits::check_nesting(self.rescan.depth, "macro calls", last.span)?;
         self.budget.borrow(lexemes, last.span)?;
-        self.rescan.pending.push(Lexeme::new(Kind::End, "", last.span));
+        self.rescan.pending.push(Lexeme::new(LexemeKind::End, "", last.span));
         self.rescan.pending.extend(lexemes.iter().rev().cloned());
         let mut expanded = Vec::with_capacity(lexemes.len());
         loop {
             let lexeme = next(self)?;
-            if lexeme.kind == Kind::End {
+            if lexeme.kind == LexemeKind::End {
                 self.rescan.depth -= 1;
                 return Ok(expanded);
             }
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
 
     /// The macro that `lexeme` names, unless that is switched off, in which case it is painted.
     fn usable_macro(&self, lexeme: &mut Lexeme) -> Option<Rc<Macro>> {
-        if lexeme.kind != Kind::Identifier || lexeme.painted {
+        if lexeme.kind != LexemeKind::Identifier || lexeme.painted {
             return None;
         }
         let definition = self.macros.get(&lexeme.text)?;
@@ -124,8 +124,13 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn call(&mut self, name: &Lexeme, signature: Signature, definition: Span) -> Result<Call> {
-        let Signature { parameters, variadic } = signature;
+    fn call(
+        &mut self,
+        name: &Lexeme,
+        signature: MacroSignature,
+        definition: Span,
+    ) -> Result<MacroInvocation> {
+        let MacroSignature { parameters, variadic } = signature;
         let most = if variadic { parameters } else { usize::MAX };
         let (mut arguments, span) = self.arguments(name, most)?;
         let required = parameters - usize::from(variadic);
@@ -143,9 +148,9 @@ impl Preprocessor<'_> {
             return Err(Diagnostic::error(span, message).note(definition, "it is defined here"));
         }
         Ok(if variadic {
-            Call::variadic(span, arguments, required)
+            MacroInvocation::variadic(span, arguments, required)
         } else {
-            Call::new(span, arguments)
+            MacroInvocation::new(span, arguments)
         })
     }
 
@@ -155,7 +160,7 @@ impl Preprocessor<'_> {
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0);
         loop {
             let mut lexeme = self.next_unexpanded()?;
-            if lexeme.kind == Kind::End {
+            if lexeme.kind == LexemeKind::End {
                 return error(name.span, format!("the `(` after `{}` is never closed", name.text));
             }
             self.budget.borrow(std::slice::from_ref(&lexeme), name.span)?;
@@ -178,7 +183,12 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn replace(&mut self, name: Lexeme, definition: Rc<Macro>, mut call: Call) -> Result<()> {
+    fn replace(
+        &mut self,
+        name: Lexeme,
+        definition: Rc<Macro>,
+        mut call: MacroInvocation,
+    ) -> Result<()> {
         self.budget.keep_with_record(&name)?;
         let parent = name.span.expansion;
         let expansion = Expansion { name: name.text, definition: definition.span, parent };

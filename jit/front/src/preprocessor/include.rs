@@ -1,7 +1,7 @@
 //! `#include`: finding a header, and reading each one no more often than it needs.
 
 use super::{Preprocessor, error, headers, limits};
-use crate::lexer::{Kind, Lexeme, spell};
+use crate::lexer::{Lexeme, LexemeKind, spell};
 use crate::subset;
 use base::diagnostic::{Diagnostic, Result, closest};
 use base::job::Includes;
@@ -28,7 +28,7 @@ enum Identity {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Search {
+pub enum HeaderSearch {
     Everywhere,
     /// GNU C's `#include_next`, with which a header wraps another of its own name.
     PastThisFile,
@@ -42,7 +42,7 @@ pub struct HeaderName {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self, directive: Span, search: Search) -> Result<()> {
+    pub(super) fn include(&mut self, directive: Span, search: HeaderSearch) -> Result<()> {
         let literal = self.file().lexer.header_name()?;
         let line = self.line()?;
         let name =
@@ -59,7 +59,7 @@ impl Preprocessor<'_> {
 
     /// The name that `lexemes` spell, after expansion if they begin with a macro (C17 6.10.2).
     pub(super) fn header_name(&mut self, lexemes: &[Lexeme], owner: Span) -> Result<HeaderName> {
-        let computed = lexemes.first().is_some_and(|first| first.kind == Kind::Identifier);
+        let computed = lexemes.first().is_some_and(|first| first.kind == LexemeKind::Identifier);
         let text = if computed { spell(&self.expand(lexemes)?) } else { spell(lexemes) };
         let span = lexemes.iter().map(|lexeme| lexeme.span).reduce(Span::to).unwrap_or(owner);
         let between = |open, close| Some(text.strip_prefix(open)?.split_once(close)?.0);
@@ -74,7 +74,7 @@ impl Preprocessor<'_> {
     pub(super) fn find_header(
         &mut self,
         name: &HeaderName,
-        search: Search,
+        search: HeaderSearch,
     ) -> Result<Option<FileId>> {
         self.budget.look_for_header(name.span)?;
         let includer = self.file().lexer.file();
@@ -83,7 +83,7 @@ impl Preprocessor<'_> {
             let file = self.load(&path).or_else(|why| {
                 error(name.span, format!("`{}` cannot be read: {why}", path.display()))
             })?;
-            if search == Search::Everywhere && file.is_some() {
+            if search == HeaderSearch::Everywhere && file.is_some() {
                 return Ok(file);
             }
             found.extend(file);
@@ -154,7 +154,7 @@ impl Preprocessor<'_> {
         }
         let error = Diagnostic::error(name.span, format!("the header `{path}` cannot be found"));
         let quoted = HeaderName { path: path.into(), quoted: true, span: name.span };
-        if let Ok(Some(_)) = self.find_header(&quoted, Search::Everywhere) {
+        if let Ok(Some(_)) = self.find_header(&quoted, HeaderSearch::Everywhere) {
             return error.help(format!("a header of your own goes in quotes: `\"{path}\"`"));
         }
         let given = match &self.job.includes {

@@ -21,7 +21,7 @@ mod tests;
 
 pub use headers::cxx_header_of;
 
-use super::lexer::{Kind, Lexeme, Lexer};
+use super::lexer::{Lexeme, LexemeKind, Lexer};
 use super::token::{Token, TokenKind};
 use base::Host;
 use base::diagnostic::{Diagnostic, Result};
@@ -101,16 +101,18 @@ impl Preprocessor<'_> {
         loop {
             let lexeme = self.next_expanded()?;
             let kind = match lexeme.kind {
-                Kind::Identifier if lexeme.text == "_Pragma" => {
+                LexemeKind::Identifier if lexeme.text == "_Pragma" => {
                     self.pragma_operator(&lexeme)?;
                     continue;
                 }
-                Kind::Identifier => TokenKind::Identifier,
-                Kind::Number => TokenKind::Number,
-                Kind::Character => TokenKind::Character,
-                Kind::String => TokenKind::String,
-                Kind::Punctuator if !lexeme.punctuator().starts_with('#') => TokenKind::Punctuator,
-                Kind::End => {
+                LexemeKind::Identifier => TokenKind::Identifier,
+                LexemeKind::Number => TokenKind::Number,
+                LexemeKind::Character => TokenKind::Character,
+                LexemeKind::String => TokenKind::String,
+                LexemeKind::Punctuator if !lexeme.punctuator().starts_with('#') => {
+                    TokenKind::Punctuator
+                }
+                LexemeKind::End => {
                     self.close()?;
                     if self.files.is_empty() {
                         return Ok(self.end_of(file));
@@ -166,7 +168,7 @@ impl Preprocessor<'_> {
         loop {
             let file = self.file();
             let lexeme = file.lexer.next()?;
-            if lexeme.kind == Kind::Newline {
+            if lexeme.kind == LexemeKind::Newline {
                 file.at_line_start = true;
             } else if file.at_line_start && lexeme.is("#") {
                 self.directive(lexeme.span)?;

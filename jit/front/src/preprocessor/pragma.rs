@@ -3,7 +3,7 @@
 
 use super::definition::{Macro, parenthesized};
 use super::{Preprocessor, error};
-use crate::lexer::{Kind, Lexeme};
+use crate::lexer::{Lexeme, LexemeKind};
 use crate::token::{Token, TokenKind};
 use base::diagnostic::{Diagnostic, Result};
 use base::source::Name;
@@ -68,7 +68,7 @@ impl Preprocessor<'_> {
     fn pack(&mut self, pragma: &Lexeme, operands: &[Lexeme]) -> Result<()> {
         let mut words = operands.iter().filter(|operand| !operand.is(",")).peekable();
         let action = words.next_if(|word| word.text == "push" || word.text == "pop");
-        let label = words.next_if(|word| action.is_some() && word.kind == Kind::Identifier);
+        let label = words.next_if(|word| action.is_some() && word.kind == LexemeKind::Identifier);
         let label = label.map(|label| label.text.clone());
         let Pragmas { packing, saved_packings, .. } = &mut self.pragmas;
         match action.map(|action| action.text.as_str()) {
@@ -106,7 +106,7 @@ impl Preprocessor<'_> {
 
 /// The contents of the one string literal in `operand`, with `\"` and `\\` undone (C17 6.10.9).
 fn string_operand(operand: &[Lexeme], owner: &Lexeme) -> Result<Name> {
-    let [Lexeme { kind: Kind::String, text, .. }] = operand else {
+    let [Lexeme { kind: LexemeKind::String, text, .. }] = operand else {
         return error(owner.span, format!("`{}` takes one string in parentheses", owner.text));
     };
     let quoted = text.trim_start_matches(|prefix| prefix != '"');

@@ -2,11 +2,11 @@
 //! computed at each use.
 
 use super::Preprocessor;
-use super::definition::{Form, Macro};
-use super::include::Search;
+use super::definition::{Macro, MacroForm};
+use super::include::HeaderSearch;
 use super::substitution::escape;
 use crate::check::support::{has_attribute, has_builtin};
-use crate::lexer::{Kind, Lexeme, spell};
+use crate::lexer::{Lexeme, LexemeKind, spell};
 use base::diagnostic::Result;
 use base::flags::{Edition, Flags, Level};
 use base::source::{FileId, Name, Span};
@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
         let built_in = self.sources.add("<built-in>", &(dialect(flags) + TARGET), true);
         for (name, computed) in COMPUTED {
             let span = Span::new(built_in, 0, 0);
-            let definition = Macro::new(Form::Computed(computed), Vec::new(), span);
+            let definition = Macro::new(MacroForm::Computed(computed), Vec::new(), span);
             self.macros.insert(Name::new_static(name), Rc::new(definition));
         }
         self.translate(built_in)?;
@@ -61,14 +61,14 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn compute(&mut self, computed: Computed, name: &Lexeme) -> Result<Lexeme> {
-        let number = |value: i64| (Kind::Number, Name::from(value.to_string()));
+        let number = |value: i64| (LexemeKind::Number, Name::from(value.to_string()));
         let (kind, text) = match computed {
             Computed::File => {
                 let (presumed, file) =
                     (self.file().presumed_name.clone(), self.file().lexer.file());
-                (Kind::String, presumed.unwrap_or_else(|| self.name_as_literal(file)))
+                (LexemeKind::String, presumed.unwrap_or_else(|| self.name_as_literal(file)))
             }
-            Computed::BaseFile => (Kind::String, self.name_as_literal(self.main_file)),
+            Computed::BaseFile => (LexemeKind::String, self.name_as_literal(self.main_file)),
             Computed::Line => {
                 number(i64::from(self.sources.line(name.span)) + self.file().line_shift)
             }
@@ -80,7 +80,7 @@ impl Preprocessor<'_> {
             Computed::HasInclude => {
                 let operand = self.operand(name)?;
                 let header = self.header_name(&operand, name.span)?;
-                number(self.find_header(&header, Search::Everywhere)?.is_some().into())
+                number(self.find_header(&header, HeaderSearch::Everywhere)?.is_some().into())
             }
             Computed::HasAttribute | Computed::HasBuiltin => {
                 let has =

@@ -1,20 +1,20 @@
 //! A macro's body with the arguments put in, and `#` and `##` applied (C17 6.10.3.1 to 6.10.3.3).
 
-use super::definition::{Part, Piece};
+use super::definition::{ReplacementPart, ReplacementToken};
 use super::{Preprocessor, error};
-use crate::lexer::{Kind, Lexeme, Lexer, spell};
+use crate::lexer::{Lexeme, LexemeKind, Lexer, spell};
 use base::diagnostic::Result;
 use base::source::Span;
 
 /// One use of a macro.
-pub struct Call {
+pub struct MacroInvocation {
     /// The span that the tokens of the body take.
     pub span: Span,
-    arguments: Vec<Argument>,
-    variable: Option<Variable>,
+    arguments: Vec<MacroArgument>,
+    variable: Option<VariableArguments>,
 }
 
-struct Argument {
+struct MacroArgument {
     written: Vec<Lexeme>,
     /// Made on first need, and once only: `__COUNTER__` would show a second time.
     expanded: Option<Vec<Lexeme>>,
@@ -22,31 +22,41 @@ struct Argument {
 
 /// The variable arguments, which are held as the last one.
 #[derive(Clone, Copy, PartialEq)]
-enum Variable {
+enum VariableArguments {
     Given,
     Omitted,
 }
 
-impl Call {
-    pub fn new(span: Span, arguments: Vec<Vec<Lexeme>>) -> Call {
-        let arguments = arguments.into_iter().map(|written| Argument { written, expanded: None });
-        Call { span, arguments: arguments.collect(), variable: None }
+impl MacroInvocation {
+    pub fn new(span: Span, arguments: Vec<Vec<Lexeme>>) -> MacroInvocation {
+        let arguments =
+            arguments.into_iter().map(|written| MacroArgument { written, expanded: None });
+        MacroInvocation { span, arguments: arguments.collect(), variable: None }
     }
 
-    pub fn variadic(span: Span, mut arguments: Vec<Vec<Lexeme>>, named: usize) -> Call {
-        let variable = if arguments.len() > named { Variable::Given } else { Variable::Omitted };
+    pub fn variadic(span: Span, mut arguments: Vec<Vec<Lexeme>>, named: usize) -> MacroInvocation {
+        let variable = if arguments.len() > named {
+            VariableArguments::Given
+        } else {
+            VariableArguments::Omitted
+        };
         arguments.resize(named + 1, Vec::new());
-        Call { variable: Some(variable), ..Call::new(span, arguments) }
+        MacroInvocation { variable: Some(variable), ..MacroInvocation::new(span, arguments) }
     }
 
     /// How the variable arguments were given, if `part` stands for them.
-    fn variable(&self, part: &Part) -> Option<Variable> {
-        self.variable.filter(|_| part.piece == Piece::Parameter(self.arguments.len() - 1))
+    fn variable(&self, part: &ReplacementPart) -> Option<VariableArguments> {
+        self.variable
+            .filter(|_| part.piece == ReplacementToken::Parameter(self.arguments.len() - 1))
     }
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn substitute(&mut self, body: &[Part], call: &mut Call) -> Result<Vec<Lexeme>> {
+    pub(super) fn substitute(
+        &mut self,
+        body: &[ReplacementPart],
+        call: &mut MacroInvocation,
+    ) -> Result<Vec<Lexeme>> {
         let mut result = Vec::with_capacity(body.len());
         self.append_parts(body, call, &mut result)?;
         remove_placemarkers(&mut result);
@@ -56,22 +66,26 @@ impl Preprocessor<'_> {
     /// Appends at least one token for each part, if only a placemarker.
     fn append_parts(
         &mut self,
-        parts: &[Part],
-        call: &mut Call,
+        parts: &[ReplacementPart],
+        call: &mut MacroInvocation,
         result: &mut Vec<Lexeme>,
     ) -> Result<()> {
         for (index, part) in parts.iter().enumerate() {
             let start = result.len();
             let pasted_to_next = parts.get(index + 1).is_some_and(|next| next.pasted);
             match &part.piece {
-                Piece::Token(kind, text) => {
+                ReplacementToken::Token(kind, text) => {
                     result.push(Lexeme::new(*kind, text.clone(), call.span))
                 }
-                &Piece::Parameter(index) if part.quoted || part.pasted || pasted_to_next => {
+                &ReplacementToken::Parameter(index)
+                    if part.quoted || part.pasted || pasted_to_next =>
+                {
                     result.extend_from_slice(&call.arguments[index].written);
                 }
-                &Piece::Parameter(index) => result.extend_from_slice(self.argument(call, index)?),
-                Piece::Optional(inside) => {
+                &ReplacementToken::Parameter(index) => {
+                    result.extend_from_slice(self.argument(call, index)?)
+                }
+                ReplacementToken::Optional(inside) => {
                     if !self.argument(call, call.arguments.len() - 1)?.is_empty() {
                         self.append_parts(inside, call, result)?;
                     }
@@ -81,14 +95,14 @@ impl Preprocessor<'_> {
                 let string = quote(result.split_off(start), call.span);
                 result.push(string);
             } else if result.len() == start {
-                result.push(Lexeme::new(Kind::Placemarker, "", call.span));
+                result.push(Lexeme::new(LexemeKind::Placemarker, "", call.span));
             }
             super::limits::check_replacement(result.len(), call.span)?;
             self.budget.borrow(&result[start..], call.span)?;
             match call.variable(part).filter(|_| part.pasted && result[start - 1].is(",")) {
                 // GNU C: in `, ## __VA_ARGS__` nothing is joined, but the comma may go.
-                Some(Variable::Omitted) => result[start - 1] = result[start].clone(),
-                Some(Variable::Given) => {}
+                Some(VariableArguments::Omitted) => result[start - 1] = result[start].clone(),
+                Some(VariableArguments::Given) => {}
                 None if part.pasted => {
                     let right = result.remove(start);
                     self.paste(&mut result[start - 1], right, call.span)?;
@@ -99,8 +113,12 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn argument<'c>(&mut self, call: &'c mut Call, index: usize) -> Result<&'c [Lexeme]> {
-        let Argument { written, expanded } = &mut call.arguments[index];
+    fn argument<'c>(
+        &mut self,
+        call: &'c mut MacroInvocation,
+        index: usize,
+    ) -> Result<&'c [Lexeme]> {
+        let MacroArgument { written, expanded } = &mut call.arguments[index];
         match expanded {
             Some(expanded) => Ok(expanded),
             None => Ok(expanded.insert(self.expand(written)?)),
@@ -108,9 +126,9 @@ impl Preprocessor<'_> {
     }
 
     fn paste(&mut self, left: &mut Lexeme, right: Lexeme, span: Span) -> Result<()> {
-        if left.kind == Kind::Placemarker {
+        if left.kind == LexemeKind::Placemarker {
             *left = Lexeme { spaced: left.spaced, ..right };
-        } else if right.kind != Kind::Placemarker {
+        } else if right.kind != LexemeKind::Placemarker {
             let text = [left.text.as_str(), &right.text].concat();
             let joined = self.lex(&text, span).ok().and_then(|lexemes| lexemes.try_into().ok());
             let Some([joined]): Option<[Lexeme; 1]> = joined else {
@@ -132,7 +150,7 @@ impl Preprocessor<'_> {
         let mut lexemes = Vec::new();
         loop {
             match lexer.next() {
-                Ok(Lexeme { kind: Kind::End, .. }) => return Ok(lexemes),
+                Ok(Lexeme { kind: LexemeKind::End, .. }) => return Ok(lexemes),
                 Ok(lexeme) => lexemes.push(Lexeme { span, ..lexeme }),
                 Err(unplaced) => return error(span, unplaced.message),
             }
@@ -144,8 +162,8 @@ fn remove_placemarkers(lexemes: &mut Vec<Lexeme>) {
     let mut spaced = false;
     lexemes.retain_mut(|lexeme| {
         lexeme.spaced |= spaced;
-        spaced = lexeme.kind == Kind::Placemarker && lexeme.spaced;
-        lexeme.kind != Kind::Placemarker
+        spaced = lexeme.kind == LexemeKind::Placemarker && lexeme.spaced;
+        lexeme.kind != LexemeKind::Placemarker
     });
 }
 
@@ -153,7 +171,7 @@ fn remove_placemarkers(lexemes: &mut Vec<Lexeme>) {
 fn quote(mut lexemes: Vec<Lexeme>, span: Span) -> Lexeme {
     remove_placemarkers(&mut lexemes);
     for lexeme in &mut lexemes {
-        if matches!(lexeme.kind, Kind::String | Kind::Character) {
+        if matches!(lexeme.kind, LexemeKind::String | LexemeKind::Character) {
             lexeme.text = escape(&lexeme.text).into();
         }
     }
@@ -162,7 +180,7 @@ fn quote(mut lexemes: Vec<Lexeme>, span: Span) -> Lexeme {
     if text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
         text.pop();
     }
-    Lexeme::new(Kind::String, format!("\"{text}\""), span)
+    Lexeme::new(LexemeKind::String, format!("\"{text}\""), span)
 }
 
 /// `text` as it must be written between double quotes.

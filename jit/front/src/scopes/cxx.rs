@@ -37,7 +37,9 @@ impl<T, I> Scopes<T, I> {
     }
 
     fn nominate(&self, scope: ScopeId, all: &mut Vec<ScopeId>) {
-        self.0[scope].merged.iter().for_each(|&inner| self.nominate(inner, all));
+        for &inner in &self.0[scope].merged {
+            self.nominate(inner, all);
+        }
         for &namespace in &self.0[scope].nominated {
             if !all.contains(&namespace) {
                 all.push(namespace);

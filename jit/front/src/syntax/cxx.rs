@@ -56,16 +56,16 @@ pub struct Traits {
 #[derive(Debug)]
 pub enum Named {
     Path(Path),
-    Class(Class),
+    Class(ClassSpecifier),
     Enum { is_scoped: bool, specifier: EnumSpecifier },
     Decltype(Expression),
 }
 
 #[derive(Debug)]
-pub struct Class {
+pub struct ClassSpecifier {
     pub is_union: bool,
     /// What the members are until a label says otherwise.
-    pub access: Access,
+    pub access: AccessSpecifier,
     pub path: Option<Path>,
     pub items: Option<Vec<Item>>,
     pub attributes: Vec<Attribute>,
@@ -75,7 +75,7 @@ pub struct Class {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
-pub enum Access {
+pub enum AccessSpecifier {
     #[default]
     Public,
     Protected,
@@ -101,7 +101,7 @@ pub struct Extras {
 pub enum Item {
     Names {
         specifiers: Rc<Specifiers>,
-        entries: Vec<Rc<Entry>>,
+        entries: Vec<Rc<InitDeclarator>>,
     },
     Assertion(Box<Assertion>),
     Namespace {
@@ -122,17 +122,17 @@ pub enum Item {
     Template(Rc<Template>),
     /// `template class Box<int>;`
     Instantiation(Box<Item>),
-    Access(Access),
+    Access(AccessSpecifier),
 }
 
 /// One declarator, and what follows it.
 #[derive(Debug)]
-pub struct Entry {
+pub struct InitDeclarator {
     pub specifiers: Rc<Specifiers>,
     pub declarator: Declarator,
     pub width: Option<Expression>,
     pub initializer: Option<Init>,
-    pub body: Option<Body>,
+    pub body: Option<FunctionBody>,
 }
 
 #[derive(Debug)]
@@ -151,15 +151,15 @@ pub struct List {
 }
 
 #[derive(Debug)]
-pub enum Body {
+pub enum FunctionBody {
     /// Inside a class, it is parsed once the class is complete.
-    Written(OnceCell<Written>),
+    Written(OnceCell<WrittenBody>),
     Default,
     Delete,
 }
 
 #[derive(Debug)]
-pub struct Written {
+pub struct WrittenBody {
     /// A constructor's, after the `:`.
     pub initializers: Vec<(Identifier, Init)>,
     pub block: Block,
@@ -197,7 +197,7 @@ pub enum Control {
         body: Statement,
     },
     RangeFor {
-        variable: Box<Entry>,
+        variable: Box<InitDeclarator>,
         range: Expression,
         body: Statement,
     },
@@ -272,7 +272,7 @@ impl Declarator {
 }
 
 impl Specifiers {
-    pub fn class(&self) -> Option<&Class> {
+    pub fn class(&self) -> Option<&ClassSpecifier> {
         if let Some(Named::Class(class)) = self.named() { Some(class) } else { None }
     }
 
@@ -287,22 +287,22 @@ impl Specifiers {
 
 impl Template {
     /// The function or the variable that it declares.
-    pub fn entry(&self) -> Option<&Rc<Entry>> {
+    pub fn entry(&self) -> Option<&Rc<InitDeclarator>> {
         self.item.entry()
     }
 
-    pub fn class(&self) -> Option<&Class> {
+    pub fn class(&self) -> Option<&ClassSpecifier> {
         self.item.class()
     }
 }
 
 impl Item {
-    pub fn entry(&self) -> Option<&Rc<Entry>> {
+    pub fn entry(&self) -> Option<&Rc<InitDeclarator>> {
         if let Item::Names { entries, .. } = self { entries.first() } else { None }
     }
 
     /// The class that this declares, and nothing besides.
-    pub fn class(&self) -> Option<&Class> {
+    pub fn class(&self) -> Option<&ClassSpecifier> {
         match self {
             Item::Names { specifiers, entries } if entries.is_empty() => specifiers.class(),
             _ => None,

@@ -87,10 +87,7 @@ impl Integer {
     /// The value of this type that has the same low bits as `value`.
     pub fn wrap(self, value: i128) -> i128 {
         let spare = 128 - self.width();
-        match self.is_signed() {
-            true => value << spare >> spare,
-            false => value & self.largest(),
-        }
+        if self.is_signed() { value << spare >> spare } else { value & self.largest() }
     }
 
     pub fn promoted(self) -> Integer {

@@ -1,6 +1,6 @@
 //! When two types are the same for C's purposes, and what they say together (C17 6.2.7).
 
-use super::{Function, Kind, Length, Type};
+use super::{FunctionType, Length, Type, TypeKind};
 use std::rc::Rc;
 
 impl Type {
@@ -11,13 +11,13 @@ impl Type {
     /// Compatible, but perhaps for the outermost qualifiers.
     pub fn is_like(&self, other: &Type) -> bool {
         match (&self.kind, &other.kind) {
-            (Kind::Void, Kind::Void) => true,
-            (Kind::Enum(first), Kind::Enum(second)) => Rc::ptr_eq(first, second),
-            (Kind::Record(first), Kind::Record(second)) => Rc::ptr_eq(first, second),
-            (Kind::Float(first), Kind::Float(second)) => first == second,
-            (Kind::Pointer(first), Kind::Pointer(second)) => first.is_compatible(second),
-            (Kind::Function(first), Kind::Function(second)) => first.is_compatible(second),
-            (Kind::Array(first), Kind::Array(second)) => {
+            (TypeKind::Void, TypeKind::Void) => true,
+            (TypeKind::Enum(first), TypeKind::Enum(second)) => Rc::ptr_eq(first, second),
+            (TypeKind::Record(first), TypeKind::Record(second)) => Rc::ptr_eq(first, second),
+            (TypeKind::Float(first), TypeKind::Float(second)) => first == second,
+            (TypeKind::Pointer(first), TypeKind::Pointer(second)) => first.is_compatible(second),
+            (TypeKind::Function(first), TypeKind::Function(second)) => first.is_compatible(second),
+            (TypeKind::Array(first), TypeKind::Array(second)) => {
                 let lengths_agree = match (first.length, second.length) {
                     (Length::Fixed(first), Length::Fixed(second)) => first == second,
                     _ => true,
@@ -31,9 +31,13 @@ impl Type {
     /// The type that knows all that either of two compatible types does.
     pub fn composite(&self, other: &Type) -> Type {
         let merged = match (&self.kind, &other.kind) {
-            (Kind::Pointer(first), Kind::Pointer(second)) => first.composite(second).pointer(),
-            (Kind::Function(first), Kind::Function(second)) => first.composite(second).into(),
-            (Kind::Array(first), Kind::Array(second)) => {
+            (TypeKind::Pointer(first), TypeKind::Pointer(second)) => {
+                first.composite(second).pointer()
+            }
+            (TypeKind::Function(first), TypeKind::Function(second)) => {
+                first.composite(second).into()
+            }
+            (TypeKind::Array(first), TypeKind::Array(second)) => {
                 let length = match (first.length, second.length) {
                     (Length::Unknown, length) | (_, length @ Length::Fixed(_)) => length,
                     (length, _) => length,
@@ -46,8 +50,8 @@ impl Type {
     }
 }
 
-impl Function {
-    fn is_compatible(&self, other: &Function) -> bool {
+impl FunctionType {
+    fn is_compatible(&self, other: &FunctionType) -> bool {
         let same_parameters = || {
             self.parameters.len() == other.parameters.len()
                 && self.parameters.iter().zip(&other.parameters).all(|(a, b)| a.is_like(b))
@@ -67,13 +71,13 @@ impl Function {
         !self.variadic && self.parameters.iter().all(|ty| ty.promoted_argument().is_like(ty))
     }
 
-    fn composite(&self, other: &Function) -> Function {
+    fn composite(&self, other: &FunctionType) -> FunctionType {
         let fuller = if self.has_prototype { self } else { other };
         let parameters = if self.has_prototype && other.has_prototype {
             self.parameters.iter().zip(&other.parameters).map(|(a, b)| a.composite(b)).collect()
         } else {
             fuller.parameters.clone()
         };
-        Function { result: self.result.composite(&other.result), parameters, ..*fuller }
+        FunctionType { result: self.result.composite(&other.result), parameters, ..*fuller }
     }
 }

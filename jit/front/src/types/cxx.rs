@@ -1,11 +1,11 @@
 //! What C++ adds to types. A reference is a pointer with a role, so that layout, the calling
 //! convention and lowering have nothing new to learn.
 
-use super::{Integer, Kind, Qualifiers, Type};
+use super::{Integer, Qualifiers, Type, TypeKind};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum PointerRole {
     #[default]
     Plain,
     Reference(Reference),
@@ -29,17 +29,17 @@ impl Qualifiers {
 
 impl Type {
     pub fn null() -> Type {
-        Type { role: Role::Null, ..Type::void().pointer() }
+        Type { role: PointerRole::Null, ..Type::void().pointer() }
     }
 
     /// A reference to this. One to a reference collapses.
     pub fn referred(&self, kind: Reference) -> Type {
         let kind = self.reference().map_or(kind, |inner| inner.min(kind));
-        Type { role: Role::Reference(kind), ..self.without_reference().clone().pointer() }
+        Type { role: PointerRole::Reference(kind), ..self.without_reference().clone().pointer() }
     }
 
     pub fn reference(&self) -> Option<Reference> {
-        if let Role::Reference(kind) = self.role { Some(kind) } else { None }
+        if let PointerRole::Reference(kind) = self.role { Some(kind) } else { None }
     }
 
     pub fn is_reference(&self) -> bool {
@@ -52,7 +52,7 @@ impl Type {
 
     /// What a pointer that is nothing more points to.
     pub fn target(&self) -> Option<&Type> {
-        self.pointee().filter(|_| self.role == Role::Plain)
+        self.pointee().filter(|_| self.role == PointerRole::Plain)
     }
 
     pub fn is_class(&self) -> bool {
@@ -60,12 +60,12 @@ impl Type {
     }
 
     pub fn is_enum(&self) -> bool {
-        matches!(self.kind, Kind::Enum(_))
+        matches!(self.kind, TypeKind::Enum(_))
     }
 
     /// The integer type that this converts to without a cast, if it is an enum that does.
     pub fn enum_promotion(&self) -> Option<Integer> {
-        if let Kind::Enum(it) = &self.kind { it.promoted.get() } else { None }
+        if let TypeKind::Enum(it) = &self.kind { it.promoted.get() } else { None }
     }
 
     pub fn is_scoped_enum(&self) -> bool {
@@ -98,16 +98,16 @@ impl Type {
     /// Stricter than C's compatibility: an enum is not its integer, and lengths must be equal.
     pub fn is_same_unqualified(&self, other: &Type) -> bool {
         match (&self.kind, &other.kind) {
-            (Kind::Pointer(a), Kind::Pointer(b)) => self.role == other.role && a.is_same(b),
-            (Kind::Array(a), Kind::Array(b)) => {
+            (TypeKind::Pointer(a), TypeKind::Pointer(b)) => self.role == other.role && a.is_same(b),
+            (TypeKind::Array(a), TypeKind::Array(b)) => {
                 a.length == b.length && a.element.is_same_unqualified(&b.element)
             }
-            (Kind::Function(a), Kind::Function(b)) => {
+            (TypeKind::Function(a), TypeKind::Function(b)) => {
                 a.variadic == b.variadic
                     && a.result.is_same_unqualified(&b.result)
                     && Type::are_same(&a.parameters, &b.parameters)
             }
-            (Kind::Enum(a), Kind::Enum(b)) => Rc::ptr_eq(a, b),
+            (TypeKind::Enum(a), TypeKind::Enum(b)) => Rc::ptr_eq(a, b),
             _ => !self.is_enum() && !other.is_enum() && self.is_like(other),
         }
     }

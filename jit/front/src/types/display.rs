@@ -1,6 +1,6 @@
 //! Types spelled as C spells them, for messages.
 
-use super::{Kind, Length, Qualifiers, Role, Type};
+use super::{Length, PointerRole, Qualifiers, Type, TypeKind};
 use std::fmt::{self, Display, Formatter};
 
 impl Display for Qualifiers {
@@ -26,32 +26,32 @@ impl Type {
     /// A declaration of this type, with `inner` for its declarator.
     fn around(&self, inner: String) -> String {
         let specifier = match &self.kind {
-            _ if self.role == Role::Null => "std::nullptr_t".into(),
-            Kind::Enum(it) if let Some(alias) = it.alias.get() => alias.to_string(),
-            Kind::Void => "void".into(),
-            Kind::Integer(integer) => integer.to_string(),
-            Kind::Float(float) => float.to_string(),
-            Kind::Enum(it) => format!("enum {}", it.tag.as_deref().unwrap_or("{...}")),
-            Kind::Record(record) => match record.alias.get() {
+            _ if self.role == PointerRole::Null => "std::nullptr_t".into(),
+            TypeKind::Enum(it) if let Some(alias) = it.alias.get() => alias.to_string(),
+            TypeKind::Void => "void".into(),
+            TypeKind::Integer(integer) => integer.to_string(),
+            TypeKind::Float(float) => float.to_string(),
+            TypeKind::Enum(it) => format!("enum {}", it.tag.as_deref().unwrap_or("{...}")),
+            TypeKind::Record(record) => match record.alias.get() {
                 Some(alias) => alias.to_string(),
                 None => {
                     format!("{} {}", record.keyword(), record.tag.as_deref().unwrap_or("{...}"))
                 }
             },
-            Kind::Pointer(target) => {
+            TypeKind::Pointer(target) => {
                 let sigil = self.reference().map_or("*", Into::into);
                 let pointer = format!("{sigil}{}{inner}", self.qualifiers).trim_end().to_owned();
                 let binds_looser = target.is_array() || target.is_function();
                 return target.around(if binds_looser { format!("({pointer})") } else { pointer });
             }
-            Kind::Array(array) => {
+            TypeKind::Array(array) => {
                 return array.element.around(match array.length {
                     Length::Unknown => format!("{inner}[]"),
                     Length::Fixed(length) => format!("{inner}[{length}]"),
                     Length::Variable(_) => format!("{inner}[*]"),
                 });
             }
-            Kind::Function(function) => {
+            TypeKind::Function(function) => {
                 let mut list: Vec<_> = function.parameters.iter().map(Type::to_string).collect();
                 if function.variadic {
                     list.push("...".into());

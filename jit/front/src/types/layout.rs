@@ -1,6 +1,6 @@
 //! Where the members of a struct or union lie: exactly where gcc puts them.
 
-use super::{BitField, Body, Member, Type};
+use super::{BitField, Member, RecordBody, Type};
 use crate::limits;
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{Name, Span};
@@ -59,8 +59,8 @@ impl Field {
     }
 }
 
-impl Body {
-    pub fn lay_out(fields: Vec<Field>, is_union: bool, aligned: Option<u32>) -> Result<Body> {
+impl RecordBody {
+    pub fn lay_out(fields: Vec<Field>, is_union: bool, aligned: Option<u32>) -> Result<RecordBody> {
         let (mut places, mut end, mut align) = (Vec::new(), 0, aligned.unwrap_or(1));
         for field in &fields {
             let place = field.place(if is_union { 0 } else { end });
@@ -85,7 +85,7 @@ impl Body {
             let inner = member.ty.innermost_element().body();
             member.uninitialized || inner.is_some_and(|body| body.has_uninitialized_member)
         };
-        Ok(Body {
+        Ok(RecordBody {
             index: index(&members)?,
             size,
             align,

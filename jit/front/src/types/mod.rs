@@ -8,16 +8,16 @@ mod layout;
 mod tagged;
 
 pub use arithmetic::{Float, Integer};
-pub use cxx::{Reference, Role};
+pub use cxx::{PointerRole, Reference};
 pub use layout::{Field, Packing};
-pub use tagged::{BitField, Body, Enum, Member, Record};
+pub use tagged::{BitField, Enum, Member, Record, RecordBody};
 
 use std::rc::Rc;
 
 /// Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Type {
-    pub kind: Kind,
+    pub kind: TypeKind,
     /// An array has those of its elements.
     pub qualifiers: Qualifiers,
     /// Set by `aligned` on a typedef.
@@ -25,20 +25,20 @@ pub struct Type {
     /// Set by `may_alias` on a typedef.
     pub may_alias: bool,
     /// What C++ makes of this pointer. Nothing after the checker looks.
-    pub role: Role,
+    pub role: PointerRole,
     /// How many types this one is written with, counting a struct as one.
     pub parts: u16,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum TypeKind {
     Void,
     Integer(Integer),
     Enum(Rc<Enum>),
     Float(Float),
     Pointer(Rc<Type>),
     Array(Rc<Array>),
-    Function(Rc<Function>),
+    Function(Rc<FunctionType>),
     Record(Rc<Record>),
 }
 
@@ -79,7 +79,7 @@ pub enum Length {
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub struct FunctionType {
     pub result: Type,
     /// Without a prototype, these are the promoted types of an old-style definition, if any.
     pub parameters: Vec<Type>,
@@ -87,12 +87,12 @@ pub struct Function {
     pub has_prototype: bool,
 }
 
-impl From<Kind> for Type {
-    fn from(kind: Kind) -> Type {
+impl From<TypeKind> for Type {
+    fn from(kind: TypeKind) -> Type {
         let inside = match &kind {
-            Kind::Pointer(target) => target.parts,
-            Kind::Array(array) => array.element.parts,
-            Kind::Function(function) => (function.parameters.iter())
+            TypeKind::Pointer(target) => target.parts,
+            TypeKind::Array(array) => array.element.parts,
+            TypeKind::Function(function) => (function.parameters.iter())
                 .fold(function.result.parts, |sum, ty| sum.saturating_add(ty.parts)),
             _ => 0,
         };
@@ -104,40 +104,40 @@ impl From<Kind> for Type {
 
 impl From<Integer> for Type {
     fn from(integer: Integer) -> Type {
-        Kind::Integer(integer).into()
+        TypeKind::Integer(integer).into()
     }
 }
 
 impl From<Float> for Type {
     fn from(float: Float) -> Type {
-        Kind::Float(float).into()
+        TypeKind::Float(float).into()
     }
 }
 
-impl From<Function> for Type {
-    fn from(function: Function) -> Type {
-        Kind::Function(Rc::new(function)).into()
+impl From<FunctionType> for Type {
+    fn from(function: FunctionType) -> Type {
+        TypeKind::Function(Rc::new(function)).into()
     }
 }
 
 impl Type {
     pub fn void() -> Type {
-        Kind::Void.into()
+        TypeKind::Void.into()
     }
 
     pub fn pointer(self) -> Type {
-        Kind::Pointer(Rc::new(self)).into()
+        TypeKind::Pointer(Rc::new(self)).into()
     }
 
     pub fn array(self, length: Length) -> Type {
         let qualifiers = self.qualifiers;
-        Type { qualifiers, ..Kind::Array(Rc::new(Array { element: self, length })).into() }
+        Type { qualifiers, ..TypeKind::Array(Rc::new(Array { element: self, length })).into() }
     }
 
     /// This type with exactly these qualifiers.
     pub fn with_qualifiers(&self, qualifiers: Qualifiers) -> Type {
         let kind = match &self.kind {
-            Kind::Array(array) if qualifiers != self.qualifiers => {
+            TypeKind::Array(array) if qualifiers != self.qualifiers => {
                 array.element.with_qualifiers(qualifiers).array(array.length).kind
             }
             kind => kind.clone(),
@@ -156,39 +156,39 @@ impl Type {
     /// The integer type that this is, or that this enum is stored as.
     pub fn integer(&self) -> Option<Integer> {
         match &self.kind {
-            Kind::Integer(integer) => Some(*integer),
-            Kind::Enum(enumeration) => enumeration.underlying.get(),
+            TypeKind::Integer(integer) => Some(*integer),
+            TypeKind::Enum(enumeration) => enumeration.underlying.get(),
             _ => None,
         }
     }
 
     pub fn float(&self) -> Option<Float> {
-        if let Kind::Float(float) = self.kind { Some(float) } else { None }
+        if let TypeKind::Float(float) = self.kind { Some(float) } else { None }
     }
 
     pub fn pointee(&self) -> Option<&Type> {
-        if let Kind::Pointer(target) = &self.kind { Some(target) } else { None }
+        if let TypeKind::Pointer(target) = &self.kind { Some(target) } else { None }
     }
 
     pub fn as_array(&self) -> Option<&Array> {
-        if let Kind::Array(array) = &self.kind { Some(array) } else { None }
+        if let TypeKind::Array(array) = &self.kind { Some(array) } else { None }
     }
 
-    pub fn function(&self) -> Option<&Function> {
-        if let Kind::Function(function) = &self.kind { Some(function) } else { None }
+    pub fn function(&self) -> Option<&FunctionType> {
+        if let TypeKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
     pub fn record(&self) -> Option<&Rc<Record>> {
-        if let Kind::Record(record) = &self.kind { Some(record) } else { None }
+        if let TypeKind::Record(record) = &self.kind { Some(record) } else { None }
     }
 
     /// The members of a complete struct or union.
-    pub fn body(&self) -> Option<Rc<Body>> {
+    pub fn body(&self) -> Option<Rc<RecordBody>> {
         self.record()?.body()
     }
 
     pub fn is_void(&self) -> bool {
-        matches!(self.kind, Kind::Void)
+        matches!(self.kind, TypeKind::Void)
     }
 
     pub fn is_bool(&self) -> bool {
@@ -229,7 +229,7 @@ impl Type {
 
     /// An array, a struct or a union.
     pub fn is_aggregate(&self) -> bool {
-        matches!(self.kind, Kind::Array(_) | Kind::Record(_))
+        matches!(self.kind, TypeKind::Array(_) | TypeKind::Record(_))
     }
 
     /// Whether this is `T[]`.
@@ -258,8 +258,8 @@ impl Type {
     /// The temporaries that hold the lengths of those arrays.
     pub fn extents(&self) -> impl Iterator<Item = TemporaryId> {
         let derivations = std::iter::successors(Some(self), |ty| match &ty.kind {
-            Kind::Array(array) => Some(&array.element),
-            Kind::Function(function) => Some(&function.result),
+            TypeKind::Array(array) => Some(&array.element),
+            TypeKind::Function(function) => Some(&function.result),
             _ => ty.pointee(),
         });
         derivations.filter_map(|ty| match ty.as_array()?.length {
@@ -276,15 +276,15 @@ impl Type {
     /// The size, if it is known when compiling.
     pub fn size(&self) -> Option<u64> {
         match &self.kind {
-            Kind::Void | Kind::Function(_) => None,
-            Kind::Integer(_) | Kind::Enum(_) => self.integer().map(Integer::bytes),
-            Kind::Float(float) => Some(float.bytes()),
-            Kind::Pointer(_) => Some(8),
-            Kind::Array(array) => match array.length {
+            TypeKind::Void | TypeKind::Function(_) => None,
+            TypeKind::Integer(_) | TypeKind::Enum(_) => self.integer().map(Integer::bytes),
+            TypeKind::Float(float) => Some(float.bytes()),
+            TypeKind::Pointer(_) => Some(8),
+            TypeKind::Array(array) => match array.length {
                 Length::Fixed(length) => Some(array.element.size()?.saturating_mul(length)),
                 _ => None,
             },
-            Kind::Record(record) => record.body().map(|body| body.size),
+            TypeKind::Record(record) => record.body().map(|body| body.size),
         }
     }
 
@@ -296,8 +296,8 @@ impl Type {
     pub fn align(&self) -> u32 {
         let natural = match &self.kind {
             _ if let Some(aligned) = self.aligned => aligned.into(),
-            Kind::Array(array) => return array.element.align(),
-            Kind::Record(record) => record.body().map_or(1, |body| body.align),
+            TypeKind::Array(array) => return array.element.align(),
+            TypeKind::Record(record) => record.body().map_or(1, |body| body.align),
             _ => self.size().unwrap_or(1) as u32,
         };
         match self.bytes() {

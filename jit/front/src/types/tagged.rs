@@ -25,7 +25,7 @@ pub struct Record {
     pub tag: Option<Name>,
     /// What messages call it: a class's full name, or the first typedef for a record without a tag.
     pub alias: OnceCell<Name>,
-    body: RefCell<Option<Rc<Body>>>,
+    body: RefCell<Option<Rc<RecordBody>>>,
 }
 
 impl Record {
@@ -33,11 +33,11 @@ impl Record {
         Rc::new(Record { is_union, tag, alias: OnceCell::new(), body: RefCell::new(None) })
     }
 
-    pub fn body(&self) -> Option<Rc<Body>> {
+    pub fn body(&self) -> Option<Rc<RecordBody>> {
         self.body.borrow().clone()
     }
 
-    pub fn complete(&self, body: Body) {
+    pub fn complete(&self, body: RecordBody) {
         self.body.replace(Some(Rc::new(body)));
     }
 
@@ -63,7 +63,7 @@ impl fmt::Debug for Record {
 }
 
 #[derive(Debug)]
-pub struct Body {
+pub struct RecordBody {
     /// In order, with anonymous records and the unnamed bit-fields that have a width.
     pub members: Vec<Rc<Member>>,
     /// For each name, the member that has it or the anonymous one that it lies in.
@@ -82,7 +82,7 @@ pub struct Body {
     pub is_pinned: bool,
 }
 
-impl Body {
+impl RecordBody {
     /// The index of each member on the way to `name`, through any anonymous ones.
     pub fn path(&self, name: &str) -> Option<Vec<(usize, Rc<Member>)>> {
         let index = *self.index.get(name)?;

@@ -10,13 +10,13 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 pub struct Dominators {
-    nodes: SecondaryMap<Block, Node>,
+    nodes: SecondaryMap<Block, TreeNode>,
     /// How many times the parent of a block has been searched for.
     searches: u32,
 }
 
 #[derive(Clone, Default)]
-struct Node {
+struct TreeNode {
     parent: Option<Block>,
     children: SmallVec<[Block; 4]>,
     /// The node's number in a preorder walk, and how many numbers its subtree takes. An

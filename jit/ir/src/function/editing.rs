@@ -1,6 +1,6 @@
 //! Changing a function's instructions, while keeping its lists of uses and of edges true.
 
-use super::{Block, Function, Instruction, Links, Position, Uses, Value};
+use super::{Block, Function, Instruction, Links, Position, UseList, Value};
 use crate::{Op, Origin, Type};
 use base::source::Name;
 use smallvec::SmallVec;
@@ -128,7 +128,7 @@ impl Function {
 
     pub(super) fn create(&mut self, op: Op, ty: Type, origin: Origin) -> Value {
         self.links.push(Links::default());
-        self.uses.push(Uses::default());
+        self.uses.push(UseList::default());
         self.values.push(Instruction { op, ty, origin, name: None })
     }
 
@@ -161,7 +161,9 @@ impl Function {
         self.revision += 1;
         if self[instruction].op.is_terminator() {
             self.edges(instruction).for_each(|(from, to)| self.blocks[to].predecessors.push(from));
-            self.block_of(instruction).into_iter().for_each(|block| self.copy_successors(block));
+            if let Some(block) = self.block_of(instruction) {
+                self.copy_successors(block);
+            }
         }
     }
 

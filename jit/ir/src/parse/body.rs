@@ -1,6 +1,6 @@
 //! Reads a function's blocks and instructions.
 
-use super::{Parser, debug_info};
+use super::{ModuleParser, debug_info};
 use crate::*;
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{Name, Span};
@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(super) fn parse(
-    parser: &mut Parser,
+    parser: &mut ModuleParser,
     function: Function,
     parameter_names: Vec<(Name, Span)>,
 ) -> Result<Function> {
-    let mut body = Body {
+    let mut body = BodyParser {
         parser,
         function,
         values: FxHashMap::default(),
@@ -33,8 +33,8 @@ pub(super) fn parse(
     }
 }
 
-pub(super) struct Body<'p, 'a> {
-    pub parser: &'p mut Parser<'a>,
+pub(super) struct BodyParser<'p, 'a> {
+    pub parser: &'p mut ModuleParser<'a>,
     pub function: Function,
     values: FxHashMap<Name, Value>,
     blocks: FxHashMap<Name, Block>,
@@ -43,7 +43,7 @@ pub(super) struct Body<'p, 'a> {
     awaited_blocks: BTreeMap<Name, Span>,
 }
 
-impl Body<'_, '_> {
+impl BodyParser<'_, '_> {
     pub fn eat(&mut self, token: &str) -> bool {
         self.parser.tokens.eat(token)
     }

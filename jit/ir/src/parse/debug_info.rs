@@ -1,7 +1,7 @@
 //! Reads what [`debug_info`](crate::debug_info) adds to the text.
 
-use super::Parser;
-use super::body::Body;
+use super::ModuleParser;
+use super::body::BodyParser;
 use crate::*;
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{FileId, Span};
@@ -18,7 +18,7 @@ pub struct Tables {
     shapes: Vec<(Rc<Shape>, usize)>,
 }
 
-impl Parser<'_> {
+impl ModuleParser<'_> {
     /// Whether the text was written with `-g`.
     pub(super) fn has_debug_info(&self) -> bool {
         !self.tables.files.is_empty()
@@ -124,7 +124,7 @@ impl Parser<'_> {
                         let (name, offset) =
                             (parser.tokens.name()?, parser.tokens.parse("an offset")?);
                         let end = parser.tokens.parse("an offset")?;
-                        fields.push(Field { name, offset, end, shape: inner(parser)? });
+                        fields.push(ShapeField { name, offset, end, shape: inner(parser)? });
                         parser.tokens.eat(",");
                     }
                     fields.sort_by_key(|field| field.offset);
@@ -149,7 +149,7 @@ impl Parser<'_> {
     }
 }
 
-impl Body<'_, '_> {
+impl BodyParser<'_, '_> {
     /// Reads the lines before a function's first block.
     pub(super) fn preamble(&mut self) -> Result<()> {
         while let word @ ("variable" | "parameter" | "loop" | "byval") = self.parser.tokens.peek() {
@@ -227,7 +227,7 @@ impl Body<'_, '_> {
                 while self.eat(",") {
                     classes.push(self.parser.class()?);
                 }
-                Annotation::AccessedAs(Rc::new(Guise { spelling, classes }))
+                Annotation::AccessedAs(Rc::new(AssumedType { spelling, classes }))
             }
         };
         self.expect(")").map(|()| Some(annotation))

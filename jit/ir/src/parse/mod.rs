@@ -18,7 +18,7 @@ const MAX_ALIGNMENT: u32 = 1 << 12;
 
 pub fn module(file: FileId, sources: &mut SourceMap) -> Result<Module> {
     let text = sources.files[file].text.clone();
-    let mut parser = Parser {
+    let mut parser = ModuleParser {
         tokens: Tokens::new(file, &text),
         sources,
         tables: debug_info::Tables::default(),
@@ -38,7 +38,7 @@ pub fn module(file: FileId, sources: &mut SourceMap) -> Result<Module> {
     Ok(module)
 }
 
-struct Parser<'a> {
+struct ModuleParser<'a> {
     tokens: Tokens<'a>,
     sources: &'a mut SourceMap,
     tables: debug_info::Tables,
@@ -48,7 +48,7 @@ struct Parser<'a> {
     described: FxHashSet<Symbol>,
 }
 
-impl Parser<'_> {
+impl ModuleParser<'_> {
     fn item(&mut self) -> Result<()> {
         if self.table_entry()? {
             Ok(())

@@ -12,41 +12,47 @@
 //! whoever asks across iterations must first check [`Location::is_fixed_around`].
 
 use super::escape::{Escapes, Root, roots};
-use super::{Extent, Location, Touch, Unit, effects};
+use super::{Extent, Location, ModRef, UnitSummary, effects};
 use base::flags::Flags;
 use base::measurement::{AliasReason as Reason, AliasVerdict as Verdict};
 use ir::flow::Cfg;
 use ir::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct AliasResult {
     pub verdict: Verdict,
     pub reason: Reason,
 }
 
-impl Answer {
-    fn no(reason: Reason) -> Answer {
-        Answer { verdict: Verdict::No, reason }
+impl AliasResult {
+    fn no(reason: Reason) -> AliasResult {
+        AliasResult { verdict: Verdict::No, reason }
     }
 
-    fn may(reason: Reason) -> Answer {
-        Answer { verdict: Verdict::May, reason }
+    fn may(reason: Reason) -> AliasResult {
+        AliasResult { verdict: Verdict::May, reason }
     }
 }
 
 pub struct Aliases<'a> {
-    pub unit: &'a Unit,
+    pub unit: &'a UnitSummary,
     pub escapes: Escapes,
     flags: &'a Flags,
 }
 
 impl<'a> Aliases<'a> {
-    pub fn new(function: &Function, cfg: &Cfg, unit: &'a Unit, flags: &'a Flags) -> Aliases<'a> {
+    pub fn new(
+        function: &Function,
+        cfg: &Cfg,
+        unit: &'a UnitSummary,
+        flags: &'a Flags,
+    ) -> Aliases<'a> {
         Aliases { unit, escapes: Escapes::new(function, cfg, unit), flags }
     }
 
-    pub fn alias(&self, function: &Function, one: &Location, other: &Location) -> Answer {
-        let stands = |answer: &Answer| answer.verdict != Verdict::No || self.uses(answer.reason);
+    pub fn alias(&self, function: &Function, one: &Location, other: &Location) -> AliasResult {
+        let stands =
+            |answer: &AliasResult| answer.verdict != Verdict::No || self.uses(answer.reason);
         if let Some(answer) = by_offsets(one, other).filter(stands) {
             return answer;
         }
@@ -64,7 +70,7 @@ impl<'a> Aliases<'a> {
         function: &Function,
         instruction: Value,
         location: &Location,
-        wanted: Touch,
+        wanted: ModRef,
     ) -> Option<Reason> {
         let op = &function[instruction].op;
         if !effects(function, self.unit, instruction).memory.meets(wanted) {
@@ -103,7 +109,7 @@ impl<'a> Aliases<'a> {
     /// Why `writer` may change the result of `reader`, a load or a call, if it may.
     pub fn may_disturb(&self, function: &Function, writer: Value, reader: Value) -> Option<Reason> {
         if let Some(read) = Location::read_by(function, reader) {
-            return self.may_touch(function, writer, &read, Touch::WRITE);
+            return self.may_touch(function, writer, &read, ModRef::WRITE);
         }
         let written = match function[writer].op {
             _ if !effects(function, self.unit, writer).memory.writes => return None,
@@ -118,7 +124,7 @@ impl<'a> Aliases<'a> {
                 None => return Some(Reason::Call),
             },
         };
-        self.may_touch(function, reader, &written, Touch::READ)
+        self.may_touch(function, reader, &written, ModRef::READ)
     }
 
     /// Whether every object that `location` may be in passes `test`.
@@ -151,7 +157,7 @@ impl<'a> Aliases<'a> {
     }
 
     fn is_private(&self, object: Value, root: Root, at: Value) -> bool {
-        self.escapes.is_private_at(object, at) && self.uses(privacy(root))
+        self.escapes.is_private_at(object, at) && self.uses(isolating_rule(root))
     }
 
     fn call_touches(
@@ -160,7 +166,7 @@ impl<'a> Aliases<'a> {
         instruction: Value,
         call: &Call,
         location: &Location,
-        wanted: Touch,
+        wanted: ModRef,
     ) -> Option<Reason> {
         let summary = self.unit.summary(function, call);
         let is_private = |object, root| self.is_private(object, root, instruction);
@@ -174,11 +180,11 @@ impl<'a> Aliases<'a> {
                 && summary.argument(call, index).touch.meets(wanted)
                 && may_overlap()
         };
-        let by_name = |&(global, touch): &(Symbol, Touch)| {
+        let by_name = |&(global, touch): &(Symbol, ModRef)| {
             let misses = |_, root| match root {
                 Root::Global(other) => other != global,
                 Root::Parameter | Root::Foreign => self.is_never_addressed(global),
-                Root::Local | Root::Fresh | Root::Restrict => self.uses(privacy(root)),
+                Root::Local | Root::Fresh | Root::Restrict => self.uses(isolating_rule(root)),
             };
             touch.meets(wanted) && !self.all_roots(function, location, misses)
         };
@@ -201,50 +207,50 @@ impl<'a> Aliases<'a> {
         self.unit.never_addressed.contains(global) && self.uses(Reason::AddressNeverTaken)
     }
 
-    fn by_objects(&self, function: &Function, one: Value, other: Value) -> Answer {
+    fn by_objects(&self, function: &Function, one: Value, other: Value) -> AliasResult {
         let (Some(ones), Some(others)) = (roots(function, one), roots(function, other)) else {
-            return Answer::may(Reason::Unknown);
+            return AliasResult::may(Reason::Unknown);
         };
-        let mut answer = Answer::may(Reason::Unknown);
+        let mut answer = AliasResult::may(Reason::Unknown);
         for (&one, &other) in ones.iter().flat_map(|one| others.iter().map(move |it| (one, it))) {
             answer = self.by_roots(function, one, other);
             if answer.verdict != Verdict::No {
                 break;
             }
             if !self.uses(answer.reason) {
-                return Answer::may(Reason::Unknown);
+                return AliasResult::may(Reason::Unknown);
             }
         }
         answer
     }
 
-    fn by_roots(&self, function: &Function, one: Value, other: Value) -> Answer {
+    fn by_roots(&self, function: &Function, one: Value, other: Value) -> AliasResult {
         if one == other {
-            return Answer::may(Reason::SameObject);
+            return AliasResult::may(Reason::SameObject);
         }
         let kinds = [one, other].map(|root| Root::of(function, self.unit, root));
         let one_way = |object: Value, kind: Root, pointer: Value, source: Root| match (kind, source)
         {
             (Root::Local | Root::Global(_), Root::Local | Root::Global(_)) => {
-                Some(Answer::no(Reason::DifferentObjects))
+                Some(AliasResult::no(Reason::DifferentObjects))
             }
             (Root::Global(global), Root::Parameter | Root::Foreign) => {
-                self.is_never_addressed(global).then(|| Answer::no(Reason::AddressNeverTaken))
+                self.is_never_addressed(global).then(|| AliasResult::no(Reason::AddressNeverTaken))
             }
             (Root::Global(_) | Root::Parameter | Root::Foreign, _) => None,
             (_, Root::Foreign) if !self.escapes.is_private_at(object, pointer) => {
-                Some(Answer::may(Reason::Escaped))
+                Some(AliasResult::may(Reason::Escaped))
             }
-            _ => Some(Answer::no(privacy(kind))),
+            _ => Some(AliasResult::no(isolating_rule(kind))),
         };
         one_way(one, kinds[0], other, kinds[1])
             .or_else(|| one_way(other, kinds[1], one, kinds[0]))
-            .unwrap_or(Answer::may(Reason::Unknown))
+            .unwrap_or(AliasResult::may(Reason::Unknown))
     }
 }
 
 /// The rule that keeps other pointers away from an object of this kind.
-fn privacy(root: Root) -> Reason {
+fn isolating_rule(root: Root) -> Reason {
     match root {
         Root::Fresh => Reason::FreshAllocation,
         Root::Restrict => Reason::Restrict,
@@ -252,24 +258,24 @@ fn privacy(root: Root) -> Reason {
     }
 }
 
-fn by_offsets(one: &Location, other: &Location) -> Option<Answer> {
-    let is_vague = one.extent == Extent::Anywhere || other.extent == Extent::Anywhere;
-    if one.address.base != other.address.base || is_vague {
+fn by_offsets(one: &Location, other: &Location) -> Option<AliasResult> {
+    let is_unbounded = one.extent == Extent::Anywhere || other.extent == Extent::Anywhere;
+    if one.address.base != other.address.base || is_unbounded {
         return None;
     }
     let Some(distance) = one.address.distance_to(&other.address) else {
-        return interleave(one, other)?.then(|| Answer::no(Reason::DifferentOffsets));
+        return interleave(one, other)?.then(|| AliasResult::no(Reason::DifferentOffsets));
     };
     let lower_size = if distance >= 0 { one.size() } else { other.size() };
     Some(match lower_size {
         _ if distance == 0 && one.extent == other.extent => {
-            Answer { verdict: Verdict::Must, reason: Reason::SameAddress }
+            AliasResult { verdict: Verdict::Must, reason: Reason::SameAddress }
         }
         Some(size) if size as u64 <= distance.unsigned_abs() => {
-            Answer::no(Reason::DifferentOffsets)
+            AliasResult::no(Reason::DifferentOffsets)
         }
-        Some(_) => Answer { verdict: Verdict::Partial, reason: Reason::Overlap },
-        None => Answer::may(Reason::SameObject),
+        Some(_) => AliasResult { verdict: Verdict::Partial, reason: Reason::Overlap },
+        None => AliasResult::may(Reason::SameObject),
     })
 }
 
@@ -282,22 +288,22 @@ fn interleave(one: &Location, other: &Location) -> Option<bool> {
     Some(one.size()? <= distance && other.size()? <= stride - distance)
 }
 
-fn by_restrictions(one: &Access, other: &Access) -> Option<Answer> {
-    let opposes = |it: &Restriction| {
+fn by_restrictions(one: &Access, other: &Access) -> Option<AliasResult> {
+    let excludes = |it: &Restriction| {
         other.restrictions.contains(&Restriction { through: !it.through, ..*it })
     };
-    one.restrictions.iter().any(opposes).then(|| Answer::no(Reason::Restrict))
+    one.restrictions.iter().any(excludes).then(|| AliasResult::no(Reason::Restrict))
 }
 
-fn by_types(one: &Access, other: &Access) -> Option<Answer> {
+fn by_types(one: &Access, other: &Access) -> Option<AliasResult> {
     let (one, other) = match (&one.tag, &other.tag) {
         (Some(one), Some(other)) => (one, other),
         (None, None) => return None,
-        _ => return Some(Answer::may(Reason::CharacterType)),
+        _ => return Some(AliasResult::may(Reason::CharacterType)),
     };
     if one.scalar != other.scalar {
-        return Some(Answer::no(Reason::DifferentTypes));
+        return Some(AliasResult::no(Reason::DifferentTypes));
     }
     let paths_part = one.members.iter().zip(&other.members).any(|(one, other)| one != other);
-    paths_part.then(|| Answer::no(Reason::DifferentMembers))
+    paths_part.then(|| AliasResult::no(Reason::DifferentMembers))
 }

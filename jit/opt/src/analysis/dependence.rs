@@ -4,7 +4,7 @@
 //! that is known to have left the bytes there, and badly at one that may have changed them. The
 //! second kind is the reason that a remark gives for the miss.
 
-use super::{Aliases, Builtin, Location, Touch};
+use super::{Aliases, Builtin, Location, ModRef};
 use base::measurement::AliasReason;
 use ir::flow::Cfg;
 use ir::{Block, Function, Op, Type, Value};
@@ -15,7 +15,7 @@ pub const BUDGET: u32 = 400;
 
 /// An instruction after which the wanted bytes are known.
 #[derive(Clone, Copy, Debug)]
-pub struct Source {
+pub struct Provider {
     pub instruction: Value,
     /// How far into what it reads or writes the wanted bytes begin.
     pub offset: i64,
@@ -31,7 +31,7 @@ pub enum Blocker {
     OutOfBudget,
 }
 
-pub struct Search<'a> {
+pub struct DependenceSearch<'a> {
     pub function: &'a Function,
     pub cfg: &'a Cfg,
     pub aliases: &'a Aliases<'a>,
@@ -42,9 +42,9 @@ pub struct Search<'a> {
     pub budget: u32,
 }
 
-impl Search<'_> {
+impl DependenceSearch<'_> {
     /// One source for each path that leads to `instruction`.
-    pub fn sources_before(&mut self, instruction: Value) -> Result<Vec<Source>, Blocker> {
+    pub fn sources_before(&mut self, instruction: Value) -> Result<Vec<Provider>, Blocker> {
         let function = self.function;
         if let Some(source) = self.scan(function.previous(instruction))? {
             return Ok(vec![source]);
@@ -77,15 +77,15 @@ impl Search<'_> {
     }
 
     /// Looks at `last` and the instructions before it in its block.
-    pub fn scan(&mut self, last: Option<Value>) -> Result<Option<Source>, Blocker> {
+    pub fn scan(&mut self, last: Option<Value>) -> Result<Option<Provider>, Blocker> {
         let function = self.function;
         for instruction in std::iter::successors(last, |&value| function.previous(value)) {
             self.budget = self.budget.checked_sub(1).ok_or(Blocker::OutOfBudget)?;
             if let Some(offset) = self.supplied_by(instruction) {
-                return Ok(Some(Source { instruction, offset }));
+                return Ok(Some(Provider { instruction, offset }));
             }
             let clobber =
-                self.aliases.may_touch(function, instruction, &self.location, Touch::WRITE);
+                self.aliases.may_touch(function, instruction, &self.location, ModRef::WRITE);
             if let Some(reason) = clobber {
                 return Err(Blocker::Clobber(instruction, reason));
             }

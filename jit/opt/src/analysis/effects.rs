@@ -1,12 +1,12 @@
 //! What an instruction does besides computing its result. Every pass asks here.
 
-use super::{Touch, Unit};
+use super::{ModRef, UnitSummary};
 use ir::{Access, BinaryOp, Call, Function, Op, Type, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
     /// Whether it touches memory at all. [`Aliases`](super::Aliases) says which memory.
-    pub memory: Touch,
+    pub memory: ModRef,
     /// It must happen, exactly as often as the source says: a volatile or atomic access, output.
     pub observable: bool,
     pub may_not_return: bool,
@@ -33,26 +33,26 @@ impl Effects {
     }
 }
 
-pub fn effects(function: &Function, unit: &Unit, instruction: Value) -> Effects {
+pub fn effects(function: &Function, unit: &UnitSummary, instruction: Value) -> Effects {
     let none = Effects::default();
     let touching = |memory, observable| Effects { memory, observable, may_fault: true, ..none };
     let accessing = |touch, access: &Access| {
-        touching(if access.atomic.is_some() { Touch::ANY } else { touch }, !access.is_plain())
+        touching(if access.atomic.is_some() { ModRef::ANY } else { touch }, !access.is_plain())
     };
     match &function[instruction].op {
-        Op::Load { access, .. } => accessing(Touch::READ, access),
-        Op::Store { access, .. } => accessing(Touch::WRITE, access),
-        Op::MemCopy { volatile, .. } => touching(Touch::ANY, *volatile),
-        Op::MemSet { volatile, .. } => touching(Touch::WRITE, *volatile),
-        Op::VaStart(_) => touching(Touch::WRITE, false),
+        Op::Load { access, .. } => accessing(ModRef::READ, access),
+        Op::Store { access, .. } => accessing(ModRef::WRITE, access),
+        Op::MemCopy { volatile, .. } => touching(ModRef::ANY, *volatile),
+        Op::MemSet { volatile, .. } => touching(ModRef::WRITE, *volatile),
+        Op::VaStart(_) => touching(ModRef::WRITE, false),
         Op::AtomicUpdate { .. }
         | Op::CompareExchange { .. }
         | Op::Fence(_)
         | Op::StackRestore(_)
-        | Op::Barrier { clobbers_memory: true, .. } => touching(Touch::ANY, true),
+        | Op::Barrier { clobbers_memory: true, .. } => touching(ModRef::ANY, true),
         Op::Barrier { .. } => Effects { observable: true, ..none },
         Op::LifetimeStart(_) | Op::LifetimeEnd(_) => {
-            Effects { memory: Touch::WRITE, anchored: true, ..none }
+            Effects { memory: ModRef::WRITE, anchored: true, ..none }
         }
         Op::Call(call) => of_call(function, unit, call),
         Op::Binary { op, rhs, .. } if op.divides_integers() => {
@@ -72,11 +72,13 @@ pub fn effects(function: &Function, unit: &Unit, instruction: Value) -> Effects 
     }
 }
 
-fn of_call(function: &Function, unit: &Unit, call: &Call) -> Effects {
+fn of_call(function: &Function, unit: &UnitSummary, call: &Call) -> Effects {
     let summary = unit.summary(function, call);
     let mut memory = summary.anything;
     memory.writes |= summary.sets_errno;
-    summary.globals.iter().for_each(|&(_, touch)| memory |= touch);
+    for &(_, touch) in &summary.globals {
+        memory |= touch;
+    }
     for (index, &argument) in call.arguments.iter().enumerate() {
         if function[argument].ty == Type::Ptr {
             memory |= summary.argument(call, index).touch;

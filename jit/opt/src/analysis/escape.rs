@@ -5,7 +5,7 @@
 //! turned into an integer or handed to a function that may keep it. An escaped `&a[1]` exposes all
 //! of `a`. What ran before the escape is not affected by it.
 
-use super::{Touch, Unit};
+use super::{ModRef, UnitSummary};
 use cranelift_entity::SecondaryMap;
 use ir::flow::Cfg;
 use ir::*;
@@ -30,7 +30,7 @@ pub enum Root {
 }
 
 impl Root {
-    pub fn of(function: &Function, unit: &Unit, pointer: Value) -> Root {
+    pub fn of(function: &Function, unit: &UnitSummary, pointer: Value) -> Root {
         match &function[pointer].op {
             Op::Alloca { .. } | Op::DynamicAlloca { .. } => Root::Local,
             Op::Symbol(symbol) => Root::Global(*symbol),
@@ -83,12 +83,12 @@ pub fn roots(function: &Function, pointer: Value) -> Option<SmallVec<[Value; 2]>
 pub struct Usage {
     pub user: Value,
     pub pointer: Value,
-    pub touch: Touch,
+    pub touch: ModRef,
     pub escapes: bool,
 }
 
 /// Everything that is done with `object`'s address, other than computing more addresses from it.
-pub fn usages(function: &Function, unit: &Unit, object: Value) -> Vec<Usage> {
+pub fn usages(function: &Function, unit: &UnitSummary, object: Value) -> Vec<Usage> {
     let (mut found, mut merges, mut pending) = (Vec::new(), FxHashSet::default(), vec![object]);
     while let Some(pointer) = pending.pop() {
         for user in function.users(pointer) {
@@ -106,24 +106,24 @@ pub fn usages(function: &Function, unit: &Unit, object: Value) -> Vec<Usage> {
     found
 }
 
-fn usage(function: &Function, unit: &Unit, user: Value, pointer: Value) -> Usage {
+fn usage(function: &Function, unit: &UnitSummary, user: Value, pointer: Value) -> Usage {
     let (touch, escapes) = match &function[user].op {
-        Op::Load { .. } => (Touch::READ, false),
-        Op::Store { value, .. } if *value != pointer => (Touch::WRITE, false),
-        Op::MemSet { .. } | Op::VaStart(_) => (Touch::WRITE, false),
+        Op::Load { .. } => (ModRef::READ, false),
+        Op::Store { value, .. } if *value != pointer => (ModRef::WRITE, false),
+        Op::MemSet { .. } | Op::VaStart(_) => (ModRef::WRITE, false),
         Op::MemCopy { to, from, .. } => {
-            (Touch { reads: *from == pointer, writes: *to == pointer }, false)
+            (ModRef { reads: *from == pointer, writes: *to == pointer }, false)
         }
-        Op::AtomicUpdate { value, .. } => (Touch::ANY, *value == pointer),
-        Op::CompareExchange { new, .. } => (Touch::ANY, *new == pointer),
-        Op::Compare { .. } | Op::LifetimeStart(_) | Op::LifetimeEnd(_) => (Touch::NONE, false),
-        Op::Return(_) => (Touch::NONE, true),
+        Op::AtomicUpdate { value, .. } => (ModRef::ANY, *value == pointer),
+        Op::CompareExchange { new, .. } => (ModRef::ANY, *new == pointer),
+        Op::Compare { .. } | Op::LifetimeStart(_) | Op::LifetimeEnd(_) => (ModRef::NONE, false),
+        Op::Return(_) => (ModRef::NONE, true),
         Op::Call(call) if call.callee != pointer => {
             let summary = unit.summary(function, call);
             let passed =
                 (0..call.arguments.len()).filter(|&index| call.arguments[index] == pointer);
             passed.map(|index| summary.argument(call, index)).fold(
-                (Touch::NONE, false),
+                (ModRef::NONE, false),
                 |sum, it| {
                     // An unused result of a call that only reads may yet be reused for a later call.
                     let result_matters = function.use_count(user) > 0 || !it.touch.writes;
@@ -131,7 +131,7 @@ fn usage(function: &Function, unit: &Unit, user: Value, pointer: Value) -> Usage
                 },
             )
         }
-        _ => (Touch::ANY, true),
+        _ => (ModRef::ANY, true),
     };
     Usage { user, pointer, touch, escapes }
 }
@@ -146,7 +146,7 @@ pub struct Escapes {
 }
 
 impl Escapes {
-    pub fn new(function: &Function, cfg: &Cfg, unit: &Unit) -> Escapes {
+    pub fn new(function: &Function, cfg: &Cfg, unit: &UnitSummary) -> Escapes {
         let mut time = SecondaryMap::with_capacity(function.value_count());
         let body = cfg.reverse_postorder().iter().flat_map(|&block| function.instructions(block));
         let mut objects = Vec::new();

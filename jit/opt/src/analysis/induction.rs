@@ -1,6 +1,6 @@
 //! Induction variables, and the proof that a loop ends.
 
-use super::Knowledge;
+use super::KnownRanges;
 use ir::flow::{Dominators, LoopId, Loops};
 use ir::*;
 
@@ -42,7 +42,7 @@ impl Induction {
 }
 
 /// A test, made on every iteration, that keeps a loop going while `counter predicate bound`.
-pub struct Trip {
+pub struct ExitTest {
     induction: Induction,
     /// The induction variable, before or after its step.
     counter: Value,
@@ -52,15 +52,15 @@ pub struct Trip {
 
 /// A number of iterations: the unsigned distance from `low` to `high`, plus `extra`.
 #[derive(Clone, Copy)]
-pub struct Length {
+pub struct TripCount {
     pub high: Value,
     pub low: Value,
     pub extra: i64,
 }
 
-impl Trip {
+impl ExitTest {
     /// Reads the branch that ends `block`, if it can leave the loop.
-    pub fn of(function: &Function, loops: &Loops, id: LoopId, block: Block) -> Option<Trip> {
+    pub fn of(function: &Function, loops: &Loops, id: LoopId, block: Block) -> Option<ExitTest> {
         let Op::Branch { condition, then, .. } = function[function.terminator(block)].op else {
             return None;
         };
@@ -74,7 +74,7 @@ impl Trip {
         readings.into_iter().find_map(|(counter, predicate, bound)| {
             let induction =
                 *inductions.iter().find(|it| it.phi == counter || it.next == counter)?;
-            loops.is_invariant(function, id, bound).then_some(Trip {
+            loops.is_invariant(function, id, bound).then_some(ExitTest {
                 induction,
                 counter,
                 predicate,
@@ -84,7 +84,7 @@ impl Trip {
     }
 
     /// How often the loop runs, if this test at its bottom is its only exit.
-    pub fn length(&self, function: &Function, on_entry: &Knowledge) -> Option<Length> {
+    pub fn length(&self, function: &Function, on_entry: &KnownRanges) -> Option<TripCount> {
         let Induction { start, next, step, never_wraps, .. } = self.induction;
         let is_inclusive = self.predicate.holds_when_equal();
         let (high, low) = if step > 0 { (self.bound, start) } else { (start, self.bound) };
@@ -103,7 +103,7 @@ impl Trip {
         let tests_old_value = self.counter != next;
         let is_known = tests_old_value && self.predicate == Predicate::Ne || starts_inside();
         let extra = i64::from(is_inclusive) + i64::from(tests_old_value);
-        (is_counted && is_known).then_some(Length { high, low, extra })
+        (is_counted && is_known).then_some(TripCount { high, low, extra })
     }
 
     fn must_fail(&self, function: &Function) -> bool {
@@ -131,6 +131,6 @@ pub fn is_finite(function: &Function, dominators: &Dominators, loops: &Loops, id
     let always_runs = |block| loops[id].latches.iter().all(|&it| dominators.dominates(block, it));
     loops.exits(function, id).into_iter().any(|(from, _)| {
         always_runs(from)
-            && Trip::of(function, loops, id, from).is_some_and(|it| it.must_fail(function))
+            && ExitTest::of(function, loops, id, from).is_some_and(|it| it.must_fail(function))
     })
 }

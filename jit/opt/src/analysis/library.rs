@@ -3,7 +3,7 @@
 //!
 //! `explicit_bzero` and its kin are absent on purpose: their whole job is to be unknown.
 
-use super::summary::{Argument, Summary, Touch, UNKNOWN};
+use super::summary::{ArgumentSummary, ModRef, Summary, UNKNOWN};
 use ir::{Signature, Type};
 
 /// The library functions that a pass treats specially.
@@ -55,46 +55,48 @@ impl Builtin {
     }
 }
 
-const READ: Argument = Argument::borrowed(Touch::READ);
-const WRITTEN: Argument = Argument::borrowed(Touch::WRITE);
+const READ: ArgumentSummary = ArgumentSummary::borrowed(ModRef::READ);
+const WRITTEN: ArgumentSummary = ArgumentSummary::borrowed(ModRef::WRITE);
 /// The function returns a pointer into the same object.
-const SEARCHED: Argument = Argument { returned: true, ..READ };
-const FILLED: Argument = Argument { returned: true, ..WRITTEN };
+const SEARCHED: ArgumentSummary = ArgumentSummary { returned: true, ..READ };
+const FILLED: ArgumentSummary = ArgumentSummary { returned: true, ..WRITTEN };
 
 pub fn summary(name: &str) -> Option<Summary> {
-    let only =
-        |arguments: &[Argument]| Summary { arguments: arguments.into(), ..Summary::default() };
+    let only = |arguments: &[ArgumentSummary]| Summary {
+        arguments: arguments.into(),
+        ..Summary::default()
+    };
     // A stream's buffer, or a handler for a format, can be anything, so gcc and clang both reload
     // globals after `printf`.
     let stream =
-        |arguments: &[Argument]| Summary { arguments: arguments.into(), ..UNKNOWN.clone() };
+        |arguments: &[ArgumentSummary]| Summary { arguments: arguments.into(), ..UNKNOWN.clone() };
     Some(match name {
         "memset" => only(&[FILLED]),
         "bzero" => only(&[WRITTEN]),
         "memcpy" | "memmove" | "strcpy" | "strncpy" | "stpcpy" => only(&[FILLED, READ]),
-        "strcat" | "strncat" => only(&[Argument { touch: Touch::ANY, ..FILLED }, READ]),
+        "strcat" | "strncat" => only(&[ArgumentSummary { touch: ModRef::ANY, ..FILLED }, READ]),
         "strlen" | "strnlen" => only(&[READ]),
         "strcmp" | "strncmp" | "memcmp" | "strspn" | "strcspn" => only(&[READ, READ]),
         "strchr" | "strrchr" | "memchr" => only(&[SEARCHED]),
         "strstr" | "strpbrk" => only(&[SEARCHED, READ]),
-        "atoi" | "atol" | "atoll" | "atof" => Summary { anything: Touch::READ, ..only(&[READ]) },
+        "atoi" | "atol" | "atoll" | "atof" => Summary { anything: ModRef::READ, ..only(&[READ]) },
         "malloc" | "calloc" | "aligned_alloc" | "operator new" => allocator(Vec::new()),
         "strdup" | "strndup" => allocator(vec![READ]),
-        "realloc" => allocator(vec![Argument::borrowed(Touch::ANY)]),
+        "realloc" => allocator(vec![ArgumentSummary::borrowed(ModRef::ANY)]),
         "free" | "operator delete" => Summary { observable: true, ..only(&[WRITTEN]) },
         "printf" | "puts" | "fputs" | "fwrite" | "perror" => stream(&[READ]),
-        "fprintf" => stream(&[Argument::ANY, READ]),
-        "fread" | "sprintf" | "snprintf" => stream(&[Argument::borrowed(Touch::ANY)]),
+        "fprintf" => stream(&[ArgumentSummary::ANY, READ]),
+        "fread" | "sprintf" | "snprintf" => stream(&[ArgumentSummary::borrowed(ModRef::ANY)]),
         "abs" | "labs" | "llabs" | "__errno_location" => Summary::default(),
         "isalnum" | "isalpha" | "iscntrl" | "isdigit" | "isgraph" | "islower" | "isprint"
         | "ispunct" | "isspace" | "isupper" | "isxdigit" | "tolower" | "toupper" => {
-            Summary { anything: Touch::READ, ..Summary::default() }
+            Summary { anything: ModRef::READ, ..Summary::default() }
         }
         _ => return None,
     })
 }
 
-fn allocator(arguments: Vec<Argument>) -> Summary {
+fn allocator(arguments: Vec<ArgumentSummary>) -> Summary {
     Summary {
         arguments,
         sets_errno: true,

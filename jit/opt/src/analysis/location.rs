@@ -3,7 +3,7 @@
 //! Two addresses with the same base and the same indices differ by a constant. That is how
 //! `t[i]` and `t[i + 1]` are known to be neighbours, whatever instructions computed them.
 
-use super::Unit;
+use super::UnitSummary;
 use ir::flow::Cfg;
 use ir::*;
 use smallvec::SmallVec;
@@ -45,7 +45,7 @@ impl Address {
     }
 
     /// The values that the address is computed from.
-    pub fn ingredients(&self) -> impl Iterator<Item = Value> {
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
         self.terms.iter().map(|term| term.index).chain([self.base])
     }
 
@@ -178,13 +178,12 @@ impl Location {
     /// Whether the location names the same bytes on every trip round a cycle through `header`.
     pub fn is_fixed_around(&self, function: &Function, cfg: &Cfg, header: Block) -> bool {
         let count = if let Extent::Counted(count) = self.extent { Some(count) } else { None };
-        let mut homes =
-            self.address.ingredients().chain(count).filter_map(|v| function.block_of(v));
+        let mut homes = self.address.operands().chain(count).filter_map(|v| function.block_of(v));
         homes.all(|home| cfg.rank(home).is_some_and(|rank| Some(rank) < cfg.rank(header)))
     }
 
     /// Whether the bytes are inside a variable, so that reading them cannot fault.
-    pub fn is_dereferenceable(&self, function: &Function, unit: &Unit) -> bool {
+    pub fn is_dereferenceable(&self, function: &Function, unit: &UnitSummary) -> bool {
         let Address { base, ref terms, offset } = self.address;
         let layout = match function[base].op {
             Op::Alloca { layout, .. } => Some(layout),

@@ -15,11 +15,11 @@ mod range;
 mod summary;
 
 pub use alias::Aliases;
-pub use dependence::{BUDGET, Blocker, Search, Source, undisturbed_since};
+pub use dependence::{BUDGET, Blocker, DependenceSearch, Provider, undisturbed_since};
 pub use effects::{Effects, effects};
 pub use escape::{Escapes, Root, Usage, roots, usages};
-pub use induction::{Induction, Length, Trip, is_finite};
+pub use induction::{ExitTest, Induction, TripCount, is_finite};
 pub use library::Builtin;
 pub use location::{Address, Extent, Location, Term};
-pub use range::{Interval, Knowledge, Overflow, is_equality, possible_bits};
-pub use summary::{Argument, Summary, Touch, Unit};
+pub use range::{Interval, KnownRanges, Overflow, is_equality, possible_bits};
+pub use summary::{ArgumentSummary, ModRef, Summary, UnitSummary};

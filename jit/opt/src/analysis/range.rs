@@ -61,22 +61,22 @@ pub enum Overflow {
 }
 
 #[derive(Clone)]
-pub struct Knowledge<'f> {
+pub struct KnownRanges<'f> {
     function: &'f Function,
     pub overflow: Overflow,
     /// The conditions that were tested on the way here, and how each came out.
     conditions: SmallVec<[(Value, bool); 8]>,
 }
 
-impl<'f> Knowledge<'f> {
+impl<'f> KnownRanges<'f> {
     /// What holds wherever the values exist.
-    pub fn anywhere(function: &'f Function) -> Knowledge<'f> {
-        Knowledge { function, overflow: Overflow::Wraps, conditions: SmallVec::new() }
+    pub fn anywhere(function: &'f Function) -> KnownRanges<'f> {
+        KnownRanges { function, overflow: Overflow::Wraps, conditions: SmallVec::new() }
     }
 
     /// What holds in `block`. Without `dominators`, only lone predecessors are consulted.
     pub fn at(function: &'f Function, block: Block, dominators: Option<&Dominators>) -> Self {
-        let mut knowledge = Knowledge::anywhere(function);
+        let mut knowledge = KnownRanges::anywhere(function);
         let above = |&block: &Block| match function.predecessors(block) {
             &[only] => Some(only),
             _ => dominators?.parent(block),
@@ -253,7 +253,8 @@ impl<'f> Knowledge<'f> {
     /// Only the test that led to each one's edge is sure to be about it.
     fn merged(&self, phi: Value, depth: u32) -> Option<Interval> {
         let function = self.function;
-        let timeless = Knowledge { overflow: self.overflow, ..Knowledge::anywhere(function) };
+        let unconditional =
+            KnownRanges { overflow: self.overflow, ..KnownRanges::anywhere(function) };
         let Op::Phi(incoming) = &function[phi].op else { return None };
         if incoming.is_empty() || incoming.len() > 4 || !function[phi].ty.is_integer() {
             return None;
@@ -263,7 +264,7 @@ impl<'f> Knowledge<'f> {
             if let Some(Induction { start, step, never_wraps: true, .. }) =
                 Induction::of(function, phi)
             {
-                let start = timeless.range_within(start, depth);
+                let start = unconditional.range_within(start, depth);
                 return Some(if step > 0 {
                     Interval { low: start.low, ..full }
                 } else {
@@ -276,7 +277,7 @@ impl<'f> Knowledge<'f> {
         }
         let join = function.block_of(phi)?;
         let ranges = incoming.iter().map(|&(from, value)| {
-            let mut on_edge = timeless.clone();
+            let mut on_edge = unconditional.clone();
             on_edge.follow(from, join);
             if let &[only] = function.predecessors(from) {
                 on_edge.follow(only, from);

@@ -11,65 +11,66 @@ use std::ops::{BitOr, BitOrAssign};
 
 /// What may be done to some memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Touch {
+pub struct ModRef {
     pub reads: bool,
     pub writes: bool,
 }
 
-impl Touch {
-    pub const NONE: Touch = Touch { reads: false, writes: false };
-    pub const READ: Touch = Touch { reads: true, writes: false };
-    pub const WRITE: Touch = Touch { reads: false, writes: true };
-    pub const ANY: Touch = Touch { reads: true, writes: true };
+impl ModRef {
+    pub const NONE: ModRef = ModRef { reads: false, writes: false };
+    pub const READ: ModRef = ModRef { reads: true, writes: false };
+    pub const WRITE: ModRef = ModRef { reads: false, writes: true };
+    pub const ANY: ModRef = ModRef { reads: true, writes: true };
 
     /// Whether the two have a kind of access in common.
-    pub fn meets(self, other: Touch) -> bool {
+    pub fn meets(self, other: ModRef) -> bool {
         self.reads && other.reads || self.writes && other.writes
     }
 }
 
-impl BitOr for Touch {
-    type Output = Touch;
+impl BitOr for ModRef {
+    type Output = ModRef;
 
-    fn bitor(self, other: Touch) -> Touch {
-        Touch { reads: self.reads || other.reads, writes: self.writes || other.writes }
+    fn bitor(self, other: ModRef) -> ModRef {
+        ModRef { reads: self.reads || other.reads, writes: self.writes || other.writes }
     }
 }
 
-impl BitOrAssign for Touch {
-    fn bitor_assign(&mut self, other: Touch) {
+impl BitOrAssign for ModRef {
+    fn bitor_assign(&mut self, other: ModRef) {
         *self = *self | other;
     }
 }
 
 /// What a function does with one pointer argument.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Argument {
+pub struct ArgumentSummary {
     /// What it does to the object that the argument points into.
-    pub touch: Touch,
+    pub touch: ModRef,
     /// It may leave a copy of the pointer somewhere.
     pub captured: bool,
     /// Its result may point into the same object.
     pub returned: bool,
 }
 
-impl Argument {
-    pub const ANY: Argument = Argument { touch: Touch::ANY, captured: true, returned: true };
+impl ArgumentSummary {
+    pub const ANY: ArgumentSummary =
+        ArgumentSummary { touch: ModRef::ANY, captured: true, returned: true };
 
-    pub const fn borrowed(touch: Touch) -> Argument {
-        Argument { touch, captured: false, returned: false }
+    pub const fn borrowed(touch: ModRef) -> ArgumentSummary {
+        ArgumentSummary { touch, captured: false, returned: false }
     }
 }
 
 /// The default is a function that computes its result from its arguments and does nothing else.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<ArgumentSummary>,
     /// Stands for each argument beyond those listed.
-    pub other_arguments: Argument,
-    pub globals: Vec<(Symbol, Touch)>,
+    pub other_arguments: ArgumentSummary,
+    pub globals: Vec<(Symbol, ModRef)>,
     /// What it may do to any global, and to any object whose address has escaped.
-    pub anything: Touch,
+    pub anything: ModRef,
     pub sets_errno: bool,
     /// It does something besides reading and writing: input, output, a volatile access.
     pub observable: bool,
@@ -81,9 +82,9 @@ pub struct Summary {
 /// The summary of a function about which nothing is known.
 pub static UNKNOWN: Summary = Summary {
     arguments: Vec::new(),
-    other_arguments: Argument::ANY,
+    other_arguments: ArgumentSummary::ANY,
     globals: Vec::new(),
-    anything: Touch::ANY,
+    anything: ModRef::ANY,
     sets_errno: true,
     observable: true,
     may_not_return: true,
@@ -92,9 +93,9 @@ pub static UNKNOWN: Summary = Summary {
 
 impl Summary {
     /// What happens to the object that argument `index` of `call` points into.
-    pub fn argument(&self, call: &Call, index: usize) -> Argument {
+    pub fn argument(&self, call: &Call, index: usize) -> ArgumentSummary {
         match call.signature.parameters[index].passing {
-            Passing::ByValue(_) => Argument::borrowed(Touch::READ),
+            Passing::ByValue(_) => ArgumentSummary::borrowed(ModRef::READ),
             _ => self.arguments.get(index).copied().unwrap_or(self.other_arguments),
         }
     }
@@ -106,11 +107,11 @@ impl Summary {
                 return Some(Summary { returns_fresh: true, ..UNKNOWN.clone() });
             }
             Purity::Unknown => return None,
-            Purity::Pure => Touch::READ,
-            Purity::Const => Touch::NONE,
+            Purity::Pure => ModRef::READ,
+            Purity::Const => ModRef::NONE,
         };
         Some(Summary {
-            other_arguments: Argument { touch, ..Argument::ANY },
+            other_arguments: ArgumentSummary { touch, ..ArgumentSummary::ANY },
             anything: touch,
             may_not_return: attributes.no_return,
             ..Summary::default()
@@ -119,7 +120,7 @@ impl Summary {
 }
 
 /// A translation unit without its function bodies: all that a pass may know beyond one function.
-pub struct Unit {
+pub struct UnitSummary {
     pub symbols: Symbols,
     /// The `static` objects that are only ever accessed by name.
     pub never_addressed: EntitySet<Symbol>,
@@ -129,9 +130,9 @@ pub struct Unit {
     mathematical: EntitySet<Symbol>,
 }
 
-impl Unit {
+impl UnitSummary {
     /// Takes the symbols out of `module`.
-    pub fn new(module: &mut Module, flags: &Flags) -> Unit {
+    pub fn new(module: &mut Module, flags: &Flags) -> UnitSummary {
         let mut defined = EntitySet::new();
         defined.extend(module.functions.iter().map(|function| function.symbol));
         let (mut summaries, mut builtins) = (SecondaryMap::new(), SecondaryMap::new());
@@ -147,7 +148,13 @@ impl Unit {
             builtins[symbol] = global.name.parse().ok().filter(|_| is_standard);
         }
         let symbols = std::mem::take(&mut module.symbols);
-        Unit { symbols, never_addressed: EntitySet::new(), summaries, builtins, mathematical }
+        UnitSummary {
+            symbols,
+            never_addressed: EntitySet::new(),
+            summaries,
+            builtins,
+            mathematical,
+        }
     }
 
     pub fn summary(&self, function: &Function, call: &Call) -> &Summary {

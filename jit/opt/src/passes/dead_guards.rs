@@ -11,13 +11,13 @@
 
 use super::globals::is_private_variable;
 use super::support::surgery::remove_unreachable_blocks;
-use super::{Context, Program, Remarks, dce, simplify_cfg};
-use crate::analysis::Unit;
+use super::{Context, Remarks, UnitInProgress, dce, simplify_cfg};
+use crate::analysis::UnitSummary;
 use base::flags::Flags;
 use cranelift_entity::SecondaryMap;
 use ir::*;
 
-pub fn run(program: &mut Program, flags: &Flags, remarks: &Remarks) {
+pub fn run(program: &mut UnitInProgress, flags: &Flags, remarks: &Remarks) {
     let mut holders = SecondaryMap::<Symbol, Vec<Symbol>>::new();
     for holder in program.unit.symbols.keys() {
         for named in program.named_by(holder) {
@@ -30,8 +30,8 @@ pub fn run(program: &mut Program, flags: &Flags, remarks: &Remarks) {
         if !is_private_variable(&program.unit.symbols[variable]) {
             continue;
         }
-        let unheard = remarks.discarded();
-        let context = Context::new(program, flags, &unheard);
+        let discarded = remarks.discarded();
+        let context = Context::new(program, flags, &discarded);
         let trial =
             |&holder: &Symbol| without(program.functions[holder].clone()?, variable, &context);
         let Some(copies) = holders.iter().map(trial).collect::<Option<Vec<_>>>() else { continue };
@@ -76,7 +76,7 @@ enum Lock {
     Release,
 }
 
-fn lock_call(function: &Function, unit: &Unit, instruction: Value) -> Option<Lock> {
+fn lock_call(function: &Function, unit: &UnitSummary, instruction: Value) -> Option<Lock> {
     let Op::Call(call) = &function[instruction].op else { return None };
     match (unit.symbols[function.as_symbol(call.callee)?].name.as_str(), function[instruction].ty) {
         ("__cxa_guard_acquire", Type::I32) => Some(Lock::Acquire),

@@ -6,17 +6,17 @@
 //! A loop that cannot be shown to end is kept, as gcc keeps it in C. `while (!done) {}` spins.
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::surgery::remove_unreachable_blocks;
 use crate::analysis::effects;
 use ir::flow::LoopId;
 use ir::*;
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| remove_loops(function, context, nest));
+    LoopNest::visit(function, |function, nest| remove_loops(function, context, nest));
 }
 
-fn remove_loops(function: &mut Function, context: &Context, nest: &Nest) {
+fn remove_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     // From the outside in, so that a dead nest goes as a whole.
     let mut dead: Vec<(LoopId, Block, Block)> = Vec::new();
     let mut gone = rustc_hash::FxHashSet::default();
@@ -45,7 +45,7 @@ fn remove_loops(function: &mut Function, context: &Context, nest: &Nest) {
 fn way_past(
     function: &Function,
     context: &Context,
-    nest: &Nest,
+    nest: &LoopNest,
     id: LoopId,
 ) -> Option<(Block, Block)> {
     let exits = nest.loops.exits(function, id);

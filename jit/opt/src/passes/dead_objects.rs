@@ -30,7 +30,9 @@ pub fn run(function: &mut Function, context: &Context) {
             }
             continue;
         }
-        usages.iter().for_each(|usage| remove_store(function, context, object, usage));
+        for usage in &usages {
+            remove_store(function, context, object, usage);
+        }
         if is_allocation {
             remove_allocation(function, context, object);
         }

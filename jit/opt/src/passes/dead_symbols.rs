@@ -6,12 +6,12 @@
 //! Constructors, destructors and functions marked `used` stay. At -O0 so does everything that is
 //! not an inline function.
 
-use super::{Context, Program, Remarks};
+use super::{Context, Remarks, UnitInProgress};
 use base::flags::{Flags, Level};
 use cranelift_entity::EntitySet;
 use ir::*;
 
-pub fn run(program: &mut Program, flags: &Flags, remarks: &Remarks) {
+pub fn run(program: &mut UnitInProgress, flags: &Flags, remarks: &Remarks) {
     let is_literal = flags.level == Level::O0 && flags.passes.is_none();
     let is_root = |global: &Global| match global.attributes() {
         _ if global.linkage == Linkage::External => true,

@@ -4,10 +4,10 @@
 //! stage before the next starts, callees first, so that the inliner copies code that is already
 //! clean. A pass over the whole unit is a stage of its own.
 
-use super::pipeline::{self, REQUIRED, Run, code_of};
+use super::pipeline::{self, PassBody, REQUIRED, code_of};
 use super::support::surgery::remove_unreachable_blocks;
-use super::{Context, Program, Record, Remarks};
-use crate::analysis::Unit;
+use super::{Context, RemarkRecord, Remarks, UnitInProgress};
+use crate::analysis::UnitSummary;
 use base::diagnostic::{Diagnostic, Result};
 use base::flags::Flags;
 use base::pass_id::PassId;
@@ -16,15 +16,15 @@ use ir::{Function, Module, verify};
 use rustc_hash::FxHashMap;
 
 /// A function as one pass left it, shown to whoever is watching the optimizer work.
-pub struct Step<'a> {
+pub struct PassRun<'a> {
     /// `None` before the first pass.
     pub pass: Option<PassId>,
     /// How many steps have been counted, this one included.
     pub number: usize,
     pub function: &'a Function,
-    pub unit: &'a Unit,
+    pub unit: &'a UnitSummary,
     /// What the pass said this time.
-    pub remarks: &'a [Record],
+    pub remarks: &'a [RemarkRecord],
 }
 
 /// Runs the passes that `flags` ask for, and returns the remarks that they ask for.
@@ -32,8 +32,8 @@ pub fn optimize(
     module: &mut Module,
     flags: &Flags,
     sources: &SourceMap,
-    watch: &mut dyn FnMut(Step),
-) -> Result<Vec<Record>> {
+    watch: &mut dyn FnMut(PassRun),
+) -> Result<Vec<RemarkRecord>> {
     optimize_next(module, flags, sources, &mut 0, watch)
 }
 
@@ -44,11 +44,11 @@ pub fn optimize_next(
     flags: &Flags,
     sources: &SourceMap,
     steps: &mut usize,
-    watch: &mut dyn FnMut(Step),
-) -> Result<Vec<Record>> {
-    let program = Program::take(module, flags);
+    watch: &mut dyn FnMut(PassRun),
+) -> Result<Vec<RemarkRecord>> {
+    let program = UnitInProgress::take(module, flags);
     for function in program.bodies() {
-        watch(Step { pass: None, number: *steps, function, unit: &program.unit, remarks: &[] });
+        watch(PassRun { pass: None, number: *steps, function, unit: &program.unit, remarks: &[] });
     }
     let mut driver = Driver { program, flags, remarks: Remarks::new(flags, sources), steps, watch };
     driver.run(&pipeline::schedule(flags))?;
@@ -58,18 +58,18 @@ pub fn optimize_next(
 }
 
 struct Driver<'a> {
-    program: Program,
+    program: UnitInProgress,
     flags: &'a Flags,
     remarks: Remarks<'a>,
     steps: &'a mut usize,
-    watch: &'a mut dyn FnMut(Step),
+    watch: &'a mut dyn FnMut(PassRun),
 }
 
 impl Driver<'_> {
     fn run(&mut self, schedule: &[PassId]) -> Result<()> {
-        let is_local = |&pass: &PassId| !matches!(code_of(pass), Run::Program(_));
+        let is_local = |&pass: &PassId| !matches!(code_of(pass), PassBody::Program(_));
         for stage in schedule.chunk_by(|one, next| is_local(one) && is_local(next)) {
-            if let Run::Program(run) = code_of(stage[0]) {
+            if let PassBody::Program(run) = code_of(stage[0]) {
                 self.run_on_unit(stage[0], run)?;
                 continue;
             }
@@ -82,7 +82,11 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn run_on_unit(&mut self, pass: PassId, run: fn(&mut Program, &Flags, &Remarks)) -> Result<()> {
+    fn run_on_unit(
+        &mut self,
+        pass: PassId,
+        run: fn(&mut UnitInProgress, &Flags, &Remarks),
+    ) -> Result<()> {
         let Some(first_remark) = self.begin(pass) else { return Ok(()) };
         run(&mut self.program, self.flags, &self.remarks);
         let (records, unit) = (self.remarks.records.borrow(), &self.program.unit);
@@ -90,7 +94,13 @@ impl Driver<'_> {
             let own =
                 records[first_remark..].iter().filter(|record| record.function == function.symbol);
             let remarks = &own.cloned().collect::<Vec<_>>();
-            (self.watch)(Step { pass: Some(pass), number: *self.steps, function, unit, remarks });
+            (self.watch)(PassRun {
+                pass: Some(pass),
+                number: *self.steps,
+                function,
+                unit,
+                remarks,
+            });
             verify_after(pass, function, unit, self.flags)?;
         }
         Ok(())
@@ -107,7 +117,7 @@ impl Driver<'_> {
             let Some(first_remark) = self.begin(pass) else { continue };
             let (code, revision) = (code_of(pass), function.revision());
             let is_repeat = last_input.insert(pass, revision) == Some(revision);
-            let is_safe = !calls_setjmp || matches!(code, Run::Report(_));
+            let is_safe = !calls_setjmp || matches!(code, PassBody::Report(_));
             if is_safe && !is_repeat {
                 self.apply(code, function);
             }
@@ -117,22 +127,28 @@ impl Driver<'_> {
             }
             let (unit, remarks) =
                 (&self.program.unit, &self.remarks.records.borrow()[first_remark..]);
-            (self.watch)(Step { pass: Some(pass), number: *self.steps, function, unit, remarks });
+            (self.watch)(PassRun {
+                pass: Some(pass),
+                number: *self.steps,
+                function,
+                unit,
+                remarks,
+            });
         }
         Ok(())
     }
 
-    fn apply(&mut self, code: Run, function: &mut Function) {
+    fn apply(&mut self, code: PassBody, function: &mut Function) {
         let context = Context::new(&self.program, self.flags, &self.remarks);
         match code {
-            Run::Function(run) => run(function, &context),
-            Run::Report(run) => run(function, &context),
-            Run::Summary(run) => {
+            PassBody::Function(run) => run(function, &context),
+            PassBody::Report(run) => run(function, &context),
+            PassBody::Summary(run) => {
                 if let Some(summary) = run(function, &context) {
                     self.program.unit.set_summary(function.symbol, summary);
                 }
             }
-            Run::Program(_) => unreachable!("it is a stage of its own"),
+            PassBody::Program(_) => unreachable!("it is a stage of its own"),
         }
     }
 
@@ -149,7 +165,12 @@ impl Driver<'_> {
     }
 }
 
-fn verify_after(pass: PassId, function: &Function, unit: &Unit, flags: &Flags) -> Result<()> {
+fn verify_after(
+    pass: PassId,
+    function: &Function,
+    unit: &UnitSummary,
+    flags: &Flags,
+) -> Result<()> {
     if !flags.verify {
         return Ok(());
     }

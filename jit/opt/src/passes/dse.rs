@@ -22,7 +22,7 @@ use ir::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-enum Fate {
+enum StoreLiveness {
     /// With the last instruction that was found to kill some of its bytes.
     Dead(Value),
     /// A fill or a copy of which only these bytes are needed.
@@ -47,9 +47,9 @@ pub fn run(function: &mut Function, context: &Context) {
             continue;
         }
         match fate(function, &cfg, &aliases, store, location) {
-            Fate::Dead(killer) => remove(function, context, store, killer),
-            Fate::PartlyDead(needed) => shorten(function, context, store, needed),
-            Fate::Live(reader) => explain(function, context, store, reader),
+            StoreLiveness::Dead(killer) => remove(function, context, store, killer),
+            StoreLiveness::PartlyDead(needed) => shorten(function, context, store, needed),
+            StoreLiveness::Live(reader) => explain(function, context, store, reader),
         }
     }
 }
@@ -60,7 +60,7 @@ fn fate(
     aliases: &Aliases,
     store: Value,
     location: Location,
-) -> Fate {
+) -> StoreLiveness {
     let mut search = Liveness {
         function,
         cfg,
@@ -72,14 +72,14 @@ fn fate(
         killer: None,
         budget: BUDGET,
     };
-    if let Progress::StartAgainWith(vaguer) = search.follow_every_path() {
+    if let Scan::StartAgainWith(vaguer) = search.follow_every_path() {
         return fate(function, cfg, aliases, store, vaguer);
     }
     let is_fill_or_copy = function[store].op.access().is_none();
     match (search.killer, byte_mask::shorter_range(&search.location, search.live)) {
-        (Some(killer), _) if search.live == 0 => Fate::Dead(killer),
-        (_, Some(needed)) if is_fill_or_copy => Fate::PartlyDead(needed),
-        _ => Fate::Live(search.reader),
+        (Some(killer), _) if search.live == 0 => StoreLiveness::Dead(killer),
+        (_, Some(needed)) if is_fill_or_copy => StoreLiveness::PartlyDead(needed),
+        _ => StoreLiveness::Live(search.reader),
     }
 }
 
@@ -97,13 +97,13 @@ struct Liveness<'a> {
     budget: u32,
 }
 
-enum Progress {
+enum Scan {
     Finished,
     StartAgainWith(Location),
 }
 
 /// Where one path has got to, within a block.
-struct Path {
+struct PathState {
     open: ByteMask,
     /// A call, and the bytes that it has filled if it returned true.
     filled_if_true: Option<(Value, ByteMask)>,
@@ -118,7 +118,7 @@ enum NextIteration {
 }
 
 impl Liveness<'_> {
-    fn follow_every_path(&mut self) -> Progress {
+    fn follow_every_path(&mut self) -> Scan {
         let function = self.function;
         // The bytes that each block has been entered with, and need not be entered with again.
         let mut visited = FxHashMap::<Block, ByteMask>::default();
@@ -134,7 +134,7 @@ impl Liveness<'_> {
                     match self.location_in_next_iteration(successor) {
                         NextIteration::Same => {}
                         NextIteration::Vaguer(location) => {
-                            return Progress::StartAgainWith(location);
+                            return Scan::StartAgainWith(location);
                         }
                         NextIteration::Unknown => self.live |= path.open,
                     }
@@ -153,11 +153,11 @@ impl Liveness<'_> {
                 }
             }
         }
-        Progress::Finished
+        Scan::Finished
     }
 
-    fn follow_to_end_of_block(&mut self, mut next: Option<Value>, open: ByteMask) -> Path {
-        let mut path = Path { open: open & !self.live, filled_if_true: None };
+    fn follow_to_end_of_block(&mut self, mut next: Option<Value>, open: ByteMask) -> PathState {
+        let mut path = PathState { open: open & !self.live, filled_if_true: None };
         while let Some(instruction) = next
             && path.open != 0
         {
@@ -168,7 +168,7 @@ impl Liveness<'_> {
         path
     }
 
-    fn step_over(&mut self, instruction: Value, path: &mut Path) {
+    fn step_over(&mut self, instruction: Value, path: &mut PathState) {
         let function = self.function;
         if self.budget == 0 {
             self.live |= path.open;
@@ -177,7 +177,7 @@ impl Liveness<'_> {
         self.budget -= 1;
         let effects = effects(function, self.aliases.unit, instruction);
         let is_return = matches!(function[instruction].op, Op::Return(_));
-        if effects.memory == Touch::NONE && !effects.may_not_return && !is_return {
+        if effects.memory == ModRef::NONE && !effects.may_not_return && !is_return {
             return;
         }
         if self.ends_lifetime(instruction) {
@@ -215,7 +215,7 @@ impl Liveness<'_> {
         }
     }
 
-    fn kill(&mut self, instruction: Value, path: &mut Path, bytes: ByteMask) {
+    fn kill(&mut self, instruction: Value, path: &mut PathState, bytes: ByteMask) {
         if path.open & bytes != 0 && instruction != self.store {
             self.killer = Some(instruction);
         }
@@ -225,7 +225,7 @@ impl Liveness<'_> {
     /// Whoever runs after a return, an `exit` or a `longjmp` may read too.
     fn why_it_may_read(&self, instruction: Value, effects: &Effects) -> Option<AliasReason> {
         let Liveness { function, aliases, location, .. } = self;
-        if let Some(reason) = aliases.may_touch(function, instruction, location, Touch::READ) {
+        if let Some(reason) = aliases.may_touch(function, instruction, location, ModRef::READ) {
             return Some(reason);
         }
         let is_own = |_, root| matches!(root, Root::Local | Root::Fresh);
@@ -301,7 +301,7 @@ impl Liveness<'_> {
 
 /// Whether going from `block` to `successor` shows that `call` returned something other than zero.
 fn returned_true(function: &Function, call: Value, block: Block, successor: Block) -> bool {
-    let mut knowledge = Knowledge::anywhere(function);
+    let mut knowledge = KnownRanges::anywhere(function);
     knowledge.follow(block, successor);
     knowledge.is_nonzero(call)
 }

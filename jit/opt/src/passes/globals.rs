@@ -7,28 +7,29 @@
 //! A variable with a volatile or atomic access keeps its loads and stores.
 
 use super::support::surgery::discard;
-use super::{Context, Program, Remarks};
-use crate::analysis::{Touch, effects, roots, usages};
+use super::{Context, Remarks, UnitInProgress};
+use crate::analysis::{ModRef, effects, roots, usages};
 use base::flags::Flags;
 use cranelift_entity::SecondaryMap;
 use ir::*;
 
 #[derive(Clone, Default)]
-struct Uses {
-    touch: Touch,
+struct GlobalUses {
+    touch: ModRef,
     is_addressed: bool,
     is_observable: bool,
     /// Each with the function that holds it.
     stores: Vec<(Symbol, Value)>,
 }
 
-pub fn run(program: &mut Program, flags: &Flags, remarks: &Remarks) {
+pub fn run(program: &mut UnitInProgress, flags: &Flags, remarks: &Remarks) {
     let mut uses = survey(program);
     for symbol in program.unit.symbols.keys() {
-        let Uses { touch, is_addressed, is_observable, stores } = std::mem::take(&mut uses[symbol]);
+        let GlobalUses { touch, is_addressed, is_observable, stores } =
+            std::mem::take(&mut uses[symbol]);
         if !is_private_variable(&program.unit.symbols[symbol])
             || is_addressed
-            || touch == Touch::NONE
+            || touch == ModRef::NONE
         {
             continue;
         }
@@ -59,11 +60,13 @@ pub fn is_private_variable(global: &Global) -> bool {
         && global.object().is_some_and(|it| !it.constant && !it.thread_local)
 }
 
-fn survey(program: &Program) -> SecondaryMap<Symbol, Uses> {
+fn survey(program: &UnitInProgress) -> SecondaryMap<Symbol, GlobalUses> {
     let unit = &program.unit;
-    let mut all = SecondaryMap::<Symbol, Uses>::new();
+    let mut all = SecondaryMap::<Symbol, GlobalUses>::new();
     for (holder, _) in unit.symbols.iter().filter(|it| it.1.object().is_some()) {
-        program.named_by(holder).into_iter().for_each(|named| all[named].is_addressed = true);
+        for named in program.named_by(holder) {
+            all[named].is_addressed = true;
+        }
     }
     for function in program.bodies() {
         for (symbol, address) in
@@ -89,7 +92,7 @@ fn survey(program: &Program) -> SecondaryMap<Symbol, Uses> {
 }
 
 fn remove_store(
-    program: &mut Program,
+    program: &mut UnitInProgress,
     flags: &Flags,
     remarks: &Remarks,
     holder: Symbol,

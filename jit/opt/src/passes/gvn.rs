@@ -130,7 +130,7 @@ impl Numbering<'_> {
         else {
             return;
         };
-        let left_the_same = |&Source { instruction, .. }: &Source| {
+        let left_the_same = |&Provider { instruction, .. }: &Provider| {
             let op = &function[instruction].op;
             let has_same_value = instruction == value
                 || matches!(*op, Op::Store { value: stored, .. } if stored == value);
@@ -157,10 +157,18 @@ impl Numbering<'_> {
         access: Value,
         ty: Type,
         location: Location,
-    ) -> Result<Vec<Source>, Blocker> {
+    ) -> Result<Vec<Provider>, Blocker> {
         let (cfg, aliases) = (self.cfg, &self.aliases);
-        Search { function, cfg, aliases, asker: Some(access), ty, location, budget: BUDGET }
-            .sources_before(access)
+        DependenceSearch {
+            function,
+            cfg,
+            aliases,
+            asker: Some(access),
+            ty,
+            location,
+            budget: BUDGET,
+        }
+        .sources_before(access)
     }
 }
 
@@ -188,7 +196,7 @@ fn has_flags(op: &Op) -> bool {
     matches!(op, Op::Binary { nsw: true, .. } | Op::PtrAdd { inbounds: true, .. })
 }
 
-fn replace_load(function: &mut Function, context: &Context, load: Value, sources: &[Source]) {
+fn replace_load(function: &mut Function, context: &Context, load: Value, sources: &[Provider]) {
     context.passed(function, load, |text| {
         let why = match *sources {
             [only] if begins_lifetime(function, only) => "nothing has been stored there yet".into(),
@@ -205,15 +213,15 @@ fn replace_load(function: &mut Function, context: &Context, load: Value, sources
     function.replace(load, value);
 }
 
-fn begins_lifetime(function: &Function, source: Source) -> bool {
+fn begins_lifetime(function: &Function, source: Provider) -> bool {
     matches!(function[source.instruction].op, Op::Alloca { .. } | Op::LifetimeStart(_))
 }
 
 /// The value of `load` as a variable that each of the sources defines.
 pub fn as_variable(
     function: &mut Function,
-    unit: &Unit,
-    sources: &[Source],
+    unit: &UnitSummary,
+    sources: &[Provider],
     load: Value,
 ) -> SsaBuilder {
     let mut variable = SsaBuilder::like(function, load);
@@ -225,8 +233,13 @@ pub fn as_variable(
 }
 
 /// What `load` would read just after `source`.
-fn value_after(function: &mut Function, unit: &Unit, source: Source, load: Value) -> Value {
-    let Source { instruction, offset } = source;
+fn value_after(
+    function: &mut Function,
+    unit: &UnitSummary,
+    source: Provider,
+    load: Value,
+) -> Value {
+    let Provider { instruction, offset } = source;
     let Instruction { ty, origin, .. } = function[load].clone();
     let position = Position::Before(function.next(instruction).expect("a source is no terminator"));
     let mut builder = Builder { function, position, origin };

@@ -37,19 +37,19 @@ pub fn run(function: &mut Function, context: &Context) {
     }
 }
 
-enum Obstacle {
+enum SpeculationObstacle {
     Unsafe(Value),
     Costly,
 }
 
-impl Obstacle {
+impl SpeculationObstacle {
     fn explain(&self, function: &Function, context: &Context) -> String {
         match *self {
-            Obstacle::Unsafe(instruction) => format!(
+            SpeculationObstacle::Unsafe(instruction) => format!(
                 "{} must not run on the other path",
                 context.describe(function, instruction)
             ),
-            Obstacle::Costly => "running both arms would cost more".into(),
+            SpeculationObstacle::Costly => "running both arms would cost more".into(),
         }
     }
 }
@@ -73,12 +73,12 @@ impl Diamond {
         function.phis(self.join).map(|phi| (phi, inputs(phi))).collect()
     }
 
-    fn obstacle(&self, function: &Function, context: &Context) -> Option<Obstacle> {
+    fn obstacle(&self, function: &Function, context: &Context) -> Option<SpeculationObstacle> {
         let speculated = self.speculated(function);
         if let Some(&unsafe_one) =
             speculated.iter().find(|&&it| !effects(function, context.unit, it).is_speculatable())
         {
-            return Some(Obstacle::Unsafe(unsafe_one));
+            return Some(SpeculationObstacle::Unsafe(unsafe_one));
         }
         let mut selects = self.choices(function);
         selects.retain(|(_, [one, other])| one != other);
@@ -89,7 +89,7 @@ impl Diamond {
         let is_costly = speculated.len() > MOST_SPECULATED
             || selects.len() > MOST_SELECTS
             || speculated.iter().copied().chain(selects.iter().map(|it| it.0)).any(is_slow);
-        is_costly.then_some(Obstacle::Costly)
+        is_costly.then_some(SpeculationObstacle::Costly)
     }
 
     fn flatten(&self, function: &mut Function) {

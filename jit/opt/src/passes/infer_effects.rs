@@ -8,7 +8,7 @@
 //! An `inline` definition is not read, because the call may go to another definition.
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use crate::analysis::*;
 use ir::*;
 
@@ -21,14 +21,14 @@ pub fn run(function: &Function, context: &Context) -> Option<Summary> {
     if global.linkage == Linkage::Inline || attributes.purity != Purity::Unknown {
         return None;
     }
-    let nest = Nest::new(function);
+    let nest = LoopNest::new(function);
     let summary = Summary {
         arguments: function
             .parameters()
             .iter()
             .map(|&it| fate_of(function, context.unit, it))
             .collect(),
-        other_arguments: Argument::ANY,
+        other_arguments: ArgumentSummary::ANY,
         may_not_return: function.blocks().any(|block| nest.may_spin_at(function, block)),
         returns_fresh: attributes.returns_fresh || returns_fresh(function, context.unit),
         ..Summary::default()
@@ -46,18 +46,22 @@ pub fn run(function: &Function, context: &Context) -> Option<Summary> {
 }
 
 /// Whether a parameter's pointer outlives the call. What is done through it is added later.
-fn fate_of(function: &Function, unit: &Unit, parameter: Value) -> Argument {
+fn fate_of(function: &Function, unit: &UnitSummary, parameter: Value) -> ArgumentSummary {
     if function[parameter].ty != Type::Ptr {
         // A call without a prototype may pass a pointer all the same.
-        return Argument { touch: Touch::NONE, ..Argument::ANY };
+        return ArgumentSummary { touch: ModRef::NONE, ..ArgumentSummary::ANY };
     }
     let leaks = usages(function, unit, parameter).into_iter().filter(|usage| usage.escapes);
     let (returns, others): (Vec<Usage>, Vec<Usage>) =
         leaks.partition(|it| matches!(function[it.user].op, Op::Return(_)));
-    Argument { touch: Touch::NONE, captured: !others.is_empty(), returned: !returns.is_empty() }
+    ArgumentSummary {
+        touch: ModRef::NONE,
+        captured: !others.is_empty(),
+        returned: !returns.is_empty(),
+    }
 }
 
-fn returns_fresh(function: &Function, unit: &Unit) -> bool {
+fn returns_fresh(function: &Function, unit: &UnitSummary) -> bool {
     let is_return = |instruction: Value| matches!(function[instruction].op, Op::Return(_));
     let is_fresh = |&root: &Value| {
         let is_only_returned =
@@ -76,7 +80,7 @@ fn returns_fresh(function: &Function, unit: &Unit) -> bool {
 
 struct Inference<'a> {
     function: &'a Function,
-    unit: &'a Unit,
+    unit: &'a UnitSummary,
     summary: Summary,
 }
 
@@ -92,15 +96,15 @@ impl Inference<'_> {
                 self.charge(*address, effects.memory);
             }
             Op::MemCopy { to, from, .. } => {
-                self.charge(*to, Touch::WRITE);
-                self.charge(*from, Touch::READ);
+                self.charge(*to, ModRef::WRITE);
+                self.charge(*from, ModRef::READ);
             }
-            Op::MemSet { to, .. } | Op::VaStart(to) => self.charge(*to, Touch::WRITE),
+            Op::MemSet { to, .. } | Op::VaStart(to) => self.charge(*to, ModRef::WRITE),
             Op::LifetimeStart(_) | Op::LifetimeEnd(_) | Op::StackRestore(_) => return,
-            op if effects.memory != Touch::NONE => {
-                self.summary.anything = Touch::ANY;
+            op if effects.memory != ModRef::NONE => {
+                self.summary.anything = ModRef::ANY;
                 let pointers = op.operands().into_iter().filter(|&it| function[it].ty == Type::Ptr);
-                pointers.for_each(|pointer| self.charge(pointer, Touch::ANY));
+                pointers.for_each(|pointer| self.charge(pointer, ModRef::ANY));
             }
             _ => {}
         }
@@ -111,8 +115,11 @@ impl Inference<'_> {
     fn call(&mut self, call: &Call) {
         let function = self.function;
         // A call to itself does nothing new, except to its arguments, and it might never end.
-        let recursion =
-            Summary { other_arguments: Argument::ANY, may_not_return: true, ..Summary::default() };
+        let recursion = Summary {
+            other_arguments: ArgumentSummary::ANY,
+            may_not_return: true,
+            ..Summary::default()
+        };
         let is_recursive = function.as_symbol(call.callee) == Some(function.symbol);
         let callee = if is_recursive { &recursion } else { self.unit.summary(function, call) };
         for (index, &argument) in
@@ -120,17 +127,22 @@ impl Inference<'_> {
         {
             self.charge(argument, callee.argument(call, index).touch);
         }
-        callee.globals.iter().for_each(|&(global, touch)| self.charge_global(global, touch));
+        for &(global, touch) in &callee.globals {
+            self.charge_global(global, touch);
+        }
         self.summary.anything |= callee.anything;
         self.summary.sets_errno |= callee.sets_errno;
         self.summary.observable |= callee.observable;
         self.summary.may_not_return |= callee.may_not_return;
     }
 
-    fn charge(&mut self, pointer: Value, touch: Touch) {
+    fn charge(&mut self, pointer: Value, touch: ModRef) {
         let Some(roots) = roots(self.function, pointer) else {
             self.summary.anything |= touch;
-            return self.summary.arguments.iter_mut().for_each(|argument| argument.touch |= touch);
+            for argument in &mut self.summary.arguments {
+                argument.touch |= touch;
+            }
+            return;
         };
         for root in roots {
             match (Root::of(self.function, self.unit, root), &self.function[root].op) {
@@ -142,8 +154,9 @@ impl Inference<'_> {
         }
     }
 
-    fn charge_global(&mut self, global: Symbol, touch: Touch) {
-        if touch == Touch::NONE || self.unit.symbols[global].object().is_none_or(|it| it.constant) {
+    fn charge_global(&mut self, global: Symbol, touch: ModRef) {
+        if touch == ModRef::NONE || self.unit.symbols[global].object().is_none_or(|it| it.constant)
+        {
             return;
         }
         let is_static = self.unit.symbols[global].linkage == Linkage::Internal;
@@ -157,12 +170,12 @@ impl Inference<'_> {
 }
 
 fn headline(summary: &Summary) -> Option<&'static str> {
-    let by_name = summary.globals.iter().fold(Touch::NONE, |sum, it| sum | it.1);
-    let by_argument = summary.arguments.iter().fold(Touch::NONE, |sum, it| sum | it.touch);
+    let by_name = summary.globals.iter().fold(ModRef::NONE, |sum, it| sum | it.1);
+    let by_argument = summary.arguments.iter().fold(ModRef::NONE, |sum, it| sum | it.touch);
     Some(match summary.anything | by_name | by_argument {
         _ if summary.anything.writes || summary.observable || summary.sets_errno => return None,
-        Touch::NONE => "touches no memory",
-        Touch::READ => "only reads memory",
+        ModRef::NONE => "touches no memory",
+        ModRef::READ => "only reads memory",
         _ if !by_name.writes => "writes memory only through its arguments",
         _ => "writes only statics that it names, and through its arguments",
     })

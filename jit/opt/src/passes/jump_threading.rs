@@ -8,7 +8,7 @@
 
 use super::Context;
 use super::support::surgery::*;
-use crate::analysis::{Knowledge, effects};
+use crate::analysis::{KnownRanges, effects};
 use ir::flow::Cfg;
 use ir::*;
 
@@ -71,7 +71,7 @@ fn outcome(function: &Function, from: Block, block: Block) -> Option<i64> {
             Some(value)
         }
     };
-    let mut knowledge = Knowledge::at(function, from, None);
+    let mut knowledge = KnownRanges::at(function, from, None);
     knowledge.follow(from, block);
     let truth = match (arriving(tested), &function[tested].op) {
         (Some(value), _) if function[value].ty != Type::I1 => return function.as_int(value),

@@ -7,9 +7,9 @@
 //! Volatile and atomic accesses never move. Stores are for [`promote`](super::promote).
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::surgery::{bottom, forget_flags, forget_restrictions};
-use crate::analysis::{Aliases, Location, Unit, effects};
+use crate::analysis::{Aliases, Location, UnitSummary, effects};
 use base::measurement::AliasReason;
 use ir::flow::LoopId;
 use ir::*;
@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 /// A load is checked against every write in its loop. Past this many, the loop keeps its loads.
 pub const MOST_WRITES: usize = 200;
 
-enum Obstacle {
+enum HoistObstacle {
     Observable,
     Clobber(Value, AliasReason),
     TooManyWrites,
@@ -26,7 +26,7 @@ enum Obstacle {
 }
 
 /// What every candidate in one loop is checked against.
-struct Body {
+struct LoopBody {
     /// The instructions that may write memory.
     writers: Vec<Value>,
     /// Those that are sure to run once the loop has been entered.
@@ -34,17 +34,17 @@ struct Body {
 }
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| hoist_from_loops(function, context, nest));
+    LoopNest::visit(function, |function, nest| hoist_from_loops(function, context, nest));
 }
 
-fn hoist_from_loops(function: &mut Function, context: &Context, nest: &Nest) {
+fn hoist_from_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let instructions = nest.instructions(function, id);
         let mut writers = instructions.clone();
         writers.retain(|&instruction| effects(function, context.unit, instruction).memory.writes);
         let certain = nest.certain_instructions(function, context.unit, id).into_iter().collect();
-        let body = Body { writers, certain };
+        let body = LoopBody { writers, certain };
         // In this order an instruction's operands have had their chance to leave before it.
         for candidate in instructions {
             if !is_invariant(function, context, nest, id, candidate) {
@@ -66,7 +66,7 @@ fn hoist_from_loops(function: &mut Function, context: &Context, nest: &Nest) {
 fn is_invariant(
     function: &Function,
     context: &Context,
-    nest: &Nest,
+    nest: &LoopNest,
     id: LoopId,
     instruction: Value,
 ) -> bool {
@@ -82,30 +82,35 @@ fn is_invariant(
 fn obstacle(
     function: &Function,
     aliases: &Aliases,
-    body: &Body,
+    body: &LoopBody,
     candidate: Value,
-) -> Option<Obstacle> {
+) -> Option<HoistObstacle> {
     let effects = effects(function, aliases.unit, candidate);
     if effects.observable {
-        return Some(Obstacle::Observable);
+        return Some(HoistObstacle::Observable);
     }
     if effects.memory.reads {
         for &writer in body.writers.iter().take(MOST_WRITES) {
             if let Some(reason) = aliases.may_disturb(function, writer, candidate) {
-                return Some(Obstacle::Clobber(writer, reason));
+                return Some(HoistObstacle::Clobber(writer, reason));
             }
         }
         if body.writers.len() > MOST_WRITES {
-            return Some(Obstacle::TooManyWrites);
+            return Some(HoistObstacle::TooManyWrites);
         }
     }
     if !can_run_early(function, aliases.unit, body, candidate) {
-        return Some(Obstacle::MayFault);
+        return Some(HoistObstacle::MayFault);
     }
     None
 }
 
-fn can_run_early(function: &Function, unit: &Unit, body: &Body, candidate: Value) -> bool {
+fn can_run_early(
+    function: &Function,
+    unit: &UnitSummary,
+    body: &LoopBody,
+    candidate: Value,
+) -> bool {
     let effects = effects(function, unit, candidate);
     let is_certain = body.certain.contains(&candidate);
     if effects.may_not_return {
@@ -120,7 +125,12 @@ fn can_run_early(function: &Function, unit: &Unit, body: &Body, candidate: Value
 }
 
 /// Only the instructions of its own block are looked at, so any other block counts as an effect.
-fn may_follow_an_effect(function: &Function, unit: &Unit, body: &Body, call: Value) -> bool {
+fn may_follow_an_effect(
+    function: &Function,
+    unit: &UnitSummary,
+    body: &LoopBody,
+    call: Value,
+) -> bool {
     let home = function.block_of(call);
     if body.certain.iter().any(|&instruction| function.block_of(instruction) != home) {
         return true;
@@ -133,7 +143,7 @@ fn may_follow_an_effect(function: &Function, unit: &Unit, body: &Body, call: Val
 fn hoist(
     function: &mut Function,
     context: &Context,
-    body: &Body,
+    body: &LoopBody,
     instruction: Value,
     preheader: Block,
 ) {
@@ -149,15 +159,15 @@ fn hoist(
     function.move_to(instruction, bottom(function, preheader));
 }
 
-fn explain(function: &Function, context: &Context, instruction: Value, obstacle: Obstacle) {
+fn explain(function: &Function, context: &Context, instruction: Value, obstacle: HoistObstacle) {
     context.missed(function, instruction, |text| {
         let why = match obstacle {
-            Obstacle::Observable => "it is volatile or atomic".into(),
-            Obstacle::Clobber(writer, reason) => {
+            HoistObstacle::Observable => "it is volatile or atomic".into(),
+            HoistObstacle::Clobber(writer, reason) => {
                 context.blocked_by(function, writer, "change", reason)
             }
-            Obstacle::TooManyWrites => "the loop has too many stores to check".into(),
-            Obstacle::MayFault => {
+            HoistObstacle::TooManyWrites => "the loop has too many stores to check".into(),
+            HoistObstacle::MayFault => {
                 "the loop may never reach it, and running it anyway could fault".into()
             }
         };

@@ -8,10 +8,10 @@
 //! It declines a loop of several blocks, with any other effect, or whose length is not known on entry.
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::surgery::bottom;
 use crate::analysis::{
-    Address, Aliases, Induction, Knowledge, Length, Location, Term, Trip, effects,
+    Address, Aliases, ExitTest, Induction, KnownRanges, Location, Term, TripCount, effects,
 };
 use base::measurement::AliasVerdict;
 use ir::flow::LoopId;
@@ -19,17 +19,17 @@ use ir::*;
 
 /// A loop of one block that runs a known number of times.
 struct Counted<'a> {
-    nest: &'a Nest,
+    nest: &'a LoopNest,
     id: LoopId,
-    length: Length,
+    length: TripCount,
     inductions: Vec<Induction>,
 }
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| recognize(function, context, nest));
+    LoopNest::visit(function, |function, nest| recognize(function, context, nest));
 }
 
-fn recognize(function: &mut Function, context: &Context, nest: &Nest) {
+fn recognize(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let Some(counted) = Counted::new(function, nest, id) else { continue };
@@ -56,10 +56,10 @@ fn recognize(function: &mut Function, context: &Context, nest: &Nest) {
 }
 
 impl<'a> Counted<'a> {
-    fn new(function: &Function, nest: &'a Nest, id: LoopId) -> Option<Counted<'a>> {
+    fn new(function: &Function, nest: &'a LoopNest, id: LoopId) -> Option<Counted<'a>> {
         let &[block] = &nest.loops[id].blocks[..] else { return None };
-        let on_entry = Knowledge::at(function, nest.preheader(id), Some(&nest.dominators));
-        let length = Trip::of(function, &nest.loops, id, block)?.length(function, &on_entry)?;
+        let on_entry = KnownRanges::at(function, nest.preheader(id), Some(&nest.dominators));
+        let length = ExitTest::of(function, &nest.loops, id, block)?.length(function, &on_entry)?;
         Some(Counted { nest, id, length, inductions: Induction::all(function, &nest.loops, id) })
     }
 
@@ -146,11 +146,13 @@ impl<'a> Counted<'a> {
                     format!("the last value of {it} is computed without the loop")
                 });
                 let mut builder = self.ahead(function, next);
-                let travelled = self.times(&mut builder, step);
-                let travelled = builder.binary_with(BinaryOp::Sub, travelled, undone);
-                let travelled = builder.resize(travelled, ty, false);
-                let last = builder.binary(BinaryOp::Add, start, travelled);
-                users.into_iter().for_each(|user| function.replace_operand(user, value, last));
+                let distance = self.times(&mut builder, step);
+                let distance = builder.binary_with(BinaryOp::Sub, distance, undone);
+                let distance = builder.resize(distance, ty, false);
+                let last = builder.binary(BinaryOp::Add, start, distance);
+                for user in users {
+                    function.replace_operand(user, value, last);
+                }
             }
         }
     }
@@ -164,7 +166,7 @@ impl<'a> Counted<'a> {
 
     /// `amount` times the number of iterations, as an `i64`.
     fn times(&self, builder: &mut Builder, amount: i64) -> Value {
-        let Length { high, low, extra } = self.length;
+        let TripCount { high, low, extra } = self.length;
         let [high, low] = [high, low].map(|it| builder.function.successor_of(it));
         let distance = builder.binary(BinaryOp::Sub, high, low);
         let distance = builder.resize(distance, Type::I64, false);

@@ -10,7 +10,7 @@
 use super::Context;
 use super::support::diamond::Diamond;
 use super::support::surgery::{interpose, top};
-use crate::analysis::{Address, Location, Touch, effects};
+use crate::analysis::{Address, Location, ModRef, effects};
 use ir::*;
 
 pub fn run(function: &mut Function, context: &Context) {
@@ -43,7 +43,7 @@ fn significant<'a>(
 ) -> impl Iterator<Item = Value> {
     function.instructions_backwards(block).filter(|&it| {
         let effects = effects(function, context.unit, it);
-        effects.memory != Touch::NONE || effects.has_side_effect()
+        effects.memory != ModRef::NONE || effects.has_side_effect()
     })
 }
 
@@ -138,7 +138,9 @@ fn combine(function: &mut Function, context: &Context, mut run: Vec<&ConstantSto
                 (function.int(ty, bits as i64), function[first.store].origin.clone());
             let address = function[first.store].op.operands()[0];
             Builder { function, position, origin }.store(address, value, Access::default());
-            group.iter().for_each(|it| function.remove(it.store));
+            for it in group {
+                function.remove(it.store);
+            }
         }
     }
 }

@@ -42,27 +42,27 @@ mod tail_recursion;
 mod ub_fold;
 mod widen;
 
-pub use driver::{Step, optimize, optimize_next};
-pub use remarks::Record;
+pub use driver::{PassRun, optimize, optimize_next};
+pub use remarks::RemarkRecord;
 
-use crate::analysis::{Aliases, Summary, Unit};
+use crate::analysis::{Aliases, Summary, UnitSummary};
 use base::flags::Flags;
 use ir::Function;
 use ir::flow::Cfg;
-use program::Program;
+use program::UnitInProgress;
 use remarks::Remarks;
 
 /// What a pass may consult while it works on one function.
 pub struct Context<'a> {
     /// The function being worked on is absent from it.
-    program: &'a Program,
-    unit: &'a Unit,
+    program: &'a UnitInProgress,
+    unit: &'a UnitSummary,
     flags: &'a Flags,
     remarks: &'a Remarks<'a>,
 }
 
 impl<'a> Context<'a> {
-    fn new(program: &'a Program, flags: &'a Flags, remarks: &'a Remarks<'a>) -> Context<'a> {
+    fn new(program: &'a UnitInProgress, flags: &'a Flags, remarks: &'a Remarks<'a>) -> Context<'a> {
         Context { program, unit: &program.unit, flags, remarks }
     }
 

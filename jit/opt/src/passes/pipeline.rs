@@ -5,7 +5,7 @@ use base::flags::Level;
 use base::pass_id::PassId;
 use base::pass_id::PassId::*;
 
-pub enum Run {
+pub enum PassBody {
     /// Rewrites one function.
     Function(fn(&mut Function, &Context)),
     /// Works out what calls to one function may do.
@@ -13,46 +13,46 @@ pub enum Run {
     /// Only makes remarks about one function.
     Report(fn(&Function, &Context)),
     /// Sees the whole unit. Every function has been through the passes before it.
-    Program(fn(&mut Program, &Flags, &Remarks)),
+    Program(fn(&mut UnitInProgress, &Flags, &Remarks)),
 }
 
-pub fn code_of(pass: PassId) -> Run {
+pub fn code_of(pass: PassId) -> PassBody {
     match pass {
-        Builtins => Run::Function(builtins::run),
-        SimplifyCfg => Run::Function(simplify_cfg::run),
-        Sroa => Run::Function(sroa::run),
-        Mem2Reg => Run::Function(mem2reg::run),
-        KeepVariables => Run::Function(keep_variables::run),
-        Fold => Run::Function(fold::run),
-        UbFold => Run::Function(ub_fold::run),
-        Sccp => Run::Function(sccp::run),
-        Dce => Run::Function(dce::run),
-        Globals => Run::Program(globals::run),
-        AlwaysInline => Run::Function(inline::run_always),
-        Inline => Run::Function(inline::run),
-        SelfInline => Run::Function(inline::run_on_recursion),
-        JumpThreading => Run::Function(jump_threading::run),
-        Ranges => Run::Function(ranges::run),
-        Gvn => Run::Function(gvn::run),
-        Dse => Run::Function(dse::run),
-        DeadObjects => Run::Function(dead_objects::run),
-        ReturnSlot => Run::Function(return_slot::run),
-        TailRecursion => Run::Function(tail_recursion::run),
-        Rotate => Run::Function(rotate::run),
-        Licm => Run::Function(licm::run),
-        Promote => Run::Function(promote::run),
-        Pre => Run::Function(pre::run),
-        LoopIdiom => Run::Function(loop_idiom::run),
-        DeadLoops => Run::Function(dead_loops::run),
-        InferEffects => Run::Summary(infer_effects::run),
-        DeadSymbols => Run::Program(dead_symbols::run),
-        DeadGuards => Run::Program(dead_guards::run),
-        Widen => Run::Function(widen::run),
-        Sink => Run::Function(sink::run),
-        MergeStores => Run::Function(merge_stores::run),
-        IfConvert => Run::Function(if_convert::run),
-        TailCall => Run::Function(tail_call::run),
-        AnnotationRemarks => Run::Report(annotation_remarks::run),
+        Builtins => PassBody::Function(builtins::run),
+        SimplifyCfg => PassBody::Function(simplify_cfg::run),
+        Sroa => PassBody::Function(sroa::run),
+        Mem2Reg => PassBody::Function(mem2reg::run),
+        KeepVariables => PassBody::Function(keep_variables::run),
+        Fold => PassBody::Function(fold::run),
+        UbFold => PassBody::Function(ub_fold::run),
+        Sccp => PassBody::Function(sccp::run),
+        Dce => PassBody::Function(dce::run),
+        Globals => PassBody::Program(globals::run),
+        AlwaysInline => PassBody::Function(inline::run_always),
+        Inline => PassBody::Function(inline::run),
+        SelfInline => PassBody::Function(inline::run_on_recursion),
+        JumpThreading => PassBody::Function(jump_threading::run),
+        Ranges => PassBody::Function(ranges::run),
+        Gvn => PassBody::Function(gvn::run),
+        Dse => PassBody::Function(dse::run),
+        DeadObjects => PassBody::Function(dead_objects::run),
+        ReturnSlot => PassBody::Function(return_slot::run),
+        TailRecursion => PassBody::Function(tail_recursion::run),
+        Rotate => PassBody::Function(rotate::run),
+        Licm => PassBody::Function(licm::run),
+        Promote => PassBody::Function(promote::run),
+        Pre => PassBody::Function(pre::run),
+        LoopIdiom => PassBody::Function(loop_idiom::run),
+        DeadLoops => PassBody::Function(dead_loops::run),
+        InferEffects => PassBody::Summary(infer_effects::run),
+        DeadSymbols => PassBody::Program(dead_symbols::run),
+        DeadGuards => PassBody::Program(dead_guards::run),
+        Widen => PassBody::Function(widen::run),
+        Sink => PassBody::Function(sink::run),
+        MergeStores => PassBody::Function(merge_stores::run),
+        IfConvert => PassBody::Function(if_convert::run),
+        TailCall => PassBody::Function(tail_call::run),
+        AnnotationRemarks => PassBody::Report(annotation_remarks::run),
     }
 }
 

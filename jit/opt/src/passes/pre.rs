@@ -23,7 +23,7 @@ struct Arrival {
     from: Block,
     /// The load's address in that predecessor's terms.
     address: Address,
-    sources: Option<Vec<Source>>,
+    sources: Option<Vec<Provider>>,
 }
 
 pub fn run(function: &mut Function, context: &Context) {
@@ -62,16 +62,20 @@ fn arrivals(
     let mut location = Location::read_by(function, load)?;
     location.access.restrictions.clear();
     let is_local = |value| function.block_of(value) == Some(block);
-    if location
-        .address
-        .ingredients()
-        .any(|it| is_local(it) && !matches!(function[it].op, Op::Phi(_)))
+    if location.address.operands().any(|it| is_local(it) && !matches!(function[it].op, Op::Phi(_)))
     {
         return None;
     }
     let ty = function[load].ty;
-    let search =
-        |location| Search { function, cfg, aliases, asker: None, ty, location, budget: BUDGET };
+    let search = |location| DependenceSearch {
+        function,
+        cfg,
+        aliases,
+        asker: None,
+        ty,
+        location,
+        budget: BUDGET,
+    };
     if !matches!(search(location.clone()).scan(function.previous(load)), Ok(None)) {
         return None;
     }
@@ -88,9 +92,9 @@ fn arrivals(
     };
     let arrivals: Vec<Arrival> = function.predecessors(block).iter().map(arrival).collect();
     let mut lacking = arrivals.iter().filter(|it| it.sources.is_none());
-    let pays = lacking.next().is_none_or(|it| !cfg.closes_cycle(it.from, block))
+    let is_profitable = lacking.next().is_none_or(|it| !cfg.closes_cycle(it.from, block))
         && lacking.next().is_none();
-    pays.then_some(arrivals)
+    is_profitable.then_some(arrivals)
 }
 
 fn replace(
@@ -120,6 +124,8 @@ fn replace(
     }
     let first = function.first(block).expect("a block is never empty");
     let phi = function.insert(Position::Before(first), Op::Phi(incoming), ty, origin);
-    name.into_iter().for_each(|name| function.set_name(phi, name));
+    if let Some(name) = name {
+        function.set_name(phi, name);
+    }
     function.replace(load, phi);
 }

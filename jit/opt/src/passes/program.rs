@@ -1,12 +1,12 @@
 //! A translation unit while it is being optimized, and who in it refers to whom.
 
-use crate::analysis::Unit;
+use crate::analysis::UnitSummary;
 use base::flags::Flags;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::{Function, Module, Symbol};
 
-pub struct Program {
-    pub unit: Unit,
+pub struct UnitInProgress {
+    pub unit: UnitSummary,
     pub functions: SecondaryMap<Symbol, Option<Function>>,
     /// How often each symbol was named when the current stage began.
     pub mentions: SecondaryMap<Symbol, u32>,
@@ -15,10 +15,10 @@ pub struct Program {
     source_order: Vec<Symbol>,
 }
 
-impl Program {
-    /// Empties `module` until [`Program::restore`].
-    pub fn take(module: &mut Module, flags: &Flags) -> Program {
-        let unit = Unit::new(module, flags);
+impl UnitInProgress {
+    /// Empties `module` until [`UnitInProgress::restore`].
+    pub fn take(module: &mut Module, flags: &Flags) -> UnitInProgress {
+        let unit = UnitSummary::new(module, flags);
         let source_order = module.functions.iter().map(|function| function.symbol).collect();
         let (mut functions, mut written_values) = (SecondaryMap::new(), SecondaryMap::new());
         for function in module.functions.drain(..) {
@@ -26,7 +26,13 @@ impl Program {
             written_values[symbol] = function.value_count();
             functions[symbol] = Some(function);
         }
-        Program { unit, functions, mentions: SecondaryMap::new(), written_values, source_order }
+        UnitInProgress {
+            unit,
+            functions,
+            mentions: SecondaryMap::new(),
+            written_values,
+            source_order,
+        }
     }
 
     pub fn restore(mut self, module: &mut Module) {
@@ -51,7 +57,7 @@ impl Program {
     }
 
     /// The defined functions, each after those that it names as far as recursion allows. Counts
-    /// [`Program::mentions`] on the way.
+    /// [`UnitInProgress::mentions`] on the way.
     pub fn callees_first(&mut self) -> Vec<Symbol> {
         let (mut order, mut seen) = (Vec::new(), EntitySet::new());
         self.mentions.clear();

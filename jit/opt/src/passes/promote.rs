@@ -13,11 +13,11 @@
 
 use super::Context;
 use super::licm::MOST_WRITES;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::shortcuts::Shortcuts;
 use super::support::ssa::{Occurrence, SsaBuilder};
 use super::support::surgery::{bottom, forget_restrictions, top};
-use crate::analysis::{Address, Aliases, Location, Root, Touch, effects};
+use crate::analysis::{Address, Aliases, Location, ModRef, Root, effects};
 use base::measurement::AliasReason;
 use ir::flow::LoopId;
 use ir::*;
@@ -25,14 +25,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
 /// The plain loads and stores that one loop makes of one location, as one type. One is a store.
-struct Group {
+struct AccessGroup {
     location: Location,
     ty: Type,
     accesses: Vec<Value>,
 }
 
 /// Why a group's stores must stay in the loop.
-enum Obstacle {
+enum StoreObstacle {
     /// Another instruction may write the location, so the loads must stay too.
     Writer(Value, AliasReason),
     Reader(Value, AliasReason),
@@ -45,7 +45,7 @@ enum Obstacle {
 struct Promoter<'a> {
     context: &'a Context<'a>,
     aliases: &'a Aliases<'a>,
-    nest: &'a Nest,
+    nest: &'a LoopNest,
     preheader: Block,
     /// The edges that leave the loop.
     exits: Vec<(Block, Block)>,
@@ -56,16 +56,16 @@ struct Promoter<'a> {
 }
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| promote_in_loops(function, context, nest));
+    LoopNest::visit(function, |function, nest| promote_in_loops(function, context, nest));
 }
 
-fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
+fn promote_in_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
     for id in nest.loops.innermost_first() {
         let mut effectful = nest.instructions(function, id);
         effectful.retain(|&instruction| {
             let effects = effects(function, context.unit, instruction);
-            effects.memory != Touch::NONE || effects.may_not_return
+            effects.memory != ModRef::NONE || effects.may_not_return
         });
         let mut groups = groups(function, nest, id, &effectful);
         if groups.is_empty() || effectful.len() > 2 * MOST_WRITES {
@@ -87,13 +87,17 @@ fn promote_in_loops(function: &mut Function, context: &Context, nest: &Nest) {
     }
 }
 
-fn groups(function: &Function, nest: &Nest, id: LoopId, instructions: &[Value]) -> Vec<Group> {
-    let mut groups: Vec<Group> = Vec::new();
+fn groups(
+    function: &Function,
+    nest: &LoopNest,
+    id: LoopId,
+    instructions: &[Value],
+) -> Vec<AccessGroup> {
+    let mut groups: Vec<AccessGroup> = Vec::new();
     let mut indices = FxHashMap::<(Address, Type), usize>::default();
     for &instruction in instructions {
         let Some((mut location, ty)) = plain_access(function, instruction) else { continue };
-        if !location.address.ingredients().all(|value| nest.loops.is_invariant(function, id, value))
-        {
+        if !location.address.operands().all(|value| nest.loops.is_invariant(function, id, value)) {
             continue;
         }
         // An inlined call's `restrict` says nothing of other iterations.
@@ -105,7 +109,7 @@ fn groups(function: &Function, nest: &Nest, id: LoopId, instructions: &[Value]) 
             }
             group.accesses.push(instruction);
         } else {
-            groups.push(Group { location, ty, accesses: vec![instruction] });
+            groups.push(AccessGroup { location, ty, accesses: vec![instruction] });
         }
     }
     groups.retain(|group| group.stores(function).next().is_some());
@@ -128,7 +132,7 @@ fn is_store(function: &Function, instruction: Value) -> bool {
     matches!(function[instruction].op, Op::Store { .. })
 }
 
-impl Group {
+impl AccessGroup {
     fn stores(&self, function: &Function) -> impl Iterator<Item = Value> {
         self.accesses.iter().copied().filter(|&access| is_store(function, access))
     }
@@ -143,7 +147,7 @@ impl Group {
 }
 
 impl Promoter<'_> {
-    fn promote(&self, function: &mut Function, group: &Group) {
+    fn promote(&self, function: &mut Function, group: &AccessGroup) {
         let (context, store) = (self.context, group.first_store(function));
         let Some(obstacle) = self.obstacle(function, group) else {
             context.passed(function, store, |text| {
@@ -153,7 +157,7 @@ impl Promoter<'_> {
         };
         explain(function, context, store, &obstacle);
         if let Some(load) = group.first_load(function)
-            && !matches!(obstacle, Obstacle::Writer(..))
+            && !matches!(obstacle, StoreObstacle::Writer(..))
             && self.can_load_early(function, group)
         {
             context.passed(function, load, |text| {
@@ -163,20 +167,20 @@ impl Promoter<'_> {
         }
     }
 
-    fn obstacle(&self, function: &Function, group: &Group) -> Option<Obstacle> {
-        if let Some((writer, reason)) = self.other_access(function, group, Touch::WRITE) {
-            return Some(Obstacle::Writer(writer, reason));
+    fn obstacle(&self, function: &Function, group: &AccessGroup) -> Option<StoreObstacle> {
+        if let Some((writer, reason)) = self.other_access(function, group, ModRef::WRITE) {
+            return Some(StoreObstacle::Writer(writer, reason));
         }
-        if let Some((reader, reason)) = self.other_access(function, group, Touch::READ) {
-            return Some(Obstacle::Reader(reader, reason));
+        if let Some((reader, reason)) = self.other_access(function, group, ModRef::READ) {
+            return Some(StoreObstacle::Reader(reader, reason));
         }
         for writer in self.overwriters(function, group) {
             if !self.can_repeat(function, writer, group) {
-                return Some(Obstacle::Overwriter(writer));
+                return Some(StoreObstacle::Overwriter(writer));
             }
         }
         if !self.can_load_early(function, group) || !self.can_store_late(function, group) {
-            return Some(Obstacle::MayNeverHappen);
+            return Some(StoreObstacle::MayNeverHappen);
         }
         None
     }
@@ -185,8 +189,8 @@ impl Promoter<'_> {
     fn other_access(
         &self,
         function: &Function,
-        group: &Group,
-        touch: Touch,
+        group: &AccessGroup,
+        touch: ModRef,
     ) -> Option<(Value, AliasReason)> {
         let is_local =
             self.aliases.all_roots(function, &group.location, |_, root| root == Root::Local);
@@ -208,12 +212,12 @@ impl Promoter<'_> {
         None
     }
 
-    fn can_load_early(&self, function: &Function, group: &Group) -> bool {
+    fn can_load_early(&self, function: &Function, group: &AccessGroup) -> bool {
         group.location.is_dereferenceable(function, self.context.unit)
             || group.accesses.iter().any(|access| self.certain.contains(access))
     }
 
-    fn can_store_late(&self, function: &Function, group: &Group) -> bool {
+    fn can_store_late(&self, function: &Function, group: &AccessGroup) -> bool {
         let is_private = |object, root| {
             matches!(root, Root::Local | Root::Fresh) && self.aliases.escapes.never_escapes(object)
         };
@@ -229,7 +233,7 @@ impl Promoter<'_> {
 
     /// The first overwriter after the last store that the group is sure to make, and every write
     /// after that one, since those must keep their order.
-    fn overwriters(&self, function: &Function, group: &Group) -> Vec<Value> {
+    fn overwriters(&self, function: &Function, group: &AccessGroup) -> Vec<Value> {
         let untyped = group.location.clone().untagged();
         let last_sure = group
             .stores(function)
@@ -241,7 +245,7 @@ impl Promoter<'_> {
             let writes = is_outside(function, group, other)
                 && effects(function, self.context.unit, other).memory.writes;
             let may_overlap =
-                || self.aliases.may_touch(function, other, &untyped, Touch::WRITE).is_some();
+                || self.aliases.may_touch(function, other, &untyped, ModRef::WRITE).is_some();
             if writes && (!overwriters.is_empty() || may_overlap()) {
                 overwriters.push(other);
             }
@@ -250,7 +254,7 @@ impl Promoter<'_> {
     }
 
     /// Whether `writer` is a plain store that is sure to have come after all of the group's.
-    fn can_repeat(&self, function: &Function, writer: Value, group: &Group) -> bool {
+    fn can_repeat(&self, function: &Function, writer: Value, group: &AccessGroup) -> bool {
         let mut later = self.effectful.iter().skip_while(|&&instruction| instruction != writer);
         matches!(&function[writer].op, Op::Store { access, .. } if access.is_plain())
             && self.precedes_every_exit(function, writer)
@@ -259,7 +263,7 @@ impl Promoter<'_> {
 
     /// Groups without an overwriter go first, and the others from the bottom of the loop up. Once an
     /// overwriter has left the loop, the store before it can follow, and lands above it.
-    fn turn_of(&self, function: &Function, group: &Group) -> Option<Reverse<usize>> {
+    fn turn_of(&self, function: &Function, group: &AccessGroup) -> Option<Reverse<usize>> {
         if self.overwriters(function, group).is_empty() {
             return None;
         }
@@ -268,7 +272,7 @@ impl Promoter<'_> {
 
     /// At each exit the location is loaded and stored back. Keeping it in a register then turns
     /// that load into the value last stored in the loop.
-    fn move_stores_to_exits(&self, function: &mut Function, group: &Group) {
+    fn move_stores_to_exits(&self, function: &mut Function, group: &AccessGroup) {
         let mut targets: Vec<Block> = self.exits.iter().map(|&(_, to)| to).collect();
         targets.sort_unstable();
         targets.dedup();
@@ -295,7 +299,7 @@ impl Promoter<'_> {
     }
 
     /// Loads the location before the loop, and replaces every other load with the value last stored.
-    fn keep_in_register(&self, function: &mut Function, group: &Group, exit_loads: &[Value]) {
+    fn keep_in_register(&self, function: &mut Function, group: &AccessGroup, exit_loads: &[Value]) {
         let model = group.first_load(function).unwrap_or(group.first_store(function));
         let origin = function[model].origin.because(Cause::Promotion);
         let mut builder = Builder { position: bottom(function, self.preheader), function, origin };
@@ -313,21 +317,23 @@ impl Promoter<'_> {
 }
 
 /// Whether `instruction` is neither the group's, nor removed with an earlier group.
-fn is_outside(function: &Function, group: &Group, instruction: Value) -> bool {
+fn is_outside(function: &Function, group: &AccessGroup, instruction: Value) -> bool {
     function.block_of(instruction).is_some() && !group.accesses.contains(&instruction)
 }
 
-fn explain(function: &Function, context: &Context, store: Value, obstacle: &Obstacle) {
+fn explain(function: &Function, context: &Context, store: Value, obstacle: &StoreObstacle) {
     context.missed(function, store, |text| {
         let why = match *obstacle {
-            Obstacle::Writer(other, reason) => {
+            StoreObstacle::Writer(other, reason) => {
                 context.blocked_by(function, other, "change", reason)
             }
-            Obstacle::Reader(other, reason) => context.blocked_by(function, other, "read", reason),
-            Obstacle::Overwriter(other) => {
+            StoreObstacle::Reader(other, reason) => {
+                context.blocked_by(function, other, "read", reason)
+            }
+            StoreObstacle::Overwriter(other) => {
                 context.blocked_by(function, other, "overwrite", AliasReason::Unknown)
             }
-            Obstacle::MayNeverHappen => {
+            StoreObstacle::MayNeverHappen => {
                 "it may never happen, and the compiler must not invent one".into()
             }
         };

@@ -8,11 +8,11 @@
 //! Pointers that compare equal are not exchanged, since they may belong to different objects.
 
 use super::Context;
-use crate::analysis::Knowledge;
+use crate::analysis::KnownRanges;
 use ir::flow::{Cfg, Dominators};
 use ir::*;
 
-enum Rewrite {
+enum Simplification {
     Decide(bool),
     Become(Op),
     /// Use the constant in place of the operand.
@@ -24,7 +24,7 @@ pub fn run(function: &mut Function, context: &Context) {
     let dominators = Dominators::new(&cfg);
     // Later blocks first, so that a test is still there to be learned from.
     for &block in cfg.reverse_postorder().iter().rev() {
-        let knowledge = Knowledge::at(function, block, Some(&dominators));
+        let knowledge = KnownRanges::at(function, block, Some(&dominators));
         let found = function
             .instructions(block)
             .filter_map(|it| Some((it, rewrite(function, &knowledge, it)?)));
@@ -34,40 +34,45 @@ pub fn run(function: &mut Function, context: &Context) {
     }
 }
 
-fn rewrite(function: &Function, knowledge: &Knowledge, instruction: Value) -> Option<Rewrite> {
+fn rewrite(
+    function: &Function,
+    knowledge: &KnownRanges,
+    instruction: Value,
+) -> Option<Simplification> {
     let op = &function[instruction].op;
     let found = match *op {
         Op::Phi(_) => return None,
-        Op::Compare { .. } => knowledge.truth(instruction).map(Rewrite::Decide),
+        Op::Compare { .. } => knowledge.truth(instruction).map(Simplification::Decide),
         Op::Binary { op: signed @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs, .. }
             if knowledge.range(lhs).low >= 0 && knowledge.range(rhs).low >= 0 =>
         {
             let op = if signed == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem };
-            Some(Rewrite::Become(Op::Binary { op, lhs, rhs, nsw: false }))
+            Some(Simplification::Become(Op::Binary { op, lhs, rhs, nsw: false }))
         }
         _ => None,
     };
-    let substitute = |operand| Some(Rewrite::Substitute(operand, knowledge.tested_value(operand)?));
+    let substitute =
+        |operand| Some(Simplification::Substitute(operand, knowledge.tested_value(operand)?));
     found.or_else(|| op.operands().into_iter().find_map(substitute))
 }
 
-fn apply(function: &mut Function, context: &Context, instruction: Value, rewrite: Rewrite) {
+fn apply(function: &mut Function, context: &Context, instruction: Value, rewrite: Simplification) {
     match rewrite {
-        Rewrite::Decide(truth) => {
+        Simplification::Decide(truth) => {
             context.passed(function, instruction, |it| {
                 format!("{it} is always {truth} here, given the tests before it")
             });
             let truth = function.truth(truth);
             function.replace(instruction, truth);
         }
-        Rewrite::Become(mut op) => {
+        Simplification::Become(mut op) => {
             context.passed(function, instruction, |it| {
                 format!("{it} is done unsigned: its operands are not negative")
             });
             op.map_operands(|operand| function.successor_of(operand));
             function.set_op(instruction, op);
         }
-        Rewrite::Substitute(operand, constant) => {
+        Simplification::Substitute(operand, constant) => {
             context.passed(function, instruction, |it| {
                 format!("{it} uses the value that an earlier test found")
             });

@@ -4,7 +4,7 @@
 //! miss is provisional: a later run of the pass replaces it, and it is dropped if its instruction
 //! goes away in the end.
 
-use super::{Context, Program};
+use super::{Context, UnitInProgress};
 use base::PassId;
 use base::flags::Flags;
 use base::measurement::{AliasReason, Cited, CitedKind, Licence, Remark, RemarkKind};
@@ -19,7 +19,7 @@ const QUOTED: usize = 60;
 
 /// A remark, with the origin of the code that it is about.
 #[derive(Clone)]
-pub struct Record {
+pub struct RemarkRecord {
     pub remark: Remark,
     pub function: Symbol,
     pub origin: Origin,
@@ -33,7 +33,7 @@ pub struct Remarks<'a> {
     wanted: Cell<[bool; 2]>,
     /// The one that the message now being written has named.
     blocker: Cell<Option<Cited>>,
-    pub(super) records: RefCell<Vec<Record>>,
+    pub(super) records: RefCell<Vec<RemarkRecord>>,
     /// Where among the records each pass's standing miss about an instruction is.
     misses: RefCell<FxHashMap<(PassId, Symbol, Value), usize>>,
 }
@@ -63,7 +63,7 @@ impl<'a> Remarks<'a> {
     }
 
     /// The remarks that are still true of the finished program, each once, in source order.
-    pub fn finish(self, program: &Program) -> Vec<Record> {
+    pub fn finish(self, program: &UnitInProgress) -> Vec<RemarkRecord> {
         let survives = |&(&(_, function, instruction), _): &(&(_, Symbol, Value), _)| {
             program.functions[function]
                 .as_ref()
@@ -73,7 +73,7 @@ impl<'a> Remarks<'a> {
         let standing: FxHashSet<usize> = misses.iter().filter(survives).map(|it| *it.1).collect();
         let mut said = FxHashSet::default();
         let is_worth_saying =
-            |(index, Record { remark, function, origin, .. }): &(usize, Record)| {
+            |(index, RemarkRecord { remark, function, origin, .. }): &(usize, RemarkRecord)| {
                 (remark.kind == RemarkKind::Passed || standing.contains(index))
                     && said.insert((
                         *function,
@@ -83,7 +83,7 @@ impl<'a> Remarks<'a> {
                     ))
             };
         let records = self.records.into_inner().into_iter().enumerate().filter(is_worth_saying);
-        let mut records: Vec<Record> = records.map(|(_, record)| record).collect();
+        let mut records: Vec<RemarkRecord> = records.map(|(_, record)| record).collect();
         records.sort_by_key(|record| (record.origin.span.file, record.origin.span.start));
         records
     }
@@ -278,6 +278,6 @@ impl Context<'_> {
             subject,
             blocker: self.remarks.blocker.take(),
         };
-        self.remarks.records.borrow_mut().push(Record { remark, function, origin });
+        self.remarks.records.borrow_mut().push(RemarkRecord { remark, function, origin });
     }
 }

@@ -7,7 +7,7 @@
 //! Only a short test is copied, only the first part of `a && b`, and never any of the body.
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::surgery::{duplicate_for, is_duplicable};
 use ir::flow::LoopId;
 use ir::*;
@@ -15,10 +15,10 @@ use ir::*;
 const LONGEST_TEST: usize = 20;
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| rotate_loops(function, context, nest));
+    LoopNest::visit(function, |function, nest| rotate_loops(function, context, nest));
 }
 
-fn rotate_loops(function: &mut Function, context: &Context, nest: &Nest) {
+fn rotate_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     let chosen =
         nest.loops.innermost_first().filter(|&id| should_rotate(function, context, nest, id));
     for id in chosen.collect::<Vec<_>>() {
@@ -30,7 +30,7 @@ fn rotate_loops(function: &mut Function, context: &Context, nest: &Nest) {
     }
 }
 
-fn should_rotate(function: &Function, context: &Context, nest: &Nest, id: LoopId) -> bool {
+fn should_rotate(function: &Function, context: &Context, nest: &LoopNest, id: LoopId) -> bool {
     let (header, latch) = (nest.loops[id].header, nest.latch(id));
     let leaves = |block| function.successors(block).iter().any(|&to| !nest.loops.contains(id, to));
     let begins_body =

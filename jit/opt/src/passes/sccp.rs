@@ -14,26 +14,26 @@ use ir::*;
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum State {
+enum LatticeValue {
     #[default]
     Unseen,
     Constant(Value),
     Varies,
 }
 
-impl State {
-    fn meet(self, other: State) -> State {
+impl LatticeValue {
+    fn meet(self, other: LatticeValue) -> LatticeValue {
         match (self, other) {
-            (State::Unseen, state) | (state, State::Unseen) => state,
+            (LatticeValue::Unseen, state) | (state, LatticeValue::Unseen) => state,
             _ if self == other => self,
-            _ => State::Varies,
+            _ => LatticeValue::Varies,
         }
     }
 }
 
 #[derive(Default)]
 struct Solver {
-    states: SecondaryMap<Value, State>,
+    states: SecondaryMap<Value, LatticeValue>,
     reached: EntitySet<Block>,
     edges: FxHashSet<(Block, Block)>,
     pending: Vec<Value>,
@@ -46,7 +46,7 @@ pub fn run(function: &mut Function, context: &Context) {
         solver.visit(function, instruction);
     }
     for instruction in function.all_instructions().collect::<Vec<_>>() {
-        if let State::Constant(constant) = solver.states[instruction] {
+        if let LatticeValue::Constant(constant) = solver.states[instruction] {
             if context.is_written(function, instruction) {
                 context.passed(function, instruction, |it| {
                     format!("{it} is the same constant on every path that can run")
@@ -58,10 +58,10 @@ pub fn run(function: &mut Function, context: &Context) {
 }
 
 impl Solver {
-    fn state(&self, function: &Function, value: Value) -> State {
+    fn state(&self, function: &Function, value: Value) -> LatticeValue {
         match function[value].op {
-            Op::Undef | Op::Parameter(_) => State::Varies,
-            ref op if op.is_constant() => State::Constant(value),
+            Op::Undef | Op::Parameter(_) => LatticeValue::Varies,
+            ref op if op.is_constant() => LatticeValue::Constant(value),
             _ => self.states[value],
         }
     }
@@ -77,7 +77,7 @@ impl Solver {
     fn visit(&mut self, function: &mut Function, instruction: Value) {
         let block = function.block_of(instruction).expect("nothing has been removed");
         let old = self.states[instruction];
-        if old == State::Varies || !self.reached.contains(block) {
+        if old == LatticeValue::Varies || !self.reached.contains(block) {
             return;
         }
         if function[instruction].op.is_terminator() {
@@ -92,8 +92,8 @@ impl Solver {
 
     fn follow(&mut self, function: &Function, block: Block, terminator: &Op) {
         let targets = match terminator.operands().first().map(|&it| self.state(function, it)) {
-            Some(State::Unseen) => return,
-            Some(State::Constant(known)) if !matches!(terminator, Op::Return(_)) => {
+            Some(LatticeValue::Unseen) => return,
+            Some(LatticeValue::Constant(known)) if !matches!(terminator, Op::Return(_)) => {
                 let only = function.as_int(known).map(|known| terminator.successor_for(known));
                 only.into_iter().collect()
             }
@@ -106,27 +106,29 @@ impl Solver {
         }
     }
 
-    fn compute(&self, function: &mut Function, block: Block, instruction: Value) -> State {
+    fn compute(&self, function: &mut Function, block: Block, instruction: Value) -> LatticeValue {
         let ty = function[instruction].ty;
         match &function[instruction].op {
             Op::Phi(incoming) => {
                 let taken = incoming.iter().filter(|entry| self.edges.contains(&(entry.0, block)));
-                taken.map(|entry| self.state(function, entry.1)).fold(State::Unseen, State::meet)
+                taken
+                    .map(|entry| self.state(function, entry.1))
+                    .fold(LatticeValue::Unseen, LatticeValue::meet)
             }
             op @ (Op::Binary { .. } | Op::Unary { .. } | Op::Compare { .. } | Op::Cast { .. }) => {
                 let (mut op, mut unknown) = (op.clone(), None);
                 op.map_operands(|operand| match self.state(function, operand) {
-                    State::Constant(constant) => constant,
+                    LatticeValue::Constant(constant) => constant,
                     state => {
-                        unknown = Some(unknown.map_or(state, |it: State| it.meet(state)));
+                        unknown = Some(unknown.map_or(state, |it: LatticeValue| it.meet(state)));
                         operand
                     }
                 });
                 let result = evaluate(function, &op, ty)
-                    .map(|it| State::Constant(function.constant(ty, it)));
-                unknown.or(result).unwrap_or(State::Varies)
+                    .map(|it| LatticeValue::Constant(function.constant(ty, it)));
+                unknown.or(result).unwrap_or(LatticeValue::Varies)
             }
-            _ => State::Varies,
+            _ => LatticeValue::Varies,
         }
     }
 }

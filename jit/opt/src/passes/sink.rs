@@ -9,7 +9,7 @@
 
 use super::Context;
 use super::support::surgery::{edge_block, forget_restrictions, top};
-use crate::analysis::{Aliases, Location, Touch, effects};
+use crate::analysis::{Aliases, Location, ModRef, effects};
 use cranelift_entity::SecondaryMap;
 use ir::flow::{Cfg, Dominators};
 use ir::*;
@@ -87,7 +87,7 @@ fn gather_update(
 fn is_disturbed(function: &Function, aliases: &Aliases, writers: &[Value], reader: Value) -> bool {
     let read = Location::read_by(function, reader).map(Location::untagged);
     let disturbs = |&writer: &Value| match &read {
-        Some(read) => aliases.may_touch(function, writer, read, Touch::WRITE).is_some(),
+        Some(read) => aliases.may_touch(function, writer, read, ModRef::WRITE).is_some(),
         None => aliases.may_disturb(function, writer, reader).is_some(),
     };
     writers.len() > MOST_WRITES || writers.iter().any(disturbs)

@@ -25,17 +25,17 @@ const LONGEST_RUN: i64 = 32;
 const GROWTH: usize = 4096;
 
 /// An access to some bytes of the object.
-struct Use {
+struct SliceAccess {
     instruction: Value,
     bytes: Range<i64>,
-    kind: Kind,
+    kind: AccessKind,
 }
 
 /// The instruction that rules out splitting an object.
-struct Obstacle(Value);
+struct Unsplittable(Value);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum AccessKind {
     Load(Type),
     Store(Type),
     Fill,
@@ -43,14 +43,14 @@ enum Kind {
     CopyOut,
 }
 
-impl Kind {
+impl AccessKind {
     fn scalar(self) -> Option<Type> {
-        if let Kind::Load(ty) | Kind::Store(ty) = self { Some(ty) } else { None }
+        if let AccessKind::Load(ty) | AccessKind::Store(ty) = self { Some(ty) } else { None }
     }
 }
 
 /// A part of the object that becomes a variable. Without a type it is a block of bytes in memory.
-struct Piece {
+struct Partition {
     bytes: Range<i64>,
     ty: Option<Type>,
 }
@@ -75,12 +75,16 @@ pub fn run(function: &mut Function, context: &Context) {
 }
 
 /// `None` if the object is gone, is a scalar already, or cannot be split.
-fn plan(function: &Function, context: &Context, alloca: Value) -> Option<(Vec<Use>, Vec<Piece>)> {
+fn plan(
+    function: &Function,
+    context: &Context,
+    alloca: Value,
+) -> Option<(Vec<SliceAccess>, Vec<Partition>)> {
     function.block_of(alloca)?;
     if let Promotability::Scalar(_) = promotability(function, alloca) {
         return None;
     }
-    let Obstacle(user) = match uses(function, alloca) {
+    let Unsplittable(user) = match uses(function, alloca) {
         Ok(uses) => match partition(&uses) {
             Ok(pieces) => return Some((uses, pieces)),
             Err(obstacle) => obstacle,
@@ -96,20 +100,20 @@ fn plan(function: &Function, context: &Context, alloca: Value) -> Option<(Vec<Us
 }
 
 /// Every access to the object, by instruction. A copy within the object is two.
-fn uses(function: &Function, alloca: Value) -> Result<Vec<Use>, Obstacle> {
-    let Op::Alloca { layout, .. } = function[alloca].op else { return Err(Obstacle(alloca)) };
+fn uses(function: &Function, alloca: Value) -> Result<Vec<SliceAccess>, Unsplittable> {
+    let Op::Alloca { layout, .. } = function[alloca].op else { return Err(Unsplittable(alloca)) };
     let mut uses = Vec::new();
     // Pointers into the object, each with its offset.
     let mut pointers = vec![(alloca, 0i64)];
     while let Some((pointer, start)) = pointers.pop() {
         for user in function.users(pointer) {
-            let constant = |value| function.as_int(value).ok_or(Obstacle(user));
+            let constant = |value| function.as_int(value).ok_or(Unsplittable(user));
             let mut add = |kind, size: i64| {
-                let end = start.checked_add(size).ok_or(Obstacle(user))?;
+                let end = start.checked_add(size).ok_or(Unsplittable(user))?;
                 if start < 0 || end < start || end as u64 > layout.size {
-                    return Err(Obstacle(user));
+                    return Err(Unsplittable(user));
                 }
-                uses.push(Use { instruction: user, bytes: start..end, kind });
+                uses.push(SliceAccess { instruction: user, bytes: start..end, kind });
                 Ok(())
             };
             match function[user].op {
@@ -119,22 +123,22 @@ fn uses(function: &Function, alloca: Value) -> Result<Vec<Use>, Obstacle> {
                 Op::LifetimeStart(_) | Op::LifetimeEnd(_) => {}
                 Op::Load { ref access, .. } if access.is_plain() => {
                     let ty = function[user].ty;
-                    add(Kind::Load(ty), ty.bytes() as i64)?;
+                    add(AccessKind::Load(ty), ty.bytes() as i64)?;
                 }
                 Op::Store { value, ref access, .. } if access.is_plain() && value != pointer => {
                     let ty = function[value].ty;
-                    add(Kind::Store(ty), ty.bytes() as i64)?;
+                    add(AccessKind::Store(ty), ty.bytes() as i64)?;
                 }
-                Op::MemSet { size, volatile: false, .. } => add(Kind::Fill, constant(size)?)?,
+                Op::MemSet { size, volatile: false, .. } => add(AccessKind::Fill, constant(size)?)?,
                 Op::MemCopy { to, from, size, volatile: false, .. } => {
                     if to == pointer {
-                        add(Kind::CopyIn, constant(size)?)?;
+                        add(AccessKind::CopyIn, constant(size)?)?;
                     }
                     if from == pointer {
-                        add(Kind::CopyOut, constant(size)?)?;
+                        add(AccessKind::CopyOut, constant(size)?)?;
                     }
                 }
-                _ => return Err(Obstacle(user)),
+                _ => return Err(Unsplittable(user)),
             }
         }
     }
@@ -144,7 +148,7 @@ fn uses(function: &Function, alloca: Value) -> Result<Vec<Use>, Obstacle> {
 
 /// What the uses do to the bytes between two neighbouring boundaries.
 #[derive(Default)]
-struct Segment {
+struct ByteRange {
     bytes: Range<i64>,
     is_read: bool,
     is_written: bool,
@@ -153,25 +157,25 @@ struct Segment {
     ty: Option<Type>,
 }
 
-fn partition(uses: &[Use]) -> Result<Vec<Piece>, Obstacle> {
+fn partition(uses: &[SliceAccess]) -> Result<Vec<Partition>, Unsplittable> {
     let mut pieces = Vec::new();
-    for Segment { bytes, is_read, is_written, is_scalar, ty } in segments(uses)? {
+    for ByteRange { bytes, is_read, is_written, is_scalar, ty } in segments(uses)? {
         // Bytes that are never read, or only copied without ever being written, get no piece.
         if !is_read || !is_written && !is_scalar {
             continue;
         }
         let is_long_block = !is_scalar && bytes.end - bytes.start > LONGEST_RUN;
         if ty.is_some() || is_long_block {
-            pieces.push(Piece { bytes, ty });
+            pieces.push(Partition { bytes, ty });
             continue;
         }
         for (start, ty) in chunks(bytes) {
-            pieces.push(Piece { bytes: start..start + ty.bytes() as i64, ty: Some(ty) });
+            pieces.push(Partition { bytes: start..start + ty.bytes() as i64, ty: Some(ty) });
         }
     }
     for accesses in by_instruction(uses) {
         if !can_rewrite(accesses, &pieces) {
-            return Err(Obstacle(accesses[0].instruction));
+            return Err(Unsplittable(accesses[0].instruction));
         }
     }
     Ok(pieces)
@@ -179,8 +183,8 @@ fn partition(uses: &[Use]) -> Result<Vec<Piece>, Obstacle> {
 
 /// Wherever a use begins or ends. A load that lies inside a store makes no cut, since it can be
 /// shifted out of the stored value.
-fn cuts(uses: &[Use]) -> Vec<i64> {
-    let stores = uses.iter().filter(|used| matches!(used.kind, Kind::Store(_)));
+fn cuts(uses: &[SliceAccess]) -> Vec<i64> {
+    let stores = uses.iter().filter(|used| matches!(used.kind, AccessKind::Store(_)));
     let stored: FxHashSet<_> = stores.map(|store| store.bytes.clone()).collect();
     let is_inside_a_store = |load: &Range<i64>| {
         let mut around = (load.end - 8..=load.start)
@@ -188,8 +192,8 @@ fn cuts(uses: &[Use]) -> Vec<i64> {
         around.any(|store| store.end >= load.end && stored.contains(&store))
     };
     let mut cuts = Vec::new();
-    for Use { bytes, kind, .. } in uses {
-        if !matches!(kind, Kind::Load(_)) || !is_inside_a_store(bytes) {
+    for SliceAccess { bytes, kind, .. } in uses {
+        if !matches!(kind, AccessKind::Load(_)) || !is_inside_a_store(bytes) {
             cuts.extend([bytes.start, bytes.end]);
         }
     }
@@ -198,22 +202,24 @@ fn cuts(uses: &[Use]) -> Vec<i64> {
     cuts
 }
 
-fn segments(uses: &[Use]) -> Result<Vec<Segment>, Obstacle> {
-    let between = |pair: &[i64]| Segment { bytes: pair[0]..pair[1], ..Segment::default() };
-    let mut segments: Vec<Segment> = cuts(uses).windows(2).map(between).collect();
+fn segments(uses: &[SliceAccess]) -> Result<Vec<ByteRange>, Unsplittable> {
+    let between = |pair: &[i64]| ByteRange { bytes: pair[0]..pair[1], ..ByteRange::default() };
+    let mut segments: Vec<ByteRange> = cuts(uses).windows(2).map(between).collect();
     let mut growth = 0;
-    for Use { instruction, bytes, kind } in uses {
+    for SliceAccess { instruction, bytes, kind } in uses {
         let covered = overlapping(&segments, |segment| &segment.bytes, bytes);
         if kind.scalar().is_none() {
             growth += covered.len().saturating_sub(8);
         }
         if growth > GROWTH {
-            return Err(Obstacle(*instruction));
+            return Err(Unsplittable(*instruction));
         }
         for segment in &mut segments[covered] {
             match kind {
-                Kind::Load(_) | Kind::CopyOut => segment.is_read = true,
-                Kind::Store(_) | Kind::Fill | Kind::CopyIn => segment.is_written = true,
+                AccessKind::Load(_) | AccessKind::CopyOut => segment.is_read = true,
+                AccessKind::Store(_) | AccessKind::Fill | AccessKind::CopyIn => {
+                    segment.is_written = true
+                }
             }
             let Some(ty) = kind.scalar() else { continue };
             segment.is_scalar = true;
@@ -226,12 +232,12 @@ fn segments(uses: &[Use]) -> Result<Vec<Segment>, Obstacle> {
     Ok(segments)
 }
 
-fn by_instruction(uses: &[Use]) -> impl Iterator<Item = &[Use]> {
+fn by_instruction(uses: &[SliceAccess]) -> impl Iterator<Item = &[SliceAccess]> {
     uses.chunk_by(|one, next| one.instruction == next.instruction)
 }
 
 /// `accesses` are those of one instruction.
-fn can_rewrite(accesses: &[Use], pieces: &[Piece]) -> bool {
+fn can_rewrite(accesses: &[SliceAccess], pieces: &[Partition]) -> bool {
     let copies_within = accesses.len() > 1;
     for access in accesses {
         // Only ten of a `long double`'s sixteen bytes survive a trip through a register.
@@ -261,12 +267,12 @@ fn split(
     function: &mut Function,
     context: &Context,
     alloca: Value,
-    uses: &[Use],
-    pieces: &[Piece],
+    uses: &[SliceAccess],
+    pieces: &[Partition],
 ) {
     let Op::Alloca { layout, variable } = function[alloca].op else { return };
     let blocks = pieces.iter().filter(|piece| piece.ty.is_none()).count();
-    let is_one_block = matches!(pieces, [Piece { bytes, ty: None }] if bytes.end - bytes.start == layout.size as i64);
+    let is_one_block = matches!(pieces, [Partition { bytes, ty: None }] if bytes.end - bytes.start == layout.size as i64);
     if blocks > 1 || is_one_block {
         return context.missed(function, alloca, |name| {
             format!("{name} is not split into scalars: it is copied in large blocks")
@@ -293,7 +299,7 @@ fn split(
     let mut leftovers = Vec::new();
     for accesses in by_instruction(uses) {
         let instruction = accesses[0].instruction;
-        let mut rewriter = Rewriter { builder: function.before(instruction), parts: &parts };
+        let mut rewriter = SliceRewriter { builder: function.before(instruction), parts: &parts };
         if let Some(value) = rewriter.rewrite(accesses) {
             function.replace_uses(instruction, value);
         }
@@ -305,7 +311,7 @@ fn split(
 }
 
 /// Hands the object's lifetime markers on to its parts, and removes its address arithmetic.
-fn remove_object(function: &mut Function, alloca: Value, parts: &[(&Piece, Value)]) {
+fn remove_object(function: &mut Function, alloca: Value, parts: &[(&Partition, Value)]) {
     let mut pending = vec![alloca];
     while let Some(value) = pending.pop() {
         pending.extend(function.users(value));
@@ -320,18 +326,18 @@ fn remove_object(function: &mut Function, alloca: Value, parts: &[(&Piece, Value
     }
 }
 
-struct Rewriter<'a> {
+struct SliceRewriter<'a> {
     builder: Builder<'a>,
     /// Each piece with its new alloca.
-    parts: &'a [(&'a Piece, Value)],
+    parts: &'a [(&'a Partition, Value)],
 }
 
-impl<'a> Rewriter<'a> {
+impl<'a> SliceRewriter<'a> {
     /// Does one instruction's work on the pieces. Returns its result, if it is a load.
-    fn rewrite(&mut self, accesses: &[Use]) -> Option<Value> {
+    fn rewrite(&mut self, accesses: &[SliceAccess]) -> Option<Value> {
         let access = &accesses[0];
         match (access.kind, self.builder.function[access.instruction].op.clone()) {
-            (Kind::Load(ty), _) => return Some(self.load(access.bytes.start, ty)),
+            (AccessKind::Load(ty), _) => return Some(self.load(access.bytes.start, ty)),
             (_, Op::Store { value, .. }) => {
                 self.write(access, |this, at, ty| extract(&mut this.builder, value, at, ty))
             }
@@ -345,7 +351,7 @@ impl<'a> Rewriter<'a> {
                 });
             }
             (_, Op::MemCopy { .. }) if accesses.len() == 2 => self.copy_within(accesses),
-            (Kind::CopyIn, Op::MemCopy { from, .. }) => {
+            (AccessKind::CopyIn, Op::MemCopy { from, .. }) => {
                 self.write(access, |this, at, ty| {
                     let address = this.builder.offset(from, at);
                     this.builder.load(ty, address, Access::default())
@@ -369,13 +375,13 @@ impl<'a> Rewriter<'a> {
         None
     }
 
-    fn touched(&self, bytes: &Range<i64>) -> &'a [(&'a Piece, Value)] {
+    fn touched(&self, bytes: &Range<i64>) -> &'a [(&'a Partition, Value)] {
         &self.parts[overlapping(self.parts, |(piece, _)| &piece.bytes, bytes)]
     }
 
     /// The scalar pieces that overlap `bytes`: where each starts among them, its type, its alloca.
     fn scalars(&self, bytes: &Range<i64>) -> Vec<(i64, Type, Value)> {
-        let placed = |&(piece, part): &(&Piece, Value)| {
+        let placed = |&(piece, part): &(&Partition, Value)| {
             Some((piece.bytes.start - bytes.start, piece.ty?, part))
         };
         self.touched(bytes).iter().filter_map(placed).collect()
@@ -398,7 +404,11 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Stores into each scalar piece of `access`. All the values are made before the first store.
-    fn write(&mut self, access: &Use, mut value_at: impl FnMut(&mut Self, i64, Type) -> Value) {
+    fn write(
+        &mut self,
+        access: &SliceAccess,
+        mut value_at: impl FnMut(&mut Self, i64, Type) -> Value,
+    ) {
         let pieces = self.scalars(&access.bytes);
         let values: Vec<Value> = pieces.iter().map(|&(at, ty, _)| value_at(self, at, ty)).collect();
         for ((_, _, part), value) in pieces.into_iter().zip(values) {
@@ -407,7 +417,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Emits an operation for each piece of `access` that stays a block of memory.
-    fn blocks(&mut self, access: &Use, op: impl Fn(&mut Builder, Value, i64, Value) -> Op) {
+    fn blocks(&mut self, access: &SliceAccess, op: impl Fn(&mut Builder, Value, i64, Value) -> Op) {
         for &(piece, part) in
             self.touched(&access.bytes).iter().filter(|(piece, _)| piece.ty.is_none())
         {
@@ -417,9 +427,12 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn copy_within(&mut self, ends: &[Use]) {
-        let (to, from) =
-            if ends[0].kind == Kind::CopyIn { (&ends[0], &ends[1]) } else { (&ends[1], &ends[0]) };
+    fn copy_within(&mut self, ends: &[SliceAccess]) {
+        let (to, from) = if ends[0].kind == AccessKind::CopyIn {
+            (&ends[0], &ends[1])
+        } else {
+            (&ends[1], &ends[0])
+        };
         self.write(to, |this, at, ty| this.load(from.bytes.start + at, ty));
     }
 }

@@ -58,7 +58,9 @@ fn drop_markers_after(function: &mut Function, call: Value) {
     let rest = std::iter::successors(function.next(call), |&it| function.next(it));
     let markers: Vec<Value> =
         rest.filter(|&it| matches!(function[it].op, Op::LifetimeEnd(_))).collect();
-    markers.into_iter().for_each(|marker| function.remove(marker));
+    for marker in markers {
+        function.remove(marker);
+    }
 }
 
 /// The calls that need nothing in the frame, and that only two instructions or fewer part from a

@@ -15,7 +15,7 @@ use super::support::surgery::{
 use super::tail_call::{TailPosition, tail_positions};
 use ir::*;
 
-struct Site {
+struct RecursiveCall {
     call: Value,
     /// The instruction that combines the call's result with something else before it is returned.
     pending: Option<(Value, BinaryOp)>,
@@ -37,7 +37,8 @@ pub fn run(function: &mut Function, context: &Context) {
     }
     let positions =
         tail_positions(function, context).into_iter().filter(|it| is_recursive(function, it.call));
-    let mut sites: Vec<Site> = positions.filter_map(|position| site(function, position)).collect();
+    let mut sites: Vec<RecursiveCall> =
+        positions.filter_map(|position| site(function, position)).collect();
     let combine = sites.iter().find_map(|site| Some(site.pending?.1));
     sites.retain(|site| site.pending.is_none_or(|it| Some(it.1) == combine));
     if !sites.is_empty() {
@@ -48,7 +49,7 @@ pub fn run(function: &mut Function, context: &Context) {
 fn site(
     function: &Function,
     TailPosition { call, between, results }: TailPosition,
-) -> Option<Site> {
+) -> Option<RecursiveCall> {
     let types = |values: &[Value]| values.iter().map(|&it| function[it].ty).collect::<Vec<_>>();
     if types(&function[call].op.operands()[1..]) != types(function.parameters()) {
         return None;
@@ -68,19 +69,21 @@ fn site(
         }
         _ => return None,
     };
-    Some(Site { call, pending })
+    Some(RecursiveCall { call, pending })
 }
 
 fn make_loop(
     function: &mut Function,
     context: &Context,
-    sites: &[Site],
+    sites: &[RecursiveCall],
     combine: Option<BinaryOp>,
 ) {
     let (entry, header) = (function.entry(), function.add_block("recurse"));
     let (frame, origin) = (allocas(function), Origin::user(function.span));
     move_tail(function, function.first(entry).expect("a block is never empty"), header);
-    frame.into_iter().for_each(|alloca| function.move_to(alloca, Position::End(entry)));
+    for alloca in frame {
+        function.move_to(alloca, Position::End(entry));
+    }
     function.at_end(entry, origin).effect(Op::Jump(header));
 
     let first = function.first(header).expect("a block is never empty");
@@ -99,7 +102,7 @@ fn make_loop(
         let identity = function.int(ty, i64::from(op == BinaryOp::Mul));
         (op, function.before(first).insert(Op::Phi(vec![(entry, identity)]), ty))
     });
-    for &Site { call, pending } in sites {
+    for &RecursiveCall { call, pending } in sites {
         context.passed(function, call, |it| format!("the recursive call {it} becomes a loop"));
         let block = function.block_of(call).expect("the call is in a block");
         for (&phi, &argument) in phis.iter().zip(&function[call].op.operands()[1..]) {
@@ -109,7 +112,9 @@ fn make_loop(
         function.set_op(function.terminator(block), Op::Jump(header));
         if let Some((_, so_far)) = accumulator {
             function.replace_uses(call, so_far);
-            pending.iter().for_each(|it| forget_flags(function, it.0));
+            if let Some(it) = &pending {
+                forget_flags(function, it.0);
+            }
             function.add_incoming(so_far, block, pending.map_or(so_far, |it| it.0));
         }
         function.remove(call);

@@ -10,7 +10,7 @@
 
 use super::Context;
 use super::support::surgery::narrow_terminator;
-use crate::analysis::{Knowledge, Overflow, is_equality};
+use crate::analysis::{KnownRanges, Overflow, is_equality};
 use base::measurement::Licence;
 use ir::flow::{Cfg, Dominators};
 use ir::*;
@@ -190,7 +190,7 @@ fn decide(
     lhs: Value,
     rhs: Value,
 ) -> Option<bool> {
-    let mut knowledge = Knowledge::at(function, function.block_of(at)?, Some(dominators));
+    let mut knowledge = KnownRanges::at(function, function.block_of(at)?, Some(dominators));
     knowledge.overflow = Overflow::IsUndefined;
     let truth = knowledge.decide(predicate, lhs, rhs)?;
     knowledge.overflow = Overflow::Wraps;

@@ -7,7 +7,7 @@
 //! An `unsigned` counter may wrap, as may any under `-fwrapv`, and is left alone.
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use super::support::surgery::{bottom, top};
 use crate::analysis::Induction;
 use base::measurement::Licence;
@@ -18,10 +18,10 @@ use ir::*;
 const DEPTH: u32 = 3;
 
 pub fn run(function: &mut Function, context: &Context) {
-    Nest::visit(function, |function, nest| widen_counters(function, context, nest));
+    LoopNest::visit(function, |function, nest| widen_counters(function, context, nest));
 }
 
-fn widen_counters(function: &mut Function, context: &Context, nest: &Nest) {
+fn widen_counters(function: &mut Function, context: &Context, nest: &LoopNest) {
     for id in nest.loops.innermost_first() {
         for counter in Induction::all(function, &nest.loops, id) {
             let widener = Widener { nest, id };
@@ -39,7 +39,7 @@ fn widen_counters(function: &mut Function, context: &Context, nest: &Nest) {
 }
 
 struct Widener<'a> {
-    nest: &'a Nest,
+    nest: &'a LoopNest,
     id: LoopId,
 }
 
@@ -49,7 +49,9 @@ impl Widener<'_> {
         let start = self.extend(function, counter.start);
         let entry = vec![(self.nest.preheader(self.id), start)];
         let phi = function.insert(Position::Before(counter.phi), Op::Phi(entry), Type::I64, origin);
-        name.into_iter().for_each(|name| function.set_name(phi, name));
+        if let Some(name) = name {
+            function.set_name(phi, name);
+        }
         let step = function.int(Type::I64, counter.step);
         let next = function
             .before(counter.next)

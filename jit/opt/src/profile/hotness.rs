@@ -1,7 +1,7 @@
 //! `-fprofile-use`: how often the code at each place in the source ran.
 
 use super::{FunctionProfile, Profile, RETRAIN};
-use crate::passes::Record;
+use crate::passes::RemarkRecord;
 use base::Host;
 use base::diagnostic::{Diagnostic, Result};
 use base::flags::Threshold;
@@ -73,7 +73,7 @@ impl Hotness {
     }
 
     /// Drops the remarks about cold code, and puts the hottest first.
-    pub fn rank(&self, remarks: &mut Vec<Record>) {
+    pub fn rank(&self, remarks: &mut Vec<RemarkRecord>) {
         for record in remarks.iter_mut() {
             record.remark.hotness = Some(self.of(&record.origin));
         }

@@ -8,10 +8,10 @@ const COUNTER_BYTES: u64 = 8;
 
 /// The counters of one program.
 pub struct Training {
-    units: Vec<Unit>,
+    units: Vec<UnitCounters>,
 }
 
-struct Unit {
+struct UnitCounters {
     functions: Vec<FunctionProfile>,
     counters: Name,
 }
@@ -25,7 +25,7 @@ impl Training {
             }
             let counters = Name::from(format!("__profile.{unit}"));
             add_counters(module, counters.clone());
-            Unit { functions, counters }
+            UnitCounters { functions, counters }
         });
         Training { units: units.collect() }
     }

@@ -16,20 +16,20 @@ const MOST_OPENINGS: usize = 8;
 
 /// An object, plus multiples of values, plus a constant.
 #[derive(Clone, Default)]
-pub struct Sum {
+pub struct AddressSum {
     pub object: Option<Address>,
     pub terms: SmallVec<[(Value, i64); 3]>,
     pub constant: i64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Purpose {
+enum AddressPurpose {
     /// An address is free, so even a term that is needed elsewhere is worth opening.
     Memory,
     Arithmetic,
 }
 
-impl Sum {
+impl AddressSum {
     fn add(&mut self, value: Value, times: i64) {
         match self.terms.iter_mut().find(|term| term.0 == value) {
             Some(term) => term.1 = term.1.wrapping_add(times),
@@ -59,19 +59,21 @@ impl Sum {
 impl Selector<'_> {
     /// The memory operand that reaches `pointer`.
     pub(super) fn address(&mut self, pointer: Value) -> Address {
-        let sum = self
-            .open_fully(Sum { terms: smallvec![(pointer, 1)], ..Sum::default() }, Purpose::Memory);
+        let sum = self.open_fully(
+            AddressSum { terms: smallvec![(pointer, 1)], ..AddressSum::default() },
+            AddressPurpose::Memory,
+        );
         self.realize(sum, Type::Ptr)
     }
 
     /// The instruction `value` as a sum that one `lea` computes, if it is one.
-    pub(super) fn as_sum(&self, value: Value) -> Option<Sum> {
-        let whole = Sum { terms: smallvec![(value, 1)], ..Sum::default() };
-        Some(self.open_fully(self.open(&whole, 0)?, Purpose::Arithmetic))
+    pub(super) fn as_sum(&self, value: Value) -> Option<AddressSum> {
+        let whole = AddressSum { terms: smallvec![(value, 1)], ..AddressSum::default() };
+        Some(self.open_fully(self.open(&whole, 0)?, AddressPurpose::Arithmetic))
     }
 
     /// Puts the terms of `sum`, which has type `ty`, into registers.
-    pub(super) fn realize(&mut self, mut sum: Sum, ty: Type) -> Address {
+    pub(super) fn realize(&mut self, mut sum: AddressSum, ty: Type) -> Address {
         sum.terms.sort_by_key(|term| term.1);
         let terms: SmallVec<[(Register, u8); 2]> = sum
             .terms
@@ -99,7 +101,7 @@ impl Selector<'_> {
         self.define(Opcode::Lea, Type::Ptr, &[address.into()])
     }
 
-    fn open_fully(&self, mut sum: Sum, purpose: Purpose) -> Sum {
+    fn open_fully(&self, mut sum: AddressSum, purpose: AddressPurpose) -> AddressSum {
         for _ in 0..MOST_OPENINGS {
             let worthwhile = |&term: &usize| self.is_worth_opening(sum.terms[term].0, purpose);
             match (0..sum.terms.len()).filter(worthwhile).find_map(|term| self.open(&sum, term)) {
@@ -110,7 +112,7 @@ impl Selector<'_> {
         sum
     }
 
-    fn is_worth_opening(&self, value: Value, purpose: Purpose) -> bool {
+    fn is_worth_opening(&self, value: Value, purpose: AddressPurpose) -> bool {
         let Some(block) =
             self.function.block_of(value).filter(|_| !self.objects.contains_key(&value))
         else {
@@ -119,12 +121,12 @@ impl Selector<'_> {
         let adds_constant = matches!(self.function[value].op,
             Op::PtrAdd { offset, .. } if self.immediate(offset).is_some());
         // Opening the next value of a loop variable would keep the old one alive beside it.
-        let is_free = purpose == Purpose::Memory && !self.feeds_phi.contains(value);
+        let is_free = purpose == AddressPurpose::Memory && !self.feeds_phi.contains(value);
         self.is_absorbable(value) || is_free && (block == self.block || adds_constant)
     }
 
     /// `sum` with one term replaced by what it is made of, if that still fits.
-    fn open(&self, sum: &Sum, term: usize) -> Option<Sum> {
+    fn open(&self, sum: &AddressSum, term: usize) -> Option<AddressSum> {
         let mut opened = sum.clone();
         let (value, times) = opened.terms.remove(term);
         let mut add = |part: Value, factor: i64| {

@@ -13,7 +13,7 @@ const SAVE_AREA: Layout =
     Layout { size: SAVED_INTEGER_BYTES as u64 + 16 * VECTOR_ARGUMENTS as u64, align: 16 };
 
 #[derive(Clone, Copy)]
-enum Location {
+enum ArgumentLocation {
     Register(Physical),
     /// At this offset among the arguments on the stack.
     Stack(i32),
@@ -21,16 +21,16 @@ enum Location {
 
 /// Where each parameter of a signature goes, and how much of each resource that takes.
 #[derive(Default)]
-struct Assignment {
-    locations: Vec<Location>,
+struct ArgumentLayout {
+    locations: Vec<ArgumentLocation>,
     integers: usize,
     vectors: u8,
     stack_bytes: u64,
 }
 
-impl Assignment {
-    fn of(signature: &Signature) -> Assignment {
-        let mut assignment = Assignment::default();
+impl ArgumentLayout {
+    fn of(signature: &Signature) -> ArgumentLayout {
+        let mut assignment = ArgumentLayout::default();
         for &parameter in &signature.parameters {
             let location = assignment.next(parameter);
             assignment.locations.push(location);
@@ -38,28 +38,28 @@ impl Assignment {
         assignment
     }
 
-    fn next(&mut self, Parameter { ty, passing }: Parameter) -> Location {
+    fn next(&mut self, Parameter { ty, passing }: Parameter) -> ArgumentLocation {
         let layout = match (passing, ty) {
             (Passing::ByValue(layout), _) => layout,
             (_, Type::F32 | Type::F64) if self.vectors < VECTOR_ARGUMENTS => {
                 self.vectors += 1;
-                return Location::Register(Physical::xmm(self.vectors - 1));
+                return ArgumentLocation::Register(Physical::xmm(self.vectors - 1));
             }
             _ if !ty.is_float() && self.integers < INTEGER_ARGUMENTS.len() => {
                 self.integers += 1;
-                return Location::Register(INTEGER_ARGUMENTS[self.integers - 1]);
+                return ArgumentLocation::Register(INTEGER_ARGUMENTS[self.integers - 1]);
             }
             _ => Layout { size: ty.bytes(), align: ty.bytes() as u32 },
         };
         let offset = self.stack_bytes.next_multiple_of(layout.align.into());
         self.stack_bytes = offset + layout.size.next_multiple_of(8);
-        Location::Stack(offset as i32)
+        ArgumentLocation::Stack(offset as i32)
     }
 }
 
 /// Whether the caller leaves the parameter at `index` on the stack.
 pub fn is_passed_on_stack(signature: &Signature, index: usize) -> bool {
-    matches!(Assignment::of(signature).locations[index], Location::Stack(_))
+    matches!(ArgumentLayout::of(signature).locations[index], ArgumentLocation::Stack(_))
 }
 
 /// The registers that hold a function's results. A `long double` is on the x87 stack instead.
@@ -76,8 +76,8 @@ impl Selector<'_> {
     /// A `byval` parameter is used where the caller put it.
     pub(super) fn place_stack_parameters(&mut self) {
         let signature = &self.function.signature;
-        for (index, location) in Assignment::of(signature).locations.into_iter().enumerate() {
-            if let (Passing::ByValue(_), Location::Stack(offset)) =
+        for (index, location) in ArgumentLayout::of(signature).locations.into_iter().enumerate() {
+            if let (Passing::ByValue(_), ArgumentLocation::Stack(offset)) =
                 (signature.parameters[index].passing, location)
             {
                 let place = Address::new(Base::Arguments).plus(offset);
@@ -87,7 +87,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn receive_parameters(&mut self) {
-        let assignment = Assignment::of(&self.function.signature);
+        let assignment = ArgumentLayout::of(&self.function.signature);
         let parameters = self.function.parameters().iter().zip(&assignment.locations);
         let wanted: Vec<_> = parameters
             .filter_map(|(&value, &location)| {
@@ -96,22 +96,24 @@ impl Selector<'_> {
             .collect();
         self.emit(Opcode::Nothing, Size::Long, &[]);
         for &(promised, ty, location) in &wanted {
-            if let Location::Register(register) = location {
+            if let ArgumentLocation::Register(register) = location {
                 let received = self.gives(ty, register);
                 self.alias(promised, received);
             }
         }
         self.save_variadic_registers(&assignment);
         for &(promised, ty, location) in &wanted {
-            if let Location::Stack(offset) = location {
+            if let ArgumentLocation::Stack(offset) = location {
                 let loaded = self.load_from(Address::new(Base::Arguments).plus(offset), ty);
                 self.alias(promised, loaded);
             }
         }
-        self.steps.iter_mut().for_each(|step| step.inst.source = None);
+        for step in &mut self.steps {
+            step.inst.source = None;
+        }
     }
 
-    fn save_variadic_registers(&mut self, named: &Assignment) {
+    fn save_variadic_registers(&mut self, named: &ArgumentLayout) {
         let Some(area) = self.variadic_save_area else { return };
         let integers = (named.integers..INTEGER_ARGUMENTS.len())
             .map(|index| (8 * index as i32, Type::I64, INTEGER_ARGUMENTS[index]));
@@ -131,7 +133,7 @@ impl Selector<'_> {
     /// A `va_list` holds how far each part of the save area is used up, then where the stack
     /// arguments continue, then the save area's address.
     pub(super) fn start_variadic(&mut self, list: Value) {
-        let named = Assignment::of(&self.function.signature);
+        let named = ArgumentLayout::of(&self.function.signature);
         let area = *self
             .variadic_save_area
             .get_or_insert_with(|| self.selected.frame.add(SAVE_AREA, None));
@@ -168,7 +170,7 @@ impl Selector<'_> {
 /// The caller's side.
 impl Selector<'_> {
     pub(super) fn call(&mut self, value: Value, call: &Call) -> Option<VReg> {
-        let assignment = Assignment::of(&call.signature);
+        let assignment = ArgumentLayout::of(&call.signature);
         let stack_bytes = self.pass_on_stack(call, &assignment);
         self.transfer(Opcode::Call, call, &assignment);
         self.last().clobbers = clobbered_by_calls();
@@ -220,23 +222,24 @@ impl Selector<'_> {
         let is_its_result = |(index, &value): (u8, &Value)| {
             value == candidate || function[value].op == Op::Extract { pair: candidate, index }
         };
-        let hands_on_results = match returned.is_empty() {
-            true => call.signature.results[..] != [Type::F80],
-            false => (0..).zip(returned).all(is_its_result),
+        let hands_on_results = if returned.is_empty() {
+            call.signature.results[..] != [Type::F80]
+        } else {
+            (0..).zip(returned).all(is_its_result)
         };
-        let fits = Assignment::of(&call.signature).stack_bytes == 0;
+        let fits = ArgumentLayout::of(&call.signature).stack_bytes == 0;
         (call.tail && hands_on_results && fits).then_some(candidate)
     }
 
     pub(super) fn jump_to_function(&mut self, call: &Call) {
-        self.transfer(Opcode::TailCall, call, &Assignment::of(&call.signature));
+        self.transfer(Opcode::TailCall, call, &ArgumentLayout::of(&call.signature));
     }
 
     /// Emits the call or jump itself, with the arguments that travel in registers.
-    fn transfer(&mut self, opcode: Opcode, call: &Call, assignment: &Assignment) {
+    fn transfer(&mut self, opcode: Opcode, call: &Call, assignment: &ArgumentLayout) {
         let mut passed = Vec::new();
         for (&argument, location) in call.arguments.iter().zip(&assignment.locations) {
-            if let Location::Register(register) = *location {
+            if let ArgumentLocation::Register(register) = *location {
                 passed.push((self.register(argument), register));
             }
         }
@@ -262,13 +265,13 @@ impl Selector<'_> {
     }
 
     /// Returns how many bytes to take off the stack after the call.
-    fn pass_on_stack(&mut self, call: &Call, assignment: &Assignment) -> u64 {
+    fn pass_on_stack(&mut self, call: &Call, assignment: &ArgumentLayout) -> u64 {
         let total = assignment.stack_bytes.next_multiple_of(STACK_ALIGNMENT.into());
         let on_stack = |index: usize| match assignment.locations[index] {
-            Location::Stack(offset) => {
+            ArgumentLocation::Stack(offset) => {
                 Some((call.arguments[index], call.signature.parameters[index], offset))
             }
-            Location::Register(_) => None,
+            ArgumentLocation::Register(_) => None,
         };
         let arguments: Vec<_> = (0..call.arguments.len()).filter_map(on_stack).collect();
         let is_word =

@@ -14,9 +14,10 @@ impl Selector<'_> {
         match self.function[condition].op {
             Op::Compare { predicate, lhs, rhs } if is_near => {
                 let runs_once = condition == self.root || self.is_absorbable(condition);
-                match predicate.is_float() {
-                    true => self.compare_floats(predicate, lhs, rhs, runs_once),
-                    false => self.compare_integers(predicate, lhs, rhs, runs_once),
+                if predicate.is_float() {
+                    self.compare_floats(predicate, lhs, rhs, runs_once)
+                } else {
+                    self.compare_integers(predicate, lhs, rhs, runs_once)
                 }
             }
             Op::Overflows { op, signed, lhs, rhs } if is_near => {
@@ -62,9 +63,10 @@ impl Selector<'_> {
             return self.absolute_value(otherwise);
         }
         let (then, otherwise) = (self.register(then), self.register(otherwise));
-        match ty.is_float() {
-            true => self.float_choice(condition, then, otherwise, ty),
-            false => self.conditional_move(condition, then, otherwise, Size::for_arithmetic(ty)),
+        if ty.is_float() {
+            self.float_choice(condition, then, otherwise, ty)
+        } else {
+            self.conditional_move(condition, then, otherwise, Size::for_arithmetic(ty))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::instruction::*;
-use ir::link::Kind;
+use ir::link::DefinitionKind;
 use ir::{Block, FloatBits, Op, Symbol, Type, Value};
 use regalloc2::VReg;
 
@@ -100,8 +100,8 @@ impl Selector<'_> {
     pub(super) fn symbol_place(&self, symbol: Symbol) -> Option<Address> {
         let entity = self.linker.resolve(self.unit, symbol);
         match self.linker[entity].kind {
-            Kind::LibraryData => None,
-            Kind::ThreadLocal { offset, .. } => {
+            DefinitionKind::LibraryData => None,
+            DefinitionKind::ThreadLocal { offset, .. } => {
                 Some(Address::new(Base::Thread).plus(offset as i32))
             }
             _ => Some(Address::new(Base::Entity(entity))),
@@ -111,7 +111,7 @@ impl Selector<'_> {
     fn symbol_address(&mut self, symbol: Symbol) -> VReg {
         let entity = self.linker.resolve(self.unit, symbol);
         match (self.symbol_place(symbol), &self.linker[entity].kind) {
-            (_, Kind::LibraryData) => {
+            (_, DefinitionKind::LibraryData) => {
                 self.define(Opcode::Mov, Type::Ptr, &[Operand::Import(entity)])
             }
             (place, _) => self.address_into_register(place.expect("everything else is near")),

@@ -63,9 +63,10 @@ impl Selector<'_> {
 
     fn divide(&mut self, division: Division, divisor: Value, wants_remainder: bool) -> VReg {
         let Division { dividend, ty, size, signed } = division;
-        let divisor = match self.function[divisor].ty == ty {
-            true => self.register_or_memory(divisor, size),
-            false => self.widened(divisor, signed).into(),
+        let divisor = if self.function[divisor].ty == ty {
+            self.register_or_memory(divisor, size)
+        } else {
+            self.widened(divisor, signed).into()
         };
         let upper = if signed {
             self.emit(Opcode::SignFill, size, &[]);
@@ -134,9 +135,10 @@ impl Selector<'_> {
         let Division { dividend, ty, size, signed } = division;
         let (right, shift) = (if signed { Shift::Sar } else { Shift::Shr }, i64::from(shift));
         if ty == Type::I32 {
-            let wide = match signed {
-                true => self.define(Opcode::MovSx(size), Type::I64, &[dividend.into()]),
-                false => self.define(Opcode::Mov, Type::I32, &[dividend.into()]),
+            let wide = if signed {
+                self.define(Opcode::MovSx(size), Type::I64, &[dividend.into()])
+            } else {
+                self.define(Opcode::Mov, Type::I32, &[dividend.into()])
             };
             let product = self.multiply(wide.into(), multiplier as i64, Type::I64);
             return self.shift_by(right, Size::Quad, product, 32 + shift);

@@ -1,7 +1,7 @@
 //! Virtual registers, and the three shapes of instruction: one that only reads its operands, one
 //! that defines a register, and one that overwrites its first operand.
 
-use super::{Selected, Selector, Step};
+use super::{ConstrainedInst, Selected, Selector};
 use crate::instruction::*;
 use crate::registers::Physical;
 use ir::{Type, Value};
@@ -39,9 +39,10 @@ impl Selector<'_> {
     }
 
     pub(super) fn fresh(&mut self, ty: Type) -> VReg {
-        let (class, size) = match ty.is_float() {
-            true => (RegClass::Float, Size::of(ty)),
-            false => (RegClass::Int, Size::Long),
+        let (class, size) = if ty.is_float() {
+            (RegClass::Float, Size::of(ty))
+        } else {
+            (RegClass::Int, Size::Long)
         };
         self.selected.sizes.push(size);
         self.aliases.push(None);
@@ -60,8 +61,14 @@ impl Selector<'_> {
     /// Emits an instruction that reads all its operands and writes no virtual register.
     pub(super) fn emit(&mut self, opcode: Opcode, size: Size, operands: &[Operand]) {
         let inst = Inst { source: Some(self.root), ..Inst::new(opcode, size, &[], self.block) };
-        self.steps.push(Step { inst, constraints: Default::default(), clobbers: PRegSet::empty() });
-        operands.iter().for_each(|&operand| self.read(operand));
+        self.steps.push(ConstrainedInst {
+            inst,
+            constraints: Default::default(),
+            clobbers: PRegSet::empty(),
+        });
+        for &operand in operands {
+            self.read(operand);
+        }
     }
 
     /// Emits `result = opcode sources`.
@@ -69,7 +76,9 @@ impl Selector<'_> {
         let result = self.fresh(ty);
         self.emit(opcode, Size::for_arithmetic(ty), &[]);
         self.write(Constraint::reg_def(result));
-        sources.iter().for_each(|&source| self.read(source));
+        for &source in sources {
+            self.read(source);
+        }
         result
     }
 
@@ -89,7 +98,9 @@ impl Selector<'_> {
         self.emit(opcode, size, &[]);
         self.constrain(Constraint::reg_use(first));
         self.write(Constraint::reg_reuse_def(result, 0));
-        sources.iter().for_each(|&source| self.read(source));
+        for &source in sources {
+            self.read(source);
+        }
         result
     }
 
@@ -110,7 +121,7 @@ impl Selector<'_> {
         self.last().clobbers.add(register.into());
     }
 
-    pub(super) fn last(&mut self) -> &mut Step {
+    pub(super) fn last(&mut self) -> &mut ConstrainedInst {
         self.steps.last_mut().expect("an instruction was just emitted")
     }
 
@@ -169,7 +180,7 @@ impl Selector<'_> {
             for passed in block.arguments.iter_mut().chain(&mut block.parameters) {
                 *passed = actual(*passed);
             }
-            for Step { inst, constraints, .. } in &mut block.steps {
+            for ConstrainedInst { inst, constraints, .. } in &mut block.steps {
                 for old in constraints {
                     *old = Constraint::new(
                         actual(old.vreg()),

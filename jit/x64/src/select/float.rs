@@ -12,10 +12,10 @@ impl Selector<'_> {
     pub(super) fn float_binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> VReg {
         let ty = self.function[lhs].ty;
         let (scalar, x87) = match op {
-            BinaryOp::FAdd => (Scalar::Add, X87::Add),
-            BinaryOp::FSub => (Scalar::Sub, X87::Sub),
-            BinaryOp::FMul => (Scalar::Mul, X87::Mul),
-            _ => (Scalar::Div, X87::Div),
+            BinaryOp::FAdd => (ScalarOp::Add, X87::Add),
+            BinaryOp::FSub => (ScalarOp::Sub, X87::Sub),
+            BinaryOp::FMul => (ScalarOp::Mul, X87::Mul),
+            _ => (ScalarOp::Div, X87::Div),
         };
         let two = if ty == Type::F32 { 2f32.to_bits().into() } else { 2f64.to_bits().into() };
         if ty != Type::F80
@@ -23,7 +23,7 @@ impl Selector<'_> {
             && self.function[rhs].op == Op::Float(FloatBits(two))
         {
             let half = self.register(lhs);
-            return self.update(Opcode::Scalar(Scalar::Add), Size::of(ty), half, &[half.into()]);
+            return self.update(Opcode::Scalar(ScalarOp::Add), Size::of(ty), half, &[half.into()]);
         }
         if ty != Type::F80 {
             return self.two_address(Opcode::Scalar(scalar), Size::of(ty), op, lhs, rhs);
@@ -38,7 +38,7 @@ impl Selector<'_> {
             // In place, since it keeps the rest of its register and would wait for that.
             let square = self.register(value);
             return self.update(
-                Opcode::Scalar(Scalar::Sqrt),
+                Opcode::Scalar(ScalarOp::Sqrt),
                 Size::of(ty),
                 square,
                 &[square.into()],
@@ -73,7 +73,7 @@ impl Selector<'_> {
                 self.update(Opcode::IntToFloat(size), Size::of(ty), cleared, &[source])
             }
             _ => {
-                let converted = self.define(Opcode::Scalar(Scalar::Convert), ty, &[source]);
+                let converted = self.define(Opcode::Scalar(ScalarOp::Convert), ty, &[source]);
                 self.last().inst.size = size;
                 converted
             }
@@ -109,7 +109,9 @@ impl Selector<'_> {
     }
 
     fn on_x87(&mut self, operation: X87, operands: &[Value]) {
-        operands.iter().for_each(|&operand| self.push_x87(operand));
+        for &operand in operands {
+            self.push_x87(operand);
+        }
         self.emit(Opcode::X87(operation), Size::Vector, &[]);
     }
 

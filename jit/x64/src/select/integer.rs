@@ -1,7 +1,7 @@
 //! Integer arithmetic and conversions.
 
 use super::Selector;
-use super::address::Sum;
+use super::address::AddressSum;
 use crate::instruction::*;
 use crate::peephole::add_or_subtract;
 use crate::registers::RCX;
@@ -72,7 +72,7 @@ impl Selector<'_> {
     }
 
     /// `lea` leaves its operands alone, so it is the choice unless one of them may be overwritten.
-    fn compute_sum(&mut self, sum: Sum, ty: Type) -> VReg {
+    fn compute_sum(&mut self, sum: AddressSum, ty: Type) -> VReg {
         let size = Size::for_arithmetic(ty);
         match (sum.object, &sum.terms[..], sum.constant) {
             (Some(_), ..) => {

@@ -140,9 +140,10 @@ impl Selector<'_> {
             matches!(self.function[operand].op, Op::Load { address, .. } if address == pointer)
                 && self.is_foldable_load(operand, size)
         };
-        let (load, other) = match reads_same_place(lhs) {
-            true => (lhs, rhs),
-            false => (op.is_commutative() && reads_same_place(rhs)).then_some((rhs, lhs))?,
+        let (load, other) = if reads_same_place(lhs) {
+            (lhs, rhs)
+        } else {
+            (op.is_commutative() && reads_same_place(rhs)).then_some((rhs, lhs))?
         };
         let (alu, other) = match (alu, self.register_or_immediate(other)) {
             (Alu::Add, Operand::Immediate(amount)) => add_or_subtract(amount as i32),

@@ -30,7 +30,7 @@ use smallvec::SmallVec;
 
 /// An instruction, and what it asks of the register allocator.
 #[derive(Clone)]
-pub struct Step {
+pub struct ConstrainedInst {
     pub inst: Inst,
     pub constraints: SmallVec<[regalloc2::Operand; 3]>,
     pub clobbers: PRegSet,
@@ -38,7 +38,7 @@ pub struct Step {
 
 #[derive(Clone, Default)]
 pub struct SelectedBlock {
-    pub steps: Vec<Step>,
+    pub steps: Vec<ConstrainedInst>,
     /// The block's phis.
     pub parameters: Vec<VReg>,
     /// What it passes to the phis of its one successor.
@@ -55,7 +55,7 @@ pub struct Selected {
     pub in_registers: EntitySet<Value>,
 }
 
-pub struct Context<'a> {
+pub struct SelectionInput<'a> {
     pub function: &'a Function,
     pub layout: &'a BlockLayout,
     pub linker: &'a mut Linker,
@@ -63,7 +63,7 @@ pub struct Context<'a> {
     pub optimize: bool,
 }
 
-pub fn select(context: Context) -> Selected {
+pub fn select(context: SelectionInput) -> Selected {
     let mut selector = Selector::new(context);
     for &block in selector.layout.cfg.reverse_postorder().iter().rev() {
         selector.block(block);
@@ -82,7 +82,7 @@ struct Selector<'a> {
     block: Block,
     /// The IR instruction being selected, and the steps made for it so far.
     root: Value,
-    steps: Vec<Step>,
+    steps: Vec<ConstrainedInst>,
 
     /// The register promised to a value's users. Selecting the value makes it an alias.
     registers: SecondaryMap<Value, Option<VReg>>,
@@ -102,7 +102,9 @@ struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    fn new(Context { function, layout, linker, unit, optimize }: Context<'a>) -> Self {
+    fn new(
+        SelectionInput { function, layout, linker, unit, optimize }: SelectionInput<'a>,
+    ) -> Self {
         let mut selector = Selector {
             function,
             layout,

@@ -1,7 +1,7 @@
 //! The source, the optimized IR and the assembly, each with how often its lines ran.
 
 use super::Build;
-use super::rows::{Palette, Row, coloured, listing};
+use super::rows::{ListingRow, Palette, coloured, listing};
 use crate::grade::access_verb;
 use crate::html::graph::link;
 use crate::text;
@@ -25,13 +25,13 @@ pub fn source(files: &[Source], builds: &[Build], palette: &Palette) -> Markup {
     let start = builds[0].anatomy.chosen.as_ref().map(|chosen| link(&chosen.entry.place));
     let row = |file: &Source, text: &str, line: u32| {
         let place = Place { file: file.name.clone(), line, column: 1 };
-        let row = Row {
+        let row = ListingRow {
             place: Some(&place),
             count: counts.get(&link(&place)).copied().zip(most),
             class: (start == Some(link(&place))).then_some("asif-start"),
             margin: html! { (line) },
             text: html! { (text) },
-            ..Row::default()
+            ..ListingRow::default()
         };
         row.draw(palette)
     };
@@ -53,12 +53,12 @@ pub fn ir(build: &Build, palette: &Palette) -> Markup {
         let heading = steps.last().and_then(|step| step.lines.first());
         let heading = heading.map(|line| line.text.trim_end_matches(" {")).unwrap_or_default();
         let rows = html! {
-            (Row { text: coloured(heading), ..Row::default() }.draw(palette))
+            (ListingRow { text: coloured(heading), ..ListingRow::default() }.draw(palette))
             @for block in &code.blocks {
                 (label(&block.name, build.entries(block).zip(most)).draw(palette))
                 @for line in &block.lines {
                     @let text = html! { "  " (coloured(&line.text)) };
-                    (Row { place: line.place.as_ref(), text, ..Row::default() }.draw(palette))
+                    (ListingRow { place: line.place.as_ref(), text, ..ListingRow::default() }.draw(palette))
                 }
             }
         };
@@ -78,7 +78,7 @@ pub fn assembly(build: &Build, palette: &Palette) -> Markup {
             @for table in &code.facts.jump_tables {
                 (label(&table.name, None).draw(palette))
                 @for entry in table.entries() {
-                    (Row { text: coloured(&format!("  {entry}")), ..Row::default() }.draw(palette))
+                    (ListingRow { text: coloured(&format!("  {entry}")), ..ListingRow::default() }.draw(palette))
                 }
             }
         };
@@ -86,14 +86,14 @@ pub fn assembly(build: &Build, palette: &Palette) -> Markup {
     })
 }
 
-fn label(name: &str, count: Option<(u64, u64)>) -> Row<'static> {
+fn label(name: &str, count: Option<(u64, u64)>) -> ListingRow<'static> {
     let text = html! { span.asif-value { (name) } ":" };
-    Row { count, class: Some("asif-label"), text, ..Row::default() }
+    ListingRow { count, class: Some("asif-label"), text, ..ListingRow::default() }
 }
 
-fn instruction(listed: &ListedInstruction, most: Option<u64>) -> Row<'_> {
+fn instruction(listed: &ListedInstruction, most: Option<u64>) -> ListingRow<'_> {
     let (mnemonic, operands) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
-    Row {
+    ListingRow {
         place: listed.place.as_ref(),
         count: most.map(|most| (listed.executions, most)),
         text: coloured(&format!("  {mnemonic:<6} {operands}")),
@@ -102,6 +102,6 @@ fn instruction(listed: &ListedInstruction, most: Option<u64>) -> Row<'_> {
                 b { (access) } @if let Some(expression) = &listed.expression { " " (text::excerpt(expression)) }
             }
         } },
-        ..Row::default()
+        ..ListingRow::default()
     }
 }

@@ -41,9 +41,10 @@ fn cell(cell: &Cell, place: impl Fn(u32) -> String) -> Markup {
             (kind.clone(), slot.name.clone().unwrap_or(kind), slot.line)
         }
     };
-    let size = match cell.address.is_empty() {
-        true => "sized at run time".into(),
-        false => counted(grouped(cell.bytes), "byte"),
+    let size = if cell.address.is_empty() {
+        "sized at run time".into()
+    } else {
+        counted(grouped(cell.bytes), "byte")
     };
     // Heights go by the logarithm of the size, so that a buffer and a `char` fit in one picture.
     let scale = cell.bytes.max(1).ilog2().min(10);

@@ -12,7 +12,7 @@ mod rows;
 mod run;
 
 use super::Refusal;
-use super::program::{Note, Program};
+use super::program::{EditedProgram, Note};
 use crate::bench::{Bench, Run};
 use crate::html::graph::graph;
 use crate::text::grouped;
@@ -28,16 +28,16 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Deserialize, Serialize)]
-pub struct Request {
+pub struct InspectorRequest {
     #[serde(flatten)]
-    pub program: Program,
+    pub program: EditedProgram,
     pub function: Option<String>,
-    pub view: View,
+    pub view: InspectorView,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum View {
+pub enum InspectorView {
     Code,
     Passes,
     Frame,
@@ -57,8 +57,8 @@ pub struct Drawing {
     panes_html: String,
 }
 
-pub fn inspect(bench: &dyn Bench, request: &Request) -> Result<Drawing, Refusal> {
-    let Request { program, function, view } = request;
+pub fn inspect(bench: &dyn Bench, request: &InspectorRequest) -> Result<Drawing, Refusal> {
+    let InspectorRequest { program, function, view } = request;
     let mut builds: Vec<Build> = Vec::new();
     for flags in [&program.flags].into_iter().chain(&program.against) {
         let unusable = |error| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error);
@@ -150,22 +150,24 @@ fn failure(messages: &[Message]) -> Drawing {
     Drawing { notes: Note::of_messages(messages), panes_html, ..Drawing::default() }
 }
 
-fn draw(program: &Program, builds: &[Build], view: View) -> Drawing {
+fn draw(program: &EditedProgram, builds: &[Build], view: InspectorView) -> Drawing {
     let first = &builds[0];
     let palette = Palette::new(builds);
     let panes = builds.iter().enumerate().map(|(index, build)| {
         let (title, body) = match view {
-            View::Code => ("Assembly", code::assembly(build, &palette)),
-            View::Passes => ("Passes", build.with_function(|it| passes::draw(it, index, &palette))),
-            View::Frame => ("Frame", build.with_code(frame::draw)),
-            View::Graph => ("Control flow", build.with_code(|code| flow(build, code))),
-            View::Data => ("Data segment", data::draw(&build.anatomy.statics)),
-            View::Run => ("Run", run::draw(build)),
+            InspectorView::Code => ("Assembly", code::assembly(build, &palette)),
+            InspectorView::Passes => {
+                ("Passes", build.with_function(|it| passes::draw(it, index, &palette)))
+            }
+            InspectorView::Frame => ("Frame", build.with_code(frame::draw)),
+            InspectorView::Graph => ("Control flow", build.with_code(|code| flow(build, code))),
+            InspectorView::Data => ("Data segment", data::draw(&build.anatomy.statics)),
+            InspectorView::Run => ("Run", run::draw(build)),
         };
         pane(title, build.flags, body)
     });
     let panes = html! {
-            @if view == View::Code && builds.len() == 1 { (pane("IR", first.flags, code::ir(first, &palette))) }
+            @if view == InspectorView::Code && builds.len() == 1 { (pane("IR", first.flags, code::ir(first, &palette))) }
             @for pane in panes { (pane) }
     };
     let mut notes = Note::of_messages(&first.anatomy.warnings);

@@ -1,6 +1,6 @@
 //! A function's way through the optimizer: a step for each pass that changed it.
 
-use super::rows::{Palette, Row, coloured, listing};
+use super::rows::{ListingRow, Palette, coloured, listing};
 use crate::html::graph::link;
 use crate::html::sentence;
 use base::measurement::Remark;
@@ -91,7 +91,8 @@ fn row(line: &Line, tag: ChangeTag, palette: &Palette) -> Markup {
         ChangeTag::Insert => (Some("asif-added"), "+"),
     };
     let (place, text) = (line.place.as_ref(), coloured(&line.text));
-    Row { place, class, margin: html! { (sign) }, text, ..Row::default() }.draw(palette)
+    ListingRow { place, class, margin: html! { (sign) }, text, ..ListingRow::default() }
+        .draw(palette)
 }
 
 fn remarks(remarks: &[Remark], names_pass: bool) -> Markup {

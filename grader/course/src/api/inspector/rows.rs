@@ -29,7 +29,7 @@ impl Palette {
 }
 
 #[derive(Default)]
-pub struct Row<'a> {
+pub struct ListingRow<'a> {
     pub place: Option<&'a Place>,
     /// How often it ran, and the most that any row of its listing did.
     pub count: Option<(u64, u64)>,
@@ -40,7 +40,7 @@ pub struct Row<'a> {
     pub aside: Markup,
 }
 
-impl Row<'_> {
+impl ListingRow<'_> {
     pub fn draw(self, palette: &Palette) -> Markup {
         let place = self.place.map(link);
         let hue = place.as_ref().and_then(|place| palette.0.get(place));

@@ -2,7 +2,7 @@
 
 use crate::text::pattern;
 
-struct Line {
+struct DisassembledLine {
     address: u64,
     text: String,
     /// Whether it has a field that the linker is yet to fill in.
@@ -17,11 +17,11 @@ pub fn as_source(text: &str) -> Option<Result<String, String>> {
     is_listing.is_match(text).then(|| assemble(&lines(text)))
 }
 
-fn lines(text: &str) -> Vec<Line> {
+fn lines(text: &str) -> Vec<DisassembledLine> {
     let numbered = pattern!(
         r"^\s*(?:=>\s*)?(?:0x)?([0-9a-f]+)(?: <[\w.]*\+\d+>)?:\s+((?:[0-9a-f]{2}(?:\s+|$))*)(.*)$"
     );
-    let mut lines = Vec::<Line>::new();
+    let mut lines = Vec::<DisassembledLine>::new();
     for parts in text.lines().filter_map(|line| numbered.captures(line)) {
         let (bytes, text) = (parts[2].trim(), parts[3].trim());
         let relocation = pattern!(r"^R_X86_64_\w+\s+([\w.]+)").captures(text);
@@ -34,11 +34,11 @@ fn lines(text: &str) -> Vec<Line> {
                 let is_unlinked =
                     is_blank_jump || pattern!(r"\b0x0\(%rip\)|\[rip\+0x0\]").is_match(text);
                 let address = u64::from_str_radix(&parts[1], 16).unwrap_or_default();
-                lines.push(Line { address, text: text.into(), is_unlinked });
+                lines.push(DisassembledLine { address, text: text.into(), is_unlinked });
             }
         }
     }
-    let is_padding = |line: &mut Line| {
+    let is_padding = |line: &mut DisassembledLine| {
         pattern!(r"^(?:(?:data16|cs)\s+)*(?:nop|xchg\s+%?ax,\s*%?ax|int3)").is_match(&line.text)
     };
     while lines.pop_if(is_padding).is_some() {}
@@ -46,7 +46,7 @@ fn lines(text: &str) -> Vec<Line> {
 }
 
 /// Has the line's target, or its address relative to `%rip`, name `symbol`.
-fn link(line: &mut Line, symbol: &str) {
+fn link(line: &mut DisassembledLine, symbol: &str) {
     let code = line.text.split('#').next().unwrap_or_default();
     let field = pattern!(r"-?0x[0-9a-f]+\(%rip\)|\[rip[+-]0x[0-9a-f]+\]|(?:0x)?[0-9a-f]+ <.*>");
     let spell = |found: &regex::Captures| match &found[0] {
@@ -57,7 +57,7 @@ fn link(line: &mut Line, symbol: &str) {
     (line.text, line.is_unlinked) = (field.replace(code, spell).into_owned(), false);
 }
 
-fn assemble(lines: &[Line]) -> Result<String, String> {
+fn assemble(lines: &[DisassembledLine]) -> Result<String, String> {
     let (mut statements, mut targets) = (Vec::new(), Vec::new());
     for line in lines {
         if line.is_unlinked {
@@ -65,7 +65,7 @@ fn assemble(lines: &[Line]) -> Result<String, String> {
                 "That listing does not say what it calls or reads. Use `objdump -dr`.".into()
             );
         }
-        let mut line = Line { text: line.text.clone(), ..*line };
+        let mut line = DisassembledLine { text: line.text.clone(), ..*line };
         if let Some(named) =
             pattern!(r"(?:0x)?([0-9a-f]+) <([^>@]+)(?:@[^>]*)?>\s*$").captures(&line.text)
         {
@@ -78,7 +78,7 @@ fn assemble(lines: &[Line]) -> Result<String, String> {
         }
         statements.push(line);
     }
-    let spell = |Line { address, text, .. }: &Line| {
+    let spell = |DisassembledLine { address, text, .. }: &DisassembledLine| {
         let label =
             if targets.contains(address) { format!(".L{address:x}:") } else { String::new() };
         format!("{label} {text}\n")

@@ -10,9 +10,9 @@
 use super::Mismatch;
 use super::instruction::Instruction;
 use super::mnemonic::{is_branch, is_shift};
-use super::operand::{Operand, Sum};
+use super::operand::{AddressExpression, Operand};
 use super::register::{Family, Register};
-use super::statements::Program;
+use super::statements::Statements;
 use crate::text::pattern;
 use std::collections::BTreeMap;
 
@@ -22,9 +22,9 @@ const WRONG_HANDOVER: &str =
 
 /// The two programs have the same shape.
 pub fn compare(
-    measured: &Program,
+    measured: &Statements,
     handed_over: &[Vec<Register>],
-    answer: &Program,
+    answer: &Statements,
 ) -> Result<(), Mismatch> {
     let mut before: Vec<Option<Matches>> = vec![None; measured.instructions.len()];
     before[0] = Some(Matches::at_entry(measured, answer));
@@ -63,7 +63,7 @@ const WHOLE: u8 = 16;
 impl Matches {
     /// Which preserved register a function saves and uses is as free a choice as any, except for the
     /// frame pointer. Nothing reads what they held but the `push` that saves it.
-    fn at_entry(measured: &Program, answer: &Program) -> Matches {
+    fn at_entry(measured: &Statements, answer: &Statements) -> Matches {
         let mut partners: Vec<Family> = Family::all().collect();
         let pairs = measured.instructions.iter().zip(&answer.instructions);
         let has_frame_pointer = measured.instructions.iter().any(|it| it.text == "movq %rsp, %rbp");
@@ -103,7 +103,7 @@ impl Matches {
     }
 
     fn can_read(&self, real: &Instruction, given: &Instruction) -> bool {
-        let effects = Effects::of(real);
+        let effects = OperandEffects::of(real);
         if is_zeroing(real) {
             return is_zeroing(given);
         }
@@ -118,7 +118,8 @@ impl Matches {
                 count == other && self.holds(*count, *other)
             }
             (Operand::Register(real), Operand::Register(given)) => {
-                index == last && effects.destination == Use::Written || self.holds(*real, *given)
+                index == last && effects.destination == OperandUse::Written
+                    || self.holds(*real, *given)
             }
             _ => true,
         };
@@ -132,7 +133,7 @@ impl Matches {
         (in_order || swapped()) && effects.reads.iter().all(|&it| self.holds(it, it))
     }
 
-    fn can_add(&self, real: &Sum, given: &Sum) -> bool {
+    fn can_add(&self, real: &AddressExpression, given: &AddressExpression) -> bool {
         let same = |(one, other): (&(Register, i128), &(Register, i128))| {
             one.1 == other.1 && self.holds(one.0, other.0)
         };
@@ -141,9 +142,9 @@ impl Matches {
     }
 
     fn apply(&mut self, real: &Instruction, given: &Instruction) {
-        let effects = Effects::of(real);
+        let effects = OperandEffects::of(real);
         let written = match (effects.destination, real.mnemonic.as_str()) {
-            (Use::Read, _) => 0,
+            (OperandUse::Read, _) => 0,
             (_, "xchg" | "xadd") => 2,
             _ => 1,
         };
@@ -167,49 +168,51 @@ impl Matches {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+enum OperandUse {
     Read,
     Written,
     Updated,
 }
 
 /// What an operation does to its last operand, and to registers that it does not name.
-struct Effects {
-    destination: Use,
+struct OperandEffects {
+    destination: OperandUse,
     reads: Vec<Register>,
     writes: Vec<Family>,
 }
 
-impl Effects {
-    fn of(instruction: &Instruction) -> Effects {
+impl OperandEffects {
+    fn of(instruction: &Instruction) -> OperandEffects {
         let (name, operands) = (instruction.mnemonic.as_str(), instruction.operands.len());
         let bytes = instruction.operands.last().and_then(Operand::width).unwrap_or(4);
         let (rax, rdx) = (Family::RAX, Family::RDX);
         let part = |family, bytes| Register::new(family, bytes);
         let (destination, reads, writes) = match (name, operands) {
-            ("cbw", _) => (Use::Read, vec![part(rax, 1)], vec![rax]),
-            ("cwde", _) => (Use::Read, vec![part(rax, 2)], vec![rax]),
-            ("cdqe", _) => (Use::Read, vec![part(rax, 4)], vec![rax]),
-            ("cwd" | "cdq" | "cqo", _) => (Use::Read, vec![part(rax, 4)], vec![rdx]),
-            ("mul" | "imul", 1) => (Use::Read, vec![part(rax, bytes)], vec![rax, rdx]),
+            ("cbw", _) => (OperandUse::Read, vec![part(rax, 1)], vec![rax]),
+            ("cwde", _) => (OperandUse::Read, vec![part(rax, 2)], vec![rax]),
+            ("cdqe", _) => (OperandUse::Read, vec![part(rax, 4)], vec![rax]),
+            ("cwd" | "cdq" | "cqo", _) => (OperandUse::Read, vec![part(rax, 4)], vec![rdx]),
+            ("mul" | "imul", 1) => (OperandUse::Read, vec![part(rax, bytes)], vec![rax, rdx]),
             ("div" | "idiv", _) => {
-                (Use::Read, vec![part(rax, bytes), part(rdx, bytes)], vec![rax, rdx])
+                (OperandUse::Read, vec![part(rax, bytes), part(rdx, bytes)], vec![rax, rdx])
             }
-            ("cmpxchg", _) => (Use::Updated, vec![part(rax, bytes)], vec![rax]),
-            ("leave", _) => (Use::Read, vec![part(Family::RBP, 8)], vec![Family::RBP, Family::RSP]),
+            ("cmpxchg", _) => (OperandUse::Updated, vec![part(rax, bytes)], vec![rax]),
+            ("leave", _) => {
+                (OperandUse::Read, vec![part(Family::RBP, 8)], vec![Family::RBP, Family::RSP])
+            }
             ("call", _) => {
-                (Use::Read, vec![], Family::all().filter(|it| !it.is_preserved()).collect())
+                (OperandUse::Read, vec![], Family::all().filter(|it| !it.is_preserved()).collect())
             }
-            ("imul", 3) => (Use::Written, vec![], vec![]),
+            ("imul", 3) => (OperandUse::Written, vec![], vec![]),
             _ if is_branch(name) || pattern!("^(cmp|test|bt|push|u?comis[sd])$").is_match(name) => {
-                (Use::Read, vec![], vec![])
+                (OperandUse::Read, vec![], vec![])
             }
             _ if pattern!("^(mov|lea|pop|set|cvt|sqrt|pshuf|[lt]zcnt|bs[fr])").is_match(name) => {
-                (Use::Written, vec![], vec![])
+                (OperandUse::Written, vec![], vec![])
             }
-            _ => (Use::Updated, vec![], vec![]),
+            _ => (OperandUse::Updated, vec![], vec![]),
         };
-        Effects { destination, reads, writes }
+        OperandEffects { destination, reads, writes }
     }
 }
 

@@ -1,7 +1,7 @@
 //! One instruction, in a form that all its spellings share.
 
 use super::mnemonic::{Mnemonic, is_branch, is_shift, operand_counts};
-use super::operand::{Operand, Sum, Syntax};
+use super::operand::{AddressExpression, Operand, Syntax};
 use crate::text::{counted, excerpt, pattern};
 
 #[derive(Clone, Debug)]
@@ -117,7 +117,13 @@ impl Instruction {
         let has_vector = self.operands.iter().any(|operand| operand.width() == Some(16));
         match (self.mnemonic.as_str(), &self.operands[..]) {
             (name, [_]) if is_shift(name) => {
-                self.operands.insert(0, Operand::Immediate(Sum { constant: 1, ..Sum::default() }));
+                self.operands.insert(
+                    0,
+                    Operand::Immediate(AddressExpression {
+                        constant: 1,
+                        ..AddressExpression::default()
+                    }),
+                );
             }
             ("imul", [Operand::Immediate(_), register]) => self.operands.push(register.clone()),
             ("test" | "xchg", [Operand::Memory(_), Operand::Register(_)]) => {

@@ -22,15 +22,15 @@ mod tests;
 use super::Judgement;
 use crate::text::counted;
 use base::measurement::ListedInstruction;
-use operand::{Memory, Operand, Syntax, not_an_operand};
+use operand::{MemoryOperand, Operand, Syntax, not_an_operand};
 use register::Register;
-use statements::Program;
+use statements::Statements;
 use std::fmt;
 
 /// A function's measured instructions.
 pub struct Assembly {
     text: String,
-    program: Program,
+    program: Statements,
     /// For each instruction, the registers that it passes to a callee or returns to the caller.
     handed_over: Vec<Vec<Register>>,
 }
@@ -45,7 +45,7 @@ impl Assembly {
             None => listed.text.clone(),
         };
         let text = listing.iter().map(line).collect::<Vec<_>>().join("\n");
-        let program = Program::parse(&text)
+        let program = Statements::parse(&text)
             .map_err(|why| format!("these instructions cannot be graded: {why}"))?;
         let registers = |listed: &ListedInstruction| {
             listed.hands_over.iter().filter_map(|name| Register::named(name)).collect()
@@ -54,7 +54,7 @@ impl Assembly {
     }
 
     pub fn syntax_error(answer: &str) -> Option<String> {
-        Program::parse(answer).err()
+        Statements::parse(answer).err()
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {
@@ -84,7 +84,7 @@ impl Assembly {
         }))
     }
 
-    fn compare(&self, answer: &Program) -> Result<(), Mismatch> {
+    fn compare(&self, answer: &Statements) -> Result<(), Mismatch> {
         shape::compare(&self.program, answer)?;
         if answer.instructions.len() != self.program.instructions.len() {
             return Ok(());
@@ -94,12 +94,14 @@ impl Assembly {
 
     /// The first instruction that is wrong, if turning operands round makes the whole answer right:
     /// those of one instruction, or of all.
-    fn reversal(&self, answer: &Program, Mismatch(wrong, _): &Mismatch) -> Option<Mismatch> {
+    fn reversal(&self, answer: &Statements, Mismatch(wrong, _): &Mismatch) -> Option<Mismatch> {
         let count =
             Some(answer.instructions.len()).filter(|it| *it == self.program.instructions.len())?;
         let mends = |turned: &std::ops::Range<usize>| {
             let mut answer = answer.clone();
-            answer.instructions[turned.clone()].iter_mut().for_each(|it| it.operands.reverse());
+            for it in &mut answer.instructions[turned.clone()] {
+                it.operands.reverse();
+            }
             // Widths were settled for the other order.
             answer.instructions[turned.clone()]
                 .iter_mut()
@@ -123,11 +125,11 @@ impl Assembly {
 
     /// A bare word is taken for a variable only if the code has one of that name. Otherwise it is a
     /// mistyped register or prose, as in `not sure`.
-    fn read(&self, answer: &str) -> Result<Program, String> {
-        let (program, known) = (Program::parse(answer)?, self.text.to_lowercase());
+    fn read(&self, answer: &str) -> Result<Statements, String> {
+        let (program, known) = (Statements::parse(answer)?, self.text.to_lowercase());
         for instruction in &program.instructions {
             for operand in &instruction.operands {
-                if let Operand::Memory(Memory { address, is_bare: true, .. }) = operand
+                if let Operand::Memory(MemoryOperand { address, is_bare: true, .. }) = operand
                     && let Some(word) = &address.symbol
                     && !known
                         .split(|c: char| !c.is_alphanumeric() && c != '_')

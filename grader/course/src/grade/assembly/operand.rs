@@ -12,16 +12,16 @@ pub enum Syntax {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Operand {
     Register(Register),
-    Immediate(Sum),
-    Memory(Memory),
+    Immediate(AddressExpression),
+    Memory(MemoryOperand),
     /// The label or function that a direct jump or call goes to.
     Target(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Memory {
+pub struct MemoryOperand {
     pub segment: Option<String>,
-    pub address: Sum,
+    pub address: AddressExpression,
     /// In bytes, when the text says or implies it.
     pub width: Option<u8>,
     /// Whether it is a name or a number with nothing around it to say that it is an address.
@@ -30,7 +30,7 @@ pub struct Memory {
 
 /// `symbol + constant + register * scale + ...`
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sum {
+pub struct AddressExpression {
     pub symbol: Option<String>,
     pub constant: i128,
     /// Each register once, so `(%rdi,%rdi)` is `[rdi*2]`.
@@ -50,7 +50,7 @@ impl Operand {
             return Ok(Operand::Register(register));
         }
         let operand = match pattern!(r"^(?:\$|offset\s+(?:flat:)?)").find(text) {
-            Some(mark) => Sum::parse(&text[mark.end()..]).map(Operand::Immediate),
+            Some(mark) => AddressExpression::parse(&text[mark.end()..]).map(Operand::Immediate),
             None => memory(text).map(|memory| match syntax {
                 Syntax::Intel if memory.is_bare && memory.address.symbol.is_none() => {
                     Operand::Immediate(memory.address)
@@ -68,7 +68,7 @@ impl Operand {
     pub fn name_mut(&mut self) -> Option<&mut String> {
         match self {
             Operand::Register(_) => None,
-            Operand::Immediate(sum) | Operand::Memory(Memory { address: sum, .. }) => {
+            Operand::Immediate(sum) | Operand::Memory(MemoryOperand { address: sum, .. }) => {
                 sum.symbol.as_mut()
             }
             Operand::Target(name) => Some(name),
@@ -89,7 +89,7 @@ impl Operand {
     }
 }
 
-fn memory(text: &str) -> Result<Memory, String> {
+fn memory(text: &str) -> Result<MemoryOperand, String> {
     let form = pattern!(
         r"(?x) ^ (?: (?<width> byte|word|dword|qword|xmmword|oword) \b \s* (?: ptr\b )? \s* )?
                  (?: %? (?<segment> [dfg]s) \s* : )?
@@ -100,7 +100,7 @@ fn memory(text: &str) -> Result<Memory, String> {
     let parts = form.captures(text).ok_or_else(|| not_an_operand(text))?;
     let part = |name| parts.name(name).map(|found| found.as_str().trim());
     let outer = part("outer").filter(|outer| !outer.is_empty());
-    let mut address = outer.map(Sum::parse).transpose()?.unwrap_or_default();
+    let mut address = outer.map(AddressExpression::parse).transpose()?.unwrap_or_default();
     match (part("intel"), part("att")) {
         _ if !address.terms.is_empty() => return Err(not_an_operand(text)),
         (Some(inner), _) => address.add(inner)?,
@@ -121,7 +121,7 @@ fn memory(text: &str) -> Result<Memory, String> {
     });
     let segment = part("segment").filter(|name| *name != "ds").map(str::to_owned);
     let is_bare = outer == Some(text.as_str());
-    Ok(Memory { segment, address, width, is_bare })
+    Ok(MemoryOperand { segment, address, width, is_bare })
 }
 
 /// An Intel address without the parentheses that change nothing, as in `[rsi+(rdi*4)+3]`.
@@ -134,9 +134,9 @@ fn without_grouping(text: &str) -> String {
     text
 }
 
-impl Sum {
-    fn parse(text: &str) -> Result<Sum, String> {
-        let mut sum = Sum::default();
+impl AddressExpression {
+    fn parse(text: &str) -> Result<AddressExpression, String> {
+        let mut sum = AddressExpression::default();
         sum.add(text).map(|()| sum)
     }
 

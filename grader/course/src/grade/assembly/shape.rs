@@ -2,9 +2,9 @@
 
 use super::Mismatch;
 use super::instruction::Instruction;
-use super::operand::{Memory, Operand, Sum};
+use super::operand::{AddressExpression, MemoryOperand, Operand};
 use super::register::Register;
-use super::statements::Program;
+use super::statements::Statements;
 use crate::text::pattern;
 
 const WRONG_WIDTH: &str = "has the wrong width";
@@ -13,24 +13,24 @@ const WRONG_OPERANDS: &str = "is the right operation on other operands";
 const UNSCALED: &str = "counts in elements, but an address counts in bytes";
 
 /// Compares as many instructions as both have.
-pub fn compare(measured: &Program, answer: &Program) -> Result<(), Mismatch> {
+pub fn compare(measured: &Statements, answer: &Statements) -> Result<(), Mismatch> {
     let mut comparison =
-        Comparison { measured, answer, ignores_case: false, local_names: Vec::new() };
+        ShapeComparison { measured, answer, ignores_case: false, local_names: Vec::new() };
     let shared = measured.instructions.len().min(answer.instructions.len());
     (0..shared)
         .try_for_each(|index| comparison.instruction(index).map_err(|why| Mismatch(index, why)))
 }
 
-struct Comparison<'a> {
-    measured: &'a Program,
-    answer: &'a Program,
+struct ShapeComparison<'a> {
+    measured: &'a Statements,
+    answer: &'a Statements,
     /// For the instruction now being compared.
     ignores_case: bool,
     /// The compiler's own names, such as `.L2` and `.LC0`, with what the answer calls each.
     local_names: Vec<(&'a str, &'a str)>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> ShapeComparison<'a> {
     fn instruction(&mut self, index: usize) -> Result<(), &'static str> {
         let (real, given) = (&self.measured.instructions[index], &self.answer.instructions[index]);
         self.ignores_case = given.is_in_capitals;
@@ -66,8 +66,8 @@ impl<'a> Comparison<'a> {
         require(!given.contradicts_itself, WRONG_WIDTH)
     }
 
-    fn same_address(&mut self, real: &'a Sum, given: &'a Sum) -> bool {
-        let scales = |sum: &Sum| {
+    fn same_address(&mut self, real: &'a AddressExpression, given: &'a AddressExpression) -> bool {
+        let scales = |sum: &AddressExpression| {
             let mut scales: Vec<_> = sum.terms.iter().map(|term| (term.1, kind(term.0))).collect();
             scales.sort_unstable();
             scales
@@ -77,7 +77,7 @@ impl<'a> Comparison<'a> {
             && self.same_symbol(real, given)
     }
 
-    fn same_symbol(&mut self, real: &'a Sum, given: &'a Sum) -> bool {
+    fn same_symbol(&mut self, real: &'a AddressExpression, given: &'a AddressExpression) -> bool {
         match (real.symbol.as_deref(), given.symbol.as_deref()) {
             (Some(real), Some(given)) if real.starts_with('.') => {
                 (given.starts_with('.') || !self.is_measured_symbol(given))
@@ -140,9 +140,9 @@ fn unnumbered(name: &str) -> String {
 }
 
 /// Whether `given` is the address that `real` would be if the elements that it reaches were bytes.
-fn is_unscaled(real: &Memory, given: &Memory) -> bool {
+fn is_unscaled(real: &MemoryOperand, given: &MemoryOperand) -> bool {
     let Some(size) = real.width.map(i128::from).filter(|&size| size > 1) else { return false };
-    let scales = |sum: &Sum, unscale: bool| {
+    let scales = |sum: &AddressExpression, unscale: bool| {
         let scale = |term: &(Register, i128)| if unscale && term.1 == size { 1 } else { term.1 };
         let mut scales: Vec<_> = sum.terms.iter().map(scale).collect();
         scales.sort_unstable();

@@ -6,21 +6,21 @@ use super::operand::{Operand, Syntax};
 use crate::text::{pattern, plain_punctuation};
 
 #[derive(Clone)]
-pub struct Program {
+pub struct Statements {
     pub instructions: Vec<Instruction>,
     /// Each label in lower case, with the index of the instruction that follows it.
     labels: Vec<(String, usize)>,
 }
 
-impl Program {
-    pub fn parse(text: &str) -> Result<Program, String> {
+impl Statements {
+    pub fn parse(text: &str) -> Result<Statements, String> {
         let text = plain_punctuation(text).replace("\\n", "\n").replace("\\t", " ");
         let text = disassembly::as_source(&text).unwrap_or(Ok(text))?;
         let noise = pattern!(r"(?s:/\*.*?\*/)|(?:#|//)[^\r\n]*|(?m:^\s*```\w*\s*$)|`");
         let text = noise.replace_all(&text, " ");
         // Parentheses without a register in them, as in `area(int, int):`, are not AT&T's.
         let context = marked_syntax(&pattern!(r"\([^%)]*\)").replace_all(&text, ""));
-        let mut program = Program { instructions: Vec::new(), labels: Vec::new() };
+        let mut program = Statements { instructions: Vec::new(), labels: Vec::new() };
         let lines: Vec<_> = text.split(['\n', '\r']).filter(|it| !it.trim().is_empty()).collect();
         for line in &lines {
             program.add_line(line, context, lines.len() > 1)?;

@@ -10,7 +10,9 @@ use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::assembly::Assembly;
 use crate::grade::{Graded, Judgement, Value};
-use crate::question::{Comparison, Field, Filler, Key, Kind, Posed, ValidAnswer, Validation};
+use crate::question::{
+    AnswerField, Comparison, Filler, Key, Posed, QuestionKind, ValidAnswer, Validation,
+};
 use crate::text::{excerpt, pattern};
 use anyhow::{Error, Result};
 use schemars::JsonSchema;
@@ -26,7 +28,7 @@ pub struct PredictionKeys {
 }
 
 impl Keys for PredictionKeys {
-    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+    fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
         Ok(Arc::new(Prediction(filler.parse(&self.measure)?)))
     }
 
@@ -38,11 +40,11 @@ impl Keys for PredictionKeys {
 #[derive(Debug)]
 struct Prediction(Fact);
 
-impl Kind for Prediction {
-    fn field(&self) -> Field<'_> {
+impl QuestionKind for Prediction {
+    fn field(&self) -> AnswerField<'_> {
         match self.0 {
-            Fact::Stdout | Fact::Function(_, Metric::Asm) => Field::Lines,
-            _ => Field::Line,
+            Fact::Stdout | Fact::Function(_, Metric::Asm) => AnswerField::Lines,
+            _ => AnswerField::Line,
         }
     }
 

@@ -14,25 +14,25 @@ use anyhow::{Error, Result};
 const SPARED: f64 = 0.1;
 
 /// How an answer fares on one condition.
-pub struct Outcome<'a> {
+pub struct ConditionResult<'a> {
     pub condition: &'a Condition,
     pub measured: String,
     pub failure: Option<String>,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> ConditionResult<'a> {
     /// Fails if the condition itself makes no sense.
     pub fn of(
         condition: &'a Condition,
         visible: &Trial,
         hidden: Option<&Trial>,
-    ) -> Result<Outcome<'a>> {
+    ) -> Result<ConditionResult<'a>> {
         let Condition { fact, text, .. } = condition;
         let plain = match own_value(fact, &visible.answer, visible) {
             Ok(value) => value,
             Err(why) => {
                 let failure = Some(format!("`{text}` cannot be measured: {why}."));
-                return Ok(Outcome { condition, measured: String::new(), failure });
+                return Ok(ConditionResult { condition, measured: String::new(), failure });
             }
         };
         let scale = Scale::new(condition, visible, hidden);
@@ -62,7 +62,7 @@ impl<'a> Outcome<'a> {
         } else {
             None
         };
-        Ok(Outcome { condition, measured, failure })
+        Ok(ConditionResult { condition, measured, failure })
     }
 }
 
@@ -106,8 +106,8 @@ impl<'a> Scale<'a> {
         // A condition that the starter meets has no gain, and only keeps a count from growing.
         for trial in [visible].into_iter().chain(hidden) {
             let gain = scale.gain(trial).filter(|&gain| gain > 0.0);
-            let stake = gain.or_else(|| scale.count(&trial.starter, trial));
-            scale.spared = scale.spared.max(SPARED * stake.unwrap_or(0.0));
+            let gain_or_whole = gain.or_else(|| scale.count(&trial.starter, trial));
+            scale.spared = scale.spared.max(SPARED * gain_or_whole.unwrap_or(0.0));
         }
         scale
     }

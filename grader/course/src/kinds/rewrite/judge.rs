@@ -1,6 +1,6 @@
 //! The steps by which a rewrite is judged, in order. The first that objects has the last word.
 
-use super::gain::Outcome;
+use super::gain::ConditionResult;
 use super::trial::{Setting, Subjects};
 use super::{Rewrite, conduct, terms};
 use crate::grade::evidence::{Row, words};
@@ -50,7 +50,7 @@ impl ValidAnswer for ValidRewrite<'_> {
 
         let mut outcomes = Vec::new();
         for condition in &task.conditions {
-            outcomes.push(Outcome::of(condition, &visible, hidden.as_ref())?);
+            outcomes.push(ConditionResult::of(condition, &visible, hidden.as_ref())?);
         }
         let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
         let tables = evidence(&posed.question.facts(), &visible.answer.run, Detail::Full);
@@ -59,8 +59,8 @@ impl ValidAnswer for ValidRewrite<'_> {
     }
 }
 
-fn checklist(outcomes: &[Outcome]) -> Exhibit {
-    let rows = outcomes.iter().map(|Outcome { condition, measured, failure }| {
+fn checklist(outcomes: &[ConditionResult]) -> Exhibit {
+    let rows = outcomes.iter().map(|ConditionResult { condition, measured, failure }| {
         let result = if failure.is_some() { "not met" } else { "met" };
         let cells = vec![condition.text.clone(), measured.clone(), result.into()];
         Row { cells, marked: failure.is_some() }

@@ -4,13 +4,13 @@
 //! the starter and the solution, and its [`conduct`] must be sound. Last, it must earn the [`gain`]
 //! that the conditions ask for, with any work that it has only [`moved`] counted against it.
 
+mod call_tree;
 mod conduct;
 mod construct;
 mod gain;
 mod judge;
 mod moved;
 mod objection;
-mod team;
 mod terms;
 mod trial;
 
@@ -19,7 +19,9 @@ use crate::fact::{Condition, Fact};
 use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::{Graded, Judgement};
-use crate::question::{Comparison, Field, Filler, Kind, Posed, Terms, Validation, unbuilt};
+use crate::question::{
+    AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, Validation, unbuilt,
+};
 use crate::text::{pattern, plain_code};
 use anyhow::{Context, Result, ensure};
 use base::{Job, Source};
@@ -57,7 +59,7 @@ pub struct RewriteKeys {
 }
 
 impl Keys for RewriteKeys {
-    fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn Kind>, Fault> {
+    fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
         let subject = &filler.sources[0].name;
         let task = Rewrite {
             conditions: filler.parse_all(self.require.as_deref().unwrap_or_default())?,
@@ -95,9 +97,9 @@ pub struct Rewrite {
     hidden: Option<Source>,
 }
 
-impl Kind for Rewrite {
-    fn field(&self) -> Field<'_> {
-        Field::File
+impl QuestionKind for Rewrite {
+    fn field(&self) -> AnswerField<'_> {
+        AnswerField::File
     }
 
     fn instructions(&self) -> &'static str {
@@ -146,7 +148,7 @@ impl Kind for Rewrite {
     }
 
     fn vet(&self, posed: Posed) -> Result<String> {
-        Kind::solution(self, posed)?;
+        QuestionKind::solution(self, posed)?;
         let starter = posed.grade_on_trust(&posed.variant.subject.text)?.judgement;
         ensure!(starter != Judgement::Correct, "the starter already passes");
         Ok("the solution passes, and the starter does not".into())

@@ -3,7 +3,7 @@
 //! For each kind of fact there is an *elsewhere*: the same work in a helper, in the library, or under
 //! another spelling. Whatever an answer does there beyond both of the author's versions has moved.
 
-use super::team::{Team, reachable};
+use super::call_tree::{CallTree, reachable};
 use super::trial::{Trial, Version};
 use crate::fact::{Access, Fact, LoopMetric, Metric, StaticAspect};
 use crate::grade::Value;
@@ -26,15 +26,15 @@ pub struct Moved {
 
 /// Amounts of one kind of work, each with where it was done.
 #[derive(Default)]
-struct Elsewhere(Vec<(String, f64)>);
+struct WorkByPlace(Vec<(String, f64)>);
 
-impl Elsewhere {
+impl WorkByPlace {
     fn add(&mut self, place: impl Into<String>, amount: f64) {
         self.0.push((place.into(), amount));
     }
 
-    fn add_helpers(&mut self, team: &Team, amount: impl Fn(&FunctionFacts) -> u64) {
-        for (name, helper) in &team.helpers {
+    fn add_helpers(&mut self, call_tree: &CallTree, amount: impl Fn(&FunctionFacts) -> u64) {
+        for (name, helper) in &call_tree.helpers {
             self.add(format!("into `{name}`"), amount(helper) as f64);
         }
     }
@@ -47,7 +47,7 @@ impl Elsewhere {
 /// What `version` has moved. It is one of those in `trial`.
 pub fn moved(fact: &Fact, version: &Version, trial: &Trial) -> Moved {
     let beyond =
-        |elsewhere: &dyn Fn(&Version) -> Elsewhere| beyond_authors(version, trial, elsewhere);
+        |elsewhere: &dyn Fn(&Version) -> WorkByPlace| beyond_authors(version, trial, elsewhere);
     let (name, metric) = match fact {
         Fact::Function(name, metric) => (name.as_str(), metric),
         Fact::Static(name, aspect) => return beyond(&|it| other_statics(it, name, *aspect)),
@@ -59,15 +59,17 @@ pub fn moved(fact: &Fact, version: &Version, trial: &Trial) -> Moved {
             beyond(&|it| storage(it, name, metric))
         }
         Metric::Ir { after, operation } => beyond(&|it| operations(it, name, after, operation)),
-        Metric::AutoInitBytes => beyond(&|it| initialization(&Team::that_ran(it, name, starter))),
+        Metric::AutoInitBytes => {
+            beyond(&|it| initialization(&CallTree::that_ran(it, name, starter)))
+        }
         Metric::Traffic(access, _) => {
-            let part = Part::new(metric, starter.functions.get(name));
-            beyond(&|it| traffic(&Team::that_ran(it, name, starter), *access, &part))
+            let part = CountedAccesses::new(metric, starter.functions.get(name));
+            beyond(&|it| traffic(&CallTree::that_ran(it, name, starter), *access, &part))
         }
         Metric::Loop(number, of_loop) if let Some(access) = of_loop.access() => {
-            let part = Part::new(metric, starter.functions.get(name));
+            let part = CountedAccesses::new(metric, starter.functions.get(name));
             let mut moved =
-                beyond(&|it| traffic(&Team::that_ran(it, name, starter), access, &part));
+                beyond(&|it| traffic(&CallTree::that_ran(it, name, starter), access, &part));
             if matches!(of_loop, LoopMetric::LoadsPerIteration | LoopMetric::StoresPerIteration) {
                 let of = |it: &Version| {
                     Some(it.run.measurement.functions.get(name)?.loops.get(number - 1)?.iterations)
@@ -78,7 +80,7 @@ pub fn moved(fact: &Fact, version: &Version, trial: &Trial) -> Moved {
             moved
         }
         Metric::Loop(..) | Metric::Calls | Metric::Callee(_) => {
-            let counted = beyond(&|it| repetitions(&Team::that_ran(it, name, starter), metric));
+            let counted = beyond(&|it| repetitions(&CallTree::that_ran(it, name, starter), metric));
             let respelled = respelled(fact, version, trial).unwrap_or_default();
             if counted.amount >= respelled.amount { counted } else { respelled }
         }
@@ -89,7 +91,7 @@ pub fn moved(fact: &Fact, version: &Version, trial: &Trial) -> Moved {
 fn beyond_authors(
     version: &Version,
     trial: &Trial,
-    elsewhere: &dyn Fn(&Version) -> Elsewhere,
+    elsewhere: &dyn Fn(&Version) -> WorkByPlace,
 ) -> Moved {
     // How far a run had got when it was cut short depends on the machine.
     let authors: Vec<_> =
@@ -99,14 +101,14 @@ fn beyond_authors(
         amounts.fold(0.0, |most, it| it.1.max(most))
     };
     let own = elsewhere(version);
-    let allowed = authors.iter().map(Elsewhere::total).fold(0.0, f64::max);
+    let allowed = authors.iter().map(WorkByPlace::total).fold(0.0, f64::max);
     let gains = own.0.iter().map(|(place, amount)| (place, amount - usual(place)));
     let to = gains.max_by(|one, other| one.1.total_cmp(&other.1)).map(|it| it.0.clone());
     Moved { amount: (own.total() - allowed).max(0.0), to: to.unwrap_or_default() }
 }
 
 /// The loads or stores that a fact counts, among those of its function.
-struct Part<'a> {
+struct CountedAccesses<'a> {
     metric: &'a Metric,
     /// Whether the original makes them over and over. Then what is done once a call is only set-up.
     is_repeated: bool,
@@ -114,10 +116,13 @@ struct Part<'a> {
     spares_locals: bool,
 }
 
-impl<'a> Part<'a> {
-    fn new(metric: &'a Metric, original: Option<&FunctionFacts>) -> Part<'a> {
-        let mut part =
-            Part { metric, is_repeated: matches!(metric, Metric::Loop(..)), spares_locals: false };
+impl<'a> CountedAccesses<'a> {
+    fn new(metric: &'a Metric, original: Option<&FunctionFacts>) -> CountedAccesses<'a> {
+        let mut part = CountedAccesses {
+            metric,
+            is_repeated: matches!(metric, Metric::Loop(..)),
+            spares_locals: false,
+        };
         if let (Metric::Traffic(_, Some(expression)), Some(original)) = (metric, original) {
             part.is_repeated =
                 original.listing.iter().any(|it| part.has(it) && it.executions > original.calls);
@@ -138,8 +143,8 @@ impl<'a> Part<'a> {
     }
 }
 
-fn traffic(team: &Team, access: Access, part: &Part) -> Elsewhere {
-    let calls = team.own.map_or(0, |own| own.calls);
+fn traffic(call_tree: &CallTree, access: Access, part: &CountedAccesses) -> WorkByPlace {
+    let calls = call_tree.own.map_or(0, |own| own.calls);
     let count = |function: &FunctionFacts, is_own: bool| {
         let is_local = |it: &ListedInstruction| {
             function.variables.iter().any(|variable| Some(&variable.name) == it.expression.as_ref())
@@ -155,9 +160,9 @@ fn traffic(team: &Team, access: Access, part: &Part) -> Elsewhere {
         }
         count
     };
-    let (mut elsewhere, library) = (Elsewhere::default(), team.library(None));
-    elsewhere.add("within the function", team.own.map_or(0, |own| count(own, true)) as f64);
-    elsewhere.add_helpers(team, |helper| count(helper, false));
+    let (mut elsewhere, library) = (WorkByPlace::default(), call_tree.library(None));
+    elsewhere.add("within the function", call_tree.own.map_or(0, |own| count(own, true)) as f64);
+    elsewhere.add_helpers(call_tree, |helper| count(helper, false));
     elsewhere.add(
         "into the library",
         if access == Access::Loads { library.loads } else { library.stores },
@@ -166,31 +171,32 @@ fn traffic(team: &Team, access: Access, part: &Part) -> Elsewhere {
 }
 
 /// Bytes that are filled in a helper, or by the program's own hand.
-fn initialization(team: &Team) -> Elsewhere {
+fn initialization(call_tree: &CallTree) -> WorkByPlace {
     let written = |it: &FunctionFacts| it.stored_bytes + it.block_bytes.values().sum::<u64>();
-    let (mut elsewhere, mut blocks) = (Elsewhere::default(), 0.0);
-    let by_hand =
-        team.own.map_or(0, |own| written(own).saturating_sub(own.auto_init_bytes.unwrap_or(0)));
+    let (mut elsewhere, mut blocks) = (WorkByPlace::default(), 0.0);
+    let by_hand = call_tree
+        .own
+        .map_or(0, |own| written(own).saturating_sub(own.auto_init_bytes.unwrap_or(0)));
     elsewhere.add("into the function's own stores", by_hand as f64);
-    elsewhere.add_helpers(team, written);
+    elsewhere.add_helpers(call_tree, written);
     for name in COPIES {
-        blocks += team.library(Some(name)).stores;
+        blocks += call_tree.library(Some(name)).stores;
     }
-    elsewhere.add("into the library", 8.0 * (team.library(None).stores - blocks));
+    elsewhere.add("into the library", 8.0 * (call_tree.library(None).stores - blocks));
     elsewhere
 }
 
 /// Objects that are kept in a helper's frame, in a static variable or on the heap.
-fn storage(version: &Version, name: &str, metric: &Metric) -> Elsewhere {
-    let ((team, mentioned), mut elsewhere) =
-        (Team::in_the_code(version, name), Elsewhere::default());
+fn storage(version: &Version, name: &str, metric: &Metric) -> WorkByPlace {
+    let ((call_tree, mentioned), mut elsewhere) =
+        (CallTree::in_the_code(version, name), WorkByPlace::default());
     let amount =
         |objects: u64, bytes: u64| if *metric == Metric::SlotBytes { bytes } else { objects };
-    if let (Metric::Location(variable), Some(own)) = (metric, team.own) {
+    if let (Metric::Location(variable), Some(own)) = (metric, call_tree.own) {
         let others = own.frame.iter().filter(|slot| slot.name.as_ref() != Some(variable));
         elsewhere.add("into another slot", others.count() as f64);
     }
-    elsewhere.add_helpers(&team, |helper| amount(helper.slots, helper.slot_bytes));
+    elsewhere.add_helpers(&call_tree, |helper| amount(helper.slots, helper.slot_bytes));
     let own_bytes =
         version.run.measurement.statics.iter().filter(|it| mentioned.contains(it.0.as_str()));
     for (name, object) in own_bytes.filter(|it| is_writable(it.1)) {
@@ -203,8 +209,8 @@ fn storage(version: &Version, name: &str, metric: &Metric) -> Elsewhere {
     elsewhere
 }
 
-fn other_statics(version: &Version, name: &str, aspect: StaticAspect) -> Elsewhere {
-    let mut elsewhere = Elsewhere::default();
+fn other_statics(version: &Version, name: &str, aspect: StaticAspect) -> WorkByPlace {
+    let mut elsewhere = WorkByPlace::default();
     for (other, object) in &version.run.measurement.statics {
         let amount = match aspect {
             _ if other == name || *other == format!("{name}.guard") => 0,
@@ -222,14 +228,19 @@ fn is_writable(object: &StaticFacts) -> bool {
 }
 
 /// Operations of the IR in helpers, or that a `switch` or a call of the library stands in for.
-fn operations(version: &Version, name: &str, pass: &Option<String>, operation: &str) -> Elsewhere {
-    let (mut elsewhere, addresses) = (Elsewhere::default(), &version.subject.outline().addresses);
+fn operations(
+    version: &Version,
+    name: &str,
+    pass: &Option<String>,
+    operation: &str,
+) -> WorkByPlace {
+    let (mut elsewhere, addresses) = (WorkByPlace::default(), &version.subject.outline().addresses);
     let Some(census) = version.subject.census(pass) else { return elsewhere };
-    let team = reachable([name], |it| match census.get(it) {
+    let call_tree = reachable([name], |it| match census.get(it) {
         Some(function) => function.references.keys().map(String::as_str).collect(),
         None => addresses.get(it).into_iter().flatten().map(String::as_str).collect(),
     });
-    for member in team {
+    for member in call_tree {
         let Some(function) = census.get(member) else {
             let is_object = addresses.contains_key(member)
                 || version.run.measurement.statics.contains_key(member);
@@ -251,21 +262,21 @@ fn operations(version: &Version, name: &str, pass: &Option<String>, operation: &
 }
 
 /// Iterations of other loops, and calls that helpers make.
-fn repetitions(team: &Team, metric: &Metric) -> Elsewhere {
-    let mut elsewhere = Elsewhere::default();
+fn repetitions(call_tree: &CallTree, metric: &Metric) -> WorkByPlace {
+    let mut elsewhere = WorkByPlace::default();
     match metric {
         Metric::Callee(callee) => {
-            elsewhere.add_helpers(team, |it| it.callees.get(callee).copied().unwrap_or(0))
+            elsewhere.add_helpers(call_tree, |it| it.callees.get(callee).copied().unwrap_or(0))
         }
         Metric::Loop(number, _) => {
-            let others = team
+            let others = call_tree
                 .own
                 .iter()
                 .flat_map(|own| own.loops.iter().zip(1..))
                 .filter(|it| it.1 != *number);
             elsewhere
                 .add("into another loop", others.map(|it| it.0.iterations).sum::<u64>() as f64);
-            elsewhere.add_helpers(team, |it| it.loops.iter().map(|it| it.iterations).sum());
+            elsewhere.add_helpers(call_tree, |it| it.loops.iter().map(|it| it.iterations).sum());
         }
         _ => {}
     }
@@ -280,21 +291,21 @@ fn respelled(fact: &Fact, version: &Version, trial: &Trial) -> Option<Moved> {
     let Fact::Function(name, metric) = fact else { return None };
     let starter = &trial.starter.run.measurement;
     let work = |it: &Version| match metric {
-        Metric::Calls => Team::whole_subject(it, name).work(),
-        _ => Team::that_ran(it, name, starter).work(),
+        Metric::Calls => CallTree::whole_subject(it, name).work(),
+        _ => CallTree::that_ran(it, name, starter).work(),
     };
     let count =
         |it: &Version| Value::of(fact, &it.run).ok().and_then(|it| it.number()).unwrap_or(0.0);
     let in_question = match metric {
         Metric::Callee(callee) if !starter.functions.contains_key(callee) => {
-            Team::that_ran(&trial.starter, name, starter).library(Some(callee)).steps
+            CallTree::that_ran(&trial.starter, name, starter).library(Some(callee)).steps
         }
-        Metric::Callee(other) => Team::that_ran(&trial.starter, other, starter).work(),
-        _ => Team::that_ran(&trial.starter, name, starter).work(),
+        Metric::Callee(other) => CallTree::that_ran(&trial.starter, other, starter).work(),
+        _ => CallTree::that_ran(&trial.starter, name, starter).work(),
     };
     let each = Some(in_question / count(&trial.starter)).filter(|it| it.is_normal())?;
     let other_work = |it: &Version| {
-        let mut elsewhere = Elsewhere::default();
+        let mut elsewhere = WorkByPlace::default();
         elsewhere.add("into other code", (work(it) - each * count(it)).max(0.0));
         elsewhere
     };

@@ -31,14 +31,14 @@ pub fn breach_when_run(task: &Rewrite, trial: &Trial) -> Option<String> {
     let is_due = |it: &&Construct| {
         is_finished && trial.solution.as_ref().is_some_and(|solution| calls(solution, it))
     };
-    let is_smuggled = |it: &&Construct| {
+    let is_added = |it: &&Construct| {
         calls(&trial.answer, it)
             && !trial.solution.as_ref().is_some_and(|solution| calls(solution, it))
     };
     let skipped = task.demanded.iter().filter(is_due).find(|it| !calls(&trial.answer, it));
     let skipped =
         skipped.map(|it| format!("The task asks you to use {it}, and yours never calls it."));
-    task.forbidden.iter().find(is_smuggled).map(forbids).or(skipped)
+    task.forbidden.iter().find(is_added).map(forbids).or(skipped)
 }
 
 fn calls(version: &Version, construct: &Construct) -> bool {

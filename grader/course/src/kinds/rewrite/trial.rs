@@ -4,7 +4,7 @@ use super::Rewrite;
 use crate::bench::{Bench, Run};
 use crate::fact::{Fact, Metric};
 use crate::question::Posed;
-use crate::question::{Kind, ensure_built};
+use crate::question::{QuestionKind, ensure_built};
 use anyhow::Result;
 use base::checking::Checked;
 use base::measurement::{Census, Finding, Outline, Probe, Status};

@@ -5,28 +5,28 @@
 use super::super::declarator::sized_array;
 use super::super::initializer::fills;
 use super::prelude::*;
-use super::rank::Allow;
+use super::rank::UserConversions;
 use crate::types::BitField;
 
-type Rest<'s> = &'s [Listed];
+type RemainingItems<'s> = &'s [ListItem];
 
 struct Flattening {
-    items: Vec<Item>,
+    items: Vec<InitializerItem>,
     /// Whether the values were in braces, and not parentheses.
     is_braced: bool,
     span: Span,
 }
 
 /// A part of the object, and how far into the whole it lies.
-struct Slot {
+struct Element {
     object: Expression,
     offset: u64,
 }
 
 impl Flattening {
-    fn push(&mut self, slot: &Slot, value: Expression) {
+    fn push(&mut self, slot: &Element, value: Expression) {
         let bit_field: Option<BitField> = slot.object.bit_field().cloned();
-        self.items.push(Item { offset: slot.offset, bit_field, value: Rc::new(value) });
+        self.items.push(InitializerItem { offset: slot.offset, bit_field, value: Rc::new(value) });
     }
 }
 
@@ -38,13 +38,13 @@ impl Checker<'_> {
     pub(super) fn aggregate(
         &mut self,
         ty: &Type,
-        mut rest: Rest,
+        mut rest: RemainingItems,
         is_braced: bool,
         span: Span,
     ) -> Result<Expression> {
         let (address, object) = self.under_construction(ty, span);
         let mut flat = Flattening { items: Vec::new(), is_braced, span };
-        let count = self.fill_parts(&Slot { object, offset: 0 }, &mut rest, &mut flat)?;
+        let count = self.fill_parts(&Element { object, offset: 0 }, &mut rest, &mut flat)?;
         require_spent(rest, ty)?;
         let ty = match ty.as_array().filter(|_| ty.lacks_length()) {
             Some(array) => sized_array(array.element.clone(), Length::Fixed(count), span)?,
@@ -56,13 +56,18 @@ impl Checker<'_> {
     }
 
     /// Gives the next values to the parts of an aggregate. For an array, says how many took one.
-    fn fill_parts(&mut self, whole: &Slot, rest: &mut Rest, flat: &mut Flattening) -> Result<u64> {
+    fn fill_parts(
+        &mut self,
+        whole: &Element,
+        rest: &mut RemainingItems,
+        flat: &mut Flattening,
+    ) -> Result<u64> {
         let (ty, span) = (&whole.object.ty, flat.span);
         let Some(array) = ty.as_array() else {
             return self.fill_members(whole, rest, flat).map(|()| 0);
         };
         let (room, mut count) = (length(ty), 0);
-        let slot = |index| Slot {
+        let slot = |index| Element {
             object: element(&whole.object, long(index, span)),
             offset: whole.offset + index * array.element.bytes(),
         };
@@ -78,18 +83,23 @@ impl Checker<'_> {
         {
             let tail = array.element.clone().array(Length::Fixed(left));
             let value = self.each_element(&tail, span, |it, ty| {
-                it.list_initialize(ty, &[], Allow::Implicit, span)
+                it.list_initialize(ty, &[], UserConversions::Implicit, span)
             })?;
             flat.push(&slot(count), value);
         }
         Ok(count)
     }
 
-    fn fill_members(&mut self, whole: &Slot, rest: &mut Rest, flat: &mut Flattening) -> Result<()> {
+    fn fill_members(
+        &mut self,
+        whole: &Element,
+        rest: &mut RemainingItems,
+        flat: &mut Flattening,
+    ) -> Result<()> {
         let (ty, parts) = (&whole.object.ty, self.parts_of(&whole.object.ty));
         let is_defaulted_union = is_union(ty) && parts.iter().any(|part| part.default().is_some());
         for part in parts.iter() {
-            let slot = Slot {
+            let slot = Element {
                 object: part_of(&whole.object, part),
                 offset: whole.offset + part.member.offset,
             };
@@ -121,7 +131,12 @@ impl Checker<'_> {
                     );
                     flat.push(
                         &slot,
-                        self.list_initialize(&part.member.ty, &[], Allow::Implicit, flat.span)?,
+                        self.list_initialize(
+                            &part.member.ty,
+                            &[],
+                            UserConversions::Implicit,
+                            flat.span,
+                        )?,
                     )
                 }
                 _ => {}
@@ -134,7 +149,12 @@ impl Checker<'_> {
     }
 
     /// Gives the next value to a part or, if its braces are omitted, as many as it has room for.
-    fn fill_part(&mut self, slot: &Slot, rest: &mut Rest, flat: &mut Flattening) -> Result<()> {
+    fn fill_part(
+        &mut self,
+        slot: &Element,
+        rest: &mut RemainingItems,
+        flat: &mut Flattening,
+    ) -> Result<()> {
         let (ty, argument) = (&slot.object.ty, &rest[0].1);
         let is_plain_list = |it: &[(_, Argument)]| !matches!(it, [(None, Argument::Value(only))] if only.ty.is_aggregate());
         match argument {
@@ -161,14 +181,15 @@ impl Checker<'_> {
     }
 
     fn fits_whole(&mut self, ty: &Type, value: &Expression) -> Result<bool> {
-        Ok(match ty.is_array() {
-            true => self.literal_length(ty, value).is_some(),
-            false => value.ty.is_class() && self.conversion(value, ty, Allow::Implicit)?.is_some(),
+        Ok(if ty.is_array() {
+            self.literal_length(ty, value).is_some()
+        } else {
+            value.ty.is_class() && self.conversion(value, ty, UserConversions::Implicit)?.is_some()
         })
     }
 }
 
-fn require_spent(rest: Rest, ty: &Type) -> Result<()> {
+fn require_spent(rest: RemainingItems, ty: &Type) -> Result<()> {
     match rest.first() {
         None => Ok(()),
         Some((Some(Identifier { name, span }), _)) => {

@@ -4,7 +4,7 @@
 //! (Itanium C++ ABI, 2.7).
 
 use super::super::operator::{arithmetic, arithmetic_with, choice};
-use super::overload::{Call, Overloads};
+use super::overload::{CallArguments, Overloads};
 use super::prelude::*;
 use crate::syntax::ArrayLength;
 use BinaryOperator::*;
@@ -17,7 +17,7 @@ impl Checker<'_> {
         let given = new.initializer.as_ref().map(|init| self.given(init)).transpose()?;
         let ty = match given
             .as_ref()
-            .and_then(Given::sole_value)
+            .and_then(InitializerForm::sole_value)
             .filter(|_| new.ty.specifiers.is_auto())
         {
             Some(value) => value.ty.decayed(),
@@ -40,8 +40,10 @@ impl Checker<'_> {
             return Ok(sequence(effects, pointer));
         };
         let listed = match &given {
-            Some(Given::Braced(items, _)) => items.iter().map(|item| item.1.clone()).collect(),
-            Some(Given::Parenthesized(all, _)) => all.clone(),
+            Some(InitializerForm::Braced(items, _)) => {
+                items.iter().map(|item| item.1.clone()).collect()
+            }
+            Some(InitializerForm::Parenthesized(all, _)) => all.clone(),
             _ => Vec::new(),
         };
         let count = match count {
@@ -171,7 +173,7 @@ impl Checker<'_> {
         let set = self.allocators(ty, name, (anything, Integer::UnsignedLong.into()), span)?;
         let arguments =
             [convert(size, Integer::UnsignedLong).into()].into_iter().chain(placement).collect();
-        self.call_overloads(&set, Call::new(arguments, span), name)
+        self.call_overloads(&set, CallArguments::new(arguments, span), name)
     }
 
     pub(super) fn delete_expression(
@@ -228,6 +230,10 @@ impl Checker<'_> {
         let arguments = [memory]
             .into_iter()
             .chain(size.filter(|_| is_sized).map(|it| convert(it, Integer::UnsignedLong)));
-        self.call_overloads(&set, Call::new(arguments.map(Argument::Value).collect(), span), name)
+        self.call_overloads(
+            &set,
+            CallArguments::new(arguments.map(Argument::Value).collect(), span),
+            name,
+        )
     }
 }

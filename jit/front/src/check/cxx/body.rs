@@ -1,7 +1,7 @@
 //! Function bodies, with what a constructor does before its own and a destructor after.
 
-use super::super::function::Current;
-use super::class::Part;
+use super::super::function::CurrentFunction;
+use super::class::DataMember;
 use super::prelude::*;
 use super::special::{Special, all_of};
 
@@ -17,9 +17,10 @@ impl Checker<'_> {
             (_, Some(origin)) if let Some((entry, context)) = self.definition_of(&origin) => {
                 (Some(entry), context)
             }
-            _ if is_defaulted => {
-                (None, Context { scope: home, ..self.cxx.classes[&home].context.clone() })
-            }
+            _ if is_defaulted => (
+                None,
+                DeclarationContext { scope: home, ..self.cxx.classes[&home].context.clone() },
+            ),
             _ => return Ok(()),
         };
         let name = self.stem(&self.cxx.routines[&id]);
@@ -65,7 +66,7 @@ impl Checker<'_> {
         }
     }
 
-    fn definition(&mut self, id: GlobalId, entry: Option<&Entry>) -> Result<Function> {
+    fn definition(&mut self, id: GlobalId, entry: Option<&InitDeclarator>) -> Result<Function> {
         let (routine, global) = (&self.cxx.routines[&id], &self.unit.globals[id]);
         let (signature, receiver, span) =
             (routine.signature.clone(), routine.receiver.clone(), global.span);
@@ -78,8 +79,13 @@ impl Checker<'_> {
             self.require_complete(&result, span)?;
         }
         let variadic = signature.variadic;
-        self.function =
-            Some(Current { name, result, variadic, is_ancient: false, statics: Vec::new() });
+        self.function = Some(CurrentFunction {
+            name,
+            result,
+            variadic,
+            is_ancient: false,
+            statics: Vec::new(),
+        });
         let first_local = self.unit.locals.next_key();
         let mut locals = match entry {
             Some(entry) => self.parameters_of(&entry.specifiers, &entry.declarator)?,
@@ -91,7 +97,7 @@ impl Checker<'_> {
         };
         let (mut statements, mut epilogue) = (Vec::new(), Vec::new());
         let written = entry.and_then(|entry| match &entry.body {
-            Some(cxx::Body::Written(written)) => written.get(),
+            Some(cxx::FunctionBody::Written(written)) => written.get(),
             _ => None,
         });
         self.scoped(|checker| {
@@ -160,10 +166,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_result(&mut self, id: GlobalId, result: Type) {
-        self.function.iter_mut().for_each(|current| current.result = result.clone());
+        if let Some(current) = &mut self.function {
+            current.result = result.clone();
+        }
         let routine = self.routine_mut(id);
         let parameters = routine.signature.parameters.clone();
-        routine.signature = Rc::new(types::Function { result, parameters, ..*routine.signature });
+        routine.signature =
+            Rc::new(types::FunctionType { result, parameters, ..*routine.signature });
         routine.infers_result = false;
         self.unit.globals[id].ty = self.cxx.routines[&id].ty();
     }
@@ -243,8 +252,9 @@ impl Checker<'_> {
         out: &mut Vec<Statement>,
     ) -> Result<()> {
         let parts = self.parts_of(&object.ty);
-        let init_of =
-            |part: &Part| given.iter().find(|it| Some(&it.0.name) == part.member.name.as_ref());
+        let init_of = |part: &DataMember| {
+            given.iter().find(|it| Some(&it.0.name) == part.member.name.as_ref())
+        };
         let has_chosen = parts.iter().any(|part| init_of(part).is_some());
         for part in parts.iter() {
             let is_passed_over = is_union(&object.ty)
@@ -264,7 +274,7 @@ impl Checker<'_> {
     pub(super) fn initialize_part(
         &mut self,
         object: &Expression,
-        part: &Part,
+        part: &DataMember,
         given: Option<&(Identifier, cxx::Init)>,
     ) -> Result<Option<Expression>> {
         let (mut target, before) = (part_of(object, part), self.cxx.materialized);
@@ -280,18 +290,24 @@ impl Checker<'_> {
     }
 
     /// What a member's own initializer gives it in `object`.
-    pub(super) fn default_value(&mut self, object: &Expression, part: &Part) -> Result<Expression> {
+    pub(super) fn default_value(
+        &mut self,
+        object: &Expression,
+        part: &DataMember,
+    ) -> Result<Expression> {
         let class = self.class(&object.ty).expect("it has parts");
-        let context =
-            Context { is_unevaluated: self.cxx.at.is_unevaluated, ..class.context.clone() };
+        let context = DeclarationContext {
+            is_unevaluated: self.cxx.at.is_unevaluated,
+            ..class.context.clone()
+        };
         let this = Some(self.address(Expression { ty: object.ty.unqualified(), ..object.clone() }));
-        self.detour(Context { this, ..context }, part.member.span, |checker| {
+        self.detour(DeclarationContext { this, ..context }, part.member.span, |checker| {
             let given = checker.given(part.default().expect("it has one"))?;
             checker.initialize(&part.member.ty, given)
         })
     }
 }
 
-fn is_anonymous_union(part: &Part) -> bool {
+fn is_anonymous_union(part: &DataMember) -> bool {
     part.entry.is_none() && is_union(&part.member.ty)
 }

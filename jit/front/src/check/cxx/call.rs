@@ -3,7 +3,7 @@
 use super::super::call::count_of_arguments;
 use super::super::conversion::promote;
 use super::super::operator::store;
-use super::overload::{Call, Order, Overloads};
+use super::overload::{CallArguments, EvaluationOrder, Overloads};
 use super::prelude::*;
 
 impl Checker<'_> {
@@ -32,7 +32,7 @@ impl Checker<'_> {
                     return destruction.map_or_else(|| self.unwanted(object), Ok).map(Some);
                 }
                 let found = self.find_member(&object.ty, member)?;
-                let call = Call::on(object, self.arguments(arguments)?, span);
+                let call = CallArguments::on(object, self.arguments(arguments)?, span);
                 if !self.is_function(&found[0].entity) {
                     let function = self.member_value(
                         call.object.expect("it has one"),
@@ -81,13 +81,17 @@ impl Checker<'_> {
             .ok()
             .filter(|this| class.is_some() && self.members_of(&this.ty) == class);
         let set = self.overloads(found, &path.last)?;
-        self.call_overloads(&set, Call { object, ..Call::new(arguments, span) }, name)
+        self.call_overloads(
+            &set,
+            CallArguments { object, ..CallArguments::new(arguments, span) },
+            name,
+        )
     }
 
     pub(super) fn call_overloads(
         &mut self,
         set: &Overloads,
-        call: Call,
+        call: CallArguments,
         name: &str,
     ) -> Result<Expression> {
         let id = self.resolve(set, &call, &format!("function `{name}`"))?;
@@ -103,8 +107,13 @@ impl Checker<'_> {
     ) -> Result<Expression> {
         let set = self.members_named(&object.ty, name, span)?;
         require!(!set.found.is_empty(), span, "`{}` has no `{name}`", object.ty.unqualified());
-        let order = if name == "operator=" { Order::Backwards } else { Order::Usual };
-        self.call_overloads(&set, Call { order, ..Call::on(object, arguments, span) }, name)
+        let order =
+            if name == "operator=" { EvaluationOrder::Backwards } else { EvaluationOrder::Usual };
+        self.call_overloads(
+            &set,
+            CallArguments { order, ..CallArguments::on(object, arguments, span) },
+            name,
+        )
     }
 
     /// Calls through a pointer, or an object that has `operator()`.
@@ -118,7 +127,8 @@ impl Checker<'_> {
             return self.call_member(function, "operator()", arguments, span);
         }
         let pointer = self.load(function)?;
-        let Some(types::Kind::Function(signature)) = pointer.ty.target().map(|it| it.kind.clone())
+        let Some(types::TypeKind::Function(signature)) =
+            pointer.ty.target().map(|it| it.kind.clone())
         else {
             return error(
                 pointer.span,
@@ -127,12 +137,12 @@ impl Checker<'_> {
         };
         let name = self.sources.quote(pointer.span);
         require_count(&name, signature.parameters.len(), &signature, arguments.len(), span)?;
-        let values = self.pass(&signature, arguments, Order::Usual)?;
-        self.emit_call(pointer, None, values, Order::Usual, span)
+        let values = self.pass(&signature, arguments, EvaluationOrder::Usual)?;
+        self.emit_call(pointer, None, values, EvaluationOrder::Usual, span)
     }
 
-    pub(super) fn finish_call(&mut self, id: GlobalId, call: Call) -> Result<Expression> {
-        let Call { object, mut arguments, order, span } = call;
+    pub(super) fn finish_call(&mut self, id: GlobalId, call: CallArguments) -> Result<Expression> {
+        let CallArguments { object, mut arguments, order, span } = call;
         self.use_routine(id, span)?;
         let routine = &self.cxx.routines[&id];
         let (signature, name, is_immediate) =
@@ -160,7 +170,10 @@ impl Checker<'_> {
             }
             (None, object) => {
                 effects.extend(
-                    object.filter(|it| !is_inert(it)).map(|it| self.unwanted(it)).transpose()?,
+                    object
+                        .filter(|it| !has_no_effects(it))
+                        .map(|it| self.unwanted(it))
+                        .transpose()?,
                 );
                 None
             }
@@ -171,7 +184,8 @@ impl Checker<'_> {
             return Ok(sequence(effects, store(target.clone(), read(source), span)));
         }
         for (default, context) in defaults {
-            let context = Context { is_unevaluated: self.cxx.at.is_unevaluated, ..context };
+            let context =
+                DeclarationContext { is_unevaluated: self.cxx.at.is_unevaluated, ..context };
             arguments.push(self.detour(context, span, |checker| checker.unconverted(&default))?);
         }
         let (this, values) =
@@ -196,9 +210,9 @@ impl Checker<'_> {
 
     fn pass(
         &mut self,
-        signature: &types::Function,
+        signature: &types::FunctionType,
         arguments: Vec<Argument>,
-        order: Order,
+        order: EvaluationOrder,
     ) -> Result<Vec<Expression>> {
         let mut values = Vec::new();
         for (index, argument) in arguments.into_iter().enumerate() {
@@ -209,7 +223,7 @@ impl Checker<'_> {
                 continue;
             };
             self.require_complete(ty, argument.span())?;
-            if order == Order::Braced {
+            if order == EvaluationOrder::Braced {
                 self.narrowing(ty, &argument)?;
             }
             let value =
@@ -242,7 +256,7 @@ impl Checker<'_> {
         mut callee: Expression,
         this: Option<Expression>,
         values: Vec<Expression>,
-        order: Order,
+        order: EvaluationOrder,
         span: Span,
     ) -> Result<Expression> {
         let result =
@@ -250,12 +264,12 @@ impl Checker<'_> {
         if !result.is_void() && !self.cxx.at.is_unevaluated {
             self.require_complete(&result, span)?;
         }
-        let first = usize::from(this.is_some() && order == Order::Usual);
+        let first = usize::from(this.is_some() && order == EvaluationOrder::Usual);
         let (mut values, mut effects): (Vec<_>, _) =
             (this.into_iter().chain(values).collect(), Vec::new());
-        let is_reversed =
-            matches!(order, Order::Usual | Order::Backwards) && values.len() > first + 1;
-        if is_reversed && !values.iter().all(is_inert) {
+        let is_reversed = matches!(order, EvaluationOrder::Usual | EvaluationOrder::Backwards)
+            && values.len() > first + 1;
+        if is_reversed && !values.iter().all(has_no_effects) {
             if callee.addressed_global().is_none() {
                 callee = self.bind(callee, &mut effects);
             }
@@ -278,11 +292,15 @@ fn is_fixed(value: &Expression) -> bool {
 }
 
 /// Whether evaluating a value changes nothing.
-fn is_inert(value: &Expression) -> bool {
+fn has_no_effects(value: &Expression) -> bool {
     use ExpressionKind::*;
     match &value.kind {
-        Load(it) | Address(it) | Dereference(it) | Member(it, _) | Convert(it) => is_inert(it),
-        Binary(_, left, right) | Offset(left, right) => is_inert(left) && is_inert(right),
+        Load(it) | Address(it) | Dereference(it) | Member(it, _) | Convert(it) => {
+            has_no_effects(it)
+        }
+        Binary(_, left, right) | Offset(left, right) => {
+            has_no_effects(left) && has_no_effects(right)
+        }
         kind => matches!(kind, Temporary(_)) || value.is_effortless(),
     }
 }
@@ -290,7 +308,7 @@ fn is_inert(value: &Expression) -> bool {
 fn require_count(
     name: &str,
     least: usize,
-    signature: &types::Function,
+    signature: &types::FunctionType,
     given: usize,
     span: Span,
 ) -> Result<()> {

@@ -14,7 +14,7 @@ impl Checker<'_> {
     ) -> Result<Expression> {
         let ty = self.type_name(ty)?;
         let value = match self.given(init)? {
-            Given::Parenthesized(mut all, _) if all.len() == 1 => {
+            InitializerForm::Parenthesized(mut all, _) if all.len() == 1 => {
                 return self.c_style_cast(&ty, all.swap_remove(0), span);
             }
             given => outcome(self.initialize(&ty, given)?),
@@ -62,11 +62,11 @@ impl Checker<'_> {
             other => return self.direct_initialize(ty, vec![other], span).map(outcome),
         };
         let is_object = category(&value).is_some();
-        let needs_static = match ty.is_reference() {
-            true => {
-                !is_object || self.conversion(&value, ty, super::rank::Allow::Explicit)?.is_some()
-            }
-            false => ty.is_void() || ty.is_aggregate() || value.ty.is_class(),
+        let needs_static = if ty.is_reference() {
+            !is_object
+                || self.conversion(&value, ty, super::rank::UserConversions::Explicit)?.is_some()
+        } else {
+            ty.is_void() || ty.is_aggregate() || value.ty.is_class()
         };
         if needs_static {
             self.static_cast(ty, value, span)
@@ -107,17 +107,11 @@ impl Checker<'_> {
         }
         let address = self.object(value).map(|object| self.address(object))?;
         Ok(outcome(
-            match address
-                .ty
-                .pointee()
-                .is_some_and(|it| it.is_same_unqualified(ty.without_reference()))
+            if address.ty.pointee().is_some_and(|it| it.is_same_unqualified(ty.without_reference()))
             {
-                true => Expression { ty: ty.clone(), span, ..address },
-                false => fold(Expression::new(
-                    ExpressionKind::Convert(Box::new(address)),
-                    ty.clone(),
-                    span,
-                )),
+                Expression { ty: ty.clone(), span, ..address }
+            } else {
+                fold(Expression::new(ExpressionKind::Convert(Box::new(address)), ty.clone(), span))
             },
         ))
     }

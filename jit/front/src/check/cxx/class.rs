@@ -3,32 +3,32 @@
 use super::super::tagged::lay_out;
 use super::prelude::*;
 use super::special::Special;
-use super::template::Origin;
+use super::template::Instantiation;
 use crate::syntax::{Declarator, Specifiers};
-use crate::types::{Body, Field, Kind, Member, Packing, Record};
+use crate::types::{Field, Member, Packing, Record, RecordBody, TypeKind};
 
-pub struct Class {
+pub struct ClassInfo {
     pub ty: Type,
-    pub origin: Option<Origin>,
+    pub origin: Option<Instantiation>,
     pub friends: Vec<Entity>,
     /// The data members, once it is complete.
-    pub parts: Rc<[Part]>,
+    pub parts: Rc<[DataMember]>,
     pub is_aggregate: bool,
     pub has_implicit_members: bool,
     pub has_begun: bool,
     /// The data members so far, while it is being defined.
-    pending: Vec<(Field, Option<Rc<Entry>>, Access)>,
+    pending: Vec<(Field, Option<Rc<InitDeclarator>>, AccessSpecifier)>,
     packing: Option<Packing>,
-    pub context: Context,
+    pub context: DeclarationContext,
 }
 
-pub struct Part {
+pub struct DataMember {
     pub member: Rc<Member>,
     /// An anonymous union has none.
-    pub entry: Option<Rc<Entry>>,
+    pub entry: Option<Rc<InitDeclarator>>,
 }
 
-impl Part {
+impl DataMember {
     pub fn default(&self) -> Option<&cxx::Init> {
         self.entry.as_ref()?.initializer.as_ref()
     }
@@ -45,7 +45,7 @@ impl Checker<'_> {
         home: ScopeId,
         name: &str,
     ) -> (Type, ScopeId) {
-        let ty: Type = Kind::Record(Record::new(is_union, None)).into();
+        let ty: Type = TypeKind::Record(Record::new(is_union, None)).into();
         (ty.clone(), self.adopt_class(ty, home, name))
     }
 
@@ -53,7 +53,7 @@ impl Checker<'_> {
         let scope = self.adopt_type(&ty, home, name);
         let (origin, friends, parts, pending, packing, context) = Default::default();
         let (is_aggregate, has_implicit_members, has_begun) = (true, false, false);
-        let class = Class {
+        let class = ClassInfo {
             ty,
             origin,
             friends,
@@ -69,15 +69,15 @@ impl Checker<'_> {
         scope
     }
 
-    pub(super) fn class(&self, ty: &Type) -> Option<&Class> {
+    pub(super) fn class(&self, ty: &Type) -> Option<&ClassInfo> {
         self.cxx.classes.get(&self.members_of(ty)?)
     }
 
-    pub(super) fn class_mut(&mut self, scope: ScopeId) -> &mut Class {
+    pub(super) fn class_mut(&mut self, scope: ScopeId) -> &mut ClassInfo {
         self.cxx.classes.get_mut(&scope).expect("the region is a class's")
     }
 
-    pub(super) fn parts_of(&self, ty: &Type) -> Rc<[Part]> {
+    pub(super) fn parts_of(&self, ty: &Type) -> Rc<[DataMember]> {
         self.class(ty).map(|class| class.parts.clone()).unwrap_or_default()
     }
 
@@ -119,7 +119,11 @@ impl Checker<'_> {
     }
 
     /// With `announces`, the name is this scope's own even if an outer one has it too.
-    pub(super) fn class_specifier(&mut self, syntax: &cxx::Class, announces: bool) -> Result<Type> {
+    pub(super) fn class_specifier(
+        &mut self,
+        syntax: &cxx::ClassSpecifier,
+        announces: bool,
+    ) -> Result<Type> {
         let is_own = announces || syntax.items.is_some();
         let home = if is_own { self.home() } else { self.namespace_of(self.home()) };
         let ty = match &syntax.path {
@@ -155,7 +159,11 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    pub(super) fn define_class(&mut self, scope: ScopeId, syntax: &cxx::Class) -> Result<()> {
+    pub(super) fn define_class(
+        &mut self,
+        scope: ScopeId,
+        syntax: &cxx::ClassSpecifier,
+    ) -> Result<()> {
         let (attributes, ty) =
             (self.attributes(&syntax.attributes)?, self.cxx.classes[&scope].ty.clone());
         let class = self.class_mut(scope);
@@ -170,13 +178,14 @@ impl Checker<'_> {
             at_most: syntax.pack.map(u32::from),
         });
         let (first_postponed, is_outermost) = (self.cxx.postponed.len(), !self.is_in_open_class());
-        let inside = |at: &mut Context| {
-            (at.scope, at.access, at.this, at.is_extern_c) = (scope, Access::Public, None, false);
+        let inside = |at: &mut DeclarationContext| {
+            (at.scope, at.access, at.this, at.is_extern_c) =
+                (scope, AccessSpecifier::Public, None, false);
         };
         self.with(inside, |checker| {
-            syntax.path.iter().for_each(|path| {
+            if let Some(path) = &syntax.path {
                 checker.add_name(scope, &path.last.name, Entity::Type(ty.clone()))
-            });
+            }
             checker.cxx.at.access = syntax.access;
             checker.items(syntax.items.as_deref().unwrap_or_default())?;
             checker.class_mut(scope).context = checker.snapshot();
@@ -184,7 +193,7 @@ impl Checker<'_> {
         })?;
 
         let pending = std::mem::take(&mut self.class_mut(scope).pending);
-        let is_public = pending.iter().all(|(_, _, access)| *access == Access::Public);
+        let is_public = pending.iter().all(|(_, _, access)| *access == AccessSpecifier::Public);
         let (fields, entries): (Vec<_>, Vec<_>) =
             pending.into_iter().map(|(field, entry, _)| (field, entry)).unzip();
         let kept: Vec<_> = entries
@@ -194,9 +203,13 @@ impl Checker<'_> {
             .map(|it| it.0)
             .collect();
         let body = lay_out(fields, syntax.is_union, &attributes, syntax.span)?;
-        let parts =
-            body.members.iter().cloned().zip(kept).map(|(member, entry)| Part { member, entry });
-        let parts: Rc<[Part]> = parts.filter(|part| !part.member.is_padding()).collect();
+        let parts = body
+            .members
+            .iter()
+            .cloned()
+            .zip(kept)
+            .map(|(member, entry)| DataMember { member, entry });
+        let parts: Rc<[DataMember]> = parts.filter(|part| !part.member.is_padding()).collect();
         let has_constructor = !self.symbols.scopes.own(scope, cxx::CONSTRUCTOR).is_empty();
         let is_managed = has_constructor
             || !self.symbols.scopes.own(scope, cxx::DESTRUCTOR).is_empty()
@@ -210,7 +223,7 @@ impl Checker<'_> {
         let class = self.class_mut(scope);
         (class.parts, class.is_aggregate) = (parts, is_public && !has_constructor);
         let record = ty.record().expect("it is a class");
-        record.complete(Body { size, is_managed, is_pinned, ..body });
+        record.complete(RecordBody { size, is_managed, is_pinned, ..body });
         self.unit.records.push(record.clone());
 
         let ready =
@@ -242,7 +255,7 @@ impl Checker<'_> {
         specifiers: &Specifiers,
         base: &Type,
         declarator: &Declarator,
-        entry: Option<&Rc<Entry>>,
+        entry: Option<&Rc<InitDeclarator>>,
     ) -> Result<()> {
         let (home, access) = (self.home(), self.cxx.at.access);
         let packing = self.cxx.classes[&home].packing.expect("the class has begun");

@@ -1,7 +1,7 @@
 //! Where the checker asks the constant evaluator.
 
 use super::prelude::*;
-use crate::constant::{self, Image, Value};
+use crate::constant::{self, ConstantValue, StaticBytes};
 
 impl Checker<'_> {
     /// Checks the bodies of the `constexpr` functions that have been named, so that they can run.
@@ -25,10 +25,10 @@ impl Checker<'_> {
             self.prepare_to_evaluate()?;
         }
         Ok(constant::evaluate(&self.unit, value, what).and_then(|result| match result {
-            Value::Number(number) => {
+            ConstantValue::Number(number) => {
                 Ok(Expression::new(ExpressionKind::Constant(number), value.ty.clone(), value.span))
             }
-            Value::Address(..) => {
+            ConstantValue::Address(..) => {
                 error(value.span, format!("{what} must be a number, not an address"))
             }
         }))
@@ -40,7 +40,7 @@ impl Checker<'_> {
         id: GlobalId,
         value: &Expression,
         what: &str,
-    ) -> Result<Result<Image>> {
+    ) -> Result<Result<StaticBytes>> {
         if let Ok(image) = constant::image(&self.unit, &Initializer::of(value.clone())) {
             return Ok(Ok(image));
         }
@@ -88,7 +88,7 @@ impl Checker<'_> {
         let is_fixed = global.ty.qualifiers == Qualifiers::CONST
             && !global.mutates
             && global.ty.is_arithmetic();
-        let Value::Number(number) = is_fixed.then(|| image.scalar(0, &global.ty))?? else {
+        let ConstantValue::Number(number) = is_fixed.then(|| image.scalar(0, &global.ty))?? else {
             return None;
         };
         Some(Expression::new(

@@ -3,11 +3,11 @@
 //! A parameter's type is matched as it was written against the argument's, which only collects what
 //! each template parameter would have to be. Substituting those back is what proves the match.
 
-use super::overload::{Call, Overloads};
+use super::overload::{CallArguments, Overloads};
 use super::prelude::*;
-use super::rank::Allow;
+use super::rank::UserConversions;
 use super::routine::Routine;
-use super::template::{Origin, TemplateId, Value, Written};
+use super::template::{Instantiation, TemplateArgument, TemplateId, TemplateSource};
 use crate::syntax::{ArrayLength, Derivation, Operand, Parameters, Specifiers, TypeName};
 use std::cmp::Ordering;
 
@@ -17,14 +17,14 @@ const ARBITRARY: i128 = 101;
 struct Deduction<'s> {
     /// With none, `auto` is the one thing to be deduced.
     parameters: &'s [cxx::TemplateParameter],
-    found: Vec<Option<Value>>,
+    found: Vec<Option<TemplateArgument>>,
     /// How many were given, and so are not deduced.
     given: usize,
     scope: ScopeId,
 }
 
 impl<'s> Deduction<'s> {
-    fn new((syntax, context): &'s Written, given: &[Value]) -> Deduction<'s> {
+    fn new((syntax, context): &'s TemplateSource, given: &[TemplateArgument]) -> Deduction<'s> {
         let mut found: Vec<_> = given.iter().cloned().map(Some).collect();
         found.resize(syntax.parameters.len().max(given.len()), None);
         Deduction {
@@ -48,7 +48,7 @@ impl<'s> Deduction<'s> {
     }
 
     /// `None` is what a parameter meets where the argument has another shape than the pattern.
-    fn bind(&mut self, position: usize, value: Option<Value>) -> bool {
+    fn bind(&mut self, position: usize, value: Option<TemplateArgument>) -> bool {
         match (&self.found[position], value) {
             _ if position < self.given => true,
             (Some(known), Some(value)) => known.is_same(&value),
@@ -59,7 +59,7 @@ impl<'s> Deduction<'s> {
         }
     }
 
-    fn number(&mut self, pattern: &syntax::Expression, value: Option<Value>) -> bool {
+    fn number(&mut self, pattern: &syntax::Expression, value: Option<TemplateArgument>) -> bool {
         match &pattern.kind {
             syntax::ExpressionKind::Name(name) if let Some(position) = self.position(name) => {
                 self.bind(position, value)
@@ -86,9 +86,9 @@ impl Checker<'_> {
                 (ty.filter(|ty| ty.reference() == Some(*kind)).and_then(Type::pointee), true)
             }
             Derivation::Array(array) => {
-                let count = ty
-                    .and_then(length)
-                    .map(|count| Value::Number(count.into(), Integer::UnsignedLong.into()));
+                let count = ty.and_then(length).map(|count| {
+                    TemplateArgument::Number(count.into(), Integer::UnsignedLong.into())
+                });
                 let holds = !matches!(&array.length, ArrayLength::Given(pattern) if !it.number(pattern, count));
                 (ty.and_then(Type::as_array).map(|array| &array.element), holds)
             }
@@ -129,7 +129,7 @@ impl Checker<'_> {
                     ..own
                 })
             };
-            return it.bind(position, ty.map(without).map(Value::Type));
+            return it.bind(position, ty.map(without).map(TemplateArgument::Type));
         }
         let Some(cxx::Named::Path(path)) = specifiers.named() else { return true };
         let Some((pattern, template)) =
@@ -171,10 +171,15 @@ impl Checker<'_> {
         self.template_named(found?)
     }
 
-    fn match_list(&self, it: &mut Deduction, pattern: &[Operand], arguments: &[Value]) -> bool {
+    fn match_list(
+        &self,
+        it: &mut Deduction,
+        pattern: &[Operand],
+        arguments: &[TemplateArgument],
+    ) -> bool {
         pattern.iter().enumerate().all(|(index, pattern)| match pattern {
             Operand::Type(name) => {
-                self.match_name(it, name, arguments.get(index).and_then(Value::as_type))
+                self.match_name(it, name, arguments.get(index).and_then(TemplateArgument::as_type))
             }
             Operand::Expression(number) => it.number(number, arguments.get(index).cloned()),
         })
@@ -226,7 +231,7 @@ impl Checker<'_> {
     pub(super) fn deduce_call(
         &mut self,
         template: TemplateId,
-        given: &[Value],
+        given: &[TemplateArgument],
         arguments: &[Argument],
         span: Span,
     ) -> Result<Option<GlobalId>> {
@@ -243,7 +248,7 @@ impl Checker<'_> {
         }
         let instance = self
             .all_arguments(&declarations, it.found, span)
-            .and_then(|arguments| self.instance(Origin { template, arguments }, span));
+            .and_then(|arguments| self.instance(Instantiation { template, arguments }, span));
         match instance {
             Ok(Entity::Function(id)) => Ok(Some(id)),
             // Reaching one of asif's own limits says nothing about whether a template suits.
@@ -255,7 +260,7 @@ impl Checker<'_> {
     /// The instance of some template that a declaration with this signature is about.
     pub(super) fn instance_declared_by(
         &mut self,
-        entry: &Entry,
+        entry: &InitDeclarator,
         routine: &Routine,
     ) -> Result<GlobalId> {
         let (Identifier { name, span }, path) =
@@ -265,7 +270,11 @@ impl Checker<'_> {
         let set: Overloads = self.overloads(found, &path.last)?;
         let arguments =
             routine.signature.parameters.iter().map(|ty| placeholder(ty, *span).into()).collect();
-        let mut viable = self.candidates(&set, &Call::new(arguments, *span), Allow::Standard)?;
+        let mut viable = self.candidates(
+            &set,
+            &CallArguments::new(arguments, *span),
+            UserConversions::Standard,
+        )?;
         viable.retain(|it| self.cxx.routines[&it.id].suffix() == routine.suffix());
         self.best(&viable)?.map(|best| best.id).ok_or_else(|| {
             Diagnostic::error(*span, format!("this does not match exactly one template `{name}`"))
@@ -275,10 +284,10 @@ impl Checker<'_> {
     /// What a declaration's parameters must be for `pattern` to give `arguments`.
     pub(super) fn match_arguments(
         &mut self,
-        written: &Written,
+        written: &TemplateSource,
         pattern: &[Operand],
-        arguments: &[Value],
-    ) -> Result<Option<Vec<Value>>> {
+        arguments: &[TemplateArgument],
+    ) -> Result<Option<Vec<TemplateArgument>>> {
         let mut it = Deduction::new(written, &[]);
         if !self.match_list(&mut it, pattern, arguments) {
             return Ok(None);
@@ -294,16 +303,20 @@ impl Checker<'_> {
 
     fn substitute(
         &mut self,
-        written: &Written,
-        arguments: &[Value],
+        written: &TemplateSource,
+        arguments: &[TemplateArgument],
         pattern: &[Operand],
-    ) -> Result<Vec<Value>> {
+    ) -> Result<Vec<TemplateArgument>> {
         let context = self.bound(written, arguments);
         self.detour(context, written.0.span, |checker| checker.template_arguments(pattern))
     }
 
     /// The declaration that serves a class or a variable, and the arguments for its own parameters.
-    pub(super) fn select(&mut self, origin: &Origin, span: Span) -> Result<(Written, Vec<Value>)> {
+    pub(super) fn select(
+        &mut self,
+        origin: &Instantiation,
+        span: Span,
+    ) -> Result<(TemplateSource, Vec<TemplateArgument>)> {
         let mut matching = Vec::new();
         for written in self.cxx.templates[origin.template].specializations.clone() {
             let found =
@@ -333,19 +346,19 @@ impl Checker<'_> {
     }
 
     /// For each parameter, a type or a number that nothing in the program mentions.
-    fn arbitrary(&mut self, written: &Written) -> Vec<Value> {
+    fn arbitrary(&mut self, written: &TemplateSource) -> Vec<TemplateArgument> {
         let each = |(index, parameter): (usize, &cxx::TemplateParameter)| {
             if parameter.ty.is_some() {
-                return Value::Number(ARBITRARY + index as i128, Integer::Int.into());
+                return TemplateArgument::Number(ARBITRARY + index as i128, Integer::Int.into());
             }
             while self.cxx.arbitrary.len() <= index {
                 let ty = self.new_class(false, GLOBAL, "(any type)").0;
                 let body =
-                    types::Body::lay_out(Vec::new(), false, None).expect("it has no members");
+                    types::RecordBody::lay_out(Vec::new(), false, None).expect("it has no members");
                 ty.record().expect("it is a class").complete(body);
                 self.cxx.arbitrary.push(ty);
             }
-            Value::Type(self.cxx.arbitrary[index].clone())
+            TemplateArgument::Type(self.cxx.arbitrary[index].clone())
         };
         written.0.parameters.iter().enumerate().map(each).collect()
     }
@@ -353,15 +366,19 @@ impl Checker<'_> {
     /// What `pattern` gives when nothing is known of the declaration's parameters.
     pub(super) fn general_arguments(
         &mut self,
-        written: &Written,
+        written: &TemplateSource,
         pattern: &[Operand],
-    ) -> Result<Vec<Value>> {
+    ) -> Result<Vec<TemplateArgument>> {
         let arbitrary = self.arbitrary(written);
         self.substitute(written, &arbitrary, pattern)
     }
 
     /// The types of a function template's parameters. `None` if these arguments give it none.
-    fn parameter_types(&mut self, written: &Written, arguments: &[Value]) -> Option<Vec<Type>> {
+    fn parameter_types(
+        &mut self,
+        written: &TemplateSource,
+        arguments: &[TemplateArgument],
+    ) -> Option<Vec<Type>> {
         let (entry, context) = (written.0.entry()?, self.bound(written, arguments));
         let locals = self
             .detour(context, written.0.span, |it| {
@@ -371,14 +388,18 @@ impl Checker<'_> {
         Some(locals.into_iter().map(|id| self.unit.locals[id].ty.unqualified()).collect())
     }
 
-    pub(super) fn declare_the_same(&mut self, first: &Written, second: &Written) -> Result<bool> {
-        let outline = |(it, _): &Written| {
+    pub(super) fn declare_the_same(
+        &mut self,
+        first: &TemplateSource,
+        second: &TemplateSource,
+    ) -> Result<bool> {
+        let outline = |(it, _): &TemplateSource| {
             let entry = it.entry().expect("it is a function");
             let kinds: Vec<_> =
                 it.parameters.iter().map(|parameter| parameter.ty.is_some()).collect();
             (kinds, entry.declarator.cxx.as_ref().map(|it| (it.qualifiers, it.reference)))
         };
-        let has_body = |it: &Written| it.0.entry().is_some_and(|entry| entry.body.is_some());
+        let has_body = |it: &TemplateSource| it.0.entry().is_some_and(|entry| entry.body.is_some());
         if first.0.entry().is_none()
             || outline(first) != outline(second)
             || (has_body(first) && has_body(second))
@@ -421,13 +442,13 @@ impl Checker<'_> {
         Ok(by_references.fold(by_coverage, Ordering::then))
     }
 
-    fn general_parameters(&mut self, written: &Written) -> Option<Vec<Type>> {
+    fn general_parameters(&mut self, written: &TemplateSource) -> Option<Vec<Type>> {
         let arbitrary = self.arbitrary(written);
         self.parameter_types(written, &arbitrary)
     }
 
     /// Whether a function template can take exactly these types, references and qualifiers apart.
-    fn covers(&mut self, written: &Written, types: &[Type]) -> bool {
+    fn covers(&mut self, written: &TemplateSource, types: &[Type]) -> bool {
         let (mut it, bare) =
             (Deduction::new(written, &[]), |ty: &Type| ty.without_reference().unqualified());
         for (pattern, ty) in function_parameters(written).iter().zip(types) {
@@ -452,10 +473,10 @@ impl Checker<'_> {
     }
 }
 
-fn function_parameters(written: &Written) -> &[TypeName] {
+fn function_parameters(written: &TemplateSource) -> &[TypeName] {
     written.0.entry().and_then(|entry| entry.declarator.parameters()).unwrap_or_default()
 }
 
-fn specialized_for(written: &Written) -> &[Operand] {
+fn specialized_for(written: &TemplateSource) -> &[Operand] {
     written.0.item.path().and_then(|path| path.last.arguments.as_deref()).unwrap_or_default()
 }

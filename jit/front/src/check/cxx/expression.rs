@@ -123,7 +123,7 @@ impl Checker<'_> {
         all.iter().map(|expression| self.unconverted(expression)).collect()
     }
 
-    pub(super) fn list_items(&mut self, list: &cxx::List) -> Result<Rc<[Listed]>> {
+    pub(super) fn list_items(&mut self, list: &cxx::List) -> Result<Rc<[ListItem]>> {
         list.items
             .iter()
             .map(|(member, value)| Ok((member.clone(), self.unconverted(value)?)))

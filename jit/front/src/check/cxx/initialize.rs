@@ -3,22 +3,22 @@
 //! A class's value is built in the object that receives it, so a prvalue is never copied. A
 //! reference's value is a pointer.
 
-use super::overload::{Call, Choice, Order};
+use super::overload::{CallArguments, EvaluationOrder, OverloadResult};
 use super::prelude::*;
-use super::rank::{self, Allow};
+use super::rank::{self, UserConversions};
 use crate::constant::Number;
 
 /// An argument or an initializer, checked as far as it can be without knowing what it is for.
 #[derive(Clone)]
 pub enum Argument {
     Value(Expression),
-    List(Rc<[Listed]>, Span),
+    List(Rc<[ListItem]>, Span),
     /// The name of several functions, or of a template.
     Overloads(Rc<super::overload::Overloads>, Span),
 }
 
 /// One value in braces, with the member that it is designated for.
-pub type Listed = (Option<Identifier>, Argument);
+pub type ListItem = (Option<Identifier>, Argument);
 
 impl From<Expression> for Argument {
     fn from(value: Expression) -> Argument {
@@ -52,40 +52,46 @@ impl Argument {
     }
 }
 
-pub enum Given {
+pub enum InitializerForm {
     /// After `=`.
     Copy(Argument),
     Parenthesized(Vec<Argument>, Span),
-    Braced(Rc<[Listed]>, Span),
+    Braced(Rc<[ListItem]>, Span),
 }
 
-impl Given {
+impl InitializerForm {
     pub fn sole_value(&self) -> Option<&Expression> {
         match self {
-            Given::Copy(only) => only.value(),
-            Given::Parenthesized(all, _) if let [only] = &all[..] => only.value(),
-            Given::Braced(all, _) if let [(None, only)] = &all[..] => only.value(),
+            InitializerForm::Copy(only) => only.value(),
+            InitializerForm::Parenthesized(all, _) if let [only] = &all[..] => only.value(),
+            InitializerForm::Braced(all, _) if let [(None, only)] = &all[..] => only.value(),
             _ => None,
         }
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn given(&mut self, init: &cxx::Init) -> Result<Given> {
+    pub(super) fn given(&mut self, init: &cxx::Init) -> Result<InitializerForm> {
         Ok(match init {
-            cxx::Init::Copy(value) => Given::Copy(self.unconverted(value)?),
+            cxx::Init::Copy(value) => InitializerForm::Copy(self.unconverted(value)?),
             cxx::Init::Parenthesized(values, span) => {
-                Given::Parenthesized(self.arguments(values)?, *span)
+                InitializerForm::Parenthesized(self.arguments(values)?, *span)
             }
-            cxx::Init::Braced(list) => Given::Braced(self.list_items(list)?, list.span),
+            cxx::Init::Braced(list) => InitializerForm::Braced(self.list_items(list)?, list.span),
         })
     }
 
-    pub(super) fn initialize(&mut self, ty: &Type, given: Given) -> Result<Expression> {
+    pub(super) fn initialize(&mut self, ty: &Type, given: InitializerForm) -> Result<Expression> {
         match given {
-            Given::Copy(value) => self.copy_initialize(ty, value, Purpose::Initialization),
-            Given::Parenthesized(values, span) => self.direct_initialize(ty, values, span),
-            Given::Braced(items, span) => self.list_initialize(ty, &items, Allow::Explicit, span),
+            InitializerForm::Copy(value) => {
+                self.copy_initialize(ty, value, Purpose::Initialization)
+            }
+            InitializerForm::Parenthesized(values, span) => {
+                self.direct_initialize(ty, values, span)
+            }
+            InitializerForm::Braced(items, span) => {
+                self.list_initialize(ty, &items, UserConversions::Explicit, span)
+            }
         }
     }
 
@@ -95,7 +101,7 @@ impl Checker<'_> {
         argument: Argument,
         purpose: Purpose,
     ) -> Result<Expression> {
-        self.convert_argument(ty, argument, Allow::Implicit, purpose)
+        self.convert_argument(ty, argument, UserConversions::Implicit, purpose)
     }
 
     pub(super) fn direct_initialize(
@@ -119,9 +125,8 @@ impl Checker<'_> {
         self.complete(ty, span)?;
         match &arguments[..] {
             [] => self.value_initialize(ty, span),
-            [Argument::Value(only)] if !ty.is_class() || is_own_prvalue(only) => {
-                self.convert_argument(ty, arguments.swap_remove(0), Allow::Explicit, purpose)
-            }
+            [Argument::Value(only)] if !ty.is_class() || is_own_prvalue(only) => self
+                .convert_argument(ty, arguments.swap_remove(0), UserConversions::Explicit, purpose),
             [_] if !ty.is_aggregate() => {
                 self.copy_initialize(ty, arguments.swap_remove(0), purpose)
             }
@@ -129,7 +134,9 @@ impl Checker<'_> {
                 let items: Vec<_> = arguments.into_iter().map(|it| (None, it)).collect();
                 self.aggregate(ty, &items, false, span)
             }
-            _ if ty.is_class() => self.construct(ty, Call::new(arguments, span), Allow::Explicit),
+            _ if ty.is_class() => {
+                self.construct(ty, CallArguments::new(arguments, span), UserConversions::Explicit)
+            }
             _ => {
                 error(span, format!("`{ty}` is initialized by one value, not {}", arguments.len()))
             }
@@ -140,13 +147,13 @@ impl Checker<'_> {
         &mut self,
         ty: &Type,
         argument: Argument,
-        allow: Allow,
+        allow: UserConversions,
         purpose: Purpose,
     ) -> Result<Expression> {
         let span = argument.span();
         let value = match argument {
             Argument::List(items, span) => {
-                return self.list_initialize(ty, &items, Allow::Implicit, span);
+                return self.list_initialize(ty, &items, UserConversions::Implicit, span);
             }
             Argument::Overloads(set, span) => self.overload_for(&set, ty, span)?,
             Argument::Value(value) => value,
@@ -161,16 +168,20 @@ impl Checker<'_> {
         };
         let target = ty.without_reference();
         let value = match conversion.via {
-            Some(Choice::Ambiguous(..)) => {
+            Some(OverloadResult::Ambiguous(..)) => {
                 return error(
                     span,
                     format!("`{}` converts to `{target}` in more than one way", value.ty),
                 );
             }
-            Some(Choice::One(id)) if self.cxx.routines[&id].name.name == cxx::CONSTRUCTOR => {
-                self.run_constructor(id, target, Call::new(vec![value.into()], span))?
+            Some(OverloadResult::One(id))
+                if self.cxx.routines[&id].name.name == cxx::CONSTRUCTOR =>
+            {
+                self.run_constructor(id, target, CallArguments::new(vec![value.into()], span))?
             }
-            Some(Choice::One(id)) => self.finish_call(id, Call::on(value, Vec::new(), span))?,
+            Some(OverloadResult::One(id)) => {
+                self.finish_call(id, CallArguments::on(value, Vec::new(), span))?
+            }
             None => value,
         };
         if ty.is_reference() {
@@ -181,7 +192,7 @@ impl Checker<'_> {
         } else if category(&value).is_none() {
             Ok(value)
         } else {
-            self.construct(ty, Call::new(vec![value.into()], span), allow)
+            self.construct(ty, CallArguments::new(vec![value.into()], span), allow)
         }
     }
 
@@ -201,12 +212,11 @@ impl Checker<'_> {
     /// The value is of the referred type, or becomes so by a standard conversion.
     fn bind_reference(&mut self, ty: &Type, value: Expression) -> Result<Expression> {
         let target = ty.without_reference();
-        let object = match rank::binds_directly(&value, target) {
-            true => self.object(value)?,
-            false => {
-                let value = self.load(value)?;
-                self.materialize(convert(value, target.unqualified()))?
-            }
+        let object = if rank::binds_directly(&value, target) {
+            self.object(value)?
+        } else {
+            let value = self.load(value)?;
+            self.materialize(convert(value, target.unqualified()))?
         };
         Ok(Expression { ty: ty.unqualified(), ..self.address(object) })
     }
@@ -240,8 +250,8 @@ impl Checker<'_> {
     pub(super) fn list_initialize(
         &mut self,
         ty: &Type,
-        items: &[Listed],
-        allow: Allow,
+        items: &[ListItem],
+        allow: UserConversions,
         span: Span,
     ) -> Result<Expression> {
         let (target, purpose) = (ty.without_reference(), Purpose::Initialization);
@@ -267,10 +277,13 @@ impl Checker<'_> {
         match (items, only) {
             ([], _) => self.value_initialize(ty, span),
             _ if ty.is_class() => {
-                let call = Call::new(items.iter().map(|item| item.1.clone()).collect(), span);
-                self.construct(ty, Call { order: Order::Braced, ..call }, allow)
+                let call =
+                    CallArguments::new(items.iter().map(|item| item.1.clone()).collect(), span);
+                self.construct(ty, CallArguments { order: EvaluationOrder::Braced, ..call }, allow)
             }
-            (_, Some(only)) if ty.is_enum() && only.ty.is_integer() && allow == Allow::Explicit => {
+            (_, Some(only))
+                if ty.is_enum() && only.ty.is_integer() && allow == UserConversions::Explicit =>
+            {
                 self.static_cast(ty, only.clone(), span)
             }
             ([(_, only)], _) => self
@@ -332,7 +345,8 @@ impl Checker<'_> {
                 })
                 .transpose();
         }
-        let value = self.construct(ty, Call::new(Vec::new(), span), Allow::Explicit)?;
+        let value =
+            self.construct(ty, CallArguments::new(Vec::new(), span), UserConversions::Explicit)?;
         Ok(Some(value).filter(
             |it| !matches!(&it.kind, ExpressionKind::Construct(it) if it.effects.is_empty()),
         ))
@@ -356,8 +370,8 @@ impl Checker<'_> {
                 span,
             ));
         }
-        let call = Call::new(Vec::new(), span);
-        let id = self.constructor(ty, &call, Allow::Explicit)?;
+        let call = CallArguments::new(Vec::new(), span);
+        let id = self.constructor(ty, &call, UserConversions::Explicit)?;
         let mut value = self.run_constructor(id, ty, call)?;
         if let (ExpressionKind::Construct(it), true) =
             (&mut value.kind, self.cxx.routines[&id].is_defaulted)
@@ -382,16 +396,27 @@ impl Checker<'_> {
         Ok(constructed(Construction { address, initializer: None, effects: vec![each] }, ty, span))
     }
 
-    fn construct(&mut self, ty: &Type, call: Call, allow: Allow) -> Result<Expression> {
+    fn construct(
+        &mut self,
+        ty: &Type,
+        call: CallArguments,
+        allow: UserConversions,
+    ) -> Result<Expression> {
         let id = self.constructor(ty, &call, allow)?;
         self.run_constructor(id, ty, call)
     }
 
-    fn run_constructor(&mut self, id: GlobalId, ty: &Type, mut call: Call) -> Result<Expression> {
+    fn run_constructor(
+        &mut self,
+        id: GlobalId,
+        ty: &Type,
+        mut call: CallArguments,
+    ) -> Result<Expression> {
         let span = call.span;
         if !self.cxx.routines[&id].is_trivial {
             let (address, object) = self.under_construction(ty, span);
-            let effects = vec![self.finish_call(id, Call { object: Some(object), ..call })?];
+            let effects =
+                vec![self.finish_call(id, CallArguments { object: Some(object), ..call })?];
             return Ok(constructed(Construction { address, initializer: None, effects }, ty, span));
         }
         self.use_routine(id, span)?;

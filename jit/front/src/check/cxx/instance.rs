@@ -6,7 +6,7 @@
 
 use super::prelude::*;
 use super::routine::Routine;
-use super::template::{Kind, Origin, TemplateId, Value, Written};
+use super::template::{Instantiation, TemplateArgument, TemplateId, TemplateKind, TemplateSource};
 use super::variable::Start;
 use crate::limits;
 use crate::syntax::Operand;
@@ -14,28 +14,37 @@ use std::collections::BTreeSet;
 
 impl Checker<'_> {
     /// The context in which a declaration's parameters mean these arguments.
-    pub(super) fn bound(&mut self, (syntax, context): &Written, arguments: &[Value]) -> Context {
+    pub(super) fn bound(
+        &mut self,
+        (syntax, context): &TemplateSource,
+        arguments: &[TemplateArgument],
+    ) -> DeclarationContext {
         let scope = self.symbols.open(context.scope, ScopeKind::Arguments, None);
         for (parameter, argument) in syntax.parameters.iter().zip(arguments) {
             let entity = match argument.clone() {
-                Value::Type(ty) => Entity::Type(ty),
-                Value::Number(number, ty) => Entity::Constant(number, ty),
+                TemplateArgument::Type(ty) => Entity::Type(ty),
+                TemplateArgument::Number(number, ty) => Entity::Constant(number, ty),
             };
-            parameter.name.iter().for_each(|name| self.add_name(scope, name, entity.clone()));
+            if let Some(name) = &parameter.name {
+                self.add_name(scope, name, entity.clone());
+            }
         }
-        Context { scope, is_templated: true, ..context.clone() }
+        DeclarationContext { scope, is_templated: true, ..context.clone() }
     }
 
-    pub(super) fn template_arguments(&mut self, operands: &[Operand]) -> Result<Vec<Value>> {
+    pub(super) fn template_arguments(
+        &mut self,
+        operands: &[Operand],
+    ) -> Result<Vec<TemplateArgument>> {
         let check = |operand: &Operand| match operand {
-            Operand::Type(name) => self.type_name(name).map(Value::Type),
+            Operand::Type(name) => self.type_name(name).map(TemplateArgument::Type),
             Operand::Expression(value) => {
                 let constant = self.cxx_constant(value, "a template's argument")?;
                 let number = constant.as_integer().filter(|_| constant.ty.is_integer());
                 let number = number.ok_or_else(|| {
                     outside(value.span, "a template argument that is not a type or an integer")
                 })?;
-                Ok(Value::Number(number, constant.ty))
+                Ok(TemplateArgument::Number(number, constant.ty))
             }
         };
         operands.iter().map(check).collect()
@@ -44,10 +53,10 @@ impl Checker<'_> {
     /// Fills in the defaults, and converts each number to its parameter's type.
     pub(super) fn all_arguments(
         &mut self,
-        declarations: &[Written],
-        mut given: Vec<Option<Value>>,
+        declarations: &[TemplateSource],
+        mut given: Vec<Option<TemplateArgument>>,
         span: Span,
-    ) -> Result<Vec<Value>> {
+    ) -> Result<Vec<TemplateArgument>> {
         let count = declarations[0].0.parameters.len();
         require!(
             given.len() <= count,
@@ -58,11 +67,12 @@ impl Checker<'_> {
         given.resize(count, None);
         let mut all = Vec::new();
         for (index, given) in given.into_iter().enumerate() {
-            let has_default =
-                |it: &&Written| it.0.parameters.get(index).is_some_and(|it| it.default.is_some());
+            let has_default = |it: &&TemplateSource| {
+                it.0.parameters.get(index).is_some_and(|it| it.default.is_some())
+            };
             let written = declarations.iter().find(has_default).unwrap_or(&declarations[0]);
             let parameter = &written.0.parameters[index];
-            if let (Some(ty @ Value::Type(_)), None) = (&given, &parameter.ty) {
+            if let (Some(ty @ TemplateArgument::Type(_)), None) = (&given, &parameter.ty) {
                 all.push(ty.clone());
                 continue;
             }
@@ -77,18 +87,20 @@ impl Checker<'_> {
                     |it| Ok(Some(it)),
                 )?;
                 match (value, &parameter.ty) {
-                    (Some(ty @ Value::Type(_)), None) => Ok(ty),
-                    (Some(number @ Value::Number(..)), Some(ty)) if ty.specifiers.is_auto() => {
+                    (Some(ty @ TemplateArgument::Type(_)), None) => Ok(ty),
+                    (Some(number @ TemplateArgument::Number(..)), Some(ty))
+                        if ty.specifiers.is_auto() =>
+                    {
                         Ok(number)
                     }
-                    (Some(Value::Number(number, _)), Some(ty)) => {
+                    (Some(TemplateArgument::Number(number, _)), Some(ty)) => {
                         let ty = checker.type_name(ty)?.unqualified();
                         require!(
                             ty.integer().is_some_and(|it| it.holds(number)),
                             span,
                             "the argument {number} does not fit `{ty}`"
                         );
-                        Ok(Value::Number(number, ty))
+                        Ok(TemplateArgument::Number(number, ty))
                     }
                     (_, ty) => error(
                         span,
@@ -114,10 +126,10 @@ impl Checker<'_> {
         let given = self.template_arguments(operands)?.into_iter().map(Some).collect();
         let arguments =
             self.all_arguments(&self.cxx.templates[template].declarations.clone(), given, span)?;
-        self.instance(Origin { template, arguments }, span)
+        self.instance(Instantiation { template, arguments }, span)
     }
 
-    pub(super) fn instance(&mut self, origin: Origin, span: Span) -> Result<Entity> {
+    pub(super) fn instance(&mut self, origin: Instantiation, span: Span) -> Result<Entity> {
         let (key, template) = (origin.to_string(), &self.cxx.templates[origin.template]);
         if let Some(known) = template.instances.get(&key) {
             return Ok(known.clone());
@@ -137,19 +149,19 @@ impl Checker<'_> {
         );
         self.cxx.instances += 1;
         let entity = match template.kind {
-            Kind::Class => {
+            TemplateKind::Class => {
                 let is_union = template.syntax().class().is_some_and(|class| class.is_union);
                 let (ty, scope) = self.new_class(is_union, home, &name);
                 self.symbols.scopes[scope].info.is_internal |= origin
                     .arguments
                     .iter()
-                    .filter_map(Value::as_type)
+                    .filter_map(TemplateArgument::as_type)
                     .any(|ty| self.is_internal(ty));
                 self.class_mut(scope).origin = Some(origin);
                 Entity::Type(ty)
             }
-            Kind::Function => Entity::Function(self.function_instance(origin, span)?),
-            Kind::Alias | Kind::Variable => {
+            TemplateKind::Function => Entity::Function(self.function_instance(origin, span)?),
+            TemplateKind::Alias | TemplateKind::Variable => {
                 let (written, arguments) = self.select(&origin, span)?;
                 let context = self.bound(&written, &arguments);
                 self.detour(context, span, |checker| match &written.0.item {
@@ -164,7 +176,7 @@ impl Checker<'_> {
         Ok(entity)
     }
 
-    fn variable_instance(&mut self, entry: &Entry, name: &str) -> Result<Entity> {
+    fn variable_instance(&mut self, entry: &InitDeclarator, name: &str) -> Result<Entity> {
         let (it, start) = self.typed_variable(
             entry,
             None,
@@ -176,7 +188,7 @@ impl Checker<'_> {
         self.define_global(id, &it, start, true).map(|()| Entity::Global(id))
     }
 
-    fn function_instance(&mut self, origin: Origin, span: Span) -> Result<GlobalId> {
+    fn function_instance(&mut self, origin: Instantiation, span: Span) -> Result<GlobalId> {
         let template = &self.cxx.templates[origin.template];
         let (written, home) = (template.declarations[0].clone(), template.home);
         let (entry, context) =
@@ -191,10 +203,15 @@ impl Checker<'_> {
     }
 
     /// The body that a function template gives one of its instances.
-    pub(super) fn definition_of(&mut self, origin: &Origin) -> Option<(Rc<Entry>, Context)> {
+    pub(super) fn definition_of(
+        &mut self,
+        origin: &Instantiation,
+    ) -> Option<(Rc<InitDeclarator>, DeclarationContext)> {
         let written = self.cxx.templates[origin.template].definition().clone();
-        let entry =
-            written.0.entry().filter(|entry| matches!(entry.body, Some(cxx::Body::Written(_))))?;
+        let entry = written
+            .0
+            .entry()
+            .filter(|entry| matches!(entry.body, Some(cxx::FunctionBody::Written(_))))?;
         Some((entry.clone(), self.bound(&written, &origin.arguments)))
     }
 
@@ -222,12 +239,16 @@ impl Checker<'_> {
     }
 
     /// `template <> int larger<int>(int a, int b) { ... }`
-    pub(super) fn specialize_function(&mut self, entry: &Rc<Entry>, home: ScopeId) -> Result<()> {
+    pub(super) fn specialize_function(
+        &mut self,
+        entry: &Rc<InitDeclarator>,
+        home: ScopeId,
+    ) -> Result<()> {
         let (routine, attributes) = self.routine_of(entry, None, home)?;
         let id = self.instance_declared_by(entry, &routine)?;
         self.routine_mut(id).is_deleted = routine.is_deleted;
         self.apply_declaration(id, entry, &attributes)?;
-        if matches!(entry.body, Some(cxx::Body::Written(_))) {
+        if matches!(entry.body, Some(cxx::FunctionBody::Written(_))) {
             self.give_body(id, entry)
         } else {
             Ok(())

@@ -105,11 +105,11 @@ impl Checker<'_> {
     /// `base` is the type of the specifiers, if that is the same for every entry.
     pub(super) fn entry(
         &mut self,
-        entry: &Rc<Entry>,
+        entry: &Rc<InitDeclarator>,
         base: Option<Type>,
         out: &mut Vec<Statement>,
     ) -> Result<()> {
-        let Entry { specifiers, declarator, .. } = &**entry;
+        let InitDeclarator { specifiers, declarator, .. } = &**entry;
         let owner = declarator.path().map(|path| self.qualifier(path)).transpose()?.flatten();
         let scope = owner
             .filter(|_| !specifiers.traits.friend)
@@ -144,7 +144,11 @@ impl Checker<'_> {
         scope
     }
 
-    pub(super) fn declaring<'s>(&mut self, entry: &'s Entry, base: &Type) -> Result<Declaring<'s>> {
+    pub(super) fn declaring<'s>(
+        &mut self,
+        entry: &'s InitDeclarator,
+        base: &Type,
+    ) -> Result<Declaring<'s>> {
         let declared = self.declarator(&entry.specifiers, base, &entry.declarator)?;
         Declaring::new(&entry.specifiers, &entry.declarator, declared)
     }

@@ -1,6 +1,6 @@
 //! Where the checker of C hands over to that of C++.
 
-use super::super::language::{Language, Role, Rules};
+use super::super::language::{ExpressionRole, Language, Rules};
 use super::prelude::*;
 use crate::syntax::{Declarator, Specifiers};
 
@@ -104,19 +104,19 @@ impl Language for Cxx {
     fn full_expression(
         &self,
         checker: &mut Checker,
-        role: Role,
+        role: ExpressionRole,
         it: &syntax::Expression,
     ) -> Result<Expression> {
         match role {
-            Role::Effect => checker
+            ExpressionRole::Effect => checker
                 .full(|checker| checker.expression(it).and_then(|done| checker.unwanted(done))),
-            Role::Condition => {
+            ExpressionRole::Condition => {
                 checker.full(|checker| checker.expression(it).and_then(|test| checker.truth(test)))
             }
-            Role::Switch => checker.cxx_switched(it),
-            Role::JumpTarget => checker.full(|checker| checker.value(it)),
-            Role::ArrayLength => checker.cxx_length(it),
-            Role::Constant(what) => checker.cxx_constant(it, what),
+            ExpressionRole::Switch => checker.cxx_switched(it),
+            ExpressionRole::JumpTarget => checker.full(|checker| checker.value(it)),
+            ExpressionRole::ArrayLength => checker.cxx_length(it),
+            ExpressionRole::Constant(what) => checker.cxx_constant(it, what),
         }
     }
 

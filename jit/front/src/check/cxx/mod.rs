@@ -45,15 +45,17 @@ mod prelude {
     pub(super) use super::super::expression::sequence;
     pub(super) use super::super::symbols::{Binding, Entity, ScopeInfo, ScopeKind};
     pub(super) use super::super::{Checker, conflict, error, require, supported};
-    pub(super) use super::Context;
-    pub(super) use super::initialize::{Argument, Given, Listed};
+    pub(super) use super::DeclarationContext;
+    pub(super) use super::initialize::{Argument, InitializerForm, ListItem};
     pub(super) use super::object::*;
     pub use crate::scopes::{GLOBAL, ScopeId};
     pub use crate::subset::outside;
-    pub use crate::syntax::cxx::{self, Access, Entry, Path};
+    pub use crate::syntax::cxx::{self, AccessSpecifier, InitDeclarator, Path};
     pub(super) use crate::syntax::{self, BinaryOperator, Identifier};
     pub use crate::typed::*;
-    pub(super) use crate::types::{self, Integer, Length, Qualifiers, Reference, Role, Type};
+    pub(super) use crate::types::{
+        self, Integer, Length, PointerRole, Qualifiers, Reference, Type,
+    };
     pub use base::diagnostic::{Diagnostic, Result};
     pub use base::source::{Name, Span};
     pub use ir::Linkage;
@@ -67,16 +69,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub struct State {
-    at: Context,
+pub struct CxxCheckerState {
+    at: DeclarationContext,
     /// The scope of each class and enum, by the type's address.
     members: FxHashMap<usize, ScopeId>,
     /// Keeps those addresses from being used again.
     types: Vec<Type>,
-    classes: FxHashMap<ScopeId, class::Class>,
+    classes: FxHashMap<ScopeId, class::ClassInfo>,
     type_names: FxHashSet<Name>,
     routines: FxHashMap<GlobalId, routine::Routine>,
-    templates: PrimaryMap<template::TemplateId, template::Template>,
+    templates: PrimaryMap<template::TemplateId, template::DeclaredTemplate>,
     instances: usize,
     /// Types that stand for any type, when templates are compared.
     arbitrary: Vec<Type>,
@@ -84,7 +86,7 @@ pub struct State {
     wanted: VecDeque<GlobalId>,
     /// Bodies that wait for the outermost class to end.
     postponed: Vec<GlobalId>,
-    statics: FxHashMap<GlobalId, statics::Static>,
+    statics: FxHashMap<GlobalId, statics::StaticMember>,
     /// What initializes the unit's globals before `main`.
     startup: Vec<Statement>,
     /// The parameters that are objects in the source, and references here.
@@ -96,13 +98,13 @@ pub struct State {
 
 /// Where the checker is. Whatever is checked later than it was written keeps a copy.
 #[derive(Clone, Default)]
-struct Context {
+struct DeclarationContext {
     /// A copy of the symbol table's current one.
     scope: ScopeId,
     /// Later declarations in namespaces are not yet visible from here.
     horizon: Option<u32>,
     this: Option<Expression>,
-    access: Access,
+    access: AccessSpecifier,
     is_extern_c: bool,
     /// The typedef that the unnamed class being read is about to get.
     typedef: Option<Name>,
@@ -135,7 +137,7 @@ impl Checker<'_> {
     /// Checks something in a context that `change` makes of the present one.
     fn with<T>(
         &mut self,
-        change: impl FnOnce(&mut Context),
+        change: impl FnOnce(&mut DeclarationContext),
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.context();
@@ -148,8 +150,8 @@ impl Checker<'_> {
         result
     }
 
-    fn context(&self) -> Context {
-        Context { scope: self.symbols.current, ..self.cxx.at.clone() }
+    fn context(&self) -> DeclarationContext {
+        DeclarationContext { scope: self.symbols.current, ..self.cxx.at.clone() }
     }
 
     fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -162,15 +164,15 @@ impl Checker<'_> {
     }
 
     /// This context, for something that will be checked later but must not see what comes between.
-    fn snapshot(&self) -> Context {
+    fn snapshot(&self) -> DeclarationContext {
         let horizon = self.cxx.at.horizon.or(Some(self.symbols.declarations));
-        Context { horizon, is_unevaluated: false, ..self.context() }
+        DeclarationContext { horizon, is_unevaluated: false, ..self.context() }
     }
 
     /// Leaves the present function, checks something elsewhere, and comes back even from an error.
     fn detour<T>(
         &mut self,
-        context: Context,
+        context: DeclarationContext,
         span: Span,
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
@@ -185,7 +187,7 @@ impl Checker<'_> {
             std::mem::take(&mut self.symbols.depth),
             std::mem::take(&mut self.symbols.prototype_depth),
         );
-        let result = self.with(|at| *at = Context { detours, ..context }, check);
+        let result = self.with(|at| *at = DeclarationContext { detours, ..context }, check);
         (self.function, (self.symbols.depth, self.symbols.prototype_depth)) = (function, depths);
         self.jumps.resume(jumps);
         result

@@ -38,7 +38,7 @@ impl Checker<'_> {
             Entity::Template(id) => {
                 matches!(
                     self.cxx.templates[*id].kind,
-                    template::Kind::Class | template::Kind::Alias
+                    template::TemplateKind::Class | template::TemplateKind::Alias
                 )
             }
             _ => matches!(entity, Entity::Type(_) | Entity::Namespace(_)),
@@ -47,7 +47,9 @@ impl Checker<'_> {
 
     pub(super) fn is_function(&self, entity: &Entity) -> bool {
         match entity {
-            Entity::Template(id) => self.cxx.templates[*id].kind == template::Kind::Function,
+            Entity::Template(id) => {
+                self.cxx.templates[*id].kind == template::TemplateKind::Function
+            }
             _ => matches!(entity, Entity::Function(_)),
         }
     }
@@ -164,11 +166,13 @@ impl Checker<'_> {
     pub(super) fn check_access(
         &self,
         class: ScopeId,
-        access: Access,
+        access: AccessSpecifier,
         name: &str,
         span: Span,
     ) -> Result<()> {
-        let Some(owner) = self.cxx.classes.get(&class).filter(|_| access != Access::Public) else {
+        let Some(owner) =
+            self.cxx.classes.get(&class).filter(|_| access != AccessSpecifier::Public)
+        else {
             return Ok(());
         };
         let is_admitted = |scope: ScopeId| {
@@ -209,7 +213,10 @@ impl Checker<'_> {
             found.extend(self.symbols.scopes.own(self.namespace_of(scope), name).iter().cloned());
             let origin = self.cxx.classes.get(&scope).and_then(|class| class.origin.as_ref());
             types.extend(
-                origin.iter().flat_map(|it| &it.arguments).filter_map(template::Value::as_type),
+                origin
+                    .iter()
+                    .flat_map(|it| &it.arguments)
+                    .filter_map(template::TemplateArgument::as_type),
             );
         }
         found.retain(|it| self.is_function(&it.entity));

@@ -5,7 +5,7 @@
 //! makes it until something needs its object.
 
 use super::super::operator::{arithmetic, choice};
-use super::class::Part;
+use super::class::DataMember;
 use super::prelude::*;
 
 /// The kind of reference that an expression is the referent of. A prvalue has none.
@@ -73,7 +73,7 @@ pub fn entity(stored: Expression) -> Expression {
         return stored;
     }
     let pointer = read(Expression { span: unspelled(span), ..stored });
-    referent(Expression { ty: Type { role: Role::Plain, ..pointer.ty }, ..pointer }, span)
+    referent(Expression { ty: Type { role: PointerRole::Plain, ..pointer.ty }, ..pointer }, span)
 }
 
 /// An expression that has only a type and a category, for asking what could be done with one.
@@ -101,11 +101,11 @@ pub fn constructed(construction: Construction, ty: &Type, span: Span) -> Express
 }
 
 /// The storage of a member. For a reference, that is the pointer.
-pub fn part_of(object: &Expression, part: &Part) -> Expression {
+pub fn part_of(object: &Expression, part: &DataMember) -> Expression {
     into_part(object.clone(), part)
 }
 
-pub fn into_part(object: Expression, part: &Part) -> Expression {
+pub fn into_part(object: Expression, part: &DataMember) -> Expression {
     let mut inherited = object.ty.qualifiers;
     inherited.constant &= !part.is_mutable();
     let (member, span) = (&part.member, object.span);

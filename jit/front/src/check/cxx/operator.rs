@@ -2,9 +2,9 @@
 
 use super::super::conversion::{balance, promote};
 use super::super::operator::{arithmetic, arithmetic_with, choice};
-use super::overload::{Call, Candidate, Order, Overloads};
+use super::overload::{CallArguments, Candidate, EvaluationOrder, Overloads};
 use super::prelude::*;
-use super::rank::Allow;
+use super::rank::UserConversions;
 use crate::syntax::UnaryOperator;
 
 fn is_overloadable(operand: &Argument) -> bool {
@@ -200,13 +200,14 @@ impl Checker<'_> {
             }
         }
         let order = match symbol {
-            "<<" | ">>" | "&&" | "||" | "," => Order::Forwards,
-            _ => Order::Backwards,
+            "<<" | ">>" | "&&" | "||" | "," => EvaluationOrder::Forwards,
+            _ => EvaluationOrder::Backwards,
         };
-        let mut call = Call { order, ..Call::new(operands, span) };
+        let mut call = CallArguments { order, ..CallArguments::new(operands, span) };
         let Some(&Candidate { id, rewrites, .. }) = self.best(&viable)? else {
-            let is_hopeless = !viable.is_empty() || self.lacks_built_in(symbol, &call.arguments)?;
-            return if is_hopeless {
+            let has_no_built_in_form =
+                !viable.is_empty() || self.lacks_built_in(symbol, &call.arguments)?;
+            return if has_no_built_in_form {
                 Err(self.no_best(
                     &Overloads::default(),
                     &viable,
@@ -253,8 +254,8 @@ impl Checker<'_> {
             let members = self.members_named(&object.ty, &name, span)?;
             viable = self.candidates(
                 &members,
-                &Call::on(object.clone(), operands[1..].to_vec(), span),
-                Allow::Implicit,
+                &CallArguments::on(object.clone(), operands[1..].to_vec(), span),
+                UserConversions::Implicit,
             )?;
         }
         let types = || operands.iter().filter_map(Argument::value).map(|it| &it.ty);
@@ -266,10 +267,14 @@ impl Checker<'_> {
         }
         found.extend(self.associated(&name, operands));
         // Enums alone never become a class in order to use its operator.
-        let allow = if types().any(Type::is_class) { Allow::Implicit } else { Allow::Standard };
+        let allow = if types().any(Type::is_class) {
+            UserConversions::Implicit
+        } else {
+            UserConversions::Standard
+        };
         viable.extend(self.candidates(
             &Overloads { found, explicit: None },
-            &Call::new(operands.to_vec(), span),
+            &CallArguments::new(operands.to_vec(), span),
             allow,
         )?);
         Ok(viable)
@@ -280,7 +285,7 @@ impl Checker<'_> {
         self.convert_argument(
             &Integer::Bool.into(),
             test.into(),
-            Allow::Explicit,
+            UserConversions::Explicit,
             Purpose::Condition,
         )
     }
@@ -342,12 +347,12 @@ impl Checker<'_> {
             }
             _ if is_same => first.decayed(),
             _ if first.is_class()
-                && self.conversion(&otherwise, &first, Allow::Implicit)?.is_some() =>
+                && self.conversion(&otherwise, &first, UserConversions::Implicit)?.is_some() =>
             {
                 first.unqualified()
             }
             _ if second.is_class()
-                && self.conversion(&then, &second, Allow::Implicit)?.is_some() =>
+                && self.conversion(&then, &second, UserConversions::Implicit)?.is_some() =>
             {
                 second.unqualified()
             }

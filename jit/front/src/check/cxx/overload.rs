@@ -1,7 +1,7 @@
 //! Overload resolution ([over.match]): which of several functions a call means.
 
 use super::prelude::*;
-use super::rank::{Allow, Conversion};
+use super::rank::{Conversion, UserConversions};
 use super::template;
 use std::cmp::Ordering;
 
@@ -12,11 +12,11 @@ const CANDIDATES_SHOWN: usize = 4;
 #[derive(Clone, Default)]
 pub struct Overloads {
     pub found: Vec<Binding>,
-    pub explicit: Option<Vec<template::Value>>,
+    pub explicit: Option<Vec<template::TemplateArgument>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Choice {
+pub enum OverloadResult {
     One(GlobalId),
     /// No one function, but something that this scope offers.
     Ambiguous(ScopeId),
@@ -24,7 +24,7 @@ pub enum Choice {
 
 /// In which order the arguments are evaluated.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
+pub enum EvaluationOrder {
     /// The object, and then from the right, as g++ does where the standard leaves it open.
     Usual,
     /// All from the right.
@@ -35,20 +35,20 @@ pub enum Order {
 }
 
 #[derive(Clone)]
-pub struct Call {
+pub struct CallArguments {
     pub object: Option<Expression>,
     pub arguments: Vec<Argument>,
-    pub order: Order,
+    pub order: EvaluationOrder,
     pub span: Span,
 }
 
-impl Call {
-    pub fn new(arguments: Vec<Argument>, span: Span) -> Call {
-        Call { object: None, arguments, order: Order::Usual, span }
+impl CallArguments {
+    pub fn new(arguments: Vec<Argument>, span: Span) -> CallArguments {
+        CallArguments { object: None, arguments, order: EvaluationOrder::Usual, span }
     }
 
-    pub fn on(object: Expression, arguments: Vec<Argument>, span: Span) -> Call {
-        Call { object: Some(object), ..Call::new(arguments, span) }
+    pub fn on(object: Expression, arguments: Vec<Argument>, span: Span) -> CallArguments {
+        CallArguments { object: Some(object), ..CallArguments::new(arguments, span) }
     }
 }
 
@@ -77,8 +77,8 @@ impl Checker<'_> {
     pub(super) fn candidates(
         &mut self,
         set: &Overloads,
-        call: &Call,
-        allow: Allow,
+        call: &CallArguments,
+        allow: UserConversions,
     ) -> Result<Vec<Candidate>> {
         let mut viable: Vec<Candidate> = Vec::new();
         for declared in &set.found {
@@ -99,7 +99,12 @@ impl Checker<'_> {
         Ok(viable)
     }
 
-    fn viable(&mut self, id: GlobalId, call: &Call, allow: Allow) -> Result<Option<Candidate>> {
+    fn viable(
+        &mut self,
+        id: GlobalId,
+        call: &CallArguments,
+        allow: UserConversions,
+    ) -> Result<Option<Candidate>> {
         let (routine, given) = (&self.cxx.routines[&id], call.arguments.len());
         let (signature, mut conversions) = (routine.signature.clone(), Vec::new());
         // A move that the compiler could not write leaves the work to the copy.
@@ -113,7 +118,9 @@ impl Checker<'_> {
             return Ok(None);
         }
         let copied = routine.special.filter(|_| {
-            routine.name.name == cxx::CONSTRUCTOR && call.order == Order::Braced && given == 1
+            routine.name.name == cxx::CONSTRUCTOR
+                && call.order == EvaluationOrder::Braced
+                && given == 1
         });
         let is_nested_list = copied.is_some() && matches!(call.arguments[0], Argument::List(..));
         if let Some(object) = &call.object {
@@ -128,7 +135,7 @@ impl Checker<'_> {
                     if let Some(found) = self.rank(
                         argument,
                         ty,
-                        if is_nested_list { Allow::Standard } else { allow },
+                        if is_nested_list { UserConversions::Standard } else { allow },
                     )? =>
                 {
                     found
@@ -181,14 +188,19 @@ impl Checker<'_> {
     }
 
     /// `name` is what errors call the function.
-    pub(super) fn resolve(&mut self, set: &Overloads, call: &Call, name: &str) -> Result<GlobalId> {
+    pub(super) fn resolve(
+        &mut self,
+        set: &Overloads,
+        call: &CallArguments,
+        name: &str,
+    ) -> Result<GlobalId> {
         // With nothing to choose, converting each argument gives the more exact complaint.
         if let ([Binding { entity: Entity::Function(id), .. }], None) =
             (&set.found[..], &set.explicit)
         {
             return Ok(*id);
         }
-        let viable = self.candidates(set, call, Allow::Implicit)?;
+        let viable = self.candidates(set, call, UserConversions::Implicit)?;
         self.best(&viable)?
             .map(|best| best.id)
             .ok_or_else(|| self.no_best(set, &viable, call, name))
@@ -198,7 +210,7 @@ impl Checker<'_> {
         &self,
         set: &Overloads,
         viable: &[Candidate],
-        call: &Call,
+        call: &CallArguments,
         name: &str,
     ) -> Box<Diagnostic> {
         let describe =
@@ -226,11 +238,17 @@ impl Checker<'_> {
         error
     }
 
-    pub(super) fn constructor(&mut self, ty: &Type, call: &Call, allow: Allow) -> Result<GlobalId> {
+    pub(super) fn constructor(
+        &mut self,
+        ty: &Type,
+        call: &CallArguments,
+        allow: UserConversions,
+    ) -> Result<GlobalId> {
         self.require_complete(ty, call.span)?;
         let set = self.members_named(ty, cxx::CONSTRUCTOR, call.span)?;
         let id = self.resolve(&set, call, &format!("constructor of `{}`", ty.unqualified()))?;
-        let is_allowed = allow == Allow::Explicit || !self.cxx.routines[&id].traits.explicit;
+        let is_allowed =
+            allow == UserConversions::Explicit || !self.cxx.routines[&id].traits.explicit;
         require!(
             is_allowed,
             call.span,
@@ -247,7 +265,11 @@ impl Checker<'_> {
     ) -> Result<bool> {
         let set = self.members_named(ty, cxx::CONSTRUCTOR, span)?;
         Ok(!self
-            .candidates(&set, &Call::new(arguments.to_vec(), span), Allow::Implicit)?
+            .candidates(
+                &set,
+                &CallArguments::new(arguments.to_vec(), span),
+                UserConversions::Implicit,
+            )?
             .is_empty())
     }
 
@@ -263,7 +285,8 @@ impl Checker<'_> {
             return error(span, format!("a function cannot become `{to}`"));
         };
         let arguments = function.parameters.iter().map(|ty| placeholder(ty, span).into()).collect();
-        let mut viable = self.candidates(set, &Call::new(arguments, span), Allow::Standard)?;
+        let mut viable =
+            self.candidates(set, &CallArguments::new(arguments, span), UserConversions::Standard)?;
         viable.retain(|it| {
             self.cxx.routines[&it.id].infers_result || self.unit.globals[it.id].ty.is_same(wanted)
         });

@@ -2,13 +2,13 @@
 //!
 //! Nothing here builds a conversion. [`super::initialize`] does, once a function has been chosen.
 
-use super::overload::{Call, Choice};
+use super::overload::{CallArguments, OverloadResult};
 use super::prelude::*;
 use std::cmp::Ordering;
 
 /// Which of a class's own conversions may take part.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Allow {
+pub enum UserConversions {
     /// None, because one is being used already.
     Standard,
     Implicit,
@@ -31,7 +31,7 @@ pub enum Rank {
 #[derive(Clone, Default)]
 pub struct Conversion {
     /// The constructor or conversion function that comes first.
-    pub via: Option<Choice>,
+    pub via: Option<OverloadResult>,
     /// That of the standard conversion that comes last.
     pub rank: Rank,
     /// The parameter's type, where two may differ only in qualifiers or in the kind of reference.
@@ -85,12 +85,12 @@ pub fn binds_directly(value: &Expression, target: &Type) -> bool {
 }
 
 fn is_null_constant(value: &Expression) -> bool {
-    let is_literal = matches!(value.ty.kind, types::Kind::Integer(it) if it >= Integer::Int);
-    value.ty.role == Role::Null || (is_literal && value.as_integer() == Some(0))
+    let is_literal = matches!(value.ty.kind, types::TypeKind::Integer(it) if it >= Integer::Int);
+    value.ty.role == PointerRole::Null || (is_literal && value.as_integer() == Some(0))
 }
 
 /// The rank of the standard conversion of a value to a scalar ([conv]).
-fn standard(value: &Expression, to: &Type, allow: Allow) -> Option<Rank> {
+fn standard(value: &Expression, to: &Type, allow: UserConversions) -> Option<Rank> {
     let from = value.ty.decayed();
     let promoted = from.enum_promotion().map_or(from.promoted_argument(), Type::from);
     Some(match (from.target(), to.target()) {
@@ -111,7 +111,10 @@ fn standard(value: &Expression, to: &Type, allow: Allow) -> Option<Rank> {
         }
         (Some(_), _) if to.is_bool() => Rank::PointerToBool,
         _ if to.is_pointer() && is_null_constant(value) => Rank::Conversion,
-        _ if to.is_bool() && from.role == Role::Null && allow == Allow::Explicit => {
+        _ if to.is_bool()
+            && from.role == PointerRole::Null
+            && allow == UserConversions::Explicit =>
+        {
             Rank::PointerToBool
         }
         _ => return None,
@@ -123,7 +126,7 @@ impl Checker<'_> {
         &mut self,
         argument: &Argument,
         to: &Type,
-        allow: Allow,
+        allow: UserConversions,
     ) -> Result<Option<Conversion>> {
         let exact =
             Conversion { target: Some(to.clone()), is_from_rvalue: true, ..Conversion::default() };
@@ -140,14 +143,17 @@ impl Checker<'_> {
         let target = to.without_reference();
         if let [(None, Argument::Value(only))] = &items[..]
             && (target.is_scalar()
-                || (only.ty.is_same_unqualified(target) && allow != Allow::Standard))
+                || (only.ty.is_same_unqualified(target) && allow != UserConversions::Standard))
         {
             return self.conversion(only, to, allow);
         }
         // The one way to know whether a list suits a class is to try it.
-        let suits = (allow != Allow::Standard || !target.is_class())
-            && self.unevaluated(|it| it.list_initialize(to, items, Allow::Implicit, span)).is_ok();
-        let via = self.members_of(target).filter(|_| target.is_class()).map(Choice::Ambiguous);
+        let suits = (allow != UserConversions::Standard || !target.is_class())
+            && self
+                .unevaluated(|it| it.list_initialize(to, items, UserConversions::Implicit, span))
+                .is_ok();
+        let via =
+            self.members_of(target).filter(|_| target.is_class()).map(OverloadResult::Ambiguous);
         Ok(suits.then_some(Conversion { via, ..exact }))
     }
 
@@ -155,7 +161,7 @@ impl Checker<'_> {
         &mut self,
         value: &Expression,
         to: &Type,
-        allow: Allow,
+        allow: UserConversions,
     ) -> Result<Option<Conversion>> {
         let target = to.without_reference();
         let is_related = value.ty.is_same_unqualified(target);
@@ -178,7 +184,7 @@ impl Checker<'_> {
         } else if is_related {
             return Ok(Some(by(Rank::Exact, true)).filter(|_| !target.is_void()));
         } else if value.ty.is_class() || target.is_class() {
-            return if allow == Allow::Standard {
+            return if allow == UserConversions::Standard {
                 Ok(None)
             } else {
                 self.user_conversion(value, to, allow)
@@ -200,18 +206,18 @@ impl Checker<'_> {
         &mut self,
         value: &Expression,
         to: &Type,
-        allow: Allow,
+        allow: UserConversions,
     ) -> Result<Option<Conversion>> {
         let (target, span) = (to.without_reference(), value.span);
         let mut viable = Vec::new();
         if target.is_class() && (!to.is_reference() || takes_temporaries(to)) {
             let constructors = self.members_named(target, cxx::CONSTRUCTOR, span)?;
-            let call = Call::new(vec![value.clone().into()], span);
-            for mut candidate in self.candidates(&constructors, &call, Allow::Standard)? {
+            let call = CallArguments::new(vec![value.clone().into()], span);
+            for mut candidate in self.candidates(&constructors, &call, UserConversions::Standard)? {
                 candidate.result = self.conversion(
                     &placeholder(&target.unqualified(), span),
                     to,
-                    Allow::Standard,
+                    UserConversions::Standard,
                 )?;
                 viable.extend(
                     (!self.cxx.routines[&candidate.id].traits.explicit).then_some(candidate),
@@ -221,14 +227,16 @@ impl Checker<'_> {
         let functions = self.members_named(&value.ty, cxx::CONVERSION, span)?;
         for mut candidate in self.candidates(
             &functions,
-            &Call::on(value.clone(), Vec::new(), span),
-            Allow::Standard,
+            &CallArguments::on(value.clone(), Vec::new(), span),
+            UserConversions::Standard,
         )? {
             let routine = &self.cxx.routines[&candidate.id];
             let (result, is_explicit) =
                 (placeholder(&routine.signature.result, span), routine.traits.explicit);
-            if !is_explicit || (allow == Allow::Explicit && result.ty.is_same_unqualified(target)) {
-                candidate.result = self.conversion(&result, to, Allow::Standard)?;
+            if !is_explicit
+                || (allow == UserConversions::Explicit && result.ty.is_same_unqualified(target))
+            {
+                candidate.result = self.conversion(&result, to, UserConversions::Standard)?;
                 viable.extend(candidate.result.is_some().then_some(candidate));
             }
         }
@@ -237,10 +245,11 @@ impl Checker<'_> {
             Some(best) => best
                 .result
                 .clone()
-                .map(|second| Conversion { via: Some(Choice::One(best.id)), ..second }),
-            None => {
-                Some(Conversion { via: Some(Choice::Ambiguous(GLOBAL)), ..Conversion::default() })
-            }
+                .map(|second| Conversion { via: Some(OverloadResult::One(best.id)), ..second }),
+            None => Some(Conversion {
+                via: Some(OverloadResult::Ambiguous(GLOBAL)),
+                ..Conversion::default()
+            }),
         })
     }
 }

@@ -3,11 +3,11 @@
 //! A function's link name spells out all that tells overloads apart, as in `Holder::log(int) const`.
 //! So two declarations are of one function exactly when they give the same name.
 
-use super::super::attribute::Attributes;
+use super::super::attribute::DeclaredAttributes;
 use super::item::ANONYMOUS;
 use super::prelude::*;
 use super::special::Special;
-use super::template::Origin;
+use super::template::Instantiation;
 use crate::literal;
 use crate::syntax::Storage;
 
@@ -18,12 +18,12 @@ pub struct Routine {
     pub home: ScopeId,
     pub receiver: Option<Receiver>,
     /// As declared, without `this`.
-    pub signature: Rc<types::Function>,
-    pub defaults: Vec<Option<(Rc<syntax::Expression>, Context)>>,
-    pub access: Access,
+    pub signature: Rc<types::FunctionType>,
+    pub defaults: Vec<Option<(Rc<syntax::Expression>, DeclarationContext)>>,
+    pub access: AccessSpecifier,
     pub traits: cxx::Traits,
     pub special: Option<Special>,
-    pub origin: Option<Origin>,
+    pub origin: Option<Instantiation>,
     pub is_deleted: bool,
     /// Written by the compiler, and known to be from its first declaration.
     pub is_defaulted: bool,
@@ -32,7 +32,7 @@ pub struct Routine {
     /// It returns `auto`, and no `return` has been seen yet.
     pub infers_result: bool,
     /// Its definition, until that has been checked.
-    pub body: Option<(Rc<Entry>, Context)>,
+    pub body: Option<(Rc<InitDeclarator>, DeclarationContext)>,
     pub has_begun: bool,
     /// Where it was first used, and how many instantiations had led there.
     pub first_use: Option<Span>,
@@ -51,7 +51,7 @@ impl Routine {
         name: Identifier,
         home: ScopeId,
         receiver: Option<Receiver>,
-        signature: types::Function,
+        signature: types::FunctionType,
     ) -> Routine {
         Routine {
             name,
@@ -59,7 +59,7 @@ impl Routine {
             receiver,
             defaults: vec![None; signature.parameters.len()],
             signature: Rc::new(signature),
-            access: Access::Public,
+            access: AccessSpecifier::Public,
             traits: cxx::Traits::default(),
             special: None,
             origin: None,
@@ -83,7 +83,7 @@ impl Routine {
     pub fn ty(&self) -> Type {
         let this = self.receiver.iter().map(|receiver| receiver.class.clone().pointer());
         let parameters = this.chain(self.signature.parameters.iter().cloned()).collect();
-        types::Function { parameters, result: self.signature.result.clone(), ..*self.signature }
+        types::FunctionType { parameters, result: self.signature.result.clone(), ..*self.signature }
             .into()
     }
 
@@ -107,11 +107,11 @@ impl Checker<'_> {
     /// Reads a declarator. `base` is the type of its specifiers, if that is known already.
     pub(super) fn routine_of(
         &mut self,
-        entry: &Entry,
+        entry: &InitDeclarator,
         base: Option<Type>,
         home: ScopeId,
-    ) -> Result<(Routine, Attributes)> {
-        let Entry { specifiers, declarator, .. } = entry;
+    ) -> Result<(Routine, DeclaredAttributes)> {
+        let InitDeclarator { specifiers, declarator, .. } = entry;
         let (extras, span) =
             (declarator.cxx.as_deref().expect("it has parameters"), declarator.span);
         let class = self.cxx.classes.get(&home).map(|class| class.ty.qualified(extras.qualifiers));
@@ -129,7 +129,7 @@ impl Checker<'_> {
         };
         let it = self.declaring(entry, &base)?;
         let function = it.ty.function().expect("it has parameters");
-        let signature = types::Function {
+        let signature = types::FunctionType {
             result: function.result.clone(),
             parameters: function.parameters.clone(),
             ..*function
@@ -141,7 +141,7 @@ impl Checker<'_> {
         );
         let receiver = class.map(|class| Receiver { class, reference: extras.reference });
         let mut routine = Routine::new(it.identifier.clone(), home, receiver, signature);
-        let context = Context { this: None, ..self.snapshot() };
+        let context = DeclarationContext { this: None, ..self.snapshot() };
         for (default, parameter) in
             routine.defaults.iter_mut().zip(declarator.parameters().unwrap_or_default())
         {
@@ -149,10 +149,13 @@ impl Checker<'_> {
             *default = given.map(|given| (given, context.clone()));
         }
         (routine.traits, routine.infers_result) = (specifiers.traits, infers_result);
-        routine.access =
-            if self.cxx.classes.contains_key(&home) { self.cxx.at.access } else { Access::Public };
-        routine.is_deleted = matches!(entry.body, Some(cxx::Body::Delete));
-        routine.is_defaulted = matches!(entry.body, Some(cxx::Body::Default));
+        routine.access = if self.cxx.classes.contains_key(&home) {
+            self.cxx.at.access
+        } else {
+            AccessSpecifier::Public
+        };
+        routine.is_deleted = matches!(entry.body, Some(cxx::FunctionBody::Delete));
+        routine.is_defaulted = matches!(entry.body, Some(cxx::FunctionBody::Default));
         routine.special =
             self.cxx.classes.get(&self.home()).and_then(|class| Special::of(&routine, &class.ty));
         Ok((routine, it.attributes))
@@ -174,7 +177,7 @@ impl Checker<'_> {
         };
         format!(
             "{prefix}{name}{}",
-            routine.origin.as_ref().map(Origin::to_string).unwrap_or_default()
+            routine.origin.as_ref().map(Instantiation::to_string).unwrap_or_default()
         )
     }
 
@@ -211,7 +214,7 @@ impl Checker<'_> {
     /// `owner` is what the declared name is qualified by.
     pub(super) fn function_entry(
         &mut self,
-        entry: &Rc<Entry>,
+        entry: &Rc<InitDeclarator>,
         base: Option<Type>,
         owner: Option<ScopeId>,
     ) -> Result<GlobalId> {
@@ -265,7 +268,7 @@ impl Checker<'_> {
             self.befriend(Entity::Function(id), span)?;
         }
         self.apply_declaration(id, entry, &attributes)?;
-        if matches!(entry.body, Some(cxx::Body::Written(_) | cxx::Body::Default)) {
+        if matches!(entry.body, Some(cxx::FunctionBody::Written(_) | cxx::FunctionBody::Default)) {
             self.give_body(id, entry)?;
         }
         Ok(id)
@@ -273,7 +276,7 @@ impl Checker<'_> {
 
     fn declared_link_name(
         &self,
-        entry: &Entry,
+        entry: &InitDeclarator,
         routine: &mut Routine,
         is_qualified: bool,
     ) -> Result<Name> {
@@ -305,7 +308,7 @@ impl Checker<'_> {
     fn redeclare_routine(&mut self, id: GlobalId, new: Routine) -> Result<()> {
         let (old, span) = (&self.cxx.routines[&id], new.name.span);
         let [first, second] =
-            [old, &new].map(|it| Type::from(types::Kind::Function(it.signature.clone())));
+            [old, &new].map(|it| Type::from(types::TypeKind::Function(it.signature.clone())));
         if !first.is_same(&second) && !new.infers_result {
             let message = format!(
                 "`{}` is declared as `{second}` here, but as `{first}` earlier",
@@ -322,8 +325,8 @@ impl Checker<'_> {
     pub(super) fn apply_declaration(
         &mut self,
         id: GlobalId,
-        entry: &Entry,
-        attributes: &Attributes,
+        entry: &InitDeclarator,
+        attributes: &DeclaredAttributes,
     ) -> Result<()> {
         let (specifiers, routine) = (&entry.specifiers, &self.cxx.routines[&id]);
         let is_member = self.cxx.classes.contains_key(&routine.home);
@@ -343,7 +346,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn give_body(&mut self, id: GlobalId, entry: &Rc<Entry>) -> Result<()> {
+    pub(super) fn give_body(&mut self, id: GlobalId, entry: &Rc<InitDeclarator>) -> Result<()> {
         let (span, mut context) = (entry.declarator.span, self.snapshot());
         let routine = &self.cxx.routines[&id];
         // What a template would give may be replaced by a definition written for this one case.
@@ -379,12 +382,12 @@ impl Checker<'_> {
                 span,
                 format!("this needs `{}`, which is deleted", self.link_name(routine)),
             );
-            return Err(match routine.is_defaulted {
-                true => error
-                    .help("the class declares a move, or has a member that cannot be treated so"),
-                false => error.note(routine.name.span, "it is deleted here"),
+            return Err(if routine.is_defaulted {
+                error.help("the class declares a move, or has a member that cannot be treated so")
+            } else {
+                error.note(routine.name.span, "it is deleted here")
             });
-        } else if routine.access != Access::Public {
+        } else if routine.access != AccessSpecifier::Public {
             self.check_access(routine.home, routine.access, &self.link_name(routine), span)?;
         }
         if routine.infers_result {
@@ -419,7 +422,7 @@ impl Checker<'_> {
     ) -> GlobalId {
         self.linkage.by_name.get(name).copied().unwrap_or_else(|| {
             let signature =
-                types::Function { result, parameters, variadic: false, has_prototype: true };
+                types::FunctionType { result, parameters, variadic: false, has_prototype: true };
             let routine =
                 Routine::new(Identifier { name: name.into(), span }, GLOBAL, None, signature);
             let id = self.new_routine(routine, name.into());

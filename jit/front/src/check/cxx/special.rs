@@ -4,7 +4,7 @@
 //! unevaluated: if that fails it is deleted, and if it calls nothing it is trivial.
 
 use super::super::operator::{arithmetic, store};
-use super::overload::Call;
+use super::overload::CallArguments;
 use super::prelude::*;
 use super::routine::{Receiver, Routine};
 
@@ -65,7 +65,7 @@ impl Special {
         })
     }
 
-    fn signature(self, class: &Type) -> types::Function {
+    fn signature(self, class: &Type) -> types::FunctionType {
         let source = match self {
             Destructor | DefaultConstructor => None,
             _ if self.moves() => Some(class.referred(Reference::Rvalue)),
@@ -73,7 +73,7 @@ impl Special {
         };
         let assigns = matches!(self, CopyAssignment | MoveAssignment);
         let result = if assigns { class.referred(Reference::Lvalue) } else { Type::void() };
-        types::Function {
+        types::FunctionType {
             result,
             parameters: source.into_iter().collect(),
             variadic: false,
@@ -96,8 +96,10 @@ impl Checker<'_> {
             return Ok(());
         };
         class.has_implicit_members = true;
-        let (ty, context) =
-            (class.ty.clone(), Context { scope, access: Access::Public, ..class.context.clone() });
+        let (ty, context) = (
+            class.ty.clone(),
+            DeclarationContext { scope, access: AccessSpecifier::Public, ..class.context.clone() },
+        );
         let span = self.symbols.scopes[scope].names.values().flatten().map(|it| it.span).min();
         let span = span.unwrap_or(self.symbols.scopes.own(GLOBAL, "nullptr")[0].span);
         let declared = Special::IMPLICIT.map(|special| self.declared_special(scope, special));
@@ -190,9 +192,10 @@ impl Checker<'_> {
         if target.ty.is_array() && target.ty.innermost_element().is_pinned() {
             return self.pairwise(target, from, Self::copy_part);
         }
-        let value = match target.ty.is_array() {
-            true => read(from),
-            false => self.direct_initialize(&target.ty, vec![from.into()], target.span)?,
+        let value = if target.ty.is_array() {
+            read(from)
+        } else {
+            self.direct_initialize(&target.ty, vec![from.into()], target.span)?
         };
         Ok(initialize(target, value))
     }
@@ -259,7 +262,7 @@ impl Checker<'_> {
         }
         let Some(count) = length(&object.ty) else {
             let object = Expression { ty: class, ..object };
-            return self.finish_call(id, Call::on(object, Vec::new(), span)).map(Some);
+            return self.finish_call(id, CallArguments::on(object, Vec::new(), span)).map(Some);
         };
         let first = self.address(element(&object, long(0, span)));
         self.destroy_each(first, long(count, span))

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::syntax::{Declarator, EnumSpecifier, Specifiers};
-use crate::types::{Enum, Kind};
+use crate::types::{Enum, TypeKind};
 
 impl Checker<'_> {
     pub(in super::super) fn cxx_named_type(&mut self, named: &cxx::Named) -> Result<Type> {
@@ -105,7 +105,7 @@ impl Checker<'_> {
         let (full, name) =
             attempts.find(|it| self.cxx.type_names.insert(it.0.clone())).unwrap_or_default();
         let (alias, kind) = match &ty.kind {
-            Kind::Enum(it) => (&it.alias, ScopeKind::Enum),
+            TypeKind::Enum(it) => (&it.alias, ScopeKind::Enum),
             _ => (&ty.record().expect("it is a class").alias, ScopeKind::Class),
         };
         alias.get_or_init(|| full);
@@ -120,7 +120,7 @@ impl Checker<'_> {
         let (fixed, home) = (fixed.or(is_scoped.then_some(Integer::Int)), self.home());
         let known =
             specifier.tag.as_ref().and_then(|tag| self.own_type(&tag.name)).filter(Type::is_enum);
-        let ty = known.unwrap_or_else(|| Kind::Enum(Rc::new(Enum::default())).into());
+        let ty = known.unwrap_or_else(|| TypeKind::Enum(Rc::new(Enum::default())).into());
         let name = specifier.tag.as_ref().map(|tag| tag.name.clone());
         let name = name.or(self.cxx.at.typedef.take()).unwrap_or("(unnamed enum)".into());
         let scope = self.members_of(&ty).unwrap_or_else(|| self.adopt_type(&ty, home, &name));
@@ -136,7 +136,7 @@ impl Checker<'_> {
             self.with(|at| at.scope = scope, |it| it.enumerators(enumerators, inside.as_ref()))?;
         let underlying = self.underlying_type(specifier, fixed, &values)?;
         let fits_int = fixed.is_none() && values.iter().all(|&value| Integer::Int.holds(value));
-        if let Kind::Enum(it) = &ty.kind {
+        if let TypeKind::Enum(it) = &ty.kind {
             it.underlying.set(Some(underlying));
             it.promoted.set(
                 (!is_scoped).then(|| if fits_int { Integer::Int } else { underlying.promoted() }),
@@ -161,7 +161,7 @@ impl Checker<'_> {
     }
 
     /// In `typedef struct { ... } name;` the typedef names the class, for other units too.
-    pub(super) fn name_unnamed(&mut self, specifiers: &Specifiers, first: &Entry) {
+    pub(super) fn name_unnamed(&mut self, specifiers: &Specifiers, first: &InitDeclarator) {
         let is_unnamed = match specifiers.named() {
             Some(cxx::Named::Class(class)) => class.path.is_none(),
             Some(cxx::Named::Enum { specifier, .. }) => specifier.tag.is_none(),
@@ -186,8 +186,8 @@ impl Checker<'_> {
 
 fn identity(ty: &Type) -> Option<usize> {
     match &ty.kind {
-        Kind::Record(it) => Some(Rc::as_ptr(it).addr()),
-        Kind::Enum(it) => Some(Rc::as_ptr(it).addr()),
+        TypeKind::Record(it) => Some(Rc::as_ptr(it).addr()),
+        TypeKind::Enum(it) => Some(Rc::as_ptr(it).addr()),
         _ => None,
     }
 }

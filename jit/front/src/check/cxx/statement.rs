@@ -2,7 +2,7 @@
 
 use super::super::specifier::qualify;
 use super::operator::negation;
-use super::overload::{Call, Overloads};
+use super::overload::{CallArguments, Overloads};
 use super::prelude::*;
 use super::variable::Start;
 use crate::syntax::{LoopKind, UnaryOperator};
@@ -56,7 +56,9 @@ impl Checker<'_> {
             }
             Some(argument) => Some(self.returned(&result, argument)?),
         };
-        value.iter().for_each(|value| self.warnings.warn_if_dangling(&self.unit, value, &result));
+        if let Some(value) = &value {
+            self.warnings.warn_if_dangling(&self.unit, value, &result);
+        }
         Ok(Statement::Return(value.map(|value| self.full_since(before, value)), span))
     }
 
@@ -206,7 +208,7 @@ impl Checker<'_> {
 
     fn range_for(
         &mut self,
-        variable: &Entry,
+        variable: &InitDeclarator,
         range: &syntax::Expression,
         body: &syntax::Statement,
         span: Span,
@@ -242,7 +244,7 @@ impl Checker<'_> {
             let (it, start) = checker.typed_variable(
                 variable,
                 None,
-                Some(Start::Checked(Given::Copy(element.into()))),
+                Some(Start::Checked(InitializerForm::Copy(element.into()))),
                 out,
             )?;
             checker.automatic_variable(&it, start, before, out)
@@ -268,7 +270,11 @@ impl Checker<'_> {
             span,
             "a `for` cannot go through `{ty}`, which has no `{name}`"
         );
-        self.call_overloads(&Overloads { found, explicit: None }, Call::new(arguments, span), name)
+        self.call_overloads(
+            &Overloads { found, explicit: None },
+            CallArguments::new(arguments, span),
+            name,
+        )
     }
 
     fn hidden_variable(

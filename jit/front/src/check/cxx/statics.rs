@@ -7,13 +7,13 @@
 use super::super::declaration::Declaring;
 use super::prelude::*;
 use super::variable::{Start, extend_lifetimes};
-use crate::constant::Image;
+use crate::constant::StaticBytes;
 use crate::syntax::Storage;
 
 /// A static member of a template's instance, which is defined only if it is used.
 #[derive(Default)]
-pub struct Static {
-    definition: Option<(Rc<Entry>, Context)>,
+pub struct StaticMember {
+    definition: Option<(Rc<InitDeclarator>, DeclarationContext)>,
     is_used: bool,
 }
 
@@ -73,7 +73,7 @@ impl Checker<'_> {
     /// A variable in a namespace, or a static member. It `is_qualified` if named as `A::b`.
     pub(super) fn global_variable(
         &mut self,
-        entry: &Rc<Entry>,
+        entry: &Rc<InitDeclarator>,
         it: &Declaring,
         start: Option<Start>,
         is_qualified: bool,
@@ -155,9 +155,10 @@ impl Checker<'_> {
         } else if it.specifiers.thread_local {
             return Err(outside(*span, "a `thread_local` global that needs code to initialize it"));
         }
-        let statements = match is_shared {
-            true => vec![self.guarded(id, effects, false)],
-            false => effects.into_iter().map(Statement::Expression).collect(),
+        let statements = if is_shared {
+            vec![self.guarded(id, effects, false)]
+        } else {
+            effects.into_iter().map(Statement::Expression).collect()
         };
         self.cxx.startup.extend(statements);
         Ok(())
@@ -179,7 +180,9 @@ impl Checker<'_> {
         let link_name = format!("{}.{name}", info.prefix.trim_end_matches("::"));
         let id = self.new_global(Some(link_name.into()), it.ty.clone(), linkage, *span);
         self.declare_here(it.identifier, Entity::Global(id))?;
-        self.function.iter_mut().for_each(|function| function.statics.push(id));
+        if let Some(function) = &mut self.function {
+            function.statics.push(id);
+        }
         self.unit.globals[id].thread_local = it.specifiers.thread_local;
         self.unit.globals[id].align = it.attributes.aligned.unwrap_or(1);
         let effects = self.initialize_static(id, it, start)?;
@@ -213,7 +216,7 @@ impl Checker<'_> {
         let mut effects = Vec::new();
         if let Some(value) = &mut value {
             extend_lifetimes(value, &mut |_, first| {
-                let home = self.servant(id, "temporary", first.ty.clone());
+                let home = self.auxiliary_static(id, "temporary", first.ty.clone());
                 effects.extend(self.give_static(
                     home,
                     Some(first),
@@ -237,7 +240,7 @@ impl Checker<'_> {
     ) -> Result<Vec<Expression>> {
         let (object, mut effects) = (self.global(id, self.unit.globals[id].span), Vec::new());
         let (ty, span) = (object.ty.clone(), object.span);
-        let mut image = Image::default();
+        let mut image = StaticBytes::default();
         if let Some(value) = value {
             match self.image_of(id, &value, required.unwrap_or_default())? {
                 Ok(constant) => image = constant,
@@ -256,7 +259,7 @@ impl Checker<'_> {
     }
 
     /// A static object that serves another, and is named after it.
-    fn servant(&mut self, of: GlobalId, role: &str, ty: Type) -> GlobalId {
+    fn auxiliary_static(&mut self, of: GlobalId, role: &str, ty: Type) -> GlobalId {
         let Global { ref name, linkage, span, thread_local, .. } = self.unit.globals[of];
         let name = format!("{}.{role}", name.clone().unwrap_or_default());
         let linkage = if linkage == Linkage::External { Linkage::Internal } else { linkage };
@@ -267,8 +270,8 @@ impl Checker<'_> {
 
     fn guarded(&mut self, id: GlobalId, effects: Vec<Expression>, is_locked: bool) -> Statement {
         let (span, word) = (self.unit.globals[id].span, Type::from(Integer::LongLong));
-        let guard = self.servant(id, "guard", word.clone());
-        self.unit.globals[guard].definition = Some(Definition::Object(Image::default()));
+        let guard = self.auxiliary_static(id, "guard", word.clone());
+        self.unit.globals[guard].definition = Some(Definition::Object(StaticBytes::default()));
         let calls =
             [("__cxa_guard_acquire", Integer::Int.into()), ("__cxa_guard_release", Type::void())];
         let lock = is_locked.then(|| {
@@ -323,7 +326,7 @@ impl Checker<'_> {
             .iter()
             .map(|ty| (self.new_local(None, ty.clone(), span), ty.clone()))
             .collect();
-        let ty = types::Function {
+        let ty = types::FunctionType {
             result: Type::void(),
             parameters,
             variadic: false,

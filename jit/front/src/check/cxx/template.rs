@@ -11,7 +11,7 @@ pub struct TemplateId(u32);
 entity_impl!(TemplateId, "template");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TemplateKind {
     Class,
     Alias,
     Function,
@@ -19,17 +19,17 @@ pub enum Kind {
 }
 
 /// One declaration of a template, and where it stood.
-pub type Written = (Rc<cxx::Template>, Context);
+pub type TemplateSource = (Rc<cxx::Template>, DeclarationContext);
 
-pub struct Template {
-    pub kind: Kind,
+pub struct DeclaredTemplate {
+    pub kind: TemplateKind,
     pub name: Identifier,
     pub home: ScopeId,
     /// In order. Any of them may give a default.
-    pub declarations: Vec<Written>,
-    pub specializations: Vec<Written>,
+    pub declarations: Vec<TemplateSource>,
+    pub specializations: Vec<TemplateSource>,
     /// The definitions of members that stand outside the class.
-    pub members: Vec<Written>,
+    pub members: Vec<TemplateSource>,
     /// By the spelling of their arguments, which no two lists share.
     pub instances: FxHashMap<String, Entity>,
     /// The classes that have been given bodies, each with the declaration that it came from.
@@ -38,48 +38,52 @@ pub struct Template {
 
 /// A template's argument.
 #[derive(Clone)]
-pub enum Value {
+pub enum TemplateArgument {
     Type(Type),
     Number(i128, Type),
 }
 
 /// What something is an instance of.
 #[derive(Clone)]
-pub struct Origin {
+pub struct Instantiation {
     pub template: TemplateId,
-    pub arguments: Vec<Value>,
+    pub arguments: Vec<TemplateArgument>,
 }
 
-impl Value {
+impl TemplateArgument {
     pub fn as_type(&self) -> Option<&Type> {
-        if let Value::Type(ty) = self { Some(ty) } else { None }
+        if let TemplateArgument::Type(ty) = self { Some(ty) } else { None }
     }
 
-    pub fn is_same(&self, other: &Value) -> bool {
+    pub fn is_same(&self, other: &TemplateArgument) -> bool {
         match (self, other) {
-            (Value::Type(first), Value::Type(second)) => first.is_same(second),
-            (Value::Number(first, _), Value::Number(second, _)) => first == second,
+            (TemplateArgument::Type(first), TemplateArgument::Type(second)) => {
+                first.is_same(second)
+            }
+            (TemplateArgument::Number(first, _), TemplateArgument::Number(second, _)) => {
+                first == second
+            }
             _ => false,
         }
     }
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for Instantiation {
     /// The arguments, in their angle brackets.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let spell = |value: &Value| match value {
-            Value::Type(ty) => ty.to_string(),
-            Value::Number(number, ty) if ty.is_bool() => (*number != 0).to_string(),
-            Value::Number(number, _) => number.to_string(),
+        let spell = |value: &TemplateArgument| match value {
+            TemplateArgument::Type(ty) => ty.to_string(),
+            TemplateArgument::Number(number, ty) if ty.is_bool() => (*number != 0).to_string(),
+            TemplateArgument::Number(number, _) => number.to_string(),
         };
         write!(out, "<{}>", self.arguments.iter().map(spell).collect::<Vec<_>>().join(", "))
     }
 }
 
-impl Template {
+impl DeclaredTemplate {
     /// The definition if there is one yet, and otherwise the first declaration.
-    pub fn definition(&self) -> &Written {
-        let defines = |(it, _): &&Written| {
+    pub fn definition(&self) -> &TemplateSource {
+        let defines = |(it, _): &&TemplateSource| {
             it.class().is_some_and(|it| it.items.is_some())
                 || it.entry().is_some_and(|it| it.body.is_some())
         };
@@ -97,7 +101,7 @@ impl Checker<'_> {
             let cxx::Item::Alias(name, _) = &syntax.item else {
                 return error(syntax.span, "this cannot be a template");
             };
-            return self.declare_template(Kind::Alias, name, self.home(), syntax).map(drop);
+            return self.declare_template(TemplateKind::Alias, name, self.home(), syntax).map(drop);
         };
         let function = syntax.entry().filter(|entry| entry.declarator.parameters().is_some());
         let generic = path.qualifiers.iter().position(|segment| segment.arguments.is_some());
@@ -126,13 +130,17 @@ impl Checker<'_> {
                     checker.specialize_function(entry, home).map(|()| None)
                 }
                 Some(_) => checker
-                    .declare_template(Kind::Function, &path.last.name, home, syntax)
+                    .declare_template(TemplateKind::Function, &path.last.name, home, syntax)
                     .map(Some),
                 None if path.last.arguments.is_some() => {
                     checker.add_specialization(path, syntax).map(|()| None)
                 }
                 None => {
-                    let kind = if syntax.class().is_some() { Kind::Class } else { Kind::Variable };
+                    let kind = if syntax.class().is_some() {
+                        TemplateKind::Class
+                    } else {
+                        TemplateKind::Variable
+                    };
                     checker.declare_template(kind, &path.last.name, home, syntax).map(Some)
                 }
             },
@@ -142,12 +150,12 @@ impl Checker<'_> {
 
     fn declare_template(
         &mut self,
-        kind: Kind,
+        kind: TemplateKind,
         name: &Identifier,
         home: ScopeId,
         syntax: &Rc<cxx::Template>,
     ) -> Result<TemplateId> {
-        let is_befriended_class = kind == Kind::Class && home != self.home();
+        let is_befriended_class = kind == TemplateKind::Class && home != self.home();
         let earlier = if is_befriended_class {
             self.look_for(None, &name.name, true)
         } else {
@@ -160,7 +168,7 @@ impl Checker<'_> {
             earlier.iter().filter_map(|it| self.template_named(&it.entity)).collect::<Vec<_>>()
         {
             let known = self.cxx.templates[id].declarations[0].clone();
-            if kind != Kind::Function || self.declare_the_same(&known, &written)? {
+            if kind != TemplateKind::Function || self.declare_the_same(&known, &written)? {
                 self.cxx.templates[id].declarations.push(written);
                 let used = self.cxx.templates[id]
                     .instances
@@ -174,7 +182,7 @@ impl Checker<'_> {
             }
         }
         let (specializations, members, instances, completed) = Default::default();
-        let template = Template {
+        let template = DeclaredTemplate {
             kind,
             name: name.clone(),
             home,
@@ -236,7 +244,7 @@ impl Checker<'_> {
 
     pub(super) fn apply_outside_member(
         &mut self,
-        written: &Written,
+        written: &TemplateSource,
         class: ScopeId,
         source: &Rc<cxx::Template>,
     ) -> Result<()> {
@@ -247,7 +255,7 @@ impl Checker<'_> {
         // It belongs to whichever declaration of the class would serve its most general arguments.
         let general = self.general_arguments(written, pattern)?;
         let (owner, _) =
-            self.select(&Origin { arguments: general, ..origin.clone() }, written.0.span)?;
+            self.select(&Instantiation { arguments: general, ..origin.clone() }, written.0.span)?;
         let Some(arguments) = self
             .match_arguments(written, pattern, &origin.arguments)?
             .filter(|_| Rc::ptr_eq(&owner.0, source))

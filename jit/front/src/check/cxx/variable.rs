@@ -10,14 +10,14 @@ use crate::syntax::Storage;
 /// A variable's initializer, which is checked early if the variable's type depends on it.
 pub enum Start<'s> {
     Unchecked(&'s cxx::Init),
-    Checked(Given),
+    Checked(InitializerForm),
 }
 
 impl Checker<'_> {
     /// `base` is the type of the specifiers, if that is known already.
     pub(super) fn variable_entry(
         &mut self,
-        entry: &Rc<Entry>,
+        entry: &Rc<InitDeclarator>,
         base: Option<Type>,
         is_qualified: bool,
         out: &mut Vec<Statement>,
@@ -43,18 +43,18 @@ impl Checker<'_> {
 
     pub(super) fn typed_variable<'s>(
         &mut self,
-        entry: &'s Entry,
+        entry: &'s InitDeclarator,
         base: Option<Type>,
         mut start: Option<Start<'s>>,
         out: &mut Vec<Statement>,
     ) -> Result<(Declaring<'s>, Option<Start<'s>>)> {
-        let Entry { specifiers, declarator, .. } = entry;
+        let InitDeclarator { specifiers, declarator, .. } = entry;
         let has_arrow = declarator.cxx.as_ref().is_some_and(|it| it.result.is_some());
         let base = match base {
             Some(base) => base,
             None if specifiers.is_auto() && !has_arrow => {
                 let given = start.map(|start| self.checked(start)).transpose()?;
-                let value = given.as_ref().and_then(Given::sole_value);
+                let value = given.as_ref().and_then(InitializerForm::sole_value);
                 let deduced = value
                     .and_then(|value| self.deduce_auto(specifiers, &declarator.derivations, value));
                 let Some(deduced) = deduced else {
@@ -76,7 +76,7 @@ impl Checker<'_> {
         Ok((it, start))
     }
 
-    fn checked(&mut self, start: Start) -> Result<Given> {
+    fn checked(&mut self, start: Start) -> Result<InitializerForm> {
         match start {
             Start::Unchecked(init) => self.given(init),
             Start::Checked(given) => Ok(given),
@@ -217,32 +217,32 @@ impl Checker<'_> {
 }
 
 /// Finds the temporaries that a variable's references are bound to, which live as long as it does
-/// ([class.temporary]). `rehome` is given each with its value, and gives what replaces it.
+/// ([class.temporary]). `relocate` is given each with its value, and gives what replaces it.
 pub fn extend_lifetimes(
     value: &mut Expression,
-    rehome: &mut dyn FnMut(LocalId, Expression) -> Result<Expression>,
+    relocate: &mut dyn FnMut(LocalId, Expression) -> Result<Expression>,
 ) -> Result<()> {
     let is_reference = value.ty.is_reference();
     match &mut value.kind {
-        ExpressionKind::Address(object) if is_reference => extend_object(object, rehome),
+        ExpressionKind::Address(object) if is_reference => extend_object(object, relocate),
         ExpressionKind::Construct(it) => (it.initializer.iter_mut().flat_map(|it| &mut it.items))
-            .try_for_each(|item| extend_lifetimes(Rc::make_mut(&mut item.value), rehome)),
+            .try_for_each(|item| extend_lifetimes(Rc::make_mut(&mut item.value), relocate)),
         _ => Ok(()),
     }
 }
 
 fn extend_object(
     object: &mut Expression,
-    rehome: &mut dyn FnMut(LocalId, Expression) -> Result<Expression>,
+    relocate: &mut dyn FnMut(LocalId, Expression) -> Result<Expression>,
 ) -> Result<()> {
     match &mut object.kind {
         ExpressionKind::Member(whole, _) | ExpressionKind::Sequence(_, whole) => {
-            extend_object(whole, rehome)
+            extend_object(whole, relocate)
         }
-        ExpressionKind::Dereference(pointer) => extend_lifetimes(pointer, rehome),
+        ExpressionKind::Dereference(pointer) => extend_lifetimes(pointer, relocate),
         ExpressionKind::Materialize(id, value) => {
-            extend_lifetimes(value, rehome)?;
-            *object = rehome(*id, (**value).clone())?;
+            extend_lifetimes(value, relocate)?;
+            *object = relocate(*id, (**value).clone())?;
             Ok(())
         }
         _ => Ok(()),

@@ -4,7 +4,7 @@
 //! address means the same here as in the bytes of a static object.
 
 use super::{NOTHING, source_name};
-use crate::constant::{Evaluation, Evaluator, Image, Number, Value, fixed_bytes};
+use crate::constant::{ConstantValue, Evaluation, Evaluator, Number, StaticBytes, fixed_bytes};
 use crate::typed::*;
 use crate::types::{BitField, Type};
 use base::source::Span;
@@ -14,8 +14,8 @@ use std::borrow::Cow;
 const BYTES_PER_STEP: u64 = 8;
 
 #[derive(Default)]
-pub struct Object {
-    bytes: Image,
+pub struct ConstantObject {
+    bytes: StaticBytes,
     is_written: Vec<bool>,
     /// The `new` that made it.
     allocation: Option<Span>,
@@ -47,15 +47,20 @@ impl Evaluator<'_> {
         span: Span,
     ) -> Evaluation<()> {
         self.charge(size / BYTES_PER_STEP, span)?;
-        let object =
-            Object { is_written: vec![false; size as usize], allocation, ..Object::default() };
+        let object = ConstantObject {
+            is_written: vec![false; size as usize],
+            allocation,
+            ..ConstantObject::default()
+        };
         self.run().objects.insert(id, object);
         Ok(())
     }
 
     pub(super) fn stand_in(&mut self, local: LocalId) -> GlobalId {
         let id = self.new_id();
-        self.run().objects.insert(id, Object { stands_for: Some(local), ..Object::default() });
+        self.run()
+            .objects
+            .insert(id, ConstantObject { stands_for: Some(local), ..ConstantObject::default() });
         self.run().frame.locals.insert(local, id);
         id
     }
@@ -66,18 +71,18 @@ impl Evaluator<'_> {
         local: Option<LocalId>,
         size: u64,
         span: Span,
-    ) -> Evaluation<Value> {
+    ) -> Evaluation<ConstantValue> {
         let id = self.make(size, None, span)?;
         let frame = &mut self.run().frame;
         frame.locals.extend(local.map(|local| (local, id)));
         frame.living.push((local, id));
-        Ok(Value::Address(id, 0))
+        Ok(ConstantValue::Address(id, 0))
     }
 
     /// An object ends before those that were made in order to initialize it.
-    pub(super) fn finish_beginning(&mut self, object: Value) {
+    pub(super) fn finish_beginning(&mut self, object: ConstantValue) {
         let living = &mut self.run().frame.living;
-        if let Some(at) = living.iter().rposition(|it| Value::Address(it.1, 0) == object) {
+        if let Some(at) = living.iter().rposition(|it| ConstantValue::Address(it.1, 0) == object) {
             living[at..].rotate_left(1);
         }
     }
@@ -103,13 +108,13 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn allocate(&mut self, size: &Expression, span: Span) -> Evaluation<Value> {
+    pub(super) fn allocate(&mut self, size: &Expression, span: Span) -> Evaluation<ConstantValue> {
         let size = self.number(size)?.bits() as u64;
-        Ok(Value::Address(self.make(size, Some(span), span)?, 0))
+        Ok(ConstantValue::Address(self.make(size, Some(span), span)?, 0))
     }
 
-    pub(super) fn free(&mut self, pointer: &Expression) -> Evaluation<Value> {
-        if let Value::Address(id, offset) = self.value(pointer)?
+    pub(super) fn free(&mut self, pointer: &Expression) -> Evaluation<ConstantValue> {
+        if let ConstantValue::Address(id, offset) = self.value(pointer)?
             && self
                 .run()
                 .objects
@@ -131,7 +136,7 @@ impl Evaluator<'_> {
     }
 
     /// The final bytes of a static object, which may point only to what will still exist.
-    pub(super) fn keep(&mut self, id: GlobalId, span: Span) -> Evaluation<Image> {
+    pub(super) fn keep(&mut self, id: GlobalId, span: Span) -> Evaluation<StaticBytes> {
         self.check_freed()?;
         let image = self.run().objects.remove(&id).unwrap_or_default().bytes;
         if image.addresses.values().any(|&(target, _)| !self.unit().globals.is_valid(target)) {
@@ -141,13 +146,18 @@ impl Evaluator<'_> {
     }
 
     /// The object that the evaluation may change at `address`, and the offset in it.
-    fn own(&mut self, address: Value, bytes: u64, span: Span) -> Evaluation<(&mut Object, u64)> {
-        let Value::Address(id, offset) = address else {
+    fn own(
+        &mut self,
+        address: ConstantValue,
+        bytes: u64,
+        span: Span,
+    ) -> Evaluation<(&mut ConstantObject, u64)> {
+        let ConstantValue::Address(id, offset) = address else {
             return self.stop(span, "it follows a null pointer");
         };
         let (unit, object) = (self.unit(), self.run().objects.get(&id));
         let why = match (object, unit.globals.get(id)) {
-            (Some(&Object { stands_for: Some(local), .. }), _) => {
+            (Some(&ConstantObject { stands_for: Some(local), .. }), _) => {
                 let name = unit.locals[local].name.clone().unwrap_or_default();
                 format!("it uses `{name}`, whose value is not known until the program runs")
             }
@@ -170,11 +180,11 @@ impl Evaluator<'_> {
     /// been given a value.
     fn readable(
         &mut self,
-        address: Value,
+        address: ConstantValue,
         bytes: u64,
         span: Span,
-    ) -> Evaluation<(&Image, u64, Cow<'_, [bool]>)> {
-        if let Value::Address(id, offset) = address
+    ) -> Evaluation<(&StaticBytes, u64, Cow<'_, [bool]>)> {
+        if let ConstantValue::Address(id, offset) = address
             && let Some(global) = self.unit().globals.get(id)
             && let Some((image, offset)) = fixed_bytes(global, offset, bytes)
         {
@@ -184,7 +194,11 @@ impl Evaluator<'_> {
         Ok((&object.bytes, offset, object.is_written[offset as usize..][..bytes as usize].into()))
     }
 
-    pub(super) fn read(&mut self, address: Value, object: &Expression) -> Evaluation<Value> {
+    pub(super) fn read(
+        &mut self,
+        address: ConstantValue,
+        object: &Expression,
+    ) -> Evaluation<ConstantValue> {
         let (ty, field, span) = (&object.ty, object.bit_field(), object.span);
         let bytes = extent(ty, field);
         let (image, offset, is_written) = self.readable(address, bytes, span)?;
@@ -195,11 +209,12 @@ impl Evaluator<'_> {
             None => image.scalar(offset, ty),
             Some(BitField { shift, width, .. }) => {
                 let (spare, bits) = (128 - width, image.read(offset, bytes) >> shift);
-                let value = match ty.is_signed() {
-                    true => (bits << spare) as i128 >> spare,
-                    false => (bits << spare >> spare) as i128,
+                let value = if ty.is_signed() {
+                    (bits << spare) as i128 >> spare
+                } else {
+                    (bits << spare >> spare) as i128
                 };
-                Some(Value::Number(Number::Integer(value)))
+                Some(ConstantValue::Number(Number::Integer(value)))
             }
         };
         value.filter(|_| !ty.qualifiers.volatile).ok_or(span)
@@ -207,10 +222,10 @@ impl Evaluator<'_> {
 
     pub(super) fn write(
         &mut self,
-        address: Value,
+        address: ConstantValue,
         field: Option<&BitField>,
         ty: &Type,
-        value: Value,
+        value: ConstantValue,
         span: Span,
     ) -> Evaluation<()> {
         let bytes = extent(ty, field);
@@ -222,7 +237,7 @@ impl Evaluator<'_> {
     /// Evaluates `value` into the object at `address`.
     pub(super) fn put(
         &mut self,
-        address: Value,
+        address: ConstantValue,
         field: Option<&BitField>,
         value: &Expression,
     ) -> Evaluation<()> {
@@ -255,25 +270,33 @@ impl Evaluator<'_> {
 
     pub(super) fn fill(
         &mut self,
-        address: Value,
+        address: ConstantValue,
         ty: &Type,
         initializer: &Initializer,
         span: Span,
     ) -> Evaluation<()> {
-        let (Value::Address(id, base), size) = (address, ty.bytes()) else { return Err(span) };
+        let (ConstantValue::Address(id, base), size) = (address, ty.bytes()) else {
+            return Err(span);
+        };
         self.charge(size / BYTES_PER_STEP, span)?;
         let (object, offset) = self.own(address, size, span)?;
         object.bytes.clear(offset, size);
         object.is_written[offset as usize..][..size as usize].fill(true);
-        initializer.items.iter().try_for_each(|Item { offset, bit_field, value }| {
-            self.put(Value::Address(id, base + *offset as i64), bit_field.as_ref(), value)
+        initializer.items.iter().try_for_each(|InitializerItem { offset, bit_field, value }| {
+            self.put(ConstantValue::Address(id, base + *offset as i64), bit_field.as_ref(), value)
         })
     }
 
-    fn copy(&mut self, to: Value, from: Value, size: u64, span: Span) -> Evaluation<()> {
+    fn copy(
+        &mut self,
+        to: ConstantValue,
+        from: ConstantValue,
+        size: u64,
+        span: Span,
+    ) -> Evaluation<()> {
         self.charge(size / BYTES_PER_STEP, span)?;
         let ((source, start, is_written), mut bytes) =
-            (self.readable(from, size, span)?, Image::default());
+            (self.readable(from, size, span)?, StaticBytes::default());
         bytes.copy(0, source, start, size);
         let is_written = is_written.into_owned();
         let (object, offset) = self.own(to, size, span)?;

@@ -6,22 +6,22 @@
 mod memory;
 mod statement;
 
-use super::{Evaluation, Evaluator, Image, Number, Value, dubious};
+use super::{ConstantValue, Evaluation, Evaluator, Number, StaticBytes, dubious};
 use crate::limits;
 use crate::syntax::BinaryOperator;
 use crate::typed::*;
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{Name, Span};
-use memory::Object;
+use memory::ConstantObject;
 use rustc_hash::FxHashMap;
 
-const NOTHING: Value = Value::Number(Number::Integer(0));
+const NOTHING: ConstantValue = ConstantValue::Number(Number::Integer(0));
 
 #[derive(Default)]
-pub struct Run {
-    objects: FxHashMap<GlobalId, Object>,
+pub struct EvaluationState {
+    objects: FxHashMap<GlobalId, ConstantObject>,
     objects_made: u32,
-    frame: Frame,
+    frame: EvaluationFrame,
     calls_in_progress: usize,
     steps: u64,
     /// Why the evaluation stopped, as a clause.
@@ -31,25 +31,25 @@ pub struct Run {
 }
 
 #[derive(Default)]
-struct Frame {
+struct EvaluationFrame {
     locals: FxHashMap<LocalId, GlobalId>,
-    temporaries: FxHashMap<TemporaryId, Value>,
+    temporaries: FxHashMap<TemporaryId, ConstantValue>,
     /// The objects that have yet to end, in the order in which they began.
     living: Vec<(Option<LocalId>, GlobalId)>,
     /// The result, or where an aggregate one goes.
-    result: Option<Value>,
+    result: Option<ConstantValue>,
 }
 
 /// The value of a scalar. `what` names the thing that has to be constant.
-pub fn evaluate(unit: &Unit, expression: &Expression, what: &str) -> Result<Value> {
+pub fn evaluate(unit: &Unit, expression: &Expression, what: &str) -> Result<ConstantValue> {
     attempt(unit, what, expression.span, |evaluator| evaluator.scope(|it| it.value(expression)))
 }
 
 /// The bytes that `value` leaves in the static object `id`.
-pub fn build(unit: &Unit, id: GlobalId, value: &Expression, what: &str) -> Result<Image> {
+pub fn build(unit: &Unit, id: GlobalId, value: &Expression, what: &str) -> Result<StaticBytes> {
     attempt(unit, what, value.span, |evaluator| {
         evaluator.make_at(id, unit.globals[id].ty.bytes(), None, value.span)?;
-        evaluator.scope(|it| it.put(Value::Address(id, 0), None, value))?;
+        evaluator.scope(|it| it.put(ConstantValue::Address(id, 0), None, value))?;
         evaluator.keep(id, value.span)
     })
 }
@@ -76,7 +76,7 @@ fn attempt<T>(
 }
 
 impl<'a> Evaluator<'a> {
-    fn run(&mut self) -> &mut Run {
+    fn run(&mut self) -> &mut EvaluationState {
         self.run.as_mut().expect("only a run comes here")
     }
 
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `None` for an expression that a run evaluates as C does.
-    pub(super) fn execute(&mut self, expression: &Expression) -> Evaluation<Option<Value>> {
+    pub(super) fn execute(&mut self, expression: &Expression) -> Evaluation<Option<ConstantValue>> {
         use ExpressionKind::*;
         let Expression { kind, ty, span } = expression;
         self.charge(1, *span)?;
@@ -142,24 +142,26 @@ impl<'a> Evaluator<'a> {
                     self.run()
                         .frame
                         .temporaries
-                        .insert(*index, Value::Number(Number::Integer(count)));
+                        .insert(*index, ConstantValue::Number(Number::Integer(count)));
                     self.scope(|evaluator| evaluator.value(&parts[1]))?;
                 }
                 NOTHING
             }
             Full(inner) => self.scope(|evaluator| evaluator.value(inner))?,
-            Intrinsic(self::Intrinsic::IsConstantEvaluated, _) => Value::Number(true.into()),
+            Intrinsic(self::Intrinsic::IsConstantEvaluated, _) => {
+                ConstantValue::Number(true.into())
+            }
             _ => return Ok(None),
         }))
     }
 
     /// `None` for an object that a run finds as C does.
-    pub(super) fn locate(&mut self, object: &Expression) -> Evaluation<Option<Value>> {
+    pub(super) fn locate(&mut self, object: &Expression) -> Evaluation<Option<ConstantValue>> {
         Ok(Some(match &object.kind {
             ExpressionKind::Local(id) => {
                 let own = self.run().frame.locals.get(id).copied();
                 let known = own.or(self.unit().locals[*id].twin);
-                Value::Address(known.unwrap_or_else(|| self.stand_in(*id)), 0)
+                ConstantValue::Address(known.unwrap_or_else(|| self.stand_in(*id)), 0)
             }
             ExpressionKind::Materialize(id, value) => {
                 let home = self.begin(Some(*id), object.ty.bytes(), object.span)?;
@@ -185,24 +187,25 @@ impl<'a> Evaluator<'a> {
         left: &Expression,
         right: &Expression,
         whole: &Expression,
-    ) -> Evaluation<Value> {
+    ) -> Evaluation<ConstantValue> {
         let (first, second) = (self.value(left)?, self.value(right)?);
         let result = match (first, second) {
-            (Value::Number(Number::Integer(first)), Value::Number(Number::Integer(second)))
-                if dubious::is_undefined_on(op, first, second, &whole.ty) == Some(true) =>
+            (
+                ConstantValue::Number(Number::Integer(first)),
+                ConstantValue::Number(Number::Integer(second)),
+            ) if dubious::is_undefined_on(op, first, second, &whole.ty) == Some(true) => None,
+            (ConstantValue::Address(first, _), ConstantValue::Address(second, _))
+                if first != second =>
             {
-                None
-            }
-            (Value::Address(first, _), Value::Address(second, _)) if first != second => {
                 let is_equality = matches!(op, BinaryOperator::Equal | BinaryOperator::NotEqual);
-                is_equality.then(|| Value::Number((op == BinaryOperator::NotEqual).into()))
+                is_equality.then(|| ConstantValue::Number((op == BinaryOperator::NotEqual).into()))
             }
             _ => first.binary(op, second, &left.ty),
         };
         result.map_or_else(|| self.stop(whole.span, UNDEFINED), Ok)
     }
 
-    fn assign(&mut self, target: &Expression, value: &Expression) -> Evaluation<Value> {
+    fn assign(&mut self, target: &Expression, value: &Expression) -> Evaluation<ConstantValue> {
         if value.ty.is_aggregate() {
             let address = self.address(target)?;
             return self.put(address, None, value).map(|()| address);
@@ -212,7 +215,7 @@ impl<'a> Evaluator<'a> {
         self.read(address, target)
     }
 
-    fn update(&mut self, update: &Update) -> Evaluation<Value> {
+    fn update(&mut self, update: &Update) -> Evaluation<ConstantValue> {
         let Update { target, previous, value, yields_previous, .. } = update;
         let address = self.address(target)?;
         let old = self.read(address, target)?;
@@ -227,10 +230,10 @@ impl<'a> Evaluator<'a> {
         &mut self,
         callee: &Expression,
         arguments: &[Expression],
-        home: Option<Value>,
+        home: Option<ConstantValue>,
         span: Span,
-    ) -> Evaluation<Value> {
-        let Value::Address(id, 0) = self.value(callee)? else { return Err(callee.span) };
+    ) -> Evaluation<ConstantValue> {
+        let ConstantValue::Address(id, 0) = self.value(callee)? else { return Err(callee.span) };
         let global = self.unit().globals.get(id).ok_or(callee.span)?;
         let name = source_name(global);
         let function = match (&global.definition, name.as_str(), arguments) {
@@ -249,10 +252,10 @@ impl<'a> Evaluator<'a> {
             return self
                 .give_up(span, format!("its calls nest more than {limit} deep, asif's limit"));
         }
-        let mut frame = Frame { result: home, ..Frame::default() };
+        let mut frame = EvaluationFrame { result: home, ..EvaluationFrame::default() };
         for ((local, ty), argument) in function.parameters.iter().zip(arguments) {
             let object = self.make(ty.bytes(), None, span)?;
-            self.put(Value::Address(object, 0), None, argument)?;
+            self.put(ConstantValue::Address(object, 0), None, argument)?;
             frame.locals.insert(*local, object);
             frame.living.push((None, object));
         }

@@ -6,7 +6,7 @@ use crate::typed::*;
 
 /// How a statement ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Flow {
+enum Completion {
     Next,
     Break,
     Continue,
@@ -19,14 +19,14 @@ impl Evaluator<'_> {
         self.effects(&function.epilogue)
     }
 
-    fn block(&mut self, statements: &[Statement]) -> Evaluation<Flow> {
+    fn block(&mut self, statements: &[Statement]) -> Evaluation<Completion> {
         self.scope(|evaluator| {
             let mut flows = statements.iter().map(|statement| evaluator.statement(statement));
-            flows.find(|flow| *flow != Ok(Flow::Next)).unwrap_or(Ok(Flow::Next))
+            flows.find(|flow| *flow != Ok(Completion::Next)).unwrap_or(Ok(Completion::Next))
         })
     }
 
-    fn statement(&mut self, statement: &Statement) -> Evaluation<Flow> {
+    fn statement(&mut self, statement: &Statement) -> Evaluation<Completion> {
         match statement {
             Statement::Expression(effect) => drop(self.value(effect)?),
             Statement::Declare(id, initializer) => {
@@ -46,15 +46,15 @@ impl Evaluator<'_> {
             Statement::Switch(switch) => return self.switch(switch),
             Statement::Loop(it) => return self.repeat(it),
             Statement::Label(..) => {}
-            Statement::Break(_) => return Ok(Flow::Break),
-            Statement::Continue(_) => return Ok(Flow::Continue),
+            Statement::Break(_) => return Ok(Completion::Break),
+            Statement::Continue(_) => return Ok(Completion::Continue),
             Statement::Return(value, _) => {
                 match (value, self.run().frame.result) {
                     (Some(value), Some(home)) => self.put(home, None, value)?,
                     (Some(value), None) => self.run().frame.result = Some(self.value(value)?),
                     (None, _) => {}
                 }
-                return Ok(Flow::Return);
+                return Ok(Completion::Return);
             }
             Statement::Goto { span, .. } => return self.stop(*span, "it has a `goto`"),
             Statement::ComputedGoto { address, .. } => {
@@ -64,35 +64,37 @@ impl Evaluator<'_> {
             Statement::Once(once) => return self.stop(once.span, "it has a static variable"),
             Statement::Allocate(_, size) => return Err(size.span),
         }
-        Ok(Flow::Next)
+        Ok(Completion::Next)
     }
 
-    fn switch(&mut self, switch: &Switch) -> Evaluation<Flow> {
+    fn switch(&mut self, switch: &Switch) -> Evaluation<Completion> {
         let span = switch.value.span;
         let Number::Integer(value) = self.number(&switch.value)? else { return Err(span) };
         let case = switch.cases.iter().find(|(range, _)| range.contains(&value));
-        let Some(label) = case.map(|case| case.1).or(switch.default) else { return Ok(Flow::Next) };
+        let Some(label) = case.map(|case| case.1).or(switch.default) else {
+            return Ok(Completion::Next);
+        };
         let statements = &switch.body.statements;
         let is_it = |it: &Statement| matches!(it, Statement::Label(found, _) if *found == label);
         let Some(start) = statements.iter().position(is_it) else {
             return self.give_up(span, "asif does not follow a `case` inside another statement");
         };
         let flow = self.block(&statements[start..])?;
-        Ok(if flow == Flow::Break { Flow::Next } else { flow })
+        Ok(if flow == Completion::Break { Completion::Next } else { flow })
     }
 
-    fn repeat(&mut self, it: &Loop) -> Evaluation<Flow> {
+    fn repeat(&mut self, it: &Loop) -> Evaluation<Completion> {
         let mut is_untested = it.kind == LoopKind::Do;
         while std::mem::take(&mut is_untested)
             || it.condition.as_ref().map_or(Ok(true), |test| self.truth(test))?
         {
             self.charge(1, it.span)?;
             match self.block(&it.body.statements)? {
-                Flow::Break => break,
-                Flow::Return => return Ok(Flow::Return),
-                Flow::Next | Flow::Continue => self.effects(it.step.as_slice())?,
+                Completion::Break => break,
+                Completion::Return => return Ok(Completion::Return),
+                Completion::Next | Completion::Continue => self.effects(it.step.as_slice())?,
             }
         }
-        Ok(Flow::Next)
+        Ok(Completion::Next)
     }
 }

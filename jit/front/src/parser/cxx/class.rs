@@ -82,7 +82,7 @@ impl Parser {
         })
     }
 
-    fn class(&mut self, is_friend: bool) -> Result<Class> {
+    fn class(&mut self, is_friend: bool) -> Result<ClassSpecifier> {
         let (keyword, mut attributes) = (self.advance(), Vec::new());
         self.attributes(&mut attributes)?;
         if self.word() == "_Alignas" {
@@ -111,13 +111,19 @@ impl Parser {
             let around = self.scopes.open(self.scope, ScopeOwner::Other);
             self.scopes[around].merged.extend(resolved.iter().flat_map(|it| &it.entered));
             let scope = self.scopes.open(around, ScopeOwner::Class(name));
-            members.into_iter().for_each(|members| self.scopes[members].merged.push(scope));
+            if let Some(members) = members {
+                self.scopes[members].merged.push(scope);
+            }
             items = Some(self.in_scope(scope, Self::class_body)?);
             self.attributes(&mut attributes)?;
         }
-        let access = if keyword.text == "class" { Access::Private } else { Access::Public };
+        let access = if keyword.text == "class" {
+            AccessSpecifier::Private
+        } else {
+            AccessSpecifier::Public
+        };
         let (is_union, path) = (keyword.text == "union", resolved.map(|it| it.path));
-        Ok(Class { is_union, access, path, items, attributes, pack: self.pack(), span })
+        Ok(ClassSpecifier { is_union, access, path, items, attributes, pack: self.pack(), span })
     }
 
     /// A member function may use whatever its class declares later, so its body is read last.
@@ -136,7 +142,7 @@ impl Parser {
         Ok(items)
     }
 
-    pub(super) fn postpone_body(&mut self, entry: &Rc<Entry>) {
+    pub(super) fn postpone_body(&mut self, entry: &Rc<InitDeclarator>) {
         self.cxx.postponed.push((entry.clone(), self.position, self.scope));
         // A member initializer's braces follow a name, and the body's follow a bracket.
         let mut may_be_body = !self.at(":");

@@ -75,7 +75,9 @@ impl Parser {
         let name = self.optional_identifier();
         if let Some(name) = name.clone().filter(|_| self.eat("=")) {
             let target = self.path()?;
-            target.meaning.into_iter().for_each(|meaning| self.introduce(&name.name, meaning));
+            if let Some(meaning) = target.meaning {
+                self.introduce(&name.name, meaning);
+            }
             return self.expect(";").map(|()| Item::NamespaceAlias(name, target.path));
         }
         self.namespace_body(name, is_inline)
@@ -91,12 +93,13 @@ impl Parser {
             self.scopes[outer].merged.extend((is_inline || name.is_none()).then_some(scope));
             scope
         });
-        let items = self.in_scope(scope, |parser| match parser.eat("::") {
-            true => {
+        let items = self.in_scope(scope, |parser| {
+            if parser.eat("::") {
                 let inner = Some(parser.identifier()?);
                 Ok(vec![parser.nested(|parser| parser.namespace_body(inner, false))?])
+            } else {
+                parser.items()
             }
-            false => parser.items(),
         })?;
         Ok(Item::Namespace { name, is_inline, items })
     }
@@ -191,10 +194,16 @@ impl Parser {
     }
 
     /// The one variable that a condition or a range-based `for` declares.
-    pub(super) fn lone_entry(&mut self) -> Result<Entry> {
+    pub(super) fn lone_entry(&mut self) -> Result<InitDeclarator> {
         let specifiers = Rc::new(self.required_specifiers("a type")?);
         let declarator = self.named_declarator(&specifiers, None)?;
-        Ok(Entry { specifiers, declarator, width: None, initializer: self.init()?, body: None })
+        Ok(InitDeclarator {
+            specifiers,
+            declarator,
+            width: None,
+            initializer: self.init()?,
+            body: None,
+        })
     }
 
     fn named_declarator(
@@ -225,10 +234,11 @@ impl Parser {
         &mut self,
         specifiers: &Rc<Specifiers>,
         members: Option<ScopeId>,
-    ) -> Result<(Rc<Entry>, bool)> {
-        let mut declarator = match self.at(":") {
-            true => Declarator::nameless(self.peek().span),
-            false => self.named_declarator(specifiers, members)?,
+    ) -> Result<(Rc<InitDeclarator>, bool)> {
+        let mut declarator = if self.at(":") {
+            Declarator::nameless(self.peek().span)
+        } else {
+            self.named_declarator(specifiers, members)?
         };
         if self.word() == "__asm__" {
             self.advance();
@@ -238,11 +248,11 @@ impl Parser {
         let (mut width, mut initializer, mut body) = (None, None, None);
         let has_body = declarator.parameters().is_some() && matches!(self.word(), "{" | ":");
         if has_body {
-            body = Some(Body::Written(OnceCell::new()));
+            body = Some(FunctionBody::Written(OnceCell::new()));
         } else if declarator.parameters().is_some() && self.eat("=") {
             body = Some(match self.word() {
-                "default" => Body::Default,
-                "delete" => Body::Delete,
+                "default" => FunctionBody::Default,
+                "delete" => FunctionBody::Delete,
                 _ => return self.refuse("a pure virtual function"),
             });
             self.advance();
@@ -250,8 +260,13 @@ impl Parser {
             width = self.eat(":").then(|| self.conditional()).transpose()?;
             initializer = self.init()?;
         }
-        let entry =
-            Rc::new(Entry { specifiers: specifiers.clone(), declarator, width, initializer, body });
+        let entry = Rc::new(InitDeclarator {
+            specifiers: specifiers.clone(),
+            declarator,
+            width,
+            initializer,
+            body,
+        });
         if has_body && self.cxx.open_classes > 0 {
             self.postpone_body(&entry);
         } else if has_body {
@@ -278,7 +293,7 @@ impl Parser {
         })
     }
 
-    pub(super) fn function_body(&mut self, entry: &Entry) -> Result<()> {
+    pub(super) fn function_body(&mut self, entry: &InitDeclarator) -> Result<()> {
         let written = self.scoped(|parser| {
             entry
                 .declarator
@@ -287,12 +302,12 @@ impl Parser {
                 .flatten()
                 .for_each(|it| parser.declare_parameter(it));
             let initializers = parser.eat(":").then(|| parser.separated(Self::member_initializer));
-            Ok(Written {
+            Ok(WrittenBody {
                 initializers: initializers.transpose()?.unwrap_or_default(),
                 block: parser.block()?,
             })
         })?;
-        if let Some(Body::Written(cell)) = &entry.body {
+        if let Some(FunctionBody::Written(cell)) = &entry.body {
             cell.get_or_init(|| written);
         }
         Ok(())

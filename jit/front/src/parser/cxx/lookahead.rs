@@ -11,7 +11,7 @@ use crate::token::TokenKind;
 
 /// Whether the declarator after a type may, must or must not have a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum DeclaratorPosition {
     TypeName,
     Parameter,
     Statement,
@@ -128,12 +128,12 @@ impl Parser {
     }
 
     pub(super) fn at_type_name(&self, ahead: usize) -> bool {
-        self.at_typed(ahead, Role::TypeName)
+        self.at_typed(ahead, DeclaratorPosition::TypeName)
     }
 
     pub(super) fn at_item(&self) -> bool {
         matches!(self.word(), "using" | "namespace" | "template" | "_Static_assert")
-            || self.at_typed(0, Role::Statement)
+            || self.at_typed(0, DeclaratorPosition::Statement)
     }
 
     /// Where a type's name ends, if a word or a path that could also begin an expression is here.
@@ -149,7 +149,7 @@ impl Parser {
         }
     }
 
-    pub(super) fn at_typed(&self, ahead: usize, role: Role) -> bool {
+    pub(super) fn at_typed(&self, ahead: usize, role: DeclaratorPosition) -> bool {
         let word = self.word_at(ahead);
         match self.past_simple_type(ahead).map(|end| (end, self.text_at(end))) {
             Some((_, "{")) => false,
@@ -165,7 +165,7 @@ impl Parser {
     }
 
     /// Whether the `(` after a type begins a declarator, and not the arguments of a temporary.
-    fn opens_declarator(&self, open: usize, role: Role) -> bool {
+    fn opens_declarator(&self, open: usize, role: DeclaratorPosition) -> bool {
         let is_sigil = |at: &usize| matches!(self.text_at(*at), "*" | "&" | "&&" | "const");
         let sigils = (open + 1..).take_while(is_sigil).count();
         let is_named = self.is_name(self.peek_at(open + 1 + sigils));
@@ -173,9 +173,9 @@ impl Parser {
         let has_suffix = matches!(self.text_at(after), "(" | "[");
         let ends = has_suffix || matches!(self.text_at(after), ";" | "=" | "," | ")" | "{");
         match role {
-            Role::TypeName if sigils > 0 => !is_named,
+            DeclaratorPosition::TypeName if sigils > 0 => !is_named,
             // `int(int)`, as the argument of a template.
-            Role::TypeName => {
+            DeclaratorPosition::TypeName => {
                 let names_type = self
                     .past_simple_type(open + 1)
                     .is_some_and(|end| !matches!(self.text_at(end), "(" | "{"));
@@ -187,7 +187,7 @@ impl Parser {
             {
                 false
             }
-            Role::Statement if !is_named => false,
+            DeclaratorPosition::Statement if !is_named => false,
             _ if sigils > 0 && has_suffix => true,
             _ => self.text_at(inner) == ")" && ends,
         }
@@ -199,7 +199,7 @@ impl Parser {
         [0].into_iter().chain(commas).all(|before| {
             matches!(self.text_at(before + 1), ")" | "..." | "[" | "__attribute__")
                 && self.text_at(before + 1 + usize::from(self.text_at(before + 1) == "[")) != "]"
-                || self.at_typed(before + 1, Role::Parameter)
+                || self.at_typed(before + 1, DeclaratorPosition::Parameter)
                 || self
                     .scan(before + 1)
                     .is_some_and(|it| it.meaning.is_none() && self.ends_like_parameter(it.end))

@@ -19,7 +19,7 @@ use super::Parser;
 use super::names::{Meaning, ScopeOwner};
 use crate::scopes::{GLOBAL, ScopeId};
 use crate::subset::outside;
-use crate::syntax::cxx::Entry;
+use crate::syntax::cxx::InitDeclarator;
 use crate::token::{Token, TokenKind};
 use base::diagnostic::{Diagnostic, Result};
 use base::source::Name;
@@ -41,14 +41,14 @@ impl Meaning {
 }
 
 #[derive(Default)]
-pub struct State {
+pub struct CxxParserState {
     /// Every name that is a template anywhere. After `.` there is no telling where to look.
     templates: FxHashSet<Name>,
     /// Whether a `>` would close a list of template arguments.
     in_angles: bool,
     open_classes: u32,
     /// The bodies that wait for their class to end: where each begins, and in which scope.
-    postponed: Vec<(Rc<Entry>, usize, ScopeId)>,
+    postponed: Vec<(Rc<InitDeclarator>, usize, ScopeId)>,
 }
 
 fn is_reserved(word: &str) -> bool {

@@ -133,9 +133,10 @@ impl Parser {
     }
 
     pub(super) fn template_argument(&mut self) -> Result<Operand> {
-        let argument = match self.at_type(0) {
-            true => Operand::Type(self.type_name()?),
-            false => Operand::Expression(Box::new(self.conditional()?)),
+        let argument = if self.at_type(0) {
+            Operand::Type(self.type_name()?)
+        } else {
+            Operand::Expression(Box::new(self.conditional()?))
         };
         if self.at("...") { self.refuse("a variadic template") } else { Ok(argument) }
     }

@@ -1,6 +1,6 @@
 //! The statements whose parentheses hold more in C++ than in C.
 
-use super::lookahead::Role;
+use super::lookahead::DeclaratorPosition;
 use crate::parser::Parser;
 use crate::syntax::cxx::*;
 use crate::syntax::{Declaration, Expression, ExpressionKind, Statement, StatementKind};
@@ -29,7 +29,7 @@ impl Parser {
 
     /// In a condition, `T(x)` always makes a temporary.
     fn at_declared_condition(&self, ahead: usize) -> bool {
-        self.at_typed(ahead, Role::Statement)
+        self.at_typed(ahead, DeclaratorPosition::Statement)
             && self.past_simple_type(ahead).is_none_or(|end| self.word_at(end) != "(")
     }
 
@@ -73,14 +73,10 @@ impl Parser {
             return Ok(StatementKind::Switch { value: Box::new(condition), body: Box::new(then) });
         }
         let otherwise = self.eat("else").then(|| self.statement()).transpose()?;
-        Ok(match is_constexpr {
-            true => {
-                StatementKind::Cxx(Box::new(Control::IfConstexpr { condition, then, otherwise }))
-            }
-            false => StatementKind::If {
-                arms: vec![(condition, then)],
-                otherwise: otherwise.map(Box::new),
-            },
+        Ok(if is_constexpr {
+            StatementKind::Cxx(Box::new(Control::IfConstexpr { condition, then, otherwise }))
+        } else {
+            StatementKind::If { arms: vec![(condition, then)], otherwise: otherwise.map(Box::new) }
         })
     }
 

@@ -1,12 +1,12 @@
 //! Comparisons and selects.
 
 use super::with_constant;
-use crate::analysis::{Address, Extent, Interval, Knowledge, Location, Unit, is_equality};
+use crate::analysis::{Address, Extent, Interval, KnownRanges, Location, UnitSummary, is_equality};
 use ir::*;
 
 pub fn compare(
     builder: &mut Builder,
-    unit: &Unit,
+    unit: &UnitSummary,
     predicate: Predicate,
     lhs: Value,
     rhs: Value,
@@ -23,7 +23,7 @@ pub fn compare(
         Type::Ptr if is_equality(predicate) => {
             same_address(function, unit, lhs, rhs).map(|same| same == (predicate == Predicate::Eq))
         }
-        _ => Knowledge::anywhere(function).decide(predicate, lhs, rhs),
+        _ => KnownRanges::anywhere(function).decide(predicate, lhs, rhs),
     };
     if let Some(truth) = known {
         return Some(builder.function.truth(truth));
@@ -34,7 +34,7 @@ pub fn compare(
         .or_else(|| against_constant(builder, predicate, lhs, builder.function.as_int(rhs)?))
 }
 
-fn same_address(function: &Function, unit: &Unit, lhs: Value, rhs: Value) -> Option<bool> {
+fn same_address(function: &Function, unit: &UnitSummary, lhs: Value, rhs: Value) -> Option<bool> {
     let (left, right) = (Address::of(function, lhs), Address::of(function, rhs));
     // One past the end of an object may be the start of the next, so only bytes inside count.
     let is_inside_a_variable = |pointer: Value| {
@@ -94,7 +94,7 @@ fn against_itself(
     let function = &*builder.function;
     let asks_if_greater = matches!(predicate.unsigned(), Predicate::Ugt | Predicate::Uge);
     let unless_it_wraps = asks_if_greater == (added > 0);
-    let (full, range) = (Interval::full(function[x].ty), Knowledge::anywhere(function).range(x));
+    let (full, range) = (Interval::full(function[x].ty), KnownRanges::anywhere(function).range(x));
     let has_room = [range.low, range.high].iter().all(|it| full.contains(it + i128::from(added)));
     // With `nsw` the comparison is left for `ub-fold`, which has more to say about it.
     let may_wrap = matches!(function[sum].op, Op::Binary { nsw: false, .. });

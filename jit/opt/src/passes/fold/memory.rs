@@ -2,7 +2,7 @@
 
 use super::constants::from_bits;
 use super::with_constant;
-use crate::analysis::{Address, Unit};
+use crate::analysis::{Address, UnitSummary};
 use crate::passes::support::bytes::splat;
 use ir::*;
 
@@ -34,7 +34,7 @@ pub fn address(builder: &mut Builder, base: Value, offset: Value, inbounds: bool
 /// The constant global that `pointer` points into, its size, and how far in.
 fn constant_at<'u>(
     function: &Function,
-    unit: &'u Unit,
+    unit: &'u UnitSummary,
     pointer: Value,
 ) -> Option<(&'u Contents, u64, u64)> {
     let Address { base, terms, offset } = Address::of(function, pointer);
@@ -47,7 +47,7 @@ fn constant_at<'u>(
 /// Up to `limit` bytes at `pointer`, if it points into a constant. They stop short of an address.
 pub fn constant_bytes(
     function: &Function,
-    unit: &Unit,
+    unit: &UnitSummary,
     pointer: Value,
     limit: u64,
 ) -> Option<Vec<u8>> {
@@ -65,7 +65,7 @@ pub fn constant_bytes(
     Some(bytes)
 }
 
-pub fn constant_load(function: &mut Function, unit: &Unit, load: Value) -> Option<Value> {
+pub fn constant_load(function: &mut Function, unit: &UnitSummary, load: Value) -> Option<Value> {
     let Instruction { op: Op::Load { address, ref access }, ty, .. } = function[load] else {
         return None;
     };

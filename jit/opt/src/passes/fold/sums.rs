@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 const DEPTH: u32 = 3;
 
 #[derive(Default)]
-struct Sum {
+struct LinearSum {
     /// Each value with its coefficient.
     terms: SmallVec<[(Value, i64); 4]>,
     constant: i64,
@@ -20,7 +20,7 @@ struct Sum {
 
 /// Whether to look inside a term that something else needs too.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shared {
+enum SharedTerms {
     Keep,
     Open,
 }
@@ -31,20 +31,22 @@ pub fn regroup(function: &mut Function, root: Value) -> Option<Value> {
         return None;
     }
     let ty = function[root].ty;
-    let sums = [Shared::Keep, Shared::Open].into_iter().map(|shared| {
-        let mut sum = Sum::default();
+    let sums = [SharedTerms::Keep, SharedTerms::Open].into_iter().map(|shared| {
+        let mut sum = LinearSum::default();
         sum.add(function, root, 1, DEPTH, true, shared);
-        sum.terms.iter_mut().for_each(|term| term.1 = ty.signed(term.1));
+        for term in &mut sum.terms {
+            term.1 = ty.signed(term.1);
+        }
         sum.terms.retain(|term| term.1 != 0);
         sum.terms.sort_by_key(|term| term.1 == -1);
         sum.constant = ty.signed(sum.constant);
         sum
     });
-    let best = sums.filter(|sum| sum.cost() < sum.own_instructions).min_by_key(Sum::cost)?;
+    let best = sums.filter(|sum| sum.cost() < sum.own_instructions).min_by_key(LinearSum::cost)?;
     Some(best.build(&mut function.before(root), ty))
 }
 
-impl Sum {
+impl LinearSum {
     fn add(
         &mut self,
         function: &Function,
@@ -52,13 +54,13 @@ impl Sum {
         scale: i64,
         depth: u32,
         is_own: bool,
-        shared: Shared,
+        shared: SharedTerms,
     ) {
         let parts: SmallVec<[(Value, i64); 2]> = match function[value].op {
             Op::Int(int) => {
                 return self.constant = self.constant.wrapping_add(int.wrapping_mul(scale));
             }
-            _ if depth == 0 || !is_own && shared == Shared::Keep => SmallVec::new(),
+            _ if depth == 0 || !is_own && shared == SharedTerms::Keep => SmallVec::new(),
             Op::Binary { op, lhs, rhs, .. } => match (op, function.as_int(rhs)) {
                 (Add, _) => [(lhs, 1), (rhs, 1)].into(),
                 (Sub, _) => [(lhs, 1), (rhs, -1)].into(),

@@ -10,7 +10,7 @@
 mod splice;
 
 use super::Context;
-use super::support::nest::Nest;
+use super::support::nest::LoopNest;
 use base::flags::Level;
 use ir::*;
 
@@ -51,7 +51,8 @@ pub fn run_on_recursion(function: &mut Function, context: &Context) {
     let mut calls = direct_calls(function);
     calls.retain(|&(_, callee)| callee == function.symbol);
     let [(call, symbol)] = calls[..] else { return };
-    let is_in_loop = function.block_of(call).and_then(|it| Nest::new(function).loops.innermost(it));
+    let is_in_loop =
+        function.block_of(call).and_then(|it| LoopNest::new(function).loops.innermost(it));
     let is_plain = function.loops.is_empty()
         && function
             .all_instructions()

@@ -122,7 +122,9 @@ impl Splice<'_> {
                     Op::Alloca { .. } => self.add_local(op, origin),
                     _ => self.function.insert(Position::End(block), op, ty, origin),
                 };
-                name.into_iter().for_each(|name| self.function.set_name(copy, name));
+                if let Some(name) = name {
+                    self.function.set_name(copy, name);
+                }
                 self.values[instruction] = Some(copy);
             }
         }

@@ -4,37 +4,37 @@
 //! latch; and exit blocks that are reached from nowhere else.
 
 use super::surgery::interpose;
-use crate::analysis::{Unit, effects, is_finite};
+use crate::analysis::{UnitSummary, effects, is_finite};
 use cranelift_entity::EntityRef;
 use ir::flow::{Cfg, Dominators, LoopId, Loops};
 use ir::{Block, Function, Op, Value};
 
-pub struct Nest {
+pub struct LoopNest {
     pub cfg: Cfg,
     pub dominators: Dominators,
     pub loops: Loops,
 }
 
-impl Nest {
+impl LoopNest {
     /// The function's loops as they are.
-    pub fn new(function: &Function) -> Nest {
+    pub fn new(function: &Function) -> LoopNest {
         let cfg = Cfg::new(function);
         let dominators = Dominators::new(&cfg);
-        Nest { loops: Loops::new(&cfg, &dominators), cfg, dominators }
+        LoopNest { loops: Loops::new(&cfg, &dominators), cfg, dominators }
     }
 
     /// Puts the function's loops in shape for `work`, if it has any. The blocks added for that are
     /// taken out again unless something was put in them.
-    pub fn visit(function: &mut Function, work: impl FnOnce(&mut Function, &Nest)) {
+    pub fn visit(function: &mut Function, work: impl FnOnce(&mut Function, &LoopNest)) {
         let first_added = function.block_count();
-        let Some(nest) = Nest::prepare(function) else { return };
+        let Some(nest) = LoopNest::prepare(function) else { return };
         let added = first_added..function.block_count();
         work(function, &nest);
         added.rev().for_each(|index| dissolve(function, Block::new(index)));
     }
 
-    fn prepare(function: &mut Function) -> Option<Nest> {
-        let mut nest = Nest::new(function);
+    fn prepare(function: &mut Function) -> Option<LoopNest> {
+        let mut nest = LoopNest::new(function);
         nest.loops.innermost_first().next()?;
         loop {
             let revision = function.revision();
@@ -45,7 +45,7 @@ impl Nest {
             if function.revision() == revision {
                 return Some(nest);
             }
-            nest = Nest::new(function);
+            nest = LoopNest::new(function);
         }
     }
 
@@ -71,8 +71,13 @@ impl Nest {
     }
 
     /// The instructions that are sure to run once the loop has been entered.
-    pub fn certain_instructions(&self, function: &Function, unit: &Unit, id: LoopId) -> Vec<Value> {
-        let Nest { dominators, loops, .. } = self;
+    pub fn certain_instructions(
+        &self,
+        function: &Function,
+        unit: &UnitSummary,
+        id: LoopId,
+    ) -> Vec<Value> {
+        let LoopNest { dominators, loops, .. } = self;
         let header = loops[id].header;
         let stops = |instruction| effects(function, unit, instruction).may_not_return;
         let may_stop = |&block: &Block| {

@@ -14,9 +14,9 @@ use ir::{Block, Function};
 /// In a function with fewer blocks, the visits cost less than the shortcuts.
 const FEWEST_BLOCKS: usize = 100;
 
-pub struct Shortcuts<'a>(Option<Tables<'a>>);
+pub struct Shortcuts<'a>(Option<ShortcutTables<'a>>);
 
-struct Tables<'a> {
+struct ShortcutTables<'a> {
     cfg: &'a Cfg,
     ancestors: SecondaryMap<Block, Option<Ancestors>>,
     /// For each block, the highest rank among those that lead to it, its own included.
@@ -40,7 +40,11 @@ impl<'a> Shortcuts<'a> {
         if cfg.reverse_postorder().len() < FEWEST_BLOCKS {
             return Shortcuts::NONE;
         }
-        Shortcuts(Some(Tables { cfg, ancestors: ancestors(cfg), horizon: horizons(function, cfg) }))
+        Shortcuts(Some(ShortcutTables {
+            cfg,
+            ancestors: ancestors(cfg),
+            horizon: horizons(function, cfg),
+        }))
     }
 
     /// For a variable that is set in `setters`: a function from a block to its highest dominator
@@ -55,7 +59,7 @@ impl<'a> Shortcuts<'a> {
     }
 }
 
-impl Tables<'_> {
+impl ShortcutTables<'_> {
     fn climb(&self, mut block: Block, setter_ranks: &[u32]) -> Block {
         let earlier = setter_ranks.partition_point(|&rank| Some(rank) <= self.horizon[block]);
         let last_setter = setter_ranks[..earlier].last().copied();

@@ -1,7 +1,7 @@
 //! Cutting and joining the control-flow graph while keeping its phis true.
 
 use super::ssa::SsaBuilder;
-use crate::analysis::{Unit, effects};
+use crate::analysis::{UnitSummary, effects};
 use cranelift_entity::EntitySet;
 use ir::flow::Cfg;
 use ir::*;
@@ -16,7 +16,9 @@ pub fn remove_unreachable_blocks(function: &mut Function) {
         }
     }
     let unreachable: Vec<Block> = function.blocks().filter(|&it| !reached.contains(it)).collect();
-    unreachable.into_iter().for_each(|block| remove_block(function, block));
+    for block in unreachable {
+        remove_block(function, block);
+    }
 }
 
 /// Removes a block that cannot run, and its entries in the phis of its successors.
@@ -67,14 +69,18 @@ pub fn interpose(
         let mut value = through[0].1;
         if through.iter().any(|entry| entry.1 != value) {
             value = function.insert(Position::End(middle), Op::Phi(through), ty, origin);
-            name.into_iter().for_each(|name| function.set_name(value, name));
+            if let Some(name) = name {
+                function.set_name(value, name);
+            }
         }
         others.insert(place, (middle, value));
         function.set_op(phi, Op::Phi(others));
     }
     let origin = function[function.terminator(predecessors[0])].origin.clone();
     function.at_end(middle, origin).effect(Op::Jump(block));
-    predecessors.iter().for_each(|&from| function.redirect(from, block, middle));
+    for &from in predecessors {
+        function.redirect(from, block, middle);
+    }
     middle
 }
 
@@ -90,7 +96,9 @@ pub fn edge_block(function: &mut Function, from: Block, to: Block) -> Block {
 pub fn move_tail(function: &mut Function, first: Value, target: Block) {
     let source = function.block_of(first).expect("the instruction is in a block");
     let tail: Vec<Value> = std::iter::successors(Some(first), |&it| function.next(it)).collect();
-    tail.into_iter().for_each(|instruction| function.move_to(instruction, Position::End(target)));
+    for instruction in tail {
+        function.move_to(instruction, Position::End(target));
+    }
     for successor in distinct_successors(function, target) {
         function.rename_incoming(successor, source, target);
     }
@@ -168,13 +176,15 @@ pub fn forget_flags(function: &mut Function, instruction: Value) {
 pub fn forget_restrictions(function: &mut Function, instruction: Value) {
     if function[instruction].op.access().is_some_and(|access| !access.restrictions.is_empty()) {
         function.edit(instruction, |op| {
-            op.access_mut().into_iter().for_each(|access| access.restrictions.clear());
+            if let Some(access) = op.access_mut() {
+                access.restrictions.clear();
+            }
         });
     }
 }
 
 /// Removes an instruction whose result is not used, and the arithmetic that only it needed.
-pub fn discard(function: &mut Function, unit: &Unit, instruction: Value) {
+pub fn discard(function: &mut Function, unit: &UnitSummary, instruction: Value) {
     let operands = function[instruction].op.operands();
     function.remove(instruction);
     remove_unused(function, unit, operands);
@@ -183,7 +193,7 @@ pub fn discard(function: &mut Function, unit: &Unit, instruction: Value) {
 /// Removes those of `values` that are unused arithmetic, and then whatever only they used.
 pub fn remove_unused(
     function: &mut Function,
-    unit: &Unit,
+    unit: &UnitSummary,
     values: impl IntoIterator<Item = Value>,
 ) {
     let mut pending: Vec<Value> = values.into_iter().collect();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The library moves a block this many bytes at a time.
 const WORD: u64 = 8;
 
-pub struct Team<'v> {
+pub struct CallTree<'v> {
     version: &'v Version<'v>,
     /// `None` if the optimizer deleted it.
     pub own: Option<&'v FunctionFacts>,
@@ -22,10 +22,10 @@ pub struct LibraryWork {
     pub steps: f64,
 }
 
-impl<'v> Team<'v> {
+impl<'v> CallTree<'v> {
     /// With the functions that `name` called at any remove, and any new one that ran without being
     /// called by the program: a thread, a constructor, a callback.
-    pub fn that_ran(version: &'v Version, name: &str, starter: &Measurement) -> Team<'v> {
+    pub fn that_ran(version: &'v Version, name: &str, starter: &Measurement) -> CallTree<'v> {
         let functions = &version.run.measurement.functions;
         let called = |name: &str| functions.values().filter_map(|it| it.callees.get(name)).sum();
         let is_root = |(key, function): &(&String, &FunctionFacts)| {
@@ -37,12 +37,12 @@ impl<'v> Team<'v> {
             let caller = &functions[key];
             caller.callees.keys().filter_map(|callee| resolve(functions, caller, callee)).collect()
         });
-        Team::of(version, name, members)
+        CallTree::of(version, name, members)
     }
 
     /// With the functions that its code can reach, whether or not they ran. Also gives every other
     /// name that they mention.
-    pub fn in_the_code(version: &'v Version, name: &'v str) -> (Team<'v>, BTreeSet<&'v str>) {
+    pub fn in_the_code(version: &'v Version, name: &'v str) -> (CallTree<'v>, BTreeSet<&'v str>) {
         let (functions, outline) = (&version.run.measurement.functions, version.subject.outline());
         let (subject, driver) =
             (&version.run.job.sources[0].name, &version.run.job.sources[1].name);
@@ -55,21 +55,21 @@ impl<'v> Team<'v> {
             None => outline.addresses.get(key).into_iter().flatten().map(String::as_str).collect(),
         });
         let (members, others) = names.into_iter().partition(|it| functions.contains_key(*it));
-        (Team::of(version, name, members), others)
+        (CallTree::of(version, name, members), others)
     }
 
     /// With every other function of the subject.
-    pub fn whole_subject(version: &'v Version, name: &str) -> Team<'v> {
+    pub fn whole_subject(version: &'v Version, name: &str) -> CallTree<'v> {
         let (functions, subject) = (&version.run.measurement.functions, version.subject.source());
         let members = functions.iter().filter(|it| it.1.file == subject.name);
-        Team::of(version, name, members.map(|it| it.0.as_str()).collect())
+        CallTree::of(version, name, members.map(|it| it.0.as_str()).collect())
     }
 
-    fn of(version: &'v Version, name: &str, mut members: BTreeSet<&'v str>) -> Team<'v> {
+    fn of(version: &'v Version, name: &str, mut members: BTreeSet<&'v str>) -> CallTree<'v> {
         let functions = &version.run.measurement.functions;
         members.remove(name);
         let helpers = members.into_iter().map(|key| (key, &functions[key])).collect();
-        Team { version, own: functions.get(name), helpers }
+        CallTree { version, own: functions.get(name), helpers }
     }
 
     pub fn members(&self) -> impl Iterator<Item = &'v FunctionFacts> + use<'v, '_> {

@@ -1,11 +1,11 @@
 //! Where workers come from.
 //!
 //! Starting the binary and building the disassembler's tables takes as long as a small job does. So
-//! a nursery, the calling program started again with an empty environment, does that once and forks
+//! a fork server, the calling program started again with an empty environment, does that once and forks
 //! a worker for each request. It never reads a request itself, so no worker inherits another's.
 //!
 //! A request is a line on stdin, and the answer is what is printed up to a zero byte. When a worker
-//! fails, its nursery ends too, and whatever they printed is their last words. When the caller ends,
+//! fails, its fork server ends too, and whatever they printed is their last words. When the caller ends,
 //! however it does, stdin is closed, and the worker and its program are killed.
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -19,13 +19,13 @@ use std::sync::{Mutex, PoisonError};
 pub const ARGUMENT: &str = "--be-asif-worker";
 /// As in a shell, an exit status above this tells of a signal.
 const SIGNALLED: i32 = 128;
-/// The exit status of a nursery to which the machine refuses a process or a descriptor.
+/// The exit status of a fork server to which the machine refuses a process or a descriptor.
 pub const CANNOT_WORK: i32 = 75;
 const MOST_IDLE: usize = 64;
 
-static IDLE: Mutex<Vec<Nursery>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<ForkServer>> = Mutex::new(Vec::new());
 
-pub struct Nursery {
+pub struct ForkServer {
     process: Child,
     answers: BufReader<PipeReader>,
     /// Where it resolves a job's relative paths.
@@ -33,15 +33,15 @@ pub struct Nursery {
     is_kept: bool,
 }
 
-pub enum Reply {
+pub enum WorkerReply {
     Answer(Vec<u8>),
     Unable(String),
     Death { signal: Option<i32>, last_words: String },
 }
 
-impl Nursery {
+impl ForkServer {
     /// One that serves a single request.
-    pub fn new() -> io::Result<Nursery> {
+    pub fn new() -> io::Result<ForkServer> {
         let (answers, output) = io::pipe()?;
         let process = Command::new("/proc/self/exe")
             .arg(ARGUMENT)
@@ -51,11 +51,11 @@ impl Nursery {
             .stderr(output)
             .spawn()?;
         let (answers, folder) = (BufReader::new(answers), std::env::current_dir().ok());
-        Ok(Nursery { process, answers, folder, is_kept: false })
+        Ok(ForkServer { process, answers, folder, is_kept: false })
     }
 
     /// One that is idle, or else a new one that will be kept.
-    pub fn any() -> io::Result<Nursery> {
+    pub fn any() -> io::Result<ForkServer> {
         let folder = std::env::current_dir().ok();
         let take = || IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
         while let Some(mut idle) = take() {
@@ -63,13 +63,13 @@ impl Nursery {
                 return Ok(idle);
             }
         }
-        let mut nursery = Nursery::new()?;
-        nursery.is_kept = true;
-        Ok(nursery)
+        let mut fork_server = ForkServer::new()?;
+        fork_server.is_kept = true;
+        Ok(fork_server)
     }
 
     /// `request` must be one line.
-    pub fn ask(mut self, request: &str) -> io::Result<Reply> {
+    pub fn ask(mut self, request: &str) -> io::Result<WorkerReply> {
         let input = self.process.stdin.as_mut().expect("stdin is a pipe");
         let (sent, mut printed) = (writeln!(input, "{request}"), Vec::new());
         self.answers.read_until(0, &mut printed)?;
@@ -78,19 +78,19 @@ impl Nursery {
             let passed_on = status.code().map(|code| code - SIGNALLED).filter(|&it| it > 0);
             let last_words = String::from_utf8_lossy(&printed).into();
             if status.code() == Some(CANNOT_WORK) {
-                return Ok(Reply::Unable(last_words));
+                return Ok(WorkerReply::Unable(last_words));
             }
-            return Ok(Reply::Death { signal: status.signal().or(passed_on), last_words });
+            return Ok(WorkerReply::Death { signal: status.signal().or(passed_on), last_words });
         }
         let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
         if self.is_kept && idle.len() < MOST_IDLE {
             idle.push(self);
         }
-        Ok(Reply::Answer(printed))
+        Ok(WorkerReply::Answer(printed))
     }
 }
 
-impl Drop for Nursery {
+impl Drop for ForkServer {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
