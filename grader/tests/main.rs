@@ -18,6 +18,7 @@ mod suite {
     pub mod diagnosis;
     pub mod drafts;
     pub mod driver;
+    pub mod emulating;
     pub mod inspecting;
     pub mod inspector;
     pub mod investigating;
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         suite::compiling::trials(),
         suite::diagnosis::trials(),
         suite::drafts::trials(),
+        suite::emulating::trials(),
         suite::inspecting::trials(),
         suite::inspector::trials(),
         suite::investigating::trials(),

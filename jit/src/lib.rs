@@ -2,17 +2,18 @@
 //! code did.
 //!
 //! The crates beside this one do the compiling, and need no system. Here they are given this machine's
-//! files and its processor. [`worker`] does the same in a process of its own, [`why`] explains a
+//! files, and an [`executor`]. [`worker`] does the same in a process of its own, [`why`] explains a
 //! difference between two builds, and [`peers`] asks gcc and clang.
 
+pub mod executor;
 mod in_process;
 pub mod peers;
 pub mod why;
 pub mod worker;
 
 pub use base::{
-    Error, FlagError, Flags, Includes, Job, Level, Limits, Measurement, PassId, Source, checking,
-    measurement, pass_job, pass_names,
+    Error, ExecutorKind, FlagError, Flags, Includes, Job, Level, Limits, Measurement, PassId,
+    Source, checking, measurement, pass_job, pass_names,
 };
 pub use compiler::{Ending, Shown, View};
 pub use in_process::{check, compile, measure, run, show};

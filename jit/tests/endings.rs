@@ -1,8 +1,8 @@
 //! Programs that misbehave each end in a named status, and the caller carries on.
 
-use crate::support::{job, measure, trial};
+use crate::support::{assert_emulated_alike, emulated, job, measure, measure_on_both, trial};
 use asif_jit::measurement::{Status, StopCause};
-use asif_jit::{Job, Source};
+use asif_jit::{ExecutorKind, Job, Source};
 use libtest_mimic::Trial;
 use pretty_assertions::assert_eq;
 use std::time::Duration;
@@ -121,6 +121,16 @@ pub fn trials() -> Vec<Trial> {
                 job.limits.time = Some(Duration::from_millis(200));
             }
             let run = measure(&job);
+            if name == "system" {
+                // glibc blocks signals first, so natively it is not known which call was refused.
+                assert_eq!(measure(&emulated(&job)).stop.unwrap().cause, cause);
+            } else if status == Signal && cause != StackOverflow {
+                assert_emulated_alike(&job, &run);
+            } else {
+                // How far it got depends on the executor.
+                let message = |run: &asif_jit::Measurement| run.stop.clone().map(|it| it.message);
+                assert_eq!(message(&measure(&emulated(&job))), message(&run));
+            }
             assert_eq!(
                 (run.status, run.stop.map(|stop| stop.cause)),
                 (status, Some(cause)),
@@ -136,7 +146,7 @@ pub fn trials() -> Vec<Trial> {
         ("memory-runs-out-politely", memory_runs_out_politely),
         ("every-worker-has-an-empty-stdin", every_worker_has_an_empty_stdin),
         ("a-worker-that-dies-leaves-the-next-sound", a_worker_that_dies_leaves_the_next_sound),
-        ("without-seccomp-nothing-runs-unasked", without_seccomp_nothing_runs_unasked),
+        ("without-seccomp-the-emulator-stands-in", without_seccomp_the_emulator_stands_in),
         ("threads-outlive-main", threads_outlive_main),
         ("scratch-files-stay-in-memory", scratch_files_stay_in_memory),
         ("an-incomplete-program-does-not-compile", an_incomplete_program_does_not_compile),
@@ -148,7 +158,7 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn a_crash_keeps_exact_counts() {
-    let run = measure(&program(
+    let run = measure_on_both(&program(
         "int a, *p;\nint main() {\n puts(\"so far\");\n a = 1;\n *p = 2;\n a = 3;\n}",
     ));
     assert_eq!(run.stdout, "so far\n");
@@ -174,7 +184,7 @@ fn a_worker_that_dies_leaves_the_next_sound() {
 }
 
 /// A filter binds only the thread that sets it, and the processes that this starts.
-fn without_seccomp_nothing_runs_unasked() {
+fn without_seccomp_the_emulator_stands_in() {
     use seccompiler::SeccompAction::{Allow, Errno};
     let attempt = || {
         let (rules, absent) = ([(libc::SYS_seccomp, vec![])].into(), Errno(libc::ENOSYS as u32));
@@ -183,6 +193,8 @@ fn without_seccomp_nothing_runs_unasked() {
         let filter = seccompiler::BpfProgram::try_from(filter.unwrap()).unwrap();
         seccompiler::apply_filter(&filter).unwrap();
         let mut job = program("int main() { return 3; }");
+        assert_eq!(asif_jit::worker::measure_afresh(&job).unwrap().exit_code, Some(3));
+        job.limits.executor = Some(ExecutorKind::Native);
         let error = asif_jit::worker::measure_afresh(&job).unwrap_err().to_string();
         assert!(error.contains("the sandbox is unavailable") && error.contains("--no-sandbox"));
         job.limits.sandbox = false;
@@ -192,13 +204,14 @@ fn without_seccomp_nothing_runs_unasked() {
 }
 
 fn memory_runs_out_politely() {
-    let run =
-        measure(&program("int main() { int gib = 0; while (malloc(1 << 30)) gib++; return gib; }"));
+    let run = measure_on_both(&program(
+        "int main() { int gib = 0; while (malloc(1 << 30)) gib++; return gib; }",
+    ));
     assert_eq!(run.exit_code, Some(3));
 }
 
 fn threads_outlive_main() {
-    let run = measure(&program(
+    let run = measure_on_both(&program(
         "void *late(void *p) { usleep(20000); puts(\"late\"); return p; }
          int main() { pthread_t t; pthread_create(&t, 0, late, 0); pthread_exit(0); }",
     ));
@@ -206,7 +219,7 @@ fn threads_outlive_main() {
 }
 
 fn scratch_files_stay_in_memory() {
-    let run = measure(&program(
+    let run = measure_on_both(&program(
         r#"int main() {
             char line[9];
             FILE *f = fopen("scratch.txt", "w"); fputs("one", f); fclose(f);

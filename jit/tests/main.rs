@@ -5,9 +5,11 @@
 mod abi;
 mod counting;
 mod diagnostics;
+mod emulation;
 mod encoding;
 mod endings;
 mod fidelity;
+mod instructions;
 mod layers;
 mod lowering;
 mod mutants;
@@ -25,6 +27,7 @@ mod witnesses;
 fn main() {
     asif_jit::worker::serve_if_asked();
     stepping::serve_if_asked();
+    instructions::serve_if_asked();
     let trials = [
         diagnostics::trials(),
         layers::trials(),
@@ -36,6 +39,8 @@ fn main() {
         counting::trials(),
         statics::trials(),
         stepping::trials(),
+        emulation::trials(),
+        instructions::trials(),
         encoding::trials(),
         endings::trials(),
         text::trials(),

@@ -1,10 +1,11 @@
-//! Well-defined programs, each run at every level, or for C++ at two and on the abstract machine.
+//! Well-defined programs, each run at every level, or for C++ at two and on the abstract machine. At
+//! two levels the emulator must give the same measurement as the processor.
 //!
 //! `NAME.c` or `NAME.cpp` must exit with 0 and print `NAME.stdout`, which is the output of gcc 14.2
 //! and is never blessed.
 //! `NAME.unit` beside it is a second translation unit, and a first line `// flags: ...` adds flags.
 
-use crate::support::{file_trials, job, measure_to_exit, program, source};
+use crate::support::{assert_emulated_alike, file_trials, job, measure_to_exit, program, source};
 use asif_jit::Job;
 use asif_jit::measurement::{Finding, Probe};
 use libtest_mimic::Trial;
@@ -35,8 +36,12 @@ fn behaves_alike_at(levels: &[&str], path: &Path) {
     let expected = source(&path.with_extension("stdout")).text;
     let (sources, flags) = program(path);
     for level in levels {
-        let run = measure_to_exit(&job(sources.clone(), &format!("{level} {flags}")));
+        let job = job(sources.clone(), &format!("{level} {flags}"));
+        let run = measure_to_exit(&job);
         assert_str_eq!(expected, run.stdout, "at {level}");
         assert_eq!(run.exit_code, Some(0), "at {level}");
+        if ["-O0", "-O2"].contains(level) {
+            assert_emulated_alike(&job, &run);
+        }
     }
 }

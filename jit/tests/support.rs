@@ -1,8 +1,8 @@
 //! Finding test files, and making jobs of them.
 
-use asif_jit::{Includes, Job, Measurement, Source};
+use asif_jit::{ExecutorKind, Includes, Job, Measurement, Source};
 use libtest_mimic::Trial;
-use pretty_assertions::assert_str_eq;
+use pretty_assertions::{assert_eq, assert_str_eq};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -64,6 +64,29 @@ pub fn job(sources: Vec<Source>, flags: &str) -> Job {
 
 pub fn measure(job: &Job) -> Measurement {
     asif_jit::worker::measure(job).unwrap_or_else(|error| panic!("{error}"))
+}
+
+pub fn emulated(job: &Job) -> Job {
+    let mut job = job.clone();
+    job.limits.executor = Some(ExecutorKind::Emulated);
+    job
+}
+
+/// The processor's measurement, which must be the emulator's too.
+pub fn measure_on_both(job: &Job) -> Measurement {
+    let native = measure(job);
+    assert_emulated_alike(job, &native);
+    native
+}
+
+/// The counts of a program with threads depend on their timing, so only its output must agree.
+pub fn assert_emulated_alike(job: &Job, native: &Measurement) {
+    let mut emulated = measure(&emulated(job));
+    let mut callees = native.functions.values().flat_map(|it| it.callees.keys());
+    if callees.any(|it| base::library::STARTS_THREADS.contains(&it.as_str())) {
+        emulated.functions.clone_from(&native.functions);
+    }
+    assert_eq!(*native, emulated, "natively, and on the emulator");
 }
 
 /// The measurement of a job that must compile and exit.

@@ -1,6 +1,6 @@
 //! Runs asif beside tcc, gcc and valgrind, checks that their outputs agree, and prints ratios.
 //!
-//! `cargo bench -p asif --bench speed [-- snippet|kernels|scaling|grading]`. It needs those three tools and
+//! `cargo bench -p asif --bench speed [-- snippet|kernels|emulator|scaling|grading]`. It needs those three tools and
 //! GNU `time`. `ASIF` names another binary to measure.
 
 mod grading;
@@ -29,6 +29,7 @@ fn main() {
     let parts = [
         ("snippet", Bench::snippet as fn(&Bench)),
         ("kernels", Bench::kernels),
+        ("emulator", Bench::emulator),
         ("scaling", Bench::scaling),
         ("grading", Bench::grading),
     ];
@@ -81,10 +82,7 @@ impl Bench {
 
     /// asif's times include compiling, and gcc's do not.
     fn kernels(&self) {
-        let entries = fs::read_dir(Path::new(HERE).join("kernels")).expect("the kernels are there");
-        let mut sources: Vec<_> =
-            entries.map(|entry| entry.expect("it can be read").path()).collect();
-        sources.sort();
+        let sources = kernels();
         println!("  {:12} {:>8} {:>8}", "", "to gcc", "counted");
         let mut logarithms = [0.0; 2];
         for source in &sources {
@@ -101,6 +99,21 @@ impl Bench {
         }
         let [code, counted] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
         println!("  {:12} {code:8.2} {counted:8.2}", "geomean");
+    }
+
+    /// Both times include compiling.
+    fn emulator(&self) {
+        let (sources, mut logarithms) = (kernels(), 0.0);
+        for source in &sources {
+            let on = |executor| self.asif("run", source).with("--executor").with(executor);
+            let [native, emulated] = race([on("native"), on("emulated")], 1);
+            assert_eq!(native.stdout, emulated.stdout);
+            let name = source.file_stem().unwrap_or_default().to_string_lossy();
+            let ratio = emulated.seconds / native.seconds;
+            println!("  {name:12} {ratio:8.1} times the processor's time");
+            logarithms += ratio.ln();
+        }
+        println!("  {:12} {:8.1}", "geomean", (logarithms / sources.len() as f64).exp());
     }
 
     fn scaling(&self) {
@@ -122,6 +135,13 @@ impl Bench {
             );
         }
     }
+}
+
+fn kernels() -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(HERE).join("kernels")).expect("the kernels are there");
+    let mut sources: Vec<_> = entries.map(|entry| entry.expect("it can be read").path()).collect();
+    sources.sort();
+    sources
 }
 
 fn callgrind(program: &Path) -> Contender {

@@ -1,6 +1,6 @@
 //! The commands and their options. Compiler flags are taken out before clap sees the line.
 
-use asif_jit::{Limits, View};
+use asif_jit::{ExecutorKind, Limits, View};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::{path::PathBuf, time::Duration};
@@ -43,6 +43,17 @@ pub struct Arguments {
     /// Use the course in DIR, a folder that holds exercises/, in place of the built-in one
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     pub course: Option<PathBuf>,
+    /// Run programs on the processor, which is the default where it can be done, or on the emulator
+    #[arg(
+        long,
+        global = true,
+        env = "ASIF_EXECUTOR",
+        ignore_case = true,
+        display_order = 101,
+        value_parser = PossibleValuesParser::new(ExecutorKind::VARIANTS)
+            .try_map(|name| name.to_lowercase().parse::<ExecutorKind>())
+    )]
+    pub executor: Option<ExecutorKind>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }

@@ -60,7 +60,12 @@ fn dispatch() -> Result<u8> {
         Some("run" | "show" | "measure" | "check" | "why" | "compare") => Flags::extract(words)?,
         _ => (Flags::default(), words),
     };
-    let Arguments { course, command } = Arguments::parse_from(words);
+    let Arguments { course, executor, command } = Arguments::parse_from(words);
+    asif_jit::executor::prefer(executor, || {
+        complain(
+            "asif: this kernel has no seccomp for the sandbox, so programs run on the emulator",
+        );
+    });
     let root = course.as_deref();
     match command {
         None => learner::status(&open_learner(root, None)?.tutor()),
@@ -104,8 +109,17 @@ fn dispatch() -> Result<u8> {
 /// Finds the command before clap has run, since compiler flags may precede it and must be taken out.
 fn command_name(words: &[String]) -> Option<&str> {
     let takes_value = |word: &str| {
-        ["--course", "-D", "-U", "-I", "--passes", "--disable-pass", "--disable-alias-rule"]
-            .contains(&word)
+        [
+            "--course",
+            "--executor",
+            "-D",
+            "-U",
+            "-I",
+            "--passes",
+            "--disable-pass",
+            "--disable-alias-rule",
+        ]
+        .contains(&word)
     };
     let pair = words.windows(2).find(|pair| !pair[1].starts_with('-') && !takes_value(&pair[0]));
     pair.map(|pair| pair[1].as_str())

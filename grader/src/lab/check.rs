@@ -1,5 +1,6 @@
 //! `asif lab check`: holds each exercise against what its programs really do.
 
+use super::portability::{self, Portability, summary};
 use super::{Lab, remembered};
 use anyhow::{Error, Result, bail, ensure};
 use asif_jit::Job;
@@ -58,7 +59,9 @@ impl Lab {
             let mut answers = Vec::new();
             for (variant, number) in variants.iter().zip(0..) {
                 let posed = self.pose(variant, &variant.questions[index]);
-                match check_question(posed, (number == 0).then_some(self)) {
+                let checked = check_question(posed, (number == 0).then_some(self));
+                match checked.and_then(|answer| check_portability(posed, answer, &mut audit.notes))
+                {
                     Ok(answer) if answers.contains(&answer) => {}
                     Ok(answer) => answers.push(answer),
                     Err(slip) => {
@@ -182,15 +185,32 @@ fn fault(exercise: &Exercise, variant: &Variant, subject: &str, slip: &Slip) -> 
     exercise.document.fault(slip.span(), &format!("{subject}`{}`{when}: {slip}", variant.id))
 }
 
+fn slip_of(question: &Question, error: &Error) -> Slip {
+    Spanned::new(question.span.clone(), for_author(error))
+}
+
+/// Gives `answer` back if it is the same under both executors.
+fn check_portability(
+    posed: Posed,
+    answer: String,
+    notes: &mut Vec<String>,
+) -> Result<String, Slip> {
+    match portability::compare(posed, &answer).map_err(|error| slip_of(posed.question, &error))? {
+        Portability::NativeOnly(why) if !notes.contains(&why) => notes.push(why),
+        Portability::NativeOnly(_) | Portability::Agrees => {}
+    }
+    Ok(answer)
+}
+
 /// The answer on one line. With a `repeater`, it must also hold still from run to run.
 fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> {
     let question = posed.question;
-    let slip = |error: Error| Spanned::new(question.span.clone(), for_author(&error));
+    let slip = |error| slip_of(question, &error);
+    let answer = summary(posed).map_err(slip)?;
     if question.is_task() {
-        return posed.vet().map_err(slip);
+        return Ok(answer);
     }
     let (key, run) = posed.key().map_err(slip)?;
-    let answer = key.text().replace(":\n", ": ").replace('\n', "; ");
     repeater.map(|lab| lab.check_steadiness(question, &*key, &run)).transpose().map_err(slip)?;
     let Some(expect) = &question.expect else {
         return check_ending(question, &run).map(|()| answer).map_err(slip);

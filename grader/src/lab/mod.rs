@@ -1,6 +1,7 @@
 //! The bench where snippets are run, always in a worker process, and where a course is checked.
 
 mod check;
+mod portability;
 mod scaffold;
 
 pub use check::ExerciseReport;

@@ -15,6 +15,9 @@ pub enum Error {
     /// A worker needed more processor time or memory for the program than it may have.
     #[error("{0}")]
     Exhausted(String),
+    /// The program reached something that the emulator lacks. That is no fault of the program's.
+    #[error("{0}")]
+    Unsupported(String),
     /// The fault lies with the machine or with asif, not with the program.
     #[error("{0}")]
     System(String),

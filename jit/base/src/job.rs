@@ -43,6 +43,26 @@ pub enum Includes {
     Only(Vec<Source>),
 }
 
+/// What runs the machine code.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum ExecutorKind {
+    /// The processor, which takes Linux on x86-64.
+    Native,
+    Emulated,
+}
+
 /// What a run may use before it is stopped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Limits {
@@ -52,6 +72,8 @@ pub struct Limits {
     pub output_bytes: usize,
     pub memory_bytes: u64,
     pub sandbox: bool,
+    /// `None` leaves the choice to the host.
+    pub executor: Option<ExecutorKind>,
     /// How many instructions the abstract machine executes before it gives up.
     pub steps: u64,
     /// With a seed, the machine's threads take short turns of random length and not long, even ones.
@@ -72,6 +94,7 @@ impl Default for Limits {
             output_bytes: 1 << 20,
             memory_bytes: 4 << 30,
             sandbox: true,
+            executor: None,
             steps: 300_000_000,
             shuffle: None,
             audit: false,

@@ -18,6 +18,6 @@ pub use behaviour::Behaviour;
 pub use error::Error;
 pub use flags::{FlagError, Flags, Level};
 pub use host::Host;
-pub use job::{Includes, Job, Limits, Source};
+pub use job::{ExecutorKind, Includes, Job, Limits, Source};
 pub use measurement::{Measurement, checking};
 pub use pass_id::{PassId, pass_job, pass_names};

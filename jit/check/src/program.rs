@@ -1,11 +1,12 @@
 //! Loading: gives every function and static object an address, and prepares every body to run.
 
 use super::halt::{Halt, Outcome};
-use super::library::{self, Maths, Primitive};
+use super::library;
 use super::memory::{Memory, ObjectInfo, ObjectName, Protection, StorageDuration};
 use super::routine::{PreparedFunction, ValueSource};
 use base::diagnostic::{self, Diagnostic};
 use base::source::{SourceMap, Span};
+use clib::{Maths, Primitive};
 use cranelift_entity::SecondaryMap;
 use ir::link::{Entity, Linker};
 use ir::{Attributes, Global, Layout, Module, Symbol, TypeTag};
@@ -198,8 +199,8 @@ impl<'p> LoadedProgram<'p> {
         for (object, address) in &statics {
             self.initialize(object, *address, memory);
         }
-        (self.start, self.main) = (provided[library::START].address(), entities[&main].address());
-        if let ValueSource::ThreadLocal(index) = provided[library::ERRNO] {
+        (self.start, self.main) = (provided[clib::START].address(), entities[&main].address());
+        if let ValueSource::ThreadLocal(index) = provided[clib::ERRNO] {
             self.errno = index;
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use asif_jit::checking::Obstacle;
 use asif_jit::measurement::Status;
-use asif_jit::{Includes, Job, Source, worker};
+use asif_jit::{ExecutorKind, Includes, Job, Source, worker};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -28,6 +28,8 @@ pub enum Failure {
     Stopped(String),
     #[error("printed {0:?}")]
     Differed(String),
+    #[error("the emulator gave another {0}")]
+    Misemulated(&'static str),
     #[error("the abstract machine raised an alarm: {0}")]
     Alarmed(String),
 }
@@ -56,9 +58,10 @@ impl Case {
         Ok(Some(Case { program, expected: fs::read_to_string(output)? }))
     }
 
-    /// Compiles with `flags` and the verifier, and runs.
+    /// Compiles with `flags` and the verifier, and runs, on the processor and then on the emulator.
     pub fn check(&self, flags: &str) -> Result<(), Failure> {
-        let measurement = worker::measure(&self.job(flags)?).map_err(crashed)?;
+        let mut job = self.job(flags)?;
+        let measurement = worker::measure(&job).map_err(crashed)?;
         if measurement.status == Status::CompileError {
             let messages = measurement.diagnostics.into_iter().map(|message| message.rendered);
             Err(Failure::Refused(messages.collect()))
@@ -67,7 +70,13 @@ impl Case {
         } else if measurement.stdout != self.expected {
             Err(Failure::Differed(measurement.stdout))
         } else {
-            Ok(())
+            job.limits.executor = Some(ExecutorKind::Emulated);
+            job.limits.time = Some(Duration::from_secs(600));
+            match worker::measure(&job).map_err(crashed)? {
+                emulated if emulated == measurement => Ok(()),
+                emulated if emulated.stdout == self.expected => Err(Failure::Misemulated("count")),
+                _ => Err(Failure::Misemulated("output")),
+            }
         }
     }
 

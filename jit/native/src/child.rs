@@ -73,8 +73,8 @@ pub fn prepare(
         sandbox.enter().map_err(|cause| {
             format!(
                 "the sandbox is unavailable ({cause}). It needs a Linux kernel with seccomp, as in WSL 2 \
-                 or an x86-64 virtual machine; WSL 1 and emulated containers have none. For code that \
-                 you trust, `asif run` and `asif measure` take --no-sandbox"
+                 or an x86-64 virtual machine; WSL 1 and emulated containers have none. Use \
+                 `--executor emulated` or, for code that you trust, --no-sandbox"
             )
         })?;
     }

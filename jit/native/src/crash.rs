@@ -3,17 +3,12 @@
 
 use super::loader::map_shared;
 use super::sandbox;
-use base::measurement::StopCause;
 use libc::{c_int, c_void, siginfo_t, ucontext_t};
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-/// Addresses below this are a null pointer plus the offset of a member or an element.
-const NULL_PAGES: u64 = 1 << 16;
-/// How far below `%rsp` a function may reach.
-const BELOW_STACK_POINTER: u64 = 256;
+use x64::{End, FaultSite};
 
 const FATAL: [Signal; 5] =
     [Signal::SIGSEGV, Signal::SIGBUS, Signal::SIGFPE, Signal::SIGILL, Signal::SIGSYS];
@@ -124,38 +119,16 @@ impl CrashRecord {
         (self.stack_top.load(Relaxed) != 0).then(|| self.instruction.load(Relaxed))
     }
 
-    /// The cause of death by `signal`, and a sentence about it.
-    pub fn explain(&self, signal: c_int) -> (StopCause, String) {
-        use StopCause::*;
+    /// Death by `signal`. `instruction` is the offset of the one that faulted, if it is the image's.
+    pub fn explain(&self, signal: c_int, instruction: Option<u64>) -> End {
         let subject = self.instruction().map(|_| self.subject.load(Relaxed));
-        let stack = self.stack_pointer.load(Relaxed).saturating_sub(BELOW_STACK_POINTER)
-            ..self.stack_top.load(Relaxed);
-        let name =
-            Signal::try_from(signal).map_or(format!("signal {signal}"), |known| known.to_string());
-        let (cause, what) = match (signal, subject) {
-            (libc::SIGSEGV, Some(address)) if address < NULL_PAGES => {
-                (NullDereference, "used a null pointer")
-            }
-            (libc::SIGSEGV, Some(address)) if stack.contains(&address) => {
-                (StackOverflow, "ran out of stack, through deep recursion or a huge local variable")
-            }
-            (libc::SIGSEGV | libc::SIGBUS, Some(_)) => {
-                (InvalidAccess, "touched memory that it may not")
-            }
-            (libc::SIGFPE, Some(_)) => (Arithmetic, "divided by zero, or a division overflowed"),
-            (libc::SIGILL | libc::SIGTRAP, _) => {
-                (Trap, "reached a trap, or code that was assumed never to run")
-            }
-            (libc::SIGABRT, _) => (Abort, "aborted"),
-            (libc::SIGSYS, number) => {
-                let attempt = number.map_or("make a system call".into(), sandbox::describe);
-                return (
-                    ForbiddenSystemCall,
-                    format!("the program tried to {attempt}, which the sandbox forbids"),
-                );
-            }
-            _ => (OtherSignal, "was killed"),
-        };
-        (cause, format!("the program {what} ({name})"))
+        if signal == libc::SIGSYS {
+            let attempt = subject.map_or("make a system call".into(), sandbox::describe);
+            return End::by_sandbox(&attempt, instruction);
+        }
+        let (stack_pointer, stack_top) =
+            (self.stack_pointer.load(Relaxed), self.stack_top.load(Relaxed));
+        let fault = subject.map(|address| FaultSite { address, stack_pointer, stack_top });
+        End::by_signal(signal, fault, instruction)
     }
 }

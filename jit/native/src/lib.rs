@@ -31,4 +31,5 @@ pub use child::limit;
 pub use executor::Native;
 pub use host::Linux;
 pub use process::in_a_fork;
+pub use sandbox::has_sandbox;
 pub use supervisor::Streams;

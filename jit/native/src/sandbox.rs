@@ -11,6 +11,7 @@ use seccompiler::{
 };
 use std::collections::BTreeMap;
 use std::mem::offset_of;
+use x64::Forbidden;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -36,6 +37,13 @@ type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
 const AUDIT_ARCH_X86_64: u32 = 0xc000_003e;
 /// Stands for the confined process until that exists. No process has so large an ID.
 const OWN_PROCESS: u32 = 0x7fff_fffe;
+
+/// Whether the kernel lets this thread, and the processes that it starts, set a filter.
+pub fn has_sandbox() -> bool {
+    // SAFETY: there is no filter at a null pointer, so the call fails and changes nothing.
+    unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, std::ptr::null::<c_void>()) };
+    nix::errno::Errno::last_raw() == EFAULT
+}
 
 /// One short filter, since the kernel takes longer to compile one than most programs take to run.
 pub struct Sandbox(BpfProgram);
@@ -153,17 +161,17 @@ fn instruction(code: u32, k: u32) -> sock_filter {
 #[expect(non_upper_case_globals, reason = "the names are libc's")]
 pub fn describe(number: u64) -> String {
     let attempt = match number as c_long {
-        SYS_open | SYS_openat | SYS_creat => "open a file",
+        SYS_open | SYS_openat | SYS_creat => Forbidden::OpenFile,
         SYS_unlink | SYS_unlinkat | SYS_rename | SYS_mkdir | SYS_rmdir | SYS_chmod => {
-            "change a file"
+            Forbidden::ChangeFile
         }
-        SYS_clone | SYS_fork | SYS_vfork | SYS_execve => "start another process",
-        SYS_socket | SYS_socketpair | SYS_connect => "use the network",
-        SYS_kill | SYS_tgkill | SYS_ptrace => "kill itself, or interfere with another process",
-        SYS_mmap | SYS_mprotect => "map executable or shared memory",
+        SYS_clone | SYS_fork | SYS_vfork | SYS_execve => Forbidden::StartProcess,
+        SYS_socket | SYS_socketpair | SYS_connect => Forbidden::UseNetwork,
+        SYS_kill | SYS_tgkill | SYS_ptrace => Forbidden::Signal,
+        SYS_mmap | SYS_mprotect => Forbidden::MapMemory,
         _ => return format!("make system call {number}"),
     };
-    attempt.to_owned()
+    attempt.to_string()
 }
 
 #[cfg(test)]

@@ -7,7 +7,6 @@ use super::process::reap;
 use super::sandbox::Sandbox;
 use super::stopwatch::Stopwatch;
 use base::job::Limits;
-use base::measurement::StopCause;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::signal::{SigSet, Signal, kill};
@@ -83,16 +82,10 @@ pub fn execute(
         let message = "the program was killed from outside, as when the machine is out of memory";
         return Err(io::Error::other(message));
     }
-    let signal = status.signal().unwrap_or(libc::SIGKILL);
-    let end = match (breach, status.code()) {
-        (None, Some(code)) => End::Exited(code),
-        (Some((cause, message)), _) => End::Stopped { cause, message, signal, instruction: None },
-        (None, None) => {
-            let (cause, message) = record.explain(signal);
-            let instruction = record.instruction().and_then(|address| loaded.offset(address));
-            End::Stopped { cause, message, signal, instruction }
-        }
-    };
+    let end = breach.or(status.code().map(End::Exited)).unwrap_or_else(|| {
+        let instruction = record.instruction().and_then(|address| loaded.offset(address));
+        record.explain(status.signal().unwrap_or(libc::SIGKILL), instruction)
+    });
     let mut printed = watch.captures.into_iter().map(|mut capture| {
         capture.bytes.truncate(limits.output_bytes);
         capture.bytes
@@ -113,13 +106,8 @@ struct Watch<'a> {
     stopwatch: Stopwatch,
 }
 
-type Breach = (StopCause, String);
-
 impl Watch<'_> {
-    fn until_the_end(
-        &mut self,
-        child_ended: &SignalFd,
-    ) -> io::Result<(ExitStatus, Option<Breach>)> {
+    fn until_the_end(&mut self, child_ended: &SignalFd) -> io::Result<(ExitStatus, Option<End>)> {
         let mut next_look = self.limits.time.map(|time| Instant::now() + time.min(LOOK));
         let breach = loop {
             let patience = next_look.map(|look| look.saturating_duration_since(Instant::now()));
@@ -143,12 +131,11 @@ impl Watch<'_> {
         Ok((status, Some(breach?)))
     }
 
-    fn time_breach(&mut self) -> io::Result<Option<Breach>> {
+    fn time_breach(&mut self) -> io::Result<Option<End>> {
         let Some(limit) = self.limits.time else { return Ok(None) };
         let (seconds, elapsed) = (limit.as_secs_f64(), self.stopwatch.elapsed());
         if self.stopwatch.read()? >= limit {
-            let message = format!("the program was still running after {seconds} s");
-            return Ok(Some((StopCause::Timeout, message)));
+            return Ok(Some(End::by_time(limit)));
         }
         if elapsed.saturating_sub(PATIENCE) / MOST_STRETCH > limit {
             let message = format!("the machine is too busy to give the program its {seconds} s");
@@ -195,11 +182,11 @@ impl Watch<'_> {
         Ok(any_output)
     }
 
-    fn output_breach(&self) -> Option<Breach> {
+    fn output_breach(&self) -> Option<End> {
         let limit = self.limits.output_bytes;
         if self.captures.iter().map(|capture| capture.bytes.len()).sum::<usize>() <= limit {
             return None;
         }
-        Some((StopCause::OutputLimit, format!("the program printed more than {limit} bytes")))
+        Some(End::by_printing(limit))
     }
 }

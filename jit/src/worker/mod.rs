@@ -5,10 +5,10 @@
 
 mod fork_server;
 
-use crate::in_process;
+use crate::{executor, in_process};
 use base::checking::Checked;
 use base::measurement::{Measurement, Status, Stop, StopCause};
-use base::{Error, Job};
+use base::{Error, ExecutorKind, Job, Limits};
 use compiler::anatomy::Anatomy;
 use compiler::{Shown, View};
 use fork_server::{ForkServer, WorkerReply};
@@ -41,7 +41,7 @@ pub fn serve_if_asked() {
 
 /// [`measure`](crate::measure) in a worker. The program's stdin is empty.
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
-    measure_in(ForkServer::any()?, WorkerRequest::Measure, job)
+    measure_in(ForkServer::any()?, run_request, job)
 }
 
 /// [`compile`](crate::compile()) in a worker.
@@ -52,7 +52,13 @@ pub fn compile(job: &Job) -> Result<Measurement, Error> {
 /// The same, at addresses that no earlier run had. [`measure`] may reuse them, which would make a
 /// program that depends on an address look steady.
 pub fn measure_afresh(job: &Job) -> Result<Measurement, Error> {
-    measure_in(ForkServer::new()?, WorkerRequest::Measure, job)
+    measure_in(ForkServer::new()?, run_request, job)
+}
+
+/// A worker knows nothing of what this process prefers, so the job must say.
+fn run_request(mut job: Job) -> WorkerRequest {
+    job.limits.executor = Some(executor::chosen_for(&job.limits));
+    WorkerRequest::Measure(job)
 }
 
 fn measure_in(
@@ -125,7 +131,7 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
     | WorkerRequest::Check(job)
     | WorkerRequest::Show(job, ..)
     | WorkerRequest::Dissect(job, _)) = &request;
-    native::limit(Resource::RLIMIT_CPU, job.limits.compiler_seconds)?;
+    native::limit(Resource::RLIMIT_CPU, processor_seconds(&job.limits))?;
     Ok(match request {
         WorkerRequest::Measure(job) => serde_json::to_vec(&in_process::measure(&job))?,
         WorkerRequest::Compile(job) => serde_json::to_vec(&in_process::compile(&job))?,
@@ -137,6 +143,16 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
             serde_json::to_vec(&in_process::show(&job, view, function.as_deref()))?
         }
     })
+}
+
+/// The emulator works in the worker itself. Its budget of steps stops it, however slow the machine is.
+fn processor_seconds(limits: &Limits) -> u64 {
+    const SLOWEST_MACHINE: u32 = 100;
+    if limits.executor != Some(ExecutorKind::Emulated) {
+        return limits.compiler_seconds;
+    }
+    let running = limits.time.map_or(u64::MAX, |it| it.saturating_mul(SLOWEST_MACHINE).as_secs());
+    limits.compiler_seconds.saturating_add(running)
 }
 
 fn serve() -> io::Result<i32> {

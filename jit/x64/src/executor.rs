@@ -1,7 +1,7 @@
 //! The seam between compiling and running.
 
+use crate::ending::End;
 use crate::image::Image;
-use base::measurement::StopCause;
 use base::{Error, Limits};
 use std::ops::Range;
 
@@ -33,16 +33,4 @@ pub struct Execution {
     pub counters: Vec<u64>,
     /// The words in [`Invocation::watched`], one range after another.
     pub watched: Vec<u64>,
-}
-
-pub enum End {
-    Exited(i32),
-    Stopped {
-        cause: StopCause,
-        message: String,
-        /// As Linux numbers it.
-        signal: i32,
-        /// The offset of the instruction that faulted, if it is the image's.
-        instruction: Option<u64>,
-    },
 }

@@ -12,6 +12,7 @@ mod assemble;
 mod copies;
 mod counting;
 mod encode;
+mod ending;
 mod executor;
 mod frame;
 mod image;
@@ -30,7 +31,8 @@ mod switch;
 
 pub use assemble::Placed;
 pub use counting::Counting;
-pub use executor::{End, Execution, Executor, Invocation};
+pub use ending::{End, FaultSite, Forbidden, signal};
+pub use executor::{Execution, Executor, Invocation};
 pub use frame::SlotOwner;
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};

@@ -17,7 +17,7 @@ impl Machine<'_> {
     /// Gives a null pointer where a compiled run would be refused too.
     pub fn allocate(&mut self, size: u64, align: u64, is_zeroed: bool) -> Outcome<Scalar> {
         if size >= self.job.limits.memory_bytes || align > MOST_ALIGNMENT {
-            self.set_errno(Some(super::Errno::NoMemory));
+            self.set_errno(Some(clib::Errno::NoMemory));
             return Ok(Scalar::default());
         }
         let layout = Layout { size, align: align.max(LEAST_ALIGNMENT).next_power_of_two() as u32 };

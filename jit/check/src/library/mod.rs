@@ -1,17 +1,11 @@
-//! The C library as the abstract machine has it.
+//! The primitives on which the C library rests, as the abstract machine has them.
 //!
-//! Most of it is written in C, in the files beside this one, and runs on the machine like any other
-//! code: an overflow inside `strcat` is found the way that any overflow is. Those files rest on a
-//! few [`Primitive`]s. Whatever is in neither cannot be followed, and the check says so.
+//! The rest of the library is C, and runs on the machine like any other code: an overflow inside
+//! `strcat` is found the way that any overflow is. Whatever is in neither cannot be followed, and the
+//! check says so.
 
-mod digits;
-mod errors;
 mod format;
 mod heap;
-mod maths;
-mod numerals;
-
-pub use maths::Maths;
 
 use super::access::Sharing;
 use super::calls::PassedArgument;
@@ -19,64 +13,15 @@ use super::halt::{Halt, Outcome};
 use super::machine::Machine;
 use super::program::Callee;
 use super::scalar::Scalar;
-use base::Job;
 use base::checking::{Kind, Obstacle};
 use base::flags::Flags;
-use base::host::Bare;
 use base::source::SourceMap;
-use errors::Errno;
+use clib::{Errno, LONGEST_NUMBER, Maths, Parsed, Primitive};
 use ir::{Module, Order, Type};
-use numerals::Parsed;
 use std::io::{BufReader, Bytes, Read};
 
-/// The library's function that calls `main`, and its name for `errno`.
-pub const START: &str = "__start";
-pub const ERRNO: &str = "__errno";
-/// How much of a string is looked at for a number.
-const LONGEST_NUMBER: u64 = 1024;
-
-const COMMON: &str = concat!(
-    include_str!("primitives.h"),
-    include_str!("string.c"),
-    include_str!("stdlib.c"),
-    include_str!("stdio.c"),
-);
-/// Reading these takes longer than checking a snippet, so it waits for a program that needs them.
-const RARE: [&str; 2] =
-    [concat!(include_str!("time.c"), include_str!("threads.c")), include_str!("math.c")];
-
-/// The functions that the machine itself provides. `primitives.h` says what the unusual ones do.
-#[derive(Clone, Copy, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum Primitive {
-    Memcpy,
-    Memmove,
-    Memset,
-    Strnlen,
-    Free,
-    Realloc,
-    Vsnprintf,
-    #[strum(serialize = "_setjmp", serialize = "setjmp", serialize = "__sigsetjmp")]
-    SetJump,
-    #[strum(serialize = "longjmp", serialize = "_longjmp", serialize = "siglongjmp")]
-    LongJump,
-    #[strum(serialize = "_Exit", serialize = "_exit")]
-    Exit,
-    MachineAllocate,
-    MachinePrint,
-    MachineWrite,
-    MachineRead,
-    MachineParseInteger,
-    MachineParseFloat,
-    MachineDescribeError,
-    MachineNow,
-    MachineSpawn,
-    MachineFinish,
-    MachineWait,
-    MachineWake,
-    MachineAcquire,
-    MachineRelease,
-}
+/// What a shell reports after `abort`.
+const ABORTED: i32 = 134;
 
 pub struct StandardStreams<'p> {
     stdin: Bytes<BufReader<&'p mut dyn Read>>,
@@ -96,21 +41,11 @@ impl<'p> StandardStreams<'p> {
 
 pub fn translate(program: &[Module], own_flags: &Flags, sources: &mut SourceMap) -> Module {
     let symbols = program.iter().flat_map(|module| module.symbols.values());
-    let imports: Vec<_> = symbols.map(|global| global.name.as_str()).chain([START]).collect();
+    let imports: Vec<_> = symbols.map(|global| global.name.as_str()).collect();
     let signed_overflow_wraps = own_flags.signed_overflow_wraps;
     let flags =
         Flags { checking: true, strict_aliasing: false, signed_overflow_wraps, ..Flags::default() };
-    let needed = RARE.into_iter().filter(|part| functions(part).any(|it| imports.contains(&it)));
-    let text: String = [COMMON].into_iter().chain(needed).collect();
-    let file = sources.add("the C library", &text, true);
-    front::compile(file, &Job::new(Vec::new(), flags), &Bare, &imports, sources, &mut Vec::new())
-        .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
-}
-
-/// The names that some of the library's text defines. Each definition starts a line.
-fn functions(text: &str) -> impl Iterator<Item = &str> {
-    let heads = text.lines().filter(|line| !line.starts_with(' '));
-    heads.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next())
+    clib::translate(&imports, &[], flags, sources)
 }
 
 /// What a call to a function that has no body does.
@@ -160,17 +95,16 @@ impl Machine<'_> {
             }
             MachineParseInteger => {
                 let (base, signed) = (number(2)? as i32, number(3)? != 0);
-                let parse = |text: &[u8]| numerals::integer(text, base, signed);
+                let parse = |text: &[u8]| clib::parse_integer(text, base, signed);
                 return self.parse(argument(0)?, argument(1)?, parse);
             }
             MachineParseFloat => {
                 let size = number(2)?;
-                let ty = [Type::F32, Type::F64].into_iter().find(|ty| ty.bytes() == size);
-                let parse = |text: &[u8]| numerals::float(text, ty.unwrap_or(Type::F80));
+                let parse = |text: &[u8]| clib::parse_float(text, size);
                 return self.parse(argument(0)?, argument(1)?, parse);
             }
             MachineDescribeError => {
-                let description = errors::description(number(1)? as i32);
+                let description = clib::describe_error(number(1)? as i32);
                 self.write_bytes(argument(0)?, format!("{description}\0").as_bytes())?;
             }
             SetJump => return self.set_jump(argument(0)?).map(|()| Scalar::default()),
@@ -179,8 +113,11 @@ impl Machine<'_> {
                 return self.long_jump(argument(0)?).map(|()| value.into());
             }
             Exit => return Err(Box::new(Halt::Exit(number(0)? as i32))),
+            MachineAbort => return Err(Box::new(Halt::Exit(ABORTED))),
+            // Nothing is held back.
+            MachineFlush | MachineBuffer => {}
             MachineNow => return Ok(self.now().into()),
-            MachineSpawn => self.spawn(argument(0)?, argument(1)?)?,
+            MachineSpawn => return self.spawn(argument(0)?, argument(1)?).map(|()| 0.into()),
             MachineFinish => self.finish_thread(),
             MachineWait => self.thread.waiting = Some((number(0)?, number(1)?)),
             MachineWake => self.threads.wake(number(0)?),
@@ -189,6 +126,19 @@ impl Machine<'_> {
         }
         // Those that copy or fill return their first argument.
         Ok(argument(0).unwrap_or_default())
+    }
+
+    pub fn maths(&mut self, function: Maths, arguments: &[PassedArgument]) -> Outcome<Scalar> {
+        let (mut floats, mut integer) = ([0; 3], 0);
+        for (index, (parameter, value)) in arguments.iter().enumerate() {
+            match floats.get_mut(index).filter(|_| parameter.ty.is_float()) {
+                Some(float) => *float = value.known()?,
+                None => integer = value.signed(parameter.ty)? as u64,
+            }
+        }
+        let (bits, error) = function.call(floats, integer);
+        self.set_errno(error);
+        Ok(bits.into())
     }
 
     fn set_errno(&mut self, error: Option<Errno>) {
@@ -229,31 +179,5 @@ impl Machine<'_> {
             _ => return Ok(u64::MAX.into()),
         }
         Ok((bytes.len() as u64).into())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_function_of_a_rare_part_is_known_to_be_there() {
-        let all: Vec<_> = base::library::names().collect();
-        let defined = |text: &str| {
-            let (mut sources, job) = (SourceMap::default(), Job::new(Vec::new(), Flags::default()));
-            let file = sources.add("library", text, true);
-            let module =
-                front::compile(file, &job, &Bare, &all, &mut sources, &mut Vec::new()).unwrap();
-            let names = module.functions.iter().map(|it| module.symbols[it.symbol].name.clone());
-            names.collect::<Vec<_>>()
-        };
-        let common = defined(COMMON);
-        for part in RARE {
-            let mut own = defined(&format!("{COMMON}{part}"));
-            own.retain(|name| !common.contains(name));
-            assert!(!own.is_empty());
-            own.retain(|name| functions(part).all(|it| it != name));
-            assert!(own.is_empty(), "{own:?}");
-        }
     }
 }

@@ -1,5 +1,5 @@
-/* What the abstract machine itself does for its C library. The library is one translation unit:
-   this file, and then the others.
+/* What the abstract machine or the emulator does for the C library. The library is one translation
+   unit: this file, and then the others.
 
    No other thread runs while library code does, unless it waits or calls back into the program. So
    it needs no locks. Its own state is `volatile`, which here means that no race on it is looked for. */
@@ -14,12 +14,16 @@
 
 #define NEVER (-1UL)
 #define UNLIMITED (-1UL)
+#define SECOND 1000000000UL
 
 void *machine_allocate(size_t size, size_t alignment, int is_zeroed);
 
 /* Descriptors 1 and 2 can be written, and stdin is read a byte at a time. */
 int machine_print(int descriptor, const char *format, va_list arguments);
-long machine_write(int descriptor, const void *bytes, size_t size);
+long machine_write(int descriptor, const void *bytes, size_t size, int is_buffered);
+/* These two are about stdout's buffer. */
+void machine_flush(void);
+void machine_buffer(int mode);
 int machine_read(void);
 
 /* These two return how many characters the number took, and set errno. */
@@ -31,7 +35,10 @@ void machine_describe_error(char *text, int error);
 /* Nanoseconds since the program began. */
 unsigned long machine_now(void);
 
-void machine_spawn(void (*function)(void *), void *argument);
+_Noreturn void machine_abort(void);
+
+/* Gives an error or zero. A size of zero asks for the usual stack. */
+int machine_spawn(void (*function)(void *), void *argument, size_t stack_size);
 _Noreturn void machine_finish(void);
 /* Sleeps until the address is woken or the time has come. */
 void machine_wait(const volatile void *address, unsigned long until);

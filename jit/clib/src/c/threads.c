@@ -60,18 +60,18 @@ static void run_thread(void *argument) {
     thrd_exit(self->standard_start(self->argument));
 }
 
-static int start_thread(pthread_t *name, void *(*start)(void *), thrd_start_t standard_start, void *argument) {
+static int start_thread(pthread_t *name, void *(*start)(void *), thrd_start_t standard_start, void *argument,
+                        size_t stack_size) {
     thread *child = calloc(1, sizeof *child);
     child->start = start;
     child->standard_start = standard_start;
     child->argument = argument;
     *name = (pthread_t)child;
-    machine_spawn(run_thread, (void *)child);
-    return 0;
+    return machine_spawn(run_thread, (void *)child, stack_size);
 }
 
 int pthread_create(pthread_t *name, const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
-    return start_thread(name, start, NULL, argument);
+    return start_thread(name, start, NULL, argument, attributes ? attributes->__opaque[0] : 0);
 }
 
 int pthread_join(pthread_t name, void **result) {
@@ -86,12 +86,14 @@ int pthread_join(pthread_t name, void **result) {
 pthread_t pthread_self(void) { return (pthread_t)this_thread; }
 int pthread_equal(pthread_t one, pthread_t other) { return one == other; }
 
-/* No thread's record is ever freed and no stack has a size, so these have nothing to do. */
+/* Of a thread's attributes, only the size of its stack matters. */
+int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) { return attributes->__opaque[0] = size, 0; }
+int pthread_attr_init(pthread_attr_t *attributes) { return attributes->__opaque[0] = 0; }
+
+/* No thread's record is ever freed, so these have nothing to do. */
 int pthread_detach(pthread_t name) { return 0; }
-int pthread_attr_init(pthread_attr_t *attributes) { return 0; }
 int pthread_attr_destroy(pthread_attr_t *attributes) { return 0; }
 int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) { return 0; }
-int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) { return 0; }
 int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) { return 0; }
 int pthread_mutex_destroy(pthread_mutex_t *mutex) { return 0; }
 int pthread_cond_destroy(pthread_cond_t *condition) { return 0; }
@@ -133,7 +135,7 @@ int sem_wait(sem_t *semaphore) { return count_down((int *)semaphore, NEVER); }
 int sem_trywait(sem_t *semaphore) { return count_down((int *)semaphore, 0) ? fail(EAGAIN) : 0; }
 
 int sem_timedwait(sem_t *semaphore, const struct timespec *until) {
-    return count_down((int *)semaphore, nanoseconds(until)) ? fail(ETIMEDOUT) : 0;
+    return count_down((int *)semaphore, deadline(until)) ? fail(ETIMEDOUT) : 0;
 }
 
 int pthread_spin_init(pthread_spinlock_t *lock, int is_shared) { return sem_init((sem_t *)lock, 0, 1); }
@@ -205,7 +207,7 @@ int pthread_mutex_lock(pthread_mutex_t *it) { return lock((mutex *)it, NEVER); }
 int pthread_mutex_trylock(pthread_mutex_t *it) { return lock((mutex *)it, 0) ? EBUSY : 0; }
 
 int pthread_mutex_timedlock(pthread_mutex_t *it, const struct timespec *until) {
-    return lock((mutex *)it, nanoseconds(until));
+    return lock((mutex *)it, deadline(until));
 }
 
 /* Waiters take numbered tickets, and are let go in that order. */
@@ -238,7 +240,7 @@ static int wait_on(condition *it, pthread_mutex_t *guard, unsigned long until) {
 int pthread_cond_wait(pthread_cond_t *it, pthread_mutex_t *guard) { return wait_on((condition *)it, guard, NEVER); }
 
 int pthread_cond_timedwait(pthread_cond_t *it, pthread_mutex_t *guard, const struct timespec *until) {
-    return wait_on((condition *)it, guard, nanoseconds(until));
+    return wait_on((condition *)it, guard, deadline(until));
 }
 
 /* Readers release at one member and writers at the other, so that no reader is ordered by another. */
@@ -312,7 +314,7 @@ int mtx_init(mtx_t *it, int kind) {
     return standard(pthread_mutex_init((void *)it, &attributes));
 }
 
-int thrd_create(thrd_t *name, thrd_start_t start, void *argument) { return start_thread(name, NULL, start, argument); }
+int thrd_create(thrd_t *name, thrd_start_t start, void *argument) { return standard(start_thread(name, NULL, start, argument, 0)); }
 void thrd_exit(int result) { pthread_exit((void *)(long)result); }
 int thrd_detach(thrd_t name) { return thrd_success; }
 thrd_t thrd_current(void) { return pthread_self(); }

@@ -3,10 +3,6 @@
 //! A `float` twin, whose name ends in `f`, is worked out as a `double` and then rounded.
 
 use super::errors::Errno;
-use crate::calls::PassedArgument;
-use crate::halt::Outcome;
-use crate::machine::Machine;
-use crate::scalar::Scalar;
 
 #[derive(Clone, Copy)]
 pub struct Maths {
@@ -35,8 +31,30 @@ impl Maths {
         Some(Maths { function: name.strip_suffix('f')?.parse().ok()?, is_single: true })
     }
 
-    /// The result's bits, and what becomes of `errno`.
-    fn call(self, floats: [f64; 3], integer: i64) -> (u64, Option<Errno>) {
+    /// How many floating-point arguments it takes.
+    fn arity(self) -> usize {
+        match self.function {
+            Fma => 3,
+            Atan2 | Hypot | Pow | Fmod | Remainder | Nextafter | Fdim | Copysign | Fmax | Fmin => 2,
+            _ => 1,
+        }
+    }
+
+    /// The result's bits, and what becomes of `errno`. Arguments that it does not take are ignored.
+    pub fn call(self, float_bits: [u64; 3], integer_bits: u64) -> (u64, Option<Errno>) {
+        let mut floats = [0.0; 3];
+        for (float, bits) in floats.iter_mut().zip(float_bits).take(self.arity()) {
+            *float = if self.is_single {
+                f32::from_bits(bits as u32).into()
+            } else {
+                f64::from_bits(bits)
+            };
+        }
+        let integer = if self.function == Scalbln {
+            integer_bits as i64
+        } else {
+            (integer_bits as i32).into()
+        };
         let x = floats[0];
         match self.function {
             Ilogb => {
@@ -135,22 +153,4 @@ impl Maths {
 /// As `cvtsd2si` converts a whole number: to the least `long` if it fits none.
 fn to_long(whole: f64) -> u64 {
     if whole.abs() < -(i64::MIN as f64) { whole as i64 as u64 } else { i64::MIN as u64 }
-}
-
-impl Machine<'_> {
-    pub fn maths(&mut self, function: Maths, arguments: &[PassedArgument]) -> Outcome<Scalar> {
-        let (mut floats, mut integer) = ([0.0; 3], 0);
-        for (index, (parameter, value)) in arguments.iter().enumerate() {
-            match floats.get_mut(index).filter(|_| parameter.ty.is_float()) {
-                Some(float) if function.is_single => {
-                    *float = f32::from_bits(value.known()? as u32).into()
-                }
-                Some(float) => *float = f64::from_bits(value.known()?),
-                None => integer = value.signed(parameter.ty)?,
-            }
-        }
-        let (bits, error) = function.call(floats, integer);
-        self.set_errno(error);
-        Ok(bits.into())
-    }
 }

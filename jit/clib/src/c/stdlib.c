@@ -20,10 +20,11 @@ void exit(int status) {
         if (handler->object) handler->run(handler->object);
         else handler->run();
     }
+    machine_flush();
     _Exit(status);
 }
 
-void abort(void) { _Exit(134); }
+void abort(void) { machine_abort(); }
 
 void __assert_fail(const char *test, const char *file, unsigned line, const char *function) {
     fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, test);
@@ -56,6 +57,7 @@ void delete(void *object) asm("operator delete");
 void delete(void *object) { free(object); }
 void *calloc(size_t count, size_t size) { return machine_allocate(product(count, size), 0, 1); }
 void *aligned_alloc(size_t alignment, size_t size) { return machine_allocate(size, alignment, 0); }
+void *memalign(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
 void *reallocarray(void *old, size_t count, size_t size) { return realloc(old, product(count, size)); }
 
 int posix_memalign(void **result, size_t alignment, size_t size) {

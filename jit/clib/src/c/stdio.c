@@ -1,74 +1,104 @@
-/* <stdio.h>, for the three standard streams and for temporary files. */
+/* <stdio.h>, for the three standard streams and for files in memory. */
 
-/* A temporary file has no descriptor, and keeps its bytes here. */
-#define TEMPORARY (-1)
+/* A file's bytes, which last while it has a name or a stream. */
+struct contents { unsigned char *bytes; size_t size, room, users; };
+
+/* A stream of such a file has no descriptor. */
+#define IN_MEMORY (-1)
+enum { READS = 1, WRITES = 2, APPENDS = 4 };
 struct _IO_FILE {
-    volatile int descriptor, pushed_back, is_at_end;
-    volatile unsigned char *volatile bytes;
-    volatile size_t size, room, position;
+    volatile int descriptor, mode, pushed_back, is_at_end, has_failed;
+    volatile struct contents *volatile contents;
+    volatile size_t position;
 };
-static FILE streams[] = {{0, EOF}, {1, EOF}, {2, EOF}};
+static FILE streams[] = {{0, READS, EOF}, {1, WRITES, EOF}, {2, WRITES, EOF}};
 FILE *stdin = &streams[0], *stdout = &streams[1], *stderr = &streams[2];
 
 int fileno(FILE *stream) { return stream->descriptor; }
 int feof(FILE *stream) { return stream->is_at_end; }
-void clearerr(FILE *stream) { stream->is_at_end = 0; }
+int ferror(FILE *stream) { return stream->has_failed; }
+void clearerr(FILE *stream) { stream->is_at_end = stream->has_failed = 0; }
 
-/* Nothing is buffered and nothing fails, so these have nothing to do. */
-int ferror(FILE *stream) { return 0; }
-int fflush(FILE *stream) { return 0; }
-void setbuf(FILE *stream, char *buffer) {}
-int setvbuf(FILE *stream, char *buffer, int mode, size_t size) { return 0; }
+static int allows(FILE *stream, int use) {
+    if (!(stream->mode & use)) stream->has_failed = -fail(EBADF);
+    return stream->mode & use;
+}
+
+/* Only stdout has a buffer. */
+int fflush(FILE *stream) {
+    if (!stream || fileno(stream) == 1) machine_flush();
+    return 0;
+}
+
+int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+    if (fileno(stream) == 1) machine_buffer(mode);
+    return 0;
+}
+
+void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, buffer ? _IOFBF : _IONBF, BUFSIZ); }
 
 ssize_t write(int descriptor, const void *bytes, size_t size) {
-    long written = machine_write(descriptor, bytes, size);
+    long written = machine_write(descriptor, bytes, size, 0);
     return written < 0 ? fail(EBADF) : written;
 }
 
-FILE *tmpfile(void) {
+static FILE *open_stream(volatile struct contents *contents, int mode) {
     FILE *stream = malloc(sizeof *stream);
-    *stream = (FILE){TEMPORARY, EOF};
+    *stream = (FILE){IN_MEMORY, mode, EOF, .contents = contents};
+    contents->users++;
     return stream;
 }
 
+FILE *tmpfile(void) { return open_stream(calloc(1, sizeof(struct contents)), READS | WRITES); }
+
+static void let_go(volatile struct contents *contents) {
+    if (--contents->users) return;
+    free(contents->bytes);
+    free((void *)contents);
+}
+
 int fclose(FILE *stream) {
-    if (fileno(stream) != TEMPORARY) return 0;
-    free((void *)stream->bytes);
+    if (fileno(stream) != IN_MEMORY) return fflush(stream);
+    let_go(stream->contents);
     free(stream);
     return 0;
 }
 
 long ftell(FILE *stream) {
-    return fileno(stream) == TEMPORARY ? stream->position - (stream->pushed_back != EOF) : fail(ESPIPE);
+    return fileno(stream) == IN_MEMORY ? stream->position - (stream->pushed_back != EOF) : fail(ESPIPE);
 }
 
 int fseek(FILE *stream, long offset, int whence) {
-    if (fileno(stream) != TEMPORARY) return fail(ESPIPE);
-    offset += whence == SEEK_END ? stream->size : whence == SEEK_CUR ? ftell(stream) : 0;
+    if (fileno(stream) != IN_MEMORY) return fail(ESPIPE);
+    offset += whence == SEEK_END ? stream->contents->size : whence == SEEK_CUR ? ftell(stream) : 0;
     if (offset < 0) return fail(EINVAL);
     stream->position = offset;
     stream->pushed_back = EOF;
-    clearerr(stream);
+    stream->is_at_end = 0;
     return 0;
 }
 
-void rewind(FILE *stream) { fseek(stream, 0, SEEK_SET); }
+void rewind(FILE *stream) { fseek(stream, 0, SEEK_SET), clearerr(stream); }
 
 static void keep_byte(FILE *stream, unsigned char byte) {
-    if (stream->position >= stream->room) {
-        stream->room = 2 * stream->position + 64;
-        stream->bytes = realloc((void *)stream->bytes, stream->room);
+    volatile struct contents *file = stream->contents;
+    if (stream->mode & APPENDS) stream->position = file->size;
+    if (stream->position >= file->room) {
+        file->room = 2 * stream->position + 64;
+        file->bytes = realloc(file->bytes, file->room);
     }
-    while (stream->size <= stream->position) stream->bytes[stream->size++] = 0;
-    stream->bytes[stream->position++] = byte;
+    volatile unsigned char *bytes = file->bytes;
+    while (file->size <= stream->position) bytes[file->size++] = 0;
+    bytes[stream->position++] = byte;
 }
 
 size_t fwrite(const void *items, size_t size, size_t count, FILE *stream) {
-    if (fileno(stream) == TEMPORARY) {
+    if (!allows(stream, WRITES)) return 0;
+    if (fileno(stream) == IN_MEMORY) {
         for (size_t at = 0; at < size * count; at++) keep_byte(stream, ((const unsigned char *)items)[at]);
         return size ? count : 0;
     }
-    return write(fileno(stream), items, size * count) > 0 ? count : 0;
+    return machine_write(fileno(stream), items, size * count, 1) > 0 ? count : 0;
 }
 
 int fputc(int c, FILE *stream) {
@@ -78,8 +108,8 @@ int fputc(int c, FILE *stream) {
 
 int putc(int c, FILE *stream) { return fputc(c, stream); }
 int putchar(int c) { return fputc(c, stdout); }
-int fputs(const char *text, FILE *stream) { return fprintf(stream, "%s", text) < 0 ? EOF : 1; }
-int puts(const char *text) { return printf("%s\n", text); }
+int fputs(const char *text, FILE *stream) { return fprintf(stream, "%.*s", (int)strlen(text), text) < 0 ? EOF : 1; }
+int puts(const char *text) { return printf("%.*s\n", (int)strlen(text), text); }
 
 void perror(const char *text) {
     if (text && *text) fprintf(stderr, "%s: ", text);
@@ -94,7 +124,8 @@ void perror(const char *text) {
 }
 
 int vfprintf(FILE *stream, const char *format, va_list arguments) {
-    if (fileno(stream) != TEMPORARY) return machine_print(fileno(stream), format, arguments);
+    if (!allows(stream, WRITES)) return -1;
+    if (fileno(stream) != IN_MEMORY) return machine_print(fileno(stream), format, arguments);
     va_list again;
     va_copy(again, arguments);
     char text[vsnprintf(NULL, 0, format, again) + 1];
@@ -109,10 +140,13 @@ int sprintf(char *to, const char *format, ...) WITH_ARGUMENTS(vsprintf(to, forma
 int snprintf(char *to, size_t room, const char *format, ...) WITH_ARGUMENTS(vsnprintf(to, room, format, arguments))
 
 int fgetc(FILE *stream) {
+    if (!allows(stream, READS)) return EOF;
+    volatile struct contents *file = stream->contents;
     int c = stream->pushed_back;
     stream->pushed_back = EOF;
     if (c == EOF && fileno(stream) == 0) c = machine_read();
-    if (c == EOF && stream->position < stream->size) c = stream->bytes[stream->position++];
+    if (c == EOF && file && stream->position < file->size)
+        c = ((volatile unsigned char *)file->bytes)[stream->position++];
     stream->is_at_end = c == EOF;
     return c;
 }

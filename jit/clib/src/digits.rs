@@ -95,7 +95,7 @@ pub fn float(conversion: &ConversionSpecification, ty: Type, bits: u128) -> Vec<
     // The bits that are stored of the significand, those of them after the point, and the bias.
     let (stored, after_point, bias) =
         if ty == Type::F80 { (64, 63, 16383) } else { (52, 52, 1023) };
-    let sign = conversion.sign(bits & crate::float::sign_bit(ty) != 0);
+    let sign = conversion.sign(bits & (1 << (ty.bits().min(80) - 1)) != 0);
     let biased = (bits >> stored) as i64 & (2 * bias + 1);
     let fraction = bits as u64 & ((1 << after_point) - 1);
     if biased == 2 * bias + 1 {

@@ -83,7 +83,7 @@ impl<'t> Cursor<'t> {
         let word = ahead.take_while(|it| it.is_ascii_alphanumeric() || it == '_');
         ahead.take(")").then_some(())?;
         *self = ahead;
-        Some(integer(word.as_bytes(), 0, false))
+        Some(parse_integer(word.as_bytes(), 0, false))
             .filter(|it| it.length == word.len())
             .map(|it| it.bits)
     }
@@ -98,7 +98,7 @@ fn begin(text: &[u8]) -> (Cursor<'_>, bool) {
 }
 
 /// `strtol`, or `strtoul`.
-pub fn integer(text: &[u8], base: i32, is_signed: bool) -> Parsed {
+pub fn parse_integer(text: &[u8], base: i32, is_signed: bool) -> Parsed {
     let (mut cursor, is_negative) = begin(text);
     let radix = match base {
         0 if text.get(cursor.at) == Some(&b'0') => 8,
@@ -125,7 +125,8 @@ pub fn integer(text: &[u8], base: i32, is_signed: bool) -> Parsed {
 }
 
 /// `strtof`, `strtod` or `strtold`.
-pub fn float(text: &[u8], ty: Type) -> Parsed {
+pub fn parse_float(text: &[u8], size: u64) -> Parsed {
+    let ty = [Type::F32, Type::F64].into_iter().find(|ty| ty.bytes() == size).unwrap_or(Type::F80);
     let parsed = match ty {
         Type::F32 => in_format::<Single>(text),
         Type::F64 => in_format::<Double>(text),

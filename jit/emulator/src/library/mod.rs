@@ -1,0 +1,91 @@
+//! The C library as machine code, compiled by asif for each program from the functions that it imports.
+//!
+//! Most of the text is shared with the abstract machine. The files beside this one add what only a
+//! running process has.
+
+use base::diagnostic::Result;
+use base::source::SourceMap;
+use base::{Flags, Level};
+use ir::link::{DefinitionKind, Linker};
+use x64::{Counting, Image};
+
+const PARTS: [&str; 5] = [
+    include_str!("files.c"),
+    include_str!("system.c"),
+    include_str!("signals.c"),
+    include_str!("calendar.c"),
+    include_str!("wide.c"),
+];
+
+pub struct Library {
+    pub image: Image,
+    linker: Linker,
+}
+
+impl Library {
+    pub fn providing(imports: &[&str]) -> Library {
+        let mut sources = SourceMap::default();
+        Library::compile(imports, &mut sources)
+            .unwrap_or_else(|error| panic!("{}", error.render(&sources).rendered))
+    }
+
+    fn compile(imports: &[&str], sources: &mut SourceMap) -> Result<Library> {
+        // A program may hand it anything, and should fare as it would with glibc's.
+        let flags = Flags {
+            level: Level::O1,
+            builtins: false,
+            strict_aliasing: false,
+            signed_overflow_wraps: true,
+            pointer_overflow_wraps: true,
+            delete_null_checks: false,
+            ..Flags::default()
+        };
+        let mut modules = [clib::translate(imports, &PARTS, flags.clone(), sources)];
+        opt::passes::optimize(&mut modules[0], &flags, sources, &mut |_| {})?;
+        let mut linker = Linker::new(&modules)?;
+        // The primitives are imports that only the library may have.
+        for definition in linker.entities.values_mut() {
+            if let DefinitionKind::Undefined = definition.kind {
+                definition.kind = DefinitionKind::LibraryFunction;
+            }
+        }
+        let [module] = modules;
+        let mut functions = Vec::new();
+        for function in module.functions {
+            functions.push(x64::compile(function, &module.symbols, 0, &mut linker, &flags)?);
+        }
+        Ok(Library { image: Image::assemble(&functions, &linker, Counting::Off)?, linker })
+    }
+
+    /// Where in the image a function or an object is.
+    pub fn offset(&self, name: &str) -> Option<u64> {
+        self.linker.exported(name).map(|entity| self.image.offsets[entity])
+    }
+
+    /// Where `errno` is in a thread's block.
+    pub fn errno(&self) -> u64 {
+        match self.linker.exported(clib::ERRNO).map(|entity| &self.linker[entity].kind) {
+            Some(DefinitionKind::ThreadLocal { offset, .. }) => u64::from(*offset),
+            _ => unreachable!("the library always has errno"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_part_compiles_alone_and_all_do_together() {
+        let names: Vec<_> = base::library::names().collect();
+        let whole = Library::providing(&names);
+        for part in PARTS {
+            let own: Vec<_> = clib::functions(part).filter(|it| names.contains(it)).collect();
+            let alone = Library::providing(&own);
+            assert!(!own.is_empty());
+            for name in own {
+                assert!(alone.offset(name).is_some() && whole.offset(name).is_some(), "{name}");
+            }
+        }
+    }
+}
