@@ -1,10 +1,24 @@
-//! Rebuilds the binary when an embedded file changes, and links it to start quickly.
+//! Finds the built-in course, rebuilds the binary when an embedded file changes, and links it.
+
+use std::{env, path::Path};
 
 fn main() {
-    println!("cargo::rerun-if-changed=built-in");
+    // `built-in/` holds links to the workspace's folders, because `cargo package` takes only what lies
+    // under the package's own. On Windows, git usually checks a link out as a file of text.
+    let root = if Path::new("built-in/exercises").is_dir() { "built-in" } else { ".." };
+    println!("cargo::rustc-env=ASIF_BUILT_IN={root}");
+    for folder in ["exercises", "quizzes", "book"] {
+        println!("cargo::rerun-if-changed={root}/{folder}");
+    }
     println!("cargo::rerun-if-changed=assets");
-    // Every run, and every graded answer, starts this binary. Were it position-independent, the
-    // loader would first patch some 50,000 pointers, which takes as long as compiling a snippet.
-    println!("cargo::rustc-link-arg-bins=-no-pie");
     println!("cargo::rerun-if-changed=templates");
+
+    match env::var("TARGET").unwrap_or_default().as_str() {
+        // Every run, and every graded answer, starts this binary. Were it position-independent, the
+        // loader would first patch some 50,000 pointers, which takes as long as compiling a snippet.
+        "x86_64-unknown-linux-gnu" => println!("cargo::rustc-link-arg-bins=-no-pie"),
+        // The main thread gets the 8 MiB that other systems give it.
+        target if target.ends_with("msvc") => println!("cargo::rustc-link-arg-bins=/STACK:8388608"),
+        _ => {}
+    }
 }

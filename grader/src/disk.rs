@@ -4,14 +4,18 @@ use anyhow::{Context, Result, ensure};
 use course::content::Course;
 use course::files::Files;
 use include_dir::{Dir, DirEntry, include_dir};
+use path_slash::PathExt;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 use walkdir::WalkDir;
 
-/// `built-in/` holds links to the workspace's `book/`, `exercises/` and `quizzes/`, because
-/// `cargo package` takes only what lies under the package's own folder.
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/built-in");
+/// In the order of [`Course::FOLDERS`]. The build script says where they are.
+static BUILT_IN: [Dir; 3] = [
+    include_dir!("$CARGO_MANIFEST_DIR/$ASIF_BUILT_IN/exercises"),
+    include_dir!("$CARGO_MANIFEST_DIR/$ASIF_BUILT_IN/quizzes"),
+    include_dir!("$CARGO_MANIFEST_DIR/$ASIF_BUILT_IN/book"),
+];
 
 const MAX_FILE_MEBIBYTES: u64 = 64;
 
@@ -46,7 +50,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn course(root: Option<&Path>) -> Result<Course> {
     let mut files = Files::default();
     let Some(root) = root else {
-        add_embedded(&mut files, &BUILT_IN);
+        for (name, folder) in Course::FOLDERS.into_iter().zip(&BUILT_IN) {
+            add_embedded_under(&mut files, Path::new(name), folder);
+        }
         return Ok(Course::of(files, None));
     };
     let shown = root.display();
@@ -64,11 +70,15 @@ pub fn course(root: Option<&Path>) -> Result<Course> {
 }
 
 pub fn add_embedded(files: &mut Files, folder: &'static Dir) {
+    add_embedded_under(files, Path::new(""), folder);
+}
+
+fn add_embedded_under(files: &mut Files, parent: &Path, folder: &'static Dir) {
     let mut pending: Vec<&DirEntry> = folder.entries().iter().collect();
     while let Some(entry) = pending.pop() {
         pending.extend(entry.children());
         if let Some(file) = entry.as_file() {
-            files.insert(file.path().to_string_lossy(), file.contents());
+            files.insert(parent.join(file.path()).to_slash_lossy(), file.contents());
         }
     }
 }
@@ -77,7 +87,7 @@ pub fn add_embedded(files: &mut Files, folder: &'static Dir) {
 pub fn add_folder(files: &mut Files, root: &Path, folder: &str) -> Result<()> {
     for entry in walk(&root.join(folder)) {
         let path = entry?.into_path();
-        files.insert(path.strip_prefix(root)?.to_string_lossy(), read(&path)?);
+        files.insert(path.strip_prefix(root)?.to_slash_lossy(), read(&path)?);
     }
     Ok(())
 }

@@ -11,7 +11,6 @@ use course::api::Refusal;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use socket2::SockRef;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -31,10 +30,11 @@ const TIME_BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 
 /// Serves for ever. A quarter of the files that the process may open are kept for grading.
 pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<()> {
-    let files = raise_file_limit()?;
+    let files = rlimit::increase_nofile_limit(MOST_FILES)?.min(MOST_FILES);
     let most_connections = (files - files / 4) as usize;
     let places = Arc::new(Semaphore::new(most_connections));
     SockRef::from(&listener).listen(BACKLOG)?;
+    #[cfg(target_os = "linux")]
     SockRef::from(&listener).set_tcp_user_timeout(Some(TRANSFER_TIME))?;
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
@@ -67,14 +67,6 @@ pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Resul
             }
         }
     }
-}
-
-/// Returns the limit that then holds.
-fn raise_file_limit() -> io::Result<u64> {
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let files = maximum.unwrap_or(MOST_FILES).min(MOST_FILES).max(current.unwrap_or(0));
-    setrlimit(Resource::Nofile, Rlimit { current: Some(files), maximum })?;
-    Ok(files)
 }
 
 async fn gather_body(request: Request, next: Next) -> Response {

@@ -11,14 +11,18 @@ struct Preference {
 static PREFERENCE: OnceLock<Preference> = OnceLock::new();
 
 /// Sets the executor for every job that names none. Without one, `on_fallback` is called the first
-/// time that the emulator has to stand in for the processor. Only the first call counts.
+/// time that the emulator has to stand in for want of a sandbox. Only the first call counts.
 pub fn prefer(kind: Option<ExecutorKind>, on_fallback: fn()) {
     PREFERENCE.get_or_init(|| Preference { kind, on_fallback });
 }
 
 /// Whether this machine can run a job on the processor.
 pub fn can_run_natively(limits: &Limits) -> bool {
-    !limits.sandbox || native::has_sandbox()
+    #[cfg(has_native)]
+    let has_sandbox = native::has_sandbox();
+    #[cfg(not(has_native))]
+    let has_sandbox = false;
+    cfg!(has_native) && (has_sandbox || !limits.sandbox)
 }
 
 /// The job's own choice, or else this process's, or else the processor if it can be used.
@@ -31,7 +35,7 @@ pub fn chosen_for(limits: &Limits) -> ExecutorKind {
     if can_run_natively(limits) {
         return ExecutorKind::Native;
     }
-    if let Some(preference) = preference {
+    if let Some(preference) = preference.filter(|_| cfg!(has_native)) {
         NOTICE.call_once(preference.on_fallback);
     }
     ExecutorKind::Emulated

@@ -1,4 +1,4 @@
-//! asif's compiler on Linux: C or C++ in, x86-64 in memory, and a [`Measurement`] of what the machine
+//! asif's compiler on a computer: C or C++ in, x86-64 in memory, and a [`Measurement`] of what the machine
 //! code did.
 //!
 //! The crates beside this one do the compiling, and need no system. Here they are given this machine's
@@ -6,6 +6,7 @@
 //! difference between two builds, and [`peers`] asks gcc and clang.
 
 pub mod executor;
+mod host;
 mod in_process;
 pub mod peers;
 pub mod why;

@@ -70,8 +70,17 @@ impl<'a> DraftFile<'a> {
         let setting = |name| env::var(name).ok().filter(|command| !command.is_empty());
         let editor = setting("VISUAL").or_else(|| setting("EDITOR"));
         let editor = editor.context("set EDITOR, or open the file yourself and save it")?;
-        let script = format!("{editor} \"$1\"");
-        let status = Command::new("sh").args(["-c", &script, "sh"]).arg(&self.path).status()?;
+        #[cfg(unix)]
+        let status = {
+            let script = format!("{editor} \"$1\"");
+            Command::new("sh").args(["-c", &script, "sh"]).arg(&self.path).status()?
+        };
+        #[cfg(windows)]
+        let status = {
+            use std::os::windows::process::CommandExt;
+            let script = format!("/S /C \"{editor} \"%ASIF_DRAFT%\"\"");
+            Command::new("cmd").raw_arg(script).env("ASIF_DRAFT", &self.path).status()?
+        };
         ensure!(status.success(), "`{editor}` failed ({status})");
         Ok(())
     }

@@ -13,7 +13,6 @@ use course::tutor::{Reply, Stage, Tally, Tutor, Verdict};
 use serde::Serialize;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 const BAR_WIDTH: usize = 16;
 
@@ -177,10 +176,8 @@ pub fn serve(learner: Learner, port: Option<u16>, open_browser: bool) -> Result<
     let url = server.url()?;
     writeln!(anstream::stdout(), "The course is at {url} until you press Ctrl-C.")?;
     if open_browser {
-        let mut opener = Command::new("xdg-open");
-        opener.arg(&url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         // The URL is on the screen, so a machine without a desktop needs no complaint.
-        std::thread::spawn(move || opener.status());
+        std::thread::spawn(move || open::that(url));
     }
     server.run().map(|()| 0)
 }

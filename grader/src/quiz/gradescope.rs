@@ -30,6 +30,10 @@ exec "$root/source/asif" --course "$root/source/course" quiz autograde -- QUIZ "
 
 /// The scripts, this very binary, and the course's exercises and quizzes.
 pub fn archive(course: &Course, quiz: &Quiz) -> Result<Vec<u8>> {
+    ensure!(
+        cfg!(all(target_os = "linux", target_arch = "x86_64")),
+        "the autograder holds this very program, and Gradescope runs Linux on x86-64; build it there"
+    );
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, mode, bytes: &[u8]| {
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;

@@ -5,19 +5,14 @@
 //! output, its counters and how it ended.
 //!
 //! Whatever the machine does to a run is an error and never an ending, so that nobody is graded on it.
+//! On any other system than Linux on x86-64 with glibc, this crate is empty.
+#![cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
 #![allow(unsafe_code)]
-
-#[cfg(not(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")))]
-compile_error!(
-    "asif runs the x86-64 code that it emits, against glibc, so it needs Linux on x86-64. On Windows \
-     use WSL 2. On a Mac or on ARM, use an x86-64 virtual machine or a remote one."
-);
 
 mod child;
 mod crash;
 mod cxx;
 mod executor;
-mod host;
 mod library;
 mod loader;
 mod process;
@@ -29,7 +24,6 @@ mod threads;
 
 pub use child::limit;
 pub use executor::Native;
-pub use host::Linux;
 pub use process::in_a_fork;
 pub use sandbox::has_sandbox;
 pub use supervisor::Streams;

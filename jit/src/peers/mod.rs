@@ -86,6 +86,9 @@ impl Peer {
 
     /// Compiles and runs `job`, and if `counting` runs it again under valgrind. Its stdin is empty.
     pub fn observe(&self, job: &Job, counting: bool) -> io::Result<Observation> {
+        if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+            return Err(io::Error::other("comparing with gcc and clang needs Linux on x86-64"));
+        }
         let scratch = tempfile::tempdir()?;
         let mut seen = Observation::default();
         let build = PeerBuild { peer: self, job, folder: scratch.path() };

@@ -74,7 +74,7 @@ fn replay(job: &Job, watch: &mut dyn FnMut(PassRun, &SourceMap)) -> Result<usize
         missed_remarks: Vec::new(),
         ..job.flags.clone()
     };
-    let (mut compilation, mut steps) = (Compilation::new(job, &native::Linux), 0);
+    let (mut compilation, mut steps) = (Compilation::new(job, &crate::host::Computer), 0);
     for mut module in compilation.translate().map_err(|error| compilation.failure(&error))? {
         let sources = &compilation.sources;
         passes::optimize_next(&mut module, &flags, sources, &mut steps, &mut |it| {

@@ -1,4 +1,4 @@
-//! Where workers come from.
+//! Where workers come from when programs run natively.
 //!
 //! Starting the binary and building the disassembler's tables takes as long as a small job does. So
 //! a fork server, the calling program started again with an empty environment, does that once and forks
@@ -8,7 +8,9 @@
 //! fails, its fork server ends too, and whatever they printed is their last words. When the caller ends,
 //! however it does, stdin is closed, and the worker and its program are killed.
 
+use super::{ARGUMENT, Addresses, CANNOT_WORK, COMPILER_BYTES, WorkerReply};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::resource::Resource;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
@@ -16,16 +18,13 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-pub const ARGUMENT: &str = "--be-asif-worker";
 /// As in a shell, an exit status above this tells of a signal.
 const SIGNALLED: i32 = 128;
-/// The exit status of a fork server to which the machine refuses a process or a descriptor.
-pub const CANNOT_WORK: i32 = 75;
 const MOST_IDLE: usize = 64;
 
 static IDLE: Mutex<Vec<ForkServer>> = Mutex::new(Vec::new());
 
-pub struct ForkServer {
+struct ForkServer {
     process: Child,
     answers: BufReader<PipeReader>,
     /// Where it resolves a job's relative paths.
@@ -33,15 +32,17 @@ pub struct ForkServer {
     is_kept: bool,
 }
 
-pub enum WorkerReply {
-    Answer(Vec<u8>),
-    Unable(String),
-    Death { signal: Option<i32>, last_words: String },
+/// `request` must be one line.
+pub fn ask(addresses: Addresses, request: &str) -> io::Result<WorkerReply> {
+    match addresses {
+        Addresses::Any => ForkServer::any()?.ask(request),
+        Addresses::Fresh => ForkServer::new()?.ask(request),
+    }
 }
 
 impl ForkServer {
     /// One that serves a single request.
-    pub fn new() -> io::Result<ForkServer> {
+    fn new() -> io::Result<ForkServer> {
         let (answers, output) = io::pipe()?;
         let process = Command::new("/proc/self/exe")
             .arg(ARGUMENT)
@@ -55,7 +56,7 @@ impl ForkServer {
     }
 
     /// One that is idle, or else a new one that will be kept.
-    pub fn any() -> io::Result<ForkServer> {
+    fn any() -> io::Result<ForkServer> {
         let folder = std::env::current_dir().ok();
         let take = || IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
         while let Some(mut idle) = take() {
@@ -68,8 +69,7 @@ impl ForkServer {
         Ok(fork_server)
     }
 
-    /// `request` must be one line.
-    pub fn ask(mut self, request: &str) -> io::Result<WorkerReply> {
+    fn ask(mut self, request: &str) -> io::Result<WorkerReply> {
         let input = self.process.stdin.as_mut().expect("stdin is a pipe");
         let (sent, mut printed) = (writeln!(input, "{request}"), Vec::new());
         self.answers.read_until(0, &mut printed)?;
@@ -77,10 +77,17 @@ impl ForkServer {
             let status = self.process.wait()?;
             let passed_on = status.code().map(|code| code - SIGNALLED).filter(|&it| it > 0);
             let last_words = String::from_utf8_lossy(&printed).into();
-            if status.code() == Some(CANNOT_WORK) {
-                return Ok(WorkerReply::Unable(last_words));
-            }
-            return Ok(WorkerReply::Death { signal: status.signal().or(passed_on), last_words });
+            return Ok(match status.signal().or(passed_on) {
+                Some(libc::SIGXCPU) => WorkerReply::Exhausted,
+                Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT) => {
+                    WorkerReply::KilledFromOutside
+                }
+                Some(signal) => {
+                    WorkerReply::Crashed { how: format!("signal {signal}"), last_words }
+                }
+                None if status.code() == Some(CANNOT_WORK) => WorkerReply::Unable(last_words),
+                None => WorkerReply::Crashed { how: status.to_string(), last_words },
+            });
         }
         let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
         if self.is_kept && idle.len() < MOST_IDLE {
@@ -97,8 +104,16 @@ impl Drop for ForkServer {
     }
 }
 
+/// Has this worker stopped once it has computed for so long.
+pub fn confine(seconds: u64) -> io::Result<()> {
+    Ok(native::limit(Resource::RLIMIT_CPU, seconds)?)
+}
+
 /// Serves until stdin is closed or a worker fails, and gives the exit status.
 pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
+    native::limit(Resource::RLIMIT_CORE, 0)?;
+    native::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
+    x64::Disassembler::warm_up();
     let (stdin, mut stdout) = (io::stdin(), io::stdout());
     loop {
         let mut watched = [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];

@@ -3,21 +3,49 @@
 //! A worker holds nothing but its job. Even the compiler runs there under limits, since the source
 //! may be anyone's.
 
+#[cfg(has_native)]
 mod fork_server;
+#[cfg(not(has_native))]
+mod single_use;
 
+use crate::host::Computer;
 use crate::{executor, in_process};
 use base::checking::Checked;
 use base::measurement::{Measurement, Status, Stop, StopCause};
 use base::{Error, ExecutorKind, Job, Limits};
 use compiler::anatomy::Anatomy;
 use compiler::{Shown, View};
-use fork_server::{ForkServer, WorkerReply};
-use nix::sys::resource::Resource;
+#[cfg(has_native)]
+use fork_server as launcher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+#[cfg(not(has_native))]
+use single_use as launcher;
 use std::io;
 
+const ARGUMENT: &str = "--be-asif-worker";
+/// The exit status of a worker to which the machine refuses a process, a thread or a descriptor.
+const CANNOT_WORK: i32 = 75;
 const COMPILER_BYTES: u64 = 4 << 30;
+
+/// Where in memory a worker's program may lie.
+#[derive(Clone, Copy)]
+enum Addresses {
+    Any,
+    Fresh,
+}
+
+enum WorkerReply {
+    Answer(Vec<u8>),
+    /// It ran into its limit on processor time or memory.
+    Exhausted,
+    Unable(String),
+    KilledFromOutside,
+    Crashed {
+        how: String,
+        last_words: String,
+    },
+}
 
 #[derive(Serialize, Deserialize)]
 enum WorkerRequest {
@@ -31,28 +59,28 @@ enum WorkerRequest {
 /// Must be the first thing that `main` does in a program that uses this module. In a worker it
 /// does not return.
 pub fn serve_if_asked() {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == fork_server::ARGUMENT) {
-        std::process::exit(serve().unwrap_or_else(|error| {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == ARGUMENT) {
+        std::process::exit(launcher::serve(answer).unwrap_or_else(|error| {
             eprint!("{error}");
-            fork_server::CANNOT_WORK
+            CANNOT_WORK
         }));
     }
 }
 
 /// [`measure`](crate::measure) in a worker. The program's stdin is empty.
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
-    measure_in(ForkServer::any()?, run_request, job)
+    measure_in(Addresses::Any, run_request, job)
 }
 
 /// [`compile`](crate::compile()) in a worker.
 pub fn compile(job: &Job) -> Result<Measurement, Error> {
-    measure_in(ForkServer::any()?, WorkerRequest::Compile, job)
+    measure_in(Addresses::Any, WorkerRequest::Compile, job)
 }
 
 /// The same, at addresses that no earlier run had. [`measure`] may reuse them, which would make a
 /// program that depends on an address look steady.
 pub fn measure_afresh(job: &Job) -> Result<Measurement, Error> {
-    measure_in(ForkServer::new()?, run_request, job)
+    measure_in(Addresses::Fresh, run_request, job)
 }
 
 /// A worker knows nothing of what this process prefers, so the job must say.
@@ -62,7 +90,7 @@ fn run_request(mut job: Job) -> WorkerRequest {
 }
 
 fn measure_in(
-    fork_server: ForkServer,
+    addresses: Addresses,
     request: fn(Job) -> WorkerRequest,
     job: &Job,
 ) -> Result<Measurement, Error> {
@@ -71,24 +99,24 @@ fn measure_in(
         stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(job), place: None }),
         ..Measurement::default()
     };
-    Ok(ask(fork_server, &request(job.clone()))?.unwrap_or_else(exhausted))
+    Ok(ask(addresses, &request(job.clone()))?.unwrap_or_else(exhausted))
 }
 
 /// [`show`](crate::show) in a worker.
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = WorkerRequest::Show(job.clone(), view, function.map(str::to_owned));
-    ask(ForkServer::any()?, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Addresses::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`dissect`](crate::anatomy::dissect) in a worker.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     let request = WorkerRequest::Dissect(job.clone(), key.map(str::to_owned));
-    ask(ForkServer::any()?, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Addresses::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
 pub fn check(job: &Job) -> Result<Checked, Error> {
-    ask(ForkServer::any()?, &WorkerRequest::Check(job.clone()))?
+    ask(Addresses::Any, &WorkerRequest::Check(job.clone()))?
         .ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
@@ -99,27 +127,24 @@ fn exhaustion(job: &Job) -> String {
 
 /// The worker's answer, or `None` if it ran into its limits.
 fn ask<T: DeserializeOwned>(
-    fork_server: ForkServer,
+    addresses: Addresses,
     request: &WorkerRequest,
 ) -> Result<Option<T>, Error> {
-    match fork_server.ask(&serde_json::to_string(request).map_err(io::Error::from)?)? {
+    match launcher::ask(addresses, &serde_json::to_string(request).map_err(io::Error::from)?)? {
         WorkerReply::Answer(json) => {
             serde_json::from_slice::<Result<T, Error>>(&json).map_err(io::Error::from)?.map(Some)
         }
         WorkerReply::Unable(why) => Err(Error::System(format!("cannot start a worker: {why}"))),
-        WorkerReply::Death { signal: Some(libc::SIGXCPU), .. } => Ok(None),
-        WorkerReply::Death { last_words, .. } if last_words.contains("memory allocation of") => {
+        WorkerReply::Exhausted => Ok(None),
+        WorkerReply::Crashed { last_words, .. } if last_words.contains("memory allocation of") => {
             Ok(None)
         }
-        WorkerReply::Death {
-            signal: Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT), ..
-        } => {
+        WorkerReply::KilledFromOutside => {
             let message = "a worker was killed from outside, as when the machine is out of memory";
             Err(Error::System(message.into()))
         }
-        WorkerReply::Death { signal, last_words } => {
-            let signal = signal.map(|signal| format!(" (signal {signal})")).unwrap_or_default();
-            Err(Error::System(format!("asif has a bug: its worker failed{signal}\n{last_words}")))
+        WorkerReply::Crashed { how, last_words } => {
+            Err(Error::System(format!("asif has a bug: its worker failed ({how})\n{last_words}")))
         }
     }
 }
@@ -131,11 +156,14 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
     | WorkerRequest::Check(job)
     | WorkerRequest::Show(job, ..)
     | WorkerRequest::Dissect(job, _)) = &request;
-    native::limit(Resource::RLIMIT_CPU, processor_seconds(&job.limits))?;
+    launcher::confine(processor_seconds(&job.limits))?;
+    let stdin = &mut io::empty();
     Ok(match request {
-        WorkerRequest::Measure(job) => serde_json::to_vec(&in_process::measure(&job))?,
+        WorkerRequest::Measure(job) => {
+            serde_json::to_vec(&in_process::measure_reading(&job, stdin))?
+        }
         WorkerRequest::Compile(job) => serde_json::to_vec(&in_process::compile(&job))?,
-        WorkerRequest::Check(job) => serde_json::to_vec(&in_process::check(&job))?,
+        WorkerRequest::Check(job) => serde_json::to_vec(&compiler::check(&job, &Computer, stdin))?,
         WorkerRequest::Dissect(job, key) => {
             serde_json::to_vec(&in_process::dissect(&job, key.as_deref()))?
         }
@@ -153,11 +181,4 @@ fn processor_seconds(limits: &Limits) -> u64 {
     }
     let running = limits.time.map_or(u64::MAX, |it| it.saturating_mul(SLOWEST_MACHINE).as_secs());
     limits.compiler_seconds.saturating_add(running)
-}
-
-fn serve() -> io::Result<i32> {
-    native::limit(Resource::RLIMIT_CORE, 0)?;
-    native::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
-    x64::Disassembler::warm_up();
-    fork_server::serve(answer)
 }

@@ -11,7 +11,6 @@ use crate::store::schema;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, Params, Row, TransactionBehavior, params};
 use serde_json::{from_str, to_string};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -263,9 +262,12 @@ fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
     connection.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A new file that only its owner can read, since it will hold every link.
+/// A new file that only its owner can read, since it will hold every link. On Windows its folder decides.
 fn create_private(path: &Path) -> Result<()> {
-    let file = std::fs::File::options().write(true).create_new(true).mode(0o600).open(path);
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.write(true).create_new(true).open(path);
     file.map(drop).with_context(|| format!("cannot make {}", path.display()))
 }
 

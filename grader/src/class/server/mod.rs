@@ -16,13 +16,11 @@ use include_dir::{Dir, include_dir};
 use maud::Markup;
 use std::{net::TcpListener, sync::Arc, thread};
 use throttle::Throttle;
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal;
 use tokio::sync::{Semaphore, oneshot};
 
 /// Requests past this many wait without a thread of their own.
 const MAX_THREADS: usize = 64;
-/// How far submitted code yields the processor to the server.
-const NICENESS: i32 = 10;
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/class");
 
 const HEADERS: [(header::HeaderName, &str); 4] = [
@@ -70,10 +68,13 @@ pub fn serve(
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     let runtime = runtime.max_blocking_threads(MAX_THREADS).enable_all().build()?;
     runtime.block_on(async {
-        let mut terminated = signal(SignalKind::terminate())?;
+        #[cfg(unix)]
+        let mut terminated = signal::unix::signal(signal::unix::SignalKind::terminate())?;
+        #[cfg(windows)]
+        let mut terminated = signal::windows::ctrl_close()?;
         tokio::select! {
             failure = crate::http::serve(listener, router(app.clone())) => failure,
-            interrupted = tokio::signal::ctrl_c() => interrupted,
+            interrupted = signal::ctrl_c() => interrupted,
             _ = terminated.recv() => Ok(()),
         }
     })?;
@@ -149,13 +150,17 @@ fn assigned(class: &Class, quiz: &str) -> Handled<Assignment> {
     Ok(class.assignment(quiz)?)
 }
 
-/// On a thread whose workers give way to the server's own. On Linux, niceness is a thread's.
+/// On a thread whose workers give way to the server's own. Only Linux gives a thread a niceness.
 fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> oneshot::Receiver<T> {
     let (sender, receiver) = oneshot::channel();
     thread::spawn(|| {
-        _ = rustix::process::nice(NICENESS);
+        #[cfg(target_os = "linux")]
+        {
+            const NICENESS: i32 = 10;
+            _ = rustix::process::nice(NICENESS);
+        }
         _ = sender.send(work());
     });
     receiver

@@ -1,24 +1,26 @@
-//! The files and the stack that Linux gives the compiler.
+//! The files and the stack that this computer gives the compiler.
 
 use base::Host;
 use std::fs::OpenOptions;
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 /// Only the pages that are touched cost anything.
 const DEEP_STACK_BYTES: usize = 256 << 20;
 
-pub struct Linux;
+pub struct Computer;
 
-impl Host for Linux {
+impl Host for Computer {
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok().filter(|real| !real.is_dir())
     }
 
     /// A pipe or a device is refused without waiting on it.
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        let file = options.read(true).open(path)?;
         if !file.metadata()?.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
