@@ -40,6 +40,12 @@ fn what_it_lacks_is_refused_by_name() {
         ("extern char **environ; int main() { return !environ; }", "`environ`"),
         ("#include <stdio.h>\nint main() { printf(\"%m\"); }", "the conversion `%m`"),
         (
+            "#include <stdio.h>\n#include <string.h>
+             int main() { static char f[9999]; while (strlen(f) < 9000) strcat(f, \"%1000000%%1000000c\");
+                          snprintf(0, 0, f); }",
+            "the conversion `%1000000",
+        ),
+        (
             "#include <fenv.h>\nint main(int n, char **words) { fesetround(FE_UPWARD); return n / 3.; }",
             "rounding",
         ),

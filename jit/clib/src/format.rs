@@ -6,6 +6,8 @@ use ir::Type;
 
 /// The greatest width or precision that is followed.
 const WIDEST: u64 = 1 << 20;
+/// No conversion is followed once there is this much text, since all of it is held at once.
+const LONGEST_TEXT: usize = 1 << 28;
 /// Roughly what one conversion costs, in steps.
 const CONVERSION_STEPS: u64 = 20;
 
@@ -50,8 +52,8 @@ pub fn format<A: FormatArguments>(
         }
         let conversion = conversion(&mut rest, arguments)?;
         let digits = conversion.precision.filter(|_| conversion.specifier != 's').unwrap_or(0);
-        let is_too_wide = conversion.width.max(digits) > WIDEST;
-        let text = if is_too_wide { None } else { convert(&conversion, arguments, &mut output)? };
+        let is_too_much = conversion.width.max(digits) > WIDEST || output.text.len() > LONGEST_TEXT;
+        let text = if is_too_much { None } else { convert(&conversion, arguments, &mut output)? };
         let text = text.ok_or_else(|| arguments.unknown(&spelled(&conversion)))?;
         output.steps += CONVERSION_STEPS + text.len() as u64;
         output.text.extend(text);

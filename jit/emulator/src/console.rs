@@ -19,16 +19,6 @@ pub enum Output {
     Stderr,
 }
 
-impl Output {
-    pub fn of_descriptor(descriptor: i32) -> Option<Output> {
-        match descriptor {
-            1 => Some(Output::Stdout),
-            2 => Some(Output::Stderr),
-            _ => None,
-        }
-    }
-}
-
 /// Numbered as `setvbuf` takes it.
 #[derive(Clone, Copy, strum::FromRepr)]
 pub enum Buffering {
@@ -43,12 +33,33 @@ pub struct Console<'a, 's> {
     most_captured: usize,
     pub buffering: Buffering,
     held_back: Vec<u8>,
+    /// For descriptors 0, 1 and 2.
+    is_open: [bool; 3],
 }
 
 impl<'a, 's> Console<'a, 's> {
     pub fn new(streams: &'a mut Streams<'s>, most_captured: usize) -> Console<'a, 's> {
         let (captured, held_back) = Default::default();
-        Console { streams, captured, most_captured, buffering: Buffering::ByLine, held_back }
+        let (buffering, is_open) = (Buffering::ByLine, [true; 3]);
+        Console { streams, captured, most_captured, buffering, held_back, is_open }
+    }
+
+    /// What a descriptor writes to, if it can be written.
+    pub fn output(&self, descriptor: i32) -> Option<Output> {
+        match descriptor {
+            1 if self.is_open[1] => Some(Output::Stdout),
+            2 if self.is_open[2] => Some(Output::Stderr),
+            _ => None,
+        }
+    }
+
+    /// Whether the descriptor was open.
+    pub fn close(&mut self, descriptor: i32) -> bool {
+        if descriptor == 1 {
+            self.held_back.clear();
+        }
+        let is_open = usize::try_from(descriptor).ok().and_then(|it| self.is_open.get_mut(it));
+        is_open.is_some_and(std::mem::take)
     }
 
     /// The next byte of stdin. A prompt is shown first.
@@ -57,7 +68,8 @@ impl<'a, 's> Console<'a, 's> {
             self.flush()?;
         }
         let mut byte = [0];
-        Ok(self.streams.stdin.read_exact(&mut byte).ok().map(|()| byte[0]))
+        let has_read = self.is_open[0] && self.streams.stdin.read_exact(&mut byte).is_ok();
+        Ok(has_read.then_some(byte[0]))
     }
 
     /// Writes through the stream's buffer.

@@ -24,6 +24,7 @@ pub enum ProcessPrimitive {
     Sqrtl,
     Fegetround,
     Fesetround,
+    MachineClose,
     MachineLack,
     MachineCatch,
     MachineAlarm,

@@ -147,6 +147,7 @@ impl Process<'_, '_> {
             Fegetround => result = self.thread.cpu.rounding as u64,
             Fesetround if first as i32 & !ROUNDINGS != 0 => result = 1,
             Fesetround => self.thread.cpu.rounding = first as i32,
+            MachineClose => result = self.console.close(first as i32).into(),
             MachineLack => {
                 let what = String::from_utf8_lossy(self.memory.string(first, u64::MAX)?);
                 return Err(Halt::lacking(what));
@@ -250,7 +251,7 @@ impl Process<'_, '_> {
     }
 
     fn output(&mut self, descriptor: i32, bytes: &[u8], is_buffered: bool) -> Outcome<u64> {
-        let Some(output) = Output::of_descriptor(descriptor) else { return Ok(FAILURE) };
+        let Some(output) = self.console.output(descriptor) else { return Ok(FAILURE) };
         if is_buffered {
             self.console.print(output, bytes)?;
         } else {

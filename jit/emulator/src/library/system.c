@@ -2,6 +2,8 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+/* Says whether the descriptor was open. */
+int machine_close(int descriptor);
 _Noreturn void machine_forbid_mapping(void);
 _Noreturn void machine_lack(const char *what);
 
@@ -35,5 +37,4 @@ int mprotect(void *start, size_t size, int protection) {
     machine_lack("`mprotect`");
 }
 
-/* Natively this would also end the use of the stream. Nothing here needs the descriptor back. */
-int close(int descriptor) { return descriptor >= 0 && descriptor <= 2 ? 0 : fail(EBADF); }
+int close(int descriptor) { return machine_close(descriptor) ? 0 : fail(EBADF); }
