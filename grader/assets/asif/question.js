@@ -36,6 +36,8 @@ export class Question {
     /** What the place of the verdict holds. */
     said = "";
     lastSent = { answer: "", until: 0 };
+    /** The text that was last graded, whose undefined behaviour is marked too. */
+    graded = /** @type {string | null} */ (null);
     annotations = new Latest();
     /** Requests go one at a time, so that replies cannot overtake each other. */
     queue = Promise.resolve();
@@ -53,7 +55,7 @@ export class Question {
         this.verdict = find(element, ".asif-verdict");
         const [editor] = all(element, ".asif-editor");
         this.original = editor?.dataset.original ?? "";
-        this.editor = editor ? new Editor(editor, { paused: () => this.annotate("notes") }) : null;
+        this.editor = editor ? new Editor(editor, { paused: () => this.annotate() }) : null;
         this.editor?.show(this.original);
         /** @type {Draft} */
         this.draft = new Draft(this.ids.join("/"), (isReplaced) => {
@@ -132,7 +134,8 @@ export class Question {
             const isOnRecord = isGraded && answer === this.answer && answer.trim() === update.answer;
             if (isOnRecord && !this.editor) this.draft.keep(null);
             this.show(action, update, answer);
-            if (action === "answer") this.annotate(isGraded ? "faults" : "notes");
+            if (isGraded) this.graded = answer;
+            if (action === "answer") this.annotate();
         });
     }
 
@@ -165,13 +168,11 @@ export class Question {
         }));
     }
 
-    /**
-     * Marks the editor's lines. If the server is gone, the next Check will say so.
-     * @param {"notes" | "faults"} kind
-     */
-    annotate(kind) {
+    /** Marks the editor's lines. If the server is gone, the next Check will say so. */
+    annotate() {
         const { editor, answer } = this;
         if (!editor) return;
+        const kind = answer === this.graded ? "faults" : "notes";
         this.annotations.run(async () => {
             const notes = await ask([...this.ids, kind], { answer }).catch(() => []);
             if (answer === this.answer) editor.annotate(notes);
@@ -240,7 +241,7 @@ export class Question {
         const answer = this.draft.text ?? this.update?.answer ?? this.original;
         if (answer !== this.answer && this.editor) {
             this.editor.show(answer);
-            this.annotate("notes");
+            this.annotate();
         } else if (answer !== this.answer) {
             for (const field of this.fields) {
                 if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);

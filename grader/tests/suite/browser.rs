@@ -189,8 +189,14 @@ fn a_rewrite_is_edited_in_the_page() {
     browser.sees(area, "sum += *bias;");
     browser.click("[data-question=fix] [type=submit]");
     browser.sees(question, "That is the original");
-    browser.enter(area, "int total(const int *bias, int n) {\n\n    return bias[99];\n}");
+    let faulty = "int total(const int *bias, int n) {\n\n    return bias[99];\n}";
+    browser.enter(area, faulty);
     browser.click("[data-question=fix] [type=submit]");
+    browser.sees(".asif-copy .asif-error[data-place='subject.c:3']", "undefined behaviour");
+    // A pause in typing can come after the verdict, and must not take its mark away.
+    browser.enter(area, "int total(const int *bias, int n) { return m; }");
+    browser.sees(".asif-copy .asif-error[data-place='subject.c:1']", "`m`");
+    browser.enter(area, faulty);
     browser.sees(".asif-copy .asif-error[data-place='subject.c:3']", "undefined behaviour");
     browser.enter(area, "int total(const int *bias, int n) { return n * *bias; }");
     browser.click("[data-question=fix] [type=submit]");
