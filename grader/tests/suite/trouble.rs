@@ -245,8 +245,13 @@ fn a_processor_without_popcnt_is_named() {
     let desk = Desk::new();
     desk.write("ones.c", "int main(int n, char **v) { return __builtin_popcount(n + 6); }");
     let preamble = format!("exec {EMULATOR} -cpu core2duo \"$0\" \"$@\"");
-    let output = desk.under(&preamble, &["run", "ones.c"]).output().unwrap();
+    let output = desk.under(&preamble, &["run", "--executor=native", "ones.c"]).output().unwrap();
     let complaint = String::from_utf8(output.stderr).unwrap();
     assert!(complaint.contains("lacks `popcnt`"), "{complaint}");
     desk.asif(&["run", "ones.c"]).exits(3);
+
+    // qemu has no seccomp either, so unless it is told otherwise asif does without the processor.
+    let output = desk.under(&preamble, &["run", "ones.c"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("programs run on the emulator"));
 }
