@@ -1,23 +1,24 @@
-// Brings the live book's pages to life. The server grades, compiles and draws; the modules in
-// `asif/` only send what the learner does and put the replies in place.
+// Brings the book's pages to life. The server, or a site's own engine, grades, compiles and draws; the
+// modules in `asif/` only send what the learner does and put the replies in place.
 
-import { all, keepKeys } from "./asif/dom.js";
+import { all } from "./asif/dom.js";
+import { startExercise } from "./asif/exercise.js";
 import { forgiveDoubleClicks, holdAnchor, keepArrows } from "./asif/page.js";
-import { Playground } from "./asif/playground.js";
+import { openPlayground } from "./asif/playground.js";
 import { Progress } from "./asif/progress.js";
-import { Question } from "./asif/question.js";
 import { followEdits } from "./asif/reload.js";
+import { engine } from "./asif/server.js";
+import { keepOffline } from "./asif/site/offline.js";
+import { warnWhenUnkept } from "./asif/site/unkept.js";
 
 forgiveDoubleClicks();
 keepArrows();
-const recalled = [];
-for (const exercise of all(document, ".asif-exercise")) {
-    keepKeys(exercise);
-    for (const element of all(exercise, ".asif-question[data-question]")) {
-        recalled.push(new Question(exercise, element).start());
-    }
-}
-holdAnchor(recalled);
-for (const element of all(document, ".asif-playground")) new Playground(element).start();
+holdAnchor(all(document, ".asif-exercise").map(startExercise));
+for (const element of all(document, ".asif-playground")) openPlayground(element);
 for (const element of all(document, ".asif-progress")) new Progress(element).start();
-followEdits();
+if (engine) {
+    warnWhenUnkept(engine.database);
+    keepOffline(engine);
+} else {
+    followEdits();
+}

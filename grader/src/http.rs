@@ -3,7 +3,7 @@
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
-use axum::extract::Request;
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -19,7 +19,6 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-const MAX_BODY_BYTES: usize = 256 << 10;
 /// How long a connection may go without sending the whole head of a request.
 const IDLE_TIME: Duration = Duration::from_secs(10);
 /// How long a body may take to arrive, and a reply may lie unread.
@@ -28,8 +27,15 @@ const BACKLOG: i32 = 4096;
 const MOST_FILES: u64 = 65_536;
 const TIME_BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 
+/// How many bytes the body of a request may have.
+pub type BodyLimit = fn(&Request) -> usize;
+
 /// Serves for ever. A quarter of the files that the process may open are kept for grading.
-pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Result<()> {
+pub async fn serve(
+    listener: std::net::TcpListener,
+    router: Router,
+    limit: BodyLimit,
+) -> io::Result<()> {
     let files = rlimit::increase_nofile_limit(MOST_FILES)?.min(MOST_FILES);
     let most_connections = (files - files / 4) as usize;
     let places = Arc::new(Semaphore::new(most_connections));
@@ -38,7 +44,9 @@ pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Resul
     SockRef::from(&listener).set_tcp_user_timeout(Some(TRANSFER_TIME))?;
     listener.set_nonblocking(true)?;
     let listener = TcpListener::from_std(listener)?;
-    let service = TowerToHyperService::new(router.layer(middleware::from_fn(gather_body)));
+    let router = router.layer(DefaultBodyLimit::disable());
+    let service =
+        TowerToHyperService::new(router.layer(middleware::from_fn_with_state(limit, gather_body)));
     let mut protocol = http1::Builder::new();
     protocol.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
     let mut warned: Option<Instant> = None;
@@ -69,17 +77,12 @@ pub async fn serve(listener: std::net::TcpListener, router: Router) -> io::Resul
     }
 }
 
-async fn gather_body(request: Request, next: Next) -> Response {
+async fn gather_body(State(limit): State<BodyLimit>, request: Request, next: Next) -> Response {
+    let most_bytes = limit(&request);
     let (head, body) = request.into_parts();
-    match timeout(TRANSFER_TIME, to_bytes(body, MAX_BODY_BYTES)).await {
+    match timeout(TRANSFER_TIME, to_bytes(body, most_bytes)).await {
         Ok(Ok(bytes)) => next.run(Request::from_parts(head, Body::from(bytes))).await,
-        Ok(Err(_)) => {
-            let limit = format!(
-                "That is too long: a page may send {} KiB at a time.",
-                MAX_BODY_BYTES >> 10
-            );
-            (StatusCode::PAYLOAD_TOO_LARGE, limit).into_response()
-        }
+        Ok(Err(_)) => Refused(Refusal::too_large(most_bytes)).into_response(),
         Err(_) => StatusCode::REQUEST_TIMEOUT.into_response(),
     }
 }

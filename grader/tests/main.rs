@@ -19,15 +19,19 @@ mod suite {
     pub mod drafts;
     pub mod driver;
     pub mod emulating;
+    pub mod host;
     pub mod inspecting;
     pub mod inspector;
     pub mod investigating;
     pub mod learning;
+    pub mod oracle;
     pub mod quizzes;
     pub mod rewrites;
     pub mod saving;
     pub mod school;
     pub mod server;
+    pub mod site;
+    pub mod site_course;
     pub mod sitting;
     pub mod support;
     pub mod terms;
@@ -42,6 +46,8 @@ use suite::support::Desk;
 
 fn main() -> ExitCode {
     let trials = [
+        // The longest goes first.
+        suite::site_course::trials(),
         built_in_course(),
         suite::answers::trials(),
         suite::authoring::trials(),
@@ -59,6 +65,7 @@ fn main() -> ExitCode {
         suite::quizzes::trials(),
         suite::rewrites::trials(),
         suite::saving::trials(),
+        suite::site::trials(),
         suite::sitting::trials(),
         suite::terms::trials(),
         suite::trouble::trials(),

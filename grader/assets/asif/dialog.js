@@ -2,6 +2,7 @@
 
 import { find, keepKeys, make } from "./dom.js";
 import { Inspector } from "./inspector.js";
+import { ROOT } from "./place.js";
 import { handOver } from "./playground.js";
 
 const SHELL = `
@@ -25,7 +26,7 @@ export function inspect(request, title, name) {
     find(dialog, ".asif-title").textContent = title;
     const inspector = new Inspector(find(dialog, ":scope > div"), request);
     const link = find(dialog, "a");
-    link.setAttribute("href", `/playground.html#${name}`);
+    link.setAttribute("href", `${ROOT}playground.html#${name}`);
     // Opening the link in a new tab is not a click.
     for (const type of ["click", "pointerdown"]) {
         link.addEventListener(type, () => handOver(name, inspector.request));

@@ -2,8 +2,11 @@
 // What the server has yet to take waits in the browser, under `asif-draft/NAME`, then its writer and
 // its base on further lines.
 
+import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
-import { Latest, Outage, ask, whenBack } from "./server.js";
+import { SCOPE } from "./place.js";
+import { Latest, ask, whenBack } from "./server.js";
+import { Unkept } from "./site/database.js";
 import { keysFrom, store, stored } from "./storage.js";
 
 /**
@@ -16,8 +19,24 @@ import { keysFrom, store, stored } from "./storage.js";
 
 /** The base of a text that was thrown away. */
 const DISCARDED = -1;
-const WRITER = crypto.randomUUID();
-const neighbours = new BroadcastChannel("asif-drafts");
+const WRITER = uniqueName();
+const neighbours = new BroadcastChannel(`${SCOPE}asif-drafts`);
+const PREFIX = "asif-draft/";
+
+/** `crypto.randomUUID` is missing from a page that came by plain HTTP. */
+function uniqueName() {
+    return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** Hands in whatever other pages left waiting in the browser. */
+export async function collectLeftovers() {
+    const keys = keysFrom(PREFIX).filter((key) => key.includes("\n"));
+    for (const name of new Set(keys.map((key) => key.slice(PREFIX.length).split("\n")[0]))) {
+        const draft = new Draft(name, () => {});
+        draft.findLeftovers();
+        await draft.sync();
+    }
+}
 
 export class Draft {
     /** @type {string | null} */
@@ -41,12 +60,11 @@ export class Draft {
      */
     constructor(name, changed) {
         this.name = name;
-        this.prefix = `asif-draft/${name}`;
+        this.prefix = PREFIX + name;
         this.changed = changed;
     }
 
-    /** It is done when the server has been asked. */
-    start() {
+    findLeftovers() {
         for (const key of keysFrom(this.prefix)) {
             const [prefix, writer = "", base = "0"] = key.split("\n");
             if (prefix !== this.prefix) continue;
@@ -54,6 +72,11 @@ export class Draft {
             this.unsent.set(key, { text: stored(key), base: Number(base), writer, claim });
             if (claim === "leftover") this.text = stored(key);
         }
+    }
+
+    /** It is done when the server has been asked. */
+    start() {
+        this.findLeftovers();
         if (this.text !== null) this.changed(true);
         neighbours.addEventListener("message", ({ data }) => data === this.name && this.sync());
         onReturn(() => this.sync());
@@ -71,7 +94,7 @@ export class Draft {
     /** @param {string} text It becomes the newest of the earlier versions. */
     setAside(text) {
         this.earlier = [{ text, time: Date.now() / 1000 }, ...this.earlier.filter((it) => it.text !== text)];
-        const writer = crypto.randomUUID();
+        const writer = uniqueName();
         this.queue(`${this.prefix}\n${writer}\n${DISCARDED}`, { text, base: DISCARDED, writer, claim: "discarded" });
     }
 
@@ -95,7 +118,7 @@ export class Draft {
                 const isUnkept = this.unsent.size > 0 && this.isStored === false;
                 this.peril = isUnkept ? "This is not saved, and a reload will lose it." : "";
                 if (error instanceof Outage) whenBack(this, () => this.sync());
-                else if (error instanceof Error) this.peril ||= `Only this browser has your text. ${error.message}`;
+                else if (error instanceof Error && !(error instanceof Unkept)) this.peril ||= `Only this browser has your text. ${error.message}`;
             }
             this.changed(false);
         });
@@ -105,7 +128,7 @@ export class Draft {
     async exchange() {
         const [[key, change] = []] = this.unsent;
         const reply = await ask(["draft"], { name: this.name, change }).catch((error) => {
-            if (error instanceof Outage || !key || !change?.text || key === this.ownKey) throw error;
+            if (error instanceof Outage || error instanceof Unkept || !key || !change?.text || key === this.ownKey) throw error;
             this.refused.push({ text: change.text, time: Date.now() / 1000 });
             this.unsent.delete(key);
             return ask(["draft"], { name: this.name });

@@ -3,7 +3,8 @@
 import { colouredLines } from "./colour.js";
 import { all, complain, fill, find, stepFor, within } from "./dom.js";
 import { Links } from "./links.js";
-import { Latest, Outage, ask, whenBack } from "./server.js";
+import { Outage } from "./outage.js";
+import { Latest, ask, whenBack } from "./server.js";
 import { Steppers } from "./stepper.js";
 
 /**

@@ -37,16 +37,17 @@ export function keepArrows() {
 
 /**
  * Keeps the place that the address names in view while what is above it grows, until the learner moves.
- * @param {Promise<void>[]} growths
+ * @param {Promise<unknown>[]} growths
  */
 export function holdAnchor(growths) {
-    let anchor = document.querySelector(":target") ?? document.getElementById(location.hash.slice(1));
+    // The element itself may be drawn anew.
+    let id = document.querySelector(":target")?.id ?? location.hash.slice(1);
     for (const type of ["wheel", "touchstart", "keydown", "pointerdown"]) {
-        addEventListener(type, () => (anchor = null), { capture: true, passive: true });
+        addEventListener(type, () => (id = ""), { capture: true, passive: true });
     }
     const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     if (load.type !== "navigate") return;
-    for (const growth of growths) growth.then(() => anchor?.scrollIntoView({ behavior: "instant" }));
+    for (const growth of growths) growth.then(() => document.getElementById(id)?.scrollIntoView({ behavior: "instant" }));
 }
 
 /**

@@ -1,12 +1,14 @@
 // The playground: an inspector whose source can be edited.
 //
 // `#EXERCISE/QUESTION` in the URL names the draft, so that a program brought from an exercise never
-// takes the place of the learner's own.
+// takes the place of the learner's own. Nor does one that came in a link.
 
-import { all, find, keepKeys, make, within } from "./dom.js";
+import { all, complain, find, keepKeys, make, within } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Inspector } from "./inspector.js";
+import { ENGINE } from "./place.js";
+import { isShared, linkTo, sharedName, sharedProgram } from "./site/link.js";
 import { store, stored } from "./storage.js";
 import { Versions } from "./versions.js";
 
@@ -48,6 +50,8 @@ const PANE = `
         <button type="button" data-action="add">Add a file</button>
         <button type="button" data-action="remove">Remove</button>
         <button type="button" data-action="restart">Start again</button>
+        <button type="button" data-action="share" hidden>Share a link</button>
+        <div class="asif-link" role="status"></div>
     </footer>`;
 
 /** The browser keeps what an exercise handed over, and how the learner last looked at it. */
@@ -73,13 +77,32 @@ function parsed(json) {
 
 /** Any other anchor is a heading's. */
 function draftName() {
+    if (isShared()) return sharedName();
     return location.hash.includes("/") ? location.hash : "";
 }
 
-export class Playground {
-    /** @param {HTMLElement} element */
-    constructor(element) {
-        this.first = { ...FIRST, ...parsed(stored(START + draftName())) };
+/**
+ * Only a site opens links, since under `asif serve` a stranger's program would run on the processor.
+ * @param {HTMLElement} element
+ */
+export async function openPlayground(element) {
+    const name = draftName();
+    addEventListener("hashchange", () => draftName() === name || location.reload());
+    try {
+        const first = ENGINE && isShared() ? await sharedProgram() : parsed(stored(START + name));
+        new Playground(element, { ...FIRST, ...first }).start();
+    } catch (error) {
+        complain(element, error);
+    }
+}
+
+class Playground {
+    /**
+     * @param {HTMLElement} element
+     * @param {Request} first
+     */
+    constructor(element, first) {
+        this.first = first;
         this.outlookKey = OUTLOOK + draftName();
         this.request = { ...structuredClone(this.first), ...parsed(stored(this.outlookKey)) };
         this.file = this.request.files[0];
@@ -151,10 +174,25 @@ export class Playground {
         for (const type of ["click", "keyup"]) {
             this.editor.area.addEventListener(type, () => this.inspector.links.pin(this.editor.caretRow));
         }
-        window.addEventListener("hashchange", () => OUTLOOK + draftName() === this.outlookKey || location.reload());
+        const share = find(this.pane, "[data-action=share]");
+        share.hidden = ENGINE === null;
+        share.addEventListener("click", () => this.share());
         this.open(this.file);
         await this.draft.start();
         if (this.inspector.drawings === 0) this.inspector.draw();
+    }
+
+    async share() {
+        const place = find(this.pane, ".asif-link");
+        try {
+            const value = await linkTo(this.request);
+            const isCopied = await navigator.clipboard?.writeText(value).then(() => true, () => false);
+            const field = Object.assign(make("input", ""), { type: "text", readOnly: true, ariaLabel: "Link", value });
+            place.replaceChildren(isCopied ? "Copied:" : "Copy this:", field);
+            field.select();
+        } catch (error) {
+            complain(place, error);
+        }
     }
 
     add() {
@@ -233,6 +271,7 @@ export class Playground {
     }
 
     keepOutlook() {
+        find(this.pane, ".asif-link").replaceChildren();
         store(this.outlookKey, JSON.stringify({ ...this.request, files: undefined }));
     }
 }

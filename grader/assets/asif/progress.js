@@ -1,8 +1,10 @@
 // The progress page. The server draws it; this keeps it fresh, and sends its resets.
 
 import { all, complain, fill, make, within } from "./dom.js";
+import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
-import { Outage, ask, whenBack } from "./server.js";
+import { ask, whenBack } from "./server.js";
+import { transferPanel } from "./transfer.js";
 
 export class Progress {
     html = "";
@@ -13,7 +15,7 @@ export class Progress {
         this.status.role = "status";
         this.status.tabIndex = -1;
         this.page = make("div", "");
-        element.replaceChildren(this.status, this.page);
+        element.replaceChildren(this.status, this.page, transferPanel(() => this.load()));
     }
 
     start() {

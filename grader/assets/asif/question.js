@@ -5,12 +5,14 @@ import { inspect } from "./dialog.js";
 import { all, complain, fill, find, make } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
+import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
-import { Latest, Outage, ask, whenBack } from "./server.js";
+import { Latest, ask, engine, whenBack } from "./server.js";
 import { Versions } from "./versions.js";
 
 /**
  * @typedef {object} Update
+ * @property {string} seed That of the variant which it is about.
  * @property {"correct" | "incorrect" | "invalid" | null} verdict
  * @property {keyof typeof STATE_LABELS} state
  * @property {string | null} answer The learner's answer on record.
@@ -27,6 +29,7 @@ const STATE_LABELS = { new: "", missed: "Try again", revealed: "Revealed", solve
 /** The same answer again within this time is a slip of the finger, and no attempt. */
 const ECHO_MILLISECONDS = 1000;
 const SLOW_MILLISECONDS = 1000;
+const OTHER_NUMBERS = "Your numbers for this exercise have changed since this page was opened. Reload it.";
 
 export class Question {
     /** @type {Update | null} */
@@ -107,6 +110,7 @@ export class Question {
         this.button("hint").addEventListener("click", () => this.send("hint"));
         this.button("reveal").addEventListener("click", () => this.send("reveal"));
         this.button("inspect").addEventListener("click", () => this.inspect());
+        this.element.addEventListener("focusin", () => engine?.attend(this.ids));
         onReturn(() => this.send("recall"));
         this.queue = this.draft.start();
         return this.send("recall");
@@ -114,18 +118,24 @@ export class Question {
 
     async check() {
         const { answer, lastSent } = this;
+        engine?.attend(this.ids);
         if (answer === lastSent.answer && Date.now() < lastSent.until) return;
         const sent = (this.lastSent = { answer, until: Infinity });
+        // What it waits behind may be slow too, as when a site's engine is still on its way.
+        const slow = setTimeout(() => this.say("<p>Still checking…</p>"), SLOW_MILLISECONDS);
         await this.send("answer");
+        clearTimeout(slow);
         sent.until = this.judged.answer === answer ? Date.now() + ECHO_MILLISECONDS : 0;
     }
 
     /** @param {Action} action */
     send(action) {
         const { answer, ids } = this;
-        return this.enqueue(action === "answer", async () => {
+        const { seed } = this.exercise.dataset;
+        return this.enqueue(async () => {
             /** @type {Update} */
-            const update = await (action === "recall" ? ask(ids) : ask([...ids, action], { answer }));
+            const update = await (action === "recall" ? ask(ids) : ask([...ids, action], { answer, seed }));
+            if (seed !== undefined && seed !== update.seed) throw new Error(OTHER_NUMBERS);
             const [was, record] = [this.update, update].map((it) => JSON.stringify([it?.state, it?.answer, it?.hints_left]));
             if (action === "recall" && was === record) return;
             this.update = update;
@@ -140,21 +150,17 @@ export class Question {
     }
 
     inspect() {
-        this.enqueue(false, async () => {
+        this.enqueue(async () => {
             const request = await ask([...this.ids, "program"], { answer: this.answer });
             if (document.querySelector(".asif-dialog[open]")) return;
             inspect(request, find(this.exercise, ".asif-title").innerText, this.ids.join("/"));
         });
     }
 
-    /**
-     * @param {boolean} isCheck
-     * @param {() => Promise<void>} work
-     */
-    enqueue(isCheck, work) {
+    /** @param {() => Promise<void>} work */
+    enqueue(work) {
         return (this.queue = this.queue.then(async () => {
             this.form.setAttribute("aria-busy", "true");
-            const slow = setTimeout(() => isCheck && this.say("<p>Still checking…</p>"), SLOW_MILLISECONDS);
             try {
                 await work();
                 this.showVerdict();
@@ -163,7 +169,6 @@ export class Question {
                 this.said = "trouble";
                 if (error instanceof Outage) whenBack(this, () => this.send("recall"));
             }
-            clearTimeout(slow);
             this.form.removeAttribute("aria-busy");
         }));
     }

@@ -1,40 +1,53 @@
-// Requests to `asif serve`. Each failure becomes an error whose message is for the learner.
+// Requests to `asif serve`, or to a site's own engine. Each failure becomes an error whose message is
+// for the learner.
+
+import { Outage } from "./outage.js";
+import { ENGINE } from "./place.js";
+import { Engine } from "./site/engine.js";
 
 const STOPPED =
     "asif is not answering. Start it again with “asif serve”, then try once more. " +
     "What you typed is still here.";
 const RETRY_MILLISECONDS = 1000;
 
-export class Outage extends Error {}
+export const engine = ENGINE && new Engine(ENGINE);
 
 /**
- * @param {string[]} path The parts of the URL after `/api`.
- * @param {object} [body] With one, the request is a POST.
+ * @param {string[]} parts Those of the URL after `/api`.
+ * @param {object | string} [body] With one, the request is a POST. A string is JSON already.
  * @returns {Promise<any>}
  */
-export async function ask(path, body) {
-    const post = {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-    };
-    const url = `/api/${path.map(encodeURIComponent).join("/")}`;
-    let response, text;
+export async function ask(parts, body) {
+    const path = parts.map(encodeURIComponent).join("/");
+    const json = typeof body === "object" ? JSON.stringify(body) : body;
+    const reply = await (engine ? engine.send(path, json) : sendToServer(path, json));
+    if (reply.status !== 200) throw new Error(reply.body);
+    return JSON.parse(reply.body);
+}
+
+/**
+ * @param {string} path
+ * @param {string} [body]
+ */
+async function sendToServer(path, body) {
+    const post = { method: "POST", headers: { "Content-Type": "application/json" }, body };
     try {
-        response = await fetch(url, body && post);
-        text = await response.text();
+        const response = await fetch(`/api/${path}`, body === undefined ? {} : post);
+        return { status: response.status, body: await response.text() };
     } catch {
         throw new Outage(STOPPED);
     }
-    if (!response.ok) throw new Error(text);
-    return JSON.parse(text);
+}
+
+function isBack() {
+    return (engine ? engine.download() : ask(["edition"])).then(() => true, (error) => !(error instanceof Outage));
 }
 
 /** @type {Map<object, () => void>} */
 const waiters = new Map();
 
 /**
- * Calls `resume` once the server answers again.
+ * Calls `resume` once the outage is over.
  * @param {object} owner Each has one call waiting at most.
  * @param {() => void} resume
  */
@@ -43,7 +56,7 @@ export async function whenBack(owner, resume) {
     waiters.set(owner, resume);
     if (isWatched) return;
     do await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-    while (!(await ask(["edition"]).catch(() => null)));
+    while (!(await isBack()));
     const due = [...waiters.values()];
     waiters.clear();
     for (const call of due) call();

@@ -1,9 +1,12 @@
 // The browser's own storage. It may be set to keep nothing, and then it is always empty.
 
+import { SCOPE } from "./place.js";
+
 /** @param {string} prefix */
 export function keysFrom(prefix) {
     try {
-        return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+        const keys = Object.keys(localStorage).filter((key) => key.startsWith(SCOPE + prefix));
+        return keys.map((key) => key.slice(SCOPE.length));
     } catch {
         return [];
     }
@@ -11,7 +14,7 @@ export function keysFrom(prefix) {
 
 /** @param {string} key */
 export function stored(key) {
-    return keysFrom(key).includes(key) ? localStorage.getItem(key) : null;
+    return keysFrom(key).includes(key) ? localStorage.getItem(SCOPE + key) : null;
 }
 
 /**
@@ -21,8 +24,8 @@ export function stored(key) {
  */
 export function store(key, text) {
     try {
-        if (text === null) localStorage.removeItem(key);
-        else localStorage.setItem(key, text);
+        if (text === null) localStorage.removeItem(SCOPE + key);
+        else localStorage.setItem(SCOPE + key, text);
         return true;
     } catch {
         return false;

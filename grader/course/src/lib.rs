@@ -9,6 +9,7 @@
 
 pub mod api;
 pub mod bench;
+pub mod bundle;
 pub mod content;
 mod diagnosis;
 pub mod fact;
@@ -17,6 +18,7 @@ pub mod format;
 pub mod grade;
 pub mod html;
 mod kinds;
+pub mod memo;
 pub mod progress;
 pub mod question;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::bench::Bench;
 use crate::content::quiz::rounded;
 use crate::content::{Course, Exercise};
 use crate::grade::{Exhibit, Graded, Judgement};
-use crate::progress::{Progress, QuestionId, State};
+use crate::progress::{Progress, QuestionId, Seeds, State};
 use crate::question::{Posed, Question, Variant};
 use anyhow::{Context, Result};
 use base::Job;
@@ -19,8 +19,7 @@ pub struct Tutor<'a> {
     pub course: &'a Course,
     pub bench: &'a dyn Bench,
     pub progress: &'a dyn Progress,
-    /// From which the learner's variants are drawn.
-    pub seed: u64,
+    pub seeds: &'a Seeds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -128,7 +127,12 @@ impl Tutor<'_> {
     }
 
     pub fn variant(&self, exercise: &str) -> Result<Variant> {
-        Ok(self.course.exercise(exercise)?.variant(self.seed)?)
+        self.draw(self.course.exercise(exercise)?)
+    }
+
+    /// The learner's own variant.
+    pub fn draw(&self, exercise: &Exercise) -> Result<Variant> {
+        Ok(exercise.variant(self.seeds.of(exercise.id()))?)
     }
 
     /// Grades an answer, and records it before the verdict can be shown.
@@ -144,7 +148,8 @@ impl Tutor<'_> {
             // A rewrite keeps its first lines, blank or not, so that line numbers stay true.
             let kept = if question.is_task() { answer } else { answer.trim() };
             let correct = verdict == Verdict::Correct;
-            self.progress.record_attempt(id(variant, question), self.seed, kept, correct)?;
+            let seed = self.seeds.of(&variant.id);
+            self.progress.record_attempt(id(variant, question), seed, kept, correct)?;
         }
         let reply = Reply { verdict: Some(verdict), ..self.standing(variant, question)? };
         self.without_spoilers(reply.showing(graded, posed)?, posed)
@@ -175,11 +180,14 @@ impl Tutor<'_> {
         if standing.state == State::Revealed {
             return self.without_spoilers(standing.revealing(posed)?, posed);
         }
-        // The exercise may have been edited since, so that the answer on record fares differently.
+        // The answer on record may have been to another variant, or the exercise edited since.
         let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
         let reply = match (standing.state == State::Solved, graded.judgement == Judgement::Correct)
         {
-            (true, false) => standing.revealing(posed)?,
+            (true, false) => {
+                let message = "You solved this when it had other numbers or other code.";
+                Reply { message: Some(message.into()), ..standing }.revealing(posed)?
+            }
             (false, true) => standing,
             _ => standing.showing(graded, posed)?,
         };
@@ -243,8 +251,8 @@ impl Tutor<'_> {
     }
 
     pub fn reset_exercises(&self, exercises: &[Exercise]) -> Result<()> {
-        let variants = exercises.iter().map(|exercise| exercise.variant(self.seed));
-        let variants = variants.collect::<Result<Vec<_>, _>>()?;
+        let variants = exercises.iter().map(|exercise| self.draw(exercise));
+        let variants = variants.collect::<Result<Vec<_>>>()?;
         let ids = variants.iter().flat_map(|it| it.questions.iter().map(move |each| id(it, each)));
         self.progress.reset(&ids.collect::<Vec<_>>())
     }
@@ -265,7 +273,7 @@ impl Tutor<'_> {
     pub fn tally<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> Result<Tally> {
         let mut tally = Tally::default();
         for exercise in exercises {
-            let variant = exercise.variant(self.seed)?;
+            let variant = self.draw(exercise)?;
             for question in &variant.questions {
                 let state = self.progress.of(id(&variant, question))?.state;
                 tally.questions += 1;

@@ -9,7 +9,7 @@ use asif_jit::{Flags, Includes, Job, Source, View};
 use course::bench::Bench;
 use course::fact::{Condition, Fact};
 use course::grade::{Detail, Value, evidence};
-use course::html::{self, graph::graph};
+use course::html::{self, ExerciseMode, graph::graph};
 use course::text::{self, pattern, suggest};
 use course::tutor::Reply;
 use maud::Markup;
@@ -110,8 +110,15 @@ impl Directive {
 
 fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
     let exercise = publisher.course.exercise(id)?;
-    if let BookKind::Live { seed } = publisher.edition {
-        return Ok(html::exercise(&exercise.variant(seed)?, None));
+    match publisher.edition {
+        BookKind::Live(seeds) => {
+            let seed = seeds.of(exercise.id());
+            return Ok(html::exercise(&exercise.variant(seed)?, ExerciseMode::Live { seed }));
+        }
+        BookKind::Site => {
+            return Ok(html::exercise(&exercise.variant(0)?, ExerciseMode::Provisional));
+        }
+        BookKind::Static => {}
     }
     let variant = exercise.variant(0)?;
     let replies = variant.questions.iter().map(|question| {
@@ -119,7 +126,7 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
         let reply = reply.revealing(publisher.lab.pose(&variant, question));
         reply.with_context(|| format!("question `{}`", question.id))
     });
-    Ok(html::exercise(&variant, Some(&replies.collect::<Result<Vec<_>>>()?)))
+    Ok(html::exercise(&variant, ExerciseMode::Static(&replies.collect::<Result<Vec<_>>>()?)))
 }
 
 /// The control-flow graph of the function with this name or, given none, of each.

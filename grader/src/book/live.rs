@@ -1,4 +1,4 @@
-//! The two pages that only the live book has. They arrive empty, and their scripts fill them in.
+//! The two pages that only a book which grades has. They arrive empty, and their scripts fill them in.
 
 use mdbook_preprocessor::book::{Book, BookItem, Chapter};
 

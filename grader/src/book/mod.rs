@@ -4,6 +4,8 @@ mod directive;
 mod live;
 mod page;
 mod profiled;
+pub mod scripts;
+pub mod site;
 
 use crate::disk;
 use crate::lab::Lab;
@@ -11,6 +13,7 @@ use anyhow::{Context, Result, bail};
 use course::content::Course;
 use course::files::Files;
 use course::html::unsearchable;
+use course::progress::Seeds;
 use mdbook_driver::MDBook;
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
@@ -20,21 +23,23 @@ use std::path::{Path, PathBuf};
 const SUMMARY: &str = "book/src/SUMMARY.md";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BookKind {
-    /// Needs no server: each answer is in the page, behind a reveal.
+pub enum BookKind<'a> {
+    /// Needs no scripts: each answer is in the page, behind a reveal.
     Static,
     /// One learner's variants, and no answer, hint or explanation: the page must ask the server.
-    Live { seed: u64 },
+    Live(&'a Seeds),
+    /// The same for everybody. The page asks its engine, for the learner's variants too.
+    Site,
 }
 
 pub struct Publisher<'a> {
     pub course: &'a Course,
     pub lab: &'a Lab,
-    pub edition: BookKind,
+    pub edition: BookKind<'a>,
 }
 
 impl Publisher<'_> {
-    /// The files of the site. mdBook works in a scratch copy, since it empties the folder it writes to.
+    /// The files of the book. mdBook works in a scratch copy, since it empties the folder it writes to.
     pub fn build(&self) -> Result<Files> {
         let scratch =
             tempfile::tempdir().context("cannot make a folder in which to build the book")?;

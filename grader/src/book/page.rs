@@ -11,7 +11,6 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::{ops::Range, path::Path};
 
 const STYLE: &str = include_str!("../../assets/asif.css");
-const LIVE: &str = r#"<link rel="stylesheet" href="/asif/live.css"><script type="module" src="/asif.js"></script>"#;
 
 /// An element's ID is also a global variable, unless a script declares one. A heading such as
 /// "Exports" would make mdBook's search and copy button take the page for Node, and give up.
@@ -46,9 +45,8 @@ pub fn expand(
     }
     expanded += &content[copied..];
     // Carried by the page itself, these need no line in an author's `book.toml`.
-    if expanded.contains("class=\"asif-") {
-        let live = if publisher.edition == BookKind::Static { UNWRAPPER } else { LIVE };
-        expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{live}\n");
+    if publisher.edition == BookKind::Static && expanded.contains("class=\"asif-") {
+        expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{UNWRAPPER}\n");
     }
     expanded + "\n\n" + RESERVED_NAMES + "\n"
 }

@@ -102,6 +102,9 @@ pub enum Command {
     /// See the answer to a question that you have attempted
     #[command(after_help = "Example:\n  asif reveal licm-one-keyword loads")]
     Reveal(QuestionOptions),
+    /// Carry your progress to a browser or another machine, and back
+    #[command(subcommand, after_help = "Example:\n  asif progress import asif-progress.json")]
+    Progress(ProgressCommand),
     /// Compile a C or C++ program and run it
     #[command(after_help = RUN)]
     Run(RunOptions),
@@ -146,7 +149,7 @@ pub enum Command {
     /// Tools for the author of a course
     #[command(subcommand, after_help = "Example:\n  asif lab check --course my-course")]
     Lab(LabCommand),
-    /// Make the static book
+    /// Make the course into a static site
     #[command(subcommand, after_help = "Example:\n  asif book build --out site")]
     Book(BookCommand),
     /// Print the script that lets a shell complete asif's commands
@@ -191,13 +194,30 @@ pub enum LabCommand {
 
 #[derive(Subcommand)]
 #[command(defer = true)]
+pub enum ProgressCommand {
+    /// Write all your attempts, hints and drafts to a file, beside any progress that it has
+    #[command(after_help = "Example:\n  asif progress export asif-progress.json")]
+    Export { file: PathBuf },
+    /// Merge such a file into your progress, losing nothing of either
+    #[command(after_help = "Example:\n  asif progress import asif-progress.json")]
+    Import { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
 pub enum BookCommand {
-    /// Write the book as static pages, with each answer behind a reveal
-    #[command(after_help = "Example:\n  asif book build --out site")]
+    /// Write the course as a site for any static host, which grades if it has the engine
+    #[command(after_help = "Example:\n  asif book build --out site --engine asif-engine.wasm")]
     Build {
         /// The folder to write into
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// The WebAssembly engine, in place of any that is built in
+        #[arg(long, value_name = "FILE")]
+        engine: Option<PathBuf>,
+        /// Leave the engine out, and put each answer behind a reveal
+        #[arg(long, conflicts_with = "engine")]
+        reveals: bool,
     },
     /// Act as a preprocessor for mdBook
     #[command(

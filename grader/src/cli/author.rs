@@ -2,6 +2,7 @@
 
 use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
 use super::{FAILURE, side_by_side};
+use crate::book::site::{self, Engine};
 use crate::book::{BookKind, Publisher};
 use crate::comparison::{self, ComparedFact, Peers};
 use crate::disk;
@@ -11,6 +12,10 @@ use anyhow::{Result, ensure};
 use course::content::Exercise;
 use course::text::counted;
 use std::{io::Write, path::Path};
+
+const NO_ENGINE: &str = "\
+It shows each answer behind a reveal. To grade, it needs the engine, which this asif lacks.
+The asif in a release archive has it. In asif's source, `.ci/engine` builds it for `--engine`.";
 
 /// Without a `kind`, it makes an exercise if there is a course to put it in, and otherwise a course.
 pub fn new(root: Option<&Path>, name: &str, kind: Option<Scaffold>) -> Result<u8> {
@@ -70,9 +75,8 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     }
     if only.is_empty() {
         faults.extend(course.orphans().iter().map(ToString::to_string));
-        // The live edition measures no exercise, so it does not repeat the faults found above.
-        let book =
-            Publisher { course: &course, lab: &lab, edition: BookKind::Live { seed: 0 } }.build();
+        // A site's pages measure no exercise, so they do not repeat the faults found above.
+        let book = Publisher { course: &course, lab: &lab, edition: BookKind::Site }.build();
         faults.extend(book.err().map(|error| super::describe(&error)));
     }
     if let Some(tally) = tally {
@@ -152,12 +156,32 @@ fn report(out: &mut impl Write, exercise: &Exercise, audit: &ExerciseReport) -> 
     Ok(())
 }
 
-pub fn build(root: Option<&Path>, folder: &Path) -> Result<u8> {
+pub fn build(
+    root: Option<&Path>,
+    folder: &Path,
+    engine: Option<&Path>,
+    reveals: bool,
+) -> Result<u8> {
     let course = super::open_course(root)?;
     ensure!(course.faults.is_empty(), "the book was not built, because the course has faults");
+    let engine = match engine {
+        Some(file) => Some(Engine::read(file)?),
+        None if reveals => None,
+        None => Engine::built_in()?,
+    };
+    let mut out = anstream::stdout();
+    if let Some(engine) = engine {
+        site::write(&site::build(&course, &engine)?, folder)?;
+        writeln!(out, "The site is in {}. Put that folder on any web server.", folder.display())?;
+        writeln!(out, "It grades by itself and so holds its own answers: it is for study.")?;
+        return Ok(0);
+    }
     let publisher = Publisher { course: &course, lab: &Lab::default(), edition: BookKind::Static };
-    disk::write_all(&publisher.build()?, folder)?;
-    writeln!(anstream::stdout(), "The book is at {}", folder.join("index.html").display())?;
+    site::write(&publisher.build()?, folder)?;
+    writeln!(out, "The book is at {}", folder.join("index.html").display())?;
+    if !reveals {
+        writeln!(out, "{NO_ENGINE}")?;
+    }
     Ok(0)
 }
 

@@ -38,7 +38,7 @@ pub fn status(tutor: &Tutor) -> Result<u8> {
     };
     let course = tutor.course.root.as_ref().map(|root| format!(" --course {}", root.display()));
     let course = course.unwrap_or_default();
-    writeln!(out, "Next: {BOLD}{}{BOLD:#} ({})\n", next.variant(tutor.seed)?.title, next.id())?;
+    writeln!(out, "Next: {BOLD}{}{BOLD:#} ({})\n", tutor.draw(next)?.title, next.id())?;
     writeln!(out, "  {CODE}asif serve{course}{CODE:#}   read the book and answer in your browser")?;
     writeln!(out, "  {CODE}asif study{course}{CODE:#}   answer here, in the terminal")?;
     Ok(0)
@@ -65,7 +65,7 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
     let mut chapters = Vec::new();
     for (title, exercises) in tutor.course.chapters() {
         let listed = exercises.iter().map(|exercise| {
-            let (variant, tally) = (exercise.variant(tutor.seed)?, tutor.tally([exercise])?);
+            let (variant, tally) = (tutor.draw(exercise)?, tutor.tally([exercise])?);
             let question_ids = variant.questions.into_iter().map(|question| question.id).collect();
             let (chapter, state) = (exercise.chapter.clone(), tally.stage());
             Ok(ListedExercise {
@@ -150,7 +150,7 @@ fn consult(
 ) -> Result<Reply> {
     let reply = super::open_learner(root, target.seed).and_then(|learner| {
         let tutor = learner.tutor();
-        let variant = tutor.course.any_exercise(&target.exercise)?.variant(tutor.seed)?;
+        let variant = tutor.draw(tutor.course.any_exercise(&target.exercise)?)?;
         request(&tutor, &variant, variant.question(&target.question)?)
     });
     match &reply {

@@ -7,6 +7,7 @@ mod compiler;
 mod draft;
 mod investigate;
 mod learner;
+mod progress;
 mod quiz;
 mod side_by_side;
 mod study;
@@ -17,7 +18,7 @@ mod times;
 use crate::disk;
 use crate::learner::Learner;
 use anyhow::{Result, anyhow};
-use arguments::{Arguments, BookCommand, Command, LabCommand};
+use arguments::{Arguments, BookCommand, Command, LabCommand, ProgressCommand};
 use asif_jit::Flags;
 use clap::{CommandFactory, Parser};
 use course::content::Course;
@@ -87,6 +88,8 @@ fn dispatch() -> Result<u8> {
         Some(Command::Serve { port, no_open }) => {
             learner::serve(open_learner(root, None)?, port, !no_open)
         }
+        Some(Command::Progress(ProgressCommand::Export { file })) => progress::export(&file),
+        Some(Command::Progress(ProgressCommand::Import { file })) => progress::import(&file),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "asif", &mut script);
@@ -101,7 +104,9 @@ fn dispatch() -> Result<u8> {
         Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
             author::check(root, &only, (compare || !with.is_empty()).then_some(&with))
         }
-        Some(Command::Book(BookCommand::Build { out })) => author::build(root, &out),
+        Some(Command::Book(BookCommand::Build { out, engine, reveals })) => {
+            author::build(root, &out, engine.as_deref(), reveals)
+        }
         Some(Command::Book(BookCommand::Preprocess { query })) => author::preprocess(root, &query),
     }
 }

@@ -57,7 +57,7 @@ struct Session<'a> {
 impl Session<'_> {
     /// Asks the open questions, or all of them again if none is open.
     fn exercise(&mut self, exercise: &Exercise) -> Result<GoOn> {
-        let variant = exercise.variant(self.tutor.seed)?;
+        let variant = self.tutor.draw(exercise)?;
         writeln!(
             self.out,
             "{BOLD}━━ {}{BOLD:#} {FAINT}({}){FAINT:#}\n",

@@ -1,7 +1,7 @@
 //! `asif lab check`: holds each exercise against what its programs really do.
 
+use super::Lab;
 use super::portability::{self, Portability, summary};
-use super::{Lab, remembered};
 use anyhow::{Error, Result, bail, ensure};
 use asif_jit::Job;
 use asif_jit::checking::{self, Undefined};
@@ -89,7 +89,7 @@ impl Lab {
         if !question.facts().into_iter().any(Fact::depends_on_run) {
             return Ok(());
         }
-        let repeats = remembered(&self.repeats, self.capacity, run.job.clone(), |job| {
+        let repeats = self.repeats.recall_or(run.job.clone(), |job| {
             let mut callees = run.measurement.functions.values().flat_map(|it| it.callees.keys());
             if callees.any(|callee| CLOCKS.contains(&callee.as_str())) {
                 std::thread::sleep(Duration::from_secs(1));

@@ -35,9 +35,7 @@ impl Bench for BenchWith<'_> {
         self.bench.compile(job)
     }
 
-    fn check(&self, mut job: Job) -> Result<Arc<Checked>> {
-        // The abstract machine has no executor, so what it has already found still holds.
-        job.limits.executor = None;
+    fn check(&self, job: Job) -> Result<Arc<Checked>> {
         self.bench.check(job)
     }
 

@@ -1,49 +1,53 @@
 //! Drafts and their earlier versions.
 
-use course::progress::drafts::{Draft, DraftChange, Earlier, Fate};
-use rusqlite::{Connection, OptionalExtension, params};
+use course::progress::drafts::{Draft, DraftChange, DraftHistory, Earlier};
+use rusqlite::{Connection, OptionalExtension, Result, params};
 
-/// How many of a draft's earlier versions a page is offered.
-const MOST_OFFERED: u32 = 30;
+pub fn exchange(db: &Connection, name: &str, change: Option<DraftChange>) -> Result<Draft> {
+    let mut history = read(db, name)?;
+    if let Some(change) = change {
+        let before = history.clone();
+        history.apply(change, jiff::Timestamp::now().as_second());
+        write(db, name, &before, &history)?;
+    }
+    Ok(history.draft())
+}
 
-pub fn exchange(
+pub fn names(db: &Connection) -> Result<Vec<String>> {
+    let mut query = db.prepare("SELECT name FROM drafts UNION SELECT name FROM earlier_drafts")?;
+    query.query_map([], |row| row.get(0))?.collect()
+}
+
+pub fn read(db: &Connection, name: &str) -> Result<DraftHistory> {
+    let query = "SELECT text, time, version, writer FROM drafts WHERE name = ?";
+    let current = db.query_row(query, [name], |row| row.try_into()).optional()?;
+    let (text, time, version, writer) = current.unwrap_or_default();
+    let mut query =
+        db.prepare("SELECT text, time FROM earlier_drafts WHERE name = ? ORDER BY rowid")?;
+    let earlier =
+        query.query_map([name], |row| Ok(Earlier { text: row.get(0)?, time: row.get(1)? }))?;
+    Ok(DraftHistory { text, time, version, writer, earlier: earlier.collect::<Result<_>>()? })
+}
+
+/// `before` is what the tables hold now.
+pub fn write(
     db: &Connection,
     name: &str,
-    change: Option<DraftChange>,
-) -> rusqlite::Result<Draft> {
-    if let Some(change) = change {
-        apply(db, name, change)?;
+    before: &DraftHistory,
+    after: &DraftHistory,
+) -> Result<()> {
+    if after == before {
+        return Ok(());
     }
-    let (text, version, _) = current(db, name)?;
-    let query = "SELECT text, time FROM earlier_drafts WHERE name = ? ORDER BY rowid DESC LIMIT ?";
-    let earlier = |row: &rusqlite::Row| Ok(Earlier { text: row.get(0)?, time: row.get(1)? });
-    let mut query = db.prepare(query)?;
-    let earlier = query.query_map(params![name, MOST_OFFERED], earlier)?;
-    Ok(Draft { text, version, earlier: earlier.collect::<Result<_, _>>()? })
-}
-
-/// The text, its version and its writer.
-fn current(db: &Connection, name: &str) -> rusqlite::Result<(Option<String>, i64, String)> {
-    let query = "SELECT text, version, writer FROM drafts WHERE name = ?";
-    Ok(db.query_row(query, [name], |row| row.try_into()).optional()?.unwrap_or_default())
-}
-
-fn apply(db: &Connection, name: &str, change: DraftChange) -> rusqlite::Result<()> {
-    let (text, version, writer) = current(db, name)?;
-    match change.fate(text.as_deref(), version, &writer) {
-        Fate::Nowhere => return Ok(()),
-        Fate::Aside => return set_aside(db, name, change.text),
-        Fate::Current => {}
-        Fate::CurrentOverUnseen => set_aside(db, name, text)?,
+    let replace = "REPLACE INTO drafts (name, text, time, version, writer) VALUES (?, ?, ?, ?, ?)";
+    db.execute(replace, params![name, after.text, after.time, after.version, after.writer])?;
+    if after.earlier != before.earlier {
+        db.execute("DELETE FROM earlier_drafts WHERE name = ?", [name])?;
+        for Earlier { text, time } in &after.earlier {
+            db.execute("INSERT INTO earlier_drafts VALUES (?, ?, ?)", params![name, text, time])?;
+        }
     }
-    let values = params![name, change.text, version + 1, change.writer];
-    db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", values).map(drop)
-}
-
-fn set_aside(db: &Connection, name: &str, text: Option<String>) -> rusqlite::Result<()> {
-    let Some(text) = text else { return Ok(()) };
-    db.execute("DELETE FROM earlier_drafts WHERE name = ? AND text = ?", [name, &text])?;
-    db.execute("INSERT INTO earlier_drafts (name, text) VALUES (?, ?)", [name, &text]).map(drop)
+    Ok(())
 }
 
 #[cfg(test)]

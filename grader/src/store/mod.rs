@@ -4,13 +4,16 @@
 //! no attempt is ever deleted: a reset retires it. Each change is one transaction, so a kill leaves
 //! all of it or none.
 
+#[cfg(test)]
+mod carrying;
 mod drafts;
+mod record;
 mod resets;
 pub mod schema;
 
 use anyhow::{Context, Result};
 use course::progress::drafts::{Draft, DraftChange};
-use course::progress::{Progress, QuestionId, QuestionProgress, State};
+use course::progress::{Merged, Progress, QuestionId, QuestionProgress, Record, Seeds, State};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -41,12 +44,6 @@ impl Store {
         self.path.parent().expect("the file is in a folder")
     }
 
-    /// The number, drawn once, from which this learner's parameters come.
-    pub fn seed(&self) -> Result<u64> {
-        self.with(|db| db.query_row("SELECT seed FROM learner", [], |row| row.get(0)))
-            .map(i64::cast_unsigned)
-    }
-
     fn transaction<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.with(|db| {
             let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
@@ -62,6 +59,10 @@ impl Store {
 }
 
 impl Progress for Store {
+    fn seeds(&self) -> Result<Seeds> {
+        self.with(record::seeds)
+    }
+
     fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()> {
         let insert = "INSERT INTO attempts (exercise, question, seed, answer, correct)
                       VALUES (?, ?, ?, ?, ?)";
@@ -108,6 +109,14 @@ impl Progress for Store {
     fn draft(&self, name: &str, change: Option<DraftChange>) -> Result<Draft> {
         self.transaction(|db| drafts::exchange(db, name, change))
     }
+
+    fn record(&self) -> Result<Record> {
+        self.transaction(record::read)
+    }
+
+    fn merge(&self, other: &Record) -> Result<Merged> {
+        self.transaction(|db| record::merge(db, other))
+    }
 }
 
 fn progress(db: &Connection, id: QuestionId) -> rusqlite::Result<QuestionProgress> {
@@ -145,7 +154,7 @@ mod tests {
     fn progress_and_the_seed_outlive_the_connection() {
         let home = tempfile::tempdir().unwrap();
         let store = Store::open(home.path()).unwrap();
-        let seed = store.seed().unwrap();
+        let seed = store.seeds().unwrap().own;
         for (answer, correct) in [("1", false), ("2", true), ("3", false)] {
             store.record_attempt(ID, u64::MAX, answer, correct).unwrap();
             store.take_hint(ID, 2).unwrap();
@@ -158,7 +167,7 @@ mod tests {
             state: State::Solved,
             answer: Some("2".into()),
         };
-        assert_eq!((store.seed().unwrap(), store.of(ID).unwrap()), (seed, kept));
+        assert_eq!((store.seeds().unwrap().own, store.of(ID).unwrap()), (seed, kept));
     }
 
     #[test]
@@ -188,7 +197,7 @@ mod tests {
             state: State::Solved,
             answer: Some("2".into()),
         };
-        assert_eq!((store.seed().unwrap(), store.of(ID).unwrap()), (5, kept));
+        assert_eq!((store.seeds().unwrap().own, store.of(ID).unwrap()), (5, kept));
 
         store.reset(&[ID]).unwrap();
         assert_eq!(store.of(ID).unwrap(), QuestionProgress::default());

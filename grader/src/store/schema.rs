@@ -59,6 +59,11 @@ pub const MIGRATIONS: &[&str] = &[
     ) STRICT;
     CREATE INDEX earlier_drafts_by_name ON earlier_drafts (name);
 ",
+    "
+    -- The exercises that were begun elsewhere, with another seed.
+    CREATE TABLE seeds (exercise TEXT PRIMARY KEY, seed INTEGER NOT NULL) STRICT;
+    ALTER TABLE drafts ADD COLUMN time INTEGER NOT NULL DEFAULT 0;
+",
 ];
 
 pub fn open(path: &Path) -> Result<Connection> {

@@ -33,7 +33,7 @@ pub async fn same_origin_only(request: Request, next: Next) -> Response {
 }
 
 /// Any port is accepted in `Host`, so that the server can be reached through a forwarded one.
-fn is_own(headers: &HeaderMap) -> bool {
+pub fn is_own(headers: &HeaderMap) -> bool {
     let loopback = pattern!(r"(?i)^(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?$");
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     host.filter(|host| loopback.is_match(host)).is_some_and(|host| {

@@ -5,20 +5,18 @@
 mod guard;
 mod reload;
 
-use crate::book::{BookKind, Publisher};
-use crate::disk;
+use crate::book::{BookKind, Publisher, scripts};
 use crate::http::Refused;
 use crate::learner::Learner;
 use anyhow::{Context, Result};
 use axum::body::Bytes;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use axum::{Router, middleware};
-use course::api::{Homes, Route};
+use course::api::{Homes, MAX_BODY_BYTES, Route};
 use course::files::Files;
-use include_dir::{Dir, include_dir};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use tokio::{runtime::Runtime, sync::Semaphore};
@@ -26,7 +24,6 @@ use tokio::{runtime::Runtime, sync::Semaphore};
 const USUAL_PORT: u16 = 2743;
 /// More requests than this wait their turn, so that a burst cannot start a crowd of workers.
 static GRADING_LANES: Semaphore = Semaphore::const_new(8);
-static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub struct Server {
     listener: TcpListener,
@@ -43,9 +40,9 @@ type BookState = State<Arc<BookServer>>;
 
 impl BookServer {
     fn new(learner: Learner) -> Result<BookServer> {
-        let edition = BookKind::Live { seed: learner.seed };
+        let edition = BookKind::Live(&learner.seeds);
         let mut site = Publisher { course: &learner.course, lab: &learner.lab, edition }.build()?;
-        disk::add_embedded(&mut site, &ASSETS);
+        scripts::add_for_a_server(&mut site);
         Ok(BookServer { homes: Homes::of(&site), learner, site })
     }
 }
@@ -76,7 +73,7 @@ impl Server {
             .layer(middleware::from_fn_with_state(self.live.clone(), reload::refresh))
             .layer(middleware::from_fn(guard::same_origin_only))
             .with_state(self.live);
-        Ok(Runtime::new()?.block_on(crate::http::serve(self.listener, router))?)
+        Ok(Runtime::new()?.block_on(crate::http::serve(self.listener, router, body_limit))?)
     }
 }
 
@@ -91,6 +88,14 @@ async fn page(State(app): BookState, Path(mut path): Path<String>) -> Response {
     let media_type = mime_guess::from_path(path).first_or_octet_stream().to_string();
     let body = app.site.bytes(path).unwrap_or_default().to_vec();
     (status, [(header::CONTENT_TYPE, media_type)], body).into_response()
+}
+
+/// Only the server's own pages may have it hold more than a little.
+fn body_limit(request: &Request) -> usize {
+    let path = request.uri().path().strip_prefix("/api/");
+    let path = path.filter(|_| guard::is_own(request.headers()));
+    let route = path.and_then(|path| Route::find(request.method(), path).ok());
+    route.map_or(MAX_BODY_BYTES, |route| route.most_bytes())
 }
 
 /// Answers on a thread that may wait.

@@ -1,4 +1,4 @@
-//! Follows an author's edits to a course on disk.
+//! Follows an author's edits to a course on disk, and the seeds that come in with imported progress.
 //!
 //! Each request looks at the files' times first. That needs no help from the file system, so it works
 //! on a network drive too, and a page can never be older than the edit before it.
@@ -9,6 +9,7 @@ use crate::learner::Learner;
 use axum::extract::{FromRef, Request, State};
 use axum::{Json, middleware::Next, response::Response};
 use course::content::Course;
+use course::progress::Progress;
 use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -22,6 +23,8 @@ pub struct Live(Arc<Mutex<Served>>);
 struct Served {
     app: Arc<BookServer>,
     edition: CourseVersion,
+    /// False while the course on disk does not build.
+    is_up_to_date: bool,
 }
 
 /// What a page asks for each second, to learn whether it is out of date.
@@ -37,26 +40,29 @@ impl Live {
         let course = &app.learner.course;
         let edition =
             CourseVersion { stamp: course.root.as_deref().map(stamp), faults: faults(course) };
-        Live(Arc::new(Mutex::new(Served { app: Arc::new(app), edition })))
+        Live(Arc::new(Mutex::new(Served { app: Arc::new(app), edition, is_up_to_date: true })))
     }
 
     /// A book that no longer builds leaves the last good one in place, under its faults.
     fn refresh(&self) {
         let mut current = self.lock();
-        let Some(root) = current.app.learner.course.root.clone() else { return };
-        let stamp = Some(stamp(&root));
-        if stamp == current.edition.stamp {
+        let Learner { course, store, seeds, .. } = &current.app.learner;
+        let root = course.root.clone();
+        let stamp = root.as_deref().map(stamp);
+        let has_other_seeds = store.seeds().is_ok_and(|stored| stored != *seeds);
+        if stamp == current.edition.stamp && !(has_other_seeds && current.is_up_to_date) {
             return;
         }
         let mut found = Vec::new();
-        let app = disk::course(Some(&root)).and_then(|course| {
+        let app = disk::course(root.as_deref()).and_then(|course| {
             found = faults(&course);
             anyhow::ensure!(
                 !course.exercises.is_empty(),
                 "This page is as it was before that fault."
             );
-            BookServer::new(Learner::new(course, Some(current.app.learner.seed))?)
+            BookServer::new(Learner::new(course, None)?)
         });
+        current.is_up_to_date = app.is_ok();
         match app {
             Ok(app) => current.app = Arc::new(app),
             Err(error) => found.push(format!("{error:#}")),

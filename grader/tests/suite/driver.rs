@@ -7,6 +7,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -24,41 +25,90 @@ pub struct Browser {
     runtime: Runtime,
     driver: Child,
     clicked: Instant,
-    _profile: TempDir,
+    profile: TempDir,
 }
 
 impl Browser {
     pub fn open(url: &str) -> Browser {
+        Browser::chromium_with(json!({}), url)
+    }
+
+    /// One whose owner lets no site store anything.
+    pub fn refusing_storage(url: &str) -> Browser {
+        Browser::chromium_with(json!({ "profile.default_content_setting_values.cookies": 2 }), url)
+    }
+
+    pub fn firefox(url: &str) -> Browser {
+        let options = json!({ "args": ["-headless"], "prefs": { "network.dns.disabled": true } });
+        let wishes = json!({ "moz:firefoxOptions": options });
+        Browser::start(["geckodriver", "Listening on"], wishes, TempDir::new().unwrap(), url)
+    }
+
+    /// The name `plain.test` leads to this machine too, and is not trusted as 127.0.0.1 is.
+    fn chromium_with(mut preferences: Value, url: &str) -> Browser {
         let profile = TempDir::new().unwrap();
-        let mut command = Command::new("chromedriver");
-        command.arg("--port=0").env("TMPDIR", profile.path());
-        let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let announcement = lines.find(|line| line.contains("started successfully")).unwrap();
-        let port = announcement.trim_end_matches('.').rsplit(' ').next().unwrap();
         let mut arguments = vec![
             "--headless",
             "--disable-gpu",
             "--disable-dev-shm-usage",
             "--window-size=1280,900",
-        ];
-        arguments.extend([
             "--disable-component-update",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]);
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP plain.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ];
         if profile.path().metadata().unwrap().uid() == 0 {
             arguments.push("--no-sandbox");
         }
-        let wishes = json!({ "unhandledPromptBehavior": "accept", "goog:chromeOptions": { "args": arguments } });
+        preferences["download.default_directory"] = json!(profile.path());
+        let wishes = json!({ "goog:chromeOptions": { "args": arguments, "prefs": preferences } });
+        Browser::start(["chromedriver", "started successfully"], wishes, profile, url)
+    }
+
+    /// The driver ends the line that has `words` with its port.
+    fn start(
+        [program, words]: [&str; 2],
+        mut wishes: Value,
+        profile: TempDir,
+        url: &str,
+    ) -> Browser {
+        let mut command = Command::new(program);
+        command.arg("--port=0").env("TMPDIR", profile.path());
+        if program == "geckodriver" {
+            command.arg("--websocket-port=0");
+        }
+        let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let announcement = lines.find(|line| line.contains(words)).unwrap();
+        std::thread::spawn(|| lines.count());
+        let port = announcement.trim_end_matches('.').rsplit([' ', ':']).next().unwrap();
+        wishes["unhandledPromptBehavior"] = json!("accept");
+        wishes["timeouts"] = json!({ "script": PATIENCE.as_millis() as u64 });
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(wishes.as_object().unwrap().clone());
         let runtime = Runtime::new().unwrap();
         let client =
             runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap();
-        let mut browser =
-            Browser { client, runtime, driver, clicked: Instant::now(), _profile: profile };
+        let mut browser = Browser { client, runtime, driver, clicked: Instant::now(), profile };
         browser.go(url);
         browser
+    }
+
+    /// Waits for a download, and moves it to `path`.
+    pub fn downloaded(&mut self, name: &str, path: &Path) {
+        self.awaits(name, |browser| {
+            let file = browser.profile.path().join(name);
+            let text = std::fs::read(&file).ok().filter(|it| !it.is_empty()).ok_or("nothing")?;
+            std::fs::remove_file(file).and(std::fs::write(path, text)).map_err(|it| it.to_string())
+        });
+    }
+
+    /// Picks a file in a field for one.
+    pub fn choose(&mut self, selector: &str, path: &Path) {
+        self.holds(&format!("{} !== null", element(selector)));
+        let path = path.display().to_string();
+        let choose =
+            async { self.client.find(Locator::Css(selector)).await?.send_keys(&path).await };
+        self.runtime.block_on(choose).unwrap();
     }
 
     pub fn go(&mut self, url: &str) {
@@ -272,7 +322,7 @@ impl Browser {
             .map_err(|error| error.to_string())
     }
 
-    fn chromium(&mut self, command: &str, parameters: Value) -> Value {
+    pub fn chromium(&mut self, command: &str, parameters: Value) -> Value {
         let command = DevTools(json!({ "cmd": command, "params": parameters }));
         self.runtime.block_on(self.client.issue_cmd(command)).unwrap()
     }

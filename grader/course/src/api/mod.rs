@@ -7,12 +7,13 @@ mod inspector;
 mod program;
 mod progress;
 mod question;
-#[cfg(test)]
-mod tests;
+mod transfer;
 
 pub use progress::Homes;
 
+use crate::html::{self, ExerciseMode};
 use crate::progress::drafts::DraftChange;
+use crate::progress::record::MAX_FILE_MEBIBYTES;
 use crate::tutor::Tutor;
 use http::{Method, StatusCode};
 use percent_encoding::percent_decode_str;
@@ -20,12 +21,32 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
 
+pub const MAX_BODY_BYTES: usize = 256 << 10;
+
 pub enum Route {
-    Question { exercise: String, question: String, action: question::Action },
+    Question {
+        exercise: String,
+        question: String,
+        action: question::Action,
+    },
+    /// The learner's own variant of an exercise, for a page that was made for nobody in particular.
+    Draw,
     Inspect,
     Draft,
     Progress,
     Reset,
+    Export,
+    Import,
+}
+
+#[derive(Deserialize)]
+struct DrawRequest {
+    exercise: String,
+}
+
+#[derive(Serialize)]
+struct Drawn {
+    html: String,
 }
 
 #[derive(Deserialize)]
@@ -43,10 +64,13 @@ impl Route {
             Route::Question { exercise: decoded(exercise), question: decoded(question), action }
         };
         let (wanted, route) = match path.split('/').collect::<Vec<_>>()[..] {
+            ["draw"] => (Method::POST, Route::Draw),
             ["inspect"] => (Method::POST, Route::Inspect),
             ["draft"] => (Method::POST, Route::Draft),
             ["progress"] => (Method::GET, Route::Progress),
             ["reset"] => (Method::POST, Route::Reset),
+            ["export"] => (Method::GET, Route::Export),
+            ["import"] => (Method::POST, Route::Import),
             [exercise, question] => {
                 (Method::GET, about(exercise, question, question::Action::Recall))
             }
@@ -69,8 +93,16 @@ impl Route {
         matches!(self, Route::Draft)
     }
 
+    /// How long the body may be.
+    pub fn most_bytes(&self) -> usize {
+        if matches!(self, Route::Import) { MAX_FILE_MEBIBYTES << 20 } else { MAX_BODY_BYTES }
+    }
+
     /// The body and the reply are JSON.
     pub fn answer(&self, tutor: &Tutor, homes: &Homes, body: &[u8]) -> Result<String, Refusal> {
+        if body.len() > self.most_bytes() {
+            return Err(Refusal::too_large(self.most_bytes()));
+        }
         match self {
             Route::Question { exercise, question, action } => {
                 let variant = tutor.variant(exercise).map_err(Refusal::not_found)?;
@@ -81,6 +113,14 @@ impl Route {
                     body,
                 )
             }
+            Route::Draw => {
+                let DrawRequest { exercise } = parsed(body)?;
+                let variant = tutor.variant(&exercise).map_err(Refusal::not_found)?;
+                let mode = ExerciseMode::Live { seed: tutor.seeds.of(&exercise) };
+                json(Drawn { html: html::exercise(&variant, mode).into_string() })
+            }
+            Route::Export => json(transfer::export(tutor)?),
+            Route::Import => json(transfer::import(tutor, body)?),
             Route::Inspect => json(inspector::inspect(tutor.bench, &parsed(body)?)?),
             Route::Draft => {
                 let DraftRequest { name, change } = parsed(body)?;
@@ -115,6 +155,17 @@ pub struct Refusal(pub StatusCode, pub String);
 impl Refusal {
     fn new(status: StatusCode, error: anyhow::Error) -> Refusal {
         Refusal(status, format!("{error:#}"))
+    }
+
+    pub fn too_large(most_bytes: usize) -> Refusal {
+        let limit = match most_bytes >> 20 {
+            0 => format!("{} KiB", most_bytes >> 10),
+            mebibytes => format!("{mebibytes} MiB"),
+        };
+        Refusal(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("That is too long: a page may send {limit} at a time."),
+        )
     }
 
     fn not_found(error: anyhow::Error) -> Refusal {

@@ -11,7 +11,7 @@ use crate::tutor::{Tally, Tutor};
 use anyhow::{Result, anyhow};
 use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 pub struct Page {
@@ -44,24 +44,27 @@ pub fn reset(tutor: &Tutor, reset: &Reset) -> Result<(), Refusal> {
 }
 
 /// A page of the book.
+#[derive(Serialize, Deserialize)]
 struct Home {
     path: String,
-    heading: Option<Markup>,
+    /// As HTML.
+    heading: Option<String>,
 }
 
 /// For each exercise's ID, the page that has it.
-pub struct Homes(HashMap<String, Home>);
+#[derive(Serialize, Deserialize)]
+pub struct Homes(BTreeMap<String, Home>);
 
 impl Homes {
     pub fn of(site: &Files) -> Homes {
-        let mut homes = HashMap::new();
+        let mut homes = BTreeMap::new();
         // The home page repeats the first chapter, unless it is that chapter's only page.
         let mut pages: Vec<_> = site.paths().filter(|path| path.ends_with(".html")).collect();
         pages.sort_by_key(|&path| (path == "print.html", path == "index.html"));
         for path in pages {
             let page = site.text(path).unwrap_or_default();
             let heading = pattern!(r#"<h1 id=[^>]*><a [^>]*>(.*?)</a></h1>"#).captures(&page);
-            let heading = || heading.as_ref().map(|found| PreEscaped(found[1].to_owned()));
+            let heading = || heading.as_ref().map(|found| found[1].to_owned());
             for found in pattern!(r#"data-exercise="([^"]+)""#).captures_iter(&page) {
                 homes
                     .entry(found[1].to_owned())
@@ -81,7 +84,7 @@ struct ExerciseStanding<'a> {
 
 impl<'a> ExerciseStanding<'a> {
     fn new(tutor: &Tutor, homes: &'a Homes, exercise: &Exercise) -> Result<ExerciseStanding<'a>> {
-        let variant = exercise.variant(tutor.seed)?;
+        let variant = tutor.draw(exercise)?;
         let states = variant.questions.iter().map(|it| Ok(tutor.standing(&variant, it)?.state));
         Ok(ExerciseStanding {
             states: states.collect::<Result<_>>()?,
@@ -93,7 +96,7 @@ impl<'a> ExerciseStanding<'a> {
     fn link(&self, anchor: &str) -> Markup {
         let Variant { id, title, .. } = &self.variant;
         html! {
-            @if let Some(home) = self.home { a href={ "/" (home.path) "#" (anchor) } { (title) } }
+            @if let Some(home) = self.home { a href={ "./" (home.path) "#" (anchor) } { (title) } }
             @else { (title) " (" code { "asif study " (id) } ")" }
         }
     }
@@ -175,12 +178,12 @@ fn chapter(title: &str, folder: &str, standings: &[ExerciseStanding]) -> Markup 
     let heading = standings[0].home.and_then(|home| home.heading.as_ref());
     html! {
         details.asif-chapter data-chapter=(folder) {
-            summary { span { @if let Some(heading) = heading { (heading) } @else { (title) } } (pips(&states)) }
+            summary { span { @if let Some(heading) = heading { (PreEscaped(heading)) } @else { (title) } } (pips(&states)) }
             ul { @for standing in standings { li { span { (standing.title()) } (pips(&standing.states)) } } }
             @if attempted > 0 {
                 details.asif-reset {
                     summary { "Reset this chapter…" }
-                    p { "Its questions become new again, here and in the terminal. Your drafts are kept, and you can undo it." }
+                    p { "Its questions become new again. Your drafts are kept, and you can undo it." }
                     button type="button" data-reset-chapter=(folder) { "Reset " (counted(attempted, "question")) }
                 }
             }

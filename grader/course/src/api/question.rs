@@ -13,6 +13,9 @@ use base::{Error, Job};
 use http::StatusCode;
 use serde::{Deserialize, Serialize};
 
+const OTHER_NUMBERS: &str =
+    "Your numbers for this exercise have changed since this page was opened. Reload it.";
+
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Action {
@@ -33,6 +36,8 @@ pub enum Action {
 #[derive(Deserialize)]
 struct GivenAnswer {
     answer: String,
+    /// That of the variant which the page shows, if the exercise has several.
+    seed: Option<String>,
 }
 
 impl Action {
@@ -43,8 +48,15 @@ impl Action {
         question: &Question,
         body: &[u8],
     ) -> Result<String, Refusal> {
-        let answer = || parsed(body).map(|given: GivenAnswer| given.answer);
-        let update = |reply| json(DrawnReply::new(reply, question));
+        let seed = tutor.seeds.of(&variant.id).to_string();
+        let answer = || {
+            let given: GivenAnswer = parsed(body)?;
+            if given.seed.is_some_and(|shown| shown != seed) {
+                return Err(Refusal(StatusCode::CONFLICT, OTHER_NUMBERS.into()));
+            }
+            Ok(given.answer)
+        };
+        let update = |reply| json(DrawnReply::new(reply, question, &seed));
         match self {
             Action::Recall => update(tutor.recall(variant, question)?),
             Action::Answer => update(tutor.answer(variant, question, &answer()?)?),
@@ -115,6 +127,8 @@ fn faults(tutor: &Tutor, job: Job) -> Result<Vec<Note>> {
 /// A reply, drawn for the page.
 #[derive(Serialize)]
 struct DrawnReply {
+    /// That of the variant which it is about.
+    seed: String,
     verdict: Option<Verdict>,
     state: State,
     answer: Option<String>,
@@ -126,8 +140,9 @@ struct DrawnReply {
 }
 
 impl DrawnReply {
-    fn new(reply: Reply, question: &Question) -> DrawnReply {
+    fn new(reply: Reply, question: &Question, seed: &str) -> DrawnReply {
         DrawnReply {
+            seed: seed.into(),
             hints_html: html::hints(&reply).into_string(),
             verdict_html: html::verdict(&reply).into_string(),
             result_html: html::result(&reply).into_string(),

@@ -96,6 +96,12 @@ impl Exercise {
         })
     }
 
+    /// Where in the course the files are that it is made of.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        let names = self.sources().chain(&self.extras).map(|source| source.name.as_str());
+        names.chain([super::MANIFEST]).map(|name| format!("{}/{name}", self.folder))
+    }
+
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
         [&self.subject, &self.driver].into_iter().chain(&self.headers)
     }

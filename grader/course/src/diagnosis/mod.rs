@@ -152,6 +152,12 @@ pub fn belief(posed: Posed, real: &Run, answer: &str, echo: &str) -> Result<Opti
     Ok(None)
 }
 
+/// Makes every experiment that [`belief`] could.
+pub fn prepare(posed: Posed) -> Result<()> {
+    const NOBODYS_ANSWER: &str = "\0";
+    belief(posed, &*posed.measured()?, NOBODYS_ANSWER, "").map(drop)
+}
+
 /// These few are tried however long they take.
 fn is_about_the_language(assumption: Assumption) -> bool {
     let is_of_the_optimizer = matches!(

@@ -11,21 +11,38 @@ use crate::fact::Fact;
 use crate::grade::Exhibit;
 use crate::progress::State;
 use crate::question::{AnswerField, Question, Terms, Variant, letter};
+use crate::text::pattern;
 use crate::tutor::{Reply, Verdict};
 use base::Source;
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, Options, Parser, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-/// With `revealed`, which has a reply for each question, it is static. Without, it is a live form.
-pub fn exercise(variant: &Variant, revealed: Option<&[Reply]>) -> Markup {
+/// How an exercise stands in a page.
+#[derive(Clone, Copy)]
+pub enum ExerciseMode<'a> {
+    /// Without forms. There is a reply for each question, behind a reveal.
+    Static(&'a [Reply]),
+    /// The variant that `seed` draws, to be answered.
+    Live { seed: u64 },
+    /// To be read until the page has drawn the learner's own variant, unless there is only one.
+    Provisional,
+}
+
+pub fn exercise(variant: &Variant, mode: ExerciseMode) -> Markup {
+    let varies = variant.draw.describe().is_some();
+    let (revealed, seed, is_provisional) = match mode {
+        ExerciseMode::Static(replies) => (Some(replies), None, false),
+        ExerciseMode::Live { seed } => (None, varies.then_some(seed), false),
+        ExerciseMode::Provisional => (None, None, varies),
+    };
     html! {
-        section.asif-exercise id={ "exercise-" (variant.id) } data-exercise=(variant.id)
-            aria-label={ "Exercise: " (variant.title) }
+        section.asif-exercise.asif-provisional[is_provisional] id={ "exercise-" (variant.id) }
+            data-exercise=(variant.id) data-seed=[seed] aria-label={ "Exercise: " (variant.title) }
         {
             header {
                 span.asif-kicker { "Exercise" }
                 span.asif-title role="heading" aria-level="3" { (variant.title) }
-                span.asif-score {}
+                span.asif-score { @if is_provisional { "Drawing your own numbers…" } }
             }
             @if let Some(intro) = &variant.intro { (markdown(intro)) }
             details.asif-file open { (source(&variant.subject)) }
@@ -268,6 +285,11 @@ fn without<'a>(kinds: &'a [TagEnd], text: &'a str) -> impl Iterator<Item = Event
 fn events(text: &str) -> impl Iterator<Item = Event<'_>> {
     Parser::new_ext(text, Options::ENABLE_TABLES).map(|event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
+            // As mdBook does, which sees only some of what is drawn here.
+            let page = pattern!(r"^([^:#]*)\.md(#|$)").replace(&dest_url, "$1.html$2").into_owned();
+            Event::Start(Tag::Link { link_type, dest_url: page.into(), title, id })
+        }
         event => event,
     })
 }

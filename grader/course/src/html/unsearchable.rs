@@ -2,7 +2,6 @@
 //!
 //! mdBook indexes everything but scripts, so that is what they pass through it as.
 
-use crate::text::pattern;
 use maud::{Markup, PreEscaped};
 
 const OPENING: &str = r#"<script type="text/x-asif-hidden">"#;
@@ -12,9 +11,7 @@ pub const UNWRAPPER: &str = r#"<script>for (const hidden of document.querySelect
 
 /// Everything in `markup` is escaped, so nothing in it ends the script.
 pub fn wrap(markup: Markup) -> Markup {
-    // mdBook turns links to chapters into links to pages, but not in a script.
-    let linked = pattern!(r#"(<a href="[^":]*)\.md([#"])"#).replace_all(&markup.0, "$1.html$2");
-    PreEscaped(format!("{OPENING}{linked}</script>"))
+    PreEscaped(format!("{OPENING}{}</script>", markup.0))
 }
 
 /// A finished page, with the answers as plain HTML that needs no JavaScript.

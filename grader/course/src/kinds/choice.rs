@@ -198,6 +198,10 @@ impl QuestionKind for Choice {
         Ok(Box::new(self.right_options(run)?))
     }
 
+    fn prepare(&self, posed: Posed) -> Result<()> {
+        diagnosis::prepare(posed)
+    }
+
     fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
         vec![Comparison::of_conditions(posed.job(), self.conditions())]
     }

@@ -1,13 +1,22 @@
 //! What a host keeps of one learner.
 
 pub mod drafts;
+pub mod history;
+pub mod record;
+mod seeds;
+
+pub use history::History;
+pub use record::{Merged, Record};
+pub use seeds::Seeds;
 
 use anyhow::Result;
 use drafts::{Draft, DraftChange};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Each change is kept whole or not at all, and no attempt is ever deleted.
 pub trait Progress: Sync {
+    fn seeds(&self) -> Result<Seeds>;
+
     fn of(&self, id: QuestionId) -> Result<QuestionProgress>;
 
     fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()>;
@@ -33,11 +42,28 @@ pub trait Progress: Sync {
 
     /// The draft of this name, after any change.
     fn draft(&self, name: &str, change: Option<DraftChange>) -> Result<Draft>;
+
+    /// Everything, as of one moment.
+    fn record(&self) -> Result<Record>;
+
+    /// Becomes the [merge](Record::merge) of its own record and `other`.
+    fn merge(&self, other: &Record) -> Result<Merged>;
 }
 
 /// The IDs of an exercise and of one of its questions.
 #[derive(Clone, Copy)]
 pub struct QuestionId<'a>(pub &'a str, pub &'a str);
+
+impl<'a> QuestionId<'a> {
+    /// `EXERCISE/QUESTION`.
+    pub fn name(self) -> String {
+        format!("{}/{}", self.0, self.1)
+    }
+
+    pub fn from_name(name: &'a str) -> Option<QuestionId<'a>> {
+        name.split_once('/').map(|(exercise, question)| QuestionId(exercise, question))
+    }
+}
 
 /// What a learner has done with one question.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +75,7 @@ pub struct QuestionProgress {
     pub answer: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum State {

@@ -61,6 +61,11 @@ pub trait QuestionKind: Debug + Send + Sync {
         self.solution(posed)
     }
 
+    /// Runs the programs that judging and diagnosing any answer would.
+    fn prepare(&self, _posed: Posed) -> Result<()> {
+        Ok(())
+    }
+
     /// What the author should know, though it is no fault. It follows the question's name.
     fn advice(&self) -> Option<&'static str> {
         None

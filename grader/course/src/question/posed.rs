@@ -52,6 +52,12 @@ impl<'a> Posed<'a> {
         self.question.kind.vet(self)
     }
 
+    /// Has the bench do whatever grading will need whichever answer is given, so that it is ready.
+    pub fn prepare(self) -> Result<()> {
+        self.try_authors_answer()?;
+        self.question.kind.prepare(self)
+    }
+
     /// A right answer: the measured one, or for a task the author's own.
     pub fn solution(self) -> Result<String> {
         self.question.kind.solution(self)

@@ -73,7 +73,7 @@ pub fn serve(
         #[cfg(windows)]
         let mut terminated = signal::windows::ctrl_close()?;
         tokio::select! {
-            failure = crate::http::serve(listener, router(app.clone())) => failure,
+            failure = crate::http::serve(listener, router(app.clone()), |_| course::api::MAX_BODY_BYTES) => failure,
             interrupted = signal::ctrl_c() => interrupted,
             _ = terminated.recv() => Ok(()),
         }

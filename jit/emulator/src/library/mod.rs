@@ -7,7 +7,12 @@ use base::diagnostic::Result;
 use base::source::SourceMap;
 use base::{Flags, Level};
 use ir::link::{DefinitionKind, Linker};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use x64::{Counting, Image};
+
+const MOST_KEPT: usize = 32;
 
 const PARTS: [&str; 5] = [
     include_str!("files.c"),
@@ -23,10 +28,25 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn providing(imports: &[&str]) -> Library {
-        let mut sources = SourceMap::default();
-        Library::compile(imports, &mut sources)
-            .unwrap_or_else(|error| panic!("{}", error.render(&sources).rendered))
+    /// Compiling it takes longer than most runs, and the programs of one exercise import much the same.
+    pub fn providing(imports: &[&str]) -> Rc<Library> {
+        thread_local! {
+            static KEPT: RefCell<BTreeMap<String, Rc<Library>>> = RefCell::default();
+        }
+        let mut imports = imports.to_vec();
+        imports.sort_unstable();
+        imports.dedup();
+        let compile = || {
+            let mut sources = SourceMap::default();
+            let compiled = Library::compile(&imports, &mut sources);
+            Rc::new(compiled.unwrap_or_else(|error| panic!("{}", error.render(&sources).rendered)))
+        };
+        KEPT.with_borrow_mut(|kept| {
+            if kept.len() >= MOST_KEPT {
+                kept.clear();
+            }
+            kept.entry(imports.join(",")).or_insert_with(compile).clone()
+        })
     }
 
     fn compile(imports: &[&str], sources: &mut SourceMap) -> Result<Library> {

@@ -97,6 +97,10 @@ impl QuestionKind for Prediction {
         Ok(Box::new(Value::of(&self.0, run)?))
     }
 
+    fn prepare(&self, posed: Posed) -> Result<()> {
+        diagnosis::prepare(posed)
+    }
+
     fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
         vec![Comparison { job: posed.job(), build: None, facts: vec![(self.0.clone(), None)] }]
     }
