@@ -32,7 +32,12 @@ export function inspect(request, title, name) {
         link.addEventListener(type, () => handOver(name, inspector.request));
     }
     keepKeys(dialog);
-    dialog.addEventListener("close", () => dialog.remove());
+    const { classList } = document.documentElement;
+    dialog.addEventListener("close", () => {
+        dialog.remove();
+        classList.toggle("asif-under-dialog", document.querySelector(".asif-dialog[open]") !== null);
+    });
+    classList.add("asif-under-dialog");
     document.body.append(dialog);
     dialog.showModal();
     find(dialog, "[role=tab][aria-selected=true]").focus();

@@ -3,7 +3,7 @@
 const { root = "/", engine } = document.getElementById("asif-script")?.dataset ?? {};
 
 export const ROOT = new URL(root, location.href);
-/** The engine's file, if this is a site that grades by itself. Otherwise `asif serve` does. */
-export const ENGINE = engine === undefined ? null : new URL(engine, ROOT);
+/** The name of the engine's file, if this is a site that grades by itself. Otherwise `asif serve` does. */
+export const ENGINE = engine ?? null;
 /** Goes before the name of whatever the browser keeps, since one host may have several courses. */
 export const SCOPE = ROOT.pathname === "/" ? "" : ROOT.pathname;

@@ -86,6 +86,8 @@ function draftName() {
  * @param {HTMLElement} element
  */
 export async function openPlayground(element) {
+    // The page for printing has all the others in it.
+    document.documentElement.classList.toggle("asif-playing", !document.querySelector(".asif-progress"));
     const name = draftName();
     addEventListener("hashchange", () => draftName() === name || location.reload());
     try {

@@ -7,7 +7,7 @@ import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
-import { Latest, ask, engine, whenBack } from "./server.js";
+import { Latest, ask, whenBack } from "./server.js";
 import { Versions } from "./versions.js";
 
 /**
@@ -110,7 +110,6 @@ export class Question {
         this.button("hint").addEventListener("click", () => this.send("hint"));
         this.button("reveal").addEventListener("click", () => this.send("reveal"));
         this.button("inspect").addEventListener("click", () => this.inspect());
-        this.element.addEventListener("focusin", () => engine?.attend(this.ids));
         onReturn(() => this.send("recall"));
         this.queue = this.draft.start();
         return this.send("recall");
@@ -118,7 +117,6 @@ export class Question {
 
     async check() {
         const { answer, lastSent } = this;
-        engine?.attend(this.ids);
         if (answer === lastSent.answer && Date.now() < lastSent.until) return;
         const sent = (this.lastSent = { answer, until: Infinity });
         // What it waits behind may be slow too, as when a site's engine is still on its way.

@@ -3,14 +3,14 @@
 
 import { Outage } from "./outage.js";
 import { ENGINE } from "./place.js";
-import { Engine } from "./site/engine.js";
+import { Engine, pathOf } from "./site/engine.js";
 
 const STOPPED =
     "asif is not answering. Start it again with “asif serve”, then try once more. " +
     "What you typed is still here.";
 const RETRY_MILLISECONDS = 1000;
 
-export const engine = ENGINE && new Engine(ENGINE);
+export const engine = ENGINE === null ? null : new Engine(ENGINE);
 
 /**
  * @param {string[]} parts Those of the URL after `/api`.
@@ -18,7 +18,7 @@ export const engine = ENGINE && new Engine(ENGINE);
  * @returns {Promise<any>}
  */
 export async function ask(parts, body) {
-    const path = parts.map(encodeURIComponent).join("/");
+    const path = pathOf(parts);
     const json = typeof body === "object" ? JSON.stringify(body) : body;
     const reply = await (engine ? engine.send(path, json) : sendToServer(path, json));
     if (reply.status !== 200) throw new Error(reply.body);

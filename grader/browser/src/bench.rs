@@ -5,7 +5,6 @@ use base::checking::Checked;
 use base::host::Bare;
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
-use compiler::{Shown, View};
 use course::bench::{Bench, Run};
 use course::memo::Memo;
 use emulator::{Emulator, Streams};
@@ -82,10 +81,6 @@ impl Bench for EmulatedBench {
             self.take_turn()?;
             Ok(compiler::check(&job, &Bare, &mut io::empty())?)
         })
-    }
-
-    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
-        compiler::show(job, &Bare, view, function)
     }
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {

@@ -14,17 +14,20 @@ mod tests;
 
 use anyhow::Result;
 use bench::{EmulatedBench, OutOfTurns};
-use course::api::{Homes, Refusal, Route};
+use course::api::{Refusal, Route, Scope};
+use course::bundle::Bundle;
 use course::content::Course;
-use course::progress::{Progress, QuestionId};
+use course::progress::Progress;
 use course::tutor::Tutor;
 use http::{Method, StatusCode};
 use progress::{Entries, StoredProgress};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub struct Engine {
-    course: Course,
-    homes: Homes,
+    bundle: Bundle,
+    /// The parts of it that have been needed so far.
+    loaded: BTreeMap<Scope, Course>,
     bench: EmulatedBench,
     /// A copy of what is in storage.
     entries: Entries,
@@ -46,8 +49,8 @@ pub struct Request {
 pub enum Work {
     /// What `asif serve` would be sent. With a body it is a POST.
     Api { path: String, body: Option<String> },
-    /// One more step towards being ready to grade `EXERCISE/QUESTION`. The reply is `true` at the last.
-    Prepare { question: String },
+    /// One more step towards being ready to grade a question. The reply is `true` at the last.
+    Prepare { exercise: String, question: String },
 }
 
 #[derive(Serialize)]
@@ -60,46 +63,47 @@ pub struct Response {
 
 impl Engine {
     pub fn open(bundle: &str) -> Result<Engine> {
-        let (course, homes) = course::bundle::unpack(bundle)?;
-        Ok(Engine { course, homes, bench: EmulatedBench::default(), entries: Entries::new() })
+        let (loaded, bench, entries) = Default::default();
+        Ok(Engine { bundle: Bundle::parse(bundle)?, loaded, bench, entries })
     }
 
-    pub fn respond(&mut self, Request { work, changed, now, seed }: Request) -> Response {
-        self.entries.extend(changed);
-        let progress = StoredProgress::new(&self.entries, now, seed);
-        match self.carry_out(work, &progress) {
-            Ok(body) => {
-                Response { status: StatusCode::OK.as_u16(), body, writes: progress.writes() }
-            }
-            Err(Refusal(status, body)) => {
-                Response { status: status.as_u16(), body, writes: Entries::new() }
-            }
-        }
+    pub fn respond(&mut self, request: Request) -> Response {
+        self.carry_out(request).unwrap_or_else(|Refusal(status, body)| Response {
+            status: status.as_u16(),
+            body,
+            writes: Entries::new(),
+        })
     }
 
-    fn carry_out(&self, work: Work, progress: &StoredProgress) -> Result<String, Refusal> {
+    fn carry_out(
+        &mut self,
+        Request { work, changed, now, seed }: Request,
+    ) -> Result<Response, Refusal> {
+        let Engine { bundle, loaded, bench, entries } = self;
+        entries.extend(changed);
+        let progress = &StoredProgress::new(entries, now, seed);
         let seeds = &progress.seeds()?;
-        let tutor = Tutor { course: &self.course, bench: &self.bench, progress, seeds };
-        match work {
+        let body = match work {
             Work::Api { path, body } => {
                 let method = if body.is_some() { Method::POST } else { Method::GET };
-                let body = body.unwrap_or_default();
-                Route::find(&method, &path)?.answer(&tutor, &self.homes, body.as_bytes())
+                let route = Route::find(&method, &path)?;
+                let course = loaded.entry(route.scope()).or_insert_with_key(|it| bundle.load(it));
+                let tutor = Tutor { course, bench, progress, seeds };
+                route.answer(&tutor, &bundle.homes, body.unwrap_or_default().as_bytes())?
             }
-            Work::Prepare { question } => Ok(self.prepare(&tutor, &question)?.to_string()),
-        }
-    }
-
-    /// Does one job at most, so that a learner's own request never waits for more.
-    fn prepare(&self, tutor: &Tutor, name: &str) -> Result<bool> {
-        let Some(QuestionId(exercise, question)) = QuestionId::from_name(name) else {
-            anyhow::bail!("`{name}` is not EXERCISE/QUESTION");
+            Work::Prepare { exercise, question } => {
+                let scope = Scope::One(exercise.clone());
+                let course = loaded.entry(scope).or_insert_with_key(|it| bundle.load(it));
+                let tutor = Tutor { course, bench, progress, seeds };
+                let variant = tutor.variant(&exercise)?;
+                let posed = tutor.pose(&variant, variant.question(&question)?);
+                // One job at a time, so that a learner's own request never waits for more.
+                match bench.with_one_turn(|| posed.prepare()) {
+                    Err(error) if error.is::<OutOfTurns>() => false.to_string(),
+                    outcome => outcome.map(|()| true.to_string())?,
+                }
+            }
         };
-        let variant = tutor.variant(exercise)?;
-        let posed = tutor.pose(&variant, variant.question(question)?);
-        match self.bench.with_one_turn(|| posed.prepare()) {
-            Err(error) if error.is::<OutOfTurns>() => Ok(false),
-            outcome => outcome.map(|()| true),
-        }
+        Ok(Response { status: StatusCode::OK.as_u16(), body, writes: progress.writes() })
     }
 }

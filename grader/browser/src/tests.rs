@@ -1,6 +1,7 @@
 //! The handler on a host with no files, no database and no processes.
 
 use super::*;
+use course::api::Homes;
 use course::files::Files;
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
@@ -33,7 +34,7 @@ impl Tab {
         ] {
             files.insert(format!("exercises/01-only/01-kept/{name}"), text.as_bytes());
         }
-        let bundle = course::bundle::pack(&Course::of(files, None), Homes::of(&Files::default()));
+        let bundle = Bundle::of(&Course::of(files, None), Homes::of(&Files::default())).to_json();
         Tab { engine: Engine::open(&bundle.unwrap()).unwrap(), unseen: Entries::new() }
     }
 
@@ -82,7 +83,7 @@ fn a_response_that_was_not_stored_leaves_no_trace() {
 #[test]
 fn an_answer_to_other_numbers_is_not_graded() {
     let mut tab = Tab::open();
-    let drawn = tab.ask("draw", json!({ "exercise": "kept" })).unwrap();
+    let drawn = tab.ask("kept/draw", json!({})).unwrap();
     assert!(drawn["html"].as_str().unwrap().contains("data-seed=\"5\""));
     let mut answer = |seed| tab.ask("kept/slots/answer", json!({ "answer": "2", "seed": seed }));
     assert_eq!(answer("6"), Err(409));
@@ -93,11 +94,13 @@ fn an_answer_to_other_numbers_is_not_graded() {
 fn once_prepared_a_wrong_answer_needs_no_new_job() {
     let mut tab = Tab::open();
     let mut steps = 1;
-    while tab.send(Work::Prepare { question: "kept/slots".into() }) == Ok(json!(false)) {
+    while tab.send(Work::Prepare { exercise: "kept".into(), question: "slots".into() })
+        == Ok(json!(false))
+    {
         steps += 1;
     }
     assert!(steps > 10);
-    let Engine { course, bench, .. } = &tab.engine;
+    let (course, bench) = (tab.engine.bundle.load(&Scope::All), &tab.engine.bench);
     let variant = course.exercises[0].variant(5).unwrap();
     let posed =
         course::question::Posed { variant: &variant, question: &variant.questions[0], bench };

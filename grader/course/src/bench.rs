@@ -6,7 +6,6 @@ use base::checking::Checked;
 use base::measurement::{Finding, Measurement, Status};
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
-use compiler::{Shown, View};
 use std::sync::Arc;
 
 /// How far the abstract machine follows a program that did not end, in search of the reason.
@@ -20,7 +19,6 @@ pub trait Bench: Sync {
     fn compile(&self, job: Job) -> Result<Arc<Run>>;
     /// On the abstract machine. The job must compile.
     fn check(&self, job: Job) -> Result<Arc<Checked>>;
-    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error>;
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error>;
     /// Where programs that hold somebody's answer are run, on the same terms.
     fn for_answers(&self) -> &dyn Bench;

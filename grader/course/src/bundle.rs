@@ -1,6 +1,6 @@
 //! A course as a site carries it to the browser: what study needs, and nothing of any quiz.
 
-use crate::api::Homes;
+use crate::api::{Homes, Scope};
 use crate::content::Course;
 use crate::files::Files;
 use crate::text::JsonFormat;
@@ -16,27 +16,40 @@ const SUMMARY: &str = "book/src/SUMMARY.md";
 pub const ENGINE_MARK: &str = concat!("asif engine ", env!("CARGO_PKG_VERSION"), ", protocol 1.");
 
 #[derive(Serialize, Deserialize)]
-struct Bundle {
-    files: BTreeMap<String, String>,
-    homes: Homes,
+pub struct Bundle {
+    /// For each exercise's ID, its files by their paths. An author's notes and backups stay behind.
+    exercises: BTreeMap<String, BTreeMap<String, String>>,
+    summary: String,
+    pub homes: Homes,
 }
 
-/// An author's notes and backups stay behind too.
-pub fn pack(course: &Course, homes: Homes) -> Result<String> {
-    let mut files = BTreeMap::new();
-    for path in course.exercises.iter().flat_map(|it| it.paths()).chain([SUMMARY.into()]) {
-        if let Some(text) = course.files.text(&path) {
-            files.insert(path, text);
+impl Bundle {
+    pub fn of(course: &Course, homes: Homes) -> Bundle {
+        let mut exercises = BTreeMap::new();
+        for exercise in &course.exercises {
+            let file = |path: String| course.files.text(&path).map(|text| (path, text));
+            exercises.insert(exercise.id().to_owned(), exercise.paths().filter_map(file).collect());
         }
+        Bundle { exercises, summary: course.files.text(SUMMARY).unwrap_or_default(), homes }
     }
-    FORMAT.print(&Bundle { files, homes })
-}
 
-pub fn unpack(json: &str) -> Result<(Course, Homes)> {
-    let bundle: Bundle = FORMAT.parse(json)?;
-    let mut files = Files::default();
-    for (path, text) in bundle.files {
-        files.insert(path, text.into_bytes());
+    pub fn parse(json: &str) -> Result<Bundle> {
+        FORMAT.parse(json)
     }
-    Ok((Course::of(files, None), bundle.homes))
+
+    pub fn to_json(&self) -> Result<String> {
+        FORMAT.print(self)
+    }
+
+    /// So much of the course. To load all of it takes a phone longer than to grade an answer.
+    pub fn load(&self, scope: &Scope) -> Course {
+        let mut files = Files::default();
+        for (id, own) in &self.exercises {
+            if scope.includes(id) {
+                own.iter().for_each(|(path, text)| files.insert(path, text.clone().into_bytes()));
+            }
+        }
+        files.insert(SUMMARY, self.summary.clone().into_bytes());
+        Course::without_quizzes(files, None)
+    }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::borrow::Cow;
 
 /// A regular expression that is compiled once, on first use.
 #[macro_export]
@@ -51,7 +52,20 @@ impl JsonFormat {
 
 /// A file's text, without the byte order mark and carriage returns that some editors add.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+    as_text(bytes).0.replace("\r\n", "\n")
+}
+
+/// Also gives whether any bytes were malformed.
+#[cfg(not(target_arch = "wasm32"))]
+fn as_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, is_malformed)
+}
+
+/// A site's engine is given only what has been decoded, and need not carry every encoding's tables.
+#[cfg(target_arch = "wasm32")]
+fn as_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    (String::from_utf8_lossy(bytes), false)
 }
 
 /// Undoes what a phone or a word processor does to quotes, dashes and dots.
@@ -90,7 +104,7 @@ pub fn plain_code(code: &str) -> String {
 
 /// The line of the first bytes that are not text in UTF-8 or UTF-16, if there are any.
 pub fn garbled_line(bytes: &[u8]) -> Option<usize> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, is_malformed) = as_text(bytes);
     Some(text.lines().position(|line| is_malformed && line.contains('\u{fffd}'))? + 1)
 }
 

@@ -5,7 +5,7 @@ use super::profiled::Trained;
 use super::{BookKind, Publisher};
 use crate::disk;
 use anyhow::{Context, Error, Result, bail, ensure};
-use asif_jit::{Flags, Includes, Job, Source, View};
+use asif_jit::{Flags, Includes, Job, Source, View, worker};
 use course::bench::Bench;
 use course::fact::{Condition, Fact};
 use course::grade::{Detail, Value, evidence};
@@ -63,7 +63,7 @@ impl Directive {
             arguments.split_once(':').map_or((arguments, ""), |(a, b)| (a, b.trim()));
         let show = |view| {
             let function = Some(what).filter(|name| !name.is_empty());
-            anyhow::Ok(publisher.lab.show(&snippets.job(command)?, view, function)?)
+            anyhow::Ok(worker::show(&snippets.job(command)?, view, function)?)
         };
         let measure = |fact: &Fact| {
             let probes = fact.probe().into_iter().collect();

@@ -10,6 +10,10 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 /// mdBook shows the first under any path, and the second inside other pages.
 const PLAIN_PAGES: [&str; 2] = ["404.html", "toc.html"];
 
+/// In the order in which they must apply.
+const STYLE_SHEETS: [&str; 6] =
+    ["asif", "asif/editor", "asif/inspector", "asif/views", "asif/progress", "asif/live"];
+
 /// A browser loads no module from a file, so this cannot be one.
 const FILE_NOTICE: &str = r#"if (location.protocol === "file:") document.querySelector("main")?.prepend(
     Object.assign(document.createElement("p"), { className: "asif-invalid", textContent:
@@ -36,22 +40,33 @@ pub fn link(book: &mut Files, folder: &str, engine: Option<&str>) {
         let root = format!("./{}", "../".repeat(path.matches('/').count()));
         let mut page = book.text(&path).unwrap_or_default();
         // An author's own page of HTML has no place for exercises.
-        let Some(end) = page.rfind("</body>").filter(|_| page.contains("<main")) else { continue };
-        let tags = html! {
-            link rel="stylesheet" href={ (root) (folder) "asif.css" };
-            link rel="stylesheet" href={ (root) (folder) "asif/live.css" };
-            script #asif-script type="module" src={ (root) (folder) "asif.js" } data-root=(root)
-                data-engine=[engine] {}
-            @if let Some(engine) = engine {
-                script { (PreEscaped(FILE_NOTICE)) }
-                // Otherwise each would be asked for only once another had arrived.
-                link rel="preload" as="fetch" crossorigin fetchpriority="low" href={ (root) (engine) };
-                @for module in assets.under("asif").filter(|name| name.ends_with(".js")) {
-                    link rel="modulepreload" href={ (root) (folder) "asif/" (module) };
-                }
-            }
+        let (Some(head_end), Some(body_end)) = (page.find("</head>"), page.rfind("</main>")) else {
+            continue;
         };
-        page.insert_str(end, &tags.into_string());
+        let folder = format!("{root}{folder}");
+        let head = html! {
+            @if let Some(engine) = engine { script { (PreEscaped(early_download(&folder, engine))) } }
+            @for name in STYLE_SHEETS { link rel="stylesheet" href={ (folder) (name) ".css" }; }
+        };
+        let body = html! {
+            script #asif-script type="module" src={ (folder) "asif.js" } data-root=(root) data-engine=[engine] {}
+            // Otherwise each would be asked for only once another had arrived.
+            @for module in assets.under("asif").filter(|name| name.ends_with(".js")) {
+                link rel="modulepreload" href={ (folder) "asif/" (module) };
+            }
+            @if engine.is_some() { script { (PreEscaped(FILE_NOTICE)) } }
+        };
+        page.insert_str(body_end, &body.into_string());
+        page.insert_str(head_end, &head.into_string());
         book.insert(path, page.into_bytes());
     }
+}
+
+/// The engine takes longest to arrive, so it does not wait for the modules.
+fn early_download(folder: &str, engine: &str) -> String {
+    format!(
+        "var asifDownload = new Worker('{folder}workers/download.js');
+        asifDownload.onerror = () => (asifDownload = null);
+        asifDownload.postMessage({{ engine: '{engine}' }});"
+    )
 }

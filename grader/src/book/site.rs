@@ -8,7 +8,7 @@ use crate::disk;
 use crate::lab::Lab;
 use anyhow::{Context, Result, ensure};
 use course::api::Homes;
-use course::bundle::{self, ENGINE_MARK};
+use course::bundle::{Bundle, ENGINE_MARK};
 use course::content::Course;
 use course::files::Files;
 use course::text::{self, JsonFormat};
@@ -59,7 +59,7 @@ impl Engine {
 pub fn build(course: &Course, engine: &Engine) -> Result<Files> {
     let mut site = Publisher { course, lab: &Lab::default(), edition: BookKind::Site }.build()?;
     let mut assets = scripts::assets();
-    assets.insert("course.bin", gzip(bundle::pack(course, Homes::of(&site))?.as_bytes())?);
+    assets.insert("course.bin", gzip(Bundle::of(course, Homes::of(&site)).to_json()?.as_bytes())?);
     let folder = format!("asif-{}/", digest(&assets));
     let engine_name = format!("asif-engine-{}.bin", short(Sha256::new_with_prefix(&engine.0)));
     scripts::link(&mut site, &folder, Some(&engine_name));

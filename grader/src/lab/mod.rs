@@ -10,7 +10,7 @@ pub use scaffold::{Scaffold, Schema, scaffold};
 use anyhow::Result;
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
-use asif_jit::{Error, Job, Limits, Shown, View, worker};
+use asif_jit::{Error, Job, Limits, worker};
 use course::bench::{Bench, Run};
 use course::memo::Memo;
 use course::question::{Posed, Question, Variant};
@@ -66,10 +66,6 @@ impl Bench for Lab {
 
     fn compile(&self, job: Job) -> Result<Arc<Run>> {
         self.compilations.recall_or(job, |job| Ok(Run { measurement: worker::compile(&job)?, job }))
-    }
-
-    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
-        worker::show(job, view, function)
     }
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
-use asif_jit::{Error, ExecutorKind, Job, Limits, Shown, View, executor};
+use asif_jit::{Error, ExecutorKind, Job, Limits, executor};
 use course::bench::{Bench, Run};
 use course::fact::Fact;
 use course::question::{Posed, for_author};
@@ -37,10 +37,6 @@ impl Bench for BenchWith<'_> {
 
     fn check(&self, job: Job) -> Result<Arc<Checked>> {
         self.bench.check(job)
-    }
-
-    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
-        self.bench.show(job, view, function)
     }
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {

@@ -93,6 +93,12 @@ impl Browser {
         browser
     }
 
+    /// The ID of the process from which all of the browser's descend.
+    #[allow(dead_code, reason = "a benchmark uses it")]
+    pub fn process(&self) -> u32 {
+        self.driver.id()
+    }
+
     /// Waits for a download, and moves it to `path`.
     pub fn downloaded(&mut self, name: &str, path: &Path) {
         self.awaits(name, |browser| {

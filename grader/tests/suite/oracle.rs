@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 pub struct Oracle {
     server: Server,
+    seed: u64,
     /// For each chapter's page, its questions as `EXERCISE/QUESTION`.
     pub chapters: Vec<(String, Vec<String>)>,
 }
@@ -45,10 +46,14 @@ impl Oracle {
                 chapters.last_mut().unwrap().1.push(name);
             }
         }
-        let all: Vec<_> = chapters.iter().flat_map(|it| it.1.clone()).collect();
-        desk.write("missed.json", progress_file(seed, &all));
-        desk.asif(&["progress", "import", "missed.json"]).exits(0);
-        Oracle { server: Server::start(desk), chapters }
+        desk.write("seed.json", progress_file(seed, &[]));
+        desk.asif(&["progress", "import", "seed.json"]).exits(0);
+        Oracle { server: Server::start(desk), seed, chapters }
+    }
+
+    #[allow(dead_code, reason = "a benchmark uses it")]
+    pub fn url(&self, page: &str) -> String {
+        self.server.url(page)
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
@@ -57,8 +62,12 @@ impl Oracle {
         serde_json::from_str(&reply).unwrap()
     }
 
-    /// Asks to be shown a question's answer, and then makes the question new.
+    /// Misses a question, asks to be shown its answer, and then makes it new.
     pub fn key(&self, name: &str) -> String {
+        self.post(
+            "import",
+            serde_json::from_str(&progress_file(self.seed, &[name.into()])).unwrap(),
+        );
         let shown = self.post(&format!("{name}/reveal"), json!({}));
         let (exercise, question) = name.split_once('/').unwrap();
         self.post("reset", json!({ "exercise": exercise, "question": question }));
@@ -78,15 +87,14 @@ impl Oracle {
 pub const ANSWER: &str = r#"(async (name, answer, thinking) => {
     const [exercise, id] = name.split("/");
     const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-    let question;
-    const selector = `[data-exercise="${exercise}"]:not(.asif-provisional) [data-question="${id}"][data-state]`;
-    while (!(question = document.querySelector(selector))) await sleep(5);
+    const find = (more) => document.querySelector(`[data-exercise="${exercise}"] [data-question="${id}"]${more}`);
+    while (!find("") || document.readyState === "loading") await sleep(50);
+    find("").scrollIntoView({ behavior: "instant" });
+    while (!find("[data-state]")) await sleep(20);
+    if (thinking) await sleep(thinking);
+    const question = find("");
     const [form, verdict] = [question.querySelector("form"), question.querySelector(".asif-verdict")];
     const fields = [...form.querySelectorAll("[name=answer]")];
-    if (thinking) {
-        fields[0].focus();
-        await sleep(thinking);
-    }
     for (const field of fields) {
         if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);
         else field.value = field.tagName === "INPUT" ? answer.replaceAll("\n", " ") : answer;

@@ -123,13 +123,12 @@ fn the_folder_has_a_small_engine_and_nothing_of_a_quiz() {
 fn a_chapter_reads_before_the_engine_and_is_graded_on_its_own_numbers() {
     let desk = varied();
     let host = Host::of(&desk);
-    let mut browser = Browser::open("about:blank");
-    browser.block(&["asif-engine"]);
-    browser.go(&host.url(""));
+    host.network.lock().unwrap().lost = Some("asif-engine");
+    let mut browser = Browser::open(&host.url(""));
     browser.sees(".asif-exercise", "sum += *bias");
     browser.sees(READS, "the network is down");
     assert_eq!(browser.evaluate(&format!("document.querySelector('{READS} form').inert")), true);
-    browser.block(&[]);
+    host.network.lock().unwrap().lost = None;
     let own = number(&mut browser);
     browser.enter(FIELD, "1");
     browser.sees(READS, "Not quite");

@@ -1,6 +1,6 @@
 //! The built-in course, taken on a site, against the verdicts that the processor gives.
 
-use super::driver::Browser;
+use super::driver::{Browser, element};
 use super::host::Host;
 use super::oracle::{self, Oracle};
 use super::site::with_engine;
@@ -46,9 +46,10 @@ fn compare(browser: &mut Browser, oracle: &Oracle, name: &str, answer: &str, ver
     assert_eq!(native["verdict"], verdict, "{name}: {answer}\n{}", native["verdict_html"]);
     let shown = oracle::answer(browser, name, native["answer"].as_str().unwrap(), 0);
     assert_eq!(shown["verdict"], text_of(browser, &native["verdict_html"]), "{name}");
-    let evidence = text_of(browser, &native["result_html"]);
-    if shown["result"] != evidence {
-        eprintln!("DIFFERS {name}\n{}\n{evidence}", shown["result"]);
+    // How long one thread waits for another differs between any two runs on the processor.
+    let exercise = element(&format!("[data-exercise={}]", name.split_once('/').unwrap().0));
+    if browser.evaluate(&format!("{exercise}.textContent.includes('pthread_create')")) == false {
+        assert_eq!(shown["result"], text_of(browser, &native["result_html"]), "{name}");
     }
 }
 

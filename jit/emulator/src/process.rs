@@ -17,6 +17,9 @@ use std::ops::Range;
 use std::time::Duration;
 use x64::{End, Image, Invocation, signal};
 
+/// A browser optimizes a hot function, but a call that is under way goes on in the slow code.
+const MOST_STEPS_AT_A_TIME: u64 = 100_000;
+
 pub struct Process<'a, 's> {
     pub memory: Memory,
     pub heap: Heap,
@@ -107,8 +110,8 @@ impl<'a, 's> Process<'a, 's> {
     fn advance(&mut self) -> Outcome {
         self.require_time_left()?;
         let in_library = self.clock.steps_at(self.time_limit);
-        let in_program =
-            in_library.min(self.clock.steps_at(self.signals.alarm)).min(self.turn_ends);
+        let interruption = self.clock.steps_at(self.signals.alarm).min(self.turn_ends);
+        let in_program = in_library.min(interruption).min(self.clock.steps + MOST_STEPS_AT_A_TIME);
         let (cpu, deadlines) = (&mut self.thread.cpu, Deadlines { in_program, in_library });
         let pause =
             cpu.run(&mut self.images.code, &mut self.memory, &mut self.clock.steps, deadlines);

@@ -27,29 +27,38 @@ function outcome(request) {
     });
 }
 
-/**
- * Each has a connection of its own, because a phone drops those of a page that is out of sight.
- * @template T
- * @param {IDBTransactionMode} mode
- * @param {(rows: IDBObjectStore) => Promise<T>} work
- */
-async function transaction(mode, work) {
+/** @type {Promise<IDBDatabase> | null} */
+let connection = null;
+
+function connect() {
     const opening = indexedDB.open(`${SCOPE}asif-progress`, VERSION);
     opening.onupgradeneeded = () => {
         const rows = opening.result.createObjectStore("entries", { keyPath: "revision", autoIncrement: true });
         rows.createIndex("name", "name", { unique: true });
     };
-    const connection = await outcome(opening);
-    try {
-        const whole = connection.transaction("entries", mode);
+    opening.addEventListener("success", () => (opening.result.onversionchange = () => opening.result.close()));
+    return outcome(opening);
+}
+
+/**
+ * It is tried twice, because a phone drops the connection of a page that is out of sight.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(rows: IDBObjectStore) => Promise<T>} work
+ */
+function transaction(mode, work) {
+    const attempt = async () => {
+        const whole = (await (connection ??= connect())).transaction("entries", mode);
         const committed = new Promise((resolve, reject) => {
             whole.oncomplete = resolve;
             whole.onabort = () => reject(whole.error);
         });
         return (await Promise.all([work(whole.objectStore("entries")), committed]))[0];
-    } finally {
-        connection.close();
-    }
+    };
+    return attempt().catch(() => {
+        connection = null;
+        return attempt();
+    });
 }
 
 /** It sends `unkept` when the browser refuses. From then on the entries are only in this page. */

@@ -1,8 +1,8 @@
-// Fetches a site's engine and its course. Both are compressed by asif, since the host may not do it.
+// Gets a site's engine and its course from the worker that fetches them.
 
 import { Outage } from "../outage.js";
 
-export const REPLACED = "This site has changed since the page was opened. Reload it; your work is kept.";
+const REPLACED = "This site has changed since the page was opened. Reload it; your work is kept.";
 const UNREACHED =
     "The grader has not arrived yet, because the network is down. It is fetched as soon as that is back. " +
     "What you typed is still here.";
@@ -10,27 +10,24 @@ const UNUSABLE = "This browser cannot run the grader. It needs WebAssembly, and 
 
 /** @typedef {{module: WebAssembly.Module, bundle: ArrayBuffer}} Parts */
 
-/** @param {URL} url */
-async function unpacked(url) {
-    const response = await fetch(url).catch(() => null);
-    if (response?.status === 404) throw new Error(REPLACED);
-    try {
-        if (!response?.ok) throw new Error();
-        return await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-    } catch {
-        throw new Outage(UNREACHED);
-    }
-}
-
 /**
- * @param {URL} engine
+ * @param {string} engine The name of its file.
  * @returns {Promise<Parts>}
  */
-export async function download(engine) {
-    if (!window.WebAssembly || !window.DecompressionStream) throw new Error(UNUSABLE);
-    const [code, bundle] = await Promise.all([engine, new URL("../../course.bin", import.meta.url)].map(unpacked));
-    const module = await WebAssembly.compile(code).catch((error) => {
-        throw new Error(`${UNUSABLE}\n${error.message}`);
+export function download(engine) {
+    // The head of the page has set one going.
+    /** @type {Worker} */
+    const worker = Reflect.get(window, "asifDownload") ?? new Worker(new URL("../../workers/download.js", import.meta.url));
+    Reflect.set(window, "asifDownload", null);
+    /** @type {Promise<Parts>} */
+    const parts = new Promise((resolve, reject) => {
+        worker.onerror = () => reject(new Outage(UNREACHED));
+        worker.onmessage = ({ data }) => {
+            if (!data.failure) resolve(data);
+            else if (data.failure === "unreached") reject(new Outage(UNREACHED));
+            else reject(new Error(data.failure === "replaced" ? REPLACED : UNUSABLE));
+        };
+        worker.postMessage({ engine, isAwaited: true });
     });
-    return { module, bundle };
+    return parts.finally(() => worker.terminate());
 }

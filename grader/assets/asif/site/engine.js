@@ -17,9 +17,16 @@ import { Lane } from "./lane.js";
  */
 
 const MOST_LANES = 3;
+/** About a screenful. Whatever was scrolled past before those is forgotten. */
+const MOST_UPCOMING = 4;
 const SLOW_MILLISECONDS = 1000;
 /** In the order in which requests go. The last two never get a lane opened for them. */
-const [AWAITED, CLERICAL, RECALLED, PREPARATORY] = [0, 1, 2, 3];
+const [AWAITED, IN_SIGHT, OUT_OF_SIGHT, PREPARATORY] = [0, 1, 2, 3];
+
+/** @param {string[]} parts Those of a request's URL after `/api`. */
+export function pathOf(parts) {
+    return parts.map(encodeURIComponent).join("/");
+}
 
 export class Engine {
     database = new Database();
@@ -32,15 +39,19 @@ export class Engine {
     waiting = [];
     /** The path of the question that the learner is at. */
     attended = "";
+    /** @type {string[][]} The questions to prepare, the next one last. */
+    upcoming = [];
+    isPreparing = false;
 
-    /** @param {URL} url */
-    constructor(url) {
-        this.url = url;
+    /** @param {string} file */
+    constructor(file) {
+        this.file = file;
+        this.lanes[0].start();
     }
 
     /** After a failure, the next call tries again. */
     download() {
-        return (this.parts ??= download(this.url).catch((error) => {
+        return (this.parts ??= download(this.file).catch((error) => {
             this.parts = null;
             throw error;
         }));
@@ -58,16 +69,27 @@ export class Engine {
     }
 
     /**
-     * Puts a question's requests first. While the learner thinks, its programs are run in advance.
+     * Puts a question's requests before all others.
      * @param {string[]} ids
      */
-    async attend(ids) {
-        const path = ids.map(encodeURIComponent).join("/");
-        if (path === this.attended) return;
-        this.attended = path;
-        let response;
-        do response = await this.enqueue({ kind: "prepare", question: ids.join("/") }, path).catch(() => null);
-        while (response?.body === "false" && path === this.attended);
+    attend(ids) {
+        this.attended = pathOf(ids);
+    }
+
+    /**
+     * While the learner thinks about a question, its programs are run in advance, one at a time.
+     * @param {string[]} ids
+     */
+    async prepare(ids) {
+        this.upcoming = [...this.upcoming.filter((it) => pathOf(it) !== pathOf(ids)), ids].slice(-MOST_UPCOMING);
+        if (this.isPreparing) return;
+        this.isPreparing = true;
+        while (this.upcoming.length > 0) {
+            const next = this.upcoming.find((it) => pathOf(it) === this.attended) ?? this.upcoming[this.upcoming.length - 1];
+            const response = await this.enqueue({ kind: "prepare", exercise: next[0], question: next[1] }, pathOf(next)).catch(() => null);
+            if (response?.body !== "false") this.upcoming = this.upcoming.filter((it) => it !== next);
+        }
+        this.isPreparing = false;
     }
 
     /**
@@ -86,9 +108,11 @@ export class Engine {
     /** @param {Job} job */
     urgency({ work, name }) {
         if (work.kind === "prepare") return PREPARATORY;
-        if (name === "draft" || name === "draw") return work.body?.includes(JSON.stringify(this.attended)) ? AWAITED : CLERICAL;
-        const isRecall = name.includes("/") && work.body === undefined;
-        return isRecall && name !== this.attended ? RECALLED : AWAITED;
+        const question = name === "draft" ? JSON.parse(work.body ?? "").name : name;
+        const isAsked = name !== "draft" && !name.endsWith("/draw") && (work.body !== undefined || !name.includes("/"));
+        if (isAsked || question === this.attended) return AWAITED;
+        const isInSight = this.upcoming.some((ids) => [pathOf(ids), `${ids[0]}/draw`].includes(question));
+        return isInSight || question.startsWith("playground") ? IN_SIGHT : OUT_OF_SIGHT;
     }
 
     /** @param {import("./download.js").Parts} parts */
@@ -117,7 +141,7 @@ export class Engine {
             if (!ahead) return lane;
             // A preparation is doing what its question's answer would have to do anyway.
             const helps = ahead.work.kind === "prepare" && job.name === `${ahead.name}/answer`;
-            if (!ahead.isSlow || helps || this.urgency(job) >= RECALLED) return null;
+            if (!ahead.isSlow || helps || this.urgency(job) >= OUT_OF_SIGHT) return null;
             if (ahead.name === "inspect" && job.name === "inspect") {
                 lane.fail(new Error("A later drawing has taken this one's place."));
                 return null;

@@ -5,11 +5,14 @@ import { ENGINE, ROOT } from "../place.js";
 import { whenBack } from "../server.js";
 import { notify } from "./notice.js";
 
+/** Fetching the rest of the site must not slow the engine's arrival, or the first verdict. */
+const HEAD_START_MILLISECONDS = 3000;
+
 /** @param {import("./engine.js").Engine} engine */
 export async function keepOffline(engine) {
     try {
-        // The rest of the site must not slow the engine's arrival.
         await engine.download();
+        await new Promise((resolve) => setTimeout(resolve, HEAD_START_MILLISECONDS));
     } catch (error) {
         if (error instanceof Outage) return whenBack(engine, () => keepOffline(engine));
     }
@@ -27,7 +30,7 @@ export async function keepOffline(engine) {
 }
 
 async function noticeReplacement() {
-    const own = [import.meta.url, ENGINE ?? ""];
+    const own = [import.meta.url, `${ROOT}${ENGINE}`];
     const kept = await Promise.all(own.map((url) => caches.match(url)));
     if (kept.includes(undefined)) notify("There is a newer version of this course. Your work is kept.", "Reload", () => location.reload());
 }

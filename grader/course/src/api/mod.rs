@@ -30,7 +30,9 @@ pub enum Route {
         action: question::Action,
     },
     /// The learner's own variant of an exercise, for a page that was made for nobody in particular.
-    Draw,
+    Draw {
+        exercise: String,
+    },
     Inspect,
     Draft,
     Progress,
@@ -39,9 +41,18 @@ pub enum Route {
     Import,
 }
 
-#[derive(Deserialize)]
-struct DrawRequest {
-    exercise: String,
+/// The exercises that a request is about.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    None,
+    One(String),
+    All,
+}
+
+impl Scope {
+    pub fn includes(&self, exercise: &str) -> bool {
+        *self == Scope::All || matches!(self, Scope::One(id) if id == exercise)
+    }
 }
 
 #[derive(Serialize)]
@@ -59,18 +70,22 @@ impl Route {
     /// `path` is what follows `/api/` in the address, still encoded.
     pub fn find(method: &Method, path: &str) -> Result<Route, Refusal> {
         let unknown = || Refusal(StatusCode::NOT_FOUND, "asif has no such request.".into());
-        let about = |exercise, question, action| {
-            let decoded = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
-            Route::Question { exercise: decoded(exercise), question: decoded(question), action }
+        let decoded = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let about = |exercise, question, action| Route::Question {
+            exercise: decoded(exercise),
+            question: decoded(question),
+            action,
         };
         let (wanted, route) = match path.split('/').collect::<Vec<_>>()[..] {
-            ["draw"] => (Method::POST, Route::Draw),
             ["inspect"] => (Method::POST, Route::Inspect),
             ["draft"] => (Method::POST, Route::Draft),
             ["progress"] => (Method::GET, Route::Progress),
             ["reset"] => (Method::POST, Route::Reset),
             ["export"] => (Method::GET, Route::Export),
             ["import"] => (Method::POST, Route::Import),
+            [exercise, "draw"] if method == Method::POST => {
+                (Method::POST, Route::Draw { exercise: decoded(exercise) })
+            }
             [exercise, question] => {
                 (Method::GET, about(exercise, question, question::Action::Recall))
             }
@@ -93,6 +108,16 @@ impl Route {
         matches!(self, Route::Draft)
     }
 
+    pub fn scope(&self) -> Scope {
+        match self {
+            Route::Question { exercise, .. } | Route::Draw { exercise } => {
+                Scope::One(exercise.clone())
+            }
+            Route::Progress | Route::Reset => Scope::All,
+            Route::Inspect | Route::Draft | Route::Export | Route::Import => Scope::None,
+        }
+    }
+
     /// How long the body may be.
     pub fn most_bytes(&self) -> usize {
         if matches!(self, Route::Import) { MAX_FILE_MEBIBYTES << 20 } else { MAX_BODY_BYTES }
@@ -113,10 +138,9 @@ impl Route {
                     body,
                 )
             }
-            Route::Draw => {
-                let DrawRequest { exercise } = parsed(body)?;
-                let variant = tutor.variant(&exercise).map_err(Refusal::not_found)?;
-                let mode = ExerciseMode::Live { seed: tutor.seeds.of(&exercise) };
+            Route::Draw { exercise } => {
+                let variant = tutor.variant(exercise).map_err(Refusal::not_found)?;
+                let mode = ExerciseMode::Live { seed: tutor.seeds.of(exercise) };
                 json(Drawn { html: html::exercise(&variant, mode).into_string() })
             }
             Route::Export => json(transfer::export(tutor)?),

@@ -39,9 +39,14 @@ impl Course {
 
     /// `root` is where messages say that the files are.
     pub fn of(files: Files, root: Option<&Path>) -> Course {
+        let mut course = Course::without_quizzes(files, root);
+        course.load_quizzes();
+        course
+    }
+
+    pub fn without_quizzes(files: Files, root: Option<&Path>) -> Course {
         let mut course = Course { files, root: root.map(Path::to_owned), ..Course::default() };
         course.load_exercises();
-        course.load_quizzes();
         course
     }
 

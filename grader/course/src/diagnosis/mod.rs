@@ -16,9 +16,12 @@ use base::Assumption::{self, *};
 use base::measurement::{AliasReason, Remark, RemarkKind, Status};
 use base::{Flags, Includes, Job, Level, PassId};
 use relevance::{Effect, Experiment};
+use std::{sync::Arc, time::Duration};
 
 /// After this many experiments that hang, the learner has waited long enough.
 const MOST_HANGS: usize = 3;
+/// An experiment first gets a tenth of the exercise's time, or this much.
+const SHORTEST_TRIAL: Duration = Duration::from_millis(300);
 
 /// What each does to the optimizer, and what it would have had the learner believe.
 const ASSUMPTIONS: [(Assumption, Effect, &str); 12] = [
@@ -121,14 +124,18 @@ pub fn belief(posed: Posed, real: &Run, answer: &str, echo: &str) -> Result<Opti
             continue;
         }
         let is_run = needs_run || is_about_ending;
-        let supposed = if is_run { posed.bench.run(job)? } else { posed.bench.compile(job)? };
-        // A count that a new crash cut short is nobody's belief.
-        let is_comparable =
-            is_about_ending || !is_run || supposed.measurement.status == real.measurement.status;
-        let is_right =
-            question.kind.key(&supposed).is_ok_and(|key| key.judge(answer) == Judgement::Correct);
+        let explains = |supposed: &Run| {
+            // A count that a new crash cut short is nobody's belief.
+            let is_comparable = is_about_ending
+                || !is_run
+                || supposed.measurement.status == real.measurement.status;
+            let key = question.kind.key(supposed);
+            is_comparable && key.is_ok_and(|key| key.judge(answer) == Judgement::Correct)
+        };
+        let supposed =
+            if is_run { run_briefly(posed, job, explains)? } else { posed.bench.compile(job)? };
         let experiment = Experiment { question, real, supposed: &supposed, said: &said };
-        if is_comparable && is_right && experiment.goes_the_way_of(effect) {
+        if explains(&supposed) && experiment.goes_the_way_of(effect) {
             let clause = match effect {
                 Effect::Omits(pass) => experiment.act_of(pass).map(|line| format!("{clause}; it acts on line {line}")),
                 Effect::Separates => experiment.overlap(&remarks(&supposed.job.flags)?).map(|(access, other)| {
@@ -150,6 +157,17 @@ pub fn belief(posed: Posed, real: &Run, answer: &str, echo: &str) -> Result<Opti
         }
     }
     Ok(None)
+}
+
+/// A run that seems to hang gets all of its time only if that would explain the answer.
+fn run_briefly(posed: Posed, job: Job, explains: impl Fn(&Run) -> bool) -> Result<Arc<Run>> {
+    let mut brief = job.clone();
+    brief.limits.time = job.limits.time.map(|time| time.min(SHORTEST_TRIAL.max(time / 10)));
+    let run = posed.bench.run(brief)?;
+    if run.measurement.status == Status::Timeout && explains(&run) {
+        return posed.bench.run(job);
+    }
+    Ok(run)
 }
 
 /// Makes every experiment that [`belief`] could.

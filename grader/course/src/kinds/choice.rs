@@ -140,8 +140,12 @@ impl Choice {
     fn picked(&self, text: &str) -> Result<BTreeSet<usize>, String> {
         let Some(picked) = picks(&self.texts, text) else {
             let (text, last) = (excerpt(text.trim()), letter(self.options.len() - 1));
-            let problem = if text.is_empty() { "Nothing".into() } else { format!("`{text}`") };
-            return Err(format!("{problem} names no option. Choose from a to {last}."));
+            let problem = if text.is_empty() {
+                "Nothing is chosen".into()
+            } else {
+                format!("`{text}` names no option")
+            };
+            return Err(format!("{problem}. Choose from a to {last}."));
         };
         if picked.len() > 1 && !self.several {
             return Err("Choose one option.".into());

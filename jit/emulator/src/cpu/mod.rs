@@ -35,6 +35,7 @@ pub fn knows_instruction(instruction: &iced_x86::Instruction) -> bool {
 
 impl Cpu {
     /// Runs, counting each instruction in `steps`. After a fault, `%rip` is at its instruction.
+    #[inline(never)]
     pub fn run(
         &mut self,
         code: &mut Code,

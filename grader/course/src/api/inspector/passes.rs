@@ -6,7 +6,8 @@ use crate::html::sentence;
 use base::measurement::Remark;
 use compiler::anatomy::{Line, Specimen, Step};
 use maud::{Markup, html};
-use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
+use similar::algorithms::{Capture, Compact, Replace, patience};
+use similar::{ChangeTag, DiffOp, group_diff_ops};
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 10;
@@ -54,7 +55,10 @@ fn beginning(step: &Step, is_all: bool, palette: &Palette) -> (Markup, Markup) {
 fn change(pass: &str, before: &[Line], step: &Step, palette: &Palette) -> (Markup, Markup) {
     let [old, new] =
         [before, &step.lines].map(|it| it.iter().map(|line| &line.text).collect::<Vec<_>>());
-    let hunks = group_diff_ops(capture_diff_slices(Algorithm::Patience, &old, &new), CONTEXT);
+    // Naming the algorithm at run time would put all of them in a site's engine.
+    let mut edits = Compact::new(Replace::new(Capture::new()), &old, &new);
+    let Ok(()) = patience::diff(&mut edits, &old, 0..old.len(), &new, 0..new.len());
+    let hunks = group_diff_ops(edits.into_inner().into_inner().into_ops(), CONTEXT);
     let lines = |hunk: &Vec<DiffOp>| -> Vec<(ChangeTag, &Line)> {
         let changes = hunk.iter().flat_map(|op| op.iter_changes(&old, &new));
         let line = |old: Option<usize>, new: Option<usize>| {

@@ -1,0 +1,234 @@
+//! Times the built-in course's site on a phone-class profile in Chromium, beside `asif serve`.
+//!
+//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read]`.
+//!
+//! Chromium's own throttle slows only a page's main thread, and the engine runs in a worker. So each
+//! process that holds pages, with all of its threads, is stopped for three milliseconds in four instead.
+
+/// The shared modules list their tests, which are not wanted here.
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        Vec::new()
+    };
+}
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/suite"]
+mod suite {
+    pub mod driver;
+    pub mod host;
+    pub mod oracle;
+    pub mod server;
+    pub mod support;
+}
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+use suite::driver::Browser;
+use suite::host::Host;
+use suite::oracle::{self, ANSWER, Oracle};
+use suite::support::Desk;
+
+const SLOWDOWN: u32 = 4;
+const BITS_PER_SECOND: u32 = 10_000_000;
+const LATENCY: Duration = Duration::from_millis(40);
+const COLD_VISITS: usize = 5;
+const SEED: u64 = 1;
+/// How long a quick reader spends on a question, and on which share of them that is tried.
+const READING_MILLISECONDS: u32 = 3000;
+const ONE_READ_IN: usize = 5;
+const TARGET_MILLISECONDS: f64 = 200.0;
+
+/// A fixed piece of work in a worker, which gives the milliseconds that it took.
+const YARDSTICK: &str = "new Promise(done => new Worker(URL.createObjectURL(new Blob([`
+    const start = performance.now(); let x = 1;
+    for (let n = 0; n < 5e7; n++) x = Math.imul(x, 69069) + 1 | 0;
+    postMessage([performance.now() - start, x])`]))).onmessage = event => done(event.data[0]))";
+
+fn main() {
+    if !std::env::args().any(|word| word == "--bench") {
+        return;
+    }
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
+    let desk = Desk::new();
+    let (host, oracle) = (Host::of(&desk), Oracle::start(&desk, SEED));
+    if is_wanted("cold") {
+        cold(&host, &oracle);
+    }
+    for manner in [Manner::Right, Manner::Wrong, Manner::Read] {
+        if is_wanted(&manner.to_string()) {
+            later(&desk, &host, &oracle, manner);
+        }
+    }
+}
+
+/// From a link in a new profile to the verdict on a wrong answer, which takes the most work.
+fn cold(host: &Host, oracle: &Oracle) {
+    let (page, names) = &oracle.chapters[0];
+    let wrong = answer_to(oracle, &names[0], Manner::Wrong, &mut Vec::new());
+    let visit = |url: &str| {
+        let mut browser = Browser::open("about:blank");
+        // A browser that has just been started is busy for a while.
+        thread::sleep(Duration::from_secs(4));
+        browser.emulate(360, "light");
+        let source = format!("window.first = {ANSWER}({}, {}, 0)", json!(names[0]), json!(wrong));
+        browser.chromium("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+        let quick = browser.evaluate(YARDSTICK).as_f64().unwrap();
+        slowly(&mut browser, |browser| {
+            browser.go(url);
+            let first = browser.evaluate("window.first");
+            assert!(first["verdict"].as_str().unwrap().starts_with("Not quite"), "{first}");
+            let painted = browser
+                .evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime");
+            browser.go("about:blank");
+            let slowdown = browser.evaluate(YARDSTICK).as_f64().unwrap() / quick;
+            [first["moment"].as_f64().unwrap(), painted.as_f64().unwrap(), slowdown]
+        })
+    };
+    let set_network = |latency, time_per_byte| {
+        let mut network = host.network.lock().unwrap();
+        (network.latency, network.time_per_byte) = (latency, time_per_byte);
+    };
+    set_network(LATENCY, Duration::from_secs(8) / BITS_PER_SECOND);
+    let visits: Vec<_> = (0..COLD_VISITS).map(|_| visit(&host.url(page))).collect();
+    set_network(Duration::ZERO, Duration::ZERO);
+    let [verdict, painted, slowdown] = [0, 1, 2].map(|at| sorted(visits.iter().map(|it| it[at])));
+    oracle.key(&names[0]);
+    let served = visit(&oracle.url(page))[0];
+    println!(
+        "cold   text after {:.0} ms, verdict after {:.0} ms and {:.0} at worst, {:.1} times asif serve with no network; \
+         a worker ran {:.1} times slower",
+        median(&painted),
+        median(&verdict),
+        verdict[COLD_VISITS - 1],
+        median(&verdict) / served,
+        median(&slowdown)
+    );
+}
+
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Manner {
+    /// Each answer is given the moment that the one before has its verdict.
+    Right,
+    Wrong,
+    /// Wrong, after reading the question.
+    Read,
+}
+
+/// The predictions and choices of each chapter, after the first on its page.
+fn later(desk: &Desk, host: &Host, oracle: &Oracle, manner: Manner) {
+    let mut browser = Browser::open("about:blank");
+    oracle::enrol(desk, host, &mut browser, SEED);
+    browser.holds("navigator.serviceWorker.controller !== null");
+    let (mut times, mut served) = (Vec::new(), Vec::new());
+    for (page, names) in &oracle.chapters {
+        browser.go(&host.url(page));
+        let mut answers = Vec::new();
+        for name in names.iter().step_by(if manner == Manner::Read { ONE_READ_IN } else { 1 }) {
+            answers.extend(answer_to(oracle, name, manner, &mut served).map(|it| (name, it)));
+        }
+        let reading = if manner == Manner::Read { READING_MILLISECONDS } else { 0 };
+        slowly(&mut browser, |browser| {
+            for (index, (name, answer)) in answers.iter().enumerate() {
+                let shown = oracle::answer(browser, name, answer, reading);
+                if index > 0 || manner == Manner::Read {
+                    times.push((shown["milliseconds"].as_f64().unwrap(), *name));
+                }
+            }
+        });
+    }
+    times.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let late: Vec<_> = times.iter().filter(|it| it.0 >= TARGET_MILLISECONDS).collect();
+    let middle = times[times.len() / 2].0;
+    println!(
+        "{manner:<6} {middle:.0} ms in the median, {:.1} times asif serve at full speed; {} of {} took \
+         {TARGET_MILLISECONDS} ms or more",
+        middle / median(&sorted(served.into_iter())),
+        late.len(),
+        times.len()
+    );
+    for (time, name) in late.iter().rev().take(8) {
+        println!("         {time:5.0} ms  {name}");
+    }
+}
+
+/// A task has none. The server's time for the answer is added to `served`.
+fn answer_to(oracle: &Oracle, name: &str, manner: Manner, served: &mut Vec<f64>) -> Option<String> {
+    let start = Instant::now();
+    let key = oracle.key(name);
+    let right = oracle.grade(name, &key);
+    let is_task = right["result_html"].as_str()?.contains("One answer");
+    if is_task {
+        return None;
+    }
+    let mut answer = right["answer"].as_str()?.to_owned();
+    if manner != Manner::Right {
+        let guesses =
+            ["12345", "a", "b", "yes", "no", "may", "exited", "timeout", "stack", ".bss", "ret"];
+        answer =
+            guesses.into_iter().find(|it| oracle.grade(name, it)["verdict"] == "incorrect")?.into();
+    }
+    served.push(start.elapsed().as_secs_f64() * 1e3);
+    Some(answer)
+}
+
+/// Does `work` while the browser gets only its share of each processor.
+fn slowly<T>(browser: &mut Browser, work: impl FnOnce(&mut Browser) -> T) -> T {
+    struct Finish<'a>(&'a AtomicBool);
+    impl Drop for Finish<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Relaxed);
+        }
+    }
+    let (driver, is_done) = (browser.process(), AtomicBool::new(false));
+    thread::scope(|scope| {
+        scope.spawn(|| throttle(driver, &is_done));
+        let _finish = Finish(&is_done);
+        work(browser)
+    })
+}
+
+fn throttle(driver: u32, is_done: &AtomicBool) {
+    while !is_done.load(Relaxed) {
+        let mut processes = descendants(driver);
+        processes.retain(|it| {
+            let line = fs::read_to_string(format!("/proc/{}/cmdline", it.as_raw_pid()));
+            line.is_ok_and(|line| line.contains("--type=renderer"))
+        });
+        let signal = |signal| processes.iter().for_each(|&it| _ = kill_process(it, signal));
+        for _ in 0..25 {
+            let start = Instant::now();
+            thread::sleep(Duration::from_millis(1));
+            signal(Signal::STOP);
+            thread::sleep(start.elapsed() * (SLOWDOWN - 1));
+            signal(Signal::CONT);
+        }
+    }
+}
+
+fn descendants(process: u32) -> Vec<Pid> {
+    let mut found = Vec::new();
+    for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
+        let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        for child in children.split_whitespace().filter_map(|it| it.parse::<u32>().ok()) {
+            found.extend(Pid::from_raw(child as i32));
+            found.extend(descendants(child));
+        }
+    }
+    found
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn median(sorted: &[f64]) -> f64 {
+    sorted[sorted.len() / 2]
+}
