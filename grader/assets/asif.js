@@ -17,6 +17,7 @@ holdAnchor(all(document, ".asif-exercise").map(startExercise));
 for (const element of all(document, ".asif-playground")) openPlayground(element);
 for (const element of all(document, ".asif-progress")) new Progress(element).start();
 if (engine) {
+    if (document.querySelector(".asif-exercise")) engine.warmUp();
     warnWhenUnkept(engine.database);
     keepOffline(engine);
 } else {

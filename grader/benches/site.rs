@@ -1,9 +1,6 @@
 //! Times the built-in course's site on a phone-class profile in Chromium, beside `asif serve`.
 //!
-//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read]`.
-//!
-//! Chromium's own throttle slows only a page's main thread, and the engine runs in a worker. So each
-//! process that holds pages, with all of its threads, is stopped for three milliseconds in four instead.
+//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read] [page|process]`.
 
 /// The shared modules list their tests, which are not wanted here.
 macro_rules! trials {
@@ -33,6 +30,8 @@ use suite::oracle::{self, ANSWER, Oracle};
 use suite::support::Desk;
 
 const SLOWDOWN: u32 = 4;
+/// With a shorter turn, the time that a process takes to wake would slow it further.
+const TURN: Duration = Duration::from_millis(3);
 const BITS_PER_SECOND: u32 = 10_000_000;
 const LATENCY: Duration = Duration::from_millis(40);
 const COLD_VISITS: usize = 5;
@@ -48,26 +47,41 @@ const YARDSTICK: &str = "new Promise(done => new Worker(URL.createObjectURL(new 
     for (let n = 0; n < 5e7; n++) x = Math.imul(x, 69069) + 1 | 0;
     postMessage([performance.now() - start, x])`]))).onmessage = event => done(event.data[0]))";
 
+/// What is made slower.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Throttle {
+    /// Chromium's own setting, which holds back a page's main thread.
+    Page,
+    /// Each process that holds pages is stopped for most of the time, with its workers.
+    Process,
+}
+
 fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
     let desk = Desk::new();
     let (host, oracle) = (Host::of(&desk), Oracle::start(&desk, SEED));
-    if is_wanted("cold") {
-        cold(&host, &oracle);
-    }
-    for manner in [Manner::Right, Manner::Wrong, Manner::Read] {
-        if is_wanted(&manner.to_string()) {
-            later(&desk, &host, &oracle, manner);
+    let is_named = |name: &dyn ToString| wanted.contains(&name.to_string());
+    let (throttles, manners) =
+        ([Throttle::Page, Throttle::Process], [Manner::Right, Manner::Wrong, Manner::Read]);
+    let is_any_throttle = !throttles.iter().any(|it| is_named(it));
+    let is_any_part = !is_named(&"cold") && !manners.iter().any(|it| is_named(it));
+    for throttle in throttles.into_iter().filter(|it| is_any_throttle || is_named(it)) {
+        println!("\n{throttle}");
+        if is_any_part || is_named(&"cold") {
+            cold(&host, &oracle, throttle);
+        }
+        for manner in manners.into_iter().filter(|it| is_any_part || is_named(it)) {
+            later(&desk, &host, &oracle, throttle, manner);
         }
     }
 }
 
 /// From a link in a new profile to the verdict on a wrong answer, which takes the most work.
-fn cold(host: &Host, oracle: &Oracle) {
+fn cold(host: &Host, oracle: &Oracle, throttle: Throttle) {
     let (page, names) = &oracle.chapters[0];
     let wrong = answer_to(oracle, &names[0], Manner::Wrong, &mut Vec::new());
     let visit = |url: &str| {
@@ -78,14 +92,13 @@ fn cold(host: &Host, oracle: &Oracle) {
         let source = format!("window.first = {ANSWER}({}, {}, 0)", json!(names[0]), json!(wrong));
         browser.chromium("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
         let quick = browser.evaluate(YARDSTICK).as_f64().unwrap();
-        slowly(&mut browser, |browser| {
+        slowly(&mut browser, throttle, |browser| {
+            let slowdown = browser.evaluate(YARDSTICK).as_f64().unwrap() / quick;
             browser.go(url);
             let first = browser.evaluate("window.first");
             assert!(first["verdict"].as_str().unwrap().starts_with("Not quite"), "{first}");
             let painted = browser
                 .evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime");
-            browser.go("about:blank");
-            let slowdown = browser.evaluate(YARDSTICK).as_f64().unwrap() / quick;
             [first["moment"].as_f64().unwrap(), painted.as_f64().unwrap(), slowdown]
         })
     };
@@ -121,7 +134,7 @@ enum Manner {
 }
 
 /// The predictions and choices of each chapter, after the first on its page.
-fn later(desk: &Desk, host: &Host, oracle: &Oracle, manner: Manner) {
+fn later(desk: &Desk, host: &Host, oracle: &Oracle, throttle: Throttle, manner: Manner) {
     let mut browser = Browser::open("about:blank");
     oracle::enrol(desk, host, &mut browser, SEED);
     browser.holds("navigator.serviceWorker.controller !== null");
@@ -133,7 +146,7 @@ fn later(desk: &Desk, host: &Host, oracle: &Oracle, manner: Manner) {
             answers.extend(answer_to(oracle, name, manner, &mut served).map(|it| (name, it)));
         }
         let reading = if manner == Manner::Read { READING_MILLISECONDS } else { 0 };
-        slowly(&mut browser, |browser| {
+        slowly(&mut browser, throttle, |browser| {
             for (index, (name, answer)) in answers.iter().enumerate() {
                 let shown = oracle::answer(browser, name, answer, reading);
                 if index > 0 || manner == Manner::Read {
@@ -177,23 +190,26 @@ fn answer_to(oracle: &Oracle, name: &str, manner: Manner, served: &mut Vec<f64>)
     Some(answer)
 }
 
-/// Does `work` while the browser gets only its share of each processor.
-fn slowly<T>(browser: &mut Browser, work: impl FnOnce(&mut Browser) -> T) -> T {
+fn slowly<T>(browser: &mut Browser, throttle: Throttle, work: impl FnOnce(&mut Browser) -> T) -> T {
     struct Finish<'a>(&'a AtomicBool);
     impl Drop for Finish<'_> {
         fn drop(&mut self) {
             self.0.store(true, Relaxed);
         }
     }
+    if throttle == Throttle::Page {
+        browser.chromium("Emulation.setCPUThrottlingRate", json!({ "rate": SLOWDOWN }));
+        return work(browser);
+    }
     let (driver, is_done) = (browser.process(), AtomicBool::new(false));
     thread::scope(|scope| {
-        scope.spawn(|| throttle(driver, &is_done));
+        scope.spawn(|| hold_back(driver, &is_done));
         let _finish = Finish(&is_done);
         work(browser)
     })
 }
 
-fn throttle(driver: u32, is_done: &AtomicBool) {
+fn hold_back(driver: u32, is_done: &AtomicBool) {
     while !is_done.load(Relaxed) {
         let mut processes = descendants(driver);
         processes.retain(|it| {
@@ -201,9 +217,9 @@ fn throttle(driver: u32, is_done: &AtomicBool) {
             line.is_ok_and(|line| line.contains("--type=renderer"))
         });
         let signal = |signal| processes.iter().for_each(|&it| _ = kill_process(it, signal));
-        for _ in 0..25 {
+        for _ in 0..8 {
             let start = Instant::now();
-            thread::sleep(Duration::from_millis(1));
+            thread::sleep(TURN);
             signal(Signal::STOP);
             thread::sleep(start.elapsed() * (SLOWDOWN - 1));
             signal(Signal::CONT);

@@ -1,6 +1,7 @@
 //! The live book in a real browser.
 
 use super::driver::{Browser, Key};
+use super::oracle::progress_file;
 use super::server::Server;
 use super::support::{Desk, MANIFEST, lacks};
 use libtest_mimic::Trial;
@@ -16,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         every_page_fits_a_phone_in_both_themes,
         a_rewrite_is_edited_in_the_page,
         a_witness_shows_both_runs,
+        progress_that_is_brought_in_brings_its_numbers,
         the_page_follows_its_authors_edits,
         a_heading_named_exports_leaves_search_and_copying_alone,
     ])
@@ -216,6 +218,26 @@ fn a_witness_shows_both_runs() {
     browser.click("[data-action=inspect]");
     browser.sees("[aria-label='Run at -O0']", "28");
     browser.sees("[aria-label='Run at -O2']", "21");
+}
+
+fn progress_that_is_brought_in_brings_its_numbers() {
+    let desk = Desk::with_course();
+    desk.edit(MANIFEST, "[1234]", &format!("{:?}", Vec::from_iter(1000..2000)));
+    desk.write("first.json", progress_file(1, &[]));
+    desk.asif(&["progress", "import", "first.json"]).exits(0);
+    let (server, mut browser) = open(&desk);
+    let (before, stale) = (browser.text(READS), browser.new_tab(&server.url("progress.html")));
+    // It is longer than any other request may be.
+    desk.write("second.json", progress_file(2, &["total/slots".into()]) + &" ".repeat(3 << 20));
+    browser.choose(".asif-transfer input", &desk.path("second.json"));
+    browser.sees(".asif-missed", "How many slots");
+    browser.turn_to(stale);
+    browser.enter(FIELD, "1");
+    browser.sees(READS, "Your numbers for this exercise have changed");
+    browser.reload();
+    browser.sees("[data-question=slots]", "Try again");
+    assert_ne!(browser.text(READS), before);
+    assert_eq!(desk.asif(&["hint", "total", "reads", "--json"]).json()["attempts"], 0);
 }
 
 fn the_page_follows_its_authors_edits() {

@@ -8,6 +8,7 @@ use std::{collections::BTreeSet, fs};
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials![
+        progress_is_carried_in_a_file_and_no_file_is_lost,
         an_unseen_exercise_is_graded_by_meaning,
         the_optimizer_answers_for_what_machine_code_cannot_show,
         an_invalid_answer_costs_no_attempt,
@@ -189,4 +190,38 @@ fn unknown_names_get_suggestions() {
     desk.answer("read", "1").exits(2).complains("did you mean `reads`?");
     desk.answer("reads", "@absent").exits(2).complains("cannot read absent");
     Desk::new().asif(&["list", "--course", "."]).exits(2).complains("no exercises/ folder");
+}
+
+fn progress_is_carried_in_a_file_and_no_file_is_lost() {
+    let (home, away) = (Desk::with_course(), Desk::with_course());
+    home.answer("reads", "1234").exits(0);
+    away.answer("slots", "99").exits(1);
+    let file = home.path("carried.json").display().to_string();
+    for desk in [&home, &away] {
+        desk.asif(&["progress", "export", &file]).exits(0);
+    }
+    let carried = home.read("carried.json");
+    away.write("saved.json", format!("\u{feff}{}", carried.replace('\n', "\r\n")));
+    away.asif(&["progress", "import", "saved.json"]).exits(0).prints("work on 1 question.");
+    home.asif(&["progress", "import", &file]).exits(0).prints("work on 1 question.");
+    for desk in [&home, &away] {
+        desk.asif(&[]).prints("solved 1 of 6");
+        assert_eq!(desk.answer("slots", "98").json()["attempts"], 2);
+    }
+
+    for (text, words) in [
+        (carried[..carried.len() / 2].to_owned(), "damaged"),
+        (carried.replace("\"version\": 1", "\"version\": 2"), "needs a newer asif"),
+        (carried.replace("total/reads", "reads"), "`reads` is not EXERCISE/QUESTION"),
+        ("my essay".into(), "not an asif-progress file"),
+    ] {
+        home.write("bad.json", &text);
+        for command in ["import", "export"] {
+            home.asif(&["progress", command, "bad.json"])
+                .exits(2)
+                .complains("bad.json")
+                .complains(words);
+        }
+        assert_eq!(home.read("bad.json"), text);
+    }
 }

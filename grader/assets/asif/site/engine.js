@@ -20,7 +20,9 @@ const MOST_LANES = 3;
 /** About a screenful. Whatever was scrolled past before those is forgotten. */
 const MOST_UPCOMING = 4;
 const SLOW_MILLISECONDS = 1000;
-/** In the order in which requests go. The last two never get a lane opened for them. */
+const WARM_UP = `#include <stdio.h>
+int main(int n, char **v) { int sum = 0; while (n--) sum += *v[n]; printf("%d", sum); }`;
+/** In the order in which requests go. Only the first kind gets a lane opened for it. */
 const [AWAITED, IN_SIGHT, OUT_OF_SIGHT, PREPARATORY] = [0, 1, 2, 3];
 
 /** @param {string[]} parts Those of a request's URL after `/api`. */
@@ -66,6 +68,19 @@ export class Engine {
         // The draft must then stay wherever else it is waiting.
         if (path === "draft" && !this.database.isKept && JSON.parse(body ?? "").change) throw new Unkept();
         return response;
+    }
+
+    /**
+     * A browser compiles each function of the engine when it is first called, for all lanes at once. So
+     * another lane goes through the compiler while the first is still reading the course.
+     */
+    async warmUp() {
+        const lane = new Lane();
+        lane.start();
+        const body = JSON.stringify({ files: [{ name: "warm.c", text: WARM_UP }], flags: "-O2", view: "data" });
+        const request = JSON.stringify({ work: { kind: "api", path: "inspect", body }, changed: {}, seed: 0, now: 0 });
+        await this.download().then((parts) => lane.exchange(request, parts)).catch(() => {});
+        lane.retire();
     }
 
     /**
@@ -141,7 +156,7 @@ export class Engine {
             if (!ahead) return lane;
             // A preparation is doing what its question's answer would have to do anyway.
             const helps = ahead.work.kind === "prepare" && job.name === `${ahead.name}/answer`;
-            if (!ahead.isSlow || helps || this.urgency(job) >= OUT_OF_SIGHT) return null;
+            if (!ahead.isSlow || helps || this.urgency(job) !== AWAITED) return null;
             if (ahead.name === "inspect" && job.name === "inspect") {
                 lane.fail(new Error("A later drawing has taken this one's place."));
                 return null;

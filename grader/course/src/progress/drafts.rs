@@ -108,7 +108,10 @@ impl DraftHistory {
     /// The text that was typed last is current, and every other is an earlier version.
     pub fn merge(&mut self, other: &DraftHistory) {
         let mut displaced = other.text.clone();
-        if other.time > self.time || self.version == 0 {
+        // Within one second any order will do, if both sides take the same.
+        let is_later =
+            (other.time, other.version, &other.text) > (self.time, self.version, &self.text);
+        if is_later || self.version == 0 {
             if self.text != other.text {
                 std::mem::swap(&mut self.text, &mut displaced);
                 (self.version, self.writer) = (self.version + 1, String::new());
