@@ -7,6 +7,10 @@ import { Outage } from "./outage.js";
 import { Question } from "./question.js";
 import { ask, engine, whenBack } from "./server.js";
 
+const REDRAWN = "Your own numbers have taken the place of those that were first shown. Read the code again.";
+/** Nobody has read an exercise so soon after opening its page. */
+const GLANCE_MILLISECONDS = 2000;
+
 /**
  * It is done when each question shows what is on record.
  * @param {HTMLElement} exercise
@@ -53,6 +57,20 @@ async function drawOwn(provisional) {
     for (const [index, file] of all(provisional, ".asif-file").entries()) {
         files[index]?.toggleAttribute("open", file.hasAttribute("open"));
     }
+    if (mayMislead(provisional, own)) {
+        for (const form of all(own, "form")) form.before(make("p", "asif-invalid asif-redrawn", REDRAWN));
+    }
     provisional.replaceWith(own);
     return startExercise(own);
+}
+
+/**
+ * Whether the learner may have read numbers that are not theirs.
+ * @param {HTMLElement} provisional
+ * @param {HTMLElement} own
+ */
+function mayMislead(provisional, own) {
+    const text = (/** @type {HTMLElement} */ it) => all(it, ":scope > p, .asif-source, [id^=ask-]").map((part) => part.textContent).join();
+    const wasSeen = performance.now() > GLANCE_MILLISECONDS && provisional.getBoundingClientRect().top < innerHeight;
+    return wasSeen && text(provisional) !== text(own);
 }

@@ -17,7 +17,9 @@ const PATIENCE_MILLISECONDS = 3000;
  * @param {string} url
  */
 function isNamedByDigest(url) {
-    return /^(asif-(engine-)?[0-9a-f]{16}[./]|.*-[0-9a-f]{8}\.[\w.]+$)/.test(url.slice(worker.registration.scope.length));
+    const [own, mdBooks] = [/^asif-(engine-)?[0-9a-f]{16}[./]/, /-[0-9a-f]{8}(\.min)?\.(css|js|woff2)$/];
+    const path = url.slice(worker.registration.scope.length);
+    return own.test(path) || mdBooks.test(path);
 }
 
 async function install() {

@@ -128,8 +128,11 @@ fn a_chapter_reads_before_the_engine_and_is_graded_on_its_own_numbers() {
     browser.sees(".asif-exercise", "sum += *bias");
     browser.sees(READS, "the network is down");
     assert_eq!(browser.evaluate(&format!("document.querySelector('{READS} form').inert")), true);
+    browser.holds("performance.now() > 2000");
+    let example = browser.text(READS);
     host.network.lock().unwrap().lost = None;
     let own = number(&mut browser);
+    assert_eq!(browser.text(READS).contains("Read the code again"), !example.contains(&own));
     browser.enter(FIELD, "1");
     browser.sees(READS, "Not quite");
     browser.click("[data-question=reads] [data-action=hint]");

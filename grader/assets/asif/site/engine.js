@@ -44,6 +44,8 @@ export class Engine {
     /** @type {string[][]} The questions to prepare, the next one last. */
     upcoming = [];
     isPreparing = false;
+    /** @type {Promise<boolean> | undefined} */
+    persistence;
 
     /** @param {string} file */
     constructor(file) {
@@ -67,6 +69,8 @@ export class Engine {
         const response = await this.enqueue({ kind: "api", path, body }, path);
         // The draft must then stay wherever else it is waiting.
         if (path === "draft" && !this.database.isKept && JSON.parse(body ?? "").change) throw new Unkept();
+        // Otherwise a browser that is short of space may delete the progress.
+        if (path.endsWith("/answer")) this.persistence ??= navigator.storage?.persist().catch(() => false);
         return response;
     }
 
