@@ -41,6 +41,7 @@ mod suite {
 }
 
 use libtest_mimic::{Arguments, Trial};
+use std::thread::available_parallelism;
 use std::{collections::BTreeMap, process::ExitCode};
 use suite::support::Desk;
 
@@ -73,7 +74,10 @@ fn main() -> ExitCode {
         suite::witnesses::trials(),
         suite::server::trials(),
     ];
-    libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit_code()
+    // Many of them spend much of their time waiting for a browser or a clock.
+    let mut arguments = Arguments::from_args();
+    arguments.test_threads.get_or_insert(2 * available_parallelism().map_or(1, usize::from));
+    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit_code()
 }
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
