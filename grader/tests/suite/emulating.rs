@@ -8,6 +8,7 @@ pub fn trials() -> Vec<Trial> {
         the_option_and_the_variable_choose_the_executor,
         the_emulator_has_the_standard_streams,
         an_instruction_that_is_lacking_is_named,
+        a_wait_that_is_skipped_is_still_counted,
         an_answer_must_not_depend_on_the_executor,
         what_the_emulator_lacks_is_a_note_and_never_a_grade,
     ]
@@ -61,6 +62,25 @@ fn an_instruction_that_is_lacking_is_named() {
          int main(void) { char *at = (char *)f; while (*at != 0x0f) at++; ((void (*)(void))at)(); }",
     );
     desk.asif(&["run", "--executor=emulated", "stray.c"]).exits(2).complains("instruction `cpuid`");
+}
+
+/// A lap is a counter, a load, a test and a jump, at 10 ns each. The other loop changes a register.
+fn a_wait_that_is_skipped_is_still_counted() {
+    let desk = Desk::new();
+    desk.write(
+        "wait.c",
+        "#include <pthread.h>\n#include <unistd.h>\nvolatile int ready;
+         void *set(void *unused) { usleep(400000); ready = 1; usleep(400000); ready = 2; return 0; }
+         __attribute__((noinline)) void idle(void) { while (!ready) {} }
+         __attribute__((noinline)) int busy(int n) { while (ready == 1) n ^= 1; return n; }
+         int main(void) { pthread_t it; pthread_create(&it, 0, set, 0); idle(); return busy(0) > 1; }",
+    );
+    let measured = desk.asif(&["measure", "-O2", "--json", "--executor=emulated", "wait.c"]).json();
+    assert_eq!(measured["exit_code"], 0);
+    for (function, steps_in_a_lap) in [("idle", 4), ("busy", 5)] {
+        let loads = measured["functions"][function]["loads"].as_u64().unwrap();
+        assert!(loads.abs_diff(40_000_000 / steps_in_a_lap) < 1000, "{function}: {loads}");
+    }
 }
 
 fn an_answer_must_not_depend_on_the_executor() {

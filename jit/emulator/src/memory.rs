@@ -120,6 +120,11 @@ impl Memory {
         region.counters = counters.start as usize..counters.end as usize;
     }
 
+    pub fn is_counter(&self, address: u64) -> bool {
+        let (region, offset) = locate(address);
+        self.regions.get(region).is_some_and(|region| region.counters.contains(&offset))
+    }
+
     /// All that can be read from `address` on.
     #[inline(always)]
     fn readable(&self, address: u64) -> Option<&[u8]> {

@@ -113,8 +113,10 @@ impl<'a, 's> Process<'a, 's> {
         let interruption = self.clock.steps_at(self.signals.alarm).min(self.turn_ends);
         let in_program = in_library.min(interruption).min(self.clock.steps + MOST_STEPS_AT_A_TIME);
         let (cpu, deadlines) = (&mut self.thread.cpu, Deadlines { in_program, in_library });
-        let pause =
-            cpu.run(&mut self.images.code, &mut self.memory, &mut self.clock.steps, deadlines);
+        let (code, memory, steps) =
+            (&mut self.images.code, &mut self.memory, &mut self.clock.steps);
+        cpu.skip_idle_laps(code, memory, steps, in_program)?;
+        let pause = cpu.run(code, memory, steps, deadlines);
         match pause? {
             Pause::Deadline if self.clock.steps >= self.turn_ends => self.switch(),
             Pause::Deadline => self.mind_the_clock(),

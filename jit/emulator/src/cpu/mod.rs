@@ -2,6 +2,7 @@
 
 mod code;
 mod decode;
+mod idle;
 mod instruction;
 mod integer;
 pub mod registers;

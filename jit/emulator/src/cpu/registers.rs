@@ -127,6 +127,11 @@ impl StatusFlags {
 }
 
 impl Cpu {
+    /// Only the general ones are compared.
+    pub(super) fn has_the_registers_of(&self, other: &Cpu) -> bool {
+        self.registers == other.registers
+    }
+
     /// The address of an instruction's operand in memory.
     #[inline(always)]
     pub(super) fn address(&self, instruction: &Instruction) -> u64 {
