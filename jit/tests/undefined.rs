@@ -12,7 +12,7 @@ use pretty_assertions::{assert_eq, assert_str_eq};
 use std::path::Path;
 
 /// The functions that test programs use and the machine cannot follow.
-const UNFOLLOWED: [&str; 4] = ["fmemopen", "sqrtl", "signal", "gmtime"];
+const UNFOLLOWED: [&str; 2] = ["fmemopen", "sqrtl"];
 /// Programs that look at what a build does beyond the standard: its filler, its reuse of the stack.
 const ABOUT_THE_BUILD: [&str; 2] = ["language/automatic-zero", "language/scope-exits"];
 

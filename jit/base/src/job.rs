@@ -78,8 +78,8 @@ pub struct Limits {
     pub steps: u64,
     /// With a seed, the machine's threads take short turns of random length and not long, even ones.
     pub shuffle: Option<u64>,
-    /// Has the machine also record the first unit's calls, hold functions to `const` and `pure`, and
-    /// give up once the program has slept for `time`.
+    /// Has the machine also record the first unit's calls, and give up once the program has slept
+    /// for `time`.
     pub audit: bool,
     /// Places at which the machine goes on past a faulty computation, as a processor would.
     pub overlooked: Vec<Place>,

@@ -2,8 +2,11 @@
 
 use super::effective_type::TypedAccess;
 use super::halt::{Halt, Outcome, bytes};
+use super::jumps::LOST;
 use super::machine::Machine;
-use super::memory::{self, AddressOwner, MemoryObject, ObjectName, Protection, StorageDuration};
+use super::memory::{
+    self, AddressOwner, Loss, MemoryObject, ObjectName, Protection, StorageDuration,
+};
 use super::scalar::Scalar;
 use super::{effective_type, races};
 use base::checking::{Kind, Obstacle};
@@ -27,6 +30,8 @@ pub enum ReadOrWrite {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
     Plain,
+    /// To other threads, this is plain too.
+    Volatile,
     Atomic,
     /// The C library's own bookkeeping, which is taken to be properly locked.
     Internal,
@@ -42,6 +47,7 @@ impl<'p> Machine<'p> {
         sharing: Sharing,
     ) -> Outcome<Range<usize>> {
         let object = self.live_object(pointer, act)?;
+        self.still_valid(pointer)?;
         let range = bounds(object, pointer, size, act)?;
         if act == ReadOrWrite::Write && object.protection != Protection::Writable {
             writable(object, &range)?;
@@ -57,7 +63,9 @@ impl<'p> Machine<'p> {
         }
         if self.audit.is_some() && sharing != Sharing::Internal {
             self.audit_traffic(pointer.bits, act, size.div_ceil(8));
-            self.audit_purity(pointer.bits, act)?;
+        }
+        if self.program.has_pure_functions && sharing != Sharing::Internal {
+            self.watch_purity(pointer.bits, act)?;
         }
         self.steps += size / BYTES_PER_STEP;
         Ok(range)
@@ -73,7 +81,7 @@ impl<'p> Machine<'p> {
                 Err(Halt::incomplete(Obstacle::UnknownFunction, message))
             }
             AddressOwner::Object(object) if object.death.is_none() => Ok(object),
-            owner => Err(stray(owner, address, act)),
+            owner => Err(stray(owner, address, &act.to_string())),
         }
     }
 
@@ -88,7 +96,7 @@ impl<'p> Machine<'p> {
         let object = self.memory.object(pointer.bits);
         if let Some(tag) = tag {
             effective_type::read(
-                TypedAccess { program: self.program, site: self.site, tag },
+                TypedAccess { program: self.program, site: self.site, tag, sharing },
                 object,
                 range.clone(),
             )?;
@@ -114,7 +122,7 @@ impl<'p> Machine<'p> {
         let object = self.memory.object(pointer.bits);
         match tag {
             Some(tag) => {
-                let access = TypedAccess { program: self.program, site: self.site, tag };
+                let access = TypedAccess { program: self.program, site: self.site, tag, sharing };
                 effective_type::write(access, object, range.clone())?;
             }
             None => effective_type::forget(object, range.clone()),
@@ -123,9 +131,26 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    /// The complaint about using what a load through `pointer` gave.
+    /// The complaint about using the byte at `pointer`.
     pub fn uninitialized(&mut self, pointer: Scalar) -> Box<Halt> {
+        self.uninitialized_from(pointer, 0)
+    }
+
+    /// The same for a scalar, whose `first` bytes do have values.
+    pub fn uninitialized_from(&mut self, pointer: Scalar, first: u64) -> Box<Halt> {
         let object = self.memory.object(pointer.bits);
+        match object.loss((pointer.bits - object.base + first) as usize) {
+            Some(Loss::Destructor { call, .. }) => {
+                let action =
+                    format!("reads an object that has been destroyed, in {}", object.name());
+                return Halt::undefined(Kind::UseAfterDestructor, action)
+                    .note(call, "it was destroyed here");
+            }
+            Some(Loss::LongJump(jump)) => {
+                return Halt::undefined(Kind::Uninitialized, LOST).note(jump, "this is the jump");
+            }
+            None => {}
+        }
         let action = match pointer.bits - object.base {
             0 => format!("reads the start of {}, which is uninitialized", object.name()),
             offset => format!("reads uninitialized memory at byte {offset} of {}", object.name()),
@@ -204,7 +229,10 @@ impl<'p> Machine<'p> {
     /// Moves a pointer. If it `is_kept`, it must stay in its object or just past it. If not, it is
     /// about to be dereferenced, and the access will make the better complaint.
     pub fn advance(&self, pointer: Scalar, distance: u64, is_kept: bool) -> Outcome<Scalar> {
-        let moved = pointer.plus(distance);
+        let moved = self.still_valid(pointer)?.plus(distance);
+        if is_kept && pointer.bits == 0 && distance != 0 {
+            return Err(Halt::undefined(Kind::NullDereference, "adds an offset to a null pointer"));
+        }
         if (is_kept || moved.bits >> 32 != pointer.bits >> 32)
             && let AddressOwner::Object(object) = self.memory.owner(pointer.bits)
             && !matches!(object.info.storage, StorageDuration::Unknown)
@@ -220,7 +248,7 @@ impl<'p> Machine<'p> {
 }
 
 /// The complaint about an address at which nothing lives.
-fn stray(owner: AddressOwner, address: u64, act: ReadOrWrite) -> Box<Halt> {
+pub fn stray(owner: AddressOwner, address: u64, act: &str) -> Box<Halt> {
     match owner {
         AddressOwner::Object(object @ MemoryObject { death: Some(death), .. }) => {
             let name = object.name();

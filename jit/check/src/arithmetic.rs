@@ -142,8 +142,12 @@ pub fn unary(op: UnaryOp, ty: Type, value: Scalar) -> Outcome<Scalar> {
             u64::from(f32::from_bits(bits as u32).sqrt().to_bits()).into()
         }
         UnaryOp::FSqrt => f64::from_bits(bits).sqrt().to_bits().into(),
+        UnaryOp::Ctlz | UnaryOp::Cttz if bits == 0 => {
+            let action = "counts the zeros at one end of zero, which has no bit to stop at";
+            return Err(Halt::undefined(Kind::InvalidArgument, action));
+        }
         UnaryOp::Ctlz => u64::from(bits.leading_zeros() - spare).into(),
-        UnaryOp::Cttz => u64::from(bits.trailing_zeros().min(ty.bits())).into(),
+        UnaryOp::Cttz => u64::from(bits.trailing_zeros()).into(),
         UnaryOp::Ctpop => u64::from(bits.count_ones()).into(),
         UnaryOp::Bswap => (bits.swap_bytes() >> spare).into(),
     })

@@ -1,14 +1,12 @@
-//! What a grader also wants of a run, on request: whom the first unit calls, how much work the C
-//! library does for it, and whether the functions that it calls `const` or `pure` are.
+//! What a grader also wants of a run, on request: whom the first unit calls, and how much work the C
+//! library does for it.
 
 use super::access::ReadOrWrite;
-use super::halt::{Halt, Outcome};
 use super::machine::Machine;
 use super::memory::{Protection, StorageDuration};
 use super::routine::PreparedFunction;
-use base::checking::{Calls, Kind, Owner};
-use ir::Purity;
-use rustc_hash::{FxHashMap, FxHashSet};
+use base::checking::{Calls, Owner};
+use rustc_hash::FxHashMap;
 
 /// What one access by the library, and one allocation, are worth in steps.
 const STEPS_PER_ACCESS: u64 = 8;
@@ -21,19 +19,6 @@ pub struct Audit<'p> {
     places: FxHashMap<(&'p str, &'p str), usize>,
     /// The calls for which the library is working now.
     pub account: Option<usize>,
-    /// The objects that a `const` function has read, each with whether it has changed since.
-    read_by_const: FxHashMap<u64, bool>,
-}
-
-/// A call in progress of a function that is declared `const` or `pure`.
-pub struct PureCall<'p> {
-    pub routine: &'p PreparedFunction<'p>,
-    /// How many frames the thread has with it.
-    pub depth: usize,
-    /// The first of the thread's objects that is its own.
-    pub first_object: usize,
-    /// The other objects that are: where its result goes, and what it allocates.
-    pub own: FxHashSet<u64>,
 }
 
 impl<'p> Machine<'p> {
@@ -78,9 +63,6 @@ impl<'p> Machine<'p> {
     pub fn audit_allocation(&mut self, address: u64, zeroed_bytes: u64) {
         self.audit_steps(STEPS_PER_ALLOCATION);
         self.audit_traffic(address, ReadOrWrite::Write, zeroed_bytes.div_ceil(8));
-        if let Some(call) = &mut self.thread.pure_call {
-            call.own.insert(self.memory.object(address).base);
-        }
     }
 
     /// Charges accesses that the library makes to the program's variables and allocations.
@@ -95,40 +77,8 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Holds an access to the promise of the `const` or `pure` call that it is part of.
-    pub fn audit_purity(&mut self, address: u64, act: ReadOrWrite) -> Outcome {
-        if !self.is_variable_state(address) {
-            return Ok(());
-        }
-        let (object, Some(audit)) = (self.memory.object(address), &mut self.audit) else {
-            return Ok(());
-        };
-        if act == ReadOrWrite::Write
-            && let Some(has_changed) = audit.read_by_const.get_mut(&object.base)
-        {
-            *has_changed = true;
-        }
-        let Some(call) = &self.thread.pure_call else { return Ok(()) };
-        let locals = self.thread.objects.get(call.first_object..).unwrap_or_default();
-        if call.own.contains(&object.base) || locals.iter().rev().any(|&it| it == object.base) {
-            return Ok(());
-        }
-        let (function, name) = (call.routine.name, object.name());
-        let action = match (act, call.routine.purity) {
-            (ReadOrWrite::Write, _) => {
-                format!("changes {name}, though `{function}` is declared to change nothing")
-            }
-            (_, Purity::Const) if *audit.read_by_const.entry(object.base).or_default() => format!(
-                "reads {name}, which has changed since an earlier call, though `{function}` is \
-                 declared `const`"
-            ),
-            _ => return Ok(()),
-        };
-        Err(object.introduce(Halt::undefined(Kind::FalseAttribute, action)))
-    }
-
     /// Whether an object is the program's, not the library's, and can change.
-    fn is_variable_state(&mut self, address: u64) -> bool {
+    pub fn is_variable_state(&mut self, address: u64) -> bool {
         let object = self.memory.object(address);
         object.protection != Protection::ReadOnly
             && !matches!(object.info.storage, StorageDuration::Function(_))

@@ -1,37 +1,38 @@
-//! Calls and returns, variadic arguments, and `longjmp`.
+//! Calls and returns.
 
-use super::access::Sharing;
-use super::audit::PureCall;
 use super::halt::{Halt, Outcome};
+use super::jumps::Snapshot;
 use super::machine::{Activation, Machine};
 use super::memory::{AddressOwner, MemoryObject, ObjectInfo, ObjectName, StorageDuration};
 use super::program::{Callee, Site};
 use super::routine::PreparedFunction;
 use super::scalar::Scalar;
+use super::sequencing::RecentAccess;
+use super::signals::{Interruption, SIGNALLED};
 use base::checking::{Kind, Obstacle};
-use ir::{Annotation, Call, Layout, Op, Parameter, Passing, Purity, Type, Value};
+use ir::{Annotation, Call, Layout, Op, Parameter, Passing, Type, Value};
 use smallvec::SmallVec;
 
 /// The most registers that one thread's frames may have: far deeper than a real stack goes.
 const MOST_REGISTERS: usize = 1 << 24;
-/// A `va_list` that says that both kinds of register are used up. Every variadic argument is then
-/// taken from memory, through the pointer that comes next.
-const NO_REGISTERS_LEFT: u64 = 176 << 32 | 48;
-const NEXT_ARGUMENT: u64 = 8;
 
 pub struct CallFrame<'p> {
     pub activation: Activation<'p>,
     /// The step to go on with. It is kept up to date only while the frame is not running.
     pub next: usize,
-    /// In a frame of the C library, the program's call that led to it.
+    /// In a frame of the C library or of a built-in header, the program's call that led to it.
     pub library_call: Option<Site>,
-    /// In such a frame, the audit's account for that call.
+    /// In a frame of the C library, the audit's account for that call.
     pub account: Option<usize>,
     pub first_promise: usize,
-    first_object: usize,
-    variadic_arguments: Scalar,
+    pub first_object: usize,
+    pub variadic_arguments: Scalar,
     /// The step at which it began, which no other frame shares.
-    began: u64,
+    pub began: u64,
+    pub recent: Vec<RecentAccess>,
+    pub snapshots: Vec<Snapshot>,
+    /// The signal that started it, if no call did.
+    pub interruption: Option<Interruption>,
 }
 
 pub type PassedArgument = (Parameter, Scalar);
@@ -41,10 +42,21 @@ impl<'p> Machine<'p> {
         self.thread.frames.last().expect("a running thread has a frame")
     }
 
+    pub fn frame_mut(&mut self) -> &mut CallFrame<'p> {
+        self.thread.frames.last_mut().expect("a running thread has a frame")
+    }
+
+    /// Where the running function was called from.
+    pub fn call_site(&self) -> Site {
+        let Some(caller) = self.thread.frames.iter().nth_back(1) else { return self.site };
+        let call = &caller.activation.routine.steps[caller.next.saturating_sub(1)];
+        caller.library_call.unwrap_or(call.site)
+    }
+
     /// The program's own function that is running, or that called the library.
     pub fn innermost_own_routine(&self) -> &'p PreparedFunction<'p> {
         let mut routines = self.thread.frames.iter().map(|frame| frame.activation.routine);
-        routines.rfind(|routine| !routine.is_library).unwrap_or(&self.program.routines[0])
+        routines.rfind(|routine| !routine.is_built_in).unwrap_or(&self.program.routines[0])
     }
 
     /// Calls the library's entry point, which calls `main`.
@@ -86,7 +98,7 @@ impl<'p> Machine<'p> {
         self.invoke(self.get(here, call.callee).known()?, &arguments)
     }
 
-    fn invoke(&mut self, address: u64, arguments: &[PassedArgument]) -> Outcome {
+    pub fn invoke(&mut self, address: u64, arguments: &[PassedArgument]) -> Outcome {
         let (callee, name) = match self.memory.owner(address) {
             AddressOwner::Object(&MemoryObject {
                 info:
@@ -110,6 +122,7 @@ impl<'p> Machine<'p> {
             Callee::Routine(index) => return self.enter(&self.program.routines[index], arguments),
             Callee::Primitive(primitive) => self.primitive(primitive, arguments)?,
             Callee::Maths(function) => self.maths(function, arguments)?,
+            Callee::Ignored => Scalar::default(),
             Callee::Unknown(name) => {
                 let message = format!("the machine cannot follow a call to `{name}`");
                 return Err(Halt::incomplete(Obstacle::UnknownFunction, message));
@@ -136,8 +149,14 @@ impl<'p> Machine<'p> {
         let (here, function) = (Activation { routine, base }, routine.function);
         let (first_object, parameters) =
             (self.thread.objects.len(), &function.signature.parameters);
+        // The library passes every argument that a function of the program's might take.
+        let is_strict = caller.is_some_and(|caller| !caller.routine.is_library);
+        if is_strict && arguments.len() > parameters.len() && !function.signature.variadic {
+            let action = format!("passes `{}` more arguments than it takes", routine.name);
+            return Err(invalid_call(routine, action));
+        }
         for (index, parameter) in parameters.iter().enumerate() {
-            let mut value = matching(routine, index, arguments)?;
+            let mut value = matching(routine, index, arguments, is_strict && !routine.is_library)?;
             if let Passing::ByValue(layout) = parameter.passing {
                 let copy = self.create_variable(here, function.parameters()[index], layout)?;
                 self.copy(copy, value, layout.size)?;
@@ -153,31 +172,31 @@ impl<'p> Machine<'p> {
         self.thread.frames.push(CallFrame {
             activation: here,
             next: 0,
-            library_call: routine.is_library.then_some(self.site),
+            library_call: routine.is_built_in.then_some(self.site),
             account: self.audit.as_ref().and_then(|it| it.account).filter(|_| routine.is_library),
             first_promise: self.thread.promises.len(),
             first_object,
             variadic_arguments,
             began: self.steps,
+            recent: Vec::new(),
+            snapshots: Vec::new(),
+            interruption: None,
         });
-        let has_promised = routine.purity != Purity::Unknown && !routine.is_library;
-        if self.audit.is_some() && has_promised && self.thread.pure_call.is_none() {
-            let mut own = rustc_hash::FxHashSet::default();
-            if let Some(Parameter { passing: Passing::Result(_), .. }) = parameters.first()
-                && let AddressOwner::Object(result) = self.memory.owner(arguments[0].1.bits)
-            {
-                own.insert(result.base);
-            }
-            let depth = self.thread.frames.len();
-            self.thread.pure_call = Some(PureCall { routine, depth, first_object, own });
-        }
+        self.begin_if_pure(routine, arguments, first_object);
         Ok(())
     }
 
     pub fn leave(&mut self, here: Activation<'p>, values: &[Value]) -> Outcome {
         let results: SmallVec<[Scalar; 2]> = values.iter().map(|&it| self.get(here, it)).collect();
-        let (routine, exit) = (here.routine, self.site);
+        let (routine, exit, interruption) = (here.routine, self.site, self.frame().interruption);
         self.pop_frame();
+        match interruption {
+            Some(Interruption::Abort) => {
+                return Err(Box::new(Halt::Exit(SIGNALLED + Interruption::Abort as i32)));
+            }
+            Some(Interruption::Alarm) => return Ok(()),
+            None => {}
+        }
         let CallFrame { activation: caller, next, library_call, .. } = *self.frame();
         let call = &caller.routine.steps[next - 1];
         self.site = library_call.unwrap_or(call.site);
@@ -192,6 +211,15 @@ impl<'p> Machine<'p> {
             let action = format!("uses the result of `{}`, which returned none", routine.name);
             let note = format!("`{}` ended here without a value", routine.name);
             return Err(Halt::undefined(Kind::Uninitialized, action).note(exit, note));
+        }
+        let is_mistaken = call.ty != routine.function.signature.result_type()
+            && !caller.routine.is_library
+            && !routine.is_library
+            && caller.routine.function.use_count(call.value) > 0;
+        if is_mistaken {
+            let action =
+                format!("takes the result of `{}` for another type than it is", routine.name);
+            return Err(invalid_call(routine, action));
         }
         self.deliver(&results)
     }
@@ -216,80 +244,10 @@ impl<'p> Machine<'p> {
         let depth = self.thread.frames.len();
         self.thread.pure_call.take_if(|call| call.depth == depth);
         if let Some(frame) = self.thread.frames.pop() {
+            self.thread.alarms -= u32::from(frame.interruption == Some(Interruption::Alarm));
             self.destroy_objects_from(frame.first_object);
             self.end_promises_from(frame.first_promise);
         }
-    }
-
-    /// Lays the arguments out as they would lie on the stack.
-    fn pack_variadic(&mut self, arguments: &[PassedArgument]) -> Outcome<Scalar> {
-        let (mut size, mut offsets) = (0u64, SmallVec::<[u64; 6]>::new());
-        for (parameter, _) in arguments {
-            let layout = match parameter.passing {
-                Passing::ByValue(layout) => layout,
-                _ => Layout { size: parameter.ty.bytes(), align: parameter.ty.bytes() as u32 },
-            };
-            let offset = size.next_multiple_of(layout.align.into());
-            offsets.push(offset);
-            size = offset + layout.size.next_multiple_of(8);
-        }
-        let label = ObjectName::Phrase("the call's variadic arguments");
-        let area = self.create_automatic(Layout { size, align: 64 }, label, self.site, None)?;
-        for (&(parameter, value), offset) in arguments.iter().zip(offsets) {
-            match parameter.passing {
-                Passing::ByValue(layout) => self.copy(area.plus(offset), value, layout.size)?,
-                _ => self.store(area.plus(offset), parameter.ty, value, None, Sharing::Internal)?,
-            }
-        }
-        Ok(area)
-    }
-
-    pub fn start_variadic(&mut self, list: Scalar) -> Outcome {
-        let first = self.frame().variadic_arguments;
-        self.store(list, Type::I64, NO_REGISTERS_LEFT.into(), None, Sharing::Plain)?;
-        self.store(list.plus(NEXT_ARGUMENT), Type::Ptr, first, None, Sharing::Plain)
-    }
-
-    /// `va_arg`, for a scalar that must be initialized.
-    pub fn next_variadic(&mut self, list: Scalar, ty: Type) -> Outcome<Scalar> {
-        let cursor = list.plus(NEXT_ARGUMENT);
-        let mut argument = self.load(cursor, Type::Ptr, None, Sharing::Internal)?;
-        let size = ty.bytes().max(8);
-        argument.bits = argument.bits.wrapping_add(size - 1) / size * size;
-        self.store(cursor, Type::Ptr, argument.plus(size), None, Sharing::Internal)?;
-        let value = self.load(argument, ty, None, Sharing::Internal)?;
-        if value.undefined != 0 {
-            let action = "asks for an argument that is uninitialized, or wider than the one given";
-            return Err(Halt::undefined(Kind::Uninitialized, action));
-        }
-        Ok(value)
-    }
-
-    /// `setjmp`: notes in `buffer` which frame is running, and where.
-    pub fn set_jump(&mut self, buffer: Scalar) -> Outcome {
-        let words = [self.frame().began, self.frame().next as u64];
-        self.write_bytes(buffer, words.map(u64::to_le_bytes).as_flattened())
-    }
-
-    /// `longjmp`: makes the call that filled `buffer` the one that is about to return.
-    pub fn long_jump(&mut self, buffer: Scalar) -> Outcome {
-        let began = self.load(buffer, Type::I64, None, Sharing::Plain)?.known()?;
-        let next = self.load(buffer.plus(8), Type::I64, None, Sharing::Plain)?.known()? as usize;
-        let is_target = |frame: &CallFrame| {
-            let call = frame.activation.routine.steps.get(next.wrapping_sub(1));
-            frame.began == began && call.is_some_and(|call| matches!(call.op, Op::Call(_)))
-        };
-        let Some(depth) = self.thread.frames.iter().rposition(is_target) else {
-            let action = "jumps into a function that is no longer running";
-            return Err(Halt::undefined(Kind::DanglingStack, action));
-        };
-        while self.thread.frames.len() > depth + 1 {
-            self.pop_frame();
-        }
-        // Which of the frame's scopes the jump leaves is not known, so none is held to its promise.
-        self.end_promises_from(self.frame().first_promise);
-        self.thread.frames[depth].next = next;
-        Ok(())
     }
 }
 
@@ -298,18 +256,23 @@ fn matching(
     routine: &PreparedFunction,
     index: usize,
     arguments: &[PassedArgument],
+    is_strict: bool,
 ) -> Outcome<Scalar> {
     let (wanted, name) = (routine.function.signature.parameters[index].ty, routine.name);
     let action = match arguments.get(index) {
         Some(&(given, value)) if given.ty == wanted => return Ok(value),
-        Some(&(given, value)) if !given.ty.is_float() && !wanted.is_float() => {
+        Some(&(given, value)) if !is_strict && !given.ty.is_float() && !wanted.is_float() => {
             return Ok(narrowed(value, wanted));
         }
         Some(_) => format!("passes `{name}` an argument of another type than it takes"),
         None => format!("passes `{name}` fewer arguments than it takes"),
     };
-    Err(Halt::undefined(Kind::InvalidCall, action)
-        .note(routine.site, format!("`{name}` is defined here")))
+    Err(invalid_call(routine, action))
+}
+
+pub fn invalid_call(routine: &PreparedFunction, action: String) -> Box<Halt> {
+    Halt::undefined(Kind::InvalidCall, action)
+        .note(routine.site, format!("`{}` is defined here", routine.name))
 }
 
 fn narrowed(value: Scalar, ty: Type) -> Scalar {

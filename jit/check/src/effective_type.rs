@@ -5,7 +5,7 @@
 //! with none. Types are told apart as finely as the optimizer's [`TypeTag`]s tell them apart. An
 //! access without a tag is held only to its [`AssumedType`], if it has one.
 
-use super::access::ReadOrWrite;
+use super::access::{ReadOrWrite, Sharing};
 use super::halt::{Halt, Outcome};
 use super::memory::MemoryObject;
 use super::program::{LoadedProgram, Site};
@@ -24,13 +24,19 @@ struct Leaf<'p> {
     /// The members that lead to it, outermost first.
     members: SmallVec<[&'p Name; 4]>,
     is_constant: bool,
+    is_volatile: bool,
+    /// It is inside a packed struct.
+    is_packed: bool,
 }
 
 fn leaf(shape: &Shape, offset: usize) -> Leaf<'_> {
+    let (members, is_constant, is_volatile, is_packed) = Default::default();
     let mut leaf =
-        Leaf { shape, within: offset as u64, members: SmallVec::new(), is_constant: false };
+        Leaf { shape, within: offset as u64, members, is_constant, is_volatile, is_packed };
     loop {
         leaf.is_constant |= leaf.shape.constant;
+        leaf.is_volatile |= leaf.shape.volatile;
+        leaf.is_packed |= leaf.shape.packed;
         match &leaf.shape.parts {
             Parts::Array(element) if element.size > 0 => {
                 leaf.within %= element.size;
@@ -59,12 +65,21 @@ pub fn is_constant(object: &MemoryObject, offset: usize) -> bool {
     object.info.shape.is_some_and(|shape| leaf(shape, offset).is_constant)
 }
 
+pub fn is_volatile(object: &MemoryObject, offset: usize) -> bool {
+    object.info.shape.is_some_and(|shape| leaf(shape, offset).is_volatile)
+}
+
+pub fn is_packed(object: &MemoryObject, offset: usize) -> bool {
+    object.info.shape.is_some_and(|shape| leaf(shape, offset).is_packed)
+}
+
 /// An access that has a type.
 #[derive(Clone, Copy)]
 pub struct TypedAccess<'a> {
     pub program: &'a LoadedProgram<'a>,
     pub site: Site,
     pub tag: &'a TypeTag,
+    pub sharing: Sharing,
 }
 
 pub fn read(access: TypedAccess, object: &MemoryObject, range: Range<usize>) -> Outcome {
@@ -113,6 +128,21 @@ pub fn admit(object: &MemoryObject, offset: u64, assumed_type: &AssumedType) -> 
     Err(object.introduce(Halt::undefined(Kind::StrictAliasing, action)))
 }
 
+/// Objects if `scanf` is to store a number of this size and kind in a variable of another.
+pub fn admit_number(object: &MemoryObject, offset: usize, size: u64, is_float: bool) -> Outcome {
+    let Some(shape) = object.info.shape.map(|shape| leaf(shape, offset).shape) else {
+        return Ok(());
+    };
+    let Parts::Scalar(class) = shape.parts else { return Ok(()) };
+    if shape.size == size && is_float == matches!(class, Some("float" | "double" | "long_double")) {
+        return Ok(());
+    }
+    let kind = if is_float { "a floating-point number" } else { "an integer" };
+    let (name, spelling) = (object.name(), &shape.spelling);
+    let action = format!("stores {kind} of {size} bytes in {name}, where there is `{spelling}`");
+    Err(object.introduce(Halt::undefined(Kind::WrongFormat, action)))
+}
+
 /// Whether a declaration allows the access. It is `false` where no declaration has a say.
 fn is_declared_as(
     object: &MemoryObject,
@@ -122,6 +152,11 @@ fn is_declared_as(
 ) -> Outcome<bool> {
     let Some(shape) = object.info.shape else { return Ok(false) };
     let leaf = leaf(shape, offset);
+    if leaf.is_volatile && access.sharing == Sharing::Plain {
+        let action =
+            format!("{act} {} without the `volatile` that it is declared with", object.name());
+        return Err(object.introduce(Halt::undefined(Kind::LostVolatile, action)));
+    }
     let class = match leaf.shape.parts {
         Parts::Untyped => return Ok(false),
         Parts::Scalar(Some(class)) if leaf.within == 0 => class,
@@ -144,7 +179,7 @@ fn is_declared_as(
 
 /// What the access takes the object for and what it was made at `typed_at`, if the two differ.
 fn mismatch<'a>(
-    TypedAccess { program, site, tag }: TypedAccess,
+    TypedAccess { program, site, tag, .. }: TypedAccess,
     typed_at: Site,
     class: &str,
     members: impl Iterator<Item = &'a Name>,

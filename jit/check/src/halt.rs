@@ -8,6 +8,17 @@ use base::diagnostic::Diagnostic;
 /// How many characters of source a message quotes.
 const QUOTED: usize = 60;
 
+/// What a clean run does not vouch for.
+const NOT_LOOKED_FOR: [&str; 7] = [
+    "what other inputs, or another order of the threads, would do",
+    "a mix-up of two types of one size in `printf` or `va_arg`, and a missing `va_end`",
+    "an array out of order for `bsearch`, and a comparison that contradicts itself",
+    "a call of the library from a signal's handler",
+    "an untrue `malloc` or `must_write`, and a pointer to a member of a packed variable",
+    "definitions of one type or inline function that differ between files",
+    "in C++, a read of a union's other member, and a use of an object before its constructor",
+];
+
 pub type Outcome<T = ()> = Result<T, Box<Halt>>;
 
 pub enum Halt {
@@ -51,6 +62,7 @@ impl Machine<'_> {
             undefined: None,
             incomplete: None,
             exit_code: None,
+            not_looked_for: Vec::new(),
             stdout: String::from_utf8_lossy(&self.streams.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&self.streams.stderr).into_owned(),
             steps: self.steps,
@@ -72,7 +84,10 @@ impl Machine<'_> {
                 };
                 Checked { status: Status::Incomplete, incomplete: Some(incomplete), ..clean }
             }
-            Halt::Exit(code) => Checked { exit_code: Some(code & 0xff), ..clean },
+            Halt::Exit(code) => {
+                let not_looked_for = NOT_LOOKED_FOR.map(String::from).into();
+                Checked { exit_code: Some(code & 0xff), not_looked_for, ..clean }
+            }
             Halt::Undefined { kind, action, related } => {
                 let undefined = Some(self.undefined(kind, &action, related));
                 Checked { status: Status::Undefined, undefined, ..clean }
@@ -92,8 +107,9 @@ impl Machine<'_> {
         if subject.len() > QUOTED {
             subject.replace_range(subject.floor_char_boundary(QUOTED).., "…");
         }
-        // "`x` reads `x`" would be a riddle.
+        // "`x` reads `x`" would be a riddle. What the language does unasked has no text to quote.
         let message = format!("`{subject}` {action}")
+            .replace("`` ", "this ")
             .replace(&format!("`{subject}` reads `{subject}`"), &format!("`{subject}` is read"))
             .replace(
                 &format!("`{subject}` writes `{subject}`"),

@@ -3,7 +3,8 @@
 //!
 //! It interprets the IR before any pass has touched it, helped by the [`Annotation`]s that the
 //! front end leaves only for it. `machine` steps through the instructions. Every access to
-//! `memory` goes through `access`, which asks `effective_type`, `restrict` and `races` in turn.
+//! `memory` goes through `access`, which asks `effective_type`, `restrict`, `races`, `purity` and
+//! `iterators` in turn. `requirements` has the rules that belong to no access.
 //! Most of the C `library` is itself C, and is checked like the program that calls it.
 //!
 //! A run is deterministic, and speaks only for the path that it took.
@@ -18,17 +19,24 @@ mod calls;
 mod effective_type;
 mod float;
 mod halt;
+mod iterators;
+mod jumps;
 mod library;
 mod machine;
 mod memory;
 mod program;
+mod purity;
 mod races;
+mod requirements;
 mod restrict;
 mod routine;
 mod scalar;
+mod sequencing;
 mod shadow;
+mod signals;
 mod threads;
 mod variables;
+mod variadic;
 
 use base::Job;
 use base::checking::Checked;

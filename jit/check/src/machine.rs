@@ -7,14 +7,17 @@ use super::halt::{Halt, Outcome};
 use super::library::StandardStreams;
 use super::memory::Memory;
 use super::program::{LoadedProgram, Site};
+use super::requirements::value_within;
 use super::restrict::Promises;
 use super::routine::{InstructionRole, PreparedFunction, PreparedInstruction, ValueSource};
 use super::scalar::Scalar;
+use super::signals::Signals;
 use super::threads::{TURN, Thread, Threads};
 use base::Job;
 use base::checking::{Checked, Kind, Obstacle};
 use cranelift_entity::EntityRef;
 use ir::{Access, Annotation, AtomicOp, BinaryOp, Block, Op, Order, Type, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::io::Read;
 
@@ -37,6 +40,9 @@ pub struct Machine<'p> {
     pub steps: u64,
     pub turn_ends: u64,
     pub audit: Option<Audit<'p>>,
+    pub signals: Signals,
+    /// The objects that a `const` function has read, each with whether it has changed since.
+    pub read_by_const: FxHashMap<u64, bool>,
     next_measurement: u64,
 }
 
@@ -76,6 +82,8 @@ impl<'p> Machine<'p> {
             steps: 0,
             turn_ends: TURN,
             audit: job.limits.audit.then(Audit::default),
+            signals: Signals::default(),
+            read_by_const: FxHashMap::default(),
             next_measurement: BETWEEN_MEASUREMENTS,
         }
     }
@@ -137,7 +145,11 @@ impl<'p> Machine<'p> {
         let goes_on = self.thread.frames.last().is_some_and(|frame| {
             self.steps < self.turn_ends || frame.activation.routine.is_library
         });
-        if goes_on && self.thread.waiting.is_none() { Ok(()) } else { self.switch() }
+        if goes_on && self.thread.waiting.is_none() {
+            self.take_signal(false)
+        } else {
+            self.switch()
+        }
     }
 
     #[inline]
@@ -178,6 +190,11 @@ impl<'p> Machine<'p> {
             Op::Load { address, .. } if step.role == InstructionRole::PrivateVariable => {
                 self.read_private(here, step, *address)?
             }
+            Op::Opaque(operand)
+                if let (InstructionRole::Rule, Some(rule)) = (step.role, step.annotation) =>
+            {
+                self.enforce(here, rule, *operand)?
+            }
             Op::Store { address, value, .. } if step.role == InstructionRole::PrivateVariable => {
                 self.set(here, *address, get(value));
                 return Ok(Transfer::Next);
@@ -187,7 +204,8 @@ impl<'p> Machine<'p> {
                 let value =
                     self.load(pointer, step.ty, access.tag.as_deref(), sharing(here, access))?;
                 if step.must_be_defined && value.undefined != 0 {
-                    return Err(self.uninitialized(pointer));
+                    let first = u64::from(value.undefined.trailing_zeros() / 8);
+                    return Err(self.uninitialized_from(pointer, first));
                 }
                 if let Some(order) = access.atomic {
                     self.acquire(pointer.bits, order);
@@ -197,6 +215,9 @@ impl<'p> Machine<'p> {
             Op::Store { address, value, access } => {
                 let (pointer, tag) = (get(address), access.tag.as_deref());
                 self.store(pointer, type_of(value), get(value), tag, sharing(here, access))?;
+                if self.thread.alarms > 0 && access.is_plain() && !here.routine.is_built_in {
+                    self.watch_handler(pointer.bits)?;
+                }
                 access
                     .atomic
                     .into_iter()
@@ -223,7 +244,8 @@ impl<'p> Machine<'p> {
             }
             Op::Unary { op, value } => arithmetic::unary(*op, step.ty, get(value))?,
             Op::Compare { predicate, lhs, rhs } => {
-                arithmetic::compare(*predicate, type_of(lhs), get(lhs), get(rhs))?.into()
+                let (left, right) = (self.still_valid(get(lhs))?, self.still_valid(get(rhs))?);
+                arithmetic::compare(*predicate, type_of(lhs), left, right)?.into()
             }
             Op::Overflows { op, signed, lhs, rhs } => {
                 arithmetic::overflows(*op, type_of(lhs), *signed, get(lhs), get(rhs))?.into()
@@ -256,6 +278,9 @@ impl<'p> Machine<'p> {
         };
         if step.must_be_defined && result.undefined != 0 {
             return Err(Halt::undefined(Kind::Uninitialized, "is read while it is uninitialized"));
+        }
+        if let Some(&Annotation::ReadWithin(low, high)) = step.annotation {
+            value_within(result, step.ty, low, high)?;
         }
         self.thread.registers[here.base + step.register] = result;
         Ok(Transfer::Next)
@@ -354,6 +379,7 @@ fn sharing(here: Activation, access: &Access) -> Sharing {
     match access.atomic {
         Some(_) => Sharing::Atomic,
         None if access.volatile && here.routine.is_library => Sharing::Internal,
+        None if access.volatile => Sharing::Volatile,
         None => Sharing::Plain,
     }
 }

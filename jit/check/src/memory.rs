@@ -5,12 +5,13 @@
 //! however it travels: through an integer, byte by byte, or printed and scanned again.
 
 use super::halt::{Halt, Outcome, bytes};
+use super::iterators::Invalidation;
 use super::program::{Callee, Site};
 use super::scalar::{Provenance, Scalar};
 use super::shadow::Shadow;
 use super::{races, restrict};
 use base::checking::Obstacle;
-use ir::{Layout, Shape};
+use ir::{Layout, Shape, Type};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -70,12 +71,21 @@ impl Protection {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Allocator {
+    Malloc,
+    New,
+    NewArray,
+}
+
 pub struct MemoryObject<'p> {
     pub info: ObjectInfo<'p>,
     pub death: Option<Site>,
     pub base: u64,
     pub size: u64,
     pub protection: Protection,
+    /// What made it, if it is allocated.
+    pub allocator: Allocator,
     /// The bytes, and then as many again whose set bits have become defined or, in an object that
     /// began zeroed, undefined. Either way a large new object is untouched pages of zeros.
     contents: Vec<u8>,
@@ -89,12 +99,27 @@ pub struct Shadows {
     pub typed_by: Shadow<Site>,
     pub restrict: Shadow<restrict::RestrictHistory>,
     pub races: Shadow<races::AccessHistory>,
+    /// What took away the value that each byte had.
+    pub losses: Shadow<Option<Loss>>,
+    pub invalidations: Vec<Invalidation>,
+    /// For the variadic arguments of a call, the offset and the type of each scalar, in order.
+    pub passed: Vec<(u64, Type)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loss {
+    /// The destructor is known by the site of its name.
+    Destructor {
+        destructor: Site,
+        call: Site,
+    },
+    LongJump(Site),
 }
 
 /// Bytes on their way from one place to another, with all that a copy preserves.
 pub struct CopiedBytes {
-    bytes: Vec<u8>,
-    undefined: Vec<u8>,
+    pub bytes: Vec<u8>,
+    pub undefined: Vec<u8>,
     provenance: Vec<(usize, Provenance)>,
 }
 
@@ -145,8 +170,19 @@ impl MemoryObject<'_> {
         self.contents[self.size as usize..][range.clone()].fill(mark);
         if let Some(shadows) = &mut self.shadows {
             shadows.provenance.fill(range.clone(), Provenance::default());
-            shadows.typed_by.fill(range, Site::default());
+            shadows.typed_by.fill(range.clone(), Site::default());
+            shadows.losses.fill(range, None);
         }
+    }
+
+    /// Takes away the values of some bytes, and remembers why.
+    pub fn lose(&mut self, range: Range<usize>, loss: Loss) {
+        self.fill(range.clone(), Scalar::unwritten());
+        self.shadows().losses.fill(range, Some(loss));
+    }
+
+    pub fn loss(&self, offset: usize) -> Option<Loss> {
+        self.shadows.as_ref()?.losses.get(offset)
     }
 
     /// Makes every byte of an automatic object uninitialized again.
@@ -207,7 +243,10 @@ impl MemoryObject<'_> {
 
     fn footprint(&self) -> usize {
         let shadows = self.shadows.as_ref().map_or(0, |it| {
-            let histories = it.restrict.footprint() + it.races.footprint();
+            let histories = it.restrict.footprint()
+                + it.races.footprint()
+                + it.losses.footprint()
+                + size_of_val(&it.invalidations[..]);
             size_of::<Shadows>() + it.provenance.footprint() + it.typed_by.footprint() + histories
         });
         size_of::<MemoryObject>() + self.contents.len() + shadows
@@ -271,6 +310,7 @@ impl<'p> Memory<'p> {
             base,
             size: layout.size,
             protection: Protection::Writable,
+            allocator: Allocator::Malloc,
             contents: vec![0; 2 * layout.size as usize],
             shadows: None,
         };

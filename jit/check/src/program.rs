@@ -22,6 +22,8 @@ pub enum Callee<'p> {
     Routine(usize),
     Primitive(Primitive),
     Maths(Maths),
+    /// Something that the sandbox forbids, and that the library can do without.
+    Ignored,
     Unknown(&'p str),
 }
 
@@ -50,6 +52,10 @@ pub struct LoadedProgram<'p> {
     sites: Vec<(usize, Span, Option<&'p TypeTag>)>,
     modules: &'p [Module],
     pub is_annotated: bool,
+    /// Whether it declares some function `const` or `pure`.
+    pub has_pure_functions: bool,
+    /// Whether it has its own `operator new` or `operator delete`.
+    pub replaces_allocator: bool,
 }
 
 impl<'p> LoadedProgram<'p> {
@@ -74,6 +80,8 @@ impl<'p> LoadedProgram<'p> {
             sites: Vec::new(),
             modules,
             is_annotated: modules.iter().all(|module| module.is_annotated),
+            has_pure_functions: false,
+            replaces_allocator: false,
         };
         let units: Vec<&Module> = modules.iter().chain([library]).collect();
         program.link(&units, &linker, main, memory).map_err(|_: Box<Halt>| {
@@ -95,6 +103,13 @@ impl<'p> LoadedProgram<'p> {
             }
         }
         program.note_purity(memory);
+        let own = || program.routines.iter().filter(|routine| !routine.is_library);
+        (program.has_pure_functions, program.replaces_allocator) = (
+            own().any(|it| it.purity != ir::Purity::Unknown),
+            own().any(|it| {
+                ["operator new", "operator delete"].iter().any(|name| it.name.starts_with(name))
+            }),
+        );
         program.constructors = program.by_priority(&units, |known| known.constructor);
         program.destructors = program.by_priority(&units, |known| known.destructor);
         Ok(program)

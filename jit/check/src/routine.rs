@@ -2,9 +2,12 @@
 //! each beforehand.
 
 use super::program::{LoadedProgram, Site};
+use super::requirements::is_a_rule;
 use super::scalar::Scalar;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use ir::{Annotation, Block, Function, Linkage, Module, Op, Parts, Purity, Shape, Type, Value};
+use ir::{
+    Annotation, Block, Function, Linkage, Mark, Module, Op, Parts, Purity, Shape, Type, Value,
+};
 
 /// Where a value is to be found.
 #[derive(Clone, Copy)]
@@ -46,12 +49,19 @@ pub enum InstructionRole {
     Scoped,
     /// A `ptradd` whose result is more than a step towards an access.
     KeptPointer,
+    /// An `opaque` whose annotation states a rule.
+    Rule,
 }
 
 pub struct PreparedFunction<'p> {
     pub function: &'p Function,
     pub name: &'p str,
     pub is_library: bool,
+    /// It is the library's, or a built-in header's.
+    pub is_built_in: bool,
+    pub is_destructor: bool,
+    /// Its type, if it has a prototype.
+    pub defined_as: Option<&'p str>,
     pub unit: usize,
     /// Any unit that uses it defines it, as with an inline function in a header.
     pub is_in_every_unit: bool,
@@ -93,10 +103,18 @@ impl<'p> PreparedFunction<'p> {
             }
         };
         let sources = (0..function.value_count()).map(Value::new).map(source).collect();
+        let annotations = || function.annotations.values();
         let mut routine = PreparedFunction {
             function,
             name: &module.symbols[function.symbol].name,
             is_library,
+            is_built_in: program.sources.files[function.span.file].built_in,
+            is_destructor: annotations()
+                .any(|it| matches!(it, Annotation::Mark(Mark::Destroying, _))),
+            defined_as: annotations().find_map(|it| match it {
+                Annotation::DefinedAs(ty) => Some(ty.as_str()),
+                _ => None,
+            }),
             unit,
             is_in_every_unit: matches!(
                 module.symbols[function.symbol].linkage,
@@ -137,7 +155,7 @@ impl<'p> PreparedFunction<'p> {
                     site: program.site(self.unit, instruction.origin.span, tag),
                     annotation,
                     role: role(function, value, &private),
-                    must_be_defined: matches!(annotation, Some(Annotation::Read))
+                    must_be_defined: annotation.is_some_and(Annotation::is_read)
                         && !is_only_copied(function, value),
                     register: self.register(value),
                 });
@@ -178,6 +196,9 @@ fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> Instru
     let any_user =
         |is: &dyn Fn(&Op) -> bool| function.users(value).iter().any(|&it| is(&function[it].op));
     match function[value].op {
+        Op::Opaque(_) if function.annotations.get(&value).is_some_and(is_a_rule) => {
+            InstructionRole::Rule
+        }
         Op::Load { address: slot, .. }
         | Op::Store { address: slot, .. }
         | Op::LifetimeStart(slot)
@@ -191,7 +212,10 @@ fn role(function: &Function, value: Value, private: &EntitySet<Value>) -> Instru
         Op::Alloca { .. } if any_user(&|op| matches!(op, Op::LifetimeStart(_))) => {
             InstructionRole::Scoped
         }
-        Op::PtrAdd { .. } if is_kept(function, value) => InstructionRole::KeptPointer,
+        // The traditional `offsetof` moves a constant null pointer.
+        Op::PtrAdd { base, .. } if function.as_int(base).is_none() && is_kept(function, value) => {
+            InstructionRole::KeptPointer
+        }
         _ => InstructionRole::Plain,
     }
 }
@@ -207,7 +231,8 @@ fn is_kept(function: &Function, pointer: Value) -> bool {
 
 /// Whether `slot` is a scalar variable that is only ever read and written as itself.
 fn is_private(function: &Function, slot: Value) -> bool {
-    let Some(&Shape { parts: Parts::Scalar(class), size, constant, .. }) = shape(function, slot)
+    let Some(&Shape { parts: Parts::Scalar(class), size, constant, volatile, .. }) =
+        shape(function, slot)
     else {
         return false;
     };
@@ -221,14 +246,21 @@ fn is_private(function: &Function, slot: Value) -> bool {
             }
             Op::LifetimeStart(_) | Op::LifetimeEnd(_) => return true,
             Op::Opaque(_) => {
-                let is_cast =
-                    matches!(function.annotations.get(&user), Some(Annotation::AccessedAs(_)));
-                return function.use_count(user) == 0 && !is_cast;
+                let needs_address = matches!(
+                    function.annotations.get(&user),
+                    Some(
+                        Annotation::AccessedAs(_) | Annotation::Mark(..) | Annotation::Related(..)
+                    )
+                );
+                return function.use_count(user) == 0 && !needs_address;
             }
             _ => return false,
         };
         let is_own_type = access.tag.as_ref().is_none_or(|tag| Some(&*tag.scalar) == class);
-        is_own_type && ty.bytes() == size && *accessed_as.get_or_insert(ty) == ty
+        is_own_type
+            && (access.volatile || !volatile)
+            && ty.bytes() == size
+            && *accessed_as.get_or_insert(ty) == ty
     };
     function.users(slot).into_iter().all(is_direct) && (stores <= 1 || !constant)
 }

@@ -23,6 +23,8 @@ pub struct Provenance {
     /// addresses of its two ends. Both are zero when the pointer may roam the whole object.
     pub array: (u32, u32),
     pub basis: Basis,
+    /// For an iterator, the first change to its container that it has not been held against.
+    pub epoch: u32,
 }
 
 impl Scalar {

@@ -3,10 +3,10 @@
 //! The machine knows only how to start a thread, put it to sleep on an address and wake it. The C
 //! library builds mutexes and the rest from those, and is never interrupted while it does.
 
-use super::audit::PureCall;
 use super::calls::CallFrame;
 use super::halt::{Halt, Outcome};
 use super::machine::Machine;
+use super::purity::PureCall;
 use super::races::{Release, ThreadView};
 use super::restrict::PromiseId;
 use super::scalar::Scalar;
@@ -19,7 +19,7 @@ use std::collections::VecDeque;
 pub const TURN: u64 = 997;
 const NANOSECONDS_PER_STEP: u64 = 100;
 const MOST_THREADS: u16 = 4096;
-const NEVER: u64 = u64::MAX;
+pub const NEVER: u64 = u64::MAX;
 
 #[derive(Default)]
 pub struct Thread<'p> {
@@ -34,8 +34,12 @@ pub struct Thread<'p> {
     /// The addresses of its own copies of the thread-local objects.
     pub locals: Vec<u64>,
     pub knowledge: ThreadView,
-    /// In an audit, its outermost call of a `const` or `pure` function.
+    /// Its outermost call of a `const` or `pure` function.
     pub pure_call: Option<PureCall<'p>>,
+    /// A bit for each signal, from 1.
+    pub blocked_signals: u64,
+    /// How many of its frames an alarm has started.
+    pub alarms: u32,
     /// The address that it is waiting on, and when it will stop waiting.
     pub waiting: Option<(u64, u64)>,
 }
@@ -110,8 +114,9 @@ impl Machine<'_> {
         if !thread.frames.is_empty() {
             self.threads.queue.push_back(thread);
         }
-        let now = self.now();
-        let ready_at = |thread: &Thread| thread.waiting.map_or(now, |(_, until)| until.max(now));
+        let (now, alarm) = (self.now(), self.signals.alarm);
+        let ready_at =
+            |thread: &Thread| thread.waiting.map_or(now, |(_, until)| until.min(alarm).max(now));
         let times = self.threads.queue.iter().map(ready_at).enumerate();
         let Some((index, time)) = times.min_by_key(|&(_, time)| time) else {
             return Err(Box::new(Halt::Exit(0)));
@@ -130,8 +135,8 @@ impl Machine<'_> {
         }
         self.threads.queue.rotate_left(index);
         self.thread = self.threads.queue.pop_front().expect("the index is in the queue");
-        self.thread.waiting = None;
+        let was_waiting = self.thread.waiting.take().is_some();
         self.turn_ends = self.steps + self.threads.next_turn();
-        Ok(())
+        self.take_signal(was_waiting)
     }
 }

@@ -3,6 +3,7 @@
 use super::access::{ReadOrWrite, Sharing};
 use super::effective_type;
 use super::halt::{Halt, Outcome};
+use super::jumps::{LOST, LOST_IN_A_JUMP};
 use super::machine::{Activation, Machine};
 use super::memory::{AddressOwner, ObjectInfo, ObjectName, Protection, StorageDuration};
 use super::program::Site;
@@ -96,7 +97,8 @@ impl<'p> Machine<'p> {
             return Ok(value);
         }
         let action = match is_unwritten {
-            _ if here.routine.is_library => "is given an uninitialized value",
+            _ if value.undefined == LOST_IN_A_JUMP => LOST,
+            _ if here.routine.is_built_in => "is given an uninitialized value",
             true => "is read before anything has been stored in it",
             false => "holds a copy of uninitialized memory",
         };

@@ -3,6 +3,7 @@
 
 use crate::digits::{self, ConversionSpecification};
 use ir::Type;
+use std::fmt;
 
 /// The greatest width or precision that is followed.
 const WIDEST: u64 = 1 << 20;
@@ -25,6 +26,11 @@ pub trait FormatArguments {
 
     /// Stores `count` through the next argument.
     fn store_count(&mut self, ty: Type, count: u64) -> Result<(), Self::Error>;
+
+    /// Is shown each conversion before its argument is fetched.
+    fn vet(&mut self, _conversion: &ConversionSpecification) -> Result<(), Self::Error> {
+        Ok(())
+    }
 
     /// The error for a conversion that cannot be followed.
     fn unknown(&self, conversion: &str) -> Self::Error;
@@ -51,21 +57,45 @@ pub fn format<A: FormatArguments>(
             continue;
         }
         let conversion = conversion(&mut rest, arguments)?;
+        arguments.vet(&conversion)?;
         let digits = conversion.precision.filter(|_| conversion.specifier != 's').unwrap_or(0);
         let is_too_much = conversion.width.max(digits) > WIDEST || output.text.len() > LONGEST_TEXT;
         let text = if is_too_much { None } else { convert(&conversion, arguments, &mut output)? };
-        let text = text.ok_or_else(|| arguments.unknown(&spelled(&conversion)))?;
+        let text = text.ok_or_else(|| arguments.unknown(&conversion.to_string()))?;
         output.steps += CONVERSION_STEPS + text.len() as u64;
         output.text.extend(text);
     }
     Ok(output)
 }
 
-fn spelled(conversion: &ConversionSpecification) -> String {
-    let ConversionSpecification { flags, length, specifier, .. } = conversion;
-    let width = if conversion.width > 0 { conversion.width.to_string() } else { String::new() };
-    let precision = conversion.precision.map(|it| format!(".{it}")).unwrap_or_default();
-    format!("%{flags}{width}{precision}{length}{specifier}")
+impl fmt::Display for ConversionSpecification<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let ConversionSpecification { flags, length, specifier, .. } = self;
+        let width = if self.width > 0 { self.width.to_string() } else { String::new() };
+        let precision = self.precision.map(|it| format!(".{it}")).unwrap_or_default();
+        write!(out, "%{flags}{width}{precision}{length}{specifier}")
+    }
+}
+
+impl ConversionSpecification<'_> {
+    /// Whether C (7.21.6.1), POSIX or glibc gives it a meaning.
+    pub fn has_a_meaning(&self) -> bool {
+        const OF_INTEGERS: &[&str] = &["", "hh", "h", "l", "ll", "j", "z", "t"];
+        let (lengths, flags, takes_precision): (&[&str], _, _) = match self.specifier {
+            'd' | 'i' | 'u' => (OF_INTEGERS, "-+ 0", true),
+            'o' | 'x' | 'X' | 'b' => (OF_INTEGERS, "-+ 0#", true),
+            'a' | 'A' | 'e'..='g' | 'E'..='G' => (&["", "l", "L"], "-+ 0#", true),
+            's' => (&["", "l"], "-+ ", true),
+            'c' => (&["", "l"], "-+ ", false),
+            'p' => (&[""], "-+ ", false),
+            'n' => (OF_INTEGERS, "", false),
+            '%' => (&[""], "", false),
+            other => return "$mBCISZqw".contains(other),
+        };
+        lengths.contains(&self.length)
+            && self.flags.chars().all(|flag| flags.contains(flag))
+            && (takes_precision || self.precision.is_none())
+    }
 }
 
 /// Removes from the start of `text`, and returns, the characters that are among `set`.

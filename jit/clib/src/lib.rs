@@ -10,6 +10,7 @@ mod format;
 mod maths;
 mod numerals;
 
+pub use digits::ConversionSpecification;
 pub use errors::{Errno, describe_error};
 pub use format::{FormatArguments, Formatted, format};
 pub use maths::Maths;
@@ -33,8 +34,14 @@ const COMMON: &str = concat!(
     include_str!("c/stdio.c"),
 );
 /// Reading these takes longer than running a snippet, so it waits for a program that needs them.
-const RARE: [&str; 2] =
-    [concat!(include_str!("c/time.c"), include_str!("c/threads.c")), include_str!("c/math.c")];
+pub const RARE: [&str; 6] = [
+    concat!(include_str!("c/time.c"), include_str!("c/threads.c")),
+    include_str!("c/math.c"),
+    include_str!("c/files.c"),
+    include_str!("c/signals.c"),
+    include_str!("c/calendar.c"),
+    include_str!("c/wide.c"),
+];
 
 /// The functions that the machine or the emulator provides. `c/primitives.h` says what the unusual ones do.
 #[derive(Clone, Copy, strum::EnumString)]
@@ -70,6 +77,12 @@ pub enum Primitive {
     MachineWake,
     MachineAcquire,
     MachineRelease,
+    MachineLack,
+    MachineCatch,
+    MachineAlarm,
+    MachineBlocked,
+    MachineBlock,
+    MachineKill,
 }
 
 /// The unoptimized IR of whatever `imports` lead to. `extras` are further parts, after the rare ones.

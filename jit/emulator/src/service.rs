@@ -25,12 +25,6 @@ pub enum ProcessPrimitive {
     Fegetround,
     Fesetround,
     MachineClose,
-    MachineLack,
-    MachineCatch,
-    MachineAlarm,
-    MachineBlocked,
-    MachineBlock,
-    MachineKill,
     /// What a signal's handler returns to.
     MachineResume,
 }

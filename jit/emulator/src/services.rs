@@ -124,6 +124,15 @@ impl Process<'_, '_> {
                 return Ok(After::Wait);
             }
             MachineWake => self.wake(first),
+            MachineLack => {
+                let what = String::from_utf8_lossy(self.memory.string(first, u64::MAX)?);
+                return Err(Halt::lacking(what));
+            }
+            MachineCatch => (self.signals.deliver, self.signals.caught) = (first, second),
+            MachineAlarm => result = std::mem::replace(&mut self.signals.alarm, first),
+            MachineBlocked => result = self.thread.blocked_signals,
+            MachineBlock => self.thread.blocked_signals = first,
+            MachineKill => return Err(End::by_signal(first as i32, None, None).into()),
             // One thread runs at a time, so each sees all that the others have done.
             MachineAcquire | MachineRelease => {}
         }
@@ -148,15 +157,6 @@ impl Process<'_, '_> {
             Fesetround if first as i32 & !ROUNDINGS != 0 => result = 1,
             Fesetround => self.thread.cpu.rounding = first as i32,
             MachineClose => result = self.console.close(first as i32).into(),
-            MachineLack => {
-                let what = String::from_utf8_lossy(self.memory.string(first, u64::MAX)?);
-                return Err(Halt::lacking(what));
-            }
-            MachineCatch => (self.signals.deliver, self.signals.caught) = (first, second),
-            MachineAlarm => result = std::mem::replace(&mut self.signals.alarm, first),
-            MachineBlocked => result = self.thread.blocked_signals,
-            MachineBlock => self.thread.blocked_signals = first,
-            MachineKill => return Err(End::by_signal(first as i32, None, None).into()),
             MachineResume => return self.resume().map(|()| After::Jump),
         }
         Ok(After::Return(result))

@@ -78,5 +78,7 @@ fn checked(
     while let Some(external) = parser.next_external()? {
         checker.external(&external)?;
     }
-    checker.finish()
+    let mut unit = checker.finish()?;
+    unit.is_library = sources.files[file].built_in;
+    Ok(unit)
 }

@@ -8,7 +8,7 @@ use super::syntax::{BinaryOperator, LoopKind};
 use super::types::{BitField, Integer, Member, Record, Type};
 pub use crate::types::TemporaryId;
 use base::source::{Name, Span};
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
@@ -45,6 +45,10 @@ pub struct Unit {
     pub bypassed: FxHashMap<Moment, Vec<LocalId>>,
     /// Whether an array of characters may hold objects of other types.
     pub bytes_hold_objects: bool,
+    /// The temporaries that hold the lengths of variable-length arrays.
+    pub extents: EntitySet<TemporaryId>,
+    /// Whether this is the machine's own C library, which is trusted to keep to the language.
+    pub is_library: bool,
     /// Every struct and union, so that they can be freed.
     pub records: Vec<Rc<Record>>,
 }
@@ -77,7 +81,7 @@ pub struct Global {
     pub short_name: Option<Name>,
     /// It belongs in the module even if nothing refers to it.
     pub is_root: bool,
-    /// In `must_write`, parameters are counted as the source counts them, but from 0.
+    /// In `must_write` and `nonnull`, parameters are counted as the source counts them, but from 0.
     pub attributes: ir::Attributes,
     pub definition: Option<Definition>,
 }
@@ -101,6 +105,8 @@ pub struct Function {
     pub epilogue: Vec<Expression>,
     /// A variable that lives where the result goes. Every `return` in its scope returns it.
     pub result: Option<LocalId>,
+    /// The object that it is the destructor of.
+    pub destroys: Option<Expression>,
 }
 
 /// An automatic variable, a parameter or a compound literal.
@@ -112,6 +118,8 @@ pub struct Local {
     pub is_register: bool,
     /// For a parameter that was written as an array of fixed length, the size of that.
     pub array_bytes: Option<u64>,
+    /// For a parameter written as `int a[static 4]`, the bytes that it must point to.
+    pub promised_bytes: Option<u64>,
     pub address_taken: bool,
     /// Its own initializer takes its address, as in `T x = f(&x)`.
     pub sees_itself: bool,
@@ -285,6 +293,8 @@ pub enum ExpressionKind {
     Repeat(TemporaryId, Box<[Expression; 2]>),
     /// An expression, and then the end of every object that it materialized.
     Full(Box<Expression>),
+    /// A condition that only the abstract machine evaluates. It has no value.
+    Require(Box<Expression>, Rc<ir::Requirement>),
 }
 
 /// An aggregate that is built in the place where it is wanted.
@@ -342,6 +352,8 @@ pub enum Intrinsic {
     /// Takes the object, an object with the expected value and the new value. Yields whether it
     /// stored, and updates the second object if it did not.
     CompareExchange(ir::Order),
+    /// Takes a pointer, tells the abstract machine something about it, and yields it.
+    Mark(ir::Mark, u64),
 }
 
 impl Initializer {

@@ -4,7 +4,8 @@
 //! instruction to attach one to, it adds an [`Op::Opaque`](super::Op::Opaque) of the variable or
 //! pointer concerned.
 
-use super::{Cause, Function, Module, Op, Value};
+use super::{Cause, Function, Module, Op, Type, Value};
+use base::checking::Kind;
 use base::source::Name;
 use std::rc::Rc;
 
@@ -24,6 +25,21 @@ impl Module {
 }
 
 impl Function {
+    /// Has annotations name the values that now stand for those that they were given.
+    pub fn settle_annotations(&mut self) {
+        let mut annotations = std::mem::take(&mut self.annotations);
+        for annotation in annotations.values_mut() {
+            if let Annotation::Shift { count: value, .. }
+            | Annotation::BasedOn(value)
+            | Annotation::Array(value)
+            | Annotation::Related(_, value) = annotation
+            {
+                *value = self.successor_of(*value);
+            }
+        }
+        self.annotations = annotations;
+    }
+
     /// Removes the instructions that have this cause, as far as nothing else needs them.
     pub fn remove_caused_by(&mut self, cause: Cause) {
         let caused: Vec<_> =
@@ -45,6 +61,8 @@ pub enum Annotation {
     /// The program reads this scalar. The same instructions also carry whole structs about, and
     /// those may be partly uninitialized.
     Read,
+    /// The same, of a type whose only values are those from the first to the second.
+    ReadWithin(i64, i64),
     /// A shift in the source, with its count before that was cut to the other operand's width.
     Shift {
         count: Value,
@@ -70,6 +88,83 @@ pub enum Annotation {
     WholeObject,
     /// The pointer is about to be used for an access that has no type tag.
     AccessedAs(Rc<AssumedType>),
+    /// The operand may not be zero.
+    Require(Rc<Requirement>),
+    /// Something happens to, or is claimed of, so many bytes at the pointer.
+    Mark(Mark, u64),
+    /// The pointer is about to be set against this other one.
+    Related(Relation, Value),
+    /// The function's type, spelled so that compatible types are spelled alike.
+    DefinedAs(Name),
+    /// The pointer is about to be called as a function of this type.
+    CalledAs(Name),
+    /// The pointer is to a variadic argument, which is about to be read as this type.
+    Variadic(Type),
+    /// The pointer is about to be used for an access that is not sequenced with some others.
+    Unsequenced(UnsequencedAccess),
+    /// An evaluation begins, in which the accesses with these numbers have yet to happen.
+    Evaluating(Vec<u32>),
+}
+
+impl Annotation {
+    pub fn is_read(&self) -> bool {
+        matches!(self, Annotation::Read | Annotation::ReadWithin(..))
+    }
+}
+
+#[derive(Debug)]
+pub struct Requirement {
+    pub kind: Kind,
+    /// Completes a sentence whose subject is the expression at fault.
+    pub complaint: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Mark {
+    /// The address is a multiple of the number.
+    Aligned,
+    /// The bytes are all inside one array.
+    Spans,
+    /// They lose their values.
+    Indeterminate,
+    Constructing,
+    Destroying,
+    Destroyed,
+    /// `scanf` is about to store such a number there.
+    ScannedInteger,
+    ScannedFloat,
+    /// The library's `operator new` has made the allocation, or its `operator delete` takes it back.
+    Allocated,
+    Deallocating,
+    /// The expressions `new[]`, `delete` and `delete[]`.
+    NewArray,
+    Delete,
+    DeleteArray,
+    /// The pointer is an iterator, which a change to its container can invalidate.
+    Iterator,
+    /// Iterators from this address on are no longer valid.
+    Invalidate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Relation {
+    Equality,
+    Order,
+    Difference,
+    /// Between pointers to characters, which may roam a whole object.
+    ByteDifference,
+}
+
+#[derive(Clone, Debug)]
+pub struct UnsequencedAccess {
+    /// Unique in its function.
+    pub number: u32,
+    pub bytes: u64,
+    pub is_write: bool,
+    /// The earlier accesses that must not touch the same bytes.
+    pub rivals: Vec<u32>,
 }
 
 /// A type that an object is taken for: a whole struct, or a member of a union.
@@ -88,6 +183,9 @@ pub struct Shape {
     pub size: u64,
     pub constant: bool,
     pub has_constant_part: bool,
+    pub volatile: bool,
+    /// A struct with a member that is less aligned than its type asks.
+    pub packed: bool,
     pub parts: Parts,
 }
 

@@ -122,9 +122,11 @@ impl<'a> Writer<'a> {
         };
         let constant = if shape.constant { " const" } else { "" };
         let partly = if shape.has_constant_part { " has_const" } else { "" };
+        let volatile = if shape.volatile { " volatile" } else { "" };
+        let packed = if shape.packed { " packed" } else { "" };
+        let words = [constant, partly, volatile, packed].concat();
         let (number, spelling) = (self.shapes.len(), quoted(shape.spelling.as_bytes()));
-        self.tables +=
-            &format!("shape {number} {spelling} {}{constant}{partly} {parts}\n", shape.size);
+        self.tables += &format!("shape {number} {spelling} {}{words} {parts}\n", shape.size);
         self.shapes.insert(shape, number);
         number
     }
@@ -135,6 +137,25 @@ impl<'a> Writer<'a> {
             Annotation::Read => "read".into(),
             Annotation::Shift { count, is_count_signed, may_overflow } => {
                 format!("shift({}, {is_count_signed}, {may_overflow})", printer.typed(*count))
+            }
+            Annotation::ReadWithin(low, high) => format!("read_within({low}, {high})"),
+            Annotation::Require(it) => {
+                format!("require(\"{}\", {})", it.kind, quoted(it.complaint.as_bytes()))
+            }
+            Annotation::Mark(mark, amount) => format!("mark({mark}, {amount})"),
+            Annotation::Related(relation, other) => {
+                format!("related({relation}, {})", printer.typed(*other))
+            }
+            Annotation::DefinedAs(ty) => format!("defined_as({})", quoted(ty.as_bytes())),
+            Annotation::CalledAs(ty) => format!("called_as({})", quoted(ty.as_bytes())),
+            Annotation::Variadic(ty) => format!("variadic({ty})"),
+            Annotation::Unsequenced(UnsequencedAccess { number, bytes, is_write, rivals }) => {
+                let rivals: String = rivals.iter().map(|it| format!(", {it}")).collect();
+                format!("unsequenced({number}, {bytes}, {is_write}{rivals})")
+            }
+            Annotation::Evaluating(numbers) => {
+                let numbers: Vec<_> = numbers.iter().map(u32::to_string).collect();
+                format!("evaluating({})", numbers.join(", "))
             }
             Annotation::Declared => "declared".into(),
             Annotation::Initializing => "initializing".into(),

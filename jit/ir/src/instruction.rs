@@ -51,6 +51,7 @@ pub enum Op {
         access: Access,
     },
     /// Copies `size` bytes, an `i64`. Unless `may_overlap`, the ranges are disjoint or identical.
+    /// As with `memcpy` and `memset`, no pointer may be null, even if the size is zero.
     MemCopy {
         to: Value,
         from: Value,

@@ -79,6 +79,9 @@ pub struct Attributes {
     pub replaced: bool,
     /// Arguments that the function promises to fill before it reads them.
     pub must_write: Vec<MustWrite>,
+    /// The parameters that may not be null pointers, counted from 0 in the IR signature.
+    pub nonnull: Vec<u32>,
+    pub returns_nonnull: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -75,8 +75,10 @@ fn attributes(known: &Attributes) -> String {
         flag(known.returns_twice, " returns_twice"),
         flag(known.returns_fresh, " malloc"),
         flag(known.used, " used"),
+        flag(known.returns_nonnull, " returns_nonnull"),
     ]
     .concat();
+    text.extend(known.nonnull.iter().map(|parameter| format!(" nonnull({parameter})")));
     text.extend(known.constructor.map(|priority| format!(" constructor({priority})")));
     text.extend(known.destructor.map(|priority| format!(" destructor({priority})")));
     for MustWrite { parameter, bytes, only_if_true } in &known.must_write {

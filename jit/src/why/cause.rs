@@ -28,6 +28,8 @@ struct Symptom<'a> {
 impl Symptom<'_> {
     fn confirms(self, kind: Kind) -> bool {
         Assumption::hiding(kind).is_some_and(|remedy| self.hidden_by.contains(&remedy))
+            || kind == Kind::OutOfBounds
+                && self.hidden_by.contains(&Assumption::LoopsKeepTheirExits)
     }
 
     /// Whether a fault lies in the code that the guilty pass changed.
@@ -134,8 +136,8 @@ fn source_line(job: &Job, place: &Place) -> Option<String> {
 fn kind_of(licence: Licence) -> Kind {
     match licence {
         Licence::SignedOverflow => Kind::SignedOverflow,
-        Licence::PointerOverflow => Kind::OutOfBounds,
-        Licence::NullDereference => Kind::NullDereference,
+        Licence::PointerOverflow | Licence::OutOfBounds => Kind::OutOfBounds,
+        Licence::NullDereference | Licence::Nonnull => Kind::NullDereference,
         Licence::Uninitialized => Kind::Uninitialized,
         Licence::Unreachable => Kind::Unreachable,
         Licence::EndedLifetime => Kind::UseAfterFree,
@@ -166,5 +168,15 @@ fn cure(kind: Kind) -> &'static str {
         Kind::InvalidCall => "declare the function as it is defined, in one header",
         Kind::Unreachable => "handle the case, or call `abort`",
         Kind::FalseAttribute => "take the attribute away",
+        Kind::Misaligned => "copy the bytes to a variable of that type with `memcpy`",
+        Kind::InvalidValue => "read the bytes as an integer, and test it before converting",
+        Kind::InvalidArgument => "test for that case before the call",
+        Kind::WrongFormat => "make the conversion and the argument agree; `-Wall` says how",
+        Kind::MissingReturn => "return a value on every path, or make the function `void`",
+        Kind::UnrelatedPointers => "convert both to `uintptr_t` first, or keep them in one array",
+        Kind::Unsequenced => "make each change in a statement of its own",
+        Kind::UseAfterDestructor => "copy out what you need before the object is destroyed",
+        Kind::InvalidIterator => "go on from the iterator that `erase` or `insert` returns",
+        Kind::LostVolatile => "keep `volatile` in the pointer's type",
     }
 }

@@ -148,6 +148,7 @@ impl Explanation {
     }
 }
 
-const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run. So either an \
-                       attribute such as `const`, `pure` or `must_write` is not true, or the bug is \
-                       asif's, in which case please report it, with the program.";
+const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run. So either the \
+                       program does something that `asif check` does not look for, such as \
+                       breaking the promise of `must_write`, or the bug is asif's, in which case \
+                       please report it, with the program.";

@@ -162,6 +162,16 @@ pub const UNDEFINED_BEHAVIOURS: Vocabulary = &[
     &["invalid-call"],
     &["unreachable"],
     &["false-attribute"],
+    &["misaligned", "alignment", "unaligned", "misaligned pointer", "misaligned-pointer-use"],
+    &["invalid-value", "invalid-bool-load", "invalid-enum-load"],
+    &["invalid-argument", "invalid-builtin-use"],
+    &["wrong-format", "format", "format mismatch"],
+    &["missing-return"],
+    &["unrelated-pointers", "invalid-pointer-pair"],
+    &["unsequenced", "sequence point"],
+    &["use-after-destructor", "use-after-dtor"],
+    &["invalid-iterator", "iterator invalidation", "invalidated iterator"],
+    &["lost-volatile"],
 ];
 
 pub fn judge(vocabulary: Vocabulary, measured: &str, answer: &str) -> Judgement {

@@ -16,6 +16,9 @@ pub struct Checked {
     pub incomplete: Option<Incomplete>,
     /// Present when the status is [`Status::Clean`]. As a shell gives it, so 134 after `abort`.
     pub exit_code: Option<i32>,
+    /// For a clean run, what the machine cannot see.
+    #[serde(default)]
+    pub not_looked_for: Vec<String>,
     /// What the program printed before it ended or was stopped.
     pub stdout: String,
     pub stderr: String,
@@ -119,8 +122,23 @@ pub enum Kind {
     InvalidCall,
     /// `__builtin_unreachable()`, or the return from a function that promised not to.
     Unreachable,
-    /// A function that is declared `const` or `pure` is not. Only an audit looks for this.
+    /// A function that is declared `const` or `pure` is not.
     FalseAttribute,
+    Misaligned,
+    /// A `bool` or a C++ enum holds bits that are no value of its type.
+    InvalidValue,
+    /// A function of the library, or a builtin, is used against its rules.
+    InvalidArgument,
+    /// A format, or `va_arg`, asks for something else than was passed.
+    WrongFormat,
+    MissingReturn,
+    /// Pointers into different objects are subtracted or ordered.
+    UnrelatedPointers,
+    Unsequenced,
+    UseAfterDestructor,
+    InvalidIterator,
+    /// A `volatile` object is accessed as if it were not.
+    LostVolatile,
 }
 
 impl Kind {
@@ -130,7 +148,9 @@ impl Kind {
             Kind::SignedOverflow => "signed arithmetic never overflows",
             Kind::DivisionByZero => "no integer is divided by zero",
             Kind::Shift => "a shift stays within its type",
-            Kind::NullDereference => "a null pointer is never dereferenced",
+            Kind::NullDereference => {
+                "a null pointer is never dereferenced, or passed where none is allowed"
+            }
             Kind::OutOfBounds => "a pointer stays within its array",
             Kind::UseAfterFree => "freed memory is never touched",
             Kind::DanglingStack => "a variable is never touched after its scope has ended",
@@ -146,6 +166,16 @@ impl Kind {
             Kind::InvalidCall => "a function is called as it was defined",
             Kind::FalseAttribute => "what an attribute says of a function is true",
             Kind::Unreachable => "code marked unreachable never runs",
+            Kind::Misaligned => "a pointer is aligned for its type",
+            Kind::InvalidValue => "an object holds a value of its type",
+            Kind::InvalidArgument => "the library is used by its rules",
+            Kind::WrongFormat => "each argument has the type that it is taken for",
+            Kind::MissingReturn => "a function with a result returns one",
+            Kind::UnrelatedPointers => "pointers that are subtracted or ordered share an array",
+            Kind::Unsequenced => "an expression does not change what another part of it uses",
+            Kind::UseAfterDestructor => "an object is not used after its destructor",
+            Kind::InvalidIterator => "an iterator is not used once its container has moved on",
+            Kind::LostVolatile => "a `volatile` object is accessed only as `volatile`",
         }
     }
 }
@@ -182,11 +212,15 @@ impl fmt::Display for Checked {
         match (&self.undefined, &self.incomplete) {
             (Some(undefined), _) => formatter.write_str(&undefined.rendered),
             (_, Some(incomplete)) => formatter.write_str(&incomplete.rendered),
-            (None, None) => write!(
-                formatter,
-                "No undefined behaviour on this run. The program ended with status {}.",
-                self.exit_code.unwrap_or_default()
-            ),
+            (None, None) => {
+                let status = self.exit_code.unwrap_or_default();
+                write!(
+                    formatter,
+                    "No undefined behaviour on this run. The program ended with status {status}."
+                )?;
+                formatter.write_str("\nNot looked for:")?;
+                self.not_looked_for.iter().try_for_each(|it| write!(formatter, "\n  - {it}"))
+            }
         }
     }
 }

@@ -87,6 +87,10 @@ pub enum Licence {
     Unreachable,
     #[strum(to_string = "an object may not be read after its lifetime")]
     EndedLifetime,
+    #[strum(to_string = "a null pointer is undefined where `nonnull` or the library forbids one")]
+    Nonnull,
+    #[strum(to_string = "an access outside an array is undefined")]
+    OutOfBounds,
 }
 
 /// A question that the machine code cannot answer.

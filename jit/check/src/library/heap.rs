@@ -3,10 +3,12 @@
 use crate::access::{ReadOrWrite, Sharing};
 use crate::halt::{Halt, Outcome, bytes};
 use crate::machine::Machine;
-use crate::memory::{AddressOwner, ObjectInfo, ObjectName, StorageDuration};
+use crate::memory::{
+    AddressOwner, Allocator, MemoryObject, ObjectInfo, ObjectName, StorageDuration,
+};
 use crate::scalar::Scalar;
 use base::checking::Kind;
-use ir::Layout;
+use ir::{Layout, Mark};
 
 const LEAST_ALIGNMENT: u64 = 16;
 const MOST_ALIGNMENT: u64 = 1 << 28;
@@ -26,7 +28,29 @@ impl Machine<'_> {
         self.steps += size / WATCHED_BYTES;
         let address = self.memory.create(layout, info)?;
         self.audit_allocation(address, if is_zeroed { size } else { 0 });
+        if let Some(call) = &mut self.thread.pure_call {
+            call.own.insert(address);
+        }
         Ok(address.into())
+    }
+
+    /// Acts on a mark about `new` or `delete`. An allocation goes back the way that it came.
+    pub fn match_allocator(&mut self, mark: Mark, pointer: Scalar) -> Outcome {
+        let is_live_block = matches!(self.memory.owner(pointer.bits), AddressOwner::Object(it)
+            if matches!(it.info.storage, StorageDuration::Allocated) && it.death.is_none());
+        if !is_live_block || self.program.replaces_allocator {
+            return Ok(());
+        }
+        let object = self.memory.object(pointer.bits);
+        object.allocator = match (mark, object.allocator) {
+            (Mark::Allocated, _) => Allocator::New,
+            (Mark::NewArray, _) => Allocator::NewArray,
+            (Mark::Deallocating, Allocator::New | Allocator::NewArray) => Allocator::Malloc,
+            (Mark::Delete, same @ Allocator::New)
+            | (Mark::DeleteArray, same @ Allocator::NewArray) => same,
+            _ => return Err(mismatched(object)),
+        };
+        Ok(())
     }
 
     pub fn free(&mut self, pointer: Scalar) -> Outcome {
@@ -64,6 +88,9 @@ impl Machine<'_> {
                 invalid(format!("frees {name} a second time"))
                     .note(death, "it was first freed here")
             }
+            (StorageDuration::Allocated, None) if object.allocator != Allocator::Malloc => {
+                mismatched(object)
+            }
             (StorageDuration::Allocated, None) if offset == 0 => return Ok(object.size),
             (StorageDuration::Allocated, None) => object.introduce(invalid(format!(
                 "frees a pointer that is {} from the start of {name}",
@@ -72,4 +99,14 @@ impl Machine<'_> {
             _ => object.introduce(invalid(format!("frees {name}, which `malloc` did not give"))),
         })
     }
+}
+
+fn mismatched(object: &MemoryObject) -> Box<Halt> {
+    let (maker, partner) = match object.allocator {
+        Allocator::Malloc => ("malloc", "free"),
+        Allocator::New => ("new", "delete"),
+        Allocator::NewArray => ("new[]", "delete[]"),
+    };
+    let action = format!("releases {} that `{maker}` made, which takes `{partner}`", object.name());
+    object.introduce(Halt::undefined(Kind::InvalidFree, action))
 }

@@ -13,15 +13,13 @@ use super::halt::{Halt, Outcome};
 use super::machine::Machine;
 use super::program::Callee;
 use super::scalar::Scalar;
+use super::signals::SIGNALLED;
 use base::checking::{Kind, Obstacle};
 use base::flags::Flags;
 use base::source::SourceMap;
 use clib::{Errno, LONGEST_NUMBER, Maths, Parsed, Primitive};
 use ir::{Module, Order, Type};
 use std::io::{BufReader, Bytes, Read};
-
-/// What a shell reports after `abort`.
-const ABORTED: i32 = 134;
 
 pub struct StandardStreams<'p> {
     stdin: Bytes<BufReader<&'p mut dyn Read>>,
@@ -50,6 +48,9 @@ pub fn translate(program: &[Module], own_flags: &Flags, sources: &mut SourceMap)
 
 /// What a call to a function that has no body does.
 pub fn built_in(name: &str) -> Callee<'_> {
+    if matches!(name, "machine_forbid_opening" | "machine_forbid_changing") {
+        return Callee::Ignored;
+    }
     let primitive = name.parse().ok().map(Callee::Primitive);
     primitive.or_else(|| Maths::find(name).map(Callee::Maths)).unwrap_or(Callee::Unknown(name))
 }
@@ -72,15 +73,10 @@ impl Machine<'_> {
             Realloc => return self.reallocate(argument(0)?, number(1)?),
             MachineAllocate => return self.allocate(number(0)?, number(1)?, number(2)? != 0),
             Vsnprintf => {
-                let text = self.format(argument(2)?, argument(3)?)?;
-                if let Some(room) = number(1)?.checked_sub(1) {
-                    let kept = &text[..text.len().min(room as usize)];
-                    self.write_bytes(argument(0)?, &[kept, &[0]].concat())?;
-                }
-                return Ok((text.len() as u64).into());
+                return self.format_into(argument(0)?, number(1)?, argument(2)?, argument(3)?);
             }
             MachinePrint => {
-                let text = self.format(argument(1)?, argument(2)?)?;
+                let (text, _) = self.format(argument(1)?, argument(2)?)?;
                 return self.output(number(0)?, &text);
             }
             MachineWrite => {
@@ -107,13 +103,28 @@ impl Machine<'_> {
                 let description = clib::describe_error(number(1)? as i32);
                 self.write_bytes(argument(0)?, format!("{description}\0").as_bytes())?;
             }
-            SetJump => return self.set_jump(argument(0)?).map(|()| Scalar::default()),
+            SetJump => {
+                let saves_mask = arguments.len() > 1 && number(1)? != 0;
+                return self.set_jump(argument(0)?, saves_mask).map(|()| Scalar::default());
+            }
             LongJump => {
                 let value = number(1)?.max(1);
                 return self.long_jump(argument(0)?).map(|()| value.into());
             }
             Exit => return Err(Box::new(Halt::Exit(number(0)? as i32))),
-            MachineAbort => return Err(Box::new(Halt::Exit(ABORTED))),
+            MachineAbort => self.abort()?,
+            MachineKill => return Err(Box::new(Halt::Exit(SIGNALLED + number(0)? as i32))),
+            MachineCatch => (self.signals.deliver, self.signals.caught) = (number(0)?, number(1)?),
+            MachineAlarm => {
+                return Ok(std::mem::replace(&mut self.signals.alarm, number(0)?).into());
+            }
+            MachineBlocked => return Ok(self.thread.blocked_signals.into()),
+            MachineBlock => self.thread.blocked_signals = number(0)?,
+            MachineLack => {
+                let what = String::from_utf8_lossy(self.read_string(argument(0)?, u64::MAX)?);
+                let message = format!("the machine cannot follow a use of {what}");
+                return Err(Halt::incomplete(Obstacle::UnknownFunction, message));
+            }
             // Nothing is held back.
             MachineFlush | MachineBuffer => {}
             MachineNow => return Ok(self.now().into()),
@@ -167,6 +178,9 @@ impl Machine<'_> {
     }
 
     fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
+        if descriptor == 1 {
+            self.watch_output()?;
+        }
         let (StandardStreams { stdout, stderr, .. }, limit) =
             (&mut self.streams, self.job.limits.output_bytes);
         if stdout.len() + stderr.len() + bytes.len() > limit {

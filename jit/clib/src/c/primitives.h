@@ -36,6 +36,12 @@ void machine_describe_error(char *text, int error);
 unsigned long machine_now(void);
 
 _Noreturn void machine_abort(void);
+/* Gives up, for want of what is named. */
+_Noreturn void machine_lack(const char *what);
+
+/* Only the abstract machine heeds these. The complaint is about the program's call. */
+#define REQUIRE(condition, complaint) __builtin_asif_require(condition, "invalid-argument", complaint)
+#define MARK __builtin_asif_mark
 
 /* Gives an error or zero. A size of zero asks for the usual stack. */
 int machine_spawn(void (*function)(void *), void *argument, size_t stack_size);

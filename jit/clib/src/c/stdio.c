@@ -10,6 +10,8 @@ struct _IO_FILE {
     volatile int descriptor, mode, pushed_back, is_at_end, has_failed;
     volatile struct contents *volatile contents;
     volatile size_t position;
+    /* Whether it has been read or written since it was last flushed or moved. */
+    volatile int last_use, flushes_seen, is_closed;
 };
 static FILE streams[] = {{0, READS, EOF}, {1, WRITES, EOF}, {2, WRITES, EOF}};
 FILE *stdin = &streams[0], *stdout = &streams[1], *stderr = &streams[2];
@@ -19,13 +21,24 @@ int feof(FILE *stream) { return stream->is_at_end; }
 int ferror(FILE *stream) { return stream->has_failed; }
 void clearerr(FILE *stream) { stream->is_at_end = stream->has_failed = 0; }
 
+static volatile int flushes_of_all;
+
 static int allows(FILE *stream, int use) {
+    if (stream->last_use == WRITES && stream->flushes_seen != flushes_of_all) stream->last_use = 0;
+    stream->flushes_seen = flushes_of_all;
+    REQUIRE(!stream->is_closed, "uses a stream that has been closed");
+    REQUIRE((use != READS) | (stream->last_use != WRITES), "reads straight after writing, with no `fflush` or `fseek` between");
+    REQUIRE((use != WRITES) | (stream->last_use != READS) | stream->is_at_end, "writes straight after reading, with no `fseek` between");
+    stream->last_use = stream->mode == use ? 0 : stream->mode & use;
     if (!(stream->mode & use)) stream->has_failed = -fail(EBADF);
     return stream->mode & use;
 }
 
 /* Only stdout has a buffer. */
 int fflush(FILE *stream) {
+    if (stream) REQUIRE(stream->mode & WRITES, "flushes a stream that is only for input");
+    if (stream && stream->last_use == WRITES) stream->last_use = 0;
+    if (!stream) flushes_of_all++;
     if (!stream || fileno(stream) == 1) machine_flush();
     return 0;
 }
@@ -58,7 +71,10 @@ static void let_go(volatile struct contents *contents) {
 }
 
 int fclose(FILE *stream) {
-    if (fileno(stream) != IN_MEMORY) return fflush(stream);
+    REQUIRE(!stream->is_closed, "closes a stream a second time");
+    stream->is_closed = 1;
+    if (fileno(stream) == 1) machine_flush();
+    if (fileno(stream) != IN_MEMORY) return 0;
     let_go(stream->contents);
     free(stream);
     return 0;
@@ -74,7 +90,7 @@ int fseek(FILE *stream, long offset, int whence) {
     if (offset < 0) return fail(EINVAL);
     stream->position = offset;
     stream->pushed_back = EOF;
-    stream->is_at_end = 0;
+    stream->is_at_end = stream->last_use = 0;
     return 0;
 }
 
@@ -267,6 +283,16 @@ static size_t stored_size(const char *modifiers, char specifier, int is_float) {
     return *modifiers == specifier && specifier != 'p' ? 4 : 8;
 }
 
+/* Tells the abstract machine what the argument is taken to point to. */
+static void expect_number(void *to, size_t size, int is_float) {
+    if (is_float && size == sizeof(float)) MARK("scanned_float", (float *)to);
+    else if (is_float && size == sizeof(double)) MARK("scanned_float", (double *)to);
+    else if (is_float) MARK("scanned_float", (long double *)to);
+    else if (size == sizeof(short)) MARK("scanned_integer", (short *)to);
+    else if (size == sizeof(int)) MARK("scanned_integer", (int *)to);
+    else if (size == sizeof(long)) MARK("scanned_integer", (long *)to);
+}
+
 /* Reads one field, and says whether there was one. */
 static int scan_field(struct scanner *in, const char **format, void *to) {
     const char *modifiers;
@@ -283,7 +309,11 @@ static int scan_field(struct scanner *in, const char **format, void *to) {
     union number number = {in->count};
     if (specifier != 'n' && !(is_float ? scan_float(in, size, &number) : scan_integer(in, specifier, &number)))
         return 0;
-    if (to) memcpy(to, &number, size);
+    if (!to) return 1;
+    REQUIRE((specifier != 'd') | (size != sizeof(int)) | (number.integer == (int)number.integer),
+            "reads a number that an `int` cannot hold");
+    expect_number(to, size, is_float);
+    memcpy(to, &number, size);
     return 1;
 }
 
@@ -299,7 +329,9 @@ static int scan(struct scanner in, const char *format, va_list arguments) {
         } else {
             int is_skipped = *format == '*';
             format += is_skipped;
-            if (!scan_field(&in, &format, is_skipped ? NULL : va_arg(arguments, void *))) break;
+            void *to = is_skipped ? NULL : va_arg(arguments, void *);
+            REQUIRE(is_skipped | (to != NULL), "is given a null pointer to store through");
+            if (!scan_field(&in, &format, to)) break;
             stored += !is_skipped && *format != 'n';
         }
     }

@@ -15,6 +15,9 @@ int __cxa_atexit(void (*run)(), void *object, void *library) {
 int atexit(void (*run)(void)) { return __cxa_atexit(run, NULL, NULL); }
 
 void exit(int status) {
+    static volatile int calls;
+    calls++;
+    REQUIRE(calls == 1, "exits a program that is exiting already");
     for (volatile struct exit_handler *handler; (handler = exit_handlers);) {
         exit_handlers = handler->next;
         if (handler->object) handler->run(handler->object);
@@ -52,9 +55,9 @@ static size_t product(size_t count, size_t size) {
 
 void *malloc(size_t size) { return machine_allocate(size, 0, 0); }
 void *new(size_t size) asm("operator new");
-void *new(size_t size) { return malloc(size) ?: (abort(), NULL); }
+void *new(size_t size) { return MARK("allocated", malloc(size)) ?: (abort(), NULL); }
 void delete(void *object) asm("operator delete");
-void delete(void *object) { free(object); }
+void delete(void *object) { free(MARK("deallocating", object)); }
 void *calloc(size_t count, size_t size) { return machine_allocate(product(count, size), 0, 1); }
 void *aligned_alloc(size_t alignment, size_t size) { return machine_allocate(size, alignment, 0); }
 void *memalign(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
@@ -94,7 +97,13 @@ unsigned long long strtoull(const char *text, char **end, int base) { return str
 float strtof(const char *text, char **end) { return to_float(text, end, sizeof(float)).single; }
 double strtod(const char *text, char **end) { return to_float(text, end, sizeof(double)).twice; }
 long double strtold(const char *text, char **end) { return to_float(text, end, sizeof(long double)).extended; }
-int atoi(const char *text) { return atol(text); }
+
+int atoi(const char *text) {
+    long number = atol(text);
+    REQUIRE(number == (int)number, "reads a number that an `int` cannot hold");
+    return number;
+}
+
 long atol(const char *text) { return strtol(text, NULL, 10); }
 long long atoll(const char *text) { return atol(text); }
 double atof(const char *text) { return strtod(text, NULL); }

@@ -145,6 +145,9 @@ char *strtok_r(char *text, const char *separators, char **rest) {
 
 char *strtok(char *text, const char *separators) {
     static char *rest;
+    static volatile int has_begun;
+    has_begun |= text != NULL;
+    REQUIRE(has_begun, "goes on with a string that was never given");
     return strtok_r(text, separators, &rest);
 }
 

@@ -13,7 +13,7 @@ typedef volatile struct {
     void *(*start)(void *);
     int (*standard_start)(void *);
     void *argument, *result;
-    int has_ended;
+    int has_ended, is_claimed;
 } thread;
 
 enum { MOST_KEYS = 128 };
@@ -74,9 +74,16 @@ int pthread_create(pthread_t *name, const pthread_attr_t *attributes, void *(*st
     return start_thread(name, start, NULL, argument, attributes ? attributes->__opaque[0] : 0);
 }
 
+int pthread_detach(pthread_t name) {
+    REQUIRE(!((thread *)name)->is_claimed, "names a thread that has been joined or detached already");
+    ((thread *)name)->is_claimed = 1;
+    return 0;
+}
+
 int pthread_join(pthread_t name, void **result) {
     thread *other = (thread *)name;
     if (other == this_thread) return EDEADLK;
+    pthread_detach(name);
     while (!other->has_ended) await(other, NEVER);
     machine_acquire(other);
     if (result) *result = other->result;
@@ -90,18 +97,15 @@ int pthread_equal(pthread_t one, pthread_t other) { return one == other; }
 int pthread_attr_setstacksize(pthread_attr_t *attributes, size_t size) { return attributes->__opaque[0] = size, 0; }
 int pthread_attr_init(pthread_attr_t *attributes) { return attributes->__opaque[0] = 0; }
 
-/* No thread's record is ever freed, so these have nothing to do. */
-int pthread_detach(pthread_t name) { return 0; }
+/* These have nothing to do. */
 int pthread_attr_destroy(pthread_attr_t *attributes) { return 0; }
 int pthread_attr_setdetachstate(pthread_attr_t *attributes, int state) { return 0; }
 int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) { return 0; }
-int pthread_mutex_destroy(pthread_mutex_t *mutex) { return 0; }
 int pthread_cond_destroy(pthread_cond_t *condition) { return 0; }
 int pthread_rwlock_destroy(pthread_rwlock_t *lock) { return 0; }
 int pthread_spin_destroy(pthread_spinlock_t *lock) { return 0; }
 int pthread_barrier_destroy(pthread_barrier_t *barrier) { return 0; }
 int sem_destroy(sem_t *semaphore) { return 0; }
-void mtx_destroy(mtx_t *mutex) {}
 void cnd_destroy(cnd_t *condition) {}
 
 /* A count that can be waited for. It serves as a semaphore and as a spin lock. */
@@ -158,9 +162,14 @@ int pthread_once(pthread_once_t *flag, void (*run)(void)) {
     return 0;
 }
 
+/* The first byte says that the object is made, and the second that it is being made. The second half
+   says by which thread. */
 int __cxa_guard_acquire(volatile char *guard) {
+    volatile unsigned *maker = (volatile unsigned *)guard + 1, self = (size_t)this_thread;
+    REQUIRE(!guard[1] | (*maker != self), "is reached again while it is being initialized");
     while (guard[1]) await(guard, NEVER);
     machine_acquire(guard);
+    *maker = self;
     return !guard[0] && (guard[1] = 1);
 }
 
@@ -182,8 +191,14 @@ static int lock(mutex *it, unsigned long until) {
     return 0;
 }
 
+int pthread_mutex_destroy(pthread_mutex_t *opaque) {
+    REQUIRE(!((mutex *)opaque)->owner, "destroys a mutex that is locked");
+    return 0;
+}
+
 int pthread_mutex_unlock(pthread_mutex_t *opaque) {
     mutex *it = (mutex *)opaque;
+    REQUIRE((it->owner == this_thread) | (it->kind != PTHREAD_MUTEX_NORMAL), "unlocks a mutex that this thread does not hold");
     if (!it->owner || (it->owner != this_thread && it->kind != PTHREAD_MUTEX_NORMAL)) return EPERM;
     if (--it->depth == 0) it->owner = NULL;
     machine_release(it);
@@ -316,7 +331,8 @@ int mtx_init(mtx_t *it, int kind) {
 
 int thrd_create(thrd_t *name, thrd_start_t start, void *argument) { return standard(start_thread(name, NULL, start, argument, 0)); }
 void thrd_exit(int result) { pthread_exit((void *)(long)result); }
-int thrd_detach(thrd_t name) { return thrd_success; }
+int thrd_detach(thrd_t name) { return standard(pthread_detach(name)); }
+void mtx_destroy(mtx_t *it) { pthread_mutex_destroy((void *)it); }
 thrd_t thrd_current(void) { return pthread_self(); }
 int thrd_equal(thrd_t one, thrd_t other) { return one == other; }
 void call_once(once_flag *flag, void (*run)(void)) { pthread_once((void *)flag, run); }

@@ -1,6 +1,6 @@
 //! The C library as machine code, compiled by asif for each program from the functions that it imports.
 //!
-//! Most of the text is shared with the abstract machine. The files beside this one add what only a
+//! Most of the text is shared with the abstract machine. The file beside this one adds what only a
 //! running process has.
 
 use base::diagnostic::Result;
@@ -14,13 +14,7 @@ use x64::{Counting, Image};
 
 const MOST_KEPT: usize = 32;
 
-const PARTS: [&str; 5] = [
-    include_str!("files.c"),
-    include_str!("system.c"),
-    include_str!("signals.c"),
-    include_str!("calendar.c"),
-    include_str!("wide.c"),
-];
+const PARTS: [&str; 1] = [include_str!("system.c")];
 
 pub struct Library {
     pub image: Image,
@@ -99,7 +93,7 @@ mod tests {
     fn each_part_compiles_alone_and_all_do_together() {
         let names: Vec<_> = base::library::names().collect();
         let whole = Library::providing(&names);
-        for part in PARTS {
+        for part in PARTS.into_iter().chain(clib::RARE) {
             let own: Vec<_> = clib::functions(part).filter(|it| names.contains(it)).collect();
             let alone = Library::providing(&own);
             assert!(!own.is_empty());

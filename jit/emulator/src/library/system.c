@@ -5,7 +5,6 @@
 /* Says whether the descriptor was open. */
 int machine_close(int descriptor);
 _Noreturn void machine_forbid_mapping(void);
-_Noreturn void machine_lack(const char *what);
 
 int isatty(int descriptor) { return fail(ENOTTY), 0; }
 int getpagesize(void) { return 4096; }

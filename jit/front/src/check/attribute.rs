@@ -15,7 +15,7 @@ const HARMLESS: &str = "access alloc_align alloc_size artificial assume assume_a
     fd_arg flatten format format_arg gcc_struct hot leaf likely no_icf no_instrument_function \
     no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_thread \
     no_sanitize_undefined no_split_stack no_stack_protector noclone nocommon nodebug nodiscard \
-    noescape nonnull nonstring noplt nothrow regparm reproducible retain returns_nonnull sentinel \
+    noescape nonstring noplt nothrow regparm reproducible retain sentinel \
     stack_protect stdcall sysv_abi tls_model unlikely unsequenced visibility warn_unused_result \
     warning";
 
@@ -45,6 +45,8 @@ pub struct DeclaredAttributes {
     pub alias: Option<Identifier>,
     /// The parameter from 1, whether the promise holds only on success, and where it was made.
     pub must_write: Vec<MustWriteAttribute>,
+    /// `nonnull` with no list, which speaks of every pointer parameter.
+    pub are_all_nonnull: bool,
     pub function: ir::Attributes,
 }
 
@@ -91,6 +93,14 @@ impl Checker<'_> {
             ("pure", _) => all.function.purity = all.function.purity.max(Purity::Pure),
             ("const", _) => all.function.purity = Purity::Const,
             ("noreturn" | "Noreturn", _) => all.function.no_return = true,
+            ("nonnull", []) => all.are_all_nonnull = true,
+            ("nonnull", positions) => {
+                for position in positions {
+                    let position = self.integer_constant(position, "a parameter's position")?;
+                    all.function.nonnull.extend(u32::try_from(position - 1));
+                }
+            }
+            ("returns_nonnull", _) => all.function.returns_nonnull = true,
             ("returns_twice", _) => all.function.returns_twice = true,
             ("malloc", _) => all.function.returns_fresh = true,
             ("used", _) => (all.function.used, all.unused) = (true, true),
@@ -161,6 +171,11 @@ impl DeclaredAttributes {
         known.returns_twice |= new.returns_twice;
         known.returns_fresh |= new.returns_fresh;
         known.used |= new.used;
+        known.returns_nonnull |= new.returns_nonnull;
+        known.nonnull.extend(&new.nonnull);
+        if let Some(function) = ty.function().filter(|_| self.are_all_nonnull) {
+            known.nonnull.extend(0..function.parameters.len() as u32);
+        }
         known.constructor = new.constructor.or(known.constructor);
         known.destructor = new.destructor.or(known.destructor);
         for promise in &self.must_write {

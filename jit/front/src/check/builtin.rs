@@ -14,9 +14,10 @@ use crate::syntax::BinaryOperator::*;
 use crate::syntax::{self, BinaryOperator, TypeName};
 use crate::typed::{Expression, ExpressionKind, Intrinsic};
 use crate::types::{Float, Integer, Qualifiers, Type, TypeKind};
+use base::checking::Kind;
 use base::diagnostic::Result;
 use base::source::Span;
-use ir::UnaryOp;
+use ir::{Mark, UnaryOp};
 
 /// One use of a builtin.
 pub struct BuiltinCall<'s> {
@@ -124,6 +125,13 @@ impl Checker<'_> {
                     2 => self.hint::<2>(it, pointer)?,
                     _ => self.hint::<1>(it, pointer)?,
                 };
+                let pointer = match it.arguments {
+                    [_, bytes] if name == "assume_aligned" => {
+                        let bytes = self.value(bytes)?.as_integer().unwrap_or(1);
+                        self.marked_with(Mark::Aligned, bytes as u64, pointer)
+                    }
+                    _ => pointer,
+                };
                 convert(
                     pointer,
                     if name == "prefetch" { Type::void() } else { Type::void().pointer() },
@@ -134,6 +142,7 @@ impl Checker<'_> {
                 let which = if name == "trap" { Intrinsic::Trap } else { Intrinsic::Unreachable };
                 it.intrinsic(which, Vec::new(), Type::void())
             }
+            "asif_mark" | "asif_require" => return self.machine_builtin(it, name),
             "is_constant_evaluated" => {
                 it.exactly::<0>()?;
                 it.intrinsic(Intrinsic::IsConstantEvaluated, Vec::new(), Integer::Bool)
@@ -382,7 +391,8 @@ impl Checker<'_> {
 
     fn variadic_builtin(&mut self, it: &BuiltinCall, name: &str) -> Result<Expression> {
         if name == "va_end" {
-            return Ok(convert(self.va_list(&it.exactly::<1>()?[0])?, Type::void()));
+            let list = self.va_list(&it.exactly::<1>()?[0])?;
+            return Ok(convert(self.marked(Mark::Indeterminate, list), Type::void()));
         } else if name == "va_copy" {
             let [to, from] = it.exactly()?;
             let to = dereference(self.va_list(to)?, to.span)?;
@@ -409,7 +419,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expression> {
         let list = self.va_list(list)?;
-        let (ty, extents) = self.with_extents(|checker| checker.type_name(name))?;
+        let (ty, mut extents) = self.with_extents(|checker| checker.type_name(name))?;
         require!(
             ty.size().is_some() && !ty.is_array(),
             name.span,
@@ -418,6 +428,9 @@ impl Checker<'_> {
         let passed = ty.promoted_argument();
         if !passed.is_like(&ty) {
             self.warnings.warn(name.span, format!("`{ty}` is passed through `...` as `{passed}`"));
+            let never = Expression::integer(0, Integer::Int, span);
+            let complaint = format!("asks for `{ty}`, which is always passed as `{passed}`");
+            extents.extend(self.requirement(never, Kind::WrongFormat, complaint));
         }
         let argument =
             Expression::new(ExpressionKind::Intrinsic(Intrinsic::VaArg, vec![list]), passed, span);

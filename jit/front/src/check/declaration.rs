@@ -175,6 +175,7 @@ impl Checker<'_> {
             align: 1,
             is_register: false,
             array_bytes: None,
+            promised_bytes: None,
             address_taken: false,
             sees_itself: false,
             is_scoped_for_checking: false,

@@ -157,6 +157,7 @@ impl Checker<'_> {
             }
             Err(_) => {
                 let (extent, length) = (self.temporary(), convert(length, Integer::UnsignedLong));
+                self.unit.extents.insert(extent);
                 let bind = ExpressionKind::Bind(extent, Box::new(length));
                 self.extents.push(Expression::new(bind, Type::void(), span));
                 Ok(Length::Variable(extent))
@@ -226,6 +227,9 @@ impl Checker<'_> {
         let mut ty = self.derived(specifiers, base, declarator)?.ty;
         require!(!ty.is_void(), span, "a parameter cannot have the type `void`");
         let array_bytes = ty.size().filter(|_| ty.is_array());
+        let is_static =
+            matches!(declarator.derivations.first(), Some(Derivation::Array(it)) if it.is_static);
+        let promised_bytes = is_static.then(|| array_bytes.unwrap_or(1));
         if let Some(array) = ty.as_array() {
             // The length of `int a[n]` is lost, so reading `n` would be a load that nobody wrote.
             self.extents.pop_if(|last| {
@@ -243,6 +247,7 @@ impl Checker<'_> {
         let local = self.new_local(declarator.name.as_ref(), ty, span);
         self.unit.locals[local].is_register = specifiers.storage.is_some();
         self.unit.locals[local].array_bytes = array_bytes;
+        self.unit.locals[local].promised_bytes = promised_bytes;
         if let Some(identifier) = &declarator.name {
             self.declare(identifier, Entity::Local(local))?;
         }

@@ -57,8 +57,16 @@ impl Checker<'_> {
         self.warnings.warn_about_variables(&self.unit, first_local);
         let statics = self.function.take().map(|current| current.statics).unwrap_or_default();
         let (end, epilogue) = (self.jumps.tick(), Vec::new());
-        let function =
-            Function { parameters, body, end, statics, addressed_labels, epilogue, result: None };
+        let function = Function {
+            parameters,
+            body,
+            end,
+            statics,
+            addressed_labels,
+            epilogue,
+            result: None,
+            destroys: None,
+        };
         self.unit.globals[id].definition = Some(Definition::Function(function));
         Ok(())
     }

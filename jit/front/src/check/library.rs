@@ -115,6 +115,15 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("errno.h", "errno"),
 ];
 
+/// The parameters that may not be null, even where no byte is asked for (C17 7.1.4).
+const NONNULL: &[(&[u32], &str)] = &[
+    (&[0], "memset memchr strlen strnlen strchr strrchr strdup strndup"),
+    (&[0, 1], "memcpy memmove mempcpy memcmp strcpy strncpy stpcpy strcat strncat strcmp strncmp"),
+    (&[0, 1], "strstr strpbrk strspn strcspn"),
+    (&[0, 3], "qsort fread fwrite"),
+    (&[0, 1, 4], "bsearch"),
+];
+
 pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
@@ -165,6 +174,9 @@ pub fn add_known_attributes(name: &str, attributes: &mut Attributes) {
         lists("setjmp sigsetjmp vfork getcontext", name.trim_start_matches('_'));
     attributes.no_return |=
         lists("abort exit _exit _Exit quick_exit longjmp _longjmp siglongjmp", name);
+    if let Some((parameters, _)) = NONNULL.iter().find(|(_, names)| lists(names, name)) {
+        attributes.nonnull.extend(*parameters);
+    }
 }
 
 /// The struct that the System V ABI keeps a variadic function's place in.

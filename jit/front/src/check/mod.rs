@@ -25,6 +25,7 @@ mod jump;
 mod language;
 mod library;
 mod linkage;
+mod marks;
 mod operator;
 mod specifier;
 mod statement;

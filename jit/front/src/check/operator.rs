@@ -10,7 +10,7 @@ use crate::constant::fold;
 use crate::syntax::BinaryOperator::*;
 use crate::syntax::{self, BinaryOperator, UnaryOperator};
 use crate::typed::{Expression, ExpressionKind, Update};
-use crate::types::{Integer, Type};
+use crate::types::{Integer, PointerRole, Type};
 use base::diagnostic::Result;
 use base::source::Span;
 use ir::Order;
@@ -102,7 +102,8 @@ fn offset(
 
 fn difference(left: Expression, right: Expression, span: Span) -> Result<Expression> {
     let stride = stride(&left)?;
-    let [left, right] = [left, right].map(|pointer| convert(pointer, Integer::UnsignedLong));
+    let address = Type { role: PointerRole::Subtracted, ..Integer::UnsignedLong.into() };
+    let [left, right] = [left, right].map(|pointer| convert(pointer, address.clone()));
     let bytes = convert(arithmetic(Subtract, left, right, span), Integer::Long);
     Ok(match stride.as_integer() {
         Some(0) => return error(span, "pointers to an empty type cannot be subtracted"),

@@ -50,6 +50,14 @@ impl Shapes {
             size: ty.bytes(),
             constant: ty.qualifiers.constant,
             has_constant_part: ty.has_constant_part(),
+            // A constructor and a destructor see their object without its qualifiers.
+            volatile: ty.qualifiers.volatile && !ty.is_managed(),
+            packed: ty.body().is_some_and(|body| {
+                let is_squeezed = |it: &Rc<Member>| {
+                    it.ty.align() > ty.align() || !it.offset.is_multiple_of(it.ty.align().into())
+                };
+                body.members.iter().filter(|it| it.bit_field.is_none()).any(is_squeezed)
+            }),
             parts,
         })
     }
@@ -96,7 +104,7 @@ pub fn untagged(records: &[Rc<Record>]) -> Vec<(Name, u64)> {
 }
 
 impl Lowering<'_> {
-    fn for_checking<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn for_checking<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let cause = std::mem::replace(&mut self.cause, Cause::Checking);
         let result = lower(self);
         self.cause = cause;
@@ -124,7 +132,8 @@ impl Lowering<'_> {
         if !self.flags.checking {
             return value;
         }
-        let marker = self.for_checking(|it| it.at(span).insert(Op::Opaque(value), ir::Type::Ptr));
+        let ty = self.function[value].ty;
+        let marker = self.for_checking(|it| it.at(span).insert(Op::Opaque(value), ty));
         self.annotate(marker, annotation)
     }
 

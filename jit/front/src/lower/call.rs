@@ -61,7 +61,9 @@ impl Lowering<'_> {
             let own = global.and_then(|global| global.ty.function()).filter(|_| is_defined_here);
             function.variadic || (!function.has_prototype && own.is_none_or(|own| own.variadic))
         });
-        let (target, mut values) = (self.value(callee), Vec::new());
+        let mut operands = self.operands_in_c();
+        let (target, mut values) = (self.sequenced(|it| it.value(callee)), Vec::new());
+        self.end_operand(&mut operands);
         let in_memory = convention.returns_in_memory();
         let home = ty.is_aggregate().then(|| match into {
             Some((place, destination)) if !in_memory || destination != Destination::Shared => {
@@ -70,9 +72,18 @@ impl Lowering<'_> {
             _ => Lvalue::fresh(self.scratch(ty, span), ty, span),
         });
         values.extend(home.as_ref().filter(|_| in_memory).map(|home| home.address));
-        for (argument, passing) in arguments.iter().zip(&convention.arguments) {
-            self.pass(argument, passing, &mut values);
+        for (position, (argument, passing)) in
+            arguments.iter().zip(&convention.arguments).enumerate()
+        {
+            self.sequenced(|it| it.pass(argument, passing, &mut values));
+            self.end_operand(&mut operands);
+            if let Some((global, &value)) =
+                global.zip(values.last()).filter(|_| argument.ty.is_scalar())
+            {
+                self.check_argument(global, position, argument, value);
+            }
         }
+        self.check_callee(callee, target, span);
 
         let mut result = self.at(span).call(target, values, convention.signature(variadic));
         if ty.is_scalar() {
@@ -182,6 +193,9 @@ impl Lowering<'_> {
             }
         };
         if ty.is_scalar() {
+            if self.is_checked() {
+                self.mark(addresses[0], Annotation::Variadic(value_type(ty)), span);
+            }
             return self.at(span).load(value_type(ty), addresses[0], Access::default());
         }
         let record = self.scratch(ty, span);

@@ -28,7 +28,7 @@ impl Lowering<'_> {
                 self.branch(left, otherwise, then, next)
             }
             _ => {
-                let condition = self.truth(test);
+                let condition = self.sequenced(|it| it.truth(test));
                 self.terminate_into(Op::Branch { condition, then, otherwise }, next, test.span);
             }
         }
@@ -77,7 +77,9 @@ impl Lowering<'_> {
         let test = without_widening(test);
         let (op, ty, lhs, rhs) = match &test.kind {
             ExpressionKind::Binary(op, left, right) if op.compares() => {
-                (*op, &left.ty, self.value(left), self.value(right))
+                let operands = self.both(left, right, true);
+                self.check_comparison(*op, operands, test.span);
+                (*op, &left.ty, operands[0], operands[1])
             }
             _ => (NotEqual, &test.ty, self.value(test), self.function.zero(value_type(&test.ty))),
         };

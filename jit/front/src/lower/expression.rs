@@ -3,6 +3,7 @@
 use super::function::Lowering;
 use super::initialize::Destination;
 use super::place::Lvalue;
+use super::sequencing::Operands;
 use super::value_type;
 use crate::constant::Number;
 use crate::syntax::BinaryOperator;
@@ -28,6 +29,9 @@ impl Lowering<'_> {
             Load(object) => self.load(object),
             Address(object) => {
                 let address = self.address(object);
+                if ty.is_reference() {
+                    self.check_binding(address, object);
+                }
                 let address = self.confined(object, ty, address);
                 self.released(expression, address)
             }
@@ -37,6 +41,7 @@ impl Lowering<'_> {
             }
             Convert(operand) => {
                 let value = self.conversion(operand, ty, span);
+                self.check_conversion(value, &operand.ty, ty, span);
                 self.released(expression, value)
             }
             Negate(operand) => self.negate(operand, span),
@@ -46,8 +51,9 @@ impl Lowering<'_> {
             Binary(op, ..) if op.compares() => self.truth_as(expression, ty),
             Binary(op, left, right) => self.arithmetic(*op, left, right, span),
             Offset(base, bytes) => {
+                let operands = self.operands_in_c();
                 let base = self.value(base);
-                self.offset(base, bytes, span)
+                self.offset(base, bytes, operands, span)
             }
             Construct(_) => self.materialize(expression),
             Conditional(_) | Statements(..) | Full(_) if ty.is_aggregate() => {
@@ -63,14 +69,32 @@ impl Lowering<'_> {
                 self.nothing()
             }
             Conditional(parts) => self.conditional(parts, ty, span),
+            // The operand of `+=` and its kin comes first, as a temporary.
+            Sequence(effects, result)
+                if let ([operand @ Expression { kind: Bind(..), .. }], Update(update)) =
+                    (&effects[..], &result.kind) =>
+            {
+                let mut operands = self.operands_in_c();
+                self.effect(operand);
+                self.end_operand(&mut operands);
+                self.update(update, operands)
+            }
             Sequence(effects, result) => {
                 for effect in effects {
-                    self.effect(effect);
+                    self.sequenced(|it| it.effect(effect));
                 }
                 self.value(result)
             }
+            Require(condition, requirement) => {
+                let holds = self.for_checking(|it| it.value(condition));
+                self.mark(holds, Annotation::Require(requirement.clone()), span);
+                self.nothing()
+            }
             Bind(temporary, value) => {
                 let value = self.value(value);
+                if self.unit.extents.contains(*temporary) {
+                    self.check_length(value, span);
+                }
                 self.temporaries.insert(*temporary, value);
                 value
             }
@@ -80,7 +104,7 @@ impl Lowering<'_> {
                 None => self.function.undef(value_type(ty)),
             },
             Assign(target, value) => self.assign(target, value),
-            Update(update) => self.update(update),
+            Update(update) => self.update(update, self.operands_in_c()),
             Call(callee, arguments) => self.call(callee, arguments, ty, None, span),
             Statements(block, result) => self.scope_ending_with(block, |lowering| match result {
                 Some(result) => lowering.value(result),
@@ -109,7 +133,23 @@ impl Lowering<'_> {
     fn load(&mut self, object: &Expression) -> Value {
         let place = self.accessed(object);
         let value = self.read(&place);
+        self.note_access(&place, false);
         self.based_on(object, value)
+    }
+
+    /// The values of an operator's two operands.
+    pub fn both(
+        &mut self,
+        left: &Expression,
+        right: &Expression,
+        are_unsequenced: bool,
+    ) -> [Value; 2] {
+        let mut operands = self.operands(are_unsequenced);
+        [left, right].map(|operand| {
+            let value = self.value(operand);
+            self.end_operand(&mut operands);
+            value
+        })
     }
 
     /// Evaluates an aggregate into a place of its own.
@@ -183,7 +223,9 @@ impl Lowering<'_> {
         right: &Expression,
         span: Span,
     ) -> Value {
-        let (lhs, count) = (self.value(left), self.value(right));
+        let is_shift = matches!(op, BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight);
+        let [lhs, count] = self.both(left, right, !is_shift || !self.flags.standard.is_cxx());
+        self.check_difference(left, [lhs, count], span);
         let (op, ty) = (binary_op(op, &left.ty), value_type(&left.ty));
         // Only a shift's count can differ in type.
         let rhs = match self.function.as_int(count) {
@@ -194,7 +236,7 @@ impl Lowering<'_> {
         let must_fit = left.ty.is_signed() && !self.wraps;
         let result =
             self.at(span).insert(Op::Binary { op, lhs, rhs, nsw: can_overflow && must_fit }, ty);
-        if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) {
+        if is_shift {
             let (is_count_signed, may_overflow) =
                 (right.ty.is_signed(), must_fit && op == BinaryOp::Shl);
             self.annotate(result, Annotation::Shift { count, is_count_signed, may_overflow });
@@ -204,9 +246,11 @@ impl Lowering<'_> {
 
     fn assign(&mut self, target: &Expression, value: &Expression) -> Value {
         if !target.ty.is_aggregate() || target.ty.qualifiers.atomic {
+            let mut operands = self.operands_in_c();
             let value = self.value(value);
+            self.end_operand(&mut operands);
             let place = self.accessed(target);
-            return self.write(&place, value);
+            return self.store_last(&place, value, operands);
         }
         let destination = match target.root().kind {
             _ if self.table.may_jump_back => Destination::Shared,
@@ -220,15 +264,25 @@ impl Lowering<'_> {
         place.address
     }
 
-    fn update(&mut self, update: &Update) -> Value {
+    /// The store of an assignment, whose last operand has just been lowered.
+    fn store_last(&mut self, place: &Lvalue, value: Value, mut operands: Operands) -> Value {
+        self.end_operand(&mut operands);
+        let stored = self.write(place, value);
+        self.note_access(place, true);
+        self.end_assignment(operands);
+        stored
+    }
+
+    fn update(&mut self, update: &Update, operands: Operands) -> Value {
         let place = self.accessed(&update.target);
         if let Some(order) = update.order {
             return self.atomic_update(&place, update, order);
         }
         let previous = self.read(&place);
+        self.note_access(&place, false);
         let previous = self.based_on(&update.target, previous);
         let new = self.updated(update, previous);
-        let stored = self.write(&place, new);
+        let stored = self.store_last(&place, new, operands);
         if update.yields_previous { previous } else { stored }
     }
 

@@ -5,6 +5,7 @@
 
 use super::abi::{ArgumentPassing, Convention, STACK_ALIGNMENT};
 use super::place::Lvalue;
+use super::sequencing::NotedAccess;
 use super::statement::{Cleanup, JumpTarget};
 use super::{SymbolTable, layout, variable_layout};
 use crate::limits;
@@ -45,6 +46,8 @@ pub struct Lowering<'a> {
     pub full_start: Option<(Block, Option<Value>)>,
     pub breaks: Vec<JumpTarget>,
     pub continues: Vec<JumpTarget>,
+    /// Those of the statement so far, for the abstract machine.
+    pub accesses: Vec<NotedAccess>,
 }
 
 impl<'a> Lowering<'a> {
@@ -92,6 +95,7 @@ impl<'a> Lowering<'a> {
             full_start: None,
             breaks: Vec::new(),
             continues: Vec::new(),
+            accesses: Vec::new(),
         }
     }
 
@@ -103,16 +107,21 @@ impl<'a> Lowering<'a> {
             self.table.symbol(self.unit, id);
         }
         self.receive_parameters();
+        self.check_entry(self.global);
         self.scope(&source.body);
-        let last = self.block;
-        self.leave(None, source.body.end);
-        self.remove_unreachable_blocks();
-
         let name = self.global.short_name.as_ref().or(self.global.name.as_ref());
         let name = name.map_or("", |name| name.as_str());
         let has_result = self.global.ty.function().is_some_and(|ty| !ty.result.is_void());
+        let (last, needs_return) = (self.block, has_result && name != "main");
+        if needs_return {
+            self.check_missing_return(name, source.body.end);
+        }
+        self.leave(None, source.body.end);
+        self.remove_unreachable_blocks();
+        self.function.settle_annotations();
+
         let is_advised = self.flags.warnings && self.flags.all_warnings;
-        if is_advised && has_result && name != "main" && self.function.has_block(last) {
+        if is_advised && needs_return && self.function.has_block(last) {
             let message = format!("`{name}` can reach its end without returning a value");
             warnings.push(*Diagnostic::warning(source.body.end, message));
         }
@@ -164,6 +173,7 @@ impl<'a> Lowering<'a> {
         for effect in &self.source.epilogue {
             self.effect(effect);
         }
+        self.check_return(self.global, values.as_deref().unwrap_or_default(), span);
         let types = self.function.signature.results.clone();
         let values = match values {
             _ if self.convention.returns_in_memory() => vec![self.function.parameters()[0]],

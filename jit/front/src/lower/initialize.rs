@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
             }
             ExpressionKind::Sequence(effects, result) => {
                 for effect in effects {
-                    self.effect(effect);
+                    self.sequenced(|it| it.effect(effect));
                 }
                 self.evaluate_into(result, place, destination);
             }
@@ -182,6 +182,10 @@ impl<'a> Lowering<'a> {
     fn construct(&mut self, construction: &Construction, place: &Lvalue) {
         let Construction { address, initializer, effects } = construction;
         self.temporaries.extend(address.map(|address| (address, place.address)));
+        if place.ty.is_managed() {
+            let constructing = Annotation::Mark(ir::Mark::Constructing, place.ty.bytes());
+            self.mark(place.address, constructing, place.span);
+        }
         if let Some(initializer) = initializer {
             self.initialize(place, initializer);
         }

@@ -31,6 +31,9 @@ impl Lowering<'_> {
             Intrinsic::Narrow(width) => {
                 return extract(&mut self.at(span), values[0], 0, width, ty.is_signed());
             }
+            Intrinsic::Mark(mark, amount) => {
+                return self.mark(values[0], ir::Annotation::Mark(mark, amount), span);
+            }
             Intrinsic::Bits => Op::Cast { op: CastOp::Bitcast, value: values[0] },
             Intrinsic::VaStart => Op::VaStart(values[0]),
             Intrinsic::Fence(order) => Op::Fence(order),

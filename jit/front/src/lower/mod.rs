@@ -18,6 +18,8 @@ mod initialize;
 mod intrinsic;
 mod once;
 mod place;
+mod requirements;
+mod sequencing;
 mod statement;
 mod temporary;
 
@@ -144,6 +146,9 @@ fn kind(global: &Global) -> GlobalKind {
     for promise in &mut attributes.must_write {
         promise.parameter = convention.position(promise.parameter as usize);
     }
+    let nonnull = nonnull_parameters(global).into_iter();
+    attributes.nonnull = nonnull.map(|parameter| convention.position(parameter)).collect();
+    attributes.returns_nonnull &= function.result.is_pointer();
     // Whatever the attribute says, an argument in memory is a read and a result there is a write.
     if convention.arguments.iter().any(|passing| matches!(passing, abi::ArgumentPassing::Memory(_)))
     {
@@ -154,6 +159,16 @@ fn kind(global: &Global) -> GlobalKind {
         attributes.must_write.retain(|promise| !promise.only_if_true);
     }
     GlobalKind::Function(attributes)
+}
+
+/// The positions, from 0, of the references and of the pointers that are declared never to be null.
+fn nonnull_parameters(global: &Global) -> Vec<usize> {
+    let parameters = global.ty.function().map_or(&[][..], |function| &function.parameters);
+    let is_nonnull = |&position: &usize| {
+        let is_declared = global.attributes.nonnull.contains(&(position as u32));
+        parameters[position].is_reference() || parameters[position].is_pointer() && is_declared
+    };
+    (0..parameters.len()).filter(is_nonnull).collect()
 }
 
 fn layout(ty: &Type) -> Layout {

@@ -1,6 +1,7 @@
 //! Objects: their addresses, and what a load or a store may promise about them.
 
 use super::function::Lowering;
+use super::sequencing::Operands;
 use super::value_type;
 use crate::typed::{Expression, ExpressionKind};
 use crate::types::{BitField, Member, Qualifiers, Record, Type};
@@ -57,7 +58,7 @@ impl Lowering<'_> {
             ExpressionKind::Materialize(id, value) => self.begin_temporary(*id, value),
             ExpressionKind::Sequence(effects, result) => {
                 for effect in effects {
-                    self.effect(effect);
+                    self.sequenced(|it| it.effect(effect));
                 }
                 return self.place(result);
             }
@@ -80,10 +81,15 @@ impl Lowering<'_> {
                 }
             }
             ExpressionKind::Offset(base, bytes) => {
+                let operands = self.operands_in_c();
                 let base = self.pointee(base, ty, span);
-                Lvalue { address: self.offset(base.address, bytes, pointer.span), ..base }
+                Lvalue { address: self.offset(base.address, bytes, operands, pointer.span), ..base }
             }
-            _ => Lvalue::new(self.value(pointer), ty, span),
+            _ => {
+                let address = self.value(pointer);
+                self.require_aligned(address, ty, span);
+                Lvalue::new(address, ty, span)
+            }
         }
     }
 
@@ -101,9 +107,17 @@ impl Lowering<'_> {
         Lvalue { address, ty: ty.clone(), span, bit_field: member.bit_field.clone(), members }
     }
 
-    /// `base` moved by a number of bytes.
-    pub fn offset(&mut self, base: Value, bytes: &Expression, span: Span) -> Value {
+    /// `base`, which has just been lowered as the first of `operands`, moved by a number of bytes.
+    pub fn offset(
+        &mut self,
+        base: Value,
+        bytes: &Expression,
+        mut operands: Operands,
+        span: Span,
+    ) -> Value {
+        self.end_operand(&mut operands);
         let offset = self.value(bytes);
+        self.end_operand(&mut operands);
         self.pointer_add(base, offset, span)
     }
 
@@ -143,7 +157,7 @@ impl Lowering<'_> {
         } else {
             let access = self.access(place);
             let value = self.at(place.span).load(value_type(&place.ty), place.address, access);
-            self.annotate(value, Annotation::Read)
+            self.annotate(value, self.read_annotation(&place.ty))
         }
     }
 

@@ -54,7 +54,9 @@ impl Lowering<'_> {
     ) -> T {
         let depth = self.cleanups.len();
         for statement in &block.statements {
+            let noted = self.accesses.len();
             self.statement(statement);
+            self.accesses.truncate(noted);
         }
         let result = last(self);
         self.unwind(depth, block.end);

@@ -15,6 +15,7 @@ const WITH_ARGUMENTS: &[&str] = &[
     "mode",
     "must_write",
     "must_write_if_true",
+    "nonnull",
 ];
 
 impl Parser {

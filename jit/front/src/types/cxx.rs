@@ -11,6 +11,8 @@ pub enum PointerRole {
     Reference(Reference),
     /// The type of `nullptr`.
     Null,
+    /// An integer that a pointer has become so that another can be taken from it.
+    Subtracted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]

@@ -24,7 +24,7 @@ pub struct Type {
     pub aligned: Option<u16>,
     /// Set by `may_alias` on a typedef.
     pub may_alias: bool,
-    /// What C++ makes of this pointer. Nothing after the checker looks.
+    /// What this pointer is for. It makes no difference to the code.
     pub role: PointerRole,
     /// How many types this one is written with, counting a struct as one.
     pub parts: u16,

@@ -17,6 +17,8 @@ pub struct Enum {
     pub promoted: Cell<Option<Integer>>,
     /// Unknown until the closing brace, unless the declaration fixes it.
     pub underlying: Cell<Option<Integer>>,
+    /// The least and the greatest value, where C++ allows fewer than the underlying type has.
+    pub range: Cell<Option<(i64, i64)>>,
 }
 
 /// A struct or a union.

@@ -1,6 +1,6 @@
 //! Reads a function's blocks and instructions.
 
-use super::{ModuleParser, debug_info};
+use super::{ModuleParser, annotations};
 use crate::*;
 use base::diagnostic::{Diagnostic, Result};
 use base::source::{Name, Span};
@@ -25,7 +25,7 @@ pub(super) fn parse(
         body.define(name, body.function.parameters()[index])?;
     }
     body.blocks()?;
-    body.settle_annotations();
+    body.function.settle_annotations();
     let values = body.awaited_values.iter().map(|(name, &(_, span))| (name, span));
     match values.chain(body.awaited_blocks.iter().map(|(name, &span)| (name, span))).next() {
         Some((name, span)) => Err(Diagnostic::error(span, format!("`%{name}` is never defined"))),
@@ -120,7 +120,7 @@ impl BodyParser<'_, '_> {
         while self.eat("!") {
             let span = self.parser.tokens.span();
             if let Some(read) = self.annotation()? {
-                if !debug_info::suits(&read, &op, ty) {
+                if !annotations::suits(&read, &op, ty) {
                     return Err(Diagnostic::error(span, "this instruction cannot have that"));
                 }
                 annotation = Some(read);

@@ -94,7 +94,7 @@ impl ModuleParser<'_> {
         }
     }
 
-    fn shape(&mut self) -> Result<(Rc<Shape>, usize)> {
+    pub(super) fn shape(&mut self) -> Result<(Rc<Shape>, usize)> {
         let unknown = self.tokens.expected("the number of an earlier shape");
         let number = self.tokens.eat_as::<usize>();
         number.and_then(|number| self.tables.shapes.get(number).cloned()).ok_or(unknown)
@@ -105,6 +105,7 @@ impl ModuleParser<'_> {
         let (spelling, size) = (self.tokens.name()?.into(), self.tokens.parse("a size")?);
         let (constant, has_constant_part) =
             (self.tokens.eat("const"), self.tokens.eat("has_const"));
+        let (volatile, packed) = (self.tokens.eat("volatile"), self.tokens.eat("packed"));
         let unknown = self.tokens.expected("`scalar`, `array`, `struct` or `untyped`");
         let (kind, mut depth) = (self.tokens.advance(), 0);
         let mut inner = |parser: &mut Self| {
@@ -133,12 +134,12 @@ impl ModuleParser<'_> {
                 _ => return Err(unknown),
             })
         })?;
-        let shape = Shape { spelling, size, constant, has_constant_part, parts };
+        let shape = Shape { spelling, size, constant, has_constant_part, volatile, packed, parts };
         self.tables.shapes.push((Rc::new(shape), depth));
         Ok(())
     }
 
-    fn class(&mut self) -> Result<&'static str> {
+    pub(super) fn class(&mut self) -> Result<&'static str> {
         let unknown = self.tokens.expected("a scalar type, such as `int` or `pointer`");
         let word = self.tokens.advance();
         SCALAR_CLASSES.into_iter().find(|class| *class == word).ok_or(unknown)
@@ -186,86 +187,5 @@ impl BodyParser<'_, '_> {
         let number = self.parser.tokens.eat_as().filter(|&it| it < self.function.variables.len());
         let id = VariableId::new(number.ok_or(unknown)?);
         self.expect(")").map(|()| id)
-    }
-
-    /// Reads what follows a `!`, if it is an annotation.
-    pub(super) fn annotation(&mut self) -> Result<Option<Annotation>> {
-        for (word, annotation) in [
-            ("read", Annotation::Read),
-            ("declared", Annotation::Declared),
-            ("initializing", Annotation::Initializing),
-            ("initialized", Annotation::Initialized),
-            ("restrict_begins", Annotation::PromiseBegins),
-            ("restrict_ends", Annotation::PromiseEnds),
-            ("whole", Annotation::WholeObject),
-        ] {
-            if self.eat(word) {
-                return Ok(Some(annotation));
-            }
-        }
-        let word = self.parser.tokens.peek();
-        if !matches!(word, "shape" | "shift" | "padded" | "based_on" | "array" | "accessed_as") {
-            return Ok(None);
-        }
-        self.parser.tokens.advance();
-        self.expect("(")?;
-        let annotation = match word {
-            "shape" => Annotation::Object(self.parser.shape()?.0),
-            "padded" => Annotation::Padded(self.parser.tokens.parse("a size")?),
-            "based_on" => Annotation::BasedOn(self.integer_or_pointer()?),
-            "array" => Annotation::Array(self.integer_or_pointer()?),
-            "shift" => {
-                let count = self.integer_or_pointer()?;
-                Annotation::Shift {
-                    count,
-                    is_count_signed: self.truth()?,
-                    may_overflow: self.truth()?,
-                }
-            }
-            _ => {
-                let (spelling, mut classes) = (self.parser.tokens.name()?.into(), Vec::new());
-                while self.eat(",") {
-                    classes.push(self.parser.class()?);
-                }
-                Annotation::AccessedAs(Rc::new(AssumedType { spelling, classes }))
-            }
-        };
-        self.expect(")").map(|()| Some(annotation))
-    }
-
-    fn integer_or_pointer(&mut self) -> Result<Value> {
-        let mistyped = self.parser.tokens.expected("an integer or a pointer");
-        let value = self.typed()?;
-        let ty = self.function[value].ty;
-        if ty.is_integer() || ty == Type::Ptr { Ok(value) } else { Err(mistyped) }
-    }
-
-    fn truth(&mut self) -> Result<bool> {
-        self.expect(",")?;
-        self.parser.tokens.parse("`true` or `false`")
-    }
-
-    /// Has annotations name real values, where they were read before the definitions.
-    pub(super) fn settle_annotations(&mut self) {
-        let mut annotations = std::mem::take(&mut self.function.annotations);
-        for annotation in annotations.values_mut() {
-            if let Annotation::Shift { count: value, .. }
-            | Annotation::BasedOn(value)
-            | Annotation::Array(value) = annotation
-            {
-                *value = self.function.successor_of(*value);
-            }
-        }
-        self.function.annotations = annotations;
-    }
-}
-
-/// Whether the abstract machine can act on `annotation` at an instruction that does `op`.
-pub fn suits(annotation: &Annotation, op: &Op, ty: Type) -> bool {
-    match annotation {
-        Annotation::Read => true,
-        Annotation::Object(_) => matches!(op, Op::Alloca { .. } | Op::DynamicAlloca { .. }),
-        Annotation::Shift { .. } => matches!(op, Op::Binary { .. }) && ty.is_integer(),
-        _ => matches!(op, Op::Opaque(_)) && ty == Type::Ptr,
     }
 }

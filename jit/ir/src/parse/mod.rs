@@ -3,6 +3,7 @@
 //! This file reads what a module holds; `body` reads what a function holds. An instruction's origin
 //! is its own text, unless `debug_info` finds another.
 
+mod annotations;
 mod body;
 mod debug_info;
 
@@ -235,6 +236,7 @@ impl ModuleParser<'_> {
     fn attributes(&mut self) -> Result<Attributes> {
         let mut known = Attributes::default();
         let priority = |parser: &mut Self| parser.tokens.parse("a priority").map(Some);
+        let parameter = |parser: &mut Self| parser.tokens.parse("a parameter's number");
         while !matches!(self.tokens.peek(), "" | "{" | "@" | "!" | "define" | "declare") {
             let unknown = self.tokens.expected("an attribute");
             match self.tokens.advance() {
@@ -247,6 +249,8 @@ impl ModuleParser<'_> {
                 "returns_twice" => known.returns_twice = true,
                 "malloc" => known.returns_fresh = true,
                 "used" => known.used = true,
+                "returns_nonnull" => known.returns_nonnull = true,
+                "nonnull" => known.nonnull.push(self.parenthesized(parameter)?),
                 "constructor" => known.constructor = self.parenthesized(priority)?,
                 "destructor" => known.destructor = self.parenthesized(priority)?,
                 "must_write" => known.must_write.push(self.must_write(false)?),

@@ -8,6 +8,7 @@ use super::overload::{CallArguments, Overloads};
 use super::prelude::*;
 use crate::syntax::ArrayLength;
 use BinaryOperator::*;
+use ir::Mark;
 
 /// What `operator new` aligns to.
 const ALIGNMENT: u32 = 16;
@@ -29,9 +30,11 @@ impl Checker<'_> {
             return Err(outside(span, "`new` of a type that is aligned to more than 16 bytes"));
         }
         let Some(count) = &new.count else {
+            let forgets = !placement.is_empty() && given.is_none() && self.flags.checking;
             let memory =
                 self.allocate(&ty, "operator new", long(ty.bytes(), span), placement, span)?;
             let pointer = self.bind(convert(memory, ty.clone().pointer()), &mut effects);
+            effects.extend(forgets.then(|| self.marked(Mark::Indeterminate, pointer.clone())));
             let value = match given {
                 Some(given) => Some(self.initialize(&ty, given)?),
                 None => self.default_initialize(&ty, span)?,
@@ -102,7 +105,11 @@ impl Checker<'_> {
             span,
         );
         let size = choice(fits, size, Expression::integer(-1, Integer::UnsignedLong, span), span);
-        let memory = self.allocate(ty, "operator new[]", size, placement, span)?;
+        let is_usual = placement.is_empty() && !self.manages_itself(ty, span)?;
+        let mut memory = self.allocate(ty, "operator new[]", size, placement, span)?;
+        if is_usual {
+            memory = self.marked(Mark::NewArray, memory);
+        }
         let first = self.shifted(memory, cookie.into(), ty)?;
         let first = self.bind(first, effects);
         if cookie > 0 {
@@ -112,6 +119,15 @@ impl Checker<'_> {
             ));
         }
         Ok(first)
+    }
+
+    fn manages_itself(&mut self, ty: &Type, span: Span) -> Result<bool> {
+        for name in ["operator new", "operator new[]", "operator delete", "operator delete[]"] {
+            if !self.members_named(ty.innermost_element(), name, span)?.found.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn cookie(&mut self, ty: &Type, span: Span) -> Result<u32> {
@@ -188,6 +204,10 @@ impl Checker<'_> {
             return error(span, format!("`delete` needs a pointer, not `{}`", pointer.ty));
         };
         let (pointer, mut effects) = (self.bind(pointer, &mut before), Vec::new());
+        if self.flags.checking && !self.manages_itself(&ty, span)? {
+            let mark = if is_array { Mark::DeleteArray } else { Mark::Delete };
+            effects.push(self.marked(mark, Expression { span, ..pointer.clone() }));
+        }
         let cookie = if is_array { self.cookie(&ty, span)? } else { 0 };
         let mut size = (!is_array).then(|| long(ty.bytes(), span));
         if cookie > 0 {

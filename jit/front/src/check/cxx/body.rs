@@ -95,7 +95,7 @@ impl Checker<'_> {
                 .map(|ty| self.new_local(None, ty.clone(), span))
                 .collect(),
         };
-        let (mut statements, mut epilogue) = (Vec::new(), Vec::new());
+        let (mut statements, mut epilogue, mut destroys) = (Vec::new(), Vec::new(), None);
         let written = entry.and_then(|entry| match &entry.body {
             Some(cxx::FunctionBody::Written(written)) => written.get(),
             _ => None,
@@ -113,6 +113,9 @@ impl Checker<'_> {
                 locals.insert(0, this);
                 checker.cxx.at.this = Some(read(checker.local(this, name.span)));
                 objects.insert(0, checker.this_object(name.span)?);
+            }
+            if checker.cxx.routines[&id].name.name == cxx::DESTRUCTOR {
+                destroys = objects.first().cloned();
             }
             let Some(written) = written else {
                 return checker.defaulted_body(id, &objects, &mut statements, span);
@@ -151,6 +154,7 @@ impl Checker<'_> {
             addressed_labels,
             epilogue,
             result: self.cxx.returns.in_place(),
+            destroys,
         })
     }
 

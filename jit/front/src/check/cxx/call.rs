@@ -28,8 +28,7 @@ impl Checker<'_> {
             Some(cxx::Form::Member { object, member, arrow }) => {
                 let object = self.accessed(object, *arrow, &member.name)?;
                 if member.name.name == cxx::DESTRUCTOR {
-                    let destruction = self.destroy(object.clone())?;
-                    return destruction.map_or_else(|| self.unwanted(object), Ok).map(Some);
+                    return self.destroy_explicitly(object).map(Some);
                 }
                 let found = self.find_member(&object.ty, member)?;
                 let call = CallArguments::on(object, self.arguments(arguments)?, span);
@@ -50,6 +49,18 @@ impl Checker<'_> {
                 self.call_value(function, arguments, span)?
             }
         }))
+    }
+
+    /// Even a destructor that does nothing ends the object's life.
+    fn destroy_explicitly(&mut self, object: Expression) -> Result<Expression> {
+        if let Some(destruction) = self.destroy(object.clone())? {
+            return Ok(destruction);
+        }
+        if !self.flags.checking || !object.is_designator() {
+            return self.unwanted(object);
+        }
+        let pointer = self.address(object);
+        Ok(convert(self.marked(ir::Mark::Destroyed, pointer), Type::void()))
     }
 
     fn call_named(
@@ -188,8 +199,10 @@ impl Checker<'_> {
                 DeclarationContext { is_unevaluated: self.cxx.at.is_unevaluated, ..context };
             arguments.push(self.detour(context, span, |checker| checker.unconverted(&default))?);
         }
-        let (this, values) =
-            (object.map(|object| self.address(object)), self.pass(&signature, arguments, order)?);
+        // The object is bound as a reference is, and so may not be null.
+        let this = object
+            .map(|it| Expression { ty: it.ty.referred(Reference::Lvalue), ..self.address(it) });
+        let values = self.pass(&signature, arguments, order)?;
         self.check_format(id, &values, span);
         let callee = self.address(self.global(id, span));
         let result = sequence(effects, self.emit_call(callee, this, values, order, span)?);

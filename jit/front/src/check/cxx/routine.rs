@@ -197,6 +197,7 @@ impl Checker<'_> {
             name.contains('(').then(|| stem.replace(&format!("{ANONYMOUS}::"), "").into());
         let id = self.new_global(Some(name), ty, linkage, routine.name.span);
         self.unit.globals[id].short_name = short_name;
+        self.unit.globals[id].attributes.nonnull.extend(routine.receiver.is_some().then_some(0));
         self.unit.globals[id].is_constexpr =
             routine.traits.constexpr || routine.traits.consteval || routine.is_defaulted;
         self.cxx.routines.insert(id, routine);

@@ -138,6 +138,7 @@ impl Checker<'_> {
         let fits_int = fixed.is_none() && values.iter().all(|&value| Integer::Int.holds(value));
         if let TypeKind::Enum(it) = &ty.kind {
             it.underlying.set(Some(underlying));
+            it.range.set(fits_int.then(|| range_of(&values)));
             it.promoted.set(
                 (!is_scoped).then(|| if fits_int { Integer::Int } else { underlying.promoted() }),
             );
@@ -190,4 +191,11 @@ fn identity(ty: &Type) -> Option<usize> {
         TypeKind::Enum(it) => Some(Rc::as_ptr(it).addr()),
         _ => None,
     }
+}
+
+/// The values of the narrowest bit-field that holds all of these ([dcl.enum]).
+fn range_of(values: &[i128]) -> (i64, i64) {
+    let magnitude = values.iter().map(|&it| if it < 0 { !it } else { it }).max().unwrap_or(0);
+    let high = (magnitude as u64 + 1).next_power_of_two() as i64 - 1;
+    (if values.iter().any(|&it| it < 0) { -high - 1 } else { 0 }, high)
 }

@@ -335,8 +335,16 @@ impl Checker<'_> {
         let id = self.new_global(Some(name), ty.into(), Linkage::Internal, span);
         let (body, end, (statics, addressed_labels, epilogue, result)) =
             (Block { statements, end: span }, self.jumps.tick(), Default::default());
-        let function =
-            Function { parameters: locals, body, end, statics, addressed_labels, epilogue, result };
+        let function = Function {
+            parameters: locals,
+            body,
+            end,
+            statics,
+            addressed_labels,
+            epilogue,
+            result,
+            destroys: None,
+        };
         self.unit.globals[id].definition = Some(Definition::Function(function));
         id
     }

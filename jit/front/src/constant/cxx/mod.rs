@@ -148,6 +148,8 @@ impl<'a> Evaluator<'a> {
                 NOTHING
             }
             Full(inner) => self.scope(|evaluator| evaluator.value(inner))?,
+            Require(..) => NOTHING,
+            Intrinsic(self::Intrinsic::Mark(..), operands) => self.value(&operands[0])?,
             Intrinsic(self::Intrinsic::IsConstantEvaluated, _) => {
                 ConstantValue::Number(true.into())
             }

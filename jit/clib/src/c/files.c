@@ -1,31 +1,40 @@
-/* Files for a program that has no file system. As in the sandbox, a name without a `/` is a file in
-   the program's own memory, and any other name stops it. */
+/* Files for a program that has no file system. Each is in the program's own memory. A name with a `/`
+   stops the emulator, as it would the sandbox. The abstract machine goes on, unless the file should
+   have been on the disk already. */
 
-_Noreturn void machine_forbid_opening(void);
-_Noreturn void machine_forbid_changing(void);
-_Noreturn void machine_lack(const char *what);
+void machine_forbid_opening(void);
+void machine_forbid_changing(void);
 
-struct named_file { char *name; volatile struct contents *contents; struct named_file *next; };
-static struct named_file *named_files;
+struct named_file { char *volatile name; volatile struct contents *volatile contents; struct named_file *volatile next; };
+static struct named_file *volatile named_files;
 
 /* The link that leads to the file, or the null one at the end of the list. */
-static struct named_file **find_file(const char *name) {
-    struct named_file **link = &named_files;
+static struct named_file *volatile *find_file(const char *name) {
+    struct named_file *volatile *link = &named_files;
+    machine_acquire(&named_files);
     while (*link && strcmp((*link)->name, name)) link = &(*link)->next;
+    machine_release(&named_files);
     return link;
+}
+
+static int is_missing(const char *name) {
+    if (strchr(name, '/')) machine_lack("the files on the disk");
+    return fail(ENOENT);
 }
 
 FILE *fopen(const char *name, const char *how) {
     if (strchr(name, '/')) machine_forbid_opening();
     int mode = *how == 'r' ? READS : *how == 'w' ? WRITES : *how == 'a' ? WRITES | APPENDS : 0;
-    struct named_file **link = find_file(name);
+    struct named_file *volatile *link = find_file(name);
+    REQUIRE(mode, "has a mode that does not begin with `r`, `w` or `a`");
     if (!mode) return fail(EINVAL), NULL;
-    if (!*link && *how == 'r') return fail(ENOENT), NULL;
+    if (!*link && *how == 'r') return is_missing(name), NULL;
     if (*link && *how == 'w' && strchr(how, 'x')) return fail(EEXIST), NULL;
     if (!*link) {
         *link = malloc(sizeof **link);
         **link = (struct named_file){strdup(name), calloc(1, sizeof(struct contents))};
         (*link)->contents->users++;
+        machine_release(&named_files);
     }
     if (*how == 'w') (*link)->contents->size = 0;
     return open_stream((*link)->contents, strchr(how, '+') ? mode | READS | WRITES : mode);
@@ -33,8 +42,8 @@ FILE *fopen(const char *name, const char *how) {
 
 int remove(const char *name) {
     if (strchr(name, '/')) machine_forbid_changing();
-    struct named_file **link = find_file(name), *file = *link;
-    if (!file) return fail(ENOENT);
+    struct named_file *volatile *link = find_file(name), *file = *link;
+    if (!file) return is_missing(name);
     *link = file->next;
     let_go(file->contents);
     free(file->name);
@@ -45,7 +54,7 @@ int remove(const char *name) {
 int rename(const char *old_name, const char *new_name) {
     if (strchr(old_name, '/') || strchr(new_name, '/')) machine_forbid_changing();
     struct named_file *file = *find_file(old_name), *replaced = *find_file(new_name);
-    if (!file) return fail(ENOENT);
+    if (!file) return is_missing(old_name);
     if (replaced && replaced != file) remove(new_name);
     free(file->name);
     file->name = strdup(new_name);

@@ -3,8 +3,6 @@
 #include <wchar.h>
 #include <wctype.h>
 
-_Noreturn void machine_lack(const char *what);
-
 char *setlocale(int category, const char *name) {
     if (name && !strncmp(name, "C.", 2)) machine_lack("every locale but \"C\"");
     return !name || !*name || !strcmp(name, "C") || !strcmp(name, "POSIX") ? "C" : NULL;

@@ -1,4 +1,4 @@
-/* <signal.h>. The handlers are kept here, and the emulator is told which signals they catch. */
+/* <signal.h>. The handlers are kept here, and the machine is told which signals they catch. */
 #include <signal.h>
 
 /* When a fault is among `caught`, or the alarm goes, the running thread is made to call `deliver`. */
@@ -13,7 +13,7 @@ _Noreturn void machine_forbid_signalling(void);
 
 enum { LAST_SIGNAL = 64, OWN_PROCESS = 1000, SIGURG = 23 };
 static struct sigaction actions[LAST_SIGNAL + 1];
-static unsigned long pending_signals;
+static volatile unsigned long pending_signals;
 
 static unsigned long signal_bit(int number) { return 1UL << (number - 1); }
 static int is_signal(int number) { return number >= 1 && number <= LAST_SIGNAL; }
@@ -22,8 +22,10 @@ static void deliver(int number, void *address);
 
 static void declare_handlers(void) {
     unsigned long caught = 0;
+    machine_acquire(actions);
     for (int number = 1; number <= LAST_SIGNAL; number++)
         if (is_handler(actions[number].sa_handler)) caught |= signal_bit(number);
+    machine_release(actions);
     machine_catch(deliver, caught);
 }
 
@@ -37,7 +39,9 @@ static void set_mask(unsigned long mask) {
 }
 
 static void deliver(int number, void *address) {
+    machine_acquire(actions);
     struct sigaction action = actions[number];
+    machine_release(actions);
     unsigned long mask = machine_blocked();
     int is_harmless = number == SIGCHLD || number == SIGCONT || number == SIGURG || number == SIGWINCH;
     if (mask & signal_bit(number)) {
@@ -46,7 +50,8 @@ static void deliver(int number, void *address) {
         if (action.sa_flags & SA_RESETHAND) signal(number, SIG_DFL);
         machine_block(mask | action.sa_mask.__bits[0] | (action.sa_flags & SA_NODEFER ? 0 : signal_bit(number)));
         siginfo_t information = {.si_signo = number, .si_addr = address};
-        action.sa_sigaction(number, &information, NULL);
+        if (action.sa_flags & SA_SIGINFO) action.sa_sigaction(number, &information, NULL);
+        else action.sa_handler(number);
         set_mask(mask);
     } else if (action.sa_handler == SIG_DFL && !is_harmless) {
         machine_kill(number);
@@ -55,6 +60,7 @@ static void deliver(int number, void *address) {
 
 int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
     if (!is_signal(number) || (action && (number == SIGKILL || number == SIGSTOP))) return fail(EINVAL);
+    machine_acquire(actions);
     struct sigaction before = actions[number];
     if (action) actions[number] = *action;
     if (old) *old = before;

@@ -1,8 +1,6 @@
 /* The dates of <time.h>. As in the sandbox, local time is UTC. */
 #include <time.h>
 
-_Noreturn void machine_lack(const char *what);
-
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, THURSDAY = 4 };
 static const char weekdays[][10] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
 static const char months[][10] = {"January", "February", "March",     "April",   "May",      "June",
