@@ -26,6 +26,8 @@ pub enum Assumption {
     NullChecksStay,
     #[strum(to_string = "-fdelete-null-pointer-checks")]
     NullChecksMayGo,
+    #[strum(to_string = "-fno-aggressive-loop-optimizations")]
+    LoopsKeepTheirExits,
     #[strum(to_string = "-Drestrict= -D__restrict= -D__restrict__=")]
     NothingIsRestrict,
     #[strum(to_string = "--assume-restrict")]
@@ -91,6 +93,7 @@ impl Flags {
             StrictAliasing => flags.strict_aliasing = true,
             NullChecksStay => flags.delete_null_checks = false,
             NullChecksMayGo => flags.delete_null_checks = true,
+            LoopsKeepTheirExits => flags.trust_loop_bounds = false,
             NothingIsRestrict | NothingIsVolatile => {
                 for &spelling in assumption.erased_keyword() {
                     flags.macros.push((spelling.into(), Some(String::new())));
@@ -124,6 +127,7 @@ mod tests {
             StrictAliasing,
             NullChecksStay,
             NullChecksMayGo,
+            LoopsKeepTheirExits,
             NothingIsRestrict,
             EverythingIsRestrict,
             NothingIsVolatile,

@@ -24,6 +24,8 @@ pub struct Flags {
     pub pointer_overflow_wraps: bool,
     pub strict_aliasing: bool,
     pub delete_null_checks: bool,
+    /// Whether a loop may be taken to end before it leaves an array or overflows.
+    pub trust_loop_bounds: bool,
     pub inline: bool,
     /// Whether library functions mean what the standard says they mean.
     pub builtins: bool,
@@ -122,6 +124,7 @@ impl Default for Flags {
             pointer_overflow_wraps: false,
             strict_aliasing: true,
             delete_null_checks: true,
+            trust_loop_bounds: true,
             inline: true,
             builtins: true,
             threadsafe_statics: true,
@@ -168,6 +171,11 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-fno-strict-aliasing", |flags| flags.strict_aliasing = false),
     ("-fdelete-null-pointer-checks", |flags| flags.delete_null_checks = true),
     ("-fno-delete-null-pointer-checks", |flags| flags.delete_null_checks = false),
+    ("-faggressive-loop-optimizations", |flags| flags.trust_loop_bounds = true),
+    ("-fno-aggressive-loop-optimizations", |flags| flags.trust_loop_bounds = false),
+    ("-fno-unroll-loops", |flags| flags.disabled_passes.push(PassId::Unroll)),
+    ("-fno-store-merging", |flags| flags.disabled_passes.push(PassId::MergeStores)),
+    ("-fno-tree-switch-conversion", |flags| flags.disabled_passes.push(PassId::SwitchTable)),
     ("-finline", |flags| flags.inline = true),
     ("-fno-inline", |flags| flags.inline = false),
     ("-fbuiltin", |flags| flags.builtins = true),

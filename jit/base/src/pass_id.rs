@@ -71,10 +71,18 @@ pub enum PassId {
     Pre,
     #[strum(message = "turns a loop into a call or a formula")]
     LoopIdiom,
+    #[strum(message = "removes an exit that only an undefined run could take")]
+    LoopBounds,
+    #[strum(message = "writes out a short loop")]
+    Unroll,
     #[strum(message = "removes loops that do nothing")]
     DeadLoops,
     #[strum(message = "works out what a call may touch")]
     InferEffects,
+    #[strum(message = "exchanges a library call for a cheaper one")]
+    LibraryCalls,
+    #[strum(message = "turns a `switch` into a table of values")]
+    SwitchTable,
     #[strum(message = "drops what nothing can reach")]
     DeadSymbols,
     #[strum(message = "removes a variable that only decides its own stores")]
@@ -83,6 +91,8 @@ pub enum PassId {
     Widen,
     #[strum(message = "moves work to the branch that needs it")]
     Sink,
+    #[strum(message = "joins loads")]
+    MergeLoads,
     #[strum(message = "joins stores")]
     MergeStores,
     #[strum(message = "turns a branch into a conditional move")]

@@ -20,11 +20,12 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 /// Each withdraws one licence, the narrower before the wider.
-const REMEDIES: [Assumption; 8] = [
+const REMEDIES: [Assumption; 9] = [
     Assumption::SignedOverflowWraps,
     Assumption::AllOverflowWraps,
     Assumption::AnyTypesAlias,
     Assumption::NullChecksStay,
+    Assumption::LoopsKeepTheirExits,
     Assumption::LocalsAreZeroed,
     Assumption::NoBuiltins,
     Assumption::NoInlining,

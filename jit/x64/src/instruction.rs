@@ -135,6 +135,7 @@ pub enum Alu {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shift {
     Rol = 0,
+    Ror = 1,
     Shl = 4,
     Shr = 5,
     Sar = 7,

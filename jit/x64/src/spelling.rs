@@ -32,7 +32,9 @@ fn mnemonic(instruction: &Instruction) -> String {
         Push | Pop => name + "q",
         Shl => format!("sal{}", suffix(0)),
         Mov | Lea | Add | Sub | And | Or | Xor | Cmp | Test | Not | Neg | Mul | Imul | Div
-        | Idiv | Shr | Sar | Rol | Bsf | Bsr | Popcnt | Xchg | Xadd | Cmpxchg => name + suffix(0),
+        | Idiv | Shr | Sar | Rol | Ror | Bsf | Bsr | Popcnt | Xchg | Xadd | Cmpxchg => {
+            name + suffix(0)
+        }
         _ => name,
     }
 }
@@ -60,7 +62,7 @@ fn shown_operands(instruction: &Instruction) -> impl Iterator<Item = u32> {
     use Mnemonic::*;
     let goes_without_saying = |index: u32| match (instruction.mnemonic(), index) {
         (Faddp | Fsubp | Fmulp | Fdivp, _) => true,
-        (Shl | Shr | Sar | Rol, 1) => instruction.try_immediate(1).is_ok_and(|by| by == 1),
+        (Shl | Shr | Sar | Rol | Ror, 1) => instruction.try_immediate(1).is_ok_and(|by| by == 1),
         (Imul, 1) if instruction.op_count() == 3 => {
             instruction.op1_register() == instruction.op0_register()
         }

@@ -3,11 +3,12 @@
 //! A source loop is found by the marker at the start of its body, and is the cycle in the final
 //! control-flow graph around that marker, so whatever a pass hoisted or sank is outside it. Code on
 //! the way out, such as the store in `if (found) { *at = i; break; }`, is on no cycle; it belongs to
-//! the loop if it was written in the body and still runs only after the body has begun.
+//! the loop if it was written in the body and still runs only after the body has begun. That
+//! rule also finds the code of an unrolled loop, which has a marker for each copy and no cycle.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::flow::{Cfg, Dominators, Loops};
-use ir::{Block, Cause, Function, Op};
+use ir::{Block, Cause, Function, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use x64::Inst;
@@ -26,6 +27,8 @@ pub struct SourceLoops<'a> {
     cycles: SecondaryMap<Block, SmallVec<[Membership; 2]>>,
     /// The last of the markers that dominate the end of each block, and the one before each marker.
     last_marker: SecondaryMap<Block, Option<usize>>,
+    /// The same for each instruction of a block that has markers of its own.
+    marker_before: FxHashMap<Value, Option<usize>>,
     markers: Vec<IterationMarker>,
 }
 
@@ -43,17 +46,31 @@ impl<'a> SourceLoops<'a> {
             function,
             cycles: SecondaryMap::new(),
             last_marker: SecondaryMap::new(),
+            marker_before: FxHashMap::default(),
             markers: Vec::new(),
         };
         // A loop that never repeats has no cycle of its own and sits in its parent's. The parent
         // comes first in the source, so the lowest number owns a cycle.
         let mut owners = FxHashMap::default();
         let mut begins_body = EntitySet::new();
+        let mut copies = vec![0; function.loops.len()];
+        for number in function.blocks().flat_map(|block| markers_in(function, block)) {
+            copies[number] += 1;
+        }
         for &block in cfg.reverse_postorder() {
             let inherited = dominators.parent(block).and_then(|parent| found.last_marker[parent]);
             found.last_marker[block] = inherited;
-            for number in markers_in(function, block) {
+            if markers_in(function, block).next().is_none() {
+                continue;
+            }
+            for instruction in function.instructions(block) {
+                found.marker_before.insert(instruction, found.last_marker[block]);
+                let Op::Iteration(number) = function[instruction].op else { continue };
+                let number = number as usize;
                 found.add_marker(block, number);
+                if copies[number] > 1 {
+                    continue;
+                }
                 begins_body.insert(block);
                 if let Some(cycle) = loops.innermost(block) {
                     let owner = owners.entry(cycle).or_insert(number);
@@ -83,22 +100,26 @@ impl<'a> SourceLoops<'a> {
             let outer = self.markers[marker].number;
             outer < number && spans[outer].contains(spans[number])
         };
-        let previous = self.markers_above(block).find(encloses);
+        let previous = self.markers_from(self.last_marker[block]).find(encloses);
         self.last_marker[block] = Some(self.markers.len());
         self.markers.push(IterationMarker { number, previous });
     }
 
-    fn markers_above(&self, block: Block) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.last_marker[block], |&marker| self.markers[marker].previous)
+    fn markers_from(&self, last: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(last, |&marker| self.markers[marker].previous)
     }
 
     pub fn containing(&self, inst: &Inst) -> SmallVec<[Membership; 2]> {
         let mut memberships = self.cycles[inst.block].clone();
-        let origin = inst.source.map(|source| &self.function[source].origin);
-        let Some(origin) = origin.filter(|origin| origin.cause != Cause::Promotion) else {
+        // An access may have been folded into an instruction that was written somewhere else.
+        let access = inst.address().and_then(|address| address.read_by.or(address.written_by));
+        let Some(source) = access.or(inst.source) else { return memberships };
+        let origin = &self.function[source].origin;
+        if origin.cause == Cause::Promotion {
             return memberships;
-        };
-        for number in self.markers_above(inst.block).map(|marker| self.markers[marker].number) {
+        }
+        let last = self.marker_before.get(&source).copied().unwrap_or(self.last_marker[inst.block]);
+        for number in self.markers_from(last).map(|marker| self.markers[marker].number) {
             let was_written_inside = self.function.loops[number].contains(origin.outermost());
             if was_written_inside && memberships.iter().all(|known| known.number != number) {
                 memberships.push(Membership { number, in_test: false });

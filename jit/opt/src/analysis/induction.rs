@@ -1,6 +1,6 @@
 //! Induction variables, and the proof that a loop ends.
 
-use super::KnownRanges;
+use super::{Address, Interval, KnownRanges};
 use ir::flow::{Dominators, LoopId, Loops};
 use ir::*;
 
@@ -104,6 +104,43 @@ impl ExitTest {
         let is_known = tests_old_value && self.predicate == Predicate::Ne || starts_inside();
         let extra = i64::from(is_inclusive) + i64::from(tests_old_value);
         (is_counted && is_known).then_some(TripCount { high, low, extra })
+    }
+
+    /// How often the test is made, the failure included, if the counter's start and bound say.
+    pub fn constant_length(&self, function: &Function) -> Option<u64> {
+        use Predicate::*;
+        let Induction { start, next, step, .. } = self.induction;
+        let ty = function[start].ty;
+        let (start, bound, room) = if ty == Type::Ptr {
+            let distance =
+                Address::of(function, start).distance_to(&Address::of(function, self.bound))?;
+            (0, distance.into(), Interval::full(Type::I32))
+        } else if self.predicate.is_signed() || self.predicate == Ne {
+            (
+                function.as_int(start)?.into(),
+                function.as_int(self.bound)?.into(),
+                Interval::full(ty),
+            )
+        } else {
+            let read = |value| Some(i128::from(ty.unsigned(function.as_int(value)?)));
+            (read(start)?, read(self.bound)?, Interval { low: 0, high: ty.unsigned(-1).into() })
+        };
+        let step = i128::from(step);
+        let first: i128 = if self.counter == next { start + step } else { start };
+        // How far the counter must go, in its own direction, for the test to fail.
+        let distance = match self.predicate {
+            Slt | Ult if step > 0 => bound - first,
+            Sle | Ule if step > 0 => bound - first + 1,
+            Sgt | Ugt if step < 0 => first - bound,
+            Sge | Uge if step < 0 => first - bound + 1,
+            Ne if (bound - first) % step == 0 && (bound - first) / step >= 0 => {
+                (bound - first).abs()
+            }
+            _ => return None,
+        };
+        let passes = (distance.max(0) + step.abs() - 1) / step.abs();
+        let never_wraps = room.contains(first) && room.contains(first + passes * step);
+        u64::try_from(passes + 1).ok().filter(|_| never_wraps)
     }
 
     fn must_fail(&self, function: &Function) -> bool {

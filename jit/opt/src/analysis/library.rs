@@ -7,7 +7,7 @@ use super::summary::{ArgumentSummary, ModRef, Summary, UNKNOWN};
 use ir::{Signature, Type};
 
 /// The library functions that a pass treats specially.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Builtin {
     Memset,
@@ -21,7 +21,22 @@ pub enum Builtin {
     Free,
     Strlen,
     Strcpy,
+    Stpcpy,
+    Strncpy,
     Strcmp,
+    Strncmp,
+    Memcmp,
+    Strchr,
+    Strrchr,
+    Printf,
+    Fprintf,
+    Sprintf,
+    Snprintf,
+    Puts,
+    Putchar,
+    Fputs,
+    Fputc,
+    Fwrite,
     #[strum(serialize = "abs", serialize = "labs", serialize = "llabs")]
     Abs,
     #[strum(serialize = "fabs", serialize = "fabsf", serialize = "fabsl")]
@@ -33,24 +48,47 @@ pub enum Builtin {
 impl Builtin {
     /// Whether a call passes and expects what the standard's prototype says.
     pub fn fits(self, signature: &Signature) -> bool {
+        let passed: Vec<Type> = signature.parameters.iter().map(|parameter| parameter.ty).collect();
+        let takes_more =
+            matches!(self, Self::Printf | Self::Fprintf | Self::Sprintf | Self::Snprintf);
+        self.prototypes().iter().any(|&(result, parameters)| {
+            signature.result_type() == result
+                && (passed == parameters || takes_more && passed.starts_with(parameters))
+        })
+    }
+
+    /// For a call that a pass makes up.
+    pub fn signature(self) -> Signature {
+        let (result, parameters) = self.prototypes()[0];
+        let parameters = parameters.iter().map(|&ty| ty.into()).collect();
+        Signature { parameters, results: std::iter::once(result).collect(), variadic: false }
+    }
+
+    /// The result and the parameters, under each of its names.
+    fn prototypes(self) -> &'static [(Type, &'static [Type])] {
         use Type::*;
-        let is = |result: Type, parameters: &[Type]| {
-            let passed = signature.parameters.iter().map(|parameter| &parameter.ty);
-            signature.result_type() == result && passed.eq(parameters)
-        };
         match self {
-            Builtin::Memset => is(Ptr, &[Ptr, I32, I64]),
-            Builtin::Bzero => is(Void, &[Ptr, I64]),
-            Builtin::Memcpy | Builtin::Memmove => is(Ptr, &[Ptr, Ptr, I64]),
-            Builtin::Malloc => is(Ptr, &[I64]),
-            Builtin::Calloc => is(Ptr, &[I64, I64]),
-            Builtin::Free => is(Void, &[Ptr]),
-            Builtin::Strlen => is(I64, &[Ptr]),
-            Builtin::Strcpy => is(Ptr, &[Ptr, Ptr]),
-            Builtin::Strcmp => is(I32, &[Ptr, Ptr]),
-            Builtin::Abs => [I32, I64].iter().any(|&ty| is(ty, &[ty])),
-            Builtin::Fabs => [F32, F64, F80].iter().any(|&ty| is(ty, &[ty])),
-            Builtin::Sqrt => [F32, F64].iter().any(|&ty| is(ty, &[ty])),
+            Builtin::Memset => &[(Ptr, &[Ptr, I32, I64])],
+            Builtin::Bzero => &[(Void, &[Ptr, I64])],
+            Builtin::Memcpy | Builtin::Memmove | Builtin::Strncpy => &[(Ptr, &[Ptr, Ptr, I64])],
+            Builtin::Malloc => &[(Ptr, &[I64])],
+            Builtin::Calloc => &[(Ptr, &[I64, I64])],
+            Builtin::Free => &[(Void, &[Ptr])],
+            Builtin::Strlen => &[(I64, &[Ptr])],
+            Builtin::Strcpy | Builtin::Stpcpy => &[(Ptr, &[Ptr, Ptr])],
+            Builtin::Strcmp | Builtin::Fputs | Builtin::Fprintf | Builtin::Sprintf => {
+                &[(I32, &[Ptr, Ptr])]
+            }
+            Builtin::Strncmp | Builtin::Memcmp => &[(I32, &[Ptr, Ptr, I64])],
+            Builtin::Strchr | Builtin::Strrchr => &[(Ptr, &[Ptr, I32])],
+            Builtin::Printf | Builtin::Puts => &[(I32, &[Ptr])],
+            Builtin::Snprintf => &[(I32, &[Ptr, I64, Ptr])],
+            Builtin::Putchar => &[(I32, &[I32])],
+            Builtin::Fputc => &[(I32, &[I32, Ptr])],
+            Builtin::Fwrite => &[(I64, &[Ptr, I64, I64, Ptr])],
+            Builtin::Abs => &[(I32, &[I32]), (I64, &[I64])],
+            Builtin::Fabs => &[(F32, &[F32]), (F64, &[F64]), (F80, &[F80])],
+            Builtin::Sqrt => &[(F32, &[F32]), (F64, &[F64])],
         }
     }
 }

@@ -205,3 +205,22 @@ impl Location {
         Location::untyped(function, pointer, bytes.map_or(Extent::Counted(size), Extent::Bytes))
     }
 }
+
+/// What a plain load or store accesses and the size of the whole, if that is a variable defined here.
+pub fn object_accessed(
+    function: &Function,
+    unit: &UnitSummary,
+    instruction: Value,
+) -> Option<(Location, i64)> {
+    function[instruction].op.access().filter(|access| access.is_plain())?;
+    let location = Location::read_by(function, instruction)
+        .or_else(|| Location::written_by(function, instruction))?;
+    let layout = match function[location.address.base].op {
+        Op::Alloca { layout, .. } => layout,
+        Op::Symbol(symbol) => {
+            unit.symbols[symbol].object().filter(|it| it.contents.is_some())?.layout
+        }
+        _ => return None,
+    };
+    Some((location, layout.size as i64))
+}

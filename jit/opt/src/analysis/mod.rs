@@ -20,6 +20,6 @@ pub use effects::{Effects, effects};
 pub use escape::{Escapes, Root, Usage, roots, usages};
 pub use induction::{ExitTest, Induction, TripCount, is_finite};
 pub use library::Builtin;
-pub use location::{Address, Extent, Location, Term};
+pub use location::{Address, Extent, Location, Term, object_accessed};
 pub use range::{Interval, KnownRanges, Overflow, is_equality, possible_bits};
 pub use summary::{ArgumentSummary, ModRef, Summary, UnitSummary};

@@ -5,8 +5,10 @@
 
 use super::library::{self, Builtin};
 use base::flags::Flags;
+use base::source::{Name, Span};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir::{Attributes, Call, Function, Linkage, Module, Passing, Purity, Symbol, Symbols};
+use ir::*;
+use rustc_hash::FxHashMap;
 use std::ops::{BitOr, BitOrAssign};
 
 /// What may be done to some memory.
@@ -128,6 +130,8 @@ pub struct UnitSummary {
     builtins: SecondaryMap<Symbol, Option<Builtin>>,
     /// The functions that have their summaries from [`library::mathematical`].
     mathematical: EntitySet<Symbol>,
+    /// Filled in only when a pass wants a new symbol.
+    by_name: FxHashMap<Name, Symbol>,
 }
 
 impl UnitSummary {
@@ -154,6 +158,7 @@ impl UnitSummary {
             summaries,
             builtins,
             mathematical,
+            by_name: FxHashMap::default(),
         }
     }
 
@@ -163,6 +168,51 @@ impl UnitSummary {
         };
         let callee = function.as_symbol(call.callee).filter(fits);
         callee.and_then(|callee| self.summaries[callee].as_ref()).unwrap_or(&UNKNOWN)
+    }
+
+    /// The library's `builtin`, for a pass to call. `None` if the name means something else here.
+    pub fn declare(&mut self, builtin: Builtin, span: Span) -> Option<Symbol> {
+        let name: &str = builtin.into();
+        if let Some(symbol) = self.named(name) {
+            return (self.builtins[symbol] == Some(builtin)).then_some(symbol);
+        }
+        let symbol = self.add(
+            name.into(),
+            Linkage::External,
+            span,
+            GlobalKind::Function(Attributes::default()),
+        );
+        self.summaries[symbol] = library::summary(name);
+        self.builtins[symbol] = Some(builtin);
+        Some(symbol)
+    }
+
+    /// A new read-only object, named as string literals are.
+    pub fn add_constant(
+        &mut self,
+        bytes: Vec<u8>,
+        addresses: Vec<Relocation>,
+        align: u32,
+        span: Span,
+    ) -> Symbol {
+        let mut number = self.symbols.len();
+        while self.named(&format!(".LC{number}")).is_some() {
+            number += 1;
+        }
+        let layout = Layout { size: bytes.len() as u64, align };
+        let contents = Some(Contents { runs: vec![(0, bytes)], addresses });
+        let object = Object { layout, constant: true, thread_local: false, contents };
+        self.add(format!(".LC{number}").into(), Linkage::Internal, span, GlobalKind::Object(object))
+    }
+
+    fn named(&mut self, name: &str) -> Option<Symbol> {
+        let unlisted = self.symbols.iter().skip(self.by_name.len());
+        self.by_name.extend(unlisted.map(|(symbol, global)| (global.name.clone(), symbol)));
+        self.by_name.get(name).copied()
+    }
+
+    fn add(&mut self, name: Name, linkage: Linkage, span: Span, kind: GlobalKind) -> Symbol {
+        self.symbols.push(Global { name, linkage, span, kind })
     }
 
     pub fn set_summary(&mut self, symbol: Symbol, summary: Summary) {

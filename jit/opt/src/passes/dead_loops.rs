@@ -3,12 +3,14 @@
 //! A loop that has no effect, computes nothing that is used after it, and is sure to end, can be
 //! skipped. Iteration markers are not effects: they only count.
 //!
-//! A loop that cannot be shown to end is kept, as gcc keeps it in C. `while (!done) {}` spins.
+//! A loop that cannot be shown to end is kept, as gcc keeps it in C. `while (!done) {}` spins. One
+//! that walks through an array must end, or it would leave the array.
 
 use super::Context;
 use super::support::nest::LoopNest;
 use super::support::surgery::remove_unreachable_blocks;
-use crate::analysis::effects;
+use crate::analysis::{Induction, effects, object_accessed};
+use base::measurement::Licence;
 use ir::flow::LoopId;
 use ir::*;
 
@@ -68,11 +70,43 @@ fn way_past(
     if !exits.iter().all(agrees) || nest.instructions(function, id).into_iter().any(matters) {
         return None;
     }
-    if nest.loops[id].blocks.iter().any(|&block| nest.may_spin_at(function, block)) {
+    let mut endless = nest.loops[id].blocks.clone();
+    endless.retain(|&block| nest.may_spin_at(function, block));
+    if endless[..] == [nest.loops[id].header]
+        && let Some(access) = walk_through_an_array(function, context, nest, id)
+    {
+        context.licensed(Licence::OutOfBounds, function, function.terminator(from), |it| {
+            format!(
+                "the loop on {it} is taken to end before {} leaves its array",
+                context.describe(function, access)
+            )
+        });
+    } else if !endless.is_empty() {
         context.missed(function, function.terminator(from), |it| {
             format!("the loop on {it} has no effect but stays: it may never end")
         });
         return None;
     }
     Some((from, to))
+}
+
+/// An access that is made on every trip, and further along an array each time.
+fn walk_through_an_array(
+    function: &Function,
+    context: &Context,
+    nest: &LoopNest,
+    id: LoopId,
+) -> Option<Value> {
+    let inductions = Induction::all(function, &nest.loops, id);
+    let walks = |&access: &Value| {
+        object_accessed(function, context.unit, access).is_some_and(|(location, _)| {
+            matches!(location.address.terms[..], [term] if inductions.iter().any(|it| it.phi == term.index && it.never_wraps))
+        })
+    };
+    let certain =
+        nest.loops[id].blocks.iter().filter(|&&it| nest.dominators.dominates(it, nest.latch(id)));
+    certain
+        .flat_map(|&block| function.instructions(block))
+        .find(walks)
+        .filter(|_| context.flags.trust_loop_bounds)
 }

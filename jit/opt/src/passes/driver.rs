@@ -14,6 +14,7 @@ use base::pass_id::PassId;
 use base::source::SourceMap;
 use ir::{Function, Module, verify};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// A function as one pass left it, shown to whoever is watching the optimizer work.
 pub struct PassRun<'a> {
@@ -57,6 +58,13 @@ pub fn optimize_next(
     Ok(records)
 }
 
+/// Whether a pass did all that it could see to do.
+#[derive(PartialEq)]
+enum Work {
+    Done,
+    PutOff,
+}
+
 struct Driver<'a> {
     program: UnitInProgress,
     flags: &'a Flags,
@@ -68,14 +76,16 @@ struct Driver<'a> {
 impl Driver<'_> {
     fn run(&mut self, schedule: &[PassId]) -> Result<()> {
         let is_local = |&pass: &PassId| !matches!(code_of(pass), PassBody::Program(_));
+        let mut end = 0;
         for stage in schedule.chunk_by(|one, next| is_local(one) && is_local(next)) {
+            end += stage.len();
             if let PassBody::Program(run) = code_of(stage[0]) {
                 self.run_on_unit(stage[0], run)?;
                 continue;
             }
             for symbol in self.program.callees_first() {
                 let mut function = self.program.functions[symbol].take().expect("it has a body");
-                self.run_on_function(stage, &mut function)?;
+                self.run_on_function(schedule, end - stage.len()..end, &mut function)?;
                 self.program.functions[symbol] = Some(function);
             }
         }
@@ -106,20 +116,29 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn run_on_function(&mut self, stage: &[PassId], function: &mut Function) -> Result<()> {
+    fn run_on_function(
+        &mut self,
+        schedule: &[PassId],
+        stage: Range<usize>,
+        function: &mut Function,
+    ) -> Result<()> {
         // `longjmp` comes back along an edge that the graph does not show, so no analysis holds.
         let calls_setjmp = self.program.calls_returns_twice(function);
         remove_unreachable_blocks(function);
         // The revision of the function that each pass last started from. If it is still the same,
         // that run changed nothing, and nor would another.
         let mut last_input = FxHashMap::default();
-        for &pass in stage {
+        for turn in stage {
+            let pass = schedule[turn];
             let Some(first_remark) = self.begin(pass) else { continue };
             let (code, revision) = (code_of(pass), function.revision());
             let is_repeat = last_input.insert(pass, revision) == Some(revision);
             let is_safe = !calls_setjmp || matches!(code, PassBody::Report(_));
-            if is_safe && !is_repeat {
-                self.apply(code, function);
+            if is_safe
+                && !is_repeat
+                && self.apply(code, schedule.split_at(turn), function) == Work::PutOff
+            {
+                last_input.remove(&pass);
             }
             if function.revision() != revision {
                 remove_unreachable_blocks(function);
@@ -138,8 +157,14 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn apply(&mut self, code: PassBody, function: &mut Function) {
-        let context = Context::new(&self.program, self.flags, &self.remarks);
+    fn apply(
+        &mut self,
+        code: PassBody,
+        schedule: (&[PassId], &[PassId]),
+        function: &mut Function,
+    ) -> Work {
+        let context =
+            Context { schedule, ..Context::new(&self.program, self.flags, &self.remarks) };
         match code {
             PassBody::Function(run) => run(function, &context),
             PassBody::Report(run) => run(function, &context),
@@ -147,9 +172,11 @@ impl Driver<'_> {
                 if let Some(summary) = run(function, &context) {
                     self.program.unit.set_summary(function.symbol, summary);
                 }
+                return Work::Done;
             }
             PassBody::Program(_) => unreachable!("it is a stage of its own"),
         }
+        if context.has_put_off.get() { Work::PutOff } else { Work::Done }
     }
 
     /// Counts a step, and returns how many remarks came before it. `None` if it would pass the limit.

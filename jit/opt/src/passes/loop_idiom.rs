@@ -17,6 +17,9 @@ use base::measurement::AliasVerdict;
 use ir::flow::LoopId;
 use ir::*;
 
+/// How many operations may lie between a counter and the term of a sum.
+const DEEPEST_TERM: u32 = 4;
+
 /// A loop of one block that runs a known number of times.
 struct Counted<'a> {
     nest: &'a LoopNest,
@@ -50,6 +53,7 @@ fn recognize(function: &mut Function, context: &Context, nest: &LoopNest) {
             _ => false,
         };
         if is_emptied {
+            counted.compute_sums(function, context);
             counted.compute_final_values(function, context);
         }
     }
@@ -154,6 +158,59 @@ impl<'a> Counted<'a> {
                     function.replace_operand(user, value, last);
                 }
             }
+        }
+    }
+
+    /// `total += i`, a constant number of times, is an arithmetic series.
+    fn compute_sums(&self, function: &mut Function, context: &Context) {
+        let block = self.nest.loops[self.id].header;
+        let test = ExitTest::of(function, &self.nest.loops, self.id, block);
+        let Some(trips) = test.and_then(|it| it.constant_length(function)) else { return };
+        for total in function.phis(block).collect::<Vec<_>>() {
+            let [Some(start), Some(next)] =
+                [self.nest.preheader(self.id), block].map(|it| function.incoming(total, it))
+            else {
+                continue;
+            };
+            let Op::Binary { op: BinaryOp::Add, lhs, rhs, .. } = function[next].op else {
+                continue;
+            };
+            let added = [(lhs, rhs), (rhs, lhs)].into_iter().find(|it| it.0 == total);
+            let series = added.and_then(|it| self.series(function, it.1, DEEPEST_TERM));
+            let mut users = function.users(next);
+            users.retain(|&user| self.nest.loops.is_invariant(function, self.id, user));
+            let Some((first, step)) = series.filter(|it| it.1 != 0 && !users.is_empty()) else {
+                continue;
+            };
+            context.passed(function, next, |it| {
+                format!("the last value of {it} is computed without the loop")
+            });
+            let steps = (u128::from(trips) * u128::from(trips - 1) / 2) as i64;
+            let sum = first.wrapping_mul(trips as i64).wrapping_add(step.wrapping_mul(steps));
+            let last = self.ahead(function, next).binary_with(BinaryOp::Add, start, sum);
+            for user in users {
+                function.replace_operand(user, next, last);
+            }
+        }
+    }
+
+    /// What `value` is on the first trip and how much it grows with each, if both are constants.
+    fn series(&self, function: &Function, value: Value, depth: u32) -> Option<(i64, i64)> {
+        let of = |operand| self.series(function, operand, depth.checked_sub(1)?);
+        let counter = |value| self.inductions.iter().find(|it| it.phi == value);
+        match function[value].op {
+            Op::Int(int) => Some((int, 0)),
+            Op::Phi(_) => counter(value).and_then(|it| Some((function.as_int(it.start)?, it.step))),
+            Op::Cast { op: CastOp::SExt, value } if counter(value)?.never_wraps => of(value),
+            Op::Binary { op: BinaryOp::Add, lhs, rhs, .. } => {
+                let (left, right) = (of(lhs)?, of(rhs)?);
+                Some((left.0.wrapping_add(right.0), left.1.wrapping_add(right.1)))
+            }
+            Op::Binary { op: BinaryOp::Mul, lhs, rhs, .. } => {
+                let ((first, step), factor) = (of(lhs)?, function.as_int(rhs)?);
+                Some((first.wrapping_mul(factor), step.wrapping_mul(factor)))
+            }
+            _ => None,
         }
     }
 

@@ -20,9 +20,12 @@ mod infer_effects;
 mod inline;
 mod jump_threading;
 mod keep_variables;
+mod library_calls;
 mod licm;
+mod loop_bounds;
 mod loop_idiom;
 mod mem2reg;
+mod merge_loads;
 mod merge_stores;
 mod pipeline;
 mod pre;
@@ -37,20 +40,24 @@ mod simplify_cfg;
 mod sink;
 mod sroa;
 mod support;
+mod switch_table;
 mod tail_call;
 mod tail_recursion;
 mod ub_fold;
+mod unroll;
 mod widen;
 
 pub use driver::{PassRun, optimize, optimize_next};
 pub use remarks::RemarkRecord;
 
 use crate::analysis::{Aliases, Summary, UnitSummary};
+use base::PassId;
 use base::flags::Flags;
 use ir::Function;
 use ir::flow::Cfg;
 use program::UnitInProgress;
 use remarks::Remarks;
+use std::cell::Cell;
 
 /// What a pass may consult while it works on one function.
 pub struct Context<'a> {
@@ -59,11 +66,27 @@ pub struct Context<'a> {
     unit: &'a UnitSummary,
     flags: &'a Flags,
     remarks: &'a Remarks<'a>,
+    /// The passes that have had their turn, and the rest.
+    schedule: (&'a [PassId], &'a [PassId]),
+    /// Whether the pass has put off some work, and so must run again even if nothing has changed.
+    has_put_off: Cell<bool>,
 }
 
 impl<'a> Context<'a> {
     fn new(program: &'a UnitInProgress, flags: &'a Flags, remarks: &'a Remarks<'a>) -> Context<'a> {
-        Context { program, unit: &program.unit, flags, remarks }
+        let (schedule, has_put_off) = Default::default();
+        Context { program, unit: &program.unit, flags, remarks, schedule, has_put_off }
+    }
+
+    fn has_run(&self, pass: PassId) -> bool {
+        self.schedule.0.contains(&pass)
+    }
+
+    /// Whether `pass` has its first turn still to come, for work that is better done after it.
+    fn awaits(&self, pass: PassId) -> bool {
+        let is_ahead = !self.has_run(pass) && self.schedule.1.contains(&pass);
+        self.has_put_off.set(self.has_put_off.get() || is_ahead);
+        is_ahead
     }
 
     fn aliases(&self, function: &Function, cfg: &Cfg) -> Aliases<'a> {

@@ -43,6 +43,11 @@ pub fn code_of(pass: PassId) -> PassBody {
         Promote => PassBody::Function(promote::run),
         Pre => PassBody::Function(pre::run),
         LoopIdiom => PassBody::Function(loop_idiom::run),
+        LoopBounds => PassBody::Function(loop_bounds::run),
+        Unroll => PassBody::Function(unroll::run),
+        LibraryCalls => PassBody::Program(library_calls::run),
+        SwitchTable => PassBody::Program(switch_table::run),
+        MergeLoads => PassBody::Function(merge_loads::run),
         DeadLoops => PassBody::Function(dead_loops::run),
         InferEffects => PassBody::Summary(infer_effects::run),
         DeadSymbols => PassBody::Program(dead_symbols::run),
@@ -73,15 +78,16 @@ const FULL: &[&[PassId]] = &[
     TIDY,
     &[Rotate, Fold, SimplifyCfg, Gvn, Licm, Gvn, Promote, Pre],
     TIDY,
-    &[UbFold, JumpThreading, Ranges],
+    &[UbFold, LoopBounds, JumpThreading, Ranges],
     TIDY,
     &[LoopIdiom, Fold, Dce, DeadLoops, SimplifyCfg],
+    &[Unroll, SimplifyCfg, Fold, SimplifyCfg],
     &[Gvn, Dse, DeadObjects, Sroa, Mem2Reg, Fold, Dce, DeadLoops],
     TIDY,
-    &[ReturnSlot, InferEffects, DeadSymbols, DeadGuards, Globals],
+    &[ReturnSlot, InferEffects, LibraryCalls, SwitchTable, DeadSymbols, DeadGuards, Globals],
     &[SelfInline, SimplifyCfg],
     // Nothing more is inlined, so the code can be shaped for the machine.
-    &[Widen, Fold, Gvn, Dce, Sink, SimplifyCfg, MergeStores, Fold, Dce, IfConvert],
+    &[Widen, Fold, Gvn, MergeLoads, Dce, Sink, SimplifyCfg, MergeStores, Fold, Dce, IfConvert],
     TIDY,
     &[TailCall, DeadSymbols],
 ];
@@ -89,7 +95,8 @@ const FULL: &[&[PassId]] = &[
 const TIDY: &[PassId] = &[Fold, Dce, SimplifyCfg];
 
 /// What -O1 leaves out, as gcc does.
-const ONLY_AT_O2: &[PassId] = &[TailRecursion, SelfInline, Pre, LoopIdiom, MergeStores, TailCall];
+const ONLY_AT_O2: &[PassId] =
+    &[TailRecursion, SelfInline, Pre, LoopIdiom, SwitchTable, MergeLoads, MergeStores, TailCall];
 
 /// -Og: no inlining, no loop passes, and no struct taken apart.
 const DEBUGGABLE: &[&[PassId]] = &[
@@ -120,6 +127,9 @@ fn usual_passes(flags: &Flags) -> Vec<PassId> {
     };
     if flags.level != Level::O2 {
         passes.retain(|pass| !ONLY_AT_O2.contains(pass));
+    }
+    if !flags.trust_loop_bounds {
+        passes.retain(|&pass| pass != LoopBounds);
     }
     if !flags.remove_dead_guards {
         passes.retain(|&pass| pass != DeadGuards);

@@ -1,5 +1,6 @@
 //! A translation unit while it is being optimized, and who in it refers to whom.
 
+use super::support::surgery::remove_unreachable_blocks;
 use crate::analysis::UnitSummary;
 use base::flags::Flags;
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -39,6 +40,18 @@ impl UnitInProgress {
         let bodies = self.source_order.iter().filter_map(|&symbol| self.functions[symbol].take());
         module.functions = bodies.collect();
         module.symbols = self.unit.symbols;
+    }
+
+    /// Lends out each function that may be optimized, for work that adds symbols to the unit.
+    pub fn edit_each(&mut self, mut edit: impl FnMut(&mut UnitInProgress, &mut Function)) {
+        for symbol in self.source_order.clone() {
+            let Some(mut function) = self.functions[symbol].take() else { continue };
+            if !self.calls_returns_twice(&function) {
+                remove_unreachable_blocks(&mut function);
+                edit(self, &mut function);
+            }
+            self.functions[symbol] = Some(function);
+        }
     }
 
     /// In source order.

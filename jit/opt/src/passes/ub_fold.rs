@@ -10,31 +10,39 @@
 
 use super::Context;
 use super::support::surgery::narrow_terminator;
-use crate::analysis::{KnownRanges, Overflow, is_equality};
+use crate::analysis::{KnownRanges, Overflow, effects, is_equality};
+use base::PassId;
 use base::measurement::Licence;
 use ir::flow::{Cfg, Dominators};
 use ir::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub fn run(function: &mut Function, context: &Context) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
-    // The access that proves each pointer not null. In this order, one that does not dominate the
-    // current block will dominate no later block.
-    let mut dereferences = FxHashMap::default();
+    let attributes = context.unit.symbols[function.symbol].attributes();
+    let promised = attributes.iter().flat_map(|it| &it.nonnull);
+    let promised: Vec<Value> =
+        promised.filter_map(|&it| function.parameters().get(it as usize).copied()).collect();
+    // The instruction that proves each pointer not null. In this order, one that does not dominate
+    // the current block will dominate no later block.
+    let mut proofs: FxHashMap<Value, Value> = promised.into_iter().map(|it| (it, it)).collect();
     for block in dominators.preorder(function.entry()) {
         for instruction in function.instructions(block).collect::<Vec<_>>() {
-            let proof = |pointer| {
-                let access: Value = *dereferences.get(&pointer)?;
-                dominators.dominates(function.block_of(access)?, block).then_some(access)
+            let holds = |&proof: &Value| match function.block_of(proof) {
+                Some(home) => dominators.dominates(home, block),
+                None => matches!(function[proof].op, Op::Parameter(_)),
             };
-            if let Some(pointer) =
-                dereferenced(function, instruction).filter(|&it| proof(it).is_none())
+            for pointer in proved_not_null(function, context, instruction) {
+                if !proofs.get(&pointer).is_some_and(holds) {
+                    proofs.insert(pointer, instruction);
+                }
+            }
+            if let Some(pointer) = null_tested(function, context, instruction)
+                && let Some(proof) = proofs.get(&pointer).copied().filter(holds)
             {
-                dereferences.insert(pointer, instruction);
-            } else if let Some(access) = null_tested(function, context, instruction).and_then(proof)
-            {
-                remove_null_check(function, context, instruction, access);
+                remove_null_check(function, context, instruction, proof);
                 continue;
             }
             if !choose_uninitialized(function, context, &dominators, instruction) {
@@ -48,18 +56,33 @@ pub fn run(function: &mut Function, context: &Context) {
         .for_each(|&block| avoid_unreachable(function, context, block));
 }
 
-/// The pointer that an access goes through, without any member offset or index.
-fn dereferenced(function: &Function, instruction: Value) -> Option<Value> {
-    let (Op::Load { address, ref access } | Op::Store { address, ref access, .. }) =
-        function[instruction].op
-    else {
-        return None;
-    };
+/// The pointers for which `instruction` would be undefined if they were null.
+fn proved_not_null(
+    function: &Function,
+    context: &Context,
+    instruction: Value,
+) -> SmallVec<[Value; 2]> {
     let base = |&pointer: &Value| match function[pointer].op {
         Op::PtrAdd { base, inbounds: true, .. } => Some(base),
         _ => None,
     };
-    std::iter::successors(Some(address), base).take(8).last().filter(|_| !access.volatile)
+    match function[instruction].op {
+        // An access proves it of the pointer without any member offset or index.
+        Op::Load { address, ref access } | Op::Store { address, ref access, .. }
+            if !access.volatile =>
+        {
+            std::iter::successors(Some(address), base).take(8).last().into_iter().collect()
+        }
+        Op::MemCopy { to, from, volatile: false, .. } => [to, from].into(),
+        Op::MemSet { to, volatile: false, .. } => SmallVec::from_slice(&[to]),
+        Op::Call(ref call) if let Some(promises) = context.unit.attributes(function, call) => {
+            let arguments =
+                promises.nonnull.iter().filter_map(|&it| call.arguments.get(it as usize).copied());
+            let pointers = arguments.chain(promises.returns_nonnull.then_some(instruction));
+            pointers.filter(|&it| function[it].ty == Type::Ptr).collect()
+        }
+        _ => SmallVec::new(),
+    }
 }
 
 fn null_tested(function: &Function, context: &Context, instruction: Value) -> Option<Value> {
@@ -69,12 +92,18 @@ fn null_tested(function: &Function, context: &Context, instruction: Value) -> Op
     (is_equality(predicate) && context.flags.delete_null_checks).then_some(pointer)
 }
 
-fn remove_null_check(function: &mut Function, context: &Context, check: Value, access: Value) {
-    context.licensed(Licence::NullDereference, function, check, |it| {
-        format!(
-            "the null check {it} is removed: {} already used the pointer",
-            context.describe(function, access)
-        )
+fn remove_null_check(function: &mut Function, context: &Context, check: Value, proof: Value) {
+    let is_access = function[proof].op.access().is_some();
+    let licence = if is_access { Licence::NullDereference } else { Licence::Nonnull };
+    context.licensed(licence, function, check, |it| {
+        let reason = match function[proof].op {
+            Op::Parameter(_) => "the parameter is declared `nonnull`".into(),
+            _ if function[check].op.uses(proof) => {
+                format!("{} promises a pointer", context.describe(function, proof))
+            }
+            _ => format!("{} already used the pointer", context.describe(function, proof)),
+        };
+        format!("the null check {it} is removed: {reason}")
     });
     let is_not_null = matches!(function[check].op, Op::Compare { predicate: Predicate::Ne, .. });
     let truth = function.truth(is_not_null);
@@ -300,10 +329,25 @@ fn avoid_unreachable(function: &mut Function, context: &Context, block: Block) {
         |way| function.first(way).is_some_and(|it| function[it].op == Op::Unreachable);
     if let Some((_, taken)) =
         [(then, otherwise), (otherwise, then)].into_iter().find(|it| is_dead_end(it.0))
+        && !is_still_informative(function, context)
     {
         context.licensed(Licence::Unreachable, function, terminator, |it| {
             format!("the branch on {it} is removed")
         });
         narrow_terminator(function, block, Op::Jump(taken));
     }
+}
+
+/// Such a branch states a fact. It stays until `ranges` has learned from it, and in a function that
+/// is there only to state one, until that has been inlined.
+fn is_still_informative(function: &Function, context: &Context) -> bool {
+    let global = &context.unit.symbols[function.symbol];
+    let only_states = || {
+        global.linkage != Linkage::External
+            && global.attributes().is_some_and(|it| it.inlining != Inlining::Never)
+            && function.signature.results.is_empty()
+            && function.all_instructions().all(|it| !effects(function, context.unit, it).may_fault)
+    };
+    context.awaits(PassId::Ranges)
+        || context.has_run(PassId::Inline) && context.flags.inline && only_states()
 }

@@ -52,7 +52,13 @@ impl Selector<'_> {
             (BinaryOp::Mul, ..) => self.two_address(Opcode::Imul, size, op, lhs, rhs),
             (BinaryOp::Or, ..) if let Some((rotated, count)) = self.as_rotation(lhs, rhs) => {
                 let rotated = self.register(rotated);
-                self.shift_by(Shift::Rol, size, rotated, count)
+                self.shift_by(Shift::Rol, Size::of(ty), rotated, count)
+            }
+            (BinaryOp::Or, ..)
+                if let Some((way, rotated, count)) = self.as_variable_rotation(lhs, rhs) =>
+            {
+                let rotated = self.register(rotated);
+                self.shift_by_register(way, size, rotated, count)
             }
             (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, ..) => self.shift(op, lhs, rhs),
             _ if let Some(alu) = alu(op) => self.two_address(Opcode::Alu(alu), size, op, lhs, rhs),
@@ -186,6 +192,10 @@ impl Selector<'_> {
         if let Some(count) = self.known_bits(count) {
             return self.shift_by(shift, size, shifted, count & (size.bits() - 1));
         }
+        self.shift_by_register(shift, size, shifted, count)
+    }
+
+    fn shift_by_register(&mut self, shift: Shift, size: Size, shifted: VReg, count: Value) -> VReg {
         let count = self.low_bits(count);
         let result = self.update(Opcode::Shift(shift), size, shifted, &[]);
         self.takes(count, RCX);
@@ -223,7 +233,60 @@ impl Selector<'_> {
         let ((rotated, left), (same, right)) = (shift(BinaryOp::Shl)?, shift(BinaryOp::LShr)?);
         let width = i64::from(self.function[rotated].ty.bits());
         let is_whole = (1..width).contains(&left) && right == width - left;
-        (rotated == same && width >= 32 && is_whole).then_some((rotated, left))
+        (rotated == same && width >= 16 && is_whole).then_some((rotated, left))
+    }
+
+    /// The same with a variable for `n`, on either side, with or without masks on the counts.
+    fn as_variable_rotation(&self, lhs: Value, rhs: Value) -> Option<(Shift, Value, Value)> {
+        let width = Some(i64::from(self.function[lhs].ty.bits())).filter(|&it| it >= 32)?;
+        let shift = |wanted: BinaryOp| {
+            [lhs, rhs].into_iter().find_map(|half| match self.function[half].op {
+                Op::Binary { op, lhs, rhs, .. } if op == wanted => {
+                    Some((lhs, self.bare_count(rhs, width)))
+                }
+                _ => None,
+            })
+        };
+        let undoes = |count: Value, other: Value| match self.function[other].op {
+            Op::Binary { op: BinaryOp::Sub, lhs, rhs, .. } => {
+                self.known_bits(lhs).is_some_and(|it| it % width == 0)
+                    && self.bare_count(rhs, width) == count
+            }
+            _ => false,
+        };
+        match (shift(BinaryOp::Shl)?, shift(BinaryOp::LShr)?) {
+            ((rotated, _), (other, _)) if rotated != other => None,
+            ((rotated, left), (_, right)) if undoes(left, right) => {
+                Some((Shift::Rol, rotated, left))
+            }
+            ((rotated, left), (_, right)) => {
+                undoes(right, left).then_some((Shift::Ror, rotated, right))
+            }
+        }
+    }
+
+    /// `count` without the operations that leave it the same modulo `width`.
+    fn bare_count(&self, mut count: Value, width: i64) -> Value {
+        loop {
+            count = match self.function[count].op {
+                Op::Cast { op: CastOp::ZExt | CastOp::SExt, value }
+                    if self.function[value].ty != Type::I1 =>
+                {
+                    value
+                }
+                Op::Binary { op: BinaryOp::And, lhs, rhs, .. }
+                    if self.known_bits(rhs) == Some(width - 1) =>
+                {
+                    lhs
+                }
+                Op::Binary { op: BinaryOp::Add, lhs, rhs, .. }
+                    if self.known_bits(rhs) == Some(width) =>
+                {
+                    lhs
+                }
+                _ => return count,
+            };
+        }
     }
 
     pub(super) fn integer_unary(&mut self, op: UnaryOp, value: Value) -> VReg {

@@ -65,6 +65,14 @@ pub fn constant_bytes(
     Some(bytes)
 }
 
+/// The text of the constant string at `pointer`, without its zero.
+pub fn constant_string(function: &Function, unit: &UnitSummary, pointer: Value) -> Option<Vec<u8>> {
+    const LONGEST: u64 = 4096;
+    let mut bytes = constant_bytes(function, unit, pointer, LONGEST)?;
+    bytes.truncate(bytes.iter().position(|&byte| byte == 0)?);
+    Some(bytes)
+}
+
 pub fn constant_load(function: &mut Function, unit: &UnitSummary, load: Value) -> Option<Value> {
     let Instruction { op: Op::Load { address, ref access }, ty, .. } = function[load] else {
         return None;

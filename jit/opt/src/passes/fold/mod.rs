@@ -16,7 +16,7 @@ mod memory;
 mod sums;
 
 pub use constants::evaluate;
-pub use memory::constant_bytes;
+pub use memory::{constant_bytes, constant_string};
 
 use super::Context;
 use super::support::surgery::{discard, sole_input};

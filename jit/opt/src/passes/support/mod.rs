@@ -4,6 +4,7 @@ pub mod byte_mask;
 pub mod bytes;
 pub mod diamond;
 pub mod nest;
+pub mod rearranged;
 pub mod shortcuts;
 pub mod slots;
 pub mod ssa;

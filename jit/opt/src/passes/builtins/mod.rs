@@ -6,13 +6,12 @@
 //!
 //! A function that the unit defines is not the library's, whatever it is called.
 
+mod strings;
+
 use super::Context;
-use super::fold::constant_bytes;
 use crate::analysis::Builtin;
 use ir::*;
 
-/// The longest constant string that is measured at compile time.
-const LONGEST_STRING: u64 = 4096;
 /// How many operations are looked through to learn a number's sign.
 const DEEPEST_SIGN: u32 = 8;
 
@@ -22,7 +21,7 @@ pub fn run(function: &mut Function, context: &Context) {
         let Some(builtin) = context.unit.builtin(function, call) else { continue };
         let arguments = call.arguments.clone();
         if let Some(result) =
-            expand(&mut function.before(instruction), context, builtin, &arguments)
+            expand(&mut function.before(instruction), context, builtin, instruction, &arguments)
         {
             context.passed(function, instruction, |it| {
                 format!("{it} is treated as a built-in operation")
@@ -37,15 +36,11 @@ fn expand(
     builder: &mut Builder,
     context: &Context,
     builtin: Builtin,
+    call: Value,
     arguments: &[Value],
 ) -> Option<Value> {
     let first = arguments[0];
     let ty = builder.function[first].ty;
-    let string = |function: &Function, pointer| {
-        let mut bytes = constant_bytes(function, context.unit, pointer, LONGEST_STRING)?;
-        bytes.truncate(bytes.iter().position(|&byte| byte == 0)?);
-        Some(bytes)
-    };
     let copy = |size, may_overlap| Op::MemCopy {
         to: first,
         from: arguments[1],
@@ -65,19 +60,6 @@ fn expand(
             volatile: false,
         },
         Builtin::Memcpy | Builtin::Memmove => copy(arguments[2], builtin == Builtin::Memmove),
-        Builtin::Strcpy => {
-            let length = string(builder.function, arguments[1])?.len() as i64;
-            copy(builder.function.int(Type::I64, length + 1), false)
-        }
-        Builtin::Strlen => {
-            let length = string(builder.function, first)?.len() as i64;
-            return Some(builder.function.int(Type::I64, length));
-        }
-        Builtin::Strcmp => {
-            let order =
-                string(builder.function, first)?.cmp(&string(builder.function, arguments[1])?);
-            return Some(builder.function.int(Type::I32, order as i64));
-        }
         Builtin::Abs => {
             let zero = builder.function.zero(ty);
             // `abs(INT_MIN)` is undefined.
@@ -95,7 +77,7 @@ fn expand(
             return Some(builder.insert(Op::Unary { op: UnaryOp::FSqrt, value: first }, ty));
         }
         Builtin::Free if builder.function.as_int(first) == Some(0) => return Some(first),
-        Builtin::Malloc | Builtin::Calloc | Builtin::Free | Builtin::Sqrt => return None,
+        _ => return strings::expand(builder, context.unit, builtin, call, arguments),
     };
     builder.effect(op);
     Some(first)
