@@ -16,9 +16,9 @@ void g(int (*)()); void f() { g([] { return 1; }); } // error: a lambda is outsi
 
 void f() { [&] {}(); } // error: a lambda is outside
 
-#include <vector> // error: the header `<vector>` is outside
+#include <map> // error: the header `<map>` is outside
 
-#include <iostream> // error: the header `<iostream>` is outside
+#include <fstream> // error: the header `<fstream>` is outside
 
 #include <string>
 std::string_view v; // error: `std::string_view` is outside
@@ -60,7 +60,7 @@ void f(auto x) {} // error: `auto` in this place is outside
 
 template <class T> struct Box { T v; }; Box b{1}; // error: deducing a class template's arguments is outside
 
-void f() { for (int n : {1, 2}) {} } // error: `std::initializer_list`) is outside
+void f() { for (int n : {1, 2}) {} } // error: needs `#include <initializer_list>`
 
 long operator""_k(unsigned long long); // error: a user-defined literal is outside
 

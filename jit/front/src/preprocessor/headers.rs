@@ -18,9 +18,11 @@ const HEADERS: &[(&str, &str)] = &embed!(
 );
 
 const CXX_HEADERS: &[(&str, &str)] = &embed!(
-    "c++/array" "c++/cassert" "c++/cctype" "c++/cerrno" "c++/cfloat" "c++/cinttypes" "c++/climits"
-    "c++/cmath" "c++/cstdarg" "c++/cstddef" "c++/cstdint" "c++/cstdio" "c++/cstdlib" "c++/cstring"
-    "c++/ctime" "c++/math.h" "c++/new" "c++/optional" "c++/stdlib.h" "c++/string" "c++/utility"
+    "c++/algorithm" "c++/array" "c++/cassert" "c++/cctype" "c++/cerrno" "c++/cfloat" "c++/cinttypes"
+    "c++/climits" "c++/cmath" "c++/cstdarg" "c++/cstddef" "c++/cstdint" "c++/cstdio" "c++/cstdlib"
+    "c++/cstring" "c++/ctime" "c++/functional" "c++/initializer_list" "c++/iomanip" "c++/iostream"
+    "c++/iterator" "c++/math.h" "c++/memory" "c++/new" "c++/numeric" "c++/optional" "c++/stdlib.h"
+    "c++/string" "c++/string_view" "c++/utility" "c++/vector"
 );
 
 /// C++ wraps a few of C's headers under their own names, and reaches the originals as `c/name`.
@@ -49,9 +51,7 @@ pub fn left_out(name: &str) -> Option<&'static str> {
     match name {
         "complex.h" => Some("complex numbers are not supported"),
         "conio.h" | "windows.h" => Some("it belongs to Windows, and programs here run on Linux"),
-        _ if matches!(name, "iostream" | "vector" | "bits/stdc++.h")
-            || text(name, true).is_some() =>
-        {
+        _ if name == "bits/stdc++.h" || text(name, true).is_some() => {
             Some("it belongs to C++, and this is C")
         }
         _ if name.ends_with("intrin.h") => Some("vector intrinsics are not supported"),

@@ -214,6 +214,21 @@ impl Checker<'_> {
         }
     }
 
+    /// `E`, if the specifiers say `initializer_list<E>`.
+    fn listed<'s>(&self, specifiers: &'s Specifiers, scope: ScopeId) -> Option<&'s TypeName> {
+        let cxx::Named::Path(path) = specifiers.named()? else { return None };
+        let [Operand::Type(element)] = path.last.arguments.as_deref()? else { return None };
+        self.is_list_template(self.type_template(path, scope)?).then_some(element)
+    }
+
+    /// Whether a function template's first parameter is a `std::initializer_list`.
+    pub(super) fn takes_a_list(&self, template: TemplateId) -> bool {
+        let written = &self.cxx.templates[template].declarations[0];
+        function_parameters(written)
+            .first()
+            .is_some_and(|it| self.listed(&it.specifiers, written.1.scope).is_some())
+    }
+
     pub(super) fn deduce_auto(
         &self,
         specifiers: &Specifiers,
@@ -239,10 +254,21 @@ impl Checker<'_> {
         let mut it = Deduction::new(&declarations[0], given);
         for (pattern, argument) in function_parameters(&declarations[0]).iter().zip(arguments) {
             let (specifiers, derivations) = (&pattern.specifiers, &pattern.declarator.derivations);
-            if argument
-                .value()
-                .is_some_and(|value| !self.match_argument(&mut it, specifiers, derivations, value))
-            {
+            let matches = match argument {
+                Argument::Value(value) => {
+                    self.match_argument(&mut it, specifiers, derivations, value)
+                }
+                Argument::List(items, _)
+                    if let Some(element) = self.listed(specifiers, it.scope) =>
+                {
+                    let (specifiers, derivations) =
+                        (&element.specifiers, &element.declarator.derivations);
+                    let mut values = items.iter().filter_map(|item| item.1.value());
+                    values.all(|value| self.match_argument(&mut it, specifiers, derivations, value))
+                }
+                _ => true,
+            };
+            if !matches {
                 return Ok(None);
             }
         }

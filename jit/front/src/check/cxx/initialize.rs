@@ -41,10 +41,7 @@ impl Argument {
     pub fn into_value(self) -> Result<Expression> {
         match self {
             Argument::Value(value) => Ok(value),
-            Argument::List(_, span) => Err(outside(
-                span,
-                "a list in braces with no type to give it (`std::initializer_list`)",
-            )),
+            Argument::List(_, span) => error(span, "nothing gives this list in braces a type"),
             Argument::Overloads(_, span) => {
                 error(span, "this names several functions, and nothing says which is meant")
             }
@@ -266,6 +263,8 @@ impl Checker<'_> {
             return self.bind_reference(ty, value);
         } else if let Some(text) = only.and_then(|only| self.string_array(ty, only)) {
             return text;
+        } else if let Some(element) = self.list_element(ty) {
+            return self.make_list(ty, &element, items, span);
         } else if self.is_aggregate(ty) {
             return self.aggregate(ty, items, true, span);
         }
@@ -274,6 +273,13 @@ impl Checker<'_> {
             span,
             "`{ty}` is not an aggregate, so it takes no designators"
         );
+        if ty.is_class()
+            && !(items.is_empty() && self.can_construct(ty, &[], span)?)
+            && let Some((id, call)) = self.list_constructor(ty, items, span)?
+        {
+            self.require_implicit(id, ty, allow, span)?;
+            return self.run_constructor(id, ty, call);
+        }
         match (items, only) {
             ([], _) => self.value_initialize(ty, span),
             _ if ty.is_class() => {

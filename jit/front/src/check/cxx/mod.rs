@@ -23,6 +23,7 @@ mod initialize;
 mod instance;
 mod item;
 mod language;
+mod list;
 mod names;
 mod object;
 mod operator;

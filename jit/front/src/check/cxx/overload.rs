@@ -247,14 +247,26 @@ impl Checker<'_> {
         self.require_complete(ty, call.span)?;
         let set = self.members_named(ty, cxx::CONSTRUCTOR, call.span)?;
         let id = self.resolve(&set, call, &format!("constructor of `{}`", ty.unqualified()))?;
+        self.require_implicit(id, ty, allow, call.span)?;
+        Ok(id)
+    }
+
+    /// Refuses an `explicit` constructor, unless `allow` admits one.
+    pub(super) fn require_implicit(
+        &self,
+        id: GlobalId,
+        ty: &Type,
+        allow: UserConversions,
+        span: Span,
+    ) -> Result<()> {
         let is_allowed =
             allow == UserConversions::Explicit || !self.cxx.routines[&id].traits.explicit;
         require!(
             is_allowed,
-            call.span,
+            span,
             "this constructor of `{ty}` is `explicit`, so it must be named to be used"
         );
-        Ok(id)
+        Ok(())
     }
 
     pub(super) fn can_construct(

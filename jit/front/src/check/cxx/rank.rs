@@ -38,15 +38,23 @@ pub struct Conversion {
     pub target: Option<Type>,
     /// Whether an rvalue reference would be the better one.
     pub is_from_rvalue: bool,
+    /// From braces to a `std::initializer_list`, which is better than to anything else.
+    pub makes_a_list: bool,
 }
 
 impl Conversion {
-    pub const ELLIPSIS: Conversion =
-        Conversion { via: None, rank: Rank::Ellipsis, target: None, is_from_rvalue: false };
+    pub const ELLIPSIS: Conversion = Conversion {
+        via: None,
+        rank: Rank::Ellipsis,
+        target: None,
+        is_from_rvalue: false,
+        makes_a_list: false,
+    };
 
     /// Less is better.
     pub fn compare(&self, other: &Conversion) -> Ordering {
-        let class = |it: &Conversion| (it.rank == Rank::Ellipsis, it.via.is_some());
+        let class =
+            |it: &Conversion| (!it.makes_a_list, it.rank == Rank::Ellipsis, it.via.is_some());
         if class(self) != class(other) || self.via != other.via {
             return class(self).cmp(&class(other));
         }
@@ -147,6 +155,9 @@ impl Checker<'_> {
         {
             return self.conversion(only, to, allow);
         }
+        if let Some(element) = self.list_element(to) {
+            return self.rank_list(&element, items);
+        }
         // The one way to know whether a list suits a class is to try it.
         let suits = (allow != UserConversions::Standard || !target.is_class())
             && self
@@ -170,6 +181,7 @@ impl Checker<'_> {
             rank,
             target: Some(to.clone()),
             is_from_rvalue,
+            makes_a_list: false,
         };
         if to.is_reference() && is_related {
             let suits = match category(value) {

@@ -214,7 +214,11 @@ impl Checker<'_> {
         span: Span,
         out: &mut Vec<Statement>,
     ) -> Result<()> {
-        let (before, range) = (self.cxx.materialized, self.expression(range)?);
+        let before = self.cxx.materialized;
+        let range = match self.unconverted(range)? {
+            Argument::List(items, span) => self.deduced_list(&items, span)?,
+            other => other.into_value()?,
+        };
         let (at, ty) = (
             unspelled(range.span),
             range.ty.referred(category(&range).unwrap_or(Reference::Rvalue)),

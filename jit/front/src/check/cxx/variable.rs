@@ -53,7 +53,10 @@ impl Checker<'_> {
         let base = match base {
             Some(base) => base,
             None if specifiers.is_auto() && !has_arrow => {
-                let given = start.map(|start| self.checked(start)).transpose()?;
+                let mut given = start.map(|start| self.checked(start)).transpose()?;
+                if let Some(InitializerForm::Copy(Argument::List(items, span))) = &given {
+                    given = Some(InitializerForm::Copy(self.deduced_list(items, *span)?.into()));
+                }
                 let value = given.as_ref().and_then(InitializerForm::sole_value);
                 let deduced = value
                     .and_then(|value| self.deduce_auto(specifiers, &declarator.derivations, value));
