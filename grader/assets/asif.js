@@ -10,7 +10,9 @@ import { followEdits } from "./asif/reload.js";
 import { engine } from "./asif/server.js";
 import { keepOffline } from "./asif/site/offline.js";
 import { warnWhenUnkept } from "./asif/site/unkept.js";
+import { offerSyntaxes } from "./asif/syntax.js";
 
+offerSyntaxes();
 forgiveDoubleClicks();
 keepArrows();
 holdAnchor(all(document, ".asif-exercise").map(startExercise));

@@ -1,20 +1,21 @@
-//! Lays asif's facts beside those of production compilers.
-//!
-//! A peer has no source expressions, loops or passes to ask about. For a count over one expression or
-//! one loop, the function's whole count is compared in its place, and is named as such.
+//! Asks the installed gcc and clang for asif's facts, and lays their answers beside its own.
 
 use anyhow::Result;
 use asif_jit::Job;
-use asif_jit::measurement::Status;
-use asif_jit::peers::{Observation, Observed, Peer};
+use asif_jit::measurement::{FunctionFacts, Status};
+use asif_jit::peers::{Direction, Observation, Observed, Peer, Sanitized, Wanted};
+use base::PassId;
 use course::bench::Run;
-use course::fact::{Access, Condition, Fact, Metric, StaticAspect};
-use course::grade::{Judgement, Value, statics};
-use course::question::{Comparison, Posed};
+use course::fact::{Access, Condition, Fact, LoopMetric, Metric, StaticAspect};
+use course::grade::{Value, statics};
+use course::memo::Memo;
+use course::peers::Reading;
 use serde::Serialize;
-use std::collections::{BTreeSet, HashMap, hash_map::Entry};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
 const USUAL_PEERS: [&str; 2] = ["gcc", "clang"];
+const MOST_REMEMBERED: usize = 64;
 
 /// One fact, as each compiler has it. This is also JSON of `asif compare`.
 #[derive(Serialize)]
@@ -25,13 +26,19 @@ pub struct ComparedFact {
     pub peers: Vec<Option<Reading>>,
 }
 
-#[derive(Serialize)]
-pub struct Reading {
-    pub value: String,
-    pub agrees: bool,
-}
-
 impl ComparedFact {
+    /// `None` if asif itself has no value for the fact.
+    pub fn new(
+        fact: &Fact,
+        condition: Option<&Condition>,
+        run: &Run,
+        theirs: impl Iterator<Item = Option<String>>,
+    ) -> Option<ComparedFact> {
+        let ours = Value::of(fact, run).ok()?;
+        let peers = theirs.map(|value| Some(Reading::new(&ours, value?, condition))).collect();
+        Some(ComparedFact { fact: fact.to_string(), asif: ours.to_string(), peers })
+    }
+
     pub fn parts(&self) -> bool {
         self.peers.iter().flatten().any(|reading| !reading.agrees)
     }
@@ -40,10 +47,8 @@ impl ComparedFact {
 /// The other compilers, and what they have already been asked.
 pub struct Peers {
     pub found: Vec<Peer>,
-    /// What is missing, and why, each said once.
-    pub notes: BTreeSet<String>,
-    /// By the job's JSON, and whether it was counted.
-    seen: HashMap<(String, bool), Vec<Observation>>,
+    notes: Mutex<BTreeSet<String>>,
+    seen: Mutex<HashMap<Wanted, Arc<Memo<Vec<Observation>>>>>,
 }
 
 impl Peers {
@@ -57,48 +62,75 @@ impl Peers {
                 None => drop(notes.insert(format!("`{name}` is not installed, so it is left out"))),
             }
         }
-        Peers { found, notes, seen: HashMap::new() }
+        Peers { found, notes: Mutex::new(notes), seen: Mutex::default() }
     }
 
-    /// Has them build and run what asif has. `counting` is much slower.
-    pub fn observe<'a>(&'a mut self, run: &'a Run, counting: bool) -> Result<PeerResults<'a>> {
-        let job = Job { probes: Vec::new(), ..run.job.clone() };
-        let observations = match self.seen.entry((serde_json::to_string(&job)?, counting)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => {
-                let observations = self.found.iter().map(|peer| peer.observe(&job, counting));
-                unknown.insert(observations.collect::<Result<_, _>>()?)
+    /// What is missing, and why, each said once.
+    pub fn notes(&self) -> BTreeSet<String> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Has each of them build what asif has, and do no more than these facts need.
+    pub fn observe<'a>(
+        &self,
+        run: &Run,
+        facts: impl Iterator<Item = &'a Fact>,
+    ) -> Result<Arc<Vec<Observation>>> {
+        let mut wanted = Wanted::default();
+        for fact in facts {
+            wanted.behaviour |= fact.depends_on_run();
+            match fact {
+                Fact::Undefined | Fact::UndefinedLine => wanted.undefined = true,
+                Fact::Function(_, Metric::AutoInitBytes) => wanted.auto_init_bytes = true,
+                Fact::Function(_, metric) if counts_phis(metric) => wanted.phis = true,
+                Fact::Function(..) => wanted.counts |= fact.depends_on_run(),
+                _ => {}
             }
-        };
-        for (peer, seen) in self.found.iter().zip(&*observations) {
-            self.notes.extend(seen.notes.iter().map(|note| format!("{}: {note}", peer.name)));
         }
-        Ok(PeerResults { run, observations })
+        let mut memos = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let memo =
+            memos.entry(wanted).or_insert_with(|| Arc::new(Memo::new(MOST_REMEMBERED))).clone();
+        drop(memos);
+        let observations =
+            memo.recall_or(Job { probes: Vec::new(), ..run.job.clone() }, |job| {
+                Ok(self
+                    .found
+                    .iter()
+                    .map(|peer| peer.observe(&job, wanted))
+                    .collect::<Result<Vec<_>, _>>()?)
+            })?;
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        for (peer, seen) in self.found.iter().zip(&*observations) {
+            notes.extend(seen.notes.iter().map(|note| format!("{}: {note}", peer.name)));
+        }
+        Ok(observations)
     }
-}
 
-/// What the peers make of the program that asif has run.
-pub struct PeerResults<'a> {
-    run: &'a Run,
-    observations: &'a [Observation],
-}
-
-impl PeerResults<'_> {
     /// Every fact that a peer can have, with the functions in source order.
-    pub fn everything(&self) -> Vec<ComparedFact> {
-        let Run { job, measurement } = self.run;
+    pub fn everything(&self, run: &Run) -> Result<Vec<ComparedFact>> {
+        let Run { job, measurement } = run;
+        let was_run = measurement.status != Status::NotRun;
+        let asked = [Fact::Function(String::new(), Metric::Calls)];
+        let observations = self.observe(run, asked.iter().filter(|_| was_run))?;
         let mut functions: Vec<_> = measurement.functions.iter().collect();
         let unit = |file: &str| job.sources.iter().position(|source| source.name == file);
         functions.sort_by_key(|(_, function)| (unit(&function.file), function.line));
-        let mut facts = vec![Fact::Status, Fact::ExitCode, Fact::Stdout];
+        let mut facts =
+            if was_run { vec![Fact::Status, Fact::ExitCode, Fact::Stdout] } else { Vec::new() };
         for name in functions.into_iter().map(|it| it.0).chain(&measurement.removed_functions) {
-            let theirs = self.observations.iter().filter_map(|seen| seen.functions.get(name));
-            let ours = measurement.functions.get(name).map(|function| &function.callees);
-            let callees = theirs.map(|function| &function.callees).chain(ours).flatten();
+            let theirs = observations.iter().filter_map(|seen| seen.functions.get(name));
+            let ours = measurement.functions.get(name);
+            let callees = theirs
+                .map(|function| &function.callees)
+                .chain(ours.map(|it| &it.callees))
+                .flatten();
             let callees: BTreeSet<_> =
                 callees.filter(|it| *it.1 > 0).map(|it| it.0.clone()).collect();
             let traffic = [Access::Loads, Access::Stores].map(|it| Metric::Traffic(it, None));
-            let metrics = [Metric::Calls, Metric::Slots].into_iter().chain(traffic);
+            let loops = (1..=ours.map_or(0, |it| it.loops.len())).flat_map(|it| {
+                [LoopMetric::Loads, LoopMetric::Stores].map(|metric| Metric::Loop(it, metric))
+            });
+            let metrics = [Metric::Calls, Metric::Slots].into_iter().chain(traffic).chain(loops);
             let metrics =
                 metrics.chain(callees.into_iter().map(Metric::Callee)).chain([Metric::Asm]);
             facts.extend(metrics.map(|metric| Fact::Function(name.clone(), metric)));
@@ -109,110 +141,102 @@ impl PeerResults<'_> {
                     .map(|it| Fact::Static(name.clone(), it)),
             );
         }
-        facts.iter().filter_map(|fact| self.line(fact)).collect()
-    }
-
-    /// `None` if asif itself has no value for the fact.
-    fn line(&self, fact: &Fact) -> Option<ComparedFact> {
-        let ours = Value::of(fact, self.run).ok()?;
-        let reading = |seen| {
-            let value = their_value(fact, seen)?;
-            Some(Reading { agrees: ours.judge(&value) == Judgement::Correct, value })
+        let line = |fact| {
+            ComparedFact::new(
+                fact,
+                None,
+                run,
+                observations.iter().map(|seen| their_value(fact, seen, run)),
+            )
         };
-        let peers = self.observations.iter().map(reading).collect();
-        Some(ComparedFact { fact: fact.to_string(), asif: ours.to_string(), peers })
+        Ok(facts.iter().filter_map(line).collect())
     }
-
-    /// The line for a fact or for what stands in for it. Under a `condition`, a peer agrees if the
-    /// condition comes out the same.
-    fn graded(&self, fact: &Fact, condition: Option<&Condition>) -> Option<ComparedFact> {
-        if let Some(whole) = stand_in(fact) {
-            let line = self.line(&whole)?;
-            return Some(ComparedFact { fact: format!("{whole}, in place of {fact}"), ..line });
-        }
-        let mut line = self.line(fact)?;
-        let Some(condition) = condition else { return Some(line) };
-        let ours = Value::of(fact, self.run).ok()?;
-        for reading in line.peers.iter_mut().flatten().filter(|_| ours.number().is_some()) {
-            let theirs = Value::Count(reading.value.parse().ok()?);
-            reading.agrees = theirs.meets(condition) == ours.meets(condition);
-        }
-        Some(line)
-    }
-}
-
-/// The facts that a question is graded on.
-pub fn of_question(posed: Posed, peers: &mut Peers) -> Result<Vec<ComparedFact>> {
-    let mut lines = Vec::<ComparedFact>::new();
-    for Comparison { job, build, facts } in posed.question.kind.comparisons(posed) {
-        if facts.is_empty() {
-            continue;
-        }
-        let run = posed.bench.run(job)?;
-        let is_count = |fact: &Fact| matches!(fact, Fact::Function(..)) && fact.depends_on_run();
-        let results = peers.observe(&run, facts.iter().any(|(fact, _)| is_count(fact)))?;
-        for mut line in
-            facts.iter().filter_map(|(fact, condition)| results.graded(fact, condition.as_ref()))
-        {
-            if let Some(flags) = &build {
-                line.fact += &format!(" at {flags}");
-            }
-            match lines.iter_mut().find(|earlier| earlier.fact == line.fact) {
-                Some(earlier) => {
-                    for (earlier, later) in
-                        earlier.peers.iter_mut().flatten().zip(line.peers.iter().flatten())
-                    {
-                        earlier.agrees &= later.agrees;
-                    }
-                }
-                None => lines.push(line),
-            }
-        }
-    }
-    Ok(lines)
-}
-
-fn stand_in(fact: &Fact) -> Option<Fact> {
-    let (name, access) = match fact {
-        Fact::Function(name, Metric::Traffic(access, Some(_))) => (name, *access),
-        Fact::Function(name, Metric::Loop(_, metric)) => (name, metric.access()?),
-        _ => return None,
-    };
-    Some(Fact::Function(name.clone(), Metric::Traffic(access, None)))
 }
 
 /// Written as a learner would answer it.
-fn their_value(fact: &Fact, seen: &Observation) -> Option<String> {
+pub fn their_value(fact: &Fact, seen: &Observation, ours: &Run) -> Option<String> {
     let is_finished = matches!(seen.status, Status::Exited | Status::Signal);
-    let (name, metric) = match fact {
-        Fact::Status => return Some(seen.status.to_string()),
-        Fact::ExitCode => return seen.exit_code.map(|code| code.to_string()),
-        Fact::Stdout => return is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
-        Fact::Undefined | Fact::UndefinedLine => return None,
+    match fact {
+        Fact::Status => Some(seen.status.to_string()),
+        Fact::ExitCode => seen.exit_code.map(|code| code.to_string()),
+        Fact::Stdout => is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
+        Fact::Undefined | Fact::UndefinedLine => match (seen.sanitized?, fact) {
+            (Sanitized::Found(kind, _), Fact::Undefined) => Some(kind.to_string()),
+            (Sanitized::Found(_, line), _) => Some(line?.to_string()),
+            (Sanitized::Silent, _) => {
+                Some(Value::of(fact, ours).ok()?.to_string()).filter(|it| it == "none")
+            }
+        },
+        // gcc numbers the local statics of C, so one that is not found may yet be there.
         Fact::Static(name, aspect) => {
-            // gcc numbers the local statics of C, so one that is not found may yet be there.
-            let value = statics::value(name, *aspect, &seen.statics).ok();
-            return value.map(|value| value.to_string());
+            Some(statics::value(name, *aspect, &seen.statics).ok()?.to_string())
         }
-        Fact::Function(name, metric) => (name, metric),
-    };
-    let deleted = Observed::default();
-    let function = seen.functions.get(name).or(seen.is_counted.then_some(&deleted))?;
+        Fact::Function(name, Metric::AutoInitBytes) => {
+            Some(seen.auto_init_bytes.as_ref()?.get(name).copied().unwrap_or(Some(0))?.to_string())
+        }
+        Fact::Function(name, metric) if fact.depends_on_run() => {
+            let deleted = Observed::default();
+            let function =
+                Some(seen.functions.get(name).unwrap_or(&deleted)).filter(|_| seen.is_counted)?;
+            counted(metric, function, ours.measurement.functions.get(name), &ours.job)
+        }
+        Fact::Function(name, metric) => of_code(metric, seen.functions.get(name)?),
+    }
+}
+
+/// The one count of asif's IR that gcc's has a twin for.
+fn counts_phis(metric: &Metric) -> bool {
+    matches!(metric, Metric::Ir { after: Some(pass), operation } if pass.parse() == Ok(PassId::Mem2Reg) && operation == "phi")
+}
+
+fn of_code(metric: &Metric, function: &Observed) -> Option<String> {
+    let variables = || Some(function.variables.as_ref()?.iter());
+    Some(match metric {
+        Metric::Asm => listing(function),
+        Metric::Slots => function.slots?.to_string(),
+        Metric::SlotBytes => {
+            // A slot that holds no variable has no size in the debug information.
+            let sizes: Vec<u64> = variables()?.filter_map(|it| it.slot_bytes).collect();
+            (function.slots? == sizes.len() as u64).then(|| sizes.iter().sum::<u64>())?.to_string()
+        }
+        _ if counts_phis(metric) => function.phis?.to_string(),
+        Metric::Location(name) => {
+            variables()?.find(|it| it.name == *name && !it.is_inlined)?.location?.to_string()
+        }
+        _ => return None,
+    })
+}
+
+fn counted(
+    metric: &Metric,
+    function: &Observed,
+    ours: Option<&FunctionFacts>,
+    job: &Job,
+) -> Option<String> {
     let count = match metric {
-        Metric::Asm if function.instructions.is_empty() => return Some("(deleted)".into()),
-        Metric::Asm => {
-            let lines = function.instructions.iter().map(|(label, text)| match label {
-                Some(label) => format!("{label}:\n{text}"),
-                None => text.clone(),
-            });
-            return Some(lines.collect::<Vec<_>>().join("\n"));
-        }
-        Metric::Slots => return function.slots.map(|slots| slots.to_string()),
         Metric::Calls => function.calls,
         Metric::Callee(callee) => function.callees.get(callee).copied().unwrap_or(0),
         Metric::Traffic(Access::Loads, None) => function.loads,
         Metric::Traffic(Access::Stores, None) => function.stores,
+        Metric::Traffic(access, Some(expression)) => {
+            let direction =
+                if *access == Access::Loads { Direction::Load } else { Direction::Store };
+            function.of_expression(ours?, &job.sources, expression, direction)?
+        }
+        Metric::Loop(number, metric) => {
+            return Some(
+                Value::of_loop(&function.in_loop(ours?, number - 1)?, *metric).to_string(),
+            );
+        }
         _ => return None,
     };
-    seen.is_counted.then(|| count.to_string())
+    Some(count.to_string())
+}
+
+pub fn listing(function: &Observed) -> String {
+    let lines = function.instructions.iter().map(|(label, text)| match label {
+        Some(label) => format!("{label}:\n{text}"),
+        None => text.clone(),
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }

@@ -25,6 +25,7 @@ mod suite {
     pub mod investigating;
     pub mod learning;
     pub mod oracle;
+    pub mod peers;
     pub mod quizzes;
     pub mod rewrites;
     pub mod saving;
@@ -62,6 +63,7 @@ fn main() -> ExitCode {
         suite::inspecting::trials(),
         suite::inspector::trials(),
         suite::investigating::trials(),
+        suite::peers::trials(),
         suite::learning::trials(),
         suite::quizzes::trials(),
         suite::rewrites::trials(),

@@ -3,6 +3,7 @@
 //! `ASIF_BLESS=1 cargo test` rewrites the golden files.
 
 mod abi;
+mod assembling;
 mod counting;
 mod diagnostics;
 mod emulation;
@@ -42,6 +43,7 @@ fn main() {
         emulation::trials(),
         instructions::trials(),
         encoding::trials(),
+        assembling::trials(),
         endings::trials(),
         text::trials(),
         trouble::trials(),

@@ -1,7 +1,8 @@
 //! The abstract machine finds each kind of undefined behaviour, and raises no false alarm.
 //!
 //! A file under `undefined/` is run once for each `CASE` that it marks. `// CASE: KIND` marks the
-//! line at which the run must stop, and `// CASE: related` the other place that it must name.
+//! line at which the run must stop, and `// CASE: related` the other place that it must name. A twin
+//! that is marked `// CASE: none` must run clean.
 
 use crate::support::{files, job, program, source, trial};
 use crate::text::printed;
@@ -22,9 +23,9 @@ pub fn trials() -> Vec<Trial> {
         trial("undefined/an-unsigned-access-is-not-called-signed", unsigned_access),
         trial("undefined/an-untagged-struct-is-one-type-across-files", untagged_structs),
         trial("undefined/wrapping-reaches-the-library", wrapping_reaches_the_library),
-        trial("undefined/an-audit-holds-functions-to-their-attributes", false_attributes),
+        trial("undefined/functions-are-held-to-their-attributes", false_attributes),
     ];
-    for path in files("undefined", "c") {
+    for path in files("undefined", "c").into_iter().chain(files("undefined", "cpp")) {
         let file = source(&path);
         for (case, kind, line) in marks(&file).filter(|mark| mark.1 != "related") {
             let name = format!("undefined/{}/{case}", path.file_stem().unwrap().display());
@@ -56,6 +57,9 @@ fn stops_at(file: &Source, case: &str, kind: &str, line: u32) {
     let main = format!("int main(void) {{ {case}(); }}");
     let whole = Source::new(&file.name, format!("{}\n{main}\n", file.text));
     let checked = check(&job(vec![whole.clone()], "-w"));
+    if kind == "none" {
+        return assert_eq!(checked.status, Status::Clean, "{checked}");
+    }
     let as_text = |flags| check(&job(vec![printed(whole.clone(), flags).unwrap()], ""));
     assert_ne!(as_text("").status, Status::Clean);
     let place =
@@ -123,8 +127,7 @@ fn false_attributes() {
             "extern int price; __attribute__(({attribute})) int {function}(void);
              int main(void) {{ int (*volatile f)(void) = {function}; f(); price = 7; f(); }}"
         );
-        let mut job = job(vec![Source::new("main.c", main), Source::new("others.c", others)], "");
-        job.limits.audit = true;
+        let job = job(vec![Source::new("main.c", main), Source::new("others.c", others)], "");
         assert_eq!(check(&job).status, status, "{attribute} {function}");
     }
 }

@@ -7,7 +7,7 @@ import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
-import { Latest, ask, whenBack } from "./server.js";
+import { Latest, ask, engine, whenBack } from "./server.js";
 import { Versions } from "./versions.js";
 
 /**
@@ -130,9 +130,11 @@ export class Question {
     send(action) {
         const { answer, ids } = this;
         const { seed } = this.exercise.dataset;
+        // A diagnosis takes many runs. On a phone, the verdict should not wait for them.
+        const isBrief = action === "answer" && Boolean(engine) && !this.editor;
         return this.enqueue(async () => {
             /** @type {Update} */
-            const update = await (action === "recall" ? ask(ids) : ask([...ids, action], { answer, seed }));
+            const update = await (action === "recall" ? ask(ids) : ask([...ids, isBrief ? "judge" : action], { answer, seed }));
             if (seed !== undefined && seed !== update.seed) throw new Error(OTHER_NUMBERS);
             const [was, record] = [this.update, update].map((it) => JSON.stringify([it?.state, it?.answer, it?.hints_left]));
             if (action === "recall" && was === record) return;
@@ -144,7 +146,16 @@ export class Question {
             this.show(action, update, answer);
             if (isGraded) this.graded = answer;
             if (action === "answer") this.annotate();
+            if (isBrief && update.verdict === "incorrect") await this.diagnose(answer);
         });
+    }
+
+    /** @param {string} answer It has just been found wrong. */
+    async diagnose(answer) {
+        this.showVerdict();
+        /** @type {Update} */
+        const update = await ask([...this.ids, "diagnose"], { answer });
+        if (update.verdict) this.show("answer", update, answer);
     }
 
     inspect() {

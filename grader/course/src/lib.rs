@@ -19,6 +19,7 @@ pub mod grade;
 pub mod html;
 mod kinds;
 pub mod memo;
+pub mod peers;
 pub mod progress;
 pub mod question;
 #[cfg(test)]

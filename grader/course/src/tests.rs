@@ -30,7 +30,13 @@ pub fn fuzz<S: Strategy>(strategy: S, property: impl Fn(S::Value) -> TestCaseRes
 }
 
 fn run(status: Status) -> Run {
-    let step = ExpressionFacts { expression: "*step".into(), line: 3, loads: 500, stores: 0 };
+    let step = ExpressionFacts {
+        extent: None,
+        expression: "*step".into(),
+        line: 3,
+        loads: 500,
+        stores: 0,
+    };
     let fill = FunctionFacts {
         slots: 2,
         slot_bytes: 12,

@@ -101,7 +101,8 @@ impl Reply {
         Reply { evidence: posed.question.kind.proof(posed)?, ..self }.explaining(posed)
     }
 
-    fn explaining(self, posed: Posed) -> Result<Reply> {
+    fn explaining(mut self, posed: Posed) -> Result<Reply> {
+        self.evidence.extend(posed.beside_peers()?);
         let explanation = posed.question.explanation.clone();
         if posed.question.is_task() {
             return Ok(Reply { solution: posed.solution().ok(), explanation, ..self });
@@ -137,8 +138,48 @@ impl Tutor<'_> {
 
     /// Grades an answer, and records it before the verdict can be shown.
     pub fn answer(&self, variant: &Variant, question: &Question, answer: &str) -> Result<Reply> {
-        let posed = self.pose(variant, question);
-        let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
+        self.take_answer(self.pose(variant, question), answer, Posed::grade)
+    }
+
+    /// The same with no diagnosis, which may take many runs. [`Tutor::diagnose`] gives it afterwards.
+    pub fn answer_at_once(
+        &self,
+        variant: &Variant,
+        question: &Question,
+        answer: &str,
+    ) -> Result<Reply> {
+        self.take_answer(self.pose(variant, question), answer, Posed::judge)
+    }
+
+    /// The whole reply to the wrong answer on record. It is no new attempt.
+    pub fn diagnose(&self, variant: &Variant, question: &Question, answer: &str) -> Result<Reply> {
+        let (standing, posed) = (self.standing(variant, question)?, self.pose(variant, question));
+        let is_on_record = standing.answer.as_deref() == Some(answer.trim());
+        let graded = (is_on_record || standing.state.is_settled())
+            .then(|| posed.grade(answer))
+            .transpose()?;
+        let Some(graded @ Graded { judgement: Judgement::Incorrect(_), .. }) = graded else {
+            return Ok(standing);
+        };
+        let reply = Reply { verdict: Some(Verdict::Incorrect), ..standing };
+        self.without_spoilers(reply.showing(graded, posed)?, posed)
+    }
+
+    fn take_answer<'a>(
+        &'a self,
+        posed: Posed<'a>,
+        answer: &str,
+        grade: fn(Posed<'a>, &str) -> Result<Graded>,
+    ) -> Result<Reply> {
+        let Posed { variant, question, .. } = posed;
+        let mut graded = grade(posed, answer).with_context(|| ungradable(posed))?;
+        if matches!(graded.judgement, Judgement::Incorrect(_))
+            && let Some(peers) = posed.true_of(answer)?
+        {
+            graded = Graded::invalid(format!(
+                "That is true of {peers}. asif's optimizer chooses otherwise here: what does it do?"
+            ));
+        }
         let verdict = match graded.judgement {
             Judgement::Correct => Verdict::Correct,
             Judgement::Incorrect(_) => Verdict::Incorrect,

@@ -13,12 +13,15 @@ const OVERVIEW: &str = "Examples:
 
 const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -O0 -Og -O1 -O2                     how far to optimize; -O0 is the default
+  -O3 -Os -Oz                         stand for -O2
+  -masm=intel                         list instructions in Intel syntax
   -DNAME[=BODY] -UNAME -IDIR -std=c17 the preprocessor and the language
   -w -Wall -fanalyzer                 fewer or more warnings
   -g                                  keep the source, types and bounds in `show --emit ir`
   -fwrapv -fno-strict-overflow        make overflow wrap
   -fno-strict-aliasing                let any two types overlap
   -fno-delete-null-pointer-checks     keep a null check after a dereference
+  -fno-aggressive-loop-optimizations  keep an exit that only an undefined run could take
   -fno-inline -fno-builtin            keep calls to your functions, or to the library's
   -fno-threadsafe-statics             guard a C++ static without a lock
   -fremove-dead-guards                remove a static that only decides its own stores
@@ -108,6 +111,13 @@ pub enum Command {
     /// Compile a C or C++ program and run it
     #[command(after_help = RUN)]
     Run(RunOptions),
+    /// Compile as gcc and clang do, from their command line
+    #[command(after_help = super::cc::HELP)]
+    Cc {
+        /// Source files, and objects to link them with
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     /// Look at one stage of compiling a file
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif show -O2 subject.c --emit asm --function fill")]
@@ -124,7 +134,13 @@ pub enum Command {
     /// Name the pass and the licence that make -O2 behave unlike -O0
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif why subject.c driver.c")]
-    Why(ExperimentOptions),
+    Why {
+        #[command(flatten)]
+        experiment: ExperimentOptions,
+        /// Ask it of this gcc or clang, whose builds run without a sandbox
+        #[arg(long, value_name = "CC")]
+        with: Option<String>,
+    },
     /// Show the same facts from the installed gcc and clang, whose builds run without a sandbox
     #[command(
         after_help = "`asif run --help` lists the compiler flags. Counting needs valgrind.\n\n\
@@ -186,6 +202,9 @@ pub enum LabCommand {
         /// Show each graded fact as gcc and clang have it; their builds run without a sandbox
         #[arg(long)]
         compare: bool,
+        /// Also write that beside each exercise, for learners who have neither
+        #[arg(long)]
+        record: bool,
         /// Compare with this compiler in place of gcc and clang; may be repeated
         #[arg(long, value_name = "CC")]
         with: Vec<String>,

@@ -1,10 +1,10 @@
 //! The author's commands: starting a course, checking it and building its book.
 
+use super::FAILURE;
+use super::agreement::{self, Agreement, Comparer};
 use super::terminal::{BAD, BOLD, FAINT, GOOD, NOTICE, complain, print_json};
-use super::{FAILURE, side_by_side};
 use crate::book::site::{self, Engine};
 use crate::book::{BookKind, Publisher};
-use crate::comparison::{self, ComparedFact, Peers};
 use crate::disk;
 use crate::lab::{ExerciseReport, Lab, Scaffold, scaffold};
 use crate::parallel::as_they_come;
@@ -30,8 +30,11 @@ pub fn new(root: Option<&Path>, name: &str, kind: Option<Scaffold>) -> Result<u8
     Ok(0)
 }
 
-/// With `compare`, which may be empty, it names the compilers to compare with.
-pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -> Result<u8> {
+pub fn check(
+    root: Option<&Path>,
+    only: &[String],
+    compare: Option<agreement::Request>,
+) -> Result<u8> {
     let (course, lab) = (disk::course(root)?, Lab::default());
     let mut out = anstream::stdout().lock();
     let mut faults: Vec<String> = course.faults.iter().map(ToString::to_string).collect();
@@ -45,23 +48,29 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     let quizzes: Vec<_> = course.quizzes.iter().filter(|quiz| is_wanted(&quiz.id)).collect();
     let is_needed = |id: &str| is_wanted(id) || quizzes.iter().any(|quiz| quiz.uses(id));
     let exercises: Vec<_> = course.all_exercises().filter(|it| is_needed(it.id())).collect();
-    let mut tally = compare.map(|names| Agreement {
-        peers: Peers::find(names),
-        agreed: 0,
-        differing: 0,
-        unknown: 0,
-    });
-    let show = |audits: &mut dyn Iterator<Item = ExerciseReport>| {
-        for (exercise, audit) in exercises.iter().zip(audits) {
+    let comparer = compare.map(|request| Comparer::new(&request, &course)).transpose()?;
+    let examine = |exercise: &&Exercise| {
+        let mut audit = lab.audit(exercise);
+        let comparer = comparer.as_ref().filter(|_| audit.faults.is_empty());
+        if audit.faults.is_empty() && !comparer.is_some_and(Comparer::records) {
+            audit.faults.extend(lab.check_record(&course, exercise));
+        }
+        (audit, comparer.map(|it| it.compare(&lab, exercise)))
+    };
+    let mut tally = Agreement::default();
+    as_they_come(&exercises, examine, |results| {
+        for (exercise, (audit, compared)) in exercises.iter().zip(results) {
             report(&mut out, exercise, &audit)?;
-            if let Some(tally) = tally.as_mut().filter(|_| audit.faults.is_empty()) {
-                tally.compare(&mut out, &lab, exercise)?;
+            if let Some((comparer, lines)) = comparer.as_ref().zip(compared) {
+                comparer.show(&mut out, &lines?, &mut tally)?;
             }
             faults.extend(audit.faults.iter().map(ToString::to_string));
         }
         anyhow::Ok(())
-    };
-    as_they_come(&exercises, |exercise| lab.audit(exercise), show)?;
+    })?;
+    // The quizzes are judged by any records that have just been written.
+    let recorded =
+        comparer.as_ref().filter(|it| it.records()).map(|_| disk::course(root)).transpose()?;
     for quiz in quizzes {
         faults
             .extend(quiz.document.unfilled_braces(&[], |_| false).iter().map(ToString::to_string));
@@ -72,6 +81,12 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
             "{GOOD}ok{GOOD:#}     {BOLD}{}{BOLD:#} {FAINT}({summary}){FAINT:#}",
             quiz.id
         )?;
+        // A question that cannot be measured has been reported above.
+        for note in
+            lab.notes_on_peers(recorded.as_ref().unwrap_or(&course), quiz).unwrap_or_default()
+        {
+            writeln!(out, "         {NOTICE}note:{NOTICE:#} {note}")?;
+        }
     }
     if only.is_empty() {
         faults.extend(course.orphans().iter().map(ToString::to_string));
@@ -79,8 +94,8 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
         let book = Publisher { course: &course, lab: &lab, edition: BookKind::Site }.build();
         faults.extend(book.err().map(|error| super::describe(&error)));
     }
-    if let Some(tally) = tally {
-        tally.summarize(&mut out)?;
+    if let Some(comparer) = &comparer {
+        comparer.summarize(&mut out, &tally)?;
     }
     for fault in &faults {
         complain(format!("\n{fault}"));
@@ -88,52 +103,6 @@ pub fn check(root: Option<&Path>, only: &[String], compare: Option<&[String]>) -
     let found = if faults.is_empty() { "no faults".into() } else { counted(faults.len(), "fault") };
     writeln!(out, "\nChecked {}: {found}.", counted(exercises.len(), "exercise"))?;
     Ok(if faults.is_empty() { 0 } else { FAILURE })
-}
-
-/// The graded facts so far, by what the other compilers say of them.
-struct Agreement {
-    peers: Peers,
-    agreed: usize,
-    differing: usize,
-    unknown: usize,
-}
-
-impl Agreement {
-    /// Compares the variant that the static book shows.
-    fn compare(&mut self, out: &mut impl Write, lab: &Lab, exercise: &Exercise) -> Result<()> {
-        let (variant, mut lines) = (exercise.variant(0)?, Vec::new());
-        for question in &variant.questions {
-            let own = comparison::of_question(lab.pose(&variant, question), &mut self.peers)?;
-            let named = |line: ComparedFact| ComparedFact {
-                fact: format!("{}: {}", question.id, line.fact),
-                ..line
-            };
-            lines.extend(own.into_iter().map(named));
-        }
-        for line in &lines {
-            *match line.peers.iter().flatten().next() {
-                None => &mut self.unknown,
-                Some(_) if line.parts() => &mut self.differing,
-                Some(_) => &mut self.agreed,
-            } += 1;
-        }
-        if !lines.is_empty() {
-            writeln!(out)?;
-            side_by_side::table(out, &self.peers.found, &lines)?;
-            writeln!(out)?;
-        }
-        Ok(())
-    }
-
-    fn summarize(&self, out: &mut impl Write) -> Result<()> {
-        let Agreement { agreed, differing, unknown, peers } = self;
-        writeln!(
-            out,
-            "\nOf the graded facts, other compilers agree on {agreed}, differ (≠) on {differing}, and \
-             cannot tell {unknown}."
-        )?;
-        Ok(peers.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))?)
-    }
 }
 
 fn report(out: &mut impl Write, exercise: &Exercise, audit: &ExerciseReport) -> Result<()> {

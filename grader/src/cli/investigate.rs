@@ -5,9 +5,10 @@ use super::compiler::job;
 use super::terminal::{complain, print_json};
 use super::{FAILURE, TROUBLE, side_by_side};
 use crate::comparison::Peers;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use asif_jit::checking::Status;
-use asif_jit::{Error, Flags, Job, measurement, worker};
+use asif_jit::peers::Peer;
+use asif_jit::{Error, Flags, Job, measurement, why, worker};
 use course::bench::Run;
 use course::text::counted;
 use std::io::Write;
@@ -38,8 +39,15 @@ pub fn check(options: CheckOptions, flags: Flags) -> Result<u8> {
     })
 }
 
-pub fn why(experiment: ExperimentOptions, flags: Flags) -> Result<u8> {
-    let explanation = asif_jit::why::explain_aloud(&experiment.job(flags)?, |it| complain(it))?;
+pub fn why(experiment: ExperimentOptions, with: Option<&str>, flags: Flags) -> Result<u8> {
+    let job = experiment.job(flags)?;
+    let explanation = match with {
+        Some(name) => why::peer::explain(
+            &job,
+            &Peer::find(name).with_context(|| format!("`{name}` is not installed"))?,
+        )?,
+        None => why::explain_aloud(&job, |it| complain(it))?,
+    };
     if experiment.json {
         print_json(&explanation)?
     } else {
@@ -50,13 +58,16 @@ pub fn why(experiment: ExperimentOptions, flags: Flags) -> Result<u8> {
 
 pub fn compare(experiment: ExperimentOptions, with: &[String], flags: Flags) -> Result<u8> {
     let job = experiment.job(flags)?;
-    let run = Run { measurement: worker::measure(&job)?, job };
+    let mut run = Run { measurement: worker::compile(&job)?, job };
+    // Without a `main` there is still the code to compare.
+    if run.measurement.functions.contains_key("main") {
+        run.measurement = worker::measure(&run.job)?;
+    }
     if run.measurement.status == measurement::Status::CompileError {
         return Err(Error::Compile(run.measurement.diagnostics).into());
     }
-    let mut peers = Peers::find(with);
-    let lines = peers.observe(&run, true)?.everything();
-    let Peers { found: peers, notes, .. } = peers;
+    let peers = Peers::find(with);
+    let (lines, notes, peers) = (peers.everything(&run)?, peers.notes(), peers.found);
     if experiment.json {
         let report = serde_json::json!({ "peers": peers, "facts": lines, "notes": notes });
         return print_json(&report).map(|()| 0);

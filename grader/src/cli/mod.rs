@@ -1,7 +1,9 @@
 //! The command line: one function a command, each a thin layer over the compiler or the tutor.
 
+mod agreement;
 mod arguments;
 mod author;
+mod cc;
 mod class;
 mod compiler;
 mod draft;
@@ -22,6 +24,7 @@ use arguments::{Arguments, BookCommand, Command, LabCommand, ProgressCommand};
 use asif_jit::Flags;
 use clap::{CommandFactory, Parser};
 use course::content::Course;
+use std::sync::atomic::Ordering;
 use std::{io, io::Write, path::Path, process::ExitCode};
 use terminal::{BAD, complain};
 
@@ -57,10 +60,22 @@ fn dispatch() -> Result<u8> {
     let words = std::env::args_os().map(|word| word.into_string());
     let words = words.collect::<Result<Vec<_>, _>>();
     let words = words.map_err(|word| anyhow!("the argument {} is not UTF-8", word.display()))?;
-    let (flags, words) = match command_name(&words) {
-        Some("run" | "show" | "measure" | "check" | "why" | "compare") => Flags::extract(words)?,
-        _ => (Flags::default(), words),
+    let name = command_name(&words).map(str::to_owned);
+    let (request, words) = match name.as_deref() {
+        Some("cc") => cc::Request::extract(words)?,
+        _ => (cc::Request::default(), words),
     };
+    let (flags, words) = match name.as_deref() {
+        Some("run" | "show" | "measure" | "check" | "why" | "compare" | "cc") => {
+            Flags::extract(words)?
+        }
+        _ => {
+            let (syntaxes, others): (Vec<_>, _) =
+                words.into_iter().partition(|it| it.starts_with("-masm="));
+            (syntaxes.join(" ").parse()?, others)
+        }
+    };
+    terminal::WANTS_INTEL.store(flags.intel_syntax, Ordering::Relaxed);
     let Arguments { course, executor, command } = Arguments::parse_from(words);
     asif_jit::executor::prefer(executor, || {
         complain(
@@ -74,7 +89,10 @@ fn dispatch() -> Result<u8> {
         Some(Command::Show(options)) => compiler::show(options, flags),
         Some(Command::Measure(options)) => compiler::measure(options, flags),
         Some(Command::Check(options)) => investigate::check(options, flags),
-        Some(Command::Why(options)) => investigate::why(options, flags),
+        Some(Command::Cc { files }) => request.run(&files, &flags),
+        Some(Command::Why { experiment, with }) => {
+            investigate::why(experiment, with.as_deref(), flags)
+        }
         Some(Command::Compare { experiment, with }) => {
             investigate::compare(experiment, &with, flags)
         }
@@ -101,8 +119,10 @@ fn dispatch() -> Result<u8> {
         Some(Command::Lab(LabCommand::Schema { file })) => {
             quiz::emit(&file.json(), None).map(|()| 0)
         }
-        Some(Command::Lab(LabCommand::Check { only, compare, with })) => {
-            author::check(root, &only, (compare || !with.is_empty()).then_some(&with))
+        Some(Command::Lab(LabCommand::Check { only, compare, record, with })) => {
+            let compare = (compare || record || !with.is_empty())
+                .then_some(agreement::Request { names: with, record });
+            author::check(root, &only, compare)
         }
         Some(Command::Book(BookCommand::Build { out, engine, reveals })) => {
             author::build(root, &out, engine.as_deref(), reveals)

@@ -1,9 +1,10 @@
 //! Draws a comparison with other compilers as a table, with a mark where they part.
 
 use super::terminal;
-use crate::comparison::{ComparedFact, Reading};
+use crate::comparison::ComparedFact;
 use asif_jit::peers::Peer;
-use course::grade::{Column, Exhibit, Row};
+use course::grade::{Column, ColumnKind, Exhibit, Row};
+use course::peers::Reading;
 use course::text::shortened;
 use std::io::{self, Write};
 
@@ -14,31 +15,28 @@ const MOST_COLUMNS: usize = 44;
 pub fn table(out: &mut impl Write, peers: &[Peer], lines: &[ComparedFact]) -> io::Result<()> {
     let peers = peers.iter().map(|peer| format!("{} {}", peer.name, peer.version));
     let names = ["fact".to_owned(), "asif".to_owned()].into_iter().chain(peers);
-    let columns = names.map(|name| Column { name: name.into(), numeric: false }).collect();
+    let columns = names.map(|name| Column::new(name, ColumnKind::Words)).collect();
     let rows = lines.iter().flat_map(rows).collect();
     terminal::table(out, &Exhibit { title: String::new(), columns, rows, listing_of: None })
 }
 
 /// A value of several lines takes several rows.
 fn rows(line: &ComparedFact) -> Vec<Row> {
-    let theirs = line.peers.iter().map(|reading| match reading {
-        Some(Reading { value, agrees: true }) => cut(value),
-        Some(Reading { value, agrees: false }) => {
-            cut(&format!("≠ {}", value.replace('\n', "\n  ")))
-        }
-        None => vec!["–".into()],
-    });
-    let cells: Vec<_> =
-        [vec![line.fact.clone()], cut(&line.asif)].into_iter().chain(theirs).collect();
-    let height = cells.iter().map(Vec::len).max().unwrap_or(1);
-    let row = |index: usize| Row {
-        cells: cells.iter().map(|cell| cell.get(index).cloned().unwrap_or_default()).collect(),
-        marked: index == 0 && line.parts(),
+    let is_code = line.fact.ends_with(".asm");
+    let shown = |value: &str| {
+        let lines =
+            value.lines().map(|it| if is_code { terminal::instruction(it) } else { it.into() });
+        lines.map(|it| shortened(&it, MOST_COLUMNS)).collect::<Vec<_>>().join("\n")
     };
-    (0..height).map(row).collect()
-}
-
-fn cut(value: &str) -> Vec<String> {
-    let more = value.lines().nth(MOST_LINES).map(|_| "…".to_owned());
-    value.lines().take(MOST_LINES).map(|line| shortened(line, MOST_COLUMNS)).chain(more).collect()
+    let theirs = line.peers.iter().map(|reading| match reading {
+        Some(Reading { value, agrees: true }) => shown(value),
+        Some(Reading { value, agrees: false }) => {
+            format!("≠ {}", shown(value).replace('\n', "\n  "))
+        }
+        None => "–".into(),
+    });
+    let values: Vec<_> = [line.fact.clone(), shown(&line.asif)].into_iter().chain(theirs).collect();
+    let mut rows = Row::spread(&values, MOST_LINES);
+    rows[0].marked = line.parts();
+    rows
 }

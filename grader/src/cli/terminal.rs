@@ -13,6 +13,7 @@ use rustyline::{DefaultEditor, error::ReadlineError};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::iter::repeat_n;
+use std::sync::atomic::{AtomicBool, Ordering};
 use textwrap::core::display_width;
 
 pub const BOLD: Style = Style::new().bold();
@@ -160,7 +161,19 @@ pub fn exhibits(out: &mut impl Write, exhibits: &[Exhibit]) -> io::Result<()> {
     Ok(())
 }
 
+/// Set by `-masm=intel`, which every command takes.
+pub static WANTS_INTEL: AtomicBool = AtomicBool::new(false);
+
+pub fn instruction(text: &str) -> String {
+    if WANTS_INTEL.load(Ordering::Relaxed) { base::intel::respell(text) } else { text.into() }
+}
+
 pub fn table(out: &mut impl Write, exhibit: &Exhibit) -> io::Result<()> {
+    let mut exhibit = exhibit.clone();
+    for row in &mut exhibit.rows {
+        let code = row.cells.iter_mut().zip(&exhibit.columns).filter(|it| it.1.is_code);
+        code.for_each(|(cell, _)| *cell = instruction(cell));
+    }
     let names: Vec<_> = exhibit.columns.iter().map(|column| column.name.to_string()).collect();
     let all_rows = || exhibit.rows.iter().map(|row| &row.cells).chain([&names]);
     let width =

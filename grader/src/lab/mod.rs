@@ -2,6 +2,7 @@
 
 mod check;
 mod portability;
+mod records;
 mod scaffold;
 
 pub use check::ExerciseReport;

@@ -253,7 +253,13 @@ impl Marker {
                 });
             }
         };
-        let graded = valid.judge()?;
+        let mut graded = valid.judge()?;
+        if quiz.accept_real_compilers
+            && graded.judgement != Judgement::Correct
+            && self.pose(item).true_of(&answer)?.is_some()
+        {
+            graded = Graded::new(Judgement::Correct, Vec::new());
+        }
         let (outcome, credit) = match graded.judgement {
             Judgement::Correct => (Outcome::Correct, 1.0),
             _ if graded.ran_away => (Outcome::Runaway, 0.0),

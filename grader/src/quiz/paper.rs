@@ -171,6 +171,9 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
     } else {
         "An answer that is only partly right earns nothing."
     };
+    let peers = quiz
+        .accept_real_compilers
+        .then(|| "An answer that is true of gcc or clang counts as right.".into());
     let review = match clock.review(quiz.feedback) {
         Review::Finishing => "and the answers once you have handed in",
         Review::Closing(_) => "once it has closed, and the answers once everybody has finished",
@@ -178,7 +181,7 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
     };
     let review = format!("You see your score {review}.");
     let (answering, credit) = (Some(answering.into()), Some(credit.into()));
-    [Some(total), limit, closing, answering, penalty, credit, Some(review)]
+    [Some(total), limit, closing, answering, penalty, credit, peers, Some(review)]
         .into_iter()
         .flatten()
         .collect()

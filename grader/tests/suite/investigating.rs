@@ -196,15 +196,13 @@ fn compare_marks_where_gcc_parts() {
     assert_eq!(gcc("fill.stores"), ("300", true));
     assert_eq!(gcc("fill.calls"), ("1", true));
     assert_eq!(gcc("stdout"), ("302 done\nbye", true));
-    assert_eq!(gcc("main.callees.puts"), ("1", false));
-    desk.asif(&["compare", "-O2", "fill.c", "--with", "gcc"]).prints("> main.callees.puts");
+    assert_eq!(gcc("fill.loop[1].loads"), ("300", true));
+    assert_eq!(gcc("main.callees.puts"), ("1", true));
+    let without = ["compare", "-O2", "--disable-pass", "library-calls", "fill.c", "--with", "gcc"];
+    desk.asif(&without).prints("> main.callees.puts");
 }
 
 fn lab_check_compares_each_graded_fact() {
     let shown = Desk::with_course().asif(&["lab", "check", "--compare", "--with", "gcc"]);
-    shown
-        .exits(0)
-        .prints("code: seven.asm")
-        .prints("in place of total.loads[*bias]")
-        .prints("agree on");
+    shown.exits(0).prints("code: seven.asm").prints("reads: total.loads[*bias]").prints("agree on");
 }

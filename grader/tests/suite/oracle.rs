@@ -107,6 +107,8 @@ pub const ANSWER: &str = r#"(async (name, answer, thinking) => {
         form.requestSubmit();
     });
     const moment = performance.now();
+    // On a site, a wrong answer's diagnosis follows its verdict.
+    while (form.ariaBusy) await sleep(5);
     const result = question.querySelector(".asif-result").textContent;
     return { verdict: verdict.textContent, result, milliseconds: moment - start, moment };
 })"#;

@@ -51,6 +51,10 @@ pub struct Flags {
     pub verify: bool,
     /// Set by `-g`: the IR's text is to keep everything.
     pub debug_info: bool,
+    /// Set by `-masm=intel`.
+    pub intel_syntax: bool,
+    /// A level that was asked for and that asif does not have, such as `-O3`. It stands for `-O2`.
+    pub borrowed_level: Option<String>,
     /// Annotate the IR for the abstract machine. No flag sets this.
     pub checking: bool,
 }
@@ -143,6 +147,8 @@ impl Default for Flags {
             step_limit: None,
             verify: false,
             debug_info: false,
+            intel_syntax: false,
+            borrowed_level: None,
             checking: false,
         }
     }
@@ -161,6 +167,8 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-O1", |flags| flags.level = Level::O1),
     ("-O2", |flags| flags.level = Level::O2),
     ("-g", |flags| flags.debug_info = true),
+    ("-masm=att", |flags| flags.intel_syntax = false),
+    ("-masm=intel", |flags| flags.intel_syntax = true),
     ("-w", |flags| flags.warnings = false),
     ("-Wall", |flags| flags.all_warnings = true),
     ("-fwrapv", |flags| flags.signed_overflow_wraps = true),
@@ -184,9 +192,6 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-fno-threadsafe-statics", |flags| flags.threadsafe_statics = false),
     ("-fremove-dead-guards", |flags| flags.remove_dead_guards = true),
     ("-fno-remove-dead-guards", |flags| flags.remove_dead_guards = false),
-    // C++ here never has either.
-    ("-fno-exceptions", |_| {}),
-    ("-fno-rtti", |_| {}),
     ("-fanalyzer", |flags| flags.analyzer = true),
     ("-fno-analyzer", |flags| flags.analyzer = false),
     ("-fopt-info", |flags| flags.passed_remarks = PassId::all()),
@@ -198,11 +203,43 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-fprofile-use", |flags| flags.profile_use = Some(DEFAULT_PROFILE.into())),
     ("--assume-restrict", |flags| flags.assume_restrict = true),
     ("--verify", |flags| flags.verify = true),
-    // The maths library and threads are always there.
-    ("-lm", |_| {}),
-    ("-lpthread", |_| {}),
-    ("-pthread", |_| {}),
 ];
+
+/// Levels that asif does not have. What they add is vectorizing, and trading speed for size.
+const BORROWED_LEVELS: [&str; 3] = ["-O3", "-Os", "-Oz"];
+
+/// Flags of gcc and clang that can change no result here, and what such flags begin with.
+const WITHOUT_EFFECT: [&str; 25] = [
+    "-pedantic",
+    "-pedantic-errors",
+    "-pipe",
+    "-m64",
+    "-march=x86-64",
+    "-mtune=generic",
+    // The maths library and threads are always there.
+    "-lm",
+    "-lpthread",
+    "-pthread",
+    "-lstdc++",
+    // asif does none of these in any case.
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-fno-stack-protector",
+    "-fcf-protection=none",
+    "-fno-asynchronous-unwind-tables",
+    "-fno-tree-vectorize",
+    "-fno-vectorize",
+    "-fno-slp-vectorize",
+    "-fno-common",
+    // Its code runs at any address.
+    "-fPIE",
+    "-fpie",
+    "-pie",
+    "-no-pie",
+    "-fverbose-asm",
+    "-g0",
+];
+const PREFIXES_WITHOUT_EFFECT: [&str; 3] = ["-W", "-fdiagnostics-color", "-fmessage-length="];
 
 /// Flags with a value. One that ends in `=` has it attached; the others may also take the next word.
 const SETTINGS: &[(&str, ApplySetting)] = &[
@@ -274,6 +311,18 @@ impl Flags {
                 others.extend(&mut words);
             } else if let Some((_, switch)) = SWITCHES.iter().find(|(name, _)| *name == word) {
                 switch(&mut flags);
+                flags.borrowed_level.take_if(|_| word.starts_with("-O"));
+            } else if BORROWED_LEVELS.contains(&word.as_str()) {
+                (flags.level, flags.borrowed_level) = (Level::O2, Some(word));
+            } else if WITHOUT_EFFECT.contains(&word.as_str())
+                || PREFIXES_WITHOUT_EFFECT.iter().any(|it| word.starts_with(it))
+            {
+                continue;
+            } else if ["-g1", "-g2", "-g3", "-ggdb", "-gdwarf"]
+                .iter()
+                .any(|it| word.starts_with(it))
+            {
+                flags.debug_info = true;
             } else if let Some((name, setting, attached)) = find_setting(&word) {
                 let detached = || if name.ends_with('=') { None } else { words.next() };
                 let value = attached.map(str::to_owned).or_else(detached);
@@ -315,7 +364,7 @@ fn find_setting(word: &str) -> Option<(&'static str, ApplySetting, Option<&str>)
 fn unknown(word: &str) -> FlagError {
     let name = word.split_inclusive('=').next().unwrap_or(word);
     let known = SWITCHES.iter().map(|flag| flag.0).chain(SETTINGS.iter().map(|flag| flag.0));
-    let suggestion = if matches!(word, "-O3" | "-Os" | "-Oz" | "-Ofast" | "-o2" | "-02") {
+    let suggestion = if matches!(word, "-Ofast" | "-o2" | "-02") {
         Some("-O2")
     } else {
         closest(name, known).filter(|_| name.len() > 2)

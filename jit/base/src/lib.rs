@@ -7,6 +7,7 @@ pub mod diagnostic;
 mod error;
 pub mod flags;
 pub mod host;
+pub mod intel;
 pub mod job;
 pub mod library;
 pub mod measurement;

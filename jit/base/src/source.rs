@@ -1,6 +1,6 @@
 //! Source files, and spans that point into them.
 
-use crate::measurement::Place;
+use crate::measurement::{Extent, Place};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smol_str::SmolStr;
 use std::borrow::Cow;
@@ -114,6 +114,10 @@ impl SourceMap {
 
     pub fn line(&self, span: Span) -> u32 {
         self.files[span.file].line(span.start)
+    }
+
+    pub fn extent(&self, span: Span) -> Extent {
+        Extent { start: self.place(span), end: self.place(Span { start: span.end, ..span }) }
     }
 
     pub fn place(&self, span: Span) -> Place {

@@ -22,6 +22,8 @@ pub struct Compilation<'a> {
     remarks: Vec<RemarkRecord>,
     /// The counters that `-fprofile-generate` added.
     pub training: Option<Training>,
+    /// Whether the system's linker will join this unit to others, which asif does not see.
+    pub is_separate: bool,
 }
 
 /// Every translation unit, linked and in machine instructions.
@@ -36,8 +38,23 @@ pub struct LinkedProgram {
 
 impl<'a> Compilation<'a> {
     pub fn new(job: &'a Job, host: &'a dyn Host) -> Compilation<'a> {
-        let (warnings, remarks, training) = Default::default();
-        Compilation { job, host, sources: SourceMap::default(), warnings, remarks, training }
+        let (remarks, training, is_separate) = Default::default();
+        let stands_for = |level| {
+            let message = format!(
+                "`{level}` stands for `-O2` here: asif neither vectorizes nor trades speed for size"
+            );
+            *Diagnostic::warning(None, message)
+        };
+        let warnings = job.flags.borrowed_level.iter().map(stands_for).collect();
+        Compilation {
+            job,
+            host,
+            sources: SourceMap::default(),
+            warnings,
+            remarks,
+            training,
+            is_separate,
+        }
     }
 
     /// The unoptimized IR of each source.
@@ -61,7 +78,9 @@ impl<'a> Compilation<'a> {
         };
         let mut modules: Vec<Module> =
             host.recursing(|| job.sources.iter().map(&mut translate).collect::<Result<_>>())?;
-        ir::shorten_names(&mut modules, library::provides);
+        // Another unit may have an overload, so a name that is short enough here may not be there.
+        let is_reserved = if self.is_separate { |_: &str| true } else { library::provides };
+        ir::shorten_names(&mut modules, is_reserved);
         mark_replaced_allocators(&mut modules);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
@@ -108,6 +127,9 @@ impl<'a> Compilation<'a> {
         let written = SourceFunction::all(&modules);
         self.optimize(&mut modules)?;
         let mut linker = Linker::new(&modules)?;
+        if self.is_separate {
+            linker.import_thread_locals(&modules);
+        }
         let mut functions = Vec::new();
         for (unit, module) in modules.iter_mut().enumerate() {
             for function in module.functions.drain(..) {

@@ -106,7 +106,7 @@ pub struct Function {
     /// A variable that lives where the result goes. Every `return` in its scope returns it.
     pub result: Option<LocalId>,
     /// The object that it is the destructor of.
-    pub destroys: Option<Expression>,
+    pub destroys: Option<Box<Expression>>,
 }
 
 /// An automatic variable, a parameter or a compound literal.

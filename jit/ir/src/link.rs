@@ -93,6 +93,18 @@ impl Linker {
         Ok(linker)
     }
 
+    /// Has code ask for the address of each thread-local, as it does for a library's variable. Under
+    /// the system's linker, their place in a thread's block is not known yet.
+    pub fn import_thread_locals(&mut self, modules: &[Module]) {
+        for (unit, module) in modules.iter().enumerate() {
+            for (symbol, global) in &module.symbols {
+                if global.object().is_some_and(|it| it.thread_local) {
+                    self.entities[self.resolved[unit][symbol]].kind = DefinitionKind::LibraryData;
+                }
+            }
+        }
+    }
+
     pub fn resolve(&self, unit: usize, symbol: Symbol) -> Entity {
         self.resolved[unit][symbol]
     }

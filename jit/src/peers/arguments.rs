@@ -1,20 +1,21 @@
 //! asif's flags as a peer spells them. Those that only asif has, or that only print, are left out.
 
-use base::flags::{AutoInit, Edition, Flags, Standard};
+use base::flags::{AutoInit, Edition, Flags, Level, Standard};
 
-/// Hardening that some distributions turn on, and that would add instructions of its own.
-const PLAIN: [&str; 5] = [
-    "-w",
-    "-fno-stack-protector",
-    "-fcf-protection=none",
-    "-U_FORTIFY_SOURCE",
-    "-fno-unroll-loops",
-];
+/// Turns off what asif never does, and hardening that some distributions turn on. Each would add
+/// instructions of its own. These follow the level, which in clang turns vectorizing back on.
+pub fn plain(is_clang: bool) -> Vec<&'static str> {
+    let common =
+        ["-fno-stack-protector", "-fcf-protection=none", "-U_FORTIFY_SOURCE", "-fno-unroll-loops"];
+    let own: &[&str] =
+        if is_clang { &["-fno-vectorize", "-fno-slp-vectorize"] } else { &["-fno-tree-vectorize"] };
+    [&common, own].concat()
+}
 
 pub fn of(flags: &Flags, is_clang: bool, is_cxx: bool) -> Vec<String> {
     let switches = [
-        (is_clang, "-fno-vectorize"),
-        (is_clang, "-fno-slp-vectorize"),
+        (true, "-w"),
+        (!is_clang && !flags.trust_loop_bounds, "-fno-aggressive-loop-optimizations"),
         (is_clang, "-fno-addrsig"),
         (!is_clang, "-fno-tree-vectorize"),
         (flags.signed_overflow_wraps, "-fwrapv"),
@@ -43,10 +44,10 @@ pub fn of(flags: &Flags, is_clang: bool, is_cxx: bool) -> Vec<String> {
         Some(body) => format!("-D{name}={body}"),
         None => format!("-U{name}"),
     });
-    // The level comes first, because in clang it turns vectorizing back on.
-    [format!("-{:?}", flags.level), format!("-std={dialect}{year}")]
+    let level = flags.borrowed_level.clone().filter(|_| flags.level == Level::O2);
+    [level.unwrap_or(flags.level.to_string()), format!("-std={dialect}{year}")]
         .into_iter()
-        .chain(PLAIN.into_iter().chain(switches).map(String::from))
+        .chain(switches.map(String::from))
         .chain(macros)
         .chain(flags.include_paths.iter().map(|path| format!("-I{}", path.display())))
         .collect()
@@ -55,13 +56,11 @@ pub fn of(flags: &Flags, is_clang: bool, is_cxx: bool) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_level_precedes_what_it_would_override() {
+    fn a_peer_gets_the_flags_that_it_knows() {
         let words =
             super::of(&"-fwrapv -DN=4 -O2 --disable-pass gvn".parse().unwrap(), true, false);
         assert_eq!(words[0], "-O2");
-        assert!(
-            ["-fno-vectorize", "-fwrapv", "-DN=4"].iter().all(|it| words.contains(&it.to_string()))
-        );
+        assert!(["-fwrapv", "-DN=4"].iter().all(|it| words.contains(&it.to_string())));
         assert!(!words.concat().contains("gvn"));
     }
 }

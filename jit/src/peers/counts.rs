@@ -1,13 +1,26 @@
 //! Counts a peer's loads, stores and calls as asif counts its own: how often each instruction ran,
 //! which callgrind tells, times what its bytes say that it does.
 
-use super::{Observed, source_name};
-use iced_x86::{Decoder, Instruction, InstructionInfoFactory, Mnemonic};
+use super::debug_info::{DebugInfo, Variable};
+use super::{Addressing, Executed, Observed, source_name};
+use iced_x86::{Decoder, Instruction, InstructionInfoFactory, Mnemonic, OpKind, Register};
 use object::{
     Object, ObjectSection, ObjectSymbol, ObjectSymbolTable, RelocationTarget, SymbolKind,
 };
 use std::collections::BTreeMap;
+use std::io;
 use x64::memory_effects;
+
+/// The registers that DWARF numbers otherwise than the processor does.
+const DWARF_ORDER: [Register; 7] = [
+    Register::RAX,
+    Register::RDX,
+    Register::RCX,
+    Register::RBX,
+    Register::RSI,
+    Register::RDI,
+    Register::RBP,
+];
 
 /// With these, a profile has a line `ADDRESS COUNT` for each instruction. A line `calls=COUNT
 /// TARGET` is followed by one that begins with the address of the call.
@@ -21,48 +34,6 @@ pub const OPTIONS: [&str; 7] = [
     "--fair-sched=yes",
 ];
 
-/// Adds the counts in `profile` to those of `functions` that the executable `elf` defines.
-pub fn add(
-    profile: &str,
-    elf: &[u8],
-    functions: &mut BTreeMap<String, Observed>,
-) -> object::Result<()> {
-    let executable = PeerExecutable::new(object::File::parse(elf)?);
-    let (mut information, mut call) = (InstructionInfoFactory::new(), None);
-    for line in profile.lines() {
-        if let Some(record) = line.strip_prefix("calls=") {
-            call = numbers(record);
-            continue;
-        }
-        let Some([address, executions]) = numbers(line).filter(|_| line.starts_with("0x")) else {
-            continue;
-        };
-        let owner = executable.function_holding(address);
-        let Some([times, target]) = call.take() else {
-            if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
-                let instruction = executable.instruction(address).unwrap_or_default();
-                let (reads, writes) = memory_effects(&mut information, &instruction);
-                function.loads += executions * u64::from(reads);
-                function.stores += executions * u64::from(writes);
-            }
-            continue;
-        };
-        let Some(symbol) = executable.callee(address, target) else { continue };
-        let callee = source_name(symbol);
-        // A jump from a function to a piece that was split off it is not a call.
-        if owner.is_some_and(|owner| owner != symbol && source_name(owner) == callee) {
-            continue;
-        }
-        if let Some(function) = functions.get_mut(&callee) {
-            function.calls += times;
-        }
-        if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
-            *function.callees.entry(callee).or_default() += times;
-        }
-    }
-    Ok(())
-}
-
 /// The two numbers that `text` begins with, in decimal or with `0x`.
 fn numbers(text: &str) -> Option<[u64; 2]> {
     let mut numbers = text.split_whitespace().map(|word| match word.strip_prefix("0x") {
@@ -73,7 +44,8 @@ fn numbers(text: &str) -> Option<[u64; 2]> {
 }
 
 /// It is linked at a fixed address, above any offset that a profile gives for a shared library.
-struct PeerExecutable<'a> {
+pub struct PeerExecutable<'a> {
+    debug_info: DebugInfo,
     file: object::File<'a>,
     /// Each function's end and symbol, by its start.
     functions: BTreeMap<u64, (u64, &'a str)>,
@@ -82,7 +54,9 @@ struct PeerExecutable<'a> {
 }
 
 impl<'a> PeerExecutable<'a> {
-    fn new(file: object::File<'a>) -> PeerExecutable<'a> {
+    pub fn read(elf: &'a [u8]) -> io::Result<PeerExecutable<'a>> {
+        let file = object::File::parse(elf).map_err(io::Error::other)?;
+        let debug_info = DebugInfo::read(&file).map_err(io::Error::other)?;
         let code = file.symbols().filter(|it| it.kind() == SymbolKind::Text && it.size() > 0);
         let functions =
             code.filter_map(|it| Some((it.address(), (it.address() + it.size(), it.name().ok()?))));
@@ -90,7 +64,124 @@ impl<'a> PeerExecutable<'a> {
             let RelocationTarget::Symbol(index) = it.target() else { return None };
             Some((word, file.dynamic_symbol_table()?.symbol_by_index(index).ok()?.name().ok()?))
         });
-        PeerExecutable { functions: functions.collect(), imports: imports.collect(), file }
+        Ok(PeerExecutable {
+            debug_info,
+            functions: functions.collect(),
+            imports: imports.collect(),
+            file,
+        })
+    }
+
+    pub fn add_variables(&self, functions: &mut BTreeMap<String, Observed>) {
+        for (&address, variables) in &self.debug_info.variables {
+            let owner = self.function_holding(address);
+            if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
+                function.variables.get_or_insert_default().extend(variables.iter().cloned());
+            }
+        }
+        for function in functions.values_mut() {
+            let in_frame = |all: &Vec<Variable>| {
+                all.iter().filter(|it| it.slot_bytes.is_some()).count() as u64
+            };
+            function.slots = function.slots.or(function.variables.as_ref().map(in_frame));
+        }
+    }
+
+    /// Adds the counts in `profile` to those of `functions` that the executable defines.
+    pub fn add_counts(&self, profile: &str, functions: &mut BTreeMap<String, Observed>) {
+        let (mut information, mut call) = (InstructionInfoFactory::new(), None);
+        for line in profile.lines() {
+            if let Some(record) = line.strip_prefix("calls=") {
+                call = numbers(record);
+                continue;
+            }
+            let Some([address, executions]) = numbers(line).filter(|_| line.starts_with("0x"))
+            else {
+                continue;
+            };
+            let owner = self.function_holding(address);
+            let Some([times, target]) = call.take() else {
+                if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
+                    let executed = self.executed(address, executions, &mut information);
+                    function.loads += executions * u64::from(executed.reads);
+                    function.stores += executions * u64::from(executed.writes);
+                    function.executed.push(executed);
+                }
+                continue;
+            };
+            let Some(symbol) = self.callee(address, target) else { continue };
+            let callee = source_name(symbol);
+            // A jump from a function to a piece that was split off it is not a call.
+            if owner.is_some_and(|owner| owner != symbol && source_name(owner) == callee) {
+                continue;
+            }
+            if let Some(function) = functions.get_mut(&callee) {
+                function.calls += times;
+            }
+            if let Some(function) = owner.and_then(|it| functions.get_mut(&source_name(it))) {
+                *function.callees.entry(callee).or_default() += times;
+            }
+        }
+        for function in functions.values_mut() {
+            // A recursive function's instructions are listed once for each depth.
+            function.executed.sort_by_key(|it| it.address);
+            function.executed.dedup_by(|again, first| {
+                first.executions +=
+                    if again.address == first.address { again.executions } else { 0 };
+                again.address == first.address
+            });
+        }
+    }
+
+    fn executed(
+        &self,
+        address: u64,
+        executions: u64,
+        information: &mut InstructionInfoFactory,
+    ) -> Executed {
+        let instruction = self.instruction(address).unwrap_or_default();
+        let (reads, writes) = memory_effects(information, &instruction);
+        let start = self.functions.range(..=address).next_back().map_or(address, |it| *it.0);
+        let is_jump = instruction.op0_kind() == OpKind::NearBranch64
+            && instruction.mnemonic() != Mnemonic::Call;
+        let jumps_back_to = Some(instruction.near_branch_target())
+            .filter(|it| is_jump && (start..=address).contains(it));
+        let addressing = match instruction.memory_base() {
+            Register::RSP => Addressing::Frame,
+            Register::RBP if self.keeps_a_frame_pointer(start) => Addressing::Frame,
+            Register::RIP => self
+                .object_at(instruction.memory_displacement64())
+                .map_or(Addressing::Constant, Addressing::Static),
+            base => {
+                let number = DWARF_ORDER.iter().position(|&it| it == base);
+                Addressing::Pointer(number.unwrap_or(base.number()) as u16)
+            }
+        };
+        Executed {
+            address,
+            executions,
+            reads,
+            writes,
+            addressing,
+            jumps_back_to,
+            place: self.debug_info.place_of(address),
+        }
+    }
+
+    fn keeps_a_frame_pointer(&self, function: u64) -> bool {
+        let opening =
+            std::iter::successors(self.instruction(function), |it| self.instruction(it.next_ip()));
+        opening
+            .take(3)
+            .any(|it| (it.op0_register(), it.op1_register()) == (Register::RBP, Register::RSP))
+    }
+
+    fn object_at(&self, address: u64) -> Option<String> {
+        let holds = |it: &object::Symbol| {
+            it.kind() == SymbolKind::Data
+                && (it.address()..it.address() + it.size()).contains(&address)
+        };
+        Some(source_name(self.file.symbols().find(holds)?.name().ok()?))
     }
 
     fn function_holding(&self, address: u64) -> Option<&'a str> {

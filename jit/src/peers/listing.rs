@@ -46,3 +46,13 @@ pub fn read_slots(ir: &str, functions: &mut BTreeMap<String, Observed>) {
         }
     }
 }
+
+/// Counts the phis of values in gcc's dump of a unit.
+pub fn read_phis(dump: &str, functions: &mut BTreeMap<String, Observed>) {
+    for definition in dump.split(";; Function ").skip(1) {
+        let name = definition.split(" (").next().unwrap_or_default();
+        if let Some(function) = functions.get_mut(name) {
+            function.phis = Some(definition.matches(" = PHI <").count() as u64);
+        }
+    }
+}

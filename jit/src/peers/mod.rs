@@ -1,33 +1,43 @@
 //! The same facts from production compilers, so that a learner can see which of asif's are true of
 //! them.
 //!
-//! A peer compiles the job in a scratch folder, with unrolling and vectorizing off. Instructions
-//! come from its assembly, slots from clang's IR, and counts from a run under valgrind. The program
-//! is an ordinary process: it is **not** sandboxed.
+//! A peer compiles the job in a scratch folder, with vectorizing and partial unrolling off.
+//! Instructions come from its assembly, variables and lines from its debug information, and counts
+//! from a run under valgrind. The program is an ordinary process: it is **not** sandboxed.
 
 mod arguments;
+mod attribution;
+mod auto_init;
+pub(crate) mod build;
 mod counts;
+mod debug_info;
 mod listing;
 mod names;
+mod sanitizers;
 mod statics;
 
-use base::job::Language;
-use base::measurement::{StaticFacts, Status};
-use base::{Includes, Job, Source};
-use names::source_name;
+pub use attribution::Direction;
+pub use debug_info::Variable;
+pub use sanitizers::Sanitized;
+
+use base::Job;
+use base::measurement::{Place, StaticFacts, Status};
+use build::{PeerBuild, ToolResult, gist, read};
+use counts::PeerExecutable;
+pub(crate) use names::source_name;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::time::Duration;
+use std::{fs, io};
 
 /// How many times longer a program may take under valgrind, and how long valgrind may take to start.
 const VALGRIND_SLOWDOWN: u32 = 50;
 const VALGRIND_START: Duration = Duration::from_secs(20);
-/// The exit status of `timeout(1)`, when it has had to ask and when it has had to kill.
-const TIMED_OUT: [Option<i32>; 3] = [Some(124), Some(137), None];
+/// With these, part of a program links too, so that its debug information can be read.
+const WITHOUT_MAIN: [&str; 2] = ["-nostartfiles", "-Wl,--unresolved-symbols=ignore-all,-e,0"];
 
 /// An installed C compiler.
 #[derive(Clone, Debug, Serialize)]
@@ -36,9 +46,19 @@ pub struct Peer {
     pub name: String,
     pub version: String,
     #[serde(skip)]
-    command: PathBuf,
+    pub(crate) command: PathBuf,
     #[serde(skip)]
-    is_clang: bool,
+    pub is_clang: bool,
+}
+
+/// What to find out besides the code. Each takes a run of its own, and counting a slow one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Wanted {
+    pub behaviour: bool,
+    pub counts: bool,
+    pub auto_init_bytes: bool,
+    pub undefined: bool,
+    pub phis: bool,
 }
 
 /// What a peer made of a job.
@@ -52,6 +72,10 @@ pub struct Observation {
     pub statics: BTreeMap<String, StaticFacts>,
     /// Whether the run was counted. If so, a function that is missing was deleted.
     pub is_counted: bool,
+    /// By function. Only clang tells, and not always.
+    pub auto_init_bytes: Option<BTreeMap<String, Option<u64>>>,
+    /// `None` unless its sanitizers were run.
+    pub sanitized: Option<Sanitized>,
     /// Why some facts are missing.
     pub notes: Vec<String>,
 }
@@ -61,12 +85,45 @@ pub struct Observation {
 pub struct Observed {
     /// Each with the label that jumps use to reach it.
     pub instructions: Vec<(Option<String>, String)>,
-    /// Only clang tells. Spills are not included.
+    /// For clang, the objects that its IR leaves in the frame. For gcc, the variables that its debug
+    /// information puts there.
     pub slots: Option<u64>,
+    pub variables: Option<Vec<Variable>>,
+    /// How many phis it has once it is in SSA form, if that was asked.
+    pub phis: Option<u64>,
     pub calls: u64,
     pub loads: u64,
     pub stores: u64,
     pub callees: BTreeMap<String, u64>,
+    /// In order of address.
+    executed: Vec<Executed>,
+}
+
+/// An instruction that ran.
+#[derive(Clone, Debug)]
+struct Executed {
+    address: u64,
+    executions: u64,
+    reads: bool,
+    writes: bool,
+    addressing: Addressing,
+    jumps_back_to: Option<u64>,
+    place: Option<Place>,
+}
+
+/// How an instruction finds its operand in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Addressing {
+    Frame,
+    Static(String),
+    /// It is one that the compiler made.
+    Constant,
+    /// Through the register that has this number in DWARF.
+    Pointer(u16),
+}
+
+pub fn can_count() -> bool {
+    which::which("valgrind").is_ok()
 }
 
 impl Peer {
@@ -84,159 +141,135 @@ impl Peer {
         Some(Peer { name: name.into(), version, command, is_clang })
     }
 
-    /// Compiles and runs `job`, and if `counting` runs it again under valgrind. Its stdin is empty.
-    pub fn observe(&self, job: &Job, counting: bool) -> io::Result<Observation> {
-        if !cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-            return Err(io::Error::other("comparing with gcc and clang needs Linux on x86-64"));
-        }
-        let scratch = tempfile::tempdir()?;
-        let mut seen = Observation::default();
-        let build = PeerBuild { peer: self, job, folder: scratch.path() };
-        let assemblies = match build.assemblies(&mut seen.functions)? {
-            Ok(assemblies) => assemblies,
-            Err(complaint) => return Ok(refused(seen, complaint)),
+    pub fn observe(&self, job: &Job, wanted: Wanted) -> io::Result<Observation> {
+        let build = PeerBuild::new(self, job)?;
+        let mut seen = Observation { status: Status::NotRun, ..Observation::default() };
+        let program = match build.inspect(wanted, &mut seen)? {
+            Ok(program) => program,
+            Err(complaint) => {
+                let notes = vec![format!("the program does not build: {}", gist(&complaint))];
+                return Ok(Observation { status: Status::CompileError, notes, ..seen });
+            }
         };
-        let program = scratch.path().join("program");
-        let mut linker = Command::new(&self.command);
-        linker.args(assemblies).args(job.sources.iter().any(is_cxx).then_some("-lstdc++"));
-        linker.args(["-no-pie", "-pthread", "-Wl,-z,now", "-lm", "-o"]);
-        if let Err(complaint) = complaint_of(linker.arg(&program))? {
-            return Ok(refused(seen, complaint));
-        }
-        seen.statics = statics::read(&fs::read(&program)?).map_err(io::Error::other)?;
-        let (status, ending, stdout) = run(job, job.limits.time, std::slice::from_ref(&program))?;
-        (seen.status, seen.stdout) = (status, stdout);
-        seen.exit_code = ending.code().filter(|_| status == Status::Exited);
-        if counting && matches!(status, Status::Exited | Status::Signal) {
-            match build.count(&program, ending, &mut seen.functions)? {
-                Ok(()) => seen.is_counted = true,
-                Err(why) => {
-                    seen.notes.push(format!("loads, stores and calls are not counted: {why}"))
+        let elf = fs::read(&program)?;
+        seen.statics = statics::read(&elf).map_err(io::Error::other)?;
+        let executable = PeerExecutable::read(&elf)?;
+        executable.add_variables(&mut seen.functions);
+        if wanted.behaviour {
+            let run = build.run(job.limits.time, &[program.clone().into()])?;
+            (seen.status, seen.stdout) = (run.status, run.stdout);
+            seen.exit_code = run.ending.code().filter(|_| run.status == Status::Exited);
+            if wanted.counts && matches!(run.status, Status::Exited | Status::Signal) {
+                match build.profile(&program, run.ending)? {
+                    Ok(profile) => {
+                        executable.add_counts(&profile, &mut seen.functions);
+                        seen.is_counted = true;
+                    }
+                    Err(why) => {
+                        seen.notes.push(format!("loads, stores and calls are not counted: {why}"))
+                    }
                 }
             }
+        }
+        if wanted.auto_init_bytes && self.is_clang {
+            seen.auto_init_bytes = build.count_initialized_bytes()?;
+        }
+        if wanted.phis && !self.is_clang {
+            build.count_phis(&mut seen.functions)?;
+        }
+        if wanted.undefined {
+            seen.sanitized = build.sanitize()?;
         }
         Ok(seen)
     }
 }
 
-/// The outer error is the system's. The inner one is what a tool said or lacked.
-type ToolResult<T> = io::Result<Result<T, String>>;
-
-struct PeerBuild<'a> {
-    peer: &'a Peer,
-    job: &'a Job,
-    folder: &'a Path,
-}
-
 impl PeerBuild<'_> {
-    /// Compiles each unit to an assembly file, and reads what can be told without a run.
-    fn assemblies(&self, functions: &mut BTreeMap<String, Observed>) -> ToolResult<Vec<PathBuf>> {
-        let (working_folder, mut assemblies) = (self.working_folder()?, Vec::new());
-        for (unit, source) in self.job.sources.iter().enumerate() {
-            let compile = |extra: &[&str], output: &Path| {
-                let mut compiler = Command::new(&self.peer.command);
-                compiler
-                    .args(arguments::of(&self.job.flags, self.peer.is_clang, is_cxx(source)))
-                    .args(extra);
-                compiler.args(["-S", "-o"]).arg(output).arg(Path::new(".").join(&source.name));
-                complaint_of(compiler.current_dir(&working_folder))
-            };
-            let assembly = self.folder.join(format!("{unit}.s"));
-            if let Err(complaint) = compile(&[], &assembly)? {
-                return Ok(Err(complaint));
-            }
-            listing::read_assembly(&read(&assembly)?, functions);
-            let ir = assembly.with_extension("ll");
-            if self.peer.is_clang && compile(&["-emit-llvm"], &ir)?.is_ok() {
-                listing::read_slots(&read(&ir)?, functions);
-            }
-            assemblies.push(assembly);
+    /// Builds the program, and reads what the peer prints on the way.
+    fn inspect(&self, wanted: Wanted, seen: &mut Observation) -> ToolResult<PathBuf> {
+        let plain = arguments::plain(self.peer.is_clang);
+        let assemblies = match self.compile_all(&[&plain[..], &["-gdwarf-4"]].concat(), "s")? {
+            Ok(assemblies) => assemblies,
+            Err(complaint) => return Ok(Err(complaint)),
+        };
+        for assembly in &assemblies {
+            listing::read_assembly(&read(assembly)?, &mut seen.functions);
         }
-        Ok(Ok(assemblies))
+        if self.peer.is_clang {
+            for ir in
+                self.compile_all(&[&plain[..], &["-emit-llvm"]].concat(), "ll")?.unwrap_or_default()
+            {
+                listing::read_slots(&read(&ir)?, &mut seen.functions);
+            }
+        }
+        self.link(
+            &assemblies,
+            if wanted.behaviour || seen.functions.contains_key("main") {
+                &[]
+            } else {
+                &WITHOUT_MAIN
+            },
+        )
     }
 
-    /// A folder in which the job's files can be found by their names.
-    fn working_folder(&self) -> io::Result<PathBuf> {
-        let Includes::Only(headers) = &self.job.includes else { return env::current_dir() };
-        let folder = self.folder.join("sources");
-        for source in self.job.sources.iter().chain(headers) {
-            if !Path::new(&source.name).components().all(|it| matches!(it, Component::Normal(_))) {
-                return Err(io::Error::other(format!("`{}` is not a plain name", source.name)));
-            }
-            let path = folder.join(&source.name);
-            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            fs::write(path, &source.text)?;
-        }
-        Ok(folder)
-    }
-
-    fn count(
-        &self,
-        program: &Path,
-        ending: ExitStatus,
-        functions: &mut BTreeMap<String, Observed>,
-    ) -> ToolResult<()> {
+    /// What callgrind writes of a run.
+    fn profile(&self, program: &Path, ending: ExitStatus) -> ToolResult<String> {
         let Ok(valgrind) = which::which("valgrind") else {
             return Ok(Err("valgrind is not installed".into()));
         };
-        let profile = self.folder.join("profile");
-        let options = counts::OPTIONS.map(PathBuf::from);
+        let profile = self.file("profile");
+        let options = counts::OPTIONS.map(OsString::from);
         let output = format!("--callgrind-out-file={}", profile.display()).into();
-        let command = [&[valgrind], &options[..], &[output, program.into()]].concat();
+        let command = [&[valgrind.into()], &options[..], &[output, program.into()]].concat();
         let time = self.job.limits.time.map(|time| time * VALGRIND_SLOWDOWN + VALGRIND_START);
-        if run(self.job, time, &command)?.1 != ending || !profile.exists() {
+        if self.run(time, &command)?.ending != ending || !profile.exists() {
             return Ok(Err("the program ends differently under valgrind".into()));
         }
-        counts::add(&read(&profile)?, &fs::read(program)?, functions).map_err(io::Error::other)?;
-        Ok(Ok(()))
+        read(&profile).map(Ok)
     }
-}
 
-fn refused(seen: Observation, complaint: String) -> Observation {
-    let reason =
-        complaint.lines().find(|line| line.contains("error") || line.contains("undefined"));
-    let notes = vec![format!("the program does not build: {}", reason.unwrap_or(&complaint))];
-    Observation { status: Status::CompileError, notes, ..seen }
-}
+    /// It needs the IR that [`PeerBuild::inspect`] left.
+    fn count_initialized_bytes(&self) -> io::Result<Option<BTreeMap<String, Option<u64>>>> {
+        let (mut inputs, report) = (vec![self.file("reporter.c")], self.file("report"));
+        fs::write(&inputs[0], auto_init::REPORTER)?;
+        let without = ["-emit-llvm", "-ftrivial-auto-var-init=uninitialized"];
+        let without =
+            self.compile_all(&[&arguments::plain(true)[..], &without].concat(), "plain")?;
+        let (Ok(without), mut unknown) = (without, Vec::new()) else { return Ok(None) };
+        for (unit, without) in without.iter().enumerate() {
+            let path = self.file(&format!("{unit}.ll"));
+            unknown.extend(auto_init::with_lost_marks(&read(&path)?, &read(without)?));
+            let Some(counted) = auto_init::with_counters(&read(&path)?) else { return Ok(None) };
+            fs::write(&path, counted)?;
+            inputs.push(path);
+        }
+        if let Ok(program) =
+            self.link(&inputs, &["-w", &format!("-DREPORT=\"{}\"", report.display())])?
+        {
+            self.run(self.job.limits.time, &[program.into()])?;
+        }
+        let unknown = unknown.into_iter().map(|name| (name, None));
+        Ok(read(&report).ok().map(|it| auto_init::read(&it).into_iter().chain(unknown).collect()))
+    }
 
-fn complaint_of(tool: &mut Command) -> ToolResult<()> {
-    let output = tool.stdin(Stdio::null()).output()?;
-    let complaint = || String::from_utf8_lossy(&output.stderr).into_owned();
-    Ok(output.status.success().then_some(()).ok_or_else(complaint))
-}
+    /// gcc prints each function as it is straight after its variables have left memory.
+    fn count_phis(&self, functions: &mut BTreeMap<String, Observed>) -> io::Result<()> {
+        for unit in 0..self.job.sources.len() {
+            if let Ok(dump) =
+                self.compile(unit, &["-fdump-tree-ssa=stderr"], &self.file("ssa.s"))?
+            {
+                listing::read_phis(&dump, functions);
+            }
+        }
+        Ok(())
+    }
 
-fn read(path: &Path) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
-}
-
-/// Runs `command` with the job's arguments and its limit on output.
-fn run(
-    job: &Job,
-    time: Option<Duration>,
-    command: &[PathBuf],
-) -> io::Result<(Status, ExitStatus, String)> {
-    let (time, start) = (time.unwrap_or_default(), Instant::now());
-    let mut child = Command::new("/usr/bin/timeout")
-        .args(["--kill-after=1", &time.as_secs_f64().to_string()])
-        .args(command)
-        .args(&job.arguments)
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()?;
-    let (mut printed, limit) = (Vec::new(), job.limits.output_bytes);
-    child.stdout.take().expect("it is a pipe").take(limit as u64 + 1).read_to_end(&mut printed)?;
-    let ending = child.wait()?;
-    let is_late = !time.is_zero() && start.elapsed() >= time;
-    let status = match ending.code() {
-        _ if printed.len() > limit => Status::Limit,
-        code if is_late && TIMED_OUT.contains(&code) => Status::Timeout,
-        Some(_) => Status::Exited,
-        None => Status::Signal,
-    };
-    Ok((status, ending, String::from_utf8_lossy(&printed).into_owned()))
-}
-
-fn is_cxx(source: &Source) -> bool {
-    source.language() == Language::Cxx
+    fn sanitize(&self) -> io::Result<Option<Sanitized>> {
+        let Ok(assemblies) = self.compile_all(&sanitizers::FLAGS, "s")? else { return Ok(None) };
+        let Ok(program) = self.link(&assemblies, &sanitizers::FLAGS)? else { return Ok(None) };
+        let command =
+            ["env".into(), "ASAN_OPTIONS=detect_stack_use_after_return=1".into(), program.into()];
+        let run = self.run(self.job.limits.time, &command)?;
+        Ok(sanitizers::finding(&run.stderr, run.status))
+    }
 }

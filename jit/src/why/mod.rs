@@ -6,6 +6,7 @@
 
 mod bisect;
 mod cause;
+pub mod peer;
 mod report;
 
 pub use base::Behaviour;
@@ -44,9 +45,8 @@ pub fn explain(job: &Job) -> Result<Explanation, Error> {
 
 /// The same. If a build hangs, so that the search will be slow, `warn` is told so at once.
 pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, Error> {
-    let level = if job.flags.level == Level::O0 { Level::O2 } else { job.flags.level };
-    let job = Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() };
-    let mut bench = Experiments { job, slow_runs: RefCell::default() };
+    let mut bench = Experiments { job: optimizing(job), slow_runs: RefCell::default() };
+    let level = bench.job.flags.level;
     let [literal, optimized] = bench.first_runs()?;
     if (literal.status == Status::Timeout) != (optimized.status == Status::Timeout) {
         let hanging = if literal.status == Status::Timeout { Level::O0 } else { level };
@@ -61,12 +61,24 @@ pub fn explain_aloud(job: &Job, warn: impl FnOnce(&str)) -> Result<Explanation, 
     };
     let (mut hidden_by, mut culprit) = (Vec::new(), None);
     if verdict == Verdict::Differs {
-        hidden_by = bench.remedies(&literal)?;
+        hidden_by = remedies(&bench.job.flags, &literal, |flags| bench.run(flags))?;
         culprit = bisect::culprit(&bench, &literal)?;
     }
     let (checked, cause) = cause::find(&bench.job, culprit.as_ref(), &hidden_by)?;
     let (level, hidden_by) = (level.to_string(), hidden_by.into_iter().map(one_flag).collect());
-    Ok(Explanation { verdict, level, literal, optimized, hidden_by, culprit, cause, checked })
+    let (compiler, guilty_flags) = (None, Vec::new());
+    Ok(Explanation {
+        compiler,
+        guilty_flags,
+        verdict,
+        level,
+        literal,
+        optimized,
+        hidden_by,
+        culprit,
+        cause,
+        checked,
+    })
 }
 
 /// Runs one program under many flags.
@@ -125,35 +137,45 @@ impl Experiments {
         let job = Job { flags: unoptimized(&self.job.flags), ..self.job.clone() };
         Ok(Behaviour::from(&worker::measure_afresh(&job)?))
     }
+}
 
-    /// The flags under which the two builds agree, and the lower levels that agree with `-O0`.
-    fn remedies(&self, literal: &Behaviour) -> Result<Vec<Assumption>, Error> {
-        let (flags, mut found) = (&self.job.flags, Vec::new());
-        for remedy in REMEDIES {
-            let changed = flags.assuming(remedy);
-            let is_implied = remedy == Assumption::AllOverflowWraps
-                && found == [Assumption::SignedOverflowWraps];
-            if changed == *flags || is_implied {
-                continue;
-            }
-            // Only automatic initialization changes what the unoptimized build does.
-            let wanted = if changed.auto_init == flags.auto_init {
-                literal.clone()
-            } else {
-                self.run(&unoptimized(&changed))?
-            };
-            if self.run(&changed).is_ok_and(|behaviour| behaviour == wanted) {
-                found.push(remedy);
-            }
+/// The flags under which the two builds agree, and the lower levels that agree with `-O0`.
+fn remedies(
+    flags: &Flags,
+    literal: &Behaviour,
+    run: impl Fn(&Flags) -> Result<Behaviour, Error>,
+) -> Result<Vec<Assumption>, Error> {
+    let mut found = Vec::new();
+    for remedy in REMEDIES {
+        let changed = flags.assuming(remedy);
+        let is_implied =
+            remedy == Assumption::AllOverflowWraps && found == [Assumption::SignedOverflowWraps];
+        if changed == *flags || is_implied {
+            continue;
         }
-        for level in [Level::O1, Level::Og].into_iter().filter(|&level| level < flags.level) {
-            if self.run(&Flags { level, ..flags.clone() })? == *literal {
-                found.push(Assumption::AtLevel(level));
-                break;
-            }
+        // Only automatic initialization changes what the unoptimized build does.
+        let wanted = if changed.auto_init == flags.auto_init {
+            literal.clone()
+        } else {
+            run(&unoptimized(&changed))?
+        };
+        if run(&changed).is_ok_and(|behaviour| behaviour == wanted) {
+            found.push(remedy);
         }
-        Ok(found)
     }
+    for level in [Level::O1, Level::Og].into_iter().filter(|&level| level < flags.level) {
+        if run(&Flags { level, ..flags.clone() })? == *literal {
+            found.push(Assumption::AtLevel(level));
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// `job` at its own level, or at `-O2` if that is `-O0`.
+fn optimizing(job: &Job) -> Job {
+    let level = if job.flags.level == Level::O0 { Level::O2 } else { job.flags.level };
+    Job { flags: Flags { level, ..job.flags.clone() }, ..job.clone() }
 }
 
 fn unoptimized(flags: &Flags) -> Flags {

@@ -15,6 +15,8 @@ const MOST_REMARKS: usize = 6;
 /// It displays as a report that is ready to print.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
+    /// The other compiler that was asked, with its version.
+    pub compiler: Option<String>,
     pub verdict: Verdict,
     /// That of the optimized build, such as `-O2`.
     pub level: String,
@@ -24,6 +26,8 @@ pub struct Explanation {
     pub hidden_by: Vec<String>,
     /// `None` if the builds do not differ, or differ before any pass has run.
     pub culprit: Option<Culprit>,
+    /// For gcc, in place of a culprit: the flags that turn off what is to blame.
+    pub guilty_flags: Vec<String>,
     pub cause: Option<Cause>,
     pub checked: Checked,
 }
@@ -63,12 +67,16 @@ pub struct Cause {
 impl fmt::Display for Explanation {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let Explanation { level, literal, optimized, checked, .. } = self;
+        if let Some(compiler) = &self.compiler {
+            writeln!(out, "With {compiler}:")?;
+        }
         if self.verdict == Verdict::Same {
             let both = literal.beside(optimized);
             writeln!(out, "The program behaves the same at -O0 and at {level}: it {both}.")?;
             return match checked.status {
                 checking::Status::Undefined => {
-                    write!(out, "Nothing promises that it will, though:\n\n{checked}")
+                    write!(out, "Nothing promises that it will, though:\n\n{checked}")?;
+                    out.write_str(if self.compiler.is_none() { ASK_ANOTHER } else { "" })
                 }
                 _ => write!(out, "\n{checked}"),
             };
@@ -82,7 +90,11 @@ impl fmt::Display for Explanation {
                  printed address, a clock, or threads whose order matters.\n"
             )?;
         } else {
-            self.write_culprit(out)?;
+            if self.compiler.is_some() {
+                self.write_peers_culprit(out)?
+            } else {
+                self.write_culprit(out)?
+            }
             self.write_remedies(out)?;
         }
         self.write_cause(out)
@@ -114,6 +126,20 @@ impl Explanation {
         writeln!(out)
     }
 
+    fn write_peers_culprit(&self, out: &mut Formatter) -> fmt::Result {
+        match (&self.culprit, self.guilty_flags.join(" ")) {
+            (Some(Culprit { pass, function, .. }), _) => {
+                writeln!(out, "The pass: `{pass}`, when it runs on `{function}`.\n")
+            }
+            (None, flags) if flags.is_empty() => {
+                writeln!(out, "No pass that can be turned off is to blame.\n")
+            }
+            (None, flags) => {
+                writeln!(out, "The optimization: with `{flags}`, it behaves as at -O0.\n")
+            }
+        }
+    }
+
     fn write_remedies(&self, out: &mut Formatter) -> fmt::Result {
         let flags: Vec<_> = self.hidden_by.iter().map(|flag| format!("`{flag}`")).collect();
         if flags.is_empty() {
@@ -127,6 +153,12 @@ impl Explanation {
         let checked = &self.checked;
         let Some(Cause { kind, place, source, licence, cure }) = &self.cause else {
             return match (self.verdict, checked.status, &self.culprit) {
+                (Verdict::Differs, checking::Status::Clean, _) if self.compiler.is_some() => {
+                    write!(
+                        out,
+                        "{checked}\n\nIt may depend on something that C leaves unspecified, such as the order of arguments."
+                    )
+                }
                 (Verdict::Differs, checking::Status::Clean, Some(_)) => out.write_str(OUR_BUG),
                 (Verdict::Differs, checking::Status::Clean, None) => write!(
                     out,
@@ -147,6 +179,8 @@ impl Explanation {
         write!(out, "{checked}\n\nThe cure: {cure}.")
     }
 }
+
+const ASK_ANOTHER: &str = "\n\nAnother compiler may use this licence. Ask yours, with `asif why --with gcc` or `--with clang`.";
 
 const OUR_BUG: &str = "The abstract machine finds no undefined behaviour in this run. So either the \
                        program does something that `asif check` does not look for, such as \

@@ -23,6 +23,9 @@ pub enum Action {
     #[strum(disabled)]
     Recall,
     Answer,
+    /// The same without the diagnosis of a wrong one, and then that diagnosis.
+    Judge,
+    Diagnose,
     Hint,
     Reveal,
     /// What the inspector should open on.
@@ -60,6 +63,8 @@ impl Action {
         match self {
             Action::Recall => update(tutor.recall(variant, question)?),
             Action::Answer => update(tutor.answer(variant, question, &answer()?)?),
+            Action::Judge => update(tutor.answer_at_once(variant, question, &answer()?)?),
+            Action::Diagnose => update(tutor.diagnose(variant, question, &answer()?)?),
             Action::Hint => update(tutor.hint(variant, question)?),
             Action::Reveal => update(tutor.reveal(variant, question)?),
             Action::Program => match tutor.inspectable(variant, question, &answer()?)? {

@@ -5,8 +5,10 @@ use crate::format::exercise::ExerciseFile;
 use crate::format::values::{Text, scalar};
 use crate::format::{Document, Fault, Parameters};
 use crate::kinds::{self, Keys};
+use crate::peers::record::{self, RecordFile};
 use crate::text::suggest;
 use base::{Source, checking};
+use std::sync::Arc;
 use std::{collections::BTreeSet, time::Duration};
 use strum::VariantNames;
 use toml::{Spanned, Value};
@@ -32,6 +34,7 @@ pub struct Exercise {
     pub(super) headers: Vec<Source>,
     /// The other files that its questions name.
     pub(super) extras: Vec<Source>,
+    pub(super) record: Option<Arc<RecordFile>>,
     /// The kinds of undefined behaviour that it has on purpose.
     pub undefined: Spanned<Vec<checking::Kind>>,
 }
@@ -76,6 +79,8 @@ impl Exercise {
                 .flat_map(|keys| keys.files())
                 .map(named)
                 .collect::<Result<_, _>>()?,
+            record: source(record::FILE)
+                .map(|file| Arc::new(RecordFile::new(file.text.to_string()))),
             undefined: undefined(&document, &file)?,
             document,
             file,
@@ -99,7 +104,13 @@ impl Exercise {
     /// Where in the course the files are that it is made of.
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let names = self.sources().chain(&self.extras).map(|source| source.name.as_str());
-        names.chain([super::MANIFEST]).map(|name| format!("{}/{name}", self.folder))
+        let record = self.record.as_ref().map(|_| record::FILE);
+        names.chain(record).chain([super::MANIFEST]).map(|name| self.path_of(name))
+    }
+
+    /// Where in the course a file of this name would lie beside it.
+    pub fn path_of(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {

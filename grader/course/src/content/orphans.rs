@@ -3,6 +3,7 @@
 
 use super::{Course, MANIFEST};
 use crate::format::Fault;
+use crate::peers::record;
 
 impl Course {
     pub fn orphans(&self) -> Vec<Fault> {
@@ -43,15 +44,17 @@ impl Course {
             );
         };
         let is_unit = [&exercise.subject, &exercise.driver].iter().any(|unit| unit.name == name);
-        let is_lost = !is_unit && !self.mentions(&exercise.folder, path, name);
+        let is_lost =
+            !is_unit && name != record::FILE && !self.mentions(&exercise.folder, path, name);
         is_lost.then_some("this file is an orphan: no question names it, and no source includes it")
     }
 
     /// Whether a file under `folder`, other than `path`, has these words.
     fn mentions(&self, folder: &str, path: &str, words: &str) -> bool {
         let others = self.files.under(folder).map(|name| format!("{folder}/{name}"));
-        let mut others =
-            others.filter(|other| other != path).filter_map(|it| self.files.bytes(&it));
+        let mut others = others
+            .filter(|other| other != path && !other.ends_with(record::FILE))
+            .filter_map(|it| self.files.bytes(&it));
         others.any(|bytes| str::from_utf8(bytes).is_ok_and(|text| text.contains(words)))
     }
 }

@@ -26,6 +26,7 @@ pub struct Quiz {
     /// The share of a question's points that each wrong attempt costs.
     pub penalty: f64,
     pub partial_credit: bool,
+    pub accept_real_compilers: bool,
     pub entries: Vec<Pool>,
     /// Questions that no longer count. They are still drawn, so that nobody's draw changes.
     pub dropped: BTreeSet<String>,
@@ -91,6 +92,7 @@ impl Quiz {
             penalty: reader.within(&file.penalty, 0.0..=1.0)?.unwrap_or(0.0),
             feedback: file.feedback,
             partial_credit: file.partial_credit,
+            accept_real_compilers: file.accept_real_compilers,
             id: file.id.into_inner(),
             title: file.title,
             intro: file.intro,

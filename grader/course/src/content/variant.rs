@@ -12,7 +12,10 @@ use std::collections::BTreeSet;
 use toml::{Spanned, Value};
 
 /// Functions that a compiler may call although the source never names them.
-const IMPLIED_CALLEES: [&str; 6] = ["memset", "memcpy", "memmove", "calloc", "puts", "putchar"];
+const IMPLIED_CALLEES: [&str; 10] = [
+    "memset", "memcpy", "memmove", "strcpy", "calloc", "puts", "putchar", "fputs", "fputc",
+    "fwrite",
+];
 
 impl Exercise {
     /// The variant that `seed` draws.
@@ -35,6 +38,7 @@ impl Exercise {
             headers: self.headers.iter().map(|header| filler.source(header)).collect(),
             questions: questions.collect::<Result<_, _>>()?,
             timeout: self.timeout,
+            record: self.record.clone(),
             draw,
         })
     }

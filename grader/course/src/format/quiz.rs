@@ -40,6 +40,9 @@ pub struct QuizFile {
     /// Whether a question with several right options gives credit for some of them.
     #[serde(default)]
     pub partial_credit: bool,
+    /// Whether an answer that is true of gcc or clang, as the exercise's record has them, earns the points.
+    #[serde(default)]
+    pub accept_real_compilers: bool,
     /// Whether each student gets the options in an order of their own. The default is true.
     pub shuffle: Option<bool>,
     /// Questions that no longer count, each as `EXERCISE/QUESTION`.

@@ -30,6 +30,26 @@ pub struct Exhibit {
 pub struct Column {
     pub name: Cow<'static, str>,
     pub numeric: bool,
+    /// Whether it holds instructions, which a reader may want in Intel syntax.
+    #[serde(skip)]
+    pub is_code: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ColumnKind {
+    Words,
+    Numbers,
+    Instructions,
+}
+
+impl Column {
+    pub fn new(name: impl Into<Cow<'static, str>>, kind: ColumnKind) -> Column {
+        Column {
+            name: name.into(),
+            numeric: kind == ColumnKind::Numbers,
+            is_code: kind == ColumnKind::Instructions,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,12 +67,12 @@ pub enum Detail {
     Full,
 }
 
-pub(crate) const fn words(name: &'static str) -> Column {
-    Column { name: Cow::Borrowed(name), numeric: false }
+pub(crate) fn words(name: &'static str) -> Column {
+    Column::new(name, ColumnKind::Words)
 }
 
-const fn numbers(name: &'static str) -> Column {
-    Column { name: Cow::Borrowed(name), numeric: true }
+fn numbers(name: &'static str) -> Column {
+    Column::new(name, ColumnKind::Numbers)
 }
 
 impl Exhibit {
@@ -92,9 +112,10 @@ impl Exhibit {
 
     /// Whether it lists these instructions of this function.
     pub fn lists(&self, function: &str, instructions: &[String]) -> bool {
+        let first = self.columns.iter().position(|it| it.is_code);
+        let ours = first.into_iter().flat_map(|at| self.rows.iter().map(move |row| &row.cells[at]));
         self.listing_of.as_deref() == Some(function)
-            && self.rows.len() == instructions.len()
-            && self.rows.iter().zip(instructions).all(|(row, text)| row.cells.contains(text))
+            && ours.filter(|it| !it.is_empty() && !it.ends_with(':')).eq(instructions)
     }
 
     pub(crate) fn checked(checked: &Checked) -> Exhibit {
@@ -162,6 +183,28 @@ impl Exhibit {
 }
 
 impl Row {
+    /// Values of several lines, side by side in as many rows, each cut after `most` lines.
+    pub fn spread(values: &[String], most: usize) -> Vec<Row> {
+        let cut = |value: &String| -> Vec<String> {
+            value
+                .lines()
+                .take(most)
+                .chain(value.lines().nth(most).map(|_| "…"))
+                .map(str::to_owned)
+                .collect()
+        };
+        let columns: Vec<_> = values.iter().map(cut).collect();
+        let row = |at: usize| {
+            Row::new(
+                columns
+                    .iter()
+                    .map(|it| it.get(at).cloned().unwrap_or_default())
+                    .collect::<Vec<String>>(),
+            )
+        };
+        (0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(row).collect()
+    }
+
     pub(crate) fn new(cells: impl Into<Vec<String>>) -> Row {
         Row { cells: cells.into(), marked: false }
     }
@@ -223,7 +266,7 @@ pub fn listing_and_frame(name: &str, facts: &FunctionFacts, sources: &[Source]) 
     [function.listing(true)].into_iter().chain(tables).collect()
 }
 
-fn functions_to_show<'a>(
+pub(crate) fn functions_to_show<'a>(
     facts: &[&'a Fact],
     run: &'a Measurement,
     subject: Option<&Source>,
@@ -365,7 +408,7 @@ impl AskedFunction<'_> {
         let columns = [
             numbers("runs"),
             words(""),
-            words("instruction"),
+            Column::new("instruction", ColumnKind::Instructions),
             words("memory"),
             numbers("line"),
             words("source"),

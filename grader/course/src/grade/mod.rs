@@ -8,7 +8,9 @@ mod stdout;
 pub(crate) mod term;
 mod value;
 
-pub use evidence::{Column, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame};
+pub use evidence::{
+    Column, ColumnKind, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame,
+};
 pub use number::plain_number;
 pub use value::Value;
 

@@ -8,7 +8,7 @@ use super::{Judgement, assembly::Assembly, number, statics, stdout};
 use crate::bench::Run;
 use crate::fact::{Access, AliasAspect, Condition, Fact, LoopMetric, Metric, Relation};
 use crate::text::{counted, suggest};
-use base::measurement::{Finding, FunctionFacts, Measurement, Severity, Status};
+use base::measurement::{Finding, FunctionFacts, LoopFacts, Measurement, Severity, Status};
 use std::fmt;
 
 pub enum Value {
@@ -42,6 +42,35 @@ impl Value {
                 Some(function) => of_function(name, function, metric),
                 None => of_absent_function(name, measurement, metric),
             },
+        }
+    }
+
+    /// Another compiler's value for the same fact, from its text.
+    pub fn like(&self, text: &str) -> Result<Value, String> {
+        let unreadable = || format!("`{text}` is no such value");
+        Ok(match self {
+            Value::Count(_) => Value::Count(text.parse().map_err(|_| unreadable())?),
+            Value::Mean(_) => Value::Mean(text.parse().map_err(|_| unreadable())?),
+            Value::Stdout(_) => {
+                Value::Stdout(if text == stdout::NOTHING { "" } else { text }.into())
+            }
+            Value::Term(vocabulary, _) => Value::Term(vocabulary, text.into()),
+            Value::Code(ours) => Value::Code(ours.like(text)?),
+            Value::Bytes(_) => {
+                let bytes =
+                    text.split(' ').map(|it| u8::from_str_radix(it, 16).map_err(|_| unreadable()));
+                Value::Bytes(bytes.collect::<Result<_, _>>()?)
+            }
+        })
+    }
+
+    pub fn of_loop(facts: &LoopFacts, metric: LoopMetric) -> Value {
+        match metric {
+            LoopMetric::Iterations => Value::Count(facts.iterations.into()),
+            LoopMetric::Loads => Value::Count(facts.loads.into()),
+            LoopMetric::Stores => Value::Count(facts.stores.into()),
+            LoopMetric::LoadsPerIteration => Value::Mean(facts.loads_per_iteration),
+            LoopMetric::StoresPerIteration => Value::Mean(facts.stores_per_iteration),
         }
     }
 
@@ -188,13 +217,7 @@ fn of_loop(
     let facts = function.loops.get(number - 1).ok_or_else(|| {
         format!("there is no loop {number}: `{name}` has {}", counted(function.loops.len(), "loop"))
     })?;
-    Ok(match metric {
-        LoopMetric::Iterations => Value::Count(facts.iterations.into()),
-        LoopMetric::Loads => Value::Count(facts.loads.into()),
-        LoopMetric::Stores => Value::Count(facts.stores.into()),
-        LoopMetric::LoadsPerIteration => Value::Mean(facts.loads_per_iteration),
-        LoopMetric::StoresPerIteration => Value::Mean(facts.stores_per_iteration),
-    })
+    Ok(Value::of_loop(facts, metric))
 }
 
 fn of_absent_function(name: &str, run: &Measurement, metric: &Metric) -> Result<Value, String> {

@@ -232,11 +232,27 @@ pub fn exhibits(exhibits: &[Exhibit]) -> Markup {
     html! {
         @for exhibit in exhibits {
             figure.asif-exhibit {
-                figcaption { (sentence(&exhibit.title)) }
+                figcaption {
+                    @if exhibit.columns.iter().any(|it| it.is_code) { (syntax_switch()) }
+                    (sentence(&exhibit.title))
+                }
                 @if !exhibit.rows.is_empty() { div tabindex="0" { (table(exhibit)) } }
             }
         }
     }
+}
+
+/// An instruction in both syntaxes. The page shows the one that its reader has chosen.
+pub(crate) fn in_either_syntax(instruction: &str, draw: impl Fn(&str) -> Markup) -> Markup {
+    let intel = base::intel::respell(instruction);
+    html! {
+        @if intel == instruction { (draw(instruction)) }
+        @else { span.asif-att { (draw(instruction)) } span.asif-intel { (draw(&intel)) } }
+    }
+}
+
+pub(crate) fn syntax_switch() -> Markup {
+    html! { button.asif-syntax type="button" { span.asif-att { "Show Intel syntax" } span.asif-intel { "Show AT&T syntax" } } }
 }
 
 fn table(exhibit: &Exhibit) -> Markup {
@@ -251,7 +267,9 @@ fn table(exhibit: &Exhibit) -> Markup {
             tbody { @for row in &exhibit.rows {
                 tr.asif-marked[row.marked] {
                     @for (cell, column) in row.cells.iter().zip(&exhibit.columns) {
-                        td.asif-numeric[column.numeric] data-column=(column.name) { (cell) }
+                        td.asif-numeric[column.numeric] data-column=(column.name) {
+                            @if column.is_code { (in_either_syntax(cell, |text| html! { (text) })) } @else { (cell) }
+                        }
                     }
                 }
             } }

@@ -7,6 +7,7 @@ use crate::fact::{Condition, Fact, Relation};
 use crate::format::Fault;
 use crate::format::values::{Scalar, Text, scalar};
 use crate::grade::{Graded, Judgement, Value};
+use crate::peers::PeerRun;
 use crate::question::{
     AnswerField, Comparison, Filler, Key, Posed, QuestionKind, ValidAnswer, Validation, letter,
     letters, picks,
@@ -153,15 +154,24 @@ impl Choice {
         Ok(picked)
     }
 
-    pub fn right_options(&self, run: &Run) -> Result<RightOptions, String> {
+    /// The options that are right if the facts have these values.
+    fn true_options(
+        &self,
+        value: impl Fn(&Fact) -> Result<Value, String>,
+    ) -> Result<BTreeSet<usize>, String> {
         let mut right = BTreeSet::new();
         for (index, option) in self.options.iter().enumerate() {
             let is_right = match &option.truth {
                 Truth::Stated(is_right) => *is_right,
-                Truth::Measured(condition) => Value::of(&condition.fact, run)?.meets(condition)?,
+                Truth::Measured(condition) => value(&condition.fact)?.meets(condition)?,
             };
             right.extend(is_right.then_some(index));
         }
+        Ok(right)
+    }
+
+    pub fn right_options(&self, run: &Run) -> Result<RightOptions, String> {
+        let right = self.true_options(|fact| Value::of(fact, run))?;
         let key = RightOptions { choice: self.clone(), right };
         match key.right.len() {
             0 => Err("no option is right".into()),
@@ -200,6 +210,13 @@ impl QuestionKind for Choice {
 
     fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
         Ok(Box::new(self.right_options(run)?))
+    }
+
+    fn holds_for(&self, peer: PeerRun, answer: &str) -> bool {
+        match (self.picked(answer), self.true_options(|fact| peer.value(fact))) {
+            (Ok(picked), Ok(right)) => picked == right || !self.several && picked.is_subset(&right),
+            _ => false,
+        }
     }
 
     fn prepare(&self, posed: Posed) -> Result<()> {

@@ -4,6 +4,7 @@ use super::{AnswerField, Key, Posed, Terms};
 use crate::bench::Run;
 use crate::fact::{Condition, Fact};
 use crate::grade::{Detail, Exhibit, Graded, evidence};
+use crate::peers::PeerRun;
 use anyhow::Result;
 use base::{Job, Source};
 use std::fmt::Debug;
@@ -26,6 +27,11 @@ pub trait QuestionKind: Debug + Send + Sync {
     /// The right answer, as `run` has it. An error is the author's fault and never the learner's.
     fn key(&self, _run: &Run) -> Result<Box<dyn Key>, String> {
         Err("a task has many right answers".into())
+    }
+
+    /// Whether `answer` would be right if the facts were another compiler's.
+    fn holds_for(&self, _peer: PeerRun, _answer: &str) -> bool {
+        false
     }
 
     /// One right answer.

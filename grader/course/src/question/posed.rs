@@ -38,7 +38,16 @@ impl<'a> Posed<'a> {
         self.grade_on_trust(answer)
     }
 
-    /// The same, without trying the author's answer.
+    /// The same, for a learner who has no time to wait for a diagnosis.
+    pub fn judge(self, answer: &str) -> Result<Graded> {
+        self.try_authors_answer()?;
+        match self.validate(answer)? {
+            Validation::Valid(answer) => answer.judge(),
+            Validation::Invalid(graded) => Ok(graded),
+        }
+    }
+
+    /// [`Posed::grade`], without trying the author's answer.
     pub(crate) fn grade_on_trust(self, answer: &str) -> Result<Graded> {
         match self.validate(answer)? {
             Validation::Valid(answer) => answer.diagnose(answer.judge()?),

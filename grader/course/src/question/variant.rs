@@ -3,9 +3,11 @@
 use super::Question;
 use crate::fact::Fact;
 use crate::format::Draw;
+use crate::peers::record::RecordFile;
 use crate::text::suggest;
 use anyhow::anyhow;
 use base::{Includes, Job, Source};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How far the abstract machine follows an exercise: about a second's work.
@@ -27,6 +29,8 @@ pub struct Variant {
     pub headers: Vec<Source>,
     pub questions: Vec<Question>,
     pub timeout: Duration,
+    /// What other compilers made of the exercise.
+    pub record: Option<Arc<RecordFile>>,
 }
 
 impl Variant {

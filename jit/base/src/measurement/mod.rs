@@ -77,6 +77,13 @@ pub enum StopCause {
     CompilerLimit,
 }
 
+/// Some text in a source file. It stops short of `end`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub start: Place,
+    pub end: Place,
+}
+
 /// A position in a source file. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
@@ -148,6 +155,15 @@ pub struct FunctionFacts {
 }
 
 impl FunctionFacts {
+    /// The instructions, with each label on a line of its own.
+    pub fn labelled_instructions(&self) -> String {
+        let line = |listed: &ListedInstruction| match &listed.label {
+            Some(label) => format!("{label}:\n{}", listed.text),
+            None => listed.text.clone(),
+        };
+        self.listing.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
     /// The loads and stores that came from `expression` wherever the function spells it, or `None`
     /// if it never does. Spacing and enclosing parentheses do not matter.
     pub fn traffic_of(&self, expression: &str) -> Option<(u64, u64)> {
@@ -181,6 +197,8 @@ pub fn spelling(expression: &str) -> String {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LoopFacts {
     pub line: u32,
+    #[serde(default)]
+    pub extent: Option<Extent>,
     /// Times the body began, over the whole run.
     pub iterations: u64,
     /// Loads by instructions still inside the loop, its test and any inner loops included.
@@ -211,6 +229,8 @@ impl StaticFacts {
 pub struct ExpressionFacts {
     pub expression: String,
     pub line: u32,
+    #[serde(default)]
+    pub extent: Option<Extent>,
     pub loads: u64,
     pub stores: u64,
 }

@@ -21,7 +21,7 @@ impl Machine<'_> {
     /// What `vprintf` would print, and where the strings lie that it would read.
     pub fn format(&mut self, format: Scalar, list: Scalar) -> Outcome<(Vec<u8>, Vec<Range<u64>>)> {
         let text = self.read_string(format, u64::MAX)?.to_vec();
-        let strings = Vec::from([format.bits..format.bits + text.len() as u64]);
+        let strings = Vec::from_iter(Some(format.bits..format.bits + text.len() as u64));
         let mut arguments = CheckedArguments { machine: self, list, conversion: None, strings };
         let formatted = clib::format(&text, &mut arguments)?;
         let strings = arguments.strings;

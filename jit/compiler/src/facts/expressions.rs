@@ -55,6 +55,7 @@ pub fn facts<'a>(
     let describe = |(span, [loads, stores]): (Span, [u64; 2])| ExpressionFacts {
         expression: sources.quote(span),
         line: sources.line(span),
+        extent: Some(sources.extent(span)),
         loads,
         stores,
     };

@@ -143,7 +143,11 @@ fn loops<'a>(
     listing: impl Iterator<Item = (&'a Inst, &'a mut ListedInstruction)>,
     sources: &SourceMap,
 ) -> Vec<LoopFacts> {
-    let at_line = |&span| LoopFacts { line: sources.line(span), ..LoopFacts::default() };
+    let at_line = |&span| LoopFacts {
+        line: sources.line(span),
+        extent: Some(sources.extent(span)),
+        ..LoopFacts::default()
+    };
     let mut loops: Vec<LoopFacts> = machine.ir.loops.iter().map(at_line).collect();
     for &(inst, times) in ran {
         if let Opcode::Iteration(number) = inst.opcode {

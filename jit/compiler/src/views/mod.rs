@@ -1,6 +1,7 @@
 //! One stage of a compilation, as text for a person to read.
 
 pub mod anatomy;
+mod assembler;
 mod assembly;
 mod cfg;
 mod data;
@@ -37,6 +38,8 @@ pub enum View {
     /// The IR after the last pass.
     Ir,
     Asm,
+    /// The same with the data and the directives, as a file for GNU as.
+    Assembler,
     /// The change that each pass made.
     Passes,
     /// The frame, and where each variable went.
@@ -76,7 +79,8 @@ pub fn show(
         }
         View::Cfg => viewer.each_function(cfg::show),
         View::Data => viewer.each_module(|module, sources| data::show(module, function, sources)),
-        View::Asm => viewer.each_compiled(|name, _, facts| assembly::show(name, facts)),
+        View::Asm => viewer.each_compiled(|name, _, facts| assembly::show(name, facts, &job.flags)),
+        View::Assembler => viewer.for_the_assembler(),
         View::Frame => viewer.each_compiled(frame::show),
     }?;
     Ok(Shown { text, messages: viewer.compilation.report() })
@@ -148,7 +152,7 @@ impl Viewer<'_> {
 
     fn each_compiled(
         &mut self,
-        show: fn(&str, &MachineFunction, &FunctionFacts) -> String,
+        show: impl Fn(&str, &MachineFunction, &FunctionFacts) -> String,
     ) -> Result<String, Error> {
         let compilation = &mut self.compilation;
         let program = compilation.program().map_err(|error| compilation.failure(&error))?;
@@ -171,6 +175,15 @@ impl Viewer<'_> {
             facts.jump_tables = disassembler.jump_tables(machine, placed);
             show(name, machine, &facts)
         })))
+    }
+
+    fn for_the_assembler(&mut self) -> Result<String, Error> {
+        let compilation = &mut self.compilation;
+        compilation.is_separate = true;
+        let program = compilation.program().map_err(|error| compilation.failure(&error))?;
+        let image = Image::assemble(&program.functions, &program.linker, Counting::Off)
+            .map_err(|error| compilation.failure(&error))?;
+        Ok(assembler::show(program, &image, &compilation.job.flags))
     }
 
     fn check_function<'n>(

@@ -213,7 +213,7 @@ impl Lowering<'_> {
 
     fn mark_destruction(&mut self, mark: Mark, span: Span) {
         if let Some(object @ Expression { kind: ExpressionKind::Dereference(this), .. }) =
-            &self.source.destroys
+            self.source.destroys.as_deref()
         {
             let this = self.for_checking(|it| it.value(this));
             self.mark(this, Annotation::Mark(mark, object.ty.bytes()), span);

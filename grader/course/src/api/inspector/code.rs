@@ -82,7 +82,7 @@ pub fn assembly(build: &Build, palette: &Palette) -> Markup {
                 }
             }
         };
-        listing("Assembly", most, rows)
+        html! { (crate::html::syntax_switch()) (listing("Assembly", most, rows)) }
     })
 }
 
@@ -92,11 +92,14 @@ fn label(name: &str, count: Option<(u64, u64)>) -> ListingRow<'static> {
 }
 
 fn instruction(listed: &ListedInstruction, most: Option<u64>) -> ListingRow<'_> {
-    let (mnemonic, operands) = listed.text.split_once(' ').unwrap_or((&listed.text, ""));
+    let aligned = |text: &str| {
+        let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
+        coloured(&format!("  {mnemonic:<6} {operands}"))
+    };
     ListingRow {
         place: listed.place.as_ref(),
         count: most.map(|most| (listed.executions, most)),
-        text: coloured(&format!("  {mnemonic:<6} {operands}")),
+        text: crate::html::in_either_syntax(&listed.text, aligned),
         aside: html! { @if let Some(access) = access_verb(listed) {
             span.asif-access.asif-writes[listed.writes] {
                 b { (access) } @if let Some(expression) = &listed.expression { " " (text::excerpt(expression)) }

@@ -53,6 +53,23 @@ impl Assembly {
         Ok(Assembly { text, program, handed_over: listing.iter().map(registers).collect() })
     }
 
+    /// Another compiler's code for the same function. What its calls take is not known, so they are
+    /// held to take every register that could carry an argument.
+    pub fn like(&self, text: &str) -> Result<Assembly, String> {
+        const ARGUMENTS: [&str; 8] = ["rdi", "rsi", "rdx", "rcx", "r8", "r9", "xmm0", "xmm1"];
+        let program = Statements::parse(text)?;
+        let named =
+            |names: &[&str]| names.iter().filter_map(|it| Register::named(it)).collect::<Vec<_>>();
+        let our_return = self.program.instructions.iter().position(|it| it.mnemonic == "ret");
+        let results = our_return.map_or(named(&["rax", "xmm0"]), |at| self.handed_over[at].clone());
+        let handed_over = program.instructions.iter().map(|it| match &*it.mnemonic {
+            "ret" => results.clone(),
+            "call" | "jmp" if !it.text.contains(".L") => named(&ARGUMENTS),
+            _ => Vec::new(),
+        });
+        Ok(Assembly { text: text.into(), handed_over: handed_over.collect(), program })
+    }
+
     pub fn syntax_error(answer: &str) -> Option<String> {
         Statements::parse(answer).err()
     }

@@ -10,6 +10,7 @@ use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::assembly::Assembly;
 use crate::grade::{Graded, Judgement, Value};
+use crate::peers::PeerRun;
 use crate::question::{
     AnswerField, Comparison, Filler, Key, Posed, QuestionKind, ValidAnswer, Validation,
 };
@@ -95,6 +96,10 @@ impl QuestionKind for Prediction {
 
     fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
         Ok(Box::new(Value::of(&self.0, run)?))
+    }
+
+    fn holds_for(&self, peer: PeerRun, answer: &str) -> bool {
+        peer.value(&self.0).is_ok_and(|value| value.judge(answer) == Judgement::Correct)
     }
 
     fn prepare(&self, posed: Posed) -> Result<()> {

@@ -115,7 +115,7 @@ impl Checker<'_> {
                 objects.insert(0, checker.this_object(name.span)?);
             }
             if checker.cxx.routines[&id].name.name == cxx::DESTRUCTOR {
-                destroys = objects.first().cloned();
+                destroys = objects.first().cloned().map(Box::new);
             }
             let Some(written) = written else {
                 return checker.defaulted_body(id, &objects, &mut statements, span);
