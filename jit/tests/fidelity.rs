@@ -2,7 +2,7 @@
 //!
 //! In `fidelity/NAME.c`, a line `// f: loads 1, stores 2, slots 0` or `// f: asm ...` states facts of
 //! `f` when `NAME.unit` drives it. gcc 14.2 and clang 18 agree on each count and instruction, with
-//! unrolling and vectorizing off; slots are the allocas that clang keeps.
+//! partial unrolling and vectorizing off; slots are the allocas that clang keeps.
 
 use crate::support::{file_trials, job, measure_to_exit, program};
 use asif_jit::measurement::FunctionFacts;

@@ -110,7 +110,7 @@ pub fn garbled_line(bytes: &[u8]) -> Option<usize> {
 
 /// The end of a sentence about an unknown name: the likeliest intended one, or else the known ones.
 pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -> String {
-    const MAX_LISTED: usize = 18;
+    const MAX_LISTED: usize = 30;
     let mut names: Vec<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
     names.dedup();
     let wrong = format!("`{}`", excerpt(wrong).to_lowercase());

@@ -7,9 +7,8 @@ use course::bench::Bench;
 use course::content::quiz::split_name;
 use course::content::{Course, Exercise, Quiz};
 use course::format::Fault;
-use course::peers::listed_functions;
 use course::peers::record::{self, Readings, Record};
-use course::question::{Comparison, Posed, Variant};
+use course::question::{Comparison, Posed, Variant, listed_functions};
 
 /// How many variants of one exercise a record holds.
 const MOST_RECORDED: usize = 256;

@@ -105,7 +105,7 @@ fn submitted_code_can_bring_nothing_back() {
     let echoing = "printf(\"%s%d\", \"hyena\", n);";
     let standing = format!("{}/mid/answers/total/fix", school.links[0]);
     let mut seen = String::new();
-    let reading = (printing(&reading).0, "cannot follow a call");
+    let reading = (printing(&reading).0, "cannot follow");
     for (answer, words) in including.into_iter().chain([reading, printing(echoing)]) {
         assert_eq!(school.answer(0, "fix", &answer), 204);
         seen += &school.awaits(&standing, words);

@@ -59,7 +59,7 @@ fn every_view_opens_after_an_answer() {
     view(&mut browser, "run", "Run", "<i>2468</i>");
     browser.sees("[data-pane=Run]", "No undefined behaviour");
 
-    browser.enter("[name=flags]", "-O3");
+    browser.enter("[name=flags]", "-Ofast");
     browser.sees(".asif-inspector [role=alert]", "did you mean `-O2`");
     browser.enter("[name=flags]", "-O2");
     view(&mut browser, "passes", "Passes", "as the front end wrote it");

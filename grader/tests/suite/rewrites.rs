@@ -494,7 +494,7 @@ fn sleeping_is_held_to_the_limit() {
     desk.grades(&answer("for (;;) usleep(100);"), "incorrect", "still sleeping");
     desk.grades(&answer("if (n == 399) sleep(4);"), "incorrect", "does not finish");
     desk.grades(&answer("usleep(900);"), "correct", "");
-    desk.grades(&answer("fopen(\"notes\", \"r\");"), "invalid", "cannot follow a call to `fopen`");
+    desk.grades(&answer("fmemopen(0, 1, \"r\");"), "invalid", "cannot follow a use of `fmemopen`");
 }
 
 fn study_keeps_a_draft() {

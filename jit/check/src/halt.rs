@@ -9,9 +9,10 @@ use base::diagnostic::Diagnostic;
 const QUOTED: usize = 60;
 
 /// What a clean run does not vouch for.
-const NOT_LOOKED_FOR: [&str; 7] = [
+const NOT_LOOKED_FOR: [&str; 8] = [
     "what other inputs, or another order of the threads, would do",
     "a mix-up of two types of one size in `printf` or `va_arg`, and a missing `va_end`",
+    "a flag or a precision that its conversion has no use for, as in `%#d`",
     "an array out of order for `bsearch`, and a comparison that contradicts itself",
     "a call of the library from a signal's handler",
     "an untrue `malloc` or `must_write`, and a pointer to a member of a packed variable",

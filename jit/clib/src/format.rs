@@ -78,23 +78,17 @@ impl fmt::Display for ConversionSpecification<'_> {
 }
 
 impl ConversionSpecification<'_> {
-    /// Whether C (7.21.6.1), POSIX or glibc gives it a meaning.
+    /// Whether C (7.21.6.1), POSIX or glibc gives its length and its specifier a meaning.
     pub fn has_a_meaning(&self) -> bool {
         const OF_INTEGERS: &[&str] = &["", "hh", "h", "l", "ll", "j", "z", "t"];
-        let (lengths, flags, takes_precision): (&[&str], _, _) = match self.specifier {
-            'd' | 'i' | 'u' => (OF_INTEGERS, "-+ 0", true),
-            'o' | 'x' | 'X' | 'b' => (OF_INTEGERS, "-+ 0#", true),
-            'a' | 'A' | 'e'..='g' | 'E'..='G' => (&["", "l", "L"], "-+ 0#", true),
-            's' => (&["", "l"], "-+ ", true),
-            'c' => (&["", "l"], "-+ ", false),
-            'p' => (&[""], "-+ ", false),
-            'n' => (OF_INTEGERS, "", false),
-            '%' => (&[""], "", false),
+        let lengths: &[&str] = match self.specifier {
+            'd' | 'i' | 'u' | 'o' | 'x' | 'X' | 'b' | 'n' => OF_INTEGERS,
+            'a' | 'A' | 'e'..='g' | 'E'..='G' => &["", "l", "L"],
+            's' | 'c' => &["", "l"],
+            'p' | '%' => &[""],
             other => return "$mBCISZqw".contains(other),
         };
         lengths.contains(&self.length)
-            && self.flags.chars().all(|flag| flags.contains(flag))
-            && (takes_precision || self.precision.is_none())
     }
 }
 

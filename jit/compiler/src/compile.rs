@@ -81,7 +81,7 @@ impl<'a> Compilation<'a> {
         // Another unit may have an overload, so a name that is short enough here may not be there.
         let is_reserved = if self.is_separate { |_: &str| true } else { library::provides };
         ir::shorten_names(&mut modules, is_reserved);
-        mark_replaced_allocators(&mut modules);
+        mark_replaced_allocators(&mut modules, self.is_separate);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
                 if let Err(fault) = ir::verify::function(function, &module.symbols) {
@@ -169,15 +169,16 @@ impl<'a> Compilation<'a> {
 }
 
 /// C++ lets one file replace `operator new` for all the others. The C library's names are reserved.
-fn mark_replaced_allocators(modules: &mut [Module]) {
+fn mark_replaced_allocators(modules: &mut [Module], has_unseen_units: bool) {
+    let allocators = ["operator new", "operator delete"];
     let defined = modules.iter().flat_map(|module| {
         module.functions.iter().map(|function| module.symbols[function.symbol].name.clone())
     });
-    let replaced: Vec<_> =
-        defined.filter(|it| it == "operator new" || it == "operator delete").collect();
+    let replaced: Vec<_> = defined.filter(|it| allocators.contains(&it.as_str())).collect();
     for global in modules.iter_mut().flat_map(|module| module.symbols.values_mut()) {
         if let ir::GlobalKind::Function(attributes) = &mut global.kind {
-            attributes.replaced = replaced.contains(&global.name);
+            attributes.replaced = replaced.contains(&global.name)
+                || has_unseen_units && allocators.contains(&global.name.as_str());
         }
     }
 }

@@ -53,7 +53,7 @@ pub fn measure(job: &Job, host: &dyn Host, executor: &dyn Executor) -> Result<Me
     with_compile_errors(measure_if_it_compiles(job, host, Some(executor)))
 }
 
-/// The facts about the code of `job`, which is linked but not run. The status is
+/// The facts about the code of `job`, which is not run. If it has a `main`, it must link. The status is
 /// [`Status::NotRun`] or [`Status::CompileError`].
 pub fn compile(job: &Job, host: &dyn Host) -> Result<Measurement, Error> {
     with_compile_errors(measure_if_it_compiles(job, host, None))
@@ -79,15 +79,21 @@ fn measure_if_it_compiles(
     let failure = |error: Box<Diagnostic>| compilation.failure(&error);
     let plain =
         Image::assemble(&program.functions, &program.linker, Counting::Off).map_err(failure)?;
-    let executable = Executable::new(&program, counting_for(&program)).map_err(failure)?;
+    let executable = || Executable::new(&program, counting_for(&program)).map_err(failure);
     let sources = &compilation.sources;
     let measurement = if let Some(executor) = executor {
+        let executable = executable()?;
         let execution = executable.run(&compilation, executor)?;
         let counts = Counts::new(&executable.image, &execution);
         let stop = facts::stop(&execution.end, &program, &counts, sources);
         facts::with_ending(facts::measurement(&program, &plain, &counts, sources), &execution, stop)
     } else {
-        facts::measurement(&program, &plain, &Counts::zeros(&executable.image), sources)
+        let counted = match program.linker.main() {
+            Ok(_) => executable()?.image,
+            Err(_) => Image::assemble(&program.functions, &program.linker, Counting::Plain)
+                .map_err(failure)?,
+        };
+        facts::measurement(&program, &plain, &Counts::zeros(&counted), sources)
     };
     let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
     Ok(Measurement { diagnostics, remarks, findings, ..measurement })

@@ -21,10 +21,10 @@ void f() { [&] {}(); } // error: a lambda is outside
 #include <fstream> // error: the header `<fstream>` is outside
 
 #include <string>
-std::string_view v; // error: `std::string_view` is outside
+std::wstring v; // error: `std::wstring` is outside
 
 #include <cstdio>
-int f() { return std::max(1, 2); } // error: `std::max` is outside
+int f() { return std::gcd(1, 2); } // error: `std::gcd` is outside
 
 #include <string>
 auto f(std::string s) { return s.find_first_of("a"); } // error: `find_first_of` of `std::string` is outside

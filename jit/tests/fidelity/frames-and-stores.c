@@ -311,7 +311,7 @@ int loop_struct(int n) {
     return p.x;
 }
 
-// small_loop: slots 1
+// small_loop: slots 0
 int small_loop(int a) {
     int t[3];
     for (int i = 0; i < 3; i++) t[i] = a + i;

@@ -5,6 +5,8 @@ mod form;
 mod key;
 mod kind;
 mod posed;
+mod recorded;
+mod side_by_side;
 mod variant;
 
 pub use filler::Filler;
@@ -12,6 +14,7 @@ pub use form::{AnswerField, Terms, letter, letters, picks};
 pub use key::Key;
 pub use kind::{Comparison, QuestionKind, ValidAnswer, Validation};
 pub use posed::{MAX_ANSWER_BYTES, Posed, ensure_built, for_author, unbuilt};
+pub use side_by_side::listed_functions;
 pub use variant::Variant;
 
 use crate::fact::{Fact, Metric};

@@ -66,6 +66,10 @@ fn symbol_for(name: &str) -> Name {
     format!("{}.{fingerprint:08x}", words.join(".")).into()
 }
 
+fn named(operand: &Operand) -> Option<Entity> {
+    if let Operand::Import(entity) = *operand { Some(entity) } else { operand.entity() }
+}
+
 struct AssemblerFile<'a> {
     text: String,
     module: &'a Module,
@@ -111,7 +115,7 @@ impl AssemblerFile<'_> {
             self.text.extend(decoded.label.iter().map(|label| format!("{}:\n", own(label))));
             let inst = &function.insts[decoded.index];
             let text = if inst.target().is_some() { own(&decoded.text) } else { decoded.text };
-            let lines = match inst.operands.iter().find_map(Operand::entity) {
+            let lines = match inst.operands.iter().find_map(named) {
                 Some(entity) => self.reaching(entity, text),
                 None => vec![text],
             };

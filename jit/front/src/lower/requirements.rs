@@ -100,10 +100,11 @@ impl Lowering<'_> {
         {
             return;
         }
-        if !matches!(op, BinaryOperator::Equal | BinaryOperator::NotEqual) {
-            self.mark(lhs, Annotation::Related(Relation::Order, rhs), span);
-        } else if [lhs, rhs].iter().all(|&it| self.function.as_int(it).is_none()) {
-            self.mark(lhs, Annotation::Related(Relation::Equality, rhs), span);
+        // Old code writes `p > 0` for `p != 0`, and every compiler reads it so.
+        if [lhs, rhs].iter().all(|&it| self.function.as_int(it).is_none()) {
+            let is_equality = matches!(op, BinaryOperator::Equal | BinaryOperator::NotEqual);
+            let relation = if is_equality { Relation::Equality } else { Relation::Order };
+            self.mark(lhs, Annotation::Related(relation, rhs), span);
         }
     }
 

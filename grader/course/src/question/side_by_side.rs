@@ -1,12 +1,12 @@
 //! The evidence that sets asif, gcc and clang side by side.
 
-use super::Reading;
-use super::record::{Readings, Record};
+use super::{Comparison, Posed};
 use crate::bench::Run;
 use crate::fact::{Fact, Metric};
 use crate::grade::evidence::functions_to_show;
 use crate::grade::{Column, ColumnKind, Exhibit, Row, Value};
-use crate::question::{Comparison, Posed};
+use crate::peers::Reading;
+use crate::peers::record::{Readings, Record};
 use anyhow::Result;
 
 const MOST_LISTINGS: usize = 2;
