@@ -22,6 +22,7 @@ mod suite {
     pub mod host;
     pub mod inspecting;
     pub mod inspector;
+    pub mod instructions;
     pub mod investigating;
     pub mod learning;
     pub mod oracle;
@@ -62,6 +63,7 @@ fn main() -> ExitCode {
         suite::emulating::trials(),
         suite::inspecting::trials(),
         suite::inspector::trials(),
+        suite::instructions::trials(),
         suite::investigating::trials(),
         suite::peers::trials(),
         suite::learning::trials(),

@@ -152,6 +152,38 @@ pub struct FunctionFacts {
     pub listing: Vec<ListedInstruction>,
     #[serde(default)]
     pub jump_tables: Vec<ListedTable>,
+    #[serde(default)]
+    pub arguments: Vec<Argument>,
+    #[serde(default)]
+    pub results: Vec<Carrier>,
+}
+
+/// Where an argument or a result travels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Carrier {
+    /// Its full name, such as `rdi`. `None` for the stack, and for the x87's registers.
+    pub register: Option<String>,
+    /// How many of its low bytes mean anything.
+    pub bytes: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Argument {
+    pub name: Option<String>,
+    pub kind: ArgumentKind,
+    pub carrier: Carrier,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ArgumentKind {
+    Integer,
+    /// A `bool`, a `char` or a `short`, which travels as an `int`.
+    NarrowInteger,
+    Real,
+    Pointer,
+    /// No other argument reaches its object, as with `restrict`.
+    SolePointer,
 }
 
 impl FunctionFacts {
@@ -275,6 +307,9 @@ pub struct ListedInstruction {
     pub loops: Vec<u32>,
     /// For a call, tail call or return, the registers that carry arguments or results: `rdi`, `xmm0`.
     pub hands_over: Vec<String>,
+    /// The same, with their widths.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carries: Vec<Carrier>,
 }
 
 /// A table through which a `switch` jumps. Each entry is the distance from the table to a label.

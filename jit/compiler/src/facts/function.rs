@@ -1,7 +1,7 @@
 //! The facts about one function.
 
 use super::loops::SourceLoops;
-use super::{Counts, expressions, variables};
+use super::{Counts, expressions, interface, variables};
 use crate::compile::LinkedProgram;
 use base::measurement::{FunctionFacts, ListedInstruction, LoopFacts};
 use base::source::SourceMap;
@@ -31,6 +31,7 @@ pub fn static_facts(
             writes: decoded.writes,
             expression: read.or(written).map(|span| sources.quote(span)),
             loops: Vec::new(),
+            carries: interface::carried_by(&machine.ir, inst),
             hands_over: inst.handed_over().map(|register| register.to_string()).collect(),
         }
     };
@@ -71,6 +72,8 @@ pub fn counted_facts(
 
     let named = machine.insts.iter().flat_map(|inst| &inst.operands).filter_map(Operand::entity);
     facts.references = named.map(|entity| program.linker[entity].name.to_string()).collect();
+    facts.arguments = interface::arguments(&machine.ir, written.narrow_parameters(machine));
+    facts.results = interface::results(&machine.ir);
     facts.calls = counts.entries(index);
     facts.loads = traffic().map(|[loads, _]| loads).sum();
     facts.stores = traffic().map(|[_, stores]| stores).sum();

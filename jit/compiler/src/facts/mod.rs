@@ -6,6 +6,7 @@
 mod counts;
 mod expressions;
 mod function;
+mod interface;
 mod loops;
 mod statics;
 mod variables;

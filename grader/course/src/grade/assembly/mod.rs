@@ -5,10 +5,14 @@
 //! They must then agree instruction by instruction in everything but their registers (`shape`), and
 //! every value must travel between the same instructions in both (`flow`).
 //!
+//! An answer that fails that may still do just what the measured code does, which `effect` finds out
+//! by running both.
+//!
 //! Text that is not x86-64 at all is invalid. Text that names real things in a wrong arrangement,
 //! even one that an assembler would refuse, is incorrect.
 
 mod disassembly;
+mod effect;
 mod flow;
 mod instruction;
 mod mnemonic;
@@ -21,7 +25,8 @@ mod tests;
 
 use super::Judgement;
 use crate::text::counted;
-use base::measurement::ListedInstruction;
+use base::measurement::{FunctionFacts, ListedInstruction};
+use effect::{Effect, Interface};
 use operand::{MemoryOperand, Operand, Syntax, not_an_operand};
 use register::Register;
 use statements::Statements;
@@ -99,6 +104,53 @@ impl Assembly {
                 format!("{place} {problem}. {length}")
             }
         }))
+    }
+
+    /// Judges an answer that is not these very instructions by what it does. `None` if running it
+    /// cannot tell. It may be as long as the longest of this code and those of `peers` that do the same.
+    pub fn judge_by_effect(
+        &self,
+        answer: &str,
+        function: &FunctionFacts,
+        peers: &[&str],
+    ) -> Option<Judgement> {
+        let (answer, interface) = (self.read(answer).ok()?, Interface::of(function, &self.program));
+        match effect::compare(&self.program, &answer, &interface) {
+            Effect::Same => {}
+            // To be told that the operands are the wrong way round helps more than an input does.
+            Effect::Different(_)
+                if self.compare(&answer).is_err_and(|it| self.reversal(&answer, &it).is_some()) =>
+            {
+                return None;
+            }
+            Effect::Different(sentence) => return Some(Judgement::Incorrect(Some(sentence))),
+            Effect::Unknown => return None,
+        }
+        let does_the_same = |it: &Statements| {
+            matches!(effect::compare(&self.program, it, &interface), Effect::Same)
+        };
+        let peers = peers.iter().filter_map(|it| Statements::parse(it).ok()).filter(does_the_same);
+        let (length, longest) =
+            (answer.length(), peers.map(|it| it.length()).fold(self.program.length(), usize::max));
+        if length <= longest {
+            return Some(Judgement::Correct);
+        }
+        let length = counted(length, "instruction");
+        Some(Judgement::Incorrect(Some(format!(
+            "That works, but it does more: it has {length}, and {longest} are enough."
+        ))))
+    }
+
+    /// An answer, an instruction to a row, beside this code. A row is marked where they differ.
+    pub fn beside(&self, answer: &str) -> Vec<([String; 2], bool)> {
+        let given = self.read(answer).map(|it| it.instructions).unwrap_or_default();
+        let emitted = &self.program.instructions;
+        let row = |at: usize| {
+            let pair = [given.get(at), emitted.get(at)];
+            let [one, other] = pair.map(|it| it.map(|it| (&it.mnemonic, &it.operands)));
+            (pair.map(|it| it.map(|it| it.text.clone()).unwrap_or_default()), one != other)
+        };
+        (0..given.len().max(emitted.len())).map(row).collect()
     }
 
     fn compare(&self, answer: &Statements) -> Result<(), Mismatch> {

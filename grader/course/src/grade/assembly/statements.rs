@@ -67,6 +67,12 @@ impl Statements {
         Ok(())
     }
 
+    /// How many instructions it has, with the final `ret` if that was left out.
+    pub fn length(&self) -> usize {
+        let last = self.instructions.last().map(|it| it.mnemonic.as_str());
+        self.instructions.len() + usize::from(!matches!(last, Some("ret" | "jmp" | "ud2")))
+    }
+
     /// The index that the jump at `from` goes to, if its label is defined here.
     pub fn destination(&self, from: usize) -> Option<usize> {
         let [Operand::Target(name)] = &self.instructions[from].operands[..] else { return None };

@@ -9,7 +9,8 @@ use crate::fact::{AliasAspect, Fact, Metric, StaticAspect};
 use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::assembly::Assembly;
-use crate::grade::{Graded, Judgement, Value};
+use crate::grade::evidence::words;
+use crate::grade::{Exhibit, Graded, Judgement, Row, Value};
 use crate::peers::PeerRun;
 use crate::question::{
     AnswerField, Comparison, Filler, Key, Posed, QuestionKind, ValidAnswer, Validation,
@@ -26,11 +27,20 @@ pub struct PredictionKeys {
     /// The fact to predict, such as `fill.loads[*step]`.
     #[schemars(with = "Option<String>")]
     measure: Text,
+    /// For `F.asm`: only the emitted instructions are right, and not others that do the same.
+    #[serde(default)]
+    exact: bool,
 }
 
 impl Keys for PredictionKeys {
     fn fill(&self, filler: &Filler, _: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
-        Ok(Arc::new(Prediction(filler.parse(&self.measure)?)))
+        let fact = filler.parse(&self.measure)?;
+        if self.exact && !matches!(fact, Fact::Function(_, Metric::Asm)) {
+            return Err(
+                filler.fault(self.measure.span(), "`exact` is for a question about `F.asm`")
+            );
+        }
+        Ok(Arc::new(Prediction { fact, is_exact: self.exact }))
     }
 
     fn span(&self) -> Option<Range<usize>> {
@@ -39,20 +49,26 @@ impl Keys for PredictionKeys {
 }
 
 #[derive(Debug)]
-struct Prediction(Fact);
+struct Prediction {
+    fact: Fact,
+    is_exact: bool,
+}
 
 impl QuestionKind for Prediction {
     fn field(&self) -> AnswerField<'_> {
-        match self.0 {
+        match self.fact {
             Fact::Stdout | Fact::Function(_, Metric::Asm) => AnswerField::Lines,
             _ => AnswerField::Line,
         }
     }
 
     fn instructions(&self) -> &'static str {
-        match self.0 {
+        match self.fact {
             Fact::Stdout => "The text that is printed, or “nothing”",
             Fact::Status => "exited, signal, timeout, limit or compile-error",
+            Fact::Function(_, Metric::Asm) if self.is_exact => {
+                "Exactly the instructions that asif emits, in AT&T or Intel syntax, with ; between them"
+            }
             Fact::Function(_, Metric::Asm) => {
                 "Instructions in AT&T or Intel syntax, with ; between them"
             }
@@ -70,12 +86,12 @@ impl QuestionKind for Prediction {
     }
 
     fn facts(&self) -> Vec<&Fact> {
-        vec![&self.0]
+        vec![&self.fact]
     }
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
         let run = posed.measured()?;
-        let value = Value::of(&self.0, &run).map_err(Error::msg)?;
+        let value = Value::of(&self.fact, &run).map_err(Error::msg)?;
         let flaw = match &value {
             // Judging would also refuse a variable that the right instructions do not name.
             Value::Code(_) => Assembly::syntax_error(text),
@@ -86,7 +102,7 @@ impl QuestionKind for Prediction {
             Some(why) => Validation::Invalid(Graded::invalid(why)),
             None => Validation::Valid(Box::new(Predicted {
                 posed,
-                fact: &self.0,
+                prediction: self,
                 value,
                 run,
                 text: text.into(),
@@ -95,11 +111,11 @@ impl QuestionKind for Prediction {
     }
 
     fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
-        Ok(Box::new(Value::of(&self.0, run)?))
+        Ok(Box::new(Value::of(&self.fact, run)?))
     }
 
     fn holds_for(&self, peer: PeerRun, answer: &str) -> bool {
-        peer.value(&self.0).is_ok_and(|value| value.judge(answer) == Judgement::Correct)
+        peer.value(&self.fact).is_ok_and(|value| value.judge(answer) == Judgement::Correct)
     }
 
     fn prepare(&self, posed: Posed) -> Result<()> {
@@ -107,13 +123,13 @@ impl QuestionKind for Prediction {
     }
 
     fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
-        vec![Comparison { job: posed.job(), build: None, facts: vec![(self.0.clone(), None)] }]
+        vec![Comparison { job: posed.job(), build: None, facts: vec![(self.fact.clone(), None)] }]
     }
 }
 
 struct Predicted<'a> {
     posed: Posed<'a>,
-    fact: &'a Fact,
+    prediction: &'a Prediction,
     /// What was measured, and in which run.
     value: Value,
     run: Arc<Run>,
@@ -122,7 +138,10 @@ struct Predicted<'a> {
 
 impl ValidAnswer for Predicted<'_> {
     fn judge(&self) -> Result<Graded> {
-        Ok(self.posed.evidenced(self.value.judge(&self.text), &self.run))
+        let judgement = self.value.judge(&self.text);
+        let by_effect =
+            matches!(judgement, Judgement::Incorrect(_)).then(|| self.judge_by_effect());
+        Ok(by_effect.flatten().unwrap_or_else(|| self.posed.evidenced(judgement, &self.run)))
     }
 
     fn diagnose(&self, graded: Graded) -> Result<Graded> {
@@ -130,7 +149,31 @@ impl ValidAnswer for Predicted<'_> {
         let echo = if is_number { excerpt(self.text.trim()) } else { "That".into() };
         diagnosis::add_to(graded, || {
             let belief = diagnosis::belief(self.posed, &self.run, &self.text, &echo)?;
-            Ok(belief.or_else(|| slips::find(self.fact, &self.run, &self.text)))
+            Ok(belief.or_else(|| slips::find(&self.prediction.fact, &self.run, &self.text)))
         })
+    }
+}
+
+impl Predicted<'_> {
+    /// For instructions other than the emitted ones, if running them can tell.
+    fn judge_by_effect(&self) -> Option<Graded> {
+        let Prediction { fact: Fact::Function(name, _), is_exact: false } = self.prediction else {
+            return None;
+        };
+        let Value::Code(code) = &self.value else { return None };
+        let function = self.run.measurement.functions.get(name)?;
+        let judgement =
+            code.judge_by_effect(&self.text, function, &self.posed.peers_listings(name))?;
+        let mut graded = self.posed.evidenced(judgement, &self.run);
+        if graded.judgement == Judgement::Correct {
+            let rows = code
+                .beside(&self.text)
+                .into_iter()
+                .map(|(cells, marked)| Row { cells: cells.into(), marked });
+            let title =
+                "Yours does the same work as what asif emitted, in other instructions.".into();
+            graded.evidence.insert(0, Exhibit::new(title, &["yours", "asif"].map(words), rows));
+        }
+        Some(graded)
     }
 }

@@ -1,0 +1,140 @@
+//! Predicted instructions, judged by running them.
+
+use super::support::Desk;
+use libtest_mimic::Trial;
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        other_instructions_that_do_the_same_are_right,
+        a_wrong_answer_is_shown_an_input,
+        one_constant_is_enough_to_differ,
+        doing_more_is_told_apart_from_not_working,
+        memory_and_its_aliases_are_compared,
+        calls_and_the_convention_are_compared,
+        what_no_assembler_takes_is_wrong,
+        an_author_may_ask_for_the_very_instructions,
+        clangs_listing_is_right_in_the_built_in_course,
+    ]
+}
+
+fn asking(subject: &str, more: &str) -> Desk {
+    let manifest = format!(
+        "flags = \"-O2\"\n[[questions]]\nid = \"q\"\nask = \"?\"\nmeasure = \"f.asm\"\n{more}"
+    );
+    let driver = "int g(int a, long b) { return 0; } int main(void) {}";
+    Desk::with_exercise(&manifest, &[("subject.c", subject), ("driver.c", driver)])
+}
+
+fn other_instructions_that_do_the_same_are_right() {
+    let desk = asking("int f(int a, int b) { return (a ^ 5) - (b & 12); }", "");
+    desk.grades(
+        "andl $12, %esi; xorl $5, %edi; subl %esi, %edi; movl %edi, %eax; ret",
+        "correct",
+        "Yours does the same",
+    );
+    desk.grades("mov rax, rdi; and esi, 12; xor al, 5; sub eax, esi", "correct", "");
+    let desk = asking("int f(int a, int b) { return a > b ? a : b; }", "");
+    desk.grades("cmpl %esi, %edi; movl %esi, %eax; cmovge %edi, %eax; ret", "correct", "");
+    desk.grades(
+        "cmpl %esi, %edi; movl %esi, %eax; cmovae %edi, %eax; ret",
+        "incorrect",
+        "With `a` = ",
+    );
+    asking("_Bool f(long a) { return a == 0; }", "").grades("cmp rdi, 0; sete al", "correct", "");
+    asking("double f(double a, double b) { return a * b + a; }", "").grades(
+        "mulsd xmm1, xmm0; addsd xmm0, xmm1",
+        "correct",
+        "",
+    );
+}
+
+fn a_wrong_answer_is_shown_an_input() {
+    let desk = asking("long f(int a) { return a; }", "");
+    desk.grades("movl %edi, %eax", "incorrect", "and the function returns -");
+    desk.grades("movq %rdi, %rax", "incorrect", "in `%rax`");
+    desk.grades("again: jmp again", "incorrect", "does not end");
+    desk.grades("movq 8, %rax", "incorrect", "faults");
+}
+
+fn one_constant_is_enough_to_differ() {
+    let desk = asking("int f(int a) { return a > 123456789; }", "");
+    desk.grades("xor eax, eax; cmp edi, 123456790; setge al", "correct", "");
+    desk.grades("xor eax, eax; cmp edi, 123456789; setge al", "incorrect", "`a` = 123456789");
+    desk.grades("xor eax, eax; cmp edi, 123456790; setg al", "incorrect", "`a` = 123456790");
+}
+
+fn doing_more_is_told_apart_from_not_working() {
+    let desk = asking("int f(int *p) { int first = *p; return p ? first : -1; }", "");
+    desk.grades("mov ecx, [rdi]; mov eax, ecx", "incorrect", "That works, but it does more");
+    desk.grades("mov eax, [rdi]; and eax, [rdi]", "incorrect", "2 loads");
+    desk.grades(
+        "mov eax, -1; test rdi, rdi; je out; mov eax, [rdi]; out: ret",
+        "incorrect",
+        "folded it away",
+    );
+}
+
+fn memory_and_its_aliases_are_compared() {
+    let early = "movl (%rsi), %eax; movl $1, (%rdi)";
+    let subject = |promise| format!("int f(int *{promise} p, int *q) {{ *p = 1; return *q; }}");
+    asking(&subject(""), "").grades(early, "incorrect", "the function returns 1");
+    let desk = asking(&subject("restrict"), "");
+    desk.grades(early, "correct", "");
+    desk.grades("movl (%rsi), %eax; movq $1, (%rdi)", "incorrect", "another byte");
+    let desk = asking("int one, two; void f(void) { one = 1, two = 2; }", "");
+    desk.grades("movl $2, two(%rip); movl $1, one(%rip)", "correct", "");
+    desk.grades("movl $1, two(%rip); movl $2, one(%rip)", "incorrect", "another byte");
+}
+
+fn calls_and_the_convention_are_compared() {
+    let desk = asking("int g(int, long); int f(int a) { return g(3, 4) + a; }", "");
+    let saving = |register: &str| {
+        format!(
+            "push {register}; mov esi, 4; mov {register}, rdi; mov edi, 3; call g; add rax, {register}; pop {register}"
+        )
+    };
+    desk.grades(&saving("r12"), "correct", "");
+    desk.grades(&saving("rcx"), "incorrect", "in `%rax`");
+    desk.grades(&saving("r12").replace("esi, 4", "esi, 5"), "incorrect", "passes 5 to `g`");
+    desk.grades(
+        "mov ebx, edi; mov esi, 4; mov edi, 3; call g; add eax, ebx",
+        "incorrect",
+        "`%rsp`",
+    );
+    desk.grades(
+        "push rax; mov ebx, edi; mov esi, 4; mov edi, 3; call g; add eax, ebx; pop rcx",
+        "incorrect",
+        "changes `%rbx`",
+    );
+}
+
+fn what_no_assembler_takes_is_wrong() {
+    asking("long f(long a) { return a * 7; }", "").grades("lea rax, [rdi*7]", "incorrect", "");
+    asking("long f(long a) { return a + (1L << 40); }", "").grades(
+        "mov rax, rdi; add rax, 0x10000000000",
+        "incorrect",
+        "",
+    );
+    asking("void f(int *p, int *q) { *p = *q; }", "").grades(
+        "movl (%rsi), (%rdi)",
+        "incorrect",
+        "",
+    );
+}
+
+fn an_author_may_ask_for_the_very_instructions() {
+    let zero = "int f(void) { return 0; }";
+    asking(zero, "").grades("movl $0, %eax", "correct", "");
+    let desk = asking(zero, "exact = true");
+    desk.grades("movl $0, %eax", "incorrect", "");
+    desk.asif_reading(&["study"], "").prints("Exactly the instructions");
+}
+
+fn clangs_listing_is_right_in_the_built_in_course() {
+    let answer = |text: &str| {
+        Desk::new().asif(&["answer", "--json", "--seed=0", "slots-struct", "code", text]).json()
+    };
+    let settled = answer("leal (%rsi,%rdi,4), %eax; addl $3, %eax; ret");
+    assert_eq!(settled["verdict"], "correct", "{settled}");
+    assert_eq!(answer("leal (%rsi,%rdi,4), %eax; addl $4, %eax; ret")["verdict"], "incorrect");
+}
