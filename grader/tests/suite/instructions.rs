@@ -8,6 +8,7 @@ pub fn trials() -> Vec<Trial> {
         other_instructions_that_do_the_same_are_right,
         a_wrong_answer_is_shown_an_input,
         one_constant_is_enough_to_differ,
+        a_loop_is_kept_going,
         doing_more_is_told_apart_from_not_working,
         memory_and_its_aliases_are_compared,
         calls_and_the_convention_are_compared,
@@ -40,6 +41,7 @@ fn other_instructions_that_do_the_same_are_right() {
         "incorrect",
         "With `a` = ",
     );
+    asking("int f(int a, int k) { return a | 1u << k; }", "").grades("mov eax, edi; bts eax, esi", "correct", "");
     asking("_Bool f(long a) { return a == 0; }", "").grades("cmp rdi, 0; sete al", "correct", "");
     asking("double f(double a, double b) { return a * b + a; }", "").grades(
         "mulsd xmm1, xmm0; addsd xmm0, xmm1",
@@ -61,6 +63,13 @@ fn one_constant_is_enough_to_differ() {
     desk.grades("xor eax, eax; cmp edi, 123456790; setge al", "correct", "");
     desk.grades("xor eax, eax; cmp edi, 123456789; setge al", "incorrect", "`a` = 123456789");
     desk.grades("xor eax, eax; cmp edi, 123456790; setg al", "incorrect", "`a` = 123456790");
+}
+
+fn a_loop_is_kept_going() {
+    let desk = asking("long f(const char *s) { long n = 0; while (s[n] == 'x') n++; return n; }", "");
+    let counting = "mov rax, -1; again: inc rax; cmp byte ptr [rdi+rax], 120; je again; ret";
+    desk.grades(counting, "correct", "");
+    desk.grades(&counting.replace("rdi+rax", "rdi+rax*2"), "incorrect", "the function returns");
 }
 
 fn doing_more_is_told_apart_from_not_working() {

@@ -106,6 +106,15 @@ pub fn binary(
         "and" | "test" => logical(to & from),
         "or" => logical(to | from),
         "xor" => logical(to ^ from),
+        "bt" | "bts" | "btr" | "btc" => {
+            let bit = 1 << (from % (8 * u64::from(bytes)));
+            let result = match mnemonic {
+                "bts" => to | bit,
+                "btr" => to & !bit,
+                _ => to ^ bit,
+            };
+            (result, Flags { carry: to & bit != 0, zero: before.zero, ..undefined })
+        }
         "imul" => {
             let overflow = is_wrapped(left * right);
             ((left * right) as u64, Flags { carry: overflow, overflow, ..undefined })

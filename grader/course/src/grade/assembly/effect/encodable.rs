@@ -112,6 +112,8 @@ fn has_its_shape(mnemonic: &str, operands: &[Operand]) -> bool {
         (_, [from, to]) if mnemonic == "imul" || mnemonic.starts_with("cmov") => {
             is_wide && from.width() == width && to.register().is_some()
         }
+        // In memory, a bit's number may reach beyond the operand.
+        ("bt" | "bts" | "btr" | "btc", [from, to]) => is_wide && fits(from) && to.register().is_some(),
         ("xchg", [Immediate(_), _]) => false,
         (_, [from, _]) => fits(from),
         _ => false,

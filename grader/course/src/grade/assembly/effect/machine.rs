@@ -194,7 +194,7 @@ impl<'a> Machine<'a> {
         );
         let (result, flags) = computed.ok_or(Halt::Unfollowed)?;
         self.flags = flags;
-        if matches!(mnemonic, "cmp" | "test") { Ok(()) } else { self.write(to, result) }
+        if matches!(mnemonic, "cmp" | "test" | "bt") { Ok(()) } else { self.write(to, result) }
     }
 
     fn undefined_flags(&self) -> Flags {

@@ -130,6 +130,8 @@ pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface)
         None if theirs > ours => Effect::Different(
             "That has a test which always goes the same way in a run that is defined. The optimizer has folded it away.".into(),
         ),
+        // Some of the emitted code has never run, so the answer has not been held against it.
+        None if ours > 0 => Effect::Unknown,
         None => Effect::Same,
     }
 }

@@ -126,9 +126,13 @@ impl<'a> World<'a> {
         // Nothing says what type memory holds, so the worlds take turns.
         let size = [4, 8, 1, 8, 4, 2][self.seed as usize % 6];
         let purpose = [3 + calls, address / size];
-        let is_link = self.seed % 6 == 3 && !self.noise(purpose).is_multiple_of(4);
-        let word =
-            if is_link { OBJECTS + (self.noise(purpose) >> 40 << 8) } else { self.number(purpose) };
+        let is_usual = !self.noise(purpose).is_multiple_of(4);
+        let word = match self.seed % 12 {
+            3 | 9 if is_usual => OBJECTS + (self.noise(purpose) >> 40 << 8),
+            // Runs of one value keep a search or a comparison going.
+            6.. if is_usual => self.constants[self.seed as usize / 12 % self.constants.len()],
+            _ => self.number(purpose),
+        };
         (word >> (8 * (address % size))) as u8
     }
 
