@@ -158,6 +158,7 @@ pub fn their_value(fact: &Fact, seen: &Observation, ours: &Run) -> Option<String
     let is_finished = matches!(seen.status, Status::Exited | Status::Signal);
     match fact {
         Fact::Status => Some(seen.status.to_string()),
+        Fact::StackBytes => None,
         Fact::ExitCode => seen.exit_code.map(|code| code.to_string()),
         Fact::Stdout => is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
         Fact::Undefined | Fact::UndefinedLine => match (seen.sanitized?, fact) {
@@ -215,6 +216,7 @@ fn counted(
 ) -> Option<String> {
     let count = match metric {
         Metric::Calls => function.calls,
+        Metric::Executed => function.instructions_executed(),
         Metric::Callee(callee) => function.callees.get(callee).copied().unwrap_or(0),
         Metric::Traffic(Access::Loads, None) => function.loads,
         Metric::Traffic(Access::Stores, None) => function.stores,
@@ -225,7 +227,7 @@ fn counted(
         }
         Metric::Loop(number, metric) => {
             return Some(
-                Value::of_loop(&function.in_loop(ours?, number - 1)?, *metric).to_string(),
+                Value::of_loop(&function.in_loop(ours?, number - 1)?, *metric)?.to_string(),
             );
         }
         _ => return None,

@@ -15,6 +15,7 @@ mod suite {
     pub mod classes;
     pub mod classroom;
     pub mod compiling;
+    pub mod costs;
     pub mod diagnosis;
     pub mod drafts;
     pub mod driver;
@@ -63,6 +64,7 @@ fn main() -> ExitCode {
         suite::emulating::trials(),
         suite::inspecting::trials(),
         suite::inspector::trials(),
+        suite::costs::trials(),
         suite::instructions::trials(),
         suite::investigating::trials(),
         suite::peers::trials(),

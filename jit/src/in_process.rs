@@ -5,9 +5,10 @@ use crate::host::Computer;
 use base::checking::Checked;
 use base::{Error, ExecutorKind, Job, Measurement};
 use compiler::anatomy::Anatomy;
-use compiler::{Ending, Executor, Shown, View};
+use compiler::{Ending, Executor, Shown, Step, TracedEnd, View};
 use emulator::{Emulator, Streams};
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 
 /// Compiles `job` and runs it on this process's own streams. Before the program starts, `report`
 /// receives whatever the compiler has to say.
@@ -69,4 +70,13 @@ pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Erro
 /// Dissects the function with this key or, if there is none, the first that the optimizer kept.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     compiler::dissect(job, &Computer, key)
+}
+
+/// Runs `job` on the emulator, and gives `show` each instruction, or each one of the function `only`.
+pub fn trace(
+    job: &Job,
+    only: Option<&str>,
+    show: &mut dyn FnMut(Step) -> ControlFlow<()>,
+) -> Result<TracedEnd, Error> {
+    compiler::trace(job, &Computer, only, show)
 }

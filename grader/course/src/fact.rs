@@ -11,6 +11,8 @@ pub enum Fact {
     Stdout,
     ExitCode,
     Status,
+    /// The deepest that the program's own frames went.
+    StackBytes,
     /// The kind of the first undefined behaviour on the abstract machine, and its line.
     Undefined,
     UndefinedLine,
@@ -33,6 +35,10 @@ pub enum StaticAspect {
 pub enum Metric {
     Slots,
     SlotBytes,
+    FrameBytes,
+    Executed,
+    /// In the simulated cache: all of the function's, or those of one source expression.
+    CacheMisses(Option<String>),
     Asm,
     Calls,
     Callee(String),
@@ -66,13 +72,15 @@ pub enum LoopMetric {
     Stores,
     LoadsPerIteration,
     StoresPerIteration,
+    Executed,
+    CacheMisses,
 }
 
 impl LoopMetric {
-    /// The accesses that it counts, unless it counts iterations.
+    /// The accesses that it counts, if it counts loads or stores.
     pub fn access(self) -> Option<Access> {
         match self {
-            LoopMetric::Iterations => None,
+            LoopMetric::Iterations | LoopMetric::Executed | LoopMetric::CacheMisses => None,
             LoopMetric::Loads | LoopMetric::LoadsPerIteration => Some(Access::Loads),
             LoopMetric::Stores | LoopMetric::StoresPerIteration => Some(Access::Stores),
         }
@@ -106,6 +114,18 @@ impl Fact {
         }
     }
 
+    /// Whether it takes a run that is followed instruction by instruction.
+    pub fn needs_trace(&self) -> bool {
+        matches!(
+            self,
+            Fact::StackBytes
+                | Fact::Function(
+                    _,
+                    Metric::CacheMisses(_) | Metric::Loop(_, LoopMetric::CacheMisses)
+                )
+        )
+    }
+
     /// Whether the fact is about how the program behaves, and not about one function or object.
     pub fn is_of_whole_run(&self) -> bool {
         !matches!(self, Fact::Function(..) | Fact::Static(..))
@@ -121,7 +141,11 @@ impl Fact {
             self,
             Fact::Function(
                 _,
-                Metric::Slots | Metric::SlotBytes | Metric::Asm | Metric::Location(_)
+                Metric::Slots
+                    | Metric::SlotBytes
+                    | Metric::FrameBytes
+                    | Metric::Asm
+                    | Metric::Location(_)
             ) | Fact::Static(..)
         );
         !is_of_code && self.probe().is_none()
@@ -134,6 +158,7 @@ impl fmt::Display for Fact {
             Fact::Stdout => return out.write_str("stdout"),
             Fact::ExitCode => return out.write_str("exit_code"),
             Fact::Status => return out.write_str("status"),
+            Fact::StackBytes => return out.write_str("stack_bytes"),
             Fact::Undefined => return out.write_str("undefined"),
             Fact::UndefinedLine => return out.write_str("undefined.line"),
             Fact::Static(name, aspect) => return write!(out, "static[{name}].{aspect}"),
@@ -143,6 +168,10 @@ impl fmt::Display for Fact {
         match metric {
             Metric::Slots => out.write_str("slots"),
             Metric::SlotBytes => out.write_str("slot_bytes"),
+            Metric::FrameBytes => out.write_str("frame_bytes"),
+            Metric::Executed => out.write_str("executed"),
+            Metric::CacheMisses(None) => out.write_str("cache_misses"),
+            Metric::CacheMisses(Some(expression)) => write!(out, "cache_misses[{expression}]"),
             Metric::Asm => out.write_str("asm"),
             Metric::Calls => out.write_str("calls"),
             Metric::AutoInitBytes => out.write_str("auto_init_bytes"),
@@ -167,6 +196,7 @@ impl FromStr for Fact {
             "stdout" => Ok(Fact::Stdout),
             "exit_code" => Ok(Fact::ExitCode),
             "status" => Ok(Fact::Status),
+            "stack_bytes" => Ok(Fact::StackBytes),
             "undefined" => Ok(Fact::Undefined),
             "undefined.line" => Ok(Fact::UndefinedLine),
             text if let Some(parts) =
@@ -181,7 +211,14 @@ impl FromStr for Fact {
             text => match pattern!(r"^((?:[^.@]|\.\.\.)+(?:@[^.]+\.\w+)?)\.(.+)$").captures(text) {
                 Some(parts) => Ok(Fact::Function(parts[1].to_owned(), parts[2].parse()?)),
                 None => {
-                    let known = ["stdout", "exit_code", "status", "undefined", "FUNCTION.loads"];
+                    let known = [
+                        "stdout",
+                        "exit_code",
+                        "status",
+                        "stack_bytes",
+                        "undefined",
+                        "FUNCTION.loads",
+                    ];
                     Err(format!("unknown fact `{text}`{}", suggest(text, known)))
                 }
             },
@@ -199,6 +236,12 @@ impl FromStr for Metric {
         match (name, name.parse(), rest) {
             ("slots", _, "") => Ok(Metric::Slots),
             ("slot_bytes", _, "") => Ok(Metric::SlotBytes),
+            ("frame_bytes", _, "") => Ok(Metric::FrameBytes),
+            ("executed", _, "") => Ok(Metric::Executed),
+            ("cache_misses", _, "") => Ok(Metric::CacheMisses(None)),
+            ("cache_misses", ..) => bracketed()
+                .map(|it| Metric::CacheMisses(Some(it)))
+                .ok_or("write the expression in brackets: `cache_misses[a[i]]`".into()),
             ("asm", _, "") => Ok(Metric::Asm),
             ("calls", _, "") => Ok(Metric::Calls),
             ("auto_init_bytes", _, "") => Ok(Metric::AutoInitBytes),
@@ -223,6 +266,9 @@ impl FromStr for Metric {
                 let known = [
                     "slots",
                     "slot_bytes",
+                    "frame_bytes",
+                    "executed",
+                    "cache_misses",
                     "asm",
                     "loads",
                     "stores",
@@ -307,11 +353,12 @@ impl FromStr for Condition {
         let name = pattern!(r"^[^.]*\.(?:callees\.[\w:]+<.*>[\w:~]*\s)?")
             .find(text)
             .map_or(0, |it| it.end());
-        let name = if pattern!(r"^\s*(stdout|status|exit_code|undefined)\b").is_match(text) {
-            0
-        } else {
-            name
-        };
+        let name =
+            if pattern!(r"^\s*(stdout|status|exit_code|stack_bytes|undefined)\b").is_match(text) {
+                0
+            } else {
+                name
+            };
         let is_relation =
             |it: &regex::Match| it.start() >= name && is_balanced(&text[..it.start()]);
         let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(is_relation);

@@ -34,6 +34,8 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   --passes LIST --disable-pass NAME   replace the pipeline, or leave a pass out
   --disable-alias-rule NAME           make alias analysis do without one of its rules
   --assume-restrict                   treat every pointer parameter as `restrict`
+  --trace-facts --cache BYTES,WAYS,LINE
+                                      also measure the stack's depth, and misses in a cache
   --verify                            check the compiler's work after each pass
 
 Example:
@@ -126,6 +128,10 @@ pub enum Command {
     #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
                             Example:\n  asif measure -O2 subject.c driver.c --json")]
     Measure(MeasureOptions),
+    /// List a run instruction by instruction, with what each loads, stores and changes
+    #[command(after_help = "`asif run --help` lists the compiler flags.\n\n\
+                            Example:\n  asif trace -O2 subject.c driver.c --function fill")]
+    Trace(TraceOptions),
     /// Run a program as the standard describes it, and stop at undefined behaviour
     #[command(after_help = "Exit status: 0 if the run is clean, 1 if it has undefined behaviour, \
                             2 if it could not be checked to its end.\n\n\
@@ -293,6 +299,18 @@ pub struct MeasureOptions {
     #[command(flatten)]
     pub program: RunOptions,
     /// Print one JSON object, whatever becomes of the program
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct TraceOptions {
+    #[command(flatten)]
+    pub invocation: FilesAndArguments,
+    /// List only this function's instructions
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Print one JSON object
     #[arg(long)]
     pub json: bool,
 }

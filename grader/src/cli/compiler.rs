@@ -71,6 +71,9 @@ fn report(measurement: &Measurement, sources: &[Source]) -> Result<()> {
         writeln!(out, "{BOLD}{name}{BOLD:#} ({}:{}): {counts}\n", facts.file, facts.line)?;
         terminal::exhibits(&mut out, &listing_and_frame(name, facts, sources))?;
     }
+    if let Some(bytes) = measurement.stack_bytes {
+        writeln!(out, "At their deepest, the program's frames took {bytes} bytes.\n")?;
+    }
     for name in &measurement.removed_functions {
         writeln!(out, "{BOLD}{name}{BOLD:#}: deleted by the optimizer\n")?;
     }

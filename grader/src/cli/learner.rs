@@ -57,6 +57,7 @@ struct ListedExercise {
     title: String,
     state: Stage,
     question_ids: Vec<String>,
+    kinds: Vec<&'static str>,
     #[serde(flatten)]
     tally: Tally,
 }
@@ -66,6 +67,7 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
     for (title, exercises) in tutor.course.chapters() {
         let listed = exercises.iter().map(|exercise| {
             let (variant, tally) = (tutor.draw(exercise)?, tutor.tally([exercise])?);
+            let kinds = variant.questions.iter().map(|question| question.kind.name()).collect();
             let question_ids = variant.questions.into_iter().map(|question| question.id).collect();
             let (chapter, state) = (exercise.chapter.clone(), tally.stage());
             Ok(ListedExercise {
@@ -74,6 +76,7 @@ pub fn list(tutor: &Tutor, json: bool) -> Result<u8> {
                 title: variant.title,
                 state,
                 question_ids,
+                kinds,
                 tally,
             })
         });

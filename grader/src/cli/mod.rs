@@ -16,6 +16,7 @@ mod study;
 mod take;
 mod terminal;
 mod times;
+mod trace;
 
 use crate::disk;
 use crate::learner::Learner;
@@ -66,7 +67,7 @@ fn dispatch() -> Result<u8> {
         _ => (cc::Request::default(), words),
     };
     let (flags, words) = match name.as_deref() {
-        Some("run" | "show" | "measure" | "check" | "why" | "compare" | "cc") => {
+        Some("run" | "show" | "measure" | "check" | "why" | "compare" | "cc" | "trace") => {
             Flags::extract(words)?
         }
         _ => {
@@ -88,6 +89,7 @@ fn dispatch() -> Result<u8> {
         Some(Command::Run(options)) => compiler::run(options, flags),
         Some(Command::Show(options)) => compiler::show(options, flags),
         Some(Command::Measure(options)) => compiler::measure(options, flags),
+        Some(Command::Trace(options)) => trace::trace(options, flags),
         Some(Command::Check(options)) => investigate::check(options, flags),
         Some(Command::Cc { files }) => request.run(&files, &flags),
         Some(Command::Why { experiment, with }) => {
@@ -140,6 +142,7 @@ fn command_name(words: &[String]) -> Option<&str> {
             "-D",
             "-U",
             "-I",
+            "--cache",
             "--passes",
             "--disable-pass",
             "--disable-alias-rule",

@@ -10,6 +10,7 @@ use serde_json::json;
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     in_chromium(trials![
         every_view_opens_after_an_answer,
+        three_compilers_stand_side_by_side_in_either_syntax,
         a_redrawing_keeps_the_step,
         a_phone_shows_every_step,
         an_arrow_never_turns_the_page,
@@ -31,6 +32,31 @@ int Holder::log(long) { return 22; }";
 fn view(browser: &mut Browser, name: &str, pane: &str, text: &str) {
     browser.click(&format!("[role=tab][value={name}]"));
     browser.sees(&format!("[data-pane='{pane}']"), text);
+}
+
+fn three_compilers_stand_side_by_side_in_either_syntax() {
+    const QUESTION: &str = "[data-exercise=slots-struct] [data-question=code]";
+    let desk = Desk::new();
+    desk.asif(&["answer", "slots-struct", "code", "ret"]).exits(1);
+    desk.asif(&["reveal", "slots-struct", "code"]).exits(0);
+    let server = super::server::Server::start(&desk);
+    let mut browser = Browser::open(&server.url("03-where-variables-go.html"));
+    let clang = format!("{QUESTION} td[data-column^=clang]");
+    browser.sees(&clang, "%eax");
+    browser.click(&format!("{QUESTION} .asif-syntax"));
+    browser.sees(&clang, "eax, [");
+    browser.screenshot("side-by-side");
+    browser.reload();
+    browser.sees(&clang, "eax, [");
+    browser.emulate(390, "dark");
+    browser.click(&format!("{QUESTION} .asif-syntax"));
+    browser.sees(&clang, "%eax");
+    browser.screenshot("side-by-side-phone");
+    browser.click(&format!("{QUESTION} [data-action=inspect]"));
+    browser.sees("[data-pane=Assembly]", "%eax");
+    browser.click(".asif-inspector .asif-syntax");
+    browser.sees("[data-pane=Assembly]", "eax, [");
+    browser.screenshot("inspector-in-intel");
 }
 
 fn every_view_opens_after_an_answer() {

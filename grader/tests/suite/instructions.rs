@@ -41,7 +41,11 @@ fn other_instructions_that_do_the_same_are_right() {
         "incorrect",
         "With `a` = ",
     );
-    asking("int f(int a, int k) { return a | 1u << k; }", "").grades("mov eax, edi; bts eax, esi", "correct", "");
+    asking("int f(int a, int k) { return a | 1u << k; }", "").grades(
+        "mov eax, edi; bts eax, esi",
+        "correct",
+        "",
+    );
     asking("_Bool f(long a) { return a == 0; }", "").grades("cmp rdi, 0; sete al", "correct", "");
     asking("double f(double a, double b) { return a * b + a; }", "").grades(
         "mulsd xmm1, xmm0; addsd xmm0, xmm1",
@@ -66,7 +70,8 @@ fn one_constant_is_enough_to_differ() {
 }
 
 fn a_loop_is_kept_going() {
-    let desk = asking("long f(const char *s) { long n = 0; while (s[n] == 'x') n++; return n; }", "");
+    let desk =
+        asking("long f(const char *s) { long n = 0; while (s[n] == 'x') n++; return n; }", "");
     let counting = "mov rax, -1; again: inc rax; cmp byte ptr [rdi+rax], 120; je again; ret";
     desk.grades(counting, "correct", "");
     desk.grades(&counting.replace("rdi+rax", "rdi+rax*2"), "incorrect", "the function returns");

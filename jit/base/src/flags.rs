@@ -51,6 +51,9 @@ pub struct Flags {
     pub verify: bool,
     /// Set by `-g`: the IR's text is to keep everything.
     pub debug_info: bool,
+    /// Whether a measurement also follows the run on the emulator, for the stack's depth and the cache.
+    pub trace_facts: bool,
+    pub cache: CacheShape,
     /// Set by `-masm=intel`.
     pub intel_syntax: bool,
     /// A level that was asked for and that asif does not have, such as `-O3`. It stands for `-O2`.
@@ -110,6 +113,14 @@ pub enum Threshold {
     Auto,
 }
 
+/// The simulated cache. `line` is in bytes too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CacheShape {
+    pub bytes: u64,
+    pub ways: u64,
+    pub line: u64,
+}
+
 /// A flag that asif does not know, or one with a bad value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -147,6 +158,8 @@ impl Default for Flags {
             step_limit: None,
             verify: false,
             debug_info: false,
+            trace_facts: false,
+            cache: CacheShape { bytes: 32 << 10, ways: 8, line: 64 },
             intel_syntax: false,
             borrowed_level: None,
             checking: false,
@@ -202,6 +215,7 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-fprofile-generate", |flags| flags.profile_generate = Some(DEFAULT_PROFILE.into())),
     ("-fprofile-use", |flags| flags.profile_use = Some(DEFAULT_PROFILE.into())),
     ("--assume-restrict", |flags| flags.assume_restrict = true),
+    ("--trace-facts", |flags| flags.trace_facts = true),
     ("--verify", |flags| flags.verify = true),
 ];
 
@@ -275,6 +289,7 @@ const SETTINGS: &[(&str, ApplySetting)] = &[
     ("-fdiagnostics-hotness-threshold=", |flags, text| {
         text.parse().map(|threshold| flags.hotness_threshold = Some(threshold))
     }),
+    ("--cache", |flags, text| text.parse().map(|shape| flags.cache = shape)),
     ("--passes", |flags, list| passes_in(list).map(|passes| flags.passes = Some(passes))),
     ("--disable-pass", |flags, list| {
         passes_in(list).map(|passes| flags.disabled_passes.extend(passes))
@@ -412,6 +427,27 @@ impl FromStr for Threshold {
             (_, Ok(count)) => Ok(Threshold::AtLeast(count)),
             _ => Err(format!("`{text}` is neither a count nor `auto`")),
         }
+    }
+}
+
+impl FromStr for CacheShape {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<CacheShape, String> {
+        let numbers: Result<Vec<u64>, _> = text.split(',').map(str::parse).collect();
+        let Ok(&[bytes @ 1..=0x400_0000, ways @ 1..=64, line @ 1..=4096]) = numbers.as_deref()
+        else {
+            return Err(
+                "give BYTES,WAYS,LINE, as in 32768,8,64, with up to 64 MiB, 64 ways and 4096 bytes"
+                    .into(),
+            );
+        };
+        if bytes % (ways * line) != 0 || bytes / line > 1 << 20 {
+            return Err(format!(
+                "{bytes} bytes are not up to a million lines of {line}, in whole sets of {ways}"
+            ));
+        }
+        Ok(CacheShape { bytes, ways, line })
     }
 }
 

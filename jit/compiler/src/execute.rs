@@ -1,14 +1,13 @@
 //! Running a job: once for its own sake, or with counters for a [`Measurement`].
 
 use crate::compile::{Compilation, LinkedProgram};
+use crate::executable::Executable;
 use crate::facts::{self, Counts};
-use crate::probes;
+use crate::{probes, trace};
 use base::diagnostic::{self, Diagnostic};
 use base::measurement::{Finding, Measurement, Status, Stop, StopCause};
-use base::{Error, Host, Includes, Job, library};
-use ir::Attributes;
-use ir::link::{DefinitionKind, Entity};
-use x64::{Counting, End, Execution, Executor, Image, Invocation};
+use base::{Error, Host, Job, library};
+use x64::{Counting, End, Executor, Image};
 
 /// The exit status of `timeout(1)`, which scripts already know.
 const TIMED_OUT: i32 = 124;
@@ -86,7 +85,16 @@ fn measure_if_it_compiles(
         let execution = executable.run(&compilation, executor)?;
         let counts = Counts::new(&executable.image, &execution);
         let stop = facts::stop(&execution.end, &program, &counts, sources);
-        facts::with_ending(facts::measurement(&program, &plain, &counts, sources), &execution, stop)
+        let mut measurement = facts::with_ending(
+            facts::measurement(&program, &plain, &counts, sources),
+            &execution,
+            stop,
+        );
+        if job.flags.trace_facts && matches!(measurement.status, Status::Exited | Status::Signal) {
+            let uncounted = Executable::new(&program, Counting::Off).map_err(failure)?;
+            trace::costs::add(&compilation, &uncounted, &mut measurement)?;
+        }
+        measurement
     } else {
         let counted = match program.linker.main() {
             Ok(_) => executable()?.image,
@@ -119,69 +127,5 @@ fn counting_for(program: &LinkedProgram) -> Counting {
         Counting::Atomic
     } else {
         Counting::Plain
-    }
-}
-
-/// A program that has everything it needs to run.
-struct Executable<'a> {
-    program: &'a LinkedProgram,
-    image: Image,
-    main: Entity,
-}
-
-impl<'a> Executable<'a> {
-    fn new(program: &'a LinkedProgram, counting: Counting) -> diagnostic::Result<Executable<'a>> {
-        let LinkedProgram { functions, linker, .. } = program;
-        let mut referenced = x64::referenced(functions, linker).map(|entity| &linker[entity]);
-        if let Some(missing) =
-            referenced.find(|definition| matches!(definition.kind, DefinitionKind::Undefined))
-        {
-            let message = format!("`{}` is used, but none of the files defines it", missing.name);
-            return Err(Diagnostic::error(missing.span, message)
-                .help("define it, or add the file that does"));
-        }
-        let main = linker.main()?;
-        Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
-    }
-
-    fn run(&self, compilation: &Compilation, executor: &dyn Executor) -> Result<Execution, Error> {
-        let Compilation { job, host, training, .. } = compilation;
-        let name = job.sources.first().map(|source| &source.name);
-        let mut invocation = Invocation {
-            main: self.image.offsets[self.main],
-            constructors: self.by_priority(|known| known.constructor),
-            destructors: self.by_priority(|known| known.destructor),
-            arguments: name.into_iter().chain(&job.arguments).map(String::as_str).collect(),
-            limits: &job.limits,
-            watched: Vec::new(),
-        };
-        for (global, count) in training.iter().flat_map(|it| it.counters()) {
-            let counters = self.program.linker.exported(global).expect("counters are exported");
-            let start = self.image.offsets[counters];
-            invocation.watched.push(start..start + 8 * count as u64);
-        }
-        let execution = executor.run(&self.image, &invocation)?;
-        // A job that may read no files writes none either.
-        if let (Some(training), Some(path), Includes::FileSystem) =
-            (training, &job.flags.profile_generate, &job.includes)
-        {
-            host.write(path, &training.profile(&execution.watched)).map_err(|cause| {
-                Error::System(format!("cannot write the profile `{}`: {cause}", path.display()))
-            })?;
-        }
-        Ok(execution)
-    }
-
-    /// The offsets of the functions that have a `priority`, in its order.
-    fn by_priority(&self, priority: fn(&Attributes) -> Option<u16>) -> Vec<u64> {
-        let mut ranked = Vec::new();
-        for function in &self.program.functions {
-            let global = &self.program.modules[function.unit].symbols[function.ir.symbol];
-            if let Some(rank) = global.attributes().and_then(priority) {
-                ranked.push((rank, self.image.offsets[function.entity]));
-            }
-        }
-        ranked.sort_by_key(|&(rank, _)| rank);
-        ranked.into_iter().map(|(_, offset)| offset).collect()
     }
 }

@@ -6,13 +6,16 @@
 
 mod checked;
 pub mod compile;
+mod executable;
 mod execute;
 mod facts;
 mod probes;
+mod trace;
 mod views;
 mod written;
 
 pub use checked::check;
 pub use execute::{Ending, compile, measure, run};
+pub use trace::steps::{NamedAccess, Step, TracedEnd, trace};
 pub use views::{Shown, View, anatomy, dissect, show};
 pub use x64::Executor;

@@ -20,9 +20,11 @@ mod service;
 mod services;
 mod signals;
 mod threads;
+mod watch;
 
 pub use console::Streams;
 pub use cpu::knows_instruction;
+pub use watch::{Moment, PROGRAM_START, Watcher};
 
 use base::Error;
 use console::Console;
@@ -37,14 +39,18 @@ impl<'a> Emulator<'a> {
     pub fn new(streams: Streams<'a>) -> Emulator<'a> {
         Emulator(RefCell::new(streams))
     }
-}
 
-impl Executor for Emulator<'_> {
-    fn run(&self, image: &Image, invocation: &Invocation) -> Result<Execution, Error> {
+    /// Runs an image as [`Executor::run`] does, and shows a `watcher` each of its instructions.
+    pub fn watch(
+        &self,
+        image: &Image,
+        invocation: &Invocation,
+        watcher: Option<&mut Watcher>,
+    ) -> Result<Execution, Error> {
         let mut streams = self.0.borrow_mut();
         let console = Console::new(&mut streams, invocation.limits.output_bytes);
         let mut process = Process::new(image, invocation, console)?;
-        let end = match process.run() {
+        let end = match process.run(watcher) {
             Halt::Ended(end) => end,
             Halt::Failed(error) => return Err(error),
             Halt::Fault(_) => unreachable!("the process turns a fault into an ending"),
@@ -53,5 +59,11 @@ impl Executor for Emulator<'_> {
         let watched = invocation.watched.iter().flat_map(|range| process.words(range)).collect();
         let [stdout, stderr] = process.console.captured;
         Ok(Execution { end, stdout, stderr, counters, watched })
+    }
+}
+
+impl Executor for Emulator<'_> {
+    fn run(&self, image: &Image, invocation: &Invocation) -> Result<Execution, Error> {
+        self.watch(image, invocation, None)
     }
 }

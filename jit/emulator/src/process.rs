@@ -10,6 +10,7 @@ use crate::memory::{Fixed, Memory};
 use crate::service::Service;
 use crate::signals::Signals;
 use crate::threads::{Clock, NEVER, Thread};
+use crate::watch::{Moment, Watcher};
 use base::Error;
 use base::source::Name;
 use std::collections::VecDeque;
@@ -94,9 +95,9 @@ impl<'a, 's> Process<'a, 's> {
     }
 
     /// Gives an ending or a failure, and never a fault.
-    pub fn run(&mut self) -> Halt {
+    pub fn run(&mut self, mut watcher: Option<&mut Watcher>) -> Halt {
         loop {
-            let outcome = match self.advance() {
+            let outcome = match self.advance(watcher.as_deref_mut()) {
                 Err(Halt::Fault(fault)) => self.handle(fault),
                 other => other,
             };
@@ -107,15 +108,24 @@ impl<'a, 's> Process<'a, 's> {
     }
 
     /// Runs the processor until it needs the emulator, and then does what it needs.
-    fn advance(&mut self) -> Outcome {
+    fn advance(&mut self, watcher: Option<&mut Watcher>) -> Outcome {
         self.require_time_left()?;
         let in_library = self.clock.steps_at(self.time_limit);
         let interruption = self.clock.steps_at(self.signals.alarm).min(self.turn_ends);
-        let in_program = in_library.min(interruption).min(self.clock.steps + MOST_STEPS_AT_A_TIME);
-        let (cpu, deadlines) = (&mut self.thread.cpu, Deadlines { in_program, in_library });
-        let (code, memory, steps) =
-            (&mut self.images.code, &mut self.memory, &mut self.clock.steps);
-        cpu.skip_idle_laps(code, memory, steps, in_program)?;
+        let mut in_program =
+            in_library.min(interruption).min(self.clock.steps + MOST_STEPS_AT_A_TIME);
+        let (cpu, code) = (&mut self.thread.cpu, &mut self.images.code);
+        let (memory, steps) = (&mut self.memory, &mut self.clock.steps);
+        if let Some(watcher) = watcher {
+            let is_due = Fixed::Program.offset(cpu.rip).is_some() && *steps < in_program;
+            if is_due && watcher(Moment { cpu, memory }).is_break() {
+                return Err(End::by_time(Duration::from_nanos(self.clock.now())).into());
+            }
+            in_program = *steps + u64::from(is_due);
+        } else {
+            cpu.skip_idle_laps(code, memory, steps, in_program)?;
+        }
+        let deadlines = Deadlines { in_program, in_library };
         let pause = cpu.run(code, memory, steps, deadlines);
         match pause? {
             Pause::Deadline if self.clock.steps >= self.turn_ends => self.switch(),

@@ -17,6 +17,10 @@ pub enum Direction {
 }
 
 impl Observed {
+    pub fn instructions_executed(&self) -> u64 {
+        self.executed.iter().map(|it| it.executions).sum()
+    }
+
     /// The counts of one of the loops of `ours`, numbered from 0. A loop is the code that a jump,
     /// written in it, goes back over. `None` if there is no such jump, and yet some of its accesses.
     pub fn in_loop(&self, ours: &FunctionFacts, number: usize) -> Option<LoopFacts> {
@@ -38,6 +42,7 @@ impl Observed {
         for instruction in body {
             let is_nested = inner.iter().any(|it| it.contains(&instruction.address));
             let times = instruction.executions;
+            facts.executed += times;
             let share = if is_nested { times } else { times.min(facts.iterations) } as f64;
             if instruction.reads {
                 facts.loads += times;

@@ -117,6 +117,12 @@ impl Frame {
         }
     }
 
+    /// From the return address to the lowest byte, which may lie in the red zone. What is sized at
+    /// run time is not included.
+    pub fn bytes(&self) -> u64 {
+        self.slots.values().filter_map(|slot| slot.depth).fold(self.depth(), u64::max)
+    }
+
     /// How deep `%rsp` is after the prologue.
     pub fn depth(&self) -> u64 {
         self.pushed() + self.reserved

@@ -94,9 +94,10 @@ fn inspection(job: Job, question: &Question) -> InspectorRequest {
 /// The function and the view that show what `question` asked about.
 fn opening(question: &Question) -> (Option<&str>, InspectorView) {
     match question.facts().first().copied() {
-        Some(Fact::Function(name, Metric::Slots | Metric::SlotBytes | Metric::Location(_))) => {
-            (Some(name), InspectorView::Frame)
-        }
+        Some(Fact::Function(
+            name,
+            Metric::Slots | Metric::SlotBytes | Metric::FrameBytes | Metric::Location(_),
+        )) => (Some(name), InspectorView::Frame),
         Some(Fact::Function(name, Metric::Ir { .. })) => (Some(name), InspectorView::Passes),
         Some(Fact::Function(name, _)) => (Some(name), InspectorView::Code),
         Some(Fact::Static(name, aspect)) => {

@@ -94,17 +94,22 @@ impl<'a> Experiment<'a> {
             }
             _ if remark.function != *name => false,
             Metric::Asm
+            | Metric::Executed
             | Metric::Ir { .. }
             | Metric::Alias(..)
-            | Metric::Loop(_, LoopMetric::Iterations) => true,
+            | Metric::Loop(_, LoopMetric::Iterations | LoopMetric::Executed) => true,
             Metric::Callee(callee) => {
                 subject.kind == CitedKind::Store || subject.text.contains(callee.as_str())
             }
-            Metric::Slots | Metric::SlotBytes => subject.kind == CitedKind::Slot,
+            Metric::Slots | Metric::SlotBytes | Metric::FrameBytes => {
+                subject.kind == CitedKind::Slot
+            }
             Metric::AutoInitBytes => matches!(subject.kind, CitedKind::Store | CitedKind::Slot),
             Metric::Location(variable) => self.moves(name, variable, subject),
-            Metric::Traffic(_, Some(asked)) => is_memory && names_all_or_part(subject, asked),
-            Metric::Traffic(_, None) | Metric::Loop(..) => {
+            Metric::Traffic(_, Some(asked)) | Metric::CacheMisses(Some(asked)) => {
+                is_memory && names_all_or_part(subject, asked)
+            }
+            Metric::Traffic(_, None) | Metric::CacheMisses(None) | Metric::Loop(..) => {
                 is_memory && self.traffic_changes(name, subject)
             }
         }

@@ -1,8 +1,8 @@
 //! What a verdict rests on, as plain tables that a page or a terminal can draw.
 
-use super::statics;
+use super::{costs, statics};
 use crate::bench::Run;
-use crate::fact::{Access, Fact, Metric};
+use crate::fact::{Access, Fact, LoopMetric, Metric};
 use crate::text::counted;
 use base::Source;
 use base::checking::Checked;
@@ -71,7 +71,7 @@ pub(crate) fn words(name: &'static str) -> Column {
     Column::new(name, ColumnKind::Words)
 }
 
-fn numbers(name: &'static str) -> Column {
+pub(crate) fn numbers(name: &'static str) -> Column {
     Column::new(name, ColumnKind::Numbers)
 }
 
@@ -236,7 +236,9 @@ fn machine_evidence(
     let mut exhibits = Vec::new();
     let about_run = facts.iter().any(|fact| fact.is_of_whole_run());
     exhibits.extend(statics::exhibit(facts, &run.statics).filter(|_| detail == Detail::Full));
-    if about_run && detail == Detail::Full {
+    if facts.contains(&&Fact::StackBytes) && detail == Detail::Full {
+        exhibits.push(costs::stack(run));
+    } else if about_run && detail == Detail::Full {
         exhibits.push(Exhibit::ending(run));
     }
     for name in functions_to_show(facts, run, sources.first().filter(|_| about_run)) {
@@ -263,7 +265,8 @@ pub fn listing_and_frame(name: &str, facts: &FunctionFacts, sources: &[Source]) 
     let function = AskedFunction { name, facts, metrics: Vec::new(), sources };
     let tables = [function.frame(), function.loops(), function.expressions(), function.callees()];
     let tables = tables.into_iter().filter(|table| !table.rows.is_empty());
-    [function.listing(true)].into_iter().chain(tables).collect()
+    let misses = facts.cache_misses.map(|_| costs::misses(name, facts, |_| false));
+    [function.listing(true)].into_iter().chain(tables).chain(misses).collect()
 }
 
 pub(crate) fn functions_to_show<'a>(
@@ -303,6 +306,16 @@ impl AskedFunction<'_> {
         for metric in &self.metrics {
             let table = match metric {
                 Metric::Slots | Metric::SlotBytes => self.frame(),
+                Metric::FrameBytes => {
+                    tables.push(costs::frame_bytes(self.name, self.facts));
+                    self.frame()
+                }
+                Metric::Executed | Metric::Loop(_, LoopMetric::Executed) => {
+                    costs::executed(self.name, self.facts)
+                }
+                Metric::CacheMisses(_) | Metric::Loop(_, LoopMetric::CacheMisses) => {
+                    costs::misses(self.name, self.facts, |it| counts_toward(it, metric))
+                }
                 Metric::Loop(..) => self.loops(),
                 Metric::Location(_) => self.variables(),
                 Metric::AutoInitBytes => self.auto_init(),
@@ -452,11 +465,9 @@ fn counts_toward(instruction: &ListedInstruction, metric: &Metric) -> bool {
     };
     match metric {
         Metric::Traffic(access, asked) => {
-            let is_asked = |asked: &String| {
-                instruction.expression.as_ref().is_some_and(|own| same(asked, own))
-            };
-            does(*access) && asked.as_ref().is_none_or(is_asked)
+            does(*access) && asked.as_ref().is_none_or(|it| instruction.is_for(it))
         }
+        Metric::CacheMisses(Some(asked)) => instruction.is_for(asked),
         Metric::Loop(number, metric) => {
             metric.access().is_none_or(does) && instruction.loops.contains(&(*number as u32))
         }

@@ -1,6 +1,7 @@
 //! Grading by meaning: a fact's measured value, the ways of writing it, and the evidence for it.
 
 pub(crate) mod assembly;
+mod costs;
 pub(crate) mod evidence;
 mod number;
 pub mod statics;

@@ -7,7 +7,7 @@ use super::term::{self, Vocabulary};
 use super::{Judgement, assembly::Assembly, number, statics, stdout};
 use crate::bench::Run;
 use crate::fact::{Access, AliasAspect, Condition, Fact, LoopMetric, Metric, Relation};
-use crate::text::{counted, suggest};
+use crate::text::{counted, grouped, suggest};
 use base::measurement::{Finding, FunctionFacts, LoopFacts, Measurement, Severity, Status};
 use std::fmt;
 
@@ -31,6 +31,13 @@ impl Value {
             }
             (_, Status::NotRun) if fact.depends_on_run() => Err("the program was not run".into()),
             (Fact::Undefined | Fact::UndefinedLine, _) => of_check(fact, run.finding(fact)),
+            _ if fact.needs_trace() && measurement.stack_bytes.is_none() => Err(format!(
+                "the run is longer than the {} instructions that can be followed",
+                grouped(Measurement::MOST_TRACED)
+            )),
+            (Fact::StackBytes, _) => {
+                Ok(Value::Count(measurement.stack_bytes.unwrap_or_default().into()))
+            }
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))
                 .ok_or_else(|| format!("there is no exit code, because {}", ending(measurement))),
@@ -64,14 +71,17 @@ impl Value {
         })
     }
 
-    pub fn of_loop(facts: &LoopFacts, metric: LoopMetric) -> Value {
-        match metric {
+    /// `None` for what only the function's listing can tell.
+    pub fn of_loop(facts: &LoopFacts, metric: LoopMetric) -> Option<Value> {
+        Some(match metric {
+            LoopMetric::CacheMisses => return None,
+            LoopMetric::Executed => Value::Count(facts.executed.into()),
             LoopMetric::Iterations => Value::Count(facts.iterations.into()),
             LoopMetric::Loads => Value::Count(facts.loads.into()),
             LoopMetric::Stores => Value::Count(facts.stores.into()),
             LoopMetric::LoadsPerIteration => Value::Mean(facts.loads_per_iteration),
             LoopMetric::StoresPerIteration => Value::Mean(facts.stores_per_iteration),
-        }
+        })
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {
@@ -148,6 +158,14 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
             format!("`{name}` initializes an object whose size is known only at run time")
         })?,
         Metric::SlotBytes => function.slot_bytes,
+        Metric::FrameBytes => function.frame_bytes,
+        Metric::Executed => function.executed,
+        Metric::CacheMisses(None) => function.cache_misses.unwrap_or_default(),
+        Metric::CacheMisses(Some(expression)) => {
+            // An expression that the source lacks is an error here too.
+            of_function(name, function, &Metric::Traffic(Access::Loads, Some(expression.clone())))?;
+            function.listing.iter().filter(|it| it.is_for(expression)).map(|it| it.misses()).sum()
+        }
         Metric::Calls => function.calls,
         Metric::Callee(callee) => function.callees.get(callee).copied().unwrap_or(0),
         Metric::Traffic(access, expression) => {
@@ -217,7 +235,9 @@ fn of_loop(
     let facts = function.loops.get(number - 1).ok_or_else(|| {
         format!("there is no loop {number}: `{name}` has {}", counted(function.loops.len(), "loop"))
     })?;
-    Ok(Value::of_loop(facts, metric))
+    let inside = function.listing.iter().filter(|it| it.loops.contains(&(number as u32)));
+    Ok(Value::of_loop(facts, metric)
+        .unwrap_or_else(|| Value::Count(inside.map(|it| it.misses()).sum::<u64>().into())))
 }
 
 fn of_absent_function(name: &str, run: &Measurement, metric: &Metric) -> Result<Value, String> {

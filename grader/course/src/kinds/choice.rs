@@ -184,6 +184,10 @@ impl Choice {
 }
 
 impl QuestionKind for Choice {
+    fn name(&self) -> &'static str {
+        "choice"
+    }
+
     fn field(&self) -> AnswerField<'_> {
         AnswerField::Options { texts: &self.texts, several: self.several }
     }

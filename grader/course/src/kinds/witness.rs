@@ -88,6 +88,10 @@ impl Witness {
 }
 
 impl QuestionKind for Witness {
+    fn name(&self) -> &'static str {
+        "witness"
+    }
+
     fn field(&self) -> AnswerField<'_> {
         AnswerField::WideLine
     }

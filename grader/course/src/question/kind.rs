@@ -12,6 +12,9 @@ use std::fmt::Debug;
 /// A question either has a [`Key`], which is measured, or is a task, whose answers are run. The
 /// methods that have a body suit one with a key.
 pub trait QuestionKind: Debug + Send + Sync {
+    /// As `asif list --json` has it.
+    fn name(&self) -> &'static str;
+
     /// How the answer is given.
     fn field(&self) -> AnswerField<'_>;
 

@@ -49,6 +49,7 @@ impl Variant {
     /// The same with another subject or driver.
     pub fn job_of(&self, question: &Question, subject: &Source, driver: &Source) -> Job {
         let mut job = Job::new(vec![subject.clone(), driver.clone()], question.flags.clone());
+        job.flags.trace_facts |= question.facts().into_iter().any(Fact::needs_trace);
         job.limits.steps = STEPS;
         if question.is_task() {
             job.limits.memory_bytes = TASK_MEMORY_BYTES;

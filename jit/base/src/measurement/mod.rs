@@ -34,6 +34,14 @@ pub struct Measurement {
     pub remarks: Vec<Remark>,
     /// One for each of the job's probes, in order.
     pub findings: Vec<Finding>,
+    /// The deepest that the program's own frames went. Like each function's `cache_misses`, it is
+    /// there only with `--trace-facts`, and for a run of up to [`Measurement::MOST_TRACED`] instructions.
+    #[serde(default)]
+    pub stack_bytes: Option<u64>,
+}
+
+impl Measurement {
+    pub const MOST_TRACED: u64 = 20_000_000;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -125,6 +133,14 @@ pub struct FunctionFacts {
     pub loads: u64,
     /// Executed instructions that wrote memory, with the same exceptions.
     pub stores: u64,
+    /// Its own instructions that ran, without its callees'.
+    #[serde(default)]
+    pub executed: u64,
+    /// From the return address to the lowest byte of the frame, both included.
+    #[serde(default)]
+    pub frame_bytes: u64,
+    #[serde(default)]
+    pub cache_misses: Option<u64>,
     /// Times the function called or tail-called each other one, directly or through a pointer.
     pub callees: BTreeMap<String, u64>,
     /// The functions and the static objects that its code names, whether or not that code ran.
@@ -233,6 +249,8 @@ pub struct LoopFacts {
     pub extent: Option<Extent>,
     /// Times the body began, over the whole run.
     pub iterations: u64,
+    #[serde(default)]
+    pub executed: u64,
     /// Loads by instructions still inside the loop, its test and any inner loops included.
     pub loads: u64,
     pub stores: u64,
@@ -307,9 +325,42 @@ pub struct ListedInstruction {
     pub loops: Vec<u32>,
     /// For a call, tail call or return, the registers that carry arguments or results: `rdi`, `xmm0`.
     pub hands_over: Vec<String>,
-    /// The same, with their widths.
+    /// With `--trace-facts`, if it has touched memory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cache: Option<CacheUse>,
+    /// Those registers again, with their widths.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub carries: Vec<Carrier>,
+}
+
+/// How one instruction fared in the simulated cache.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CacheUse {
+    pub misses: u64,
+    /// For each of its first accesses, whether it missed.
+    pub first: Vec<bool>,
+}
+
+impl CacheUse {
+    const FIRST: usize = 48;
+
+    pub fn add(&mut self, has_missed: bool) {
+        self.misses += u64::from(has_missed);
+        if self.first.len() < CacheUse::FIRST {
+            self.first.push(has_missed);
+        }
+    }
+}
+
+impl ListedInstruction {
+    /// Whether it reads or writes the source's `expression`.
+    pub fn is_for(&self, expression: &str) -> bool {
+        self.expression.as_ref().is_some_and(|it| spelling(it) == spelling(expression))
+    }
+
+    pub fn misses(&self) -> u64 {
+        self.cache.as_ref().map_or(0, |it| it.misses)
+    }
 }
 
 /// A table through which a `switch` jumps. Each entry is the distance from the table to a label.

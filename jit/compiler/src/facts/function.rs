@@ -31,6 +31,7 @@ pub fn static_facts(
             writes: decoded.writes,
             expression: read.or(written).map(|span| sources.quote(span)),
             loops: Vec::new(),
+            cache: None,
             carries: interface::carried_by(&machine.ir, inst),
             hands_over: inst.handed_over().map(|register| register.to_string()).collect(),
         }
@@ -39,6 +40,7 @@ pub fn static_facts(
         file: place.file,
         line: place.line,
         slots: frame.len() as u64,
+        frame_bytes: machine.frame.bytes(),
         slot_bytes: frame.iter().map(|slot| slot.bytes).sum(),
         instructions: listing.iter().map(|decoded| decoded.text.clone()).collect(),
         frame,
@@ -75,6 +77,7 @@ pub fn counted_facts(
     facts.arguments = interface::arguments(&machine.ir, written.narrow_parameters(machine));
     facts.results = interface::results(&machine.ir);
     facts.calls = counts.entries(index);
+    facts.executed = facts.listing.iter().map(|listed| listed.executions).sum();
     facts.loads = traffic().map(|[loads, _]| loads).sum();
     facts.stores = traffic().map(|[_, stores]| stores).sum();
     facts.expressions = expressions::facts(machine, insts.clone().zip(traffic()), written, sources);
@@ -168,6 +171,7 @@ fn loops<'a>(
             };
             let ([loads, stores], within) =
                 (traffic(listed, listed.executions), traffic(listed, within_iterations));
+            facts.executed += listed.executions;
             facts.loads += loads;
             facts.stores += stores;
             facts.loads_per_iteration += within[0] as f64;

@@ -55,6 +55,10 @@ struct Prediction {
 }
 
 impl QuestionKind for Prediction {
+    fn name(&self) -> &'static str {
+        "prediction"
+    }
+
     fn field(&self) -> AnswerField<'_> {
         match self.fact {
             Fact::Stdout | Fact::Function(_, Metric::Asm) => AnswerField::Lines,

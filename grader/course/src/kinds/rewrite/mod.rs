@@ -98,6 +98,10 @@ pub struct Rewrite {
 }
 
 impl QuestionKind for Rewrite {
+    fn name(&self) -> &'static str {
+        "rewrite"
+    }
+
     fn field(&self) -> AnswerField<'_> {
         AnswerField::File
     }

@@ -58,6 +58,21 @@ pub fn moved(fact: &Fact, version: &Version, trial: &Trial) -> Moved {
         Metric::Slots | Metric::SlotBytes | Metric::Location(_) => {
             beyond(&|it| storage(it, name, metric))
         }
+        Metric::FrameBytes => beyond(&|it| storage(it, name, &Metric::SlotBytes)),
+        Metric::Executed | Metric::Loop(_, LoopMetric::Executed) => beyond(&|it| {
+            cost(&CallTree::that_ran(it, name, starter), metric, |it| it.executions, 1.0)
+        }),
+        Metric::CacheMisses(_) | Metric::Loop(_, LoopMetric::CacheMisses) => {
+            let words_in_a_line = version.run.job.flags.cache.line as f64 / 8.0;
+            beyond(&|it| {
+                cost(
+                    &CallTree::that_ran(it, name, starter),
+                    metric,
+                    ListedInstruction::misses,
+                    words_in_a_line,
+                )
+            })
+        }
         Metric::Ir { after, operation } => beyond(&|it| operations(it, name, after, operation)),
         Metric::AutoInitBytes => {
             beyond(&|it| initialization(&CallTree::that_ran(it, name, starter)))
@@ -134,8 +149,8 @@ impl<'a> CountedAccesses<'a> {
 
     fn has(&self, listed: &ListedInstruction) -> bool {
         match self.metric {
-            Metric::Traffic(_, Some(asked)) => {
-                listed.expression.as_ref().is_some_and(|it| spelling(it) == spelling(asked))
+            Metric::Traffic(_, Some(asked)) | Metric::CacheMisses(Some(asked)) => {
+                listed.is_for(asked)
             }
             Metric::Loop(number, _) => listed.loops.contains(&(*number as u32)),
             _ => true,
@@ -167,6 +182,23 @@ fn traffic(call_tree: &CallTree, access: Access, part: &CountedAccesses) -> Work
         "into the library",
         if access == Access::Loads { library.loads } else { library.stores },
     );
+    elsewhere
+}
+
+/// A cost of each instruction, wherever `metric` does not count it. The library is not followed, so
+/// there one unit is reckoned for so many `accesses`.
+fn cost(
+    call_tree: &CallTree,
+    metric: &Metric,
+    of: fn(&ListedInstruction) -> u64,
+    accesses: f64,
+) -> WorkByPlace {
+    let (part, library) = (CountedAccesses::new(metric, None), call_tree.library(None));
+    let uncounted = call_tree.own.iter().flat_map(|own| &own.listing).filter(|it| !part.has(it));
+    let mut elsewhere = WorkByPlace::default();
+    elsewhere.add("within the function", uncounted.map(of).sum::<u64>() as f64);
+    elsewhere.add_helpers(call_tree, |helper| helper.listing.iter().map(of).sum());
+    elsewhere.add("into the library", (library.loads + library.stores) / accesses);
     elsewhere
 }
 

@@ -113,7 +113,9 @@ fn has_its_shape(mnemonic: &str, operands: &[Operand]) -> bool {
             is_wide && from.width() == width && to.register().is_some()
         }
         // In memory, a bit's number may reach beyond the operand.
-        ("bt" | "bts" | "btr" | "btc", [from, to]) => is_wide && fits(from) && to.register().is_some(),
+        ("bt" | "bts" | "btr" | "btc", [from, to]) => {
+            is_wide && fits(from) && to.register().is_some()
+        }
         ("xchg", [Immediate(_), _]) => false,
         (_, [from, _]) => fits(from),
         _ => false,

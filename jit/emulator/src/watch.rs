@@ -1,0 +1,41 @@
+//! Following a run one instruction of the program at a time. The library runs unwatched.
+
+use crate::cpu::Cpu;
+use crate::cpu::registers::THREAD_BLOCKS;
+use crate::memory::{Fixed, Memory};
+use iced_x86::Register;
+use std::ops::ControlFlow;
+
+/// Where the program's image begins.
+pub const PROGRAM_START: u64 = Fixed::Program.start();
+
+/// Is shown the machine before each instruction. To break ends the run, as a time limit does.
+pub type Watcher<'a> = dyn FnMut(Moment) -> ControlFlow<()> + 'a;
+
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub(crate) cpu: &'a Cpu,
+    pub(crate) memory: &'a Memory,
+}
+
+impl Moment<'_> {
+    /// The place of the next instruction in the program's image.
+    pub fn offset(self) -> u64 {
+        self.cpu.rip - PROGRAM_START
+    }
+
+    /// All of a general register, the low half of a vector register, or the base of a segment.
+    pub fn register(self, register: Register) -> u64 {
+        match register {
+            Register::GS => self.cpu[THREAD_BLOCKS[0]],
+            _ if register.is_gpr() => self.cpu[register.full_register().number() as u8],
+            _ if register.is_xmm() => self.cpu.vectors[register.number()] as u64,
+            _ => 0,
+        }
+    }
+
+    /// `None` where there is no memory.
+    pub fn bytes(self, address: u64, size: u64) -> Option<Vec<u8>> {
+        self.memory.bytes(address, size).ok().map(Vec::from)
+    }
+}
