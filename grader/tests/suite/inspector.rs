@@ -46,9 +46,9 @@ fn three_compilers_stand_side_by_side_in_either_syntax() {
     browser.click(&format!("{QUESTION} .asif-syntax"));
     browser.sees(&clang, "eax, [");
     browser.screenshot("side-by-side");
+    browser.emulate(390, "dark");
     browser.reload();
     browser.sees(&clang, "eax, [");
-    browser.emulate(390, "dark");
     browser.click(&format!("{QUESTION} .asif-syntax"));
     browser.sees(&clang, "%eax");
     browser.screenshot("side-by-side-phone");
