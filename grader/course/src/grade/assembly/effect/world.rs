@@ -86,7 +86,8 @@ impl<'a> World<'a> {
 
     pub fn number(&self, purpose: [u64; 2]) -> u64 {
         let lot = self.noise(purpose);
-        let pick = |among: usize, shift: u32| (lot >> shift) as usize % among;
+        // The remainder is taken in 64 bits: in a browser a `usize` has 32, and would pick otherwise.
+        let pick = |among: usize, shift: u32| ((lot >> shift) % among as u64) as usize;
         let nudge = [0, 0, 1, u64::MAX][pick(4, 8)];
         let constant = |shift| self.constants[pick(self.constants.len(), shift)];
         match if self.seed < PLAIN_WORLDS { 0 } else { pick(8, 0) } {
