@@ -154,7 +154,8 @@ fn progress_survives_moving_and_editing() {
         .unwrap();
     let listed = &desk.asif(&["list", "--json"]).json()[0];
     assert_eq!((&listed["chapter"], &listed["points"]), (&json!("9-moved"), &json!(2.0)));
-    assert_eq!(listed["kinds"].as_array().unwrap()[3..], ["prediction", "choice", "rewrite"]);
+    let kinds = [["prediction"; 5].as_slice(), &["choice", "rewrite"]].concat();
+    assert_eq!(listed["kinds"], json!(kinds));
 }
 
 fn progress_survives_a_kill() {
