@@ -37,7 +37,9 @@ fn recorded(desk: &Desk, name: &str) -> Value {
 
 fn progress_opens() {
     let desk = released();
-    assert_eq!(desk.asif(&["list", "--json"]).json(), recorded(&desk, "list.json"));
+    let mut listed = recorded(&desk, "list.json");
+    listed[0]["kinds"] = json!(["prediction", "choice", "rewrite"]);
+    assert_eq!(desk.asif(&["list", "--json"]).json(), listed);
     let reply = desk.asif(&["answer", "total", "reads", "2", "--json"]).json();
     assert_eq!([&reply["attempts"], &reply["hints"]], [&json!(2), &json!(["Nothing is hoisted."])]);
     assert_eq!(
