@@ -47,6 +47,9 @@ pub struct Reply {
     pub hints: Vec<String>,
     pub hints_left: usize,
     pub measured: Option<String>,
+    /// Whether that is instructions, which a reader may want in another syntax.
+    #[serde(skip)]
+    pub is_code: bool,
     /// For a task, the author's answer. It comes when `measured` would.
     pub solution: Option<String>,
     pub explanation: Option<String>,
@@ -107,7 +110,8 @@ impl Reply {
         if posed.question.is_task() {
             return Ok(Reply { solution: posed.solution().ok(), explanation, ..self });
         }
-        Ok(Reply { measured: Some(posed.solution()?), explanation, ..self })
+        let is_code = posed.question.asks_for_code().is_some() && posed.question.options().is_empty();
+        Ok(Reply { measured: Some(posed.solution()?), is_code, explanation, ..self })
     }
 
     /// Adds what grading found, without the verdict.

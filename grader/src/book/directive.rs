@@ -79,6 +79,14 @@ impl Directive {
                 show(View::Cfg)?;
                 block(graphs(&snippets.job(command)?, what, publisher.lab)?)
             }
+            Directive::Show(View::Asm) => {
+                let in_intel = worker::show(
+                    &snippets.job(&format!("-masm=intel {command}"))?,
+                    View::Asm,
+                    Some(what).filter(|name| !name.is_empty()),
+                )?;
+                listing(&show(View::Asm)?.text, &in_intel.text)
+            }
             Directive::Show(view) => fenced(language(view), &show(view)?.text),
             Directive::Remarks => {
                 let messages = show(View::Ir)?.messages;
@@ -86,7 +94,9 @@ impl Directive {
                 fenced("text", &messages)
             }
             Directive::Fact => match measure(&fact()?)?.0 {
-                value @ Value::Code(_) => fenced("x86asm", &value.to_string()),
+                value @ Value::Code(_) => {
+                    listing(&value.to_string(), &base::intel::respell(&value.to_string()))
+                }
                 Value::Stdout(printed) => fenced("text", &printed),
                 value => value.to_string(),
             },
@@ -177,11 +187,20 @@ impl Snippets<'_> {
 }
 
 fn language(view: View) -> &'static str {
-    match view {
-        View::Asm => "x86asm",
-        View::Passes => "diff",
-        _ => "text",
+    if view == View::Passes { "diff" } else { "text" }
+}
+
+/// Instructions in both syntaxes, of which the page shows the one that its reader has chosen.
+fn listing(as_asked: &str, in_intel: &str) -> String {
+    if as_asked == in_intel {
+        return fenced("x86asm", as_asked);
     }
+    let [as_asked, in_intel] = [as_asked, in_intel].map(|text| fenced("x86asm", text));
+    format!(
+        "\n\n<div class=\"asif-either\">{}<div class=\"asif-att\">\n{as_asked}\n\
+         </div><div class=\"asif-intel\">\n{in_intel}\n</div></div>\n\n",
+        html::unsearchable::wrap(html::syntax_switch()).into_string()
+    )
 }
 
 fn fenced(language: &str, text: &str) -> String {

@@ -123,12 +123,15 @@ pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         None if let Some(solution) = &reply.solution => {
             format!("{BOLD}One answer is{BOLD:#}\n{}", textwrap::indent(solution, "    "))
         }
-        None => match reply.measured.as_deref().unwrap_or_default() {
-            answer if answer.contains('\n') => {
-                format!("{BOLD}The answer is{BOLD:#}\n{}", textwrap::indent(answer, "    "))
+        None => {
+            let answer = reply.measured.as_deref().unwrap_or_default();
+            let answer = if reply.is_code { instruction(answer) } else { answer.into() };
+            if answer.contains('\n') {
+                format!("{BOLD}The answer is{BOLD:#}\n{}", textwrap::indent(&answer, "    "))
+            } else {
+                format!("{BOLD}The answer is{BOLD:#} {answer}")
             }
-            answer => format!("{BOLD}The answer is{BOLD:#} {answer}"),
-        },
+        }
     };
     writeln!(out, "{}\n", prose(headline.trim_end()))?;
     if let Some(explanation) = &reply.explanation {

@@ -45,6 +45,9 @@ fn three_compilers_stand_side_by_side_in_either_syntax() {
     browser.sees(&clang, "%eax");
     browser.click(&format!("{QUESTION} .asif-syntax"));
     browser.sees(&clang, "eax, [");
+    browser.sees(&format!("{QUESTION} .asif-answer"), "eax, [");
+    browser.sees(".asif-either", "mov ");
+    assert!(!browser.text(".asif-either").contains('%'));
     browser.screenshot("side-by-side");
     browser.emulate(390, "dark");
     browser.reload();

@@ -20,8 +20,12 @@ const RENAMED: [(&str, &str); 7] = [
     ("fldt", "fld"),
 ];
 
-/// `line` keeps its indentation.
-pub fn respell(line: &str) -> String {
+/// Each line keeps its indentation.
+pub fn respell(listing: &str) -> String {
+    listing.split('\n').map(respell_line).collect::<Vec<_>>().join("\n")
+}
+
+fn respell_line(line: &str) -> String {
     let text = line.trim_start();
     let indent = &line[..line.len() - text.len()];
     if text.is_empty() || text.starts_with(['.', '#', '(']) || text.ends_with(':') {
@@ -29,7 +33,7 @@ pub fn respell(line: &str) -> String {
     }
     let (mnemonic, rest) = text.split_once(' ').unwrap_or((text, ""));
     if matches!(mnemonic, "lock" | "rep") {
-        return format!("{indent}{mnemonic} {}", respell(rest));
+        return format!("{indent}{mnemonic} {}", respell_line(rest));
     }
     let is_jump = mnemonic.starts_with('j') || mnemonic.starts_with("call");
     if is_jump && !rest.starts_with('*') {

@@ -213,7 +213,9 @@ pub fn verdict(reply: &Reply) -> Markup {
 pub fn result(reply: &Reply) -> Markup {
     html! {
         @if let Some(answer) = &reply.measured {
-            div.asif-answer { strong { "Answer" } samp { (answer) } }
+            div.asif-answer { strong { "Answer" } samp {
+                @if reply.is_code { (in_either_syntax(answer, |text| html! { (text) })) } @else { (answer) }
+            } }
         }
         @if let Some(solution) = &reply.solution {
             @if solution.trim_end().contains('\n') {
@@ -251,7 +253,7 @@ pub(crate) fn in_either_syntax(instruction: &str, draw: impl Fn(&str) -> Markup)
     }
 }
 
-pub(crate) fn syntax_switch() -> Markup {
+pub fn syntax_switch() -> Markup {
     html! { button.asif-syntax type="button" { span.asif-att { "Show Intel syntax" } span.asif-intel { "Show AT&T syntax" } } }
 }
 
