@@ -22,6 +22,8 @@ const MOST_UPCOMING = 4;
 const SLOW_MILLISECONDS = 1000;
 const WARM_UP = `#include <stdio.h>
 int main(int n, char **v) { int sum = 0; while (n--) sum += *v[n]; printf("%d", sum); }`;
+/** How the paths of the requests that grade an answer end. */
+const GRADING = /\/(answer|judge|diagnose)$/;
 /** In the order in which requests go. Only the first kind gets a lane opened for it. */
 const [AWAITED, IN_SIGHT, OUT_OF_SIGHT, PREPARATORY] = [0, 1, 2, 3];
 
@@ -70,7 +72,7 @@ export class Engine {
         // The draft must then stay wherever else it is waiting.
         if (path === "draft" && !this.database.isKept && JSON.parse(body ?? "").change) throw new Unkept();
         // Otherwise a browser that is short of space may delete the progress.
-        if (path.endsWith("/answer")) this.persistence ??= navigator.storage?.persist().catch(() => false);
+        if (GRADING.test(path)) this.persistence ??= navigator.storage?.persist().catch(() => false);
         return response;
     }
 
@@ -159,7 +161,7 @@ export class Engine {
             const ahead = this.running.get(lane);
             if (!ahead) return lane;
             // A preparation is doing what its question's answer would have to do anyway.
-            const helps = ahead.work.kind === "prepare" && job.name === `${ahead.name}/answer`;
+            const helps = ahead.work.kind === "prepare" && GRADING.test(job.name) && job.name.replace(GRADING, "") === ahead.name;
             if (!ahead.isSlow || helps || this.urgency(job) !== AWAITED) return null;
             if (ahead.name === "inspect" && job.name === "inspect") {
                 lane.fail(new Error("A later drawing has taken this one's place."));
