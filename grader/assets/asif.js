@@ -10,12 +10,14 @@ import { followEdits } from "./asif/reload.js";
 import { engine } from "./asif/server.js";
 import { keepOffline } from "./asif/site/offline.js";
 import { warnWhenUnkept } from "./asif/site/unkept.js";
+import { embedStepper } from "./asif/stepper.js";
 import { offerSyntaxes } from "./asif/syntax.js";
 
 offerSyntaxes();
 forgiveDoubleClicks();
 keepArrows();
 holdAnchor(all(document, ".asif-exercise").map(startExercise));
+for (const element of all(document, ".asif-stepper")) embedStepper(element);
 for (const element of all(document, ".asif-playground")) openPlayground(element);
 for (const element of all(document, ".asif-progress")) new Progress(element).start();
 if (engine) {

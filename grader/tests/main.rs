@@ -36,6 +36,7 @@ mod suite {
     pub mod site;
     pub mod site_course;
     pub mod sitting;
+    pub mod stepping;
     pub mod support;
     pub mod terms;
     pub mod trouble;
@@ -74,6 +75,7 @@ fn main() -> ExitCode {
         suite::saving::trials(),
         suite::site::trials(),
         suite::sitting::trials(),
+        suite::stepping::trials(),
         suite::terms::trials(),
         suite::trouble::trials(),
         suite::upgrading::trials(),

@@ -4,8 +4,9 @@ import { colouredLines } from "./colour.js";
 import { all, complain, fill, find, stepFor, within } from "./dom.js";
 import { Links } from "./links.js";
 import { Outage } from "./outage.js";
+import { PassPages } from "./passes.js";
 import { Latest, ask, whenBack } from "./server.js";
-import { Steppers } from "./stepper.js";
+import { Stepper } from "./stepper.js";
 
 /**
  * @typedef {object} Request
@@ -39,7 +40,7 @@ const LANES = 3;
 const SLOW_MILLISECONDS = 1000;
 const SLOW = "Still compiling and running. A program that does not end is stopped after some seconds.";
 
-const VIEWS = ["Code", "Passes", "Frame", "Graph", "Data", "Run"];
+const VIEWS = ["Code", "Passes", "Frame", "Graph", "Data", "Run", "Step"];
 const FLAGS = 'type="text" spellcheck="false" autocapitalize="off" list="asif-usual-flags"';
 const USUAL_FLAGS = [
     "-O0",
@@ -93,7 +94,9 @@ export class Inspector {
         this.panes = find(this.panel, ":scope > :last-child");
         if (host) this.source.append(host.pane);
         this.links = new Links(this.panel, find(element, ".asif-status"));
-        this.steppers = new Steppers(this.panel);
+        this.passes = new PassPages(this.panel);
+        /** @type {Stepper | null} */
+        this.stepper = null;
         this.listen(find(element, "form"));
         this.showControls();
     }
@@ -176,7 +179,8 @@ export class Inspector {
         if (drawing.summary_html) this.offerFunctions(drawing);
         fill(find(this.element, ".asif-summary"), drawing.summary_html);
         fill(this.panes, drawing.panes_html);
-        this.steppers.restore();
+        this.passes.restore();
+        this.showStepper();
         if (this.host) this.host.drew(drawing);
         else this.showSource(drawing.source_html);
         for (const scroller of all(this.panes, ".asif-scroller:has(> .asif-graph)")) {
@@ -185,6 +189,18 @@ export class Inspector {
             if (entry) scroller.scrollLeft = entry.x - view.x + (entry.width - view.width) / 2;
         }
         this.links.refresh(document.activeElement);
+    }
+
+    /** The stepper keeps its place for as long as its program stays the same. */
+    showStepper() {
+        const [drawn] = all(this.panes, ".asif-stepper");
+        if (!drawn) return;
+        if (drawn.dataset.request === this.stepper?.element.dataset.request && this.stepper) {
+            drawn.replaceWith(this.stepper.element);
+        } else {
+            this.stepper = new Stepper(drawn);
+            this.stepper.start();
+        }
     }
 
     /** @param {Drawing} drawing */

@@ -1,65 +1,153 @@
-// Steps through the passes. Every step is in the page already, and a radio button chooses one.
+// The stepper's controls. The page keeps the place in each build's run; the server finds the next one and
+// draws it.
 
-import { all, find, within } from "./dom.js";
+import { all, complain, fill, find, make, within } from "./dom.js";
+import { Outage } from "./outage.js";
+import { ask, whenBack } from "./server.js";
 
-export class Steppers {
-    /** @type {{pass: string, turn: number}[]} For each build, the pass that was chosen, and which of its turns. */
-    chosen = [];
+/** @typedef {{stride: string, direction: string}} Move */
 
-    /** @param {HTMLElement} panel Where steppers come and go. */
-    constructor(panel) {
-        this.panel = panel;
-        panel.addEventListener("change", (event) => {
-            const stepper = within(event, ".asif-stepper");
-            if (stepper) this.step(stepper, 0);
-        });
-        panel.addEventListener("click", (event) => {
-            const [stepper, button] = [within(event, ".asif-stepper"), within(event, "[data-step]")];
-            if (stepper && button) this.step(stepper, Number(button.dataset.step));
-        });
+/**
+ * @typedef {object} Reply
+ * @property {{time: number, last: number, html: string, account: string}[]} builds
+ * @property {string[]} objects
+ * @property {string} said_html
+ */
+
+/** A key that is held down runs no further ahead of the drawing than this. */
+const MOST_WAITING = 8;
+const SLOW_MILLISECONDS = 500;
+
+/**
+ * A stepper in a chapter shows its first moment already, and asks for nothing until it is near.
+ * @param {HTMLElement} element
+ */
+export function embedStepper(element) {
+    const stepper = new Stepper(element);
+    const watcher = new IntersectionObserver((sightings) => {
+        if (!sightings.some((it) => it.isIntersecting)) return;
+        watcher.disconnect();
+        stepper.start();
+    });
+    watcher.observe(element);
+}
+
+export class Stepper {
+    /** @type {number[]} For each build. It is empty until the first reply. */
+    times = [];
+    /** @type {Map<number, number>} Where sliders have been put since the last request went. */
+    sought = new Map();
+    /** @type {(Move | null)[]} `null` only draws again. */
+    waiting = [];
+    isBusy = false;
+
+    /** @param {HTMLElement} element */
+    constructor(element) {
+        this.element = element;
+        this.program = JSON.parse(element.dataset.request ?? "{}");
+        this.said = find(element, ".asif-said");
+        this.chooser = /** @type {HTMLSelectElement} */ (find(element, "select"));
+        this.builds = all(element, ".asif-builds > section");
+        this.sliders = /** @type {HTMLInputElement[]} */ (all(element, "[type=range]"));
+        element.classList.add("asif-live");
+        element.addEventListener("click", (event) => this.clicked(event));
+        element.addEventListener("keydown", (event) => this.pressed(event));
+        this.chooser.addEventListener("change", () => this.request(null));
+        this.sliders.forEach((slider, build) => slider.addEventListener("input", () => this.seek(build, slider.valueAsNumber)));
+    }
+
+    start() {
+        this.request(null);
+    }
+
+    /** @param {MouseEvent} event */
+    clicked(event) {
+        const [button, named] = [within(event, "[data-step]"), within(event, "[data-object]")];
+        const picture = within(event, ".asif-strip svg");
+        if (button) {
+            this.request({ stride: button.getAttribute("value") ?? "", direction: button.dataset.step ?? "" });
+        } else if (named) {
+            this.offer([named.dataset.object ?? ""], named.dataset.object ?? "");
+            this.request(null);
+        } else if (picture) {
+            const [{ x, width }, from, to] = [picture.getBoundingClientRect(), Number(picture.dataset.from), Number(picture.dataset.to)];
+            const share = Math.min(1, Math.max(0, (event.clientX - x) / width));
+            this.seek(this.builds.findIndex((it) => it.contains(picture)), Math.round(from + share * (to - from)));
+        }
+        // What was clicked is about to be drawn anew, and would take the focus with it.
+        if (within(event, ".asif-moment")) this.element.focus({ preventScroll: true });
+    }
+
+    /** @param {KeyboardEvent} event */
+    pressed(event) {
+        if (event.key !== "Escape") event.stopPropagation();
+        if (event.altKey || event.ctrlKey || event.metaKey || within(event, "select, input")) return;
+        const key = event.key.length === 1 ? event.key.toUpperCase() : (event.shiftKey ? "Shift+" : "") + event.key;
+        const button = all(this.element, "[aria-keyshortcuts]").find((it) => it.getAttribute("aria-keyshortcuts") === key);
+        if (!button) return;
+        event.preventDefault();
+        button.click();
     }
 
     /**
-     * @param {HTMLElement} stepper
-     * @param {number} distance From the step that is checked.
+     * @param {number} build
+     * @param {number} time
      */
-    step(stepper, distance) {
-        const index = radiosOf(stepper).findIndex((radio) => radio.checked) + distance;
-        const passes = passesOf(stepper);
-        if (passes[index] === undefined) return;
-        const turn = passes.slice(0, index).filter((pass) => pass === passes[index]).length;
-        this.chosen[all(this.panel, ".asif-stepper").indexOf(stepper)] = { pass: passes[index], turn };
-        show(stepper, index);
+    seek(build, time) {
+        this.sought.set(build, time);
+        this.request(null);
     }
 
-    /** Brings steppers that were drawn anew back to the passes that were chosen. */
-    restore() {
-        all(this.panel, ".asif-stepper").forEach((stepper, column) => {
-            const { pass, turn } = this.chosen[column] ?? { pass: "", turn: 0 };
-            const places = passesOf(stepper).flatMap((it, index) => (it === pass ? [index] : []));
-            if (places.length > 0) show(stepper, places[Math.min(turn, places.length - 1)]);
+    /** @param {Move | null} move */
+    async request(move) {
+        const isRepeat = move === null && this.waiting.at(-1) === null;
+        if (!isRepeat && this.waiting.length < MOST_WAITING) this.waiting.push(move);
+        if (this.isBusy) return;
+        this.isBusy = true;
+        this.element.ariaBusy = "true";
+        while (this.waiting.length > 0) await this.make(this.waiting.shift() ?? null);
+        this.isBusy = false;
+        this.element.ariaBusy = "false";
+    }
+
+    /** @param {Move | null} move */
+    async make(move) {
+        const times = this.times.map((time, build) => this.sought.get(build) ?? time);
+        this.sought.clear();
+        const slow = setTimeout(() => (this.said.textContent = "Running the program, to record it…"), SLOW_MILLISECONDS);
+        try {
+            this.show(await ask(["step"], { ...this.program, times, move, object: this.chooser.value || null }));
+        } catch (error) {
+            this.waiting = [];
+            complain(this.said, error);
+            if (error instanceof Outage) whenBack(this, () => this.request(null));
+        }
+        clearTimeout(slow);
+    }
+
+    /** @param {Reply} reply */
+    show({ builds, objects, said_html }) {
+        this.times = builds.map((it) => it.time);
+        builds.forEach(({ time, last, html, account }, build) => {
+            fill(find(this.builds[build], ".asif-moment"), html);
+            const slider = this.sliders[build];
+            slider.max = String(last);
+            slider.ariaValueText = account;
+            if (!this.sought.has(build)) slider.valueAsNumber = time;
         });
+        this.offer(objects, this.chooser.value);
+        fill(this.said, said_html);
+        this.said.append(make("span", "asif-unseen", ` ${builds.map((it) => it.account).join(" ")}`));
     }
-}
 
-/** @param {HTMLElement} stepper */
-function radiosOf(stepper) {
-    return /** @type {HTMLInputElement[]} */ (all(stepper, "input"));
-}
-
-/** @param {HTMLElement} stepper */
-function passesOf(stepper) {
-    return all(stepper, "label").map((label) => label.textContent?.split(" ")[0] ?? "");
-}
-
-/**
- * @param {HTMLElement} stepper
- * @param {number} index
- */
-function show(stepper, index) {
-    const [radio, chips] = [radiosOf(stepper)[index], find(stepper, ".asif-steps")];
-    radio.checked = true;
-    all(stepper, ".asif-step").forEach((page, at) => (page.hidden = at !== index));
-    const [chip, view] = [radio, chips].map((it) => it.getBoundingClientRect());
-    chips.scrollTop += Math.max(0, chip.bottom - view.bottom) + Math.min(0, chip.top - view.top);
+    /**
+     * Adds to the list of objects, which must not be rebuilt while it is open.
+     * @param {string[]} keys
+     * @param {string} chosen
+     */
+    offer(keys, chosen) {
+        const known = new Set([...this.chooser.options].map((it) => it.value));
+        this.chooser.append(...keys.filter((key) => !known.has(key)).map((key) => new Option(key, key)));
+        this.chooser.value = chosen;
+    }
 }

@@ -5,6 +5,7 @@ use base::checking::Checked;
 use base::host::Bare;
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
+use compiler::replay::Recording;
 use course::bench::{Bench, Run};
 use course::memo::Memo;
 use emulator::{Emulator, Streams};
@@ -13,12 +14,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const MOST_REMEMBERED: usize = 256;
+/// One may take a hundred megabytes, and a stepper shows two at most.
+const MOST_RECORDINGS: usize = 2;
 const UNLIMITED: u64 = u64::MAX;
 
 pub struct EmulatedBench {
     runs: Memo<Run>,
     compilations: Memo<Run>,
     checks: Memo<Checked>,
+    recordings: Memo<Recording>,
     /// How many more jobs it will do. One that it remembers takes no turn.
     turns: AtomicU64,
 }
@@ -33,6 +37,7 @@ impl Default for EmulatedBench {
             runs: Memo::new(MOST_REMEMBERED),
             compilations: Memo::new(MOST_REMEMBERED),
             checks: Memo::new(MOST_REMEMBERED),
+            recordings: Memo::new(MOST_RECORDINGS),
             turns: AtomicU64::new(UNLIMITED),
         }
     }
@@ -85,6 +90,10 @@ impl Bench for EmulatedBench {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         compiler::dissect(job, &Bare, key)
+    }
+
+    fn record(&self, job: Job) -> Result<Arc<Recording>> {
+        self.recordings.recall_or(job, |job| Ok(compiler::record(&job, &Bare)?))
     }
 
     fn for_answers(&self) -> &dyn Bench {

@@ -6,6 +6,7 @@ use base::checking::Checked;
 use base::measurement::{Finding, Measurement, Status};
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
+use compiler::replay::Recording;
 use std::sync::Arc;
 
 /// How far the abstract machine follows a program that did not end, in search of the reason.
@@ -20,6 +21,8 @@ pub trait Bench: Sync {
     /// On the abstract machine. The job must compile.
     fn check(&self, job: Job) -> Result<Arc<Checked>>;
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error>;
+    /// Every moment of a run on the emulator. The result may be one that was remembered.
+    fn record(&self, job: Job) -> Result<Arc<Recording>>;
     /// Where programs that hold somebody's answer are run, on the same terms.
     fn for_answers(&self) -> &dyn Bench;
 }

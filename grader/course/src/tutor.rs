@@ -110,7 +110,8 @@ impl Reply {
         if posed.question.is_task() {
             return Ok(Reply { solution: posed.solution().ok(), explanation, ..self });
         }
-        let is_code = posed.question.asks_for_code().is_some() && posed.question.options().is_empty();
+        let is_code =
+            posed.question.asks_for_code().is_some() && posed.question.options().is_empty();
         Ok(Reply { measured: Some(posed.solution()?), is_code, explanation, ..self })
     }
 

@@ -6,6 +6,7 @@ use super::{BookKind, Publisher};
 use crate::disk;
 use anyhow::{Context, Error, Result, bail, ensure};
 use asif_jit::{Flags, Includes, Job, Source, View, worker};
+use course::api::{EditedProgram, Stepped};
 use course::bench::Bench;
 use course::fact::{Condition, Fact};
 use course::grade::{Detail, Value, evidence};
@@ -29,6 +30,7 @@ pub enum Directive {
     Assert,
     Ranked,
     Curve,
+    Stepper,
     #[strum(disabled)]
     Show(View),
 }
@@ -106,6 +108,9 @@ impl Directive {
             }
             Directive::Ranked => fenced("text", &trained()?.ranked(what)?),
             Directive::Curve => block(trained()?.curve(what)?),
+            Directive::Stepper => {
+                block(html::unsearchable::wrap(stepper(command, what, snippets, publisher.lab)?))
+            }
             Directive::Assert => {
                 let condition: Condition = what.parse().map_err(Error::msg)?;
                 let value = measure(&condition.fact)?.0;
@@ -137,6 +142,31 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
         reply.with_context(|| format!("question `{}`", question.id))
     });
     Ok(html::exercise(&variant, ExerciseMode::Static(&replies.collect::<Result<Vec<_>>>()?)))
+}
+
+/// `command` is flags and files, with `vs` between the flags of two builds.
+fn stepper(
+    command: &str,
+    function: &str,
+    snippets: &Snippets,
+    bench: &dyn Bench,
+) -> Result<Markup> {
+    let (first, rest) = command.split_once(" vs ").map_or((None, command), |it| (Some(it.0), it.1));
+    let job = snippets.job(rest)?;
+    let is_file = |word: &&str| job.sources.iter().any(|it| it.name == *word);
+    let last = rest.split_whitespace().filter(|it| !is_file(it)).collect::<Vec<_>>().join(" ");
+    let headers = snippets.named.iter().filter(|it| it.name.ends_with(".h"));
+    let program = EditedProgram {
+        files: job.sources.iter().chain(headers).cloned().collect(),
+        flags: first.map_or(last.clone(), |it| it.trim().into()),
+        against: first.map(|_| last),
+        milliseconds: None,
+    };
+    for flags in program.builds().filter(|_| !function.is_empty()) {
+        let is_called = bench.record(program.job(flags)?)?.entry(function).is_some();
+        ensure!(is_called, "the run at `{flags}` never calls `{function}`");
+    }
+    Stepped { program, function: Some(function.into()) }.drawn(bench)
 }
 
 /// The control-flow graph of the function with this name or, given none, of each.

@@ -11,6 +11,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::{ops::Range, path::Path};
 
 const STYLE: &str = include_str!("../../assets/asif.css");
+const STEPPER_STYLE: &str = include_str!("../../assets/asif/stepper.css");
 
 /// An element's ID is also a global variable, unless a script declares one. A heading such as
 /// "Exports" would make mdBook's search and copy button take the page for Node, and give up.
@@ -46,7 +47,8 @@ pub fn expand(
     expanded += &content[copied..];
     // Carried by the page itself, these need no line in an author's `book.toml`.
     if publisher.edition == BookKind::Static && expanded.contains("class=\"asif-") {
-        expanded += &format!("\n\n<style>\n{STYLE}</style>\n\n{UNWRAPPER}\n");
+        let more = if expanded.contains("class=\"asif-stepper") { STEPPER_STYLE } else { "" };
+        expanded += &format!("\n\n<style>\n{STYLE}{more}</style>\n\n{UNWRAPPER}\n");
     }
     expanded + "\n\n" + RESERVED_NAMES + "\n"
 }

@@ -11,8 +11,15 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 const PLAIN_PAGES: [&str; 2] = ["404.html", "toc.html"];
 
 /// In the order in which they must apply.
-const STYLE_SHEETS: [&str; 6] =
-    ["asif", "asif/editor", "asif/inspector", "asif/views", "asif/progress", "asif/live"];
+const STYLE_SHEETS: [&str; 7] = [
+    "asif",
+    "asif/editor",
+    "asif/inspector",
+    "asif/views",
+    "asif/stepper",
+    "asif/progress",
+    "asif/live",
+];
 
 /// A browser loads no module from a file, so this cannot be one.
 const FILE_NOTICE: &str = r#"if (location.protocol === "file:") document.querySelector("main")?.prepend(

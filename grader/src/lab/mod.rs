@@ -11,6 +11,7 @@ pub use scaffold::{Scaffold, Schema, scaffold};
 use anyhow::Result;
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
+use asif_jit::replay::Recording;
 use asif_jit::{Error, Job, Limits, worker};
 use course::bench::{Bench, Run};
 use course::memo::Memo;
@@ -18,6 +19,8 @@ use course::question::{Posed, Question, Variant};
 use std::sync::Arc;
 
 const MOST_REMEMBERED: usize = 1024;
+/// One may take a hundred megabytes.
+const MOST_RECORDINGS: usize = 4;
 
 /// Runs each distinct job once.
 pub struct Lab {
@@ -26,6 +29,7 @@ pub struct Lab {
     runs: Memo<Run>,
     compilations: Memo<Run>,
     checks: Memo<Checked>,
+    recordings: Memo<Recording>,
     repeats: Memo<Vec<Run>>,
 }
 
@@ -42,6 +46,7 @@ impl Lab {
             runs: Memo::new(capacity),
             compilations: Memo::new(capacity),
             checks: Memo::new(capacity),
+            recordings: Memo::new(MOST_RECORDINGS),
             repeats: Memo::new(capacity),
         }
     }
@@ -71,6 +76,10 @@ impl Bench for Lab {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         worker::dissect(job, key)
+    }
+
+    fn record(&self, job: Job) -> Result<Arc<Recording>> {
+        self.recordings.recall_or(job, |job| Ok(worker::record(&job)?))
     }
 
     fn for_answers(&self) -> &dyn Bench {

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
+use asif_jit::replay::Recording;
 use asif_jit::{Error, ExecutorKind, Job, Limits, executor};
 use course::bench::{Bench, Run};
 use course::fact::Fact;
@@ -41,6 +42,10 @@ impl Bench for BenchWith<'_> {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         self.bench.dissect(job, key)
+    }
+
+    fn record(&self, job: Job) -> Result<Arc<Recording>> {
+        self.bench.record(job)
     }
 
     fn for_answers(&self) -> &dyn Bench {

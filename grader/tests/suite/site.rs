@@ -21,6 +21,7 @@ pub fn trials() -> Vec<Trial> {
         it_works_offline_and_a_new_version_takes_over,
         a_program_is_shared_as_a_link,
         two_courses_on_one_plain_host_keep_apart,
+        the_stepper_steps,
         it_fits_a_phone,
     ]);
     let rest = trials![without_an_engine_it_says_how_to_get_one];
@@ -397,4 +398,12 @@ fn it_fits_a_phone() {
         );
         browser.screenshot(&format!("site-{page}"));
     }
+}
+
+fn the_stepper_steps() {
+    let desk = Desk::new();
+    let host = Host::of(&desk);
+    super::stepping::watch_the_secret_survive(&mut Browser::open(
+        &host.url("06-scrubbing-secrets.html"),
+    ));
 }

@@ -10,12 +10,14 @@ mod executable;
 mod execute;
 mod facts;
 mod probes;
+pub mod replay;
 mod trace;
 mod views;
 mod written;
 
 pub use checked::check;
 pub use execute::{Ending, compile, measure, run};
+pub use trace::recorder::record;
 pub use trace::steps::{NamedAccess, Step, TracedEnd, trace};
 pub use views::{Shown, View, anatomy, dissect, show};
 pub use x64::Executor;

@@ -44,6 +44,11 @@ impl<'a, 's> Console<'a, 's> {
         Console { streams, captured, most_captured, buffering, held_back, is_open }
     }
 
+    /// How many bytes have gone to a captured stdout, or wait in its buffer.
+    pub fn printed(&self) -> usize {
+        self.captured[Output::Stdout as usize].len() + self.held_back.len()
+    }
+
     /// What a descriptor writes to, if it can be written.
     pub fn output(&self, descriptor: i32) -> Option<Output> {
         match descriptor {

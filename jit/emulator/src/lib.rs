@@ -12,6 +12,7 @@ mod cpu;
 mod format;
 mod halt;
 mod heap;
+mod journal;
 mod library;
 mod load;
 mod memory;
@@ -24,7 +25,8 @@ mod watch;
 
 pub use console::Streams;
 pub use cpu::knows_instruction;
-pub use watch::{Moment, PROGRAM_START, Watcher};
+pub use journal::{HeapEvent, Journal};
+pub use watch::{Attention, Moment, PROGRAM_START, Watcher};
 
 use base::Error;
 use console::Console;

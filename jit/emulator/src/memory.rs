@@ -4,6 +4,7 @@
 //! lie where Linux would put them, so a small integer is no more a pointer here than there.
 
 use crate::halt::Fault;
+use crate::journal::{HeapEvent, Journal};
 use base::Error;
 use std::ops::Range;
 
@@ -64,12 +65,27 @@ pub struct Memory {
     vacant: Vec<usize>,
     /// How many more bytes the program may have.
     room: u64,
+    /// Kept only while a run is watched.
+    pub journal: Option<Box<Journal>>,
 }
 
 impl Memory {
     pub fn new(most_bytes: u64) -> Memory {
         let regions = (0..FIXED_REGIONS).map(|_| Region::default()).collect();
-        Memory { regions, vacant: Vec::new(), room: most_bytes.min(MOST_BYTES) }
+        Memory { regions, vacant: Vec::new(), room: most_bytes.min(MOST_BYTES), journal: None }
+    }
+
+    pub fn note(&mut self, event: HeapEvent) {
+        if let Some(journal) = &mut self.journal {
+            journal.heap.push(event);
+        }
+    }
+
+    #[inline(always)]
+    fn note_write(&mut self, address: u64, bytes: u64) {
+        if let Some(journal) = &mut self.journal {
+            journal.note_write(address, bytes);
+        }
     }
 
     /// Adds zeros to the end of a region. Gives `false` if the program may not have so many.
@@ -154,6 +170,7 @@ impl Memory {
     pub fn store<const N: usize>(&mut self, address: u64, bytes: [u8; N]) -> Result<(), Fault> {
         let place = self.writable(address).and_then(<[u8]>::first_chunk_mut);
         *place.ok_or(Fault::Access(address))? = bytes;
+        self.note_write(address, N as u64);
         Ok(())
     }
 
@@ -174,9 +191,9 @@ impl Memory {
     }
 
     pub fn bytes_mut(&mut self, address: u64, size: u64) -> Result<&mut [u8], Fault> {
-        let writable = self.writable(address).unwrap_or_default();
-        let end = end_within(writable.len(), address, size)?;
-        Ok(&mut writable[..end])
+        let end = end_within(self.writable(address).unwrap_or_default().len(), address, size)?;
+        self.note_write(address, size);
+        Ok(&mut self.writable(address).unwrap_or_default()[..end])
     }
 
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Fault> {

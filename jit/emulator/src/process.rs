@@ -5,16 +5,17 @@ use crate::cpu::registers::{ARGUMENTS, RSP};
 use crate::cpu::{Deadlines, Pause};
 use crate::halt::{Fault, Halt, Outcome};
 use crate::heap::Heap;
+use crate::journal::Journal;
 use crate::load::{LoadedImages, load};
 use crate::memory::{Fixed, Memory};
 use crate::service::Service;
 use crate::signals::Signals;
 use crate::threads::{Clock, NEVER, Thread};
-use crate::watch::{Moment, Watcher};
+use crate::watch::{Attention, Moment, Watcher};
 use base::Error;
 use base::source::Name;
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 use x64::{End, Image, Invocation, signal};
 
@@ -118,8 +119,17 @@ impl<'a, 's> Process<'a, 's> {
         let (memory, steps) = (&mut self.memory, &mut self.clock.steps);
         if let Some(watcher) = watcher {
             let is_due = Fixed::Program.offset(cpu.rip).is_some() && *steps < in_program;
-            if is_due && watcher(Moment { cpu, memory }).is_break() {
-                return Err(End::by_time(Duration::from_nanos(self.clock.now())).into());
+            if is_due {
+                let mut journal = memory.journal.take().unwrap_or_default();
+                let printed = self.console.printed();
+                match watcher(Moment { cpu, memory, journal: &journal, printed }) {
+                    ControlFlow::Continue(Attention::Paid) => *journal = Journal::default(),
+                    ControlFlow::Continue(Attention::Withheld) => {}
+                    ControlFlow::Break(()) => {
+                        return Err(End::by_time(Duration::from_nanos(self.clock.now())).into());
+                    }
+                }
+                memory.journal = Some(journal);
             }
             in_program = *steps + u64::from(is_due);
         } else {

@@ -6,6 +6,7 @@ use crate::cpu::x87;
 use crate::format::ArgumentList;
 use crate::halt::{Halt, Outcome};
 use crate::heap;
+use crate::journal::HeapEvent;
 use crate::process::Process;
 use crate::service::{ProcessPrimitive, Service};
 use clib::{Errno, LONGEST_NUMBER, Maths, Parsed, Primitive};
@@ -210,6 +211,7 @@ impl Process<'_, '_> {
         if heap::is_mapped(address) {
             self.clock.steps += STEPS_OF_A_MAPPING;
         }
+        self.memory.note(HeapEvent::Allocated { address, bytes: size });
         Ok(address)
     }
 
@@ -227,6 +229,7 @@ impl Process<'_, '_> {
         let mut new = 0;
         if matches!(which, Primitive::Realloc) && size > 0 {
             if self.heap.resize(old, size) {
+                self.memory.note(HeapEvent::Resized { address: old, bytes: size });
                 return Ok(After::Return(old));
             }
             new = self.allocate(size, 0)?;
@@ -236,6 +239,7 @@ impl Process<'_, '_> {
             self.copy(new, old, usable.min(size))?;
         }
         self.heap.release(&mut self.memory, old)?;
+        self.memory.note(HeapEvent::Freed { address: old, is_unmapped: heap::is_mapped(old) });
         Ok(After::Return(new))
     }
 

@@ -2,6 +2,7 @@
 
 use crate::cpu::Cpu;
 use crate::cpu::registers::THREAD_BLOCKS;
+use crate::journal::Journal;
 use crate::memory::{Fixed, Memory};
 use iced_x86::Register;
 use std::ops::ControlFlow;
@@ -10,12 +11,23 @@ use std::ops::ControlFlow;
 pub const PROGRAM_START: u64 = Fixed::Program.start();
 
 /// Is shown the machine before each instruction. To break ends the run, as a time limit does.
-pub type Watcher<'a> = dyn FnMut(Moment) -> ControlFlow<()> + 'a;
+pub type Watcher<'a> = dyn FnMut(Moment) -> ControlFlow<(), Attention> + 'a;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attention {
+    Paid,
+    /// The instruction is none of the watcher's business, so the journal goes on to the next.
+    Withheld,
+}
 
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub(crate) cpu: &'a Cpu,
     pub(crate) memory: &'a Memory,
+    /// Since the last moment to which attention was paid.
+    pub journal: &'a Journal,
+    /// How many bytes the program has printed.
+    pub printed: usize,
 }
 
 impl Moment<'_> {
@@ -32,6 +44,11 @@ impl Moment<'_> {
             _ if register.is_xmm() => self.cpu.vectors[register.number()] as u64,
             _ => 0,
         }
+    }
+
+    /// The eight bytes at `address`, or zero where there is no memory.
+    pub fn word(self, address: u64) -> u64 {
+        self.memory.word(address).unwrap_or(0)
     }
 
     /// `None` where there is no memory.

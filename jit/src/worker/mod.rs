@@ -14,6 +14,7 @@ use base::checking::Checked;
 use base::measurement::{Measurement, Status, Stop, StopCause};
 use base::{Error, ExecutorKind, Job, Limits};
 use compiler::anatomy::Anatomy;
+use compiler::replay::Recording;
 use compiler::{Shown, View};
 #[cfg(has_native)]
 use fork_server as launcher;
@@ -54,6 +55,7 @@ enum WorkerRequest {
     Check(Job),
     Show(Job, View, Option<String>),
     Dissect(Job, Option<String>),
+    Record(Job),
 }
 
 /// Must be the first thing that `main` does in a program that uses this module. In a worker it
@@ -120,6 +122,19 @@ pub fn check(job: &Job) -> Result<Checked, Error> {
         .ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
+/// Runs `job` on the emulator in a worker, and keeps every moment. The program's stdin is empty.
+pub fn record(job: &Job) -> Result<Recording, Error> {
+    let mut job = job.clone();
+    job.limits.executor = Some(ExecutorKind::Emulated);
+    let reply = exchange(Addresses::Any, &WorkerRequest::Record(job.clone()))?;
+    let mut reply = reply.ok_or_else(|| Error::Exhausted(exhaustion(&job)))?;
+    let mut parts = serde_json::Deserializer::from_slice(&reply).into_iter::<Result<(), Error>>();
+    parts.next().transpose().map_err(io::Error::from)?.transpose()?;
+    let start = parts.byte_offset();
+    Recording::from_bytes(&mut reply[start..])
+        .ok_or_else(|| Error::System("a worker's recording cannot be read".into()))
+}
+
 fn exhaustion(job: &Job) -> String {
     let seconds = job.limits.compiler_seconds;
     format!("compiling took more than {seconds} s or {} GiB", COMPILER_BYTES >> 30)
@@ -130,10 +145,13 @@ fn ask<T: DeserializeOwned>(
     addresses: Addresses,
     request: &WorkerRequest,
 ) -> Result<Option<T>, Error> {
+    let Some(json) = exchange(addresses, request)? else { return Ok(None) };
+    serde_json::from_slice::<Result<T, Error>>(&json).map_err(io::Error::from)?.map(Some)
+}
+
+fn exchange(addresses: Addresses, request: &WorkerRequest) -> Result<Option<Vec<u8>>, Error> {
     match launcher::ask(addresses, &serde_json::to_string(request).map_err(io::Error::from)?)? {
-        WorkerReply::Answer(json) => {
-            serde_json::from_slice::<Result<T, Error>>(&json).map_err(io::Error::from)?.map(Some)
-        }
+        WorkerReply::Answer(reply) => Ok(Some(reply)),
         WorkerReply::Unable(why) => Err(Error::System(format!("cannot start a worker: {why}"))),
         WorkerReply::Exhausted => Ok(None),
         WorkerReply::Crashed { last_words, .. } if last_words.contains("memory allocation of") => {
@@ -154,6 +172,7 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
     let (WorkerRequest::Measure(job)
     | WorkerRequest::Compile(job)
     | WorkerRequest::Check(job)
+    | WorkerRequest::Record(job)
     | WorkerRequest::Show(job, ..)
     | WorkerRequest::Dissect(job, _)) = &request;
     launcher::confine(processor_seconds(&job.limits))?;
@@ -164,6 +183,13 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
         }
         WorkerRequest::Compile(job) => serde_json::to_vec(&in_process::compile(&job))?,
         WorkerRequest::Check(job) => serde_json::to_vec(&compiler::check(&job, &Computer, stdin))?,
+        // A recording is too large for JSON, so it follows the JSON that says whether there is one.
+        WorkerRequest::Record(job) => {
+            let recorded = compiler::record(&job, &Computer);
+            let mut reply = serde_json::to_vec(&recorded.as_ref().map(drop))?;
+            reply.extend(recorded.map(|it| it.to_bytes()).unwrap_or_default());
+            reply
+        }
         WorkerRequest::Dissect(job, key) => {
             serde_json::to_vec(&in_process::dissect(&job, key.as_deref()))?
         }

@@ -7,7 +7,7 @@ use super::layout::BlockLayout;
 use super::registers::{self, CALLEE_SAVED, Physical};
 use super::select::{ConstrainedInst, Selected, SelectedBlock};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, Function};
+use ir::{Block, Function, VariableId};
 use regalloc2::checker::Checker;
 use regalloc2::{
     self as ra, Allocation, Edit, InstOrEdit, OperandConstraint, OperandKind, RegClass,
@@ -22,7 +22,7 @@ pub fn run(
     selected: &mut Selected,
     verify: bool,
 ) -> SecondaryMap<Block, Vec<Inst>> {
-    let Selected { blocks, sizes, frame, .. } = selected;
+    let Selected { blocks, sizes, frame, variables, .. } = selected;
     let code = AllocatorInput::new(function, layout, blocks, sizes);
     let environment = registers::environment(frame.has_frame_pointer);
     let options = ra::RegallocOptions { validate_ssa: verify, ..Default::default() };
@@ -37,6 +37,7 @@ pub fn run(
     let mut rewriter = RegisterRewriter {
         code: &code,
         frame,
+        variables,
         spills: FxHashMap::default(),
         held,
         originals: Originals::default(),
@@ -72,6 +73,7 @@ pub fn run(
 struct RegisterRewriter<'a> {
     code: &'a AllocatorInput<'a>,
     frame: &'a mut Frame,
+    variables: &'a FxHashMap<ra::VReg, VariableId>,
     spills: FxHashMap<(usize, Size), SlotId>,
     /// How much of each register matters now. regalloc2 does not say which value a move carries,
     /// and an `int` should be moved with `movl`.
@@ -92,7 +94,11 @@ impl RegisterRewriter<'_> {
         let mut reads = 0;
         let mut writes = step.clobbers.into_iter().map(|clobbered| only(clobbered.into())).sum();
         for (wish, register) in assigned {
-            if wish.kind() == OperandKind::Def {
+            let is_result = wish.kind() == OperandKind::Def;
+            if let Some(&variable) = self.variables.get(&wish.vreg()) {
+                inst.variables.push(VariableInRegister { variable, register, is_result });
+            }
+            if is_result {
                 self.held[register.index()] = self.code.sizes[wish.vreg().vreg()];
                 writes |= only(register);
                 continue;

@@ -115,7 +115,7 @@ fn split_jump(
 }
 
 fn jumping(opcode: Opcode, target: Block, original: &Inst) -> Inst {
-    Inst { opcode, operands: [Operand::Block(target)][..].into(), ..*original }
+    Inst { opcode, operands: [Operand::Block(target)][..].into(), ..original.clone() }
 }
 
 fn is_short_exit(block: &[Inst]) -> bool {

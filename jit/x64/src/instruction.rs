@@ -3,7 +3,7 @@
 use super::frame::SlotId;
 use super::registers::Physical;
 use ir::link::Entity;
-use ir::{Block, Type, Value};
+use ir::{Block, Type, Value, VariableId};
 use regalloc2::VReg;
 use smallvec::SmallVec;
 
@@ -17,6 +17,16 @@ pub struct Inst {
     /// The IR instruction that it carries out. Prologues and the allocator's moves have none.
     pub source: Option<Value>,
     pub block: Block,
+    /// Known only under `-g`.
+    pub variables: Vec<VariableInRegister>,
+}
+
+/// A register that an instruction reads a variable from, or leaves one in.
+#[derive(Clone, Copy, Debug)]
+pub struct VariableInRegister {
+    pub variable: VariableId,
+    pub register: Physical,
+    pub is_result: bool,
 }
 
 pub struct JumpTable {
@@ -279,7 +289,7 @@ impl Operand {
 
 impl Inst {
     pub fn new(opcode: Opcode, size: Size, operands: &[Operand], block: Block) -> Inst {
-        Inst { opcode, size, operands: operands.into(), source: None, block }
+        Inst { opcode, size, operands: operands.into(), source: None, block, variables: Vec::new() }
     }
 
     pub fn address(&self) -> Option<&Address> {
@@ -300,6 +310,15 @@ impl Inst {
             Operand::Register(Register::Physical(register)) => Some(*register),
             _ => None,
         })
+    }
+
+    /// The two registers of a plain copy, the destination first.
+    pub fn copied_registers(&self) -> Option<[Physical; 2]> {
+        use {Operand::Register as Named, Register::Physical};
+        match (self.opcode, &self.operands[..]) {
+            (Opcode::Mov, &[Named(Physical(to)), Named(Physical(from))]) => Some([to, from]),
+            _ => None,
+        }
     }
 
     /// Whether control can go on to the next instruction.

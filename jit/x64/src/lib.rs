@@ -72,7 +72,14 @@ pub fn compile(
         layout::put_likely_targets_first(&mut ir);
     }
     let layout = layout::BlockLayout::new(&ir);
-    let context = select::SelectionInput { function: &ir, layout: &layout, linker, unit, optimize };
+    let context = select::SelectionInput {
+        function: &ir,
+        layout: &layout,
+        linker,
+        unit,
+        optimize,
+        locate_variables: flags.debug_info,
+    };
     let mut selected = select::select(context);
     let blocks = allocate::run(&ir, &layout, &mut selected, flags.verify);
     let select::Selected { mut frame, mut jump_tables, in_registers, .. } = selected;

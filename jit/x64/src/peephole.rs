@@ -52,6 +52,7 @@ pub fn fuse_copies(insts: &mut Vec<Inst>) {
             fused.last().filter(|_| !may_keep_flags).and_then(|copy| as_sum(copy, &inst))
         {
             fused.pop();
+            inst.variables.retain(|it| it.is_result);
             inst.opcode = Opcode::Lea;
             inst.operands[1] = address.into();
         }

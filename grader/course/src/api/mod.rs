@@ -7,9 +7,12 @@ mod inspector;
 mod program;
 mod progress;
 mod question;
+mod stepper;
 mod transfer;
 
+pub use program::EditedProgram;
 pub use progress::Homes;
+pub use stepper::Stepped;
 
 use crate::html::{self, ExerciseMode};
 use crate::progress::drafts::DraftChange;
@@ -34,6 +37,7 @@ pub enum Route {
         exercise: String,
     },
     Inspect,
+    Step,
     Draft,
     Progress,
     Reset,
@@ -78,6 +82,7 @@ impl Route {
         };
         let (wanted, route) = match path.split('/').collect::<Vec<_>>()[..] {
             ["inspect"] => (Method::POST, Route::Inspect),
+            ["step"] => (Method::POST, Route::Step),
             ["draft"] => (Method::POST, Route::Draft),
             ["progress"] => (Method::GET, Route::Progress),
             ["reset"] => (Method::POST, Route::Reset),
@@ -114,7 +119,9 @@ impl Route {
                 Scope::One(exercise.clone())
             }
             Route::Progress | Route::Reset => Scope::All,
-            Route::Inspect | Route::Draft | Route::Export | Route::Import => Scope::None,
+            Route::Inspect | Route::Step | Route::Draft | Route::Export | Route::Import => {
+                Scope::None
+            }
         }
     }
 
@@ -146,6 +153,7 @@ impl Route {
             Route::Export => json(transfer::export(tutor)?),
             Route::Import => json(transfer::import(tutor, body)?),
             Route::Inspect => json(inspector::inspect(tutor.bench, &parsed(body)?)?),
+            Route::Step => json(stepper::step(tutor.bench, &parsed(body)?)?),
             Route::Draft => {
                 let DraftRequest { name, change } = parsed(body)?;
                 json(tutor.progress.draft(&name, change)?)

@@ -18,7 +18,7 @@ const COMPILER_SECONDS: u64 = 20;
 /// How far the abstract machine follows a program.
 const STEPS: u64 = 20_000_000;
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct EditedProgram {
     pub files: Vec<Source>,
     pub flags: String,
@@ -37,6 +37,12 @@ impl EditedProgram {
         }
         let milliseconds = job.limits.time.map(|time| time.as_millis() as u64);
         EditedProgram { files, flags: flags.to_owned(), against: None, milliseconds }
+    }
+
+    /// The flags of each build.
+    pub fn builds(&self) -> impl Iterator<Item = &str> {
+        let all = [&self.flags].into_iter().chain(&self.against);
+        all.map(|flags| if flags.trim().is_empty() { "-O0" } else { flags })
     }
 
     pub fn job(&self, flags: &str) -> Result<Job> {

@@ -4,6 +4,7 @@
 //! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
 
 pub mod graph;
+pub mod stepper;
 pub mod tokens;
 pub mod unsearchable;
 

@@ -1,6 +1,7 @@
 //! Sorts the words of a line of IR or assembly, so that they can be coloured and followed.
 
 use crate::text::pattern;
+use maud::{Markup, html};
 
 /// The pieces of `line`, each with its CSS class if it has one.
 pub fn tokens(line: &str) -> Vec<(&str, Option<&'static str>)> {
@@ -30,4 +31,13 @@ pub fn tokens(line: &str) -> Vec<(&str, Option<&'static str>)> {
     }
     pieces.push((&line[copied..], None));
     pieces
+}
+
+/// A line of IR or assembly, in colour.
+pub fn coloured(line: &str) -> Markup {
+    html! {
+        @for (piece, class) in tokens(line) {
+            @if let Some(class) = class { span class=(class) { (piece) } } @else { (piece) }
+        }
+    }
 }

@@ -13,6 +13,7 @@ mod variables;
 
 pub use counts::Counts;
 pub use function::static_facts;
+pub use loops::SourceLoops;
 
 use crate::compile::LinkedProgram;
 use base::measurement::{Measurement, Status, Stop, StopCause};

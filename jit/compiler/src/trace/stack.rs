@@ -8,6 +8,9 @@ const STACK_BITS: u32 = 32;
 const RETURN_ADDRESS: u64 = 8;
 
 pub struct Call {
+    /// Counted from 0 over the whole run, in the order in which they begin.
+    pub number: u32,
+    pub caller: Option<u32>,
     pub function: usize,
     /// Where its frame begins: the caller's `%rsp`, just above the return address.
     pub top: u64,
@@ -23,6 +26,7 @@ pub struct Stacks {
     threads: FxHashMap<u64, Vec<Call>>,
     /// The most bytes that one thread's frames have taken. The library's frames are left out.
     pub deepest: u64,
+    begun: u32,
 }
 
 impl Stacks {
@@ -38,7 +42,10 @@ impl Stacks {
         }
         if is_entry {
             let above = calls.last().map_or(0, |caller| caller.above + caller.top - caller.pointer);
+            self.begun += 1;
             calls.push(Call {
+                number: self.begun - 1,
+                caller: calls.last().map(|it| it.number),
                 function: site.function,
                 top: pointer + RETURN_ADDRESS,
                 above,
@@ -51,8 +58,9 @@ impl Stacks {
         }
     }
 
-    /// The calls on the stack that `address` is in, the innermost first.
-    pub fn around(&self, address: u64) -> impl Iterator<Item = &Call> {
-        self.threads.get(&(address >> STACK_BITS)).into_iter().flatten().rev()
+    /// The innermost call that begins above `address`, on the stack that it is in.
+    pub fn around(&self, address: u64) -> Option<&Call> {
+        let calls = self.threads.get(&(address >> STACK_BITS))?;
+        calls[..calls.partition_point(|it| address < it.top)].last()
     }
 }

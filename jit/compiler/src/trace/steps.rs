@@ -1,21 +1,17 @@
 //! A run as a list of its instructions, each with what it changed.
 
 use super::objects::Objects;
-use super::{Access, Site, follow};
+use super::{Access, MOST_STEPS, Site, ending, follow, registers};
 use crate::compile::Compilation;
 use crate::executable::Executable;
-use crate::facts::{self, Counts};
+use crate::replay::{REGISTERS, Time};
 use base::measurement::{Place, Status};
 use base::{Error, Host, Job};
 use emulator::Moment;
-use iced_x86::Register;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use x64::{Counting, Disassembler, Operand};
-
-/// How many instructions of a run are followed.
-pub const MOST_STEPS: u64 = 2_000_000;
+use x64::{Counting, Disassembler};
 
 /// This is also JSON of `asif trace`, so a field is never renamed or removed.
 #[derive(Serialize)]
@@ -55,7 +51,7 @@ pub struct TracedEnd {
 /// A step that has begun, and is finished when the next one does.
 struct Pending {
     step: Step,
-    registers: [u64; 32],
+    registers: [u64; REGISTERS],
     accesses: Vec<Access>,
 }
 
@@ -85,14 +81,14 @@ pub fn trace(
         .zip(&executable.image.functions)
         .map(|it| disassembler.function(it.0, it.1))
         .collect();
-    let (mut objects, mut allocating) = (Objects::new(&executable), None);
+    let mut objects = Objects::new(&executable, &compilation.sources);
     let (mut pending, mut executed) = (None::<Pending>, 0);
     let execution = follow(&compilation, &executable, |site, moment, stacks| {
         if let Some(earlier) = pending.take() {
             show(earlier.finish(moment))?;
         }
-        if let Some(size) = allocating.take().filter(|_| moment.register(Register::RAX) != 0) {
-            objects.allocate(moment.register(Register::RAX), size);
+        for &event in &moment.journal.heap {
+            objects.notice(event, executed as Time);
         }
         if executed == MOST_STEPS {
             return ControlFlow::Break(());
@@ -100,20 +96,17 @@ pub fn trace(
         executed += 1;
         let (machine, decoded) =
             (&program.functions[site.function], &listings[site.function][site.line]);
-        if let Some(&Operand::Function(callee)) = machine.insts[site.index].operands.first() {
-            allocating = note_heap_call(&program.linker[callee].name, moment, &mut objects);
-        }
         if only.is_some_and(|it| it != name(site.function)) {
             return ControlFlow::Continue(());
         }
         let accesses = counted_accesses(site, moment, decoded.reads || decoded.writes);
         let named = |it: &Access| {
-            let (object, offset) = objects.holding(it.address, stacks).unzip();
+            let holder = objects.holding(it.address, stacks);
             let loaded = it.reads.then(|| moment.bytes(it.address, it.bytes)).flatten();
             NamedAccess {
                 address: it.address,
-                object,
-                offset: offset.unwrap_or(0),
+                object: holder.as_ref().map(|holder| objects.name(holder.id)),
+                offset: holder.map_or(0, |holder| it.address - holder.extent.start),
                 loaded,
                 stored: None,
             }
@@ -134,13 +127,7 @@ pub fn trace(
     })?;
     let is_cut = executed == MOST_STEPS && pending.is_none();
     let _ = pending.map(|last| show(last.step));
-    let stop = facts::stop(
-        &execution.end,
-        &program,
-        &Counts::new(&executable.image, &execution),
-        &compilation.sources,
-    );
-    let ending = facts::with_ending(Default::default(), &execution, stop);
+    let ending = ending(&execution, &executable, &compilation);
     let too_long = || format!("only the first {MOST_STEPS} instructions are followed");
     Ok(TracedEnd {
         status: if is_cut { Status::Limit } else { ending.status },
@@ -153,26 +140,6 @@ pub fn trace(
 
 fn counted_accesses(site: &Site, moment: Moment, is_counted: bool) -> Vec<Access> {
     site.accesses(moment).filter(|_| is_counted).collect()
-}
-
-/// Returns the size of the block that the call asks for.
-fn note_heap_call(callee: &str, moment: Moment, objects: &mut Objects) -> Option<u64> {
-    let [first, second] = [Register::RDI, Register::RSI].map(|it| moment.register(it));
-    if matches!(callee, "free" | "realloc" | "operator delete" | "operator delete[]") {
-        objects.free(first);
-    }
-    match callee {
-        "malloc" | "operator new" | "operator new[]" => Some(first),
-        "calloc" => first.checked_mul(second),
-        "realloc" | "aligned_alloc" => Some(second),
-        _ => None,
-    }
-}
-
-fn registers() -> [Register; 32] {
-    std::array::from_fn(|it| {
-        if it < 16 { Register::RAX + it as u32 } else { Register::XMM0 + (it as u32 - 16) }
-    })
 }
 
 impl Pending {

@@ -176,6 +176,13 @@ impl Selector<'_> {
             register if is_long => VReg::new(count - 1 - register.vreg(), register.class()),
             register => register,
         };
+        for (id, variable) in self.function.variables.iter().filter(|_| self.locate_variables) {
+            for &value in &variable.values {
+                if let Some(register) = self.registers[self.function.successor_of(value)] {
+                    self.selected.variables.entry(actual(register)).or_insert(id);
+                }
+            }
+        }
         for block in self.selected.blocks.values_mut() {
             for passed in block.arguments.iter_mut().chain(&mut block.parameters) {
                 *passed = actual(*passed);

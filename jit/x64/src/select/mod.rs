@@ -23,7 +23,7 @@ use super::instruction::*;
 use super::layout::BlockLayout;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::link::Linker;
-use ir::{Block, Function, Op, Type, Value};
+use ir::{Block, Function, Op, Type, Value, VariableId};
 use regalloc2::{PRegSet, VReg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -53,6 +53,8 @@ pub struct Selected {
     pub jump_tables: Vec<JumpTable>,
     /// The values that ended up in a register, rather than inside another instruction.
     pub in_registers: EntitySet<Value>,
+    /// The variable whose value each virtual register holds, if that was asked for.
+    pub variables: FxHashMap<VReg, VariableId>,
 }
 
 pub struct SelectionInput<'a> {
@@ -61,6 +63,7 @@ pub struct SelectionInput<'a> {
     pub linker: &'a mut Linker,
     pub unit: usize,
     pub optimize: bool,
+    pub locate_variables: bool,
 }
 
 pub fn select(context: SelectionInput) -> Selected {
@@ -77,6 +80,7 @@ struct Selector<'a> {
     linker: &'a mut Linker,
     unit: usize,
     optimize: bool,
+    locate_variables: bool,
     selected: Selected,
 
     block: Block,
@@ -103,7 +107,7 @@ struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     fn new(
-        SelectionInput { function, layout, linker, unit, optimize }: SelectionInput<'a>,
+        SelectionInput { function, layout, linker, unit, optimize, locate_variables }: SelectionInput<'a>,
     ) -> Self {
         let mut selector = Selector {
             function,
@@ -111,12 +115,14 @@ impl<'a> Selector<'a> {
             linker,
             unit,
             optimize,
+            locate_variables,
             selected: Selected {
                 blocks: SecondaryMap::new(),
                 sizes: Vec::new(),
                 frame: Frame::new(!optimize),
                 jump_tables: Vec::new(),
                 in_registers: EntitySet::new(),
+                variables: FxHashMap::default(),
             },
             block: function.entry(),
             root: function.terminator(function.entry()),

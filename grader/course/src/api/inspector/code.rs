@@ -1,9 +1,10 @@
 //! The source, the optimized IR and the assembly, each with how often its lines ran.
 
 use super::Build;
-use super::rows::{ListingRow, Palette, coloured, listing};
+use super::rows::{ListingRow, Palette, listing};
 use crate::grade::access_verb;
 use crate::html::graph::link;
+use crate::html::tokens::coloured;
 use crate::text;
 use base::Source;
 use base::measurement::{ListedInstruction, Place};

@@ -11,8 +11,8 @@ mod passes;
 mod rows;
 mod run;
 
-use super::Refusal;
 use super::program::{EditedProgram, Note};
+use super::{Refusal, Stepped};
 use crate::bench::{Bench, Run};
 use crate::html::graph::graph;
 use crate::text::grouped;
@@ -44,6 +44,7 @@ pub enum InspectorView {
     Graph,
     Data,
     Run,
+    Step,
 }
 
 #[derive(Default, Serialize)]
@@ -60,7 +61,7 @@ pub struct Drawing {
 pub fn inspect(bench: &dyn Bench, request: &InspectorRequest) -> Result<Drawing, Refusal> {
     let InspectorRequest { program, function, view } = request;
     let mut builds: Vec<Build> = Vec::new();
-    for flags in [&program.flags].into_iter().chain(&program.against) {
+    for flags in program.builds() {
         let unusable = |error| Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error);
         let job = program.job(flags).map_err(unusable)?;
         let wanted = builds.first().map_or(function.as_deref(), Build::key);
@@ -72,7 +73,7 @@ pub fn inspect(bench: &dyn Bench, request: &InspectorRequest) -> Result<Drawing,
         anatomy.chosen.take_if(|it| !builds.is_empty() && Some(&*it.entry.key) != wanted);
         builds.push(Build::new(flags, job, anatomy, bench)?);
     }
-    Ok(draw(program, &builds, *view))
+    Ok(draw(program, &builds, *view)?)
 }
 
 /// A program under one set of flags.
@@ -86,7 +87,6 @@ struct Build<'a> {
 
 impl<'a> Build<'a> {
     fn new(flags: &'a str, job: Job, anatomy: Anatomy, bench: &dyn Bench) -> Result<Build<'a>> {
-        let flags = if flags.trim().is_empty() { "-O0" } else { flags };
         let mut build = Build { flags, anatomy, run: bench.run(job.clone())?, checked: None };
         build.checked = build.has_run().then(|| bench.check(job));
         Ok(build)
@@ -150,7 +150,7 @@ fn failure(messages: &[Message]) -> Drawing {
     Drawing { notes: Note::of_messages(messages), panes_html, ..Drawing::default() }
 }
 
-fn draw(program: &EditedProgram, builds: &[Build], view: InspectorView) -> Drawing {
+fn draw(program: &EditedProgram, builds: &[Build], view: InspectorView) -> Result<Drawing> {
     let first = &builds[0];
     let palette = Palette::new(builds);
     let panes = builds.iter().enumerate().map(|(index, build)| {
@@ -162,17 +162,23 @@ fn draw(program: &EditedProgram, builds: &[Build], view: InspectorView) -> Drawi
             InspectorView::Frame => ("Frame", build.with_code(frame::draw)),
             InspectorView::Graph => ("Control flow", build.with_code(|code| flow(build, code))),
             InspectorView::Data => ("Data segment", data::draw(&build.anatomy.statics)),
-            InspectorView::Run => ("Run", run::draw(build)),
+            InspectorView::Run | InspectorView::Step => ("Run", run::draw(build)),
         };
         pane(title, build.flags, body)
     });
     let panes = html! {
+        // What cannot run has the reason shown in the stepper's place.
+        @if view == InspectorView::Step && builds.iter().all(Build::has_run) {
+            @let stepped = Stepped { program: program.clone(), function: first.key().map(str::to_owned) };
+            (pane("Stepper", "", stepped.empty()?))
+        } @else {
             @if view == InspectorView::Code && builds.len() == 1 { (pane("IR", first.flags, code::ir(first, &palette))) }
             @for pane in panes { (pane) }
+        }
     };
     let mut notes = Note::of_messages(&first.anatomy.warnings);
     notes.extend(builds.iter().find_map(|build| Note::of_check(build.finished_check()?)));
-    Drawing {
+    Ok(Drawing {
         functions: first.anatomy.functions.clone(),
         function: first.key().map(str::to_owned),
         notes,
@@ -180,7 +186,7 @@ fn draw(program: &EditedProgram, builds: &[Build], view: InspectorView) -> Drawi
         source_html: pane("Source", "", code::source(&program.files, builds, &palette))
             .into_string(),
         panes_html: panes.into_string(),
-    }
+    })
 }
 
 fn flow(build: &Build, code: &Code) -> Markup {

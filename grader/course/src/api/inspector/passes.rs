@@ -1,8 +1,9 @@
 //! A function's way through the optimizer: a step for each pass that changed it.
 
-use super::rows::{ListingRow, Palette, coloured, listing};
+use super::rows::{ListingRow, Palette, listing};
 use crate::html::graph::link;
 use crate::html::sentence;
+use crate::html::tokens::coloured;
 use base::measurement::Remark;
 use compiler::anatomy::{Line, Specimen, Step};
 use maud::{Markup, html};
@@ -12,7 +13,7 @@ use similar::{ChangeTag, DiffOp, group_diff_ops};
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 10;
 
-/// `column` tells this stepper's buttons from those of the one beside it.
+/// `column` tells this build's buttons from those of the one beside it.
 pub fn draw(chosen: &Specimen, column: usize, palette: &Palette) -> Markup {
     let story = &chosen.story;
     let mut pages = Vec::new();
@@ -30,7 +31,7 @@ pub fn draw(chosen: &Specimen, column: usize, palette: &Palette) -> Markup {
         ));
     }
     html! {
-        div.asif-stepper {
+        div.asif-passes {
             div.asif-steps role="radiogroup" aria-label="Pass" {
                 button type="button" data-step="-1" aria-label="Previous pass" { "←" }
                 button type="button" data-step="1" aria-label="Next pass" { "→" }

@@ -2,7 +2,6 @@
 
 use super::Build;
 use crate::html::graph::link;
-use crate::html::tokens::tokens;
 use crate::text::grouped;
 use base::measurement::Place;
 use maud::{Markup, html};
@@ -75,15 +74,6 @@ pub fn pane(title: &str, flags: &str, body: Markup) -> Markup {
         section.asif-pane data-pane=(title) aria-label={ (title) @if !flags.is_empty() { " at " (flags) } } {
             header { span { (title) } @if !flags.is_empty() { span.asif-flags { (flags) } } }
             div.asif-scroller { (body) }
-        }
-    }
-}
-
-/// A line of IR or assembly, in colour.
-pub fn coloured(line: &str) -> Markup {
-    html! {
-        @for (piece, class) in tokens(line) {
-            @if let Some(class) = class { span class=(class) { (piece) } } @else { (piece) }
         }
     }
 }
