@@ -4,16 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::borrow::Cow;
 
-/// A regular expression that is compiled once, on first use.
-#[macro_export]
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-pub use pattern;
+pub use base::text::{counted, excerpt, pattern, plain_punctuation, shortened};
 
 /// A kind of JSON file, which begins by saying what it is.
 #[derive(Clone, Copy, Serialize)]
@@ -68,26 +59,7 @@ fn as_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (String::from_utf8_lossy(bytes), false)
 }
 
-/// Undoes what a phone or a word processor does to quotes, dashes and dots.
-pub fn plain_punctuation(text: &str) -> String {
-    let mut plain = String::new();
-    for character in text.chars() {
-        match character {
-            '‘' | '’' | '‚' | '′' => plain.push('\''),
-            '“' | '”' | '„' | '″' => plain.push('"'),
-            '‐'..='―' | '−' => plain.push('-'),
-            '×' | '∗' => plain.push('*'),
-            '…' => plain.push_str("..."),
-            '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {}
-            // The full-width forms of ASCII.
-            '！'..='～' => plain.extend(char::from_u32(u32::from(character) - 0xfee0)),
-            _ => plain.push(character),
-        }
-    }
-    plain
-}
-
-/// The same for C, with its no-break spaces too. Comments and literals are left as they are, so code
+/// [`plain_punctuation`] for C, with its no-break spaces too. Comments and literals are left as they are, so code
 /// that compiles is never changed.
 pub fn plain_code(code: &str) -> String {
     let piece = pattern!(
@@ -122,30 +94,10 @@ pub fn suggest<S: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = S>) -
     }
 }
 
-/// Enough of a user's text to recognize it in a message.
-pub fn excerpt(text: &str) -> String {
-    const MAX_CHARACTERS: usize = 60;
-    shortened(text, MAX_CHARACTERS).replace(|c: char| c.is_control() || c == '`', " ")
-}
-
-/// The first so many `characters`, and an ellipsis if there were more.
-pub fn shortened(text: &str, characters: usize) -> String {
-    match text.char_indices().nth(characters) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 /// `1,000,000`.
 pub fn grouped(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
     }
-}
-
-/// `1 load`, `2 loads`.
-pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

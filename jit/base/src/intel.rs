@@ -4,10 +4,11 @@
 //! asif emits and the scalar code of gcc and clang. Labels and directives pass through unchanged.
 
 /// The integer instructions, whose width AT&T syntax gives by a last letter.
-const SUFFIXED: [&str; 37] = [
+const SUFFIXED: [&str; 42] = [
     "mov", "movabs", "lea", "add", "adc", "sub", "sbb", "and", "or", "xor", "cmp", "test", "not",
     "neg", "inc", "dec", "mul", "imul", "div", "idiv", "sal", "shl", "shr", "sar", "rol", "ror",
-    "bt", "bsf", "bsr", "bswap", "popcnt", "xchg", "xadd", "cmpxchg", "push", "pop", "stos",
+    "bt", "bts", "btr", "btc", "lzcnt", "tzcnt", "bsf", "bsr", "bswap", "popcnt", "xchg", "xadd",
+    "cmpxchg", "push", "pop", "stos",
 ];
 const RENAMED: [(&str, &str); 7] = [
     ("cltd", "cdq"),

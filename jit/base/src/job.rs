@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::time::Duration;
 
-/// A named piece of text. The name's extension selects the language: `.c`, `.cpp` or `.ir`.
+/// A named piece of text. The name's extension selects the language: `.c`, `.cpp`, `.ir` or `.s`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
@@ -21,6 +21,7 @@ impl Source {
     pub fn language(&self) -> Language {
         match self.name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).as_deref() {
             Some("ir") => Language::Ir,
+            Some("s") => Language::Assembly,
             Some("cpp" | "cc" | "cxx") => Language::Cxx,
             _ => Language::C,
         }
@@ -32,6 +33,7 @@ pub enum Language {
     C,
     Cxx,
     Ir,
+    Assembly,
 }
 
 /// Where `#include` may look besides the built-in headers.

@@ -13,6 +13,7 @@ pub mod library;
 pub mod measurement;
 pub mod pass_id;
 pub mod source;
+pub mod text;
 
 pub use assumption::Assumption;
 pub use behaviour::Behaviour;

@@ -1,5 +1,6 @@
 //! The compiler's driver: a job's sources through the front end, the passes and the back end.
 
+use crate::assembled::AssembledUnit;
 use crate::written::SourceFunction;
 use base::diagnostic::{Diagnostic, Result};
 use base::job::{Job, Language};
@@ -24,6 +25,7 @@ pub struct Compilation<'a> {
     pub training: Option<Training>,
     /// Whether the system's linker will join this unit to others, which asif does not see.
     pub is_separate: bool,
+    assembled: Vec<AssembledUnit>,
 }
 
 /// Every translation unit, linked and in machine instructions.
@@ -54,15 +56,22 @@ impl<'a> Compilation<'a> {
             remarks,
             training,
             is_separate,
+            assembled: Vec::new(),
         }
     }
 
     /// The unoptimized IR of each source.
     pub fn translate(&mut self) -> Result<Vec<Module>> {
         let (job, host) = (self.job, self.host);
-        let mut translate = |source: &base::Source| {
+        let mut in_assembly = Vec::new();
+        let mut translate = |(unit, source): (usize, &base::Source)| {
             let file = self.sources.add(&source.name, &source.text, false);
             match source.language() {
+                // What is in it depends on what the other units define.
+                Language::Assembly => {
+                    in_assembly.push((unit, file));
+                    Ok(Module::default())
+                }
                 Language::Ir => {
                     let mut module = ir::parse::module(file, &mut self.sources)?;
                     if !job.flags.checking {
@@ -76,11 +85,18 @@ impl<'a> Compilation<'a> {
                 }
             }
         };
-        let mut modules: Vec<Module> =
-            host.recursing(|| job.sources.iter().map(&mut translate).collect::<Result<_>>())?;
+        let mut modules: Vec<Module> = host.recursing(|| {
+            job.sources.iter().enumerate().map(&mut translate).collect::<Result<_>>()
+        })?;
         // Another unit may have an overload, so a name that is short enough here may not be there.
         let is_reserved = if self.is_separate { |_: &str| true } else { library::provides };
         ir::shorten_names(&mut modules, is_reserved);
+        for (unit, file) in in_assembly {
+            let assembled =
+                AssembledUnit::read(file, &job.sources[unit].text, &modules, &self.sources)?;
+            modules[unit] = assembled.stand_ins(&mut self.sources)?;
+            self.assembled.push(assembled);
+        }
         mark_replaced_allocators(&mut modules, self.is_separate);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
@@ -143,6 +159,9 @@ impl<'a> Compilation<'a> {
                     )?);
                 }
             }
+        }
+        for unit in &self.assembled {
+            unit.install(&mut functions, &mut linker, &self.sources)?;
         }
         Ok(LinkedProgram { modules, linker, functions, written })
     }

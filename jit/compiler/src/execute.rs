@@ -94,6 +94,16 @@ fn measure_if_it_compiles(
             let uncounted = Executable::new(&program, Counting::Off).map_err(failure)?;
             trace::costs::add(&compilation, &uncounted, &mut measurement)?;
         }
+        if !program.functions.iter().all(x64::MachineFunction::is_compiled) {
+            let uncounted = Executable::new(&program, Counting::Off).map_err(failure)?;
+            // Whatever makes a run endless happens early in it.
+            let share = if measurement.status == Status::Timeout { 20 } else { 1 };
+            measurement.breach = trace::convention::first_breach(
+                &compilation,
+                &uncounted,
+                Measurement::MOST_TRACED / share,
+            )?;
+        }
         measurement
     } else {
         let counted = match program.linker.main() {
@@ -103,7 +113,8 @@ fn measure_if_it_compiles(
         };
         facts::measurement(&program, &plain, &Counts::zeros(&counted), sources)
     };
-    let (diagnostics, remarks) = (compilation.messages(), compilation.remarks());
+    let (mut diagnostics, remarks) = (compilation.messages(), compilation.remarks());
+    diagnostics.extend(measurement.breach.clone());
     Ok(Measurement { diagnostics, remarks, findings, ..measurement })
 }
 

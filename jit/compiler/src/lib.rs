@@ -4,6 +4,7 @@
 //! [`Executor`], and `facts` reads the counters that come back.
 #![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
 
+mod assembled;
 mod checked;
 pub mod compile;
 mod executable;

@@ -30,6 +30,15 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
         Probe::Census { pass } => {
             return census_of_unit(&modules[0], pass.as_deref(), flags, sources);
         }
+        Probe::Layout { of, member } => {
+            let source = &job.sources[0];
+            let layout = host.recursing(|| {
+                front::layout(source, of, member.as_deref(), &job.for_source(source), *host)
+            });
+            let unknown =
+                |why| format!("the layout of `{of}` in `{}` is not known: {why}", source.name);
+            return Ok(layout.map_or_else(|why| Finding::Unanswered(unknown(why)), Finding::Layout));
+        }
         Probe::Check => {
             return Ok(match checked::check(job, *host, &mut std::io::empty()) {
                 Ok(checked) => Finding::Checked(Box::new(checked)),
@@ -63,7 +72,7 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
         Ok(finding.unwrap_or_else(|| Finding::Unanswered(never_ran())))
     };
     match probe {
-        Probe::Check | Probe::Outline | Probe::Census { .. } => {
+        Probe::Check | Probe::Outline | Probe::Census { .. } | Probe::Layout { .. } => {
             unreachable!("it names no function")
         }
         Probe::Instructions { pass, .. } => {
@@ -120,7 +129,7 @@ fn census_of_unit(
 fn outline(module: &Module, job: &Job, host: &dyn Host) -> Result<Outline> {
     let (source, mut sources) = (&job.sources[0], SourceMap::default());
     let mut outline = Outline::default();
-    if source.language() != Language::Ir {
+    if matches!(source.language(), Language::C | Language::Cxx) {
         let file = sources.add(&source.name, &source.text, false);
         outline =
             host.recursing(|| front::outline(file, &job.for_source(source), host, &mut sources))?;

@@ -19,6 +19,7 @@ mod scopes;
 mod subset;
 mod syntax;
 mod token;
+mod type_layout;
 mod typed;
 mod types;
 mod unmentioned;
@@ -26,7 +27,7 @@ mod unmentioned;
 use base::Host;
 use base::diagnostic::{Diagnostic, Result};
 use base::job::Job;
-use base::measurement::Outline;
+use base::measurement::{Outline, TypeLayout};
 use base::source::{FileId, SourceMap, Span};
 use ir::Module;
 
@@ -57,6 +58,39 @@ pub fn outline(
     outline::note_words(&mut outline, &tokens, file, sources);
     outline::note_types(&mut outline, &checked(tokens, file, job, &[], sources, &mut warnings)?);
     Ok(outline)
+}
+
+/// How the type that is spelled `of` at the end of `source` is laid out. An error is a clause.
+pub fn layout(
+    source: &base::Source,
+    of: &str,
+    member: Option<&str>,
+    job: &Job,
+    host: &dyn Host,
+) -> std::result::Result<TypeLayout, String> {
+    let (mut sources, mut warnings) = (SourceMap::default(), Vec::new());
+    // Taking its size makes an instance of a template.
+    let specimen = format!(
+        "extern char __asif_size[sizeof({of}) + 1]; extern __typeof__({of}) {};",
+        type_layout::SPECIMEN
+    );
+    // Each is preprocessed alone, so that no macro of the source's can change what is asked.
+    let [file, question] =
+        [&source.text, &specimen].map(|text| sources.add(&source.name, text, false));
+    let unit = preprocessor::preprocess(file, job, host, &mut sources, &mut warnings).and_then(
+        |mut tokens| {
+            tokens.pop();
+            tokens.extend(preprocessor::preprocess(
+                question,
+                job,
+                host,
+                &mut sources,
+                &mut warnings,
+            )?);
+            checked(tokens, file, job, &[], &sources, &mut warnings)
+        },
+    );
+    type_layout::of_specimen(&unit.map_err(|error| error.render(&sources).message)?, member)
 }
 
 fn checked(

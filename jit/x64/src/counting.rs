@@ -10,6 +10,8 @@
 //!
 //! A program that handles signals can leave a run half way, from any instruction that faults. There
 //! each such instruction is counted once it has finished, by a counter that saves the flags.
+//! Such a counter also stands before every instruction that was written in assembly, where nothing is
+//! known to be dead.
 
 use super::encode::Assembler;
 use super::instruction::*;
@@ -85,10 +87,16 @@ impl Counters {
         // It comes before any label, so a loop that begins the function does not go through it.
         placed.entries = self.take(1);
         let (mut counter, mut starts_run) = (placed.entries, false);
+        let count = if function.is_compiled() {
+            CounterCode::Count
+        } else {
+            CounterCode::CountKeepingFlags
+        };
         for (index, inst) in function.insts.iter().enumerate() {
+            starts_run |= !function.is_compiled() && inst.opcode != Opcode::Spoil;
             if starts_run && inst.opcode != Opcode::Label {
                 counter = self.take(1);
-                probes.push((index, CounterCode::Count(counter)));
+                probes.push((index, count(counter)));
             }
             match (inst.opcode, inst.operands.first()) {
                 (
@@ -115,10 +123,10 @@ impl Counters {
             placed.counters.push(counter);
             starts_run = matches!(inst.opcode, Opcode::Label | Opcode::JumpIf(_) | Opcode::Call);
         }
-        if self.counting == Counting::Plain {
+        if self.counting == Counting::Plain && function.is_compiled() {
             hold_hot_counters(function, loops, &mut probes);
         }
-        probes.insert(0, (0, CounterCode::Count(placed.entries)));
+        probes.insert(0, (0, count(placed.entries)));
         probes
     }
 

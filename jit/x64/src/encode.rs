@@ -4,6 +4,7 @@
 //! displacements at run time it has to assume the longest form, so instructions with such operands
 //! go through [`Encoder::modrm`] instead.
 
+use super::handwritten;
 use super::instruction::*;
 use super::registers::{Physical, RAX, RBP, RSP};
 use cranelift_entity::PrimaryMap;
@@ -223,6 +224,19 @@ impl Encoder<'_> {
             (Opcode::X87(X87::Absolute), _) => dynasm!(ops; fabs),
             (Opcode::X87(X87::Compare), _) => dynasm!(ops; fucomip st0, st1),
             (Opcode::X87(X87::Discard), _) => dynasm!(ops; fstp st0),
+            (
+                Opcode::Encoded,
+                Some(Operand::Bytes(InstructionBytes { bytes, length, reference_at })),
+            ) => {
+                ops.extend(&bytes[..length.into()]);
+                if let Some(&Address { base: Base::Entity(entity), offset, .. }) = inst.address() {
+                    let (from_end, kind) = (length - reference_at, relative(RelocationSize::DWord));
+                    ops.dynamic_relocation(self.labels[entity], offset as isize, from_end, 0, kind);
+                }
+            }
+            (Opcode::Spoil, Some(register)) => {
+                handwritten::spoil(ops, physical(register), inst.size)
+            }
             (Opcode::Iteration(_), _) => {}
             _ => panic!("{inst:?} has no encoding"),
         }

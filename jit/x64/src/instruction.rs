@@ -121,6 +121,12 @@ pub enum Opcode {
     JumpIf(Condition),
     Ud2,
 
+    /// Any other instruction of a function that was written in assembly. Its first operand has its
+    /// bytes, and a second names the symbol that it refers to.
+    Encoded,
+    /// Puts rubbish in a register, or with [`Size::Long`] in its upper half. No listing shows it.
+    Spoil,
+
     // These take no bytes.
     /// Only tells the allocator about registers, or ends a block that nothing leaves.
     Nothing,
@@ -232,6 +238,15 @@ pub enum Operand {
     Function(Entity),
     /// The address of an object of the C library, as eight bytes that the loader fills in.
     Import(Entity),
+    Bytes(InstructionBytes),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InstructionBytes {
+    pub bytes: [u8; 15],
+    pub length: u8,
+    /// Where the distance to a symbol goes, if it has one.
+    pub reference_at: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

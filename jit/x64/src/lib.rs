@@ -15,6 +15,7 @@ mod encode;
 mod ending;
 mod executor;
 mod frame;
+mod handwritten;
 mod image;
 mod instruction;
 mod layout;
@@ -34,6 +35,7 @@ pub use counting::Counting;
 pub use ending::{End, FaultSite, Forbidden, signal};
 pub use executor::{Execution, Executor, Invocation};
 pub use frame::SlotOwner;
+pub use handwritten::{Authorship, WrittenInstruction, WrittenKind};
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
 pub use listing::{Decoded, Disassembler, memory_effects};
@@ -56,6 +58,13 @@ pub struct MachineFunction {
     /// The IR values that were given a register.
     pub in_registers: EntitySet<Value>,
     jump_tables: Vec<instruction::JumpTable>,
+    pub authorship: Authorship,
+}
+
+impl MachineFunction {
+    pub fn is_compiled(&self) -> bool {
+        self.authorship == Authorship::Compiled
+    }
 }
 
 pub fn compile(
@@ -86,5 +95,14 @@ pub fn compile(
     frame.lay_out(&ir)?;
     let insts = arrange::run(blocks, &layout.order, &frame, &mut jump_tables, optimize);
     let entity = linker.resolve(unit, ir.symbol);
-    Ok(MachineFunction { entity, unit, ir, insts, frame, in_registers, jump_tables })
+    Ok(MachineFunction {
+        entity,
+        unit,
+        ir,
+        insts,
+        frame,
+        in_registers,
+        jump_tables,
+        authorship: Authorship::Compiled,
+    })
 }

@@ -49,7 +49,7 @@ impl<'a> Disassembler<'a> {
             if inst.opcode == Opcode::Label {
                 label = Some(labels[&inst.block].clone());
             }
-            if start == end {
+            if start == end || inst.opcode == Opcode::Spoil {
                 continue;
             }
             let bytes = self.image.code[start..end].to_vec();
@@ -57,7 +57,12 @@ impl<'a> Disassembler<'a> {
             assert_eq!(decoded.len(), bytes.len(), "{inst:?} is encoded as one instruction");
             let symbol =
                 inst.target().map(|to| labels[&to].clone()).or_else(|| self.symbol_in(inst));
-            let (reads, writes) = memory_effects(&mut self.information, &decoded);
+            let (mut reads, mut writes) = memory_effects(&mut self.information, &decoded);
+            // Otherwise these two would be a way to reach any memory uncounted.
+            if inst.opcode == Opcode::Encoded && decoded.op0_kind() == iced::OpKind::Memory {
+                reads |= decoded.mnemonic() == Mnemonic::Push;
+                writes |= decoded.mnemonic() == Mnemonic::Pop;
+            }
             let text = spell(&decoded, symbol.as_deref());
             let (label, width) = (label.take(), decoded.memory_size().size() as u64);
             listing.push(Decoded { index, label, text, bytes, reads, writes, width });

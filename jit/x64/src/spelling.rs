@@ -1,7 +1,7 @@
 //! A decoded instruction in AT&T syntax, spelled as gcc spells it.
 //!
 //! iced has a formatter, but that first builds tables for all of x86, which takes longer than
-//! compiling a snippet. This knows only what `encode` emits, and a test has GNU as read it back.
+//! compiling a snippet. This knows only what the emulator runs, and a test has GNU as read it back.
 
 use iced_x86::{Code, Instruction, MemorySize, Mnemonic, OpKind, Register};
 
@@ -21,6 +21,9 @@ fn mnemonic(instruction: &Instruction) -> String {
         Cdq => "cltd".into(),
         Cdqe => "cltq".into(),
         Cqo => "cqto".into(),
+        Cbw => "cbtw".into(),
+        Cwde => "cwtl".into(),
+        Cwd => "cwtd".into(),
         Jae | Setae | Cmovae => name.replace("ae", "nb"),
         // AT&T's assembler had these two backwards, and every later one has kept to that.
         Fsubp => "fsubrp".into(),
@@ -32,9 +35,8 @@ fn mnemonic(instruction: &Instruction) -> String {
         Push | Pop => name + "q",
         Shl => format!("sal{}", suffix(0)),
         Mov | Lea | Add | Sub | And | Or | Xor | Cmp | Test | Not | Neg | Mul | Imul | Div
-        | Idiv | Shr | Sar | Rol | Ror | Bsf | Bsr | Popcnt | Xchg | Xadd | Cmpxchg => {
-            name + suffix(0)
-        }
+        | Idiv | Shr | Sar | Rol | Ror | Bsf | Bsr | Popcnt | Xchg | Xadd | Cmpxchg | Inc | Dec
+        | Adc | Sbb | Bt | Bts | Btr | Btc | Lzcnt | Tzcnt => name + suffix(0),
         _ => name,
     }
 }
@@ -72,17 +74,17 @@ fn shown_operands(instruction: &Instruction) -> impl Iterator<Item = u32> {
 }
 
 fn operand(instruction: &Instruction, index: u32, symbol: Option<&str>) -> String {
-    let is_jump = matches!(instruction.mnemonic(), Mnemonic::Call | Mnemonic::Jmp);
+    let star =
+        if matches!(instruction.mnemonic(), Mnemonic::Call | Mnemonic::Jmp) { "*" } else { "" };
     match (instruction.op_kind(index), symbol) {
         (OpKind::Register, _) => match instruction.op_register(index) {
             Register::ST0 if instruction.op_count() > 1 => "%st".into(),
-            target if is_jump => format!("*{}", register(target)),
-            other => register(other),
+            other => format!("{star}{}", register(other)),
         },
         (OpKind::Memory, Some(name)) if instruction.is_ip_rel_memory_operand() => {
-            format!("{name}(%rip)")
+            format!("{star}{name}(%rip)")
         }
-        (OpKind::Memory, _) => address(instruction),
+        (OpKind::Memory, _) => format!("{star}{}", address(instruction)),
         (OpKind::NearBranch64, name) => name.expect("a jump's target has a name").into(),
         (_, Some(name)) if !instruction.is_ip_rel_memory_operand() => format!("${name}"),
         (OpKind::Immediate8, _) => format!("${}", instruction.immediate8() as i8),

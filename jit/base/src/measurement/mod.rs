@@ -38,6 +38,10 @@ pub struct Measurement {
     /// there only with `--trace-facts`, and for a run of up to [`Measurement::MOST_TRACED`] instructions.
     #[serde(default)]
     pub stack_bytes: Option<u64>,
+    /// The first place at which a function in assembly broke the calling convention. It is among the
+    /// `diagnostics` too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breach: Option<Message>,
 }
 
 impl Measurement {

@@ -6,6 +6,7 @@ use crate::pass_id::PassId;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Range;
 
 /// Something that a pass did, or wanted to do and could not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +109,45 @@ pub enum Probe {
     Outline,
     /// As `Instructions`, for every function of the first unit.
     Census { pass: Option<String> },
+    /// How is a type of the first unit laid out, and where is a member, such as `a.b[2]`?
+    Layout { of: String, member: Option<String> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TypeLayout {
+    pub size: u64,
+    pub align: u32,
+    /// Those of a struct or a union, in order. The members of an anonymous one count as its own.
+    pub members: Vec<MemberLayout>,
+    /// Of the member that was asked about.
+    pub offset: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemberLayout {
+    pub name: String,
+    /// Its type, with the width of a bit-field.
+    pub spelling: String,
+    /// Those that hold any part of it.
+    pub bytes: Range<u64>,
+}
+
+impl TypeLayout {
+    /// The stretches that belong to no member. Padding inside a member is that member's.
+    pub fn holes(&self) -> Vec<Range<u64>> {
+        let mut taken: Vec<_> = self.members.iter().map(|it| it.bytes.clone()).collect();
+        taken.sort_by_key(|it| it.start);
+        let (mut holes, mut reached) = (Vec::new(), 0);
+        for bytes in taken.into_iter().chain(std::iter::once(self.size..self.size)) {
+            holes.extend((reached < bytes.start).then_some(reached..bytes.start));
+            reached = reached.max(bytes.end);
+        }
+        holes
+    }
+
+    pub fn padding(&self) -> u64 {
+        self.holes().iter().map(|it| it.end - it.start).sum()
+    }
 }
 
 /// What the first unit's text uses and declares.
@@ -144,6 +184,7 @@ pub enum Finding {
     },
     Checked(Box<Checked>),
     Outline(Outline),
+    Layout(TypeLayout),
     Census(BTreeMap<String, Census>),
     /// Why the probe has no answer, as a sentence.
     Unanswered(String),

@@ -21,6 +21,9 @@ impl<'a> Index<'a> {
 
     /// The accesses that `machine` was written with, and those of the functions it no longer calls.
     fn accesses(&self, machine: &MachineFunction) -> Vec<Span> {
+        if !machine.is_compiled() {
+            return Vec::new();
+        }
         let mut settled: FxHashSet<Symbol> =
             callees(&machine.ir).chain([machine.ir.symbol]).collect();
         let (mut absorbed, mut accesses) = (vec![machine.ir.symbol], Vec::new());

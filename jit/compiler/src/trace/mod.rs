@@ -2,10 +2,11 @@
 //!
 //! `costs` finds what counters cannot: how deep the `stack` went, and what missed a simulated `cache`.
 //! `steps` lists the run, with each access given the name of its object, and `recorder` keeps it
-//! for a stepper. Addresses on the emulator are
+//! for a stepper. `convention` holds assembly to the rules of a call. Addresses on the emulator are
 //! the same on every computer, and so is all of this. The program's stdin is empty.
 
 mod cache;
+pub mod convention;
 pub mod costs;
 mod objects;
 pub mod recorder;
@@ -20,7 +21,7 @@ use crate::facts::{self, Counts};
 use crate::replay::REGISTERS;
 use base::{Error, Measurement};
 use emulator::{Attention, Emulator, Moment, PROGRAM_START, Streams};
-use iced_x86::{Decoder, InstructionInfoFactory, OpAccess, Register, UsedMemory};
+use iced_x86::{Decoder, FlowControl, InstructionInfoFactory, OpAccess, Register, UsedMemory};
 use rustc_hash::FxHashMap;
 use stack::Stacks;
 use std::ops::ControlFlow;
@@ -35,6 +36,7 @@ struct Site {
     function: usize,
     line: usize,
     index: usize,
+    flow: FlowControl,
     operands: Vec<UsedMemory>,
     /// A bit for each register that it reads or writes, and for each that it writes.
     used: u32,
@@ -107,7 +109,15 @@ fn sites(program: &LinkedProgram, image: &x64::Image) -> FxHashMap<u64, Site> {
             operands.retain(|it| !matches!(it.access(), OpAccess::None | OpAccess::NoMemAccess));
             sites.insert(
                 offset,
-                Site { function, line, index: decoded.index, operands, used, written },
+                Site {
+                    function,
+                    line,
+                    index: decoded.index,
+                    flow: instruction.flow_control(),
+                    operands,
+                    used,
+                    written,
+                },
             );
         }
     }

@@ -34,7 +34,7 @@ impl Stacks {
     pub fn follow(&mut self, site: &Site, frame_bytes: u64, pointer: u64) {
         let calls = self.threads.entry(pointer >> STACK_BITS).or_default();
         // A call has ended once its return address is off the stack, or is about to serve another.
-        let is_entry = site.line == 0;
+        let is_entry = site.line == 0 && pointer < u64::MAX - RETURN_ADDRESS;
         let has_ended =
             |it: &Call| it.top <= pointer || is_entry && it.top == pointer + RETURN_ADDRESS;
         while calls.last().is_some_and(has_ended) {

@@ -16,6 +16,7 @@ use crate::facts::static_facts;
 use base::diagnostic::closest;
 use base::flags::{Flags, Level};
 use base::measurement::FunctionFacts;
+use base::text::counted;
 use base::{Error, Host, Job};
 use ir::{Function, Module, Symbols};
 use serde::{Deserialize, Serialize};
@@ -209,10 +210,6 @@ fn paragraphs(parts: impl Iterator<Item = String>) -> String {
 }
 
 /// `count` and `noun`, which takes an `s` unless there is exactly one.
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Indented rows with their columns lined up.
 fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let widths: [usize; COLUMNS] = std::array::from_fn(|column| {

@@ -2,11 +2,12 @@
 
 use super::instruction::{
     CommonShape, FloatOperator, Instruction, MemoryOperand, OperandKind, Operation, Shape,
-    ShiftKind, Signedness, SseOperation, Step, Width, X87Operation,
+    ShiftKind, Signedness, SseOperation, Step, UncommonOperation, Width, X87Operation,
 };
 use super::registers::{RAX, ZERO};
 use crate::halt::Fault;
 use iced_x86::{self as iced, Code, ConditionCode, Mnemonic, OpKind, Register};
+use std::cmp::Ordering;
 use strum::VariantArray;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,11 +74,19 @@ fn known(decoded: &iced::Instruction, thread_block: u8) -> Option<Instruction> {
         Mnemonic::Cdqe => {
             operands[..2].copy_from_slice(&[Width::Quad, Width::Long].map(accumulator))
         }
+        Mnemonic::Cwde => {
+            operands[..2].copy_from_slice(&[Width::Long, Width::Word].map(accumulator))
+        }
+        Mnemonic::Cbw => {
+            operands[..2].copy_from_slice(&[Width::Word, Width::Byte].map(accumulator))
+        }
         Mnemonic::Cdq => operands[0] = accumulator(Width::Long),
+        Mnemonic::Cwd => operands[0] = accumulator(Width::Word),
         _ => {}
     }
     let [(first, width), (second, second_width), (third, _)] = operands;
     let operation = integer_operation(decoded, first, width)
+        .or_else(|| uncommon_operation(decoded.mnemonic(), first, second).map(Operation::Uncommon))
         .or_else(|| control_operation(decoded, first, width))
         .or_else(|| sse_operation(decoded.mnemonic()).map(Operation::Sse))
         .or_else(|| x87_operation(decoded.mnemonic(), first, second).map(Operation::X87))?;
@@ -149,7 +158,7 @@ fn integer_operation(
     }
     Some(match decoded.mnemonic() {
         Mov | Movzx => Operation::Move,
-        Movsx | Movsxd | Cdqe => Operation::SignExtend,
+        Movsx | Movsxd | Cbw | Cwde | Cdqe => Operation::SignExtend,
         Lea => Operation::LoadAddress,
         Add => Operation::Add,
         Sub => Operation::Subtract,
@@ -173,7 +182,7 @@ fn integer_operation(
         Mul => Operation::WideMultiply(Signedness::Unsigned),
         Idiv => Operation::Divide(Signedness::Signed),
         Div => Operation::Divide(Signedness::Unsigned),
-        Cdq | Cqo => Operation::SignFill,
+        Cwd | Cdq | Cqo => Operation::SignFill,
         Bsf => Operation::LowestBit,
         Bsr => Operation::HighestBit,
         Popcnt => Operation::CountBits,
@@ -182,7 +191,28 @@ fn integer_operation(
         Xadd if first == Operand::Memory => Operation::ExchangeAdd,
         Cmpxchg if first == Operand::Memory => Operation::CompareExchange,
         // One thread runs at a time, so every access is already in order.
-        Nop | Mfence => Operation::Nothing,
+        Nop | Pause | Mfence => Operation::Nothing,
+        _ => return None,
+    })
+}
+
+fn uncommon_operation(
+    mnemonic: Mnemonic,
+    first: Operand,
+    second: Operand,
+) -> Option<UncommonOperation> {
+    use Mnemonic::*;
+    Some(match mnemonic {
+        Adc => UncommonOperation::AddWithCarry,
+        Sbb => UncommonOperation::SubtractWithBorrow,
+        Lzcnt => UncommonOperation::LeadingZeros,
+        Tzcnt => UncommonOperation::TrailingZeros,
+        // In memory, a bit that a register numbers may lie beyond the operand.
+        _ if first == Operand::Memory && second != Operand::Immediate => return None,
+        Bt => UncommonOperation::TestBit,
+        Bts => UncommonOperation::SetBit,
+        Btr => UncommonOperation::ClearBit,
+        Btc => UncommonOperation::FlipBit,
         _ => return None,
     })
 }
@@ -218,8 +248,8 @@ fn sse_operation(mnemonic: Mnemonic) -> Option<SseOperation> {
         Movsd => SseOperation::MoveScalar(Quad),
         Movd => SseOperation::MoveLow(Long),
         Movq => SseOperation::MoveLow(Quad),
-        Movups | Movupd => SseOperation::MoveUnaligned,
-        Movaps | Movapd => SseOperation::MoveAligned,
+        Movups | Movupd | Movdqu => SseOperation::MoveUnaligned,
+        Movaps | Movapd | Movdqa => SseOperation::MoveAligned,
         Addss => Arithmetic(FloatOperator::Add, Long),
         Addsd => Arithmetic(FloatOperator::Add, Quad),
         Subss => Arithmetic(FloatOperator::Subtract, Long),
@@ -232,13 +262,21 @@ fn sse_operation(mnemonic: Mnemonic) -> Option<SseOperation> {
         Sqrtsd => SseOperation::SquareRoot(Quad),
         Cvtss2sd => SseOperation::Convert(Long),
         Cvtsd2ss => SseOperation::Convert(Quad),
-        Ucomiss => SseOperation::Compare(Long),
-        Ucomisd => SseOperation::Compare(Quad),
+        Ucomiss | Comiss => SseOperation::Compare(Long),
+        Ucomisd | Comisd => SseOperation::Compare(Quad),
         Cvtsi2ss => SseOperation::FromInteger(Long),
         Cvtsi2sd => SseOperation::FromInteger(Quad),
         Cvttss2si => SseOperation::Truncate(Long),
         Cvttsd2si => SseOperation::Truncate(Quad),
-        Andps | Andpd => SseOperation::And,
+        Cvtss2si => SseOperation::Round(Long),
+        Cvtsd2si => SseOperation::Round(Quad),
+        Minss => SseOperation::Choose(Ordering::Less, Long),
+        Minsd => SseOperation::Choose(Ordering::Less, Quad),
+        Maxss => SseOperation::Choose(Ordering::Greater, Long),
+        Maxsd => SseOperation::Choose(Ordering::Greater, Quad),
+        Andps | Andpd | Pand => SseOperation::And,
+        Andnps | Andnpd | Pandn => SseOperation::AndNot,
+        Orps | Orpd | Por => SseOperation::Or,
         Xorps | Xorpd | Pxor => SseOperation::Xor,
         Psubq => SseOperation::SubtractQuads,
         Pcmpeqd => SseOperation::CompareLongs,

@@ -149,6 +149,7 @@ pub enum Operation {
     ExchangeAdd,
     CompareExchange,
     Nothing,
+    Uncommon(UncommonOperation),
 
     Push,
     Pop,
@@ -168,6 +169,20 @@ impl Operation {
     pub fn ends_a_block(self) -> bool {
         matches!(self, Operation::Call | Operation::Return | Operation::Jump | Operation::JumpIf(_))
     }
+}
+
+/// asif's own code has none of these.
+#[derive(Clone, Copy)]
+pub enum UncommonOperation {
+    AddWithCarry,
+    SubtractWithBorrow,
+    /// Each of these four copies a bit to the carry.
+    TestBit,
+    SetBit,
+    ClearBit,
+    FlipBit,
+    LeadingZeros,
+    TrailingZeros,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -209,7 +224,13 @@ pub enum SseOperation {
     Compare(Width),
     FromInteger(Width),
     Truncate(Width),
+    /// To the nearest integer.
+    Round(Width),
+    /// The first operand if it is so ordered to the second, and otherwise the second.
+    Choose(std::cmp::Ordering, Width),
     And,
+    AndNot,
+    Or,
     Xor,
     SubtractQuads,
     CompareLongs,

@@ -113,6 +113,7 @@ impl Cpu {
                 second!()
             }
             Operation::Nothing => return Ok(()),
+            Operation::Uncommon(operation) => return self.execute_uncommon(operation, it, memory),
 
             Operation::Push => return self.push(first!(), memory),
             Operation::Pop => self.pop(memory)?,

@@ -1,4 +1,5 @@
-//! The processor: every instruction that asif's back end and its counters emit, and a few siblings.
+//! The processor: every instruction that asif's back end and its counters emit, and the rest of the ordinary
+//! integer and scalar floating-point set, for functions that are written in assembly.
 
 mod code;
 mod decode;
@@ -7,6 +8,7 @@ mod instruction;
 mod integer;
 pub mod registers;
 mod sse;
+mod uncommon;
 pub mod x87;
 
 pub use code::Code;

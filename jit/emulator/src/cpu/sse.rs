@@ -67,7 +67,19 @@ impl Cpu {
             SseOperation::Truncate(width) => {
                 truncated(number(self.scalar(it, width, memory)?, width), first_width).into()
             }
+            SseOperation::Round(width) => {
+                self.require_usual_rounding()?;
+                let nearest = number(self.scalar(it, width, memory)?, width).round_ties_even();
+                truncated(nearest, first_width).into()
+            }
+            SseOperation::Choose(wanted, width) => {
+                let (left, right) = (width.unsigned(first as u64), self.scalar(it, width, memory)?);
+                let order = number(left, width).partial_cmp(&number(right, width));
+                merged(width, if order == Some(wanted) { left } else { right })
+            }
             SseOperation::And => first & self.aligned(it, memory)?,
+            SseOperation::AndNot => !first & self.aligned(it, memory)?,
+            SseOperation::Or => first | self.aligned(it, memory)?,
             SseOperation::Xor => first ^ self.aligned(it, memory)?,
             SseOperation::SubtractQuads => {
                 by_lane(first, self.aligned(it, memory)?, Width::Quad, u64::wrapping_sub)

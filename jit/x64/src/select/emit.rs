@@ -176,11 +176,10 @@ impl Selector<'_> {
             register if is_long => VReg::new(count - 1 - register.vreg(), register.class()),
             register => register,
         };
-        for (id, variable) in self.function.variables.iter().filter(|_| self.locate_variables) {
-            for &value in &variable.values {
-                if let Some(register) = self.registers[self.function.successor_of(value)] {
-                    self.selected.variables.entry(actual(register)).or_insert(id);
-                }
+        let held = self.locate_variables.then(|| values_of_variables(self.function));
+        for (value, variable) in held.into_iter().flatten() {
+            if let Some(register) = self.registers[value] {
+                self.selected.variables.entry(actual(register)).or_insert(variable);
             }
         }
         for block in self.selected.blocks.values_mut() {
@@ -205,4 +204,20 @@ impl Selector<'_> {
         }
         self.selected
     }
+}
+
+/// What each variable was assigned, and then the phis that passes made for it, which have its name, with
+/// what flows into them.
+fn values_of_variables(function: &ir::Function) -> Vec<(ir::Value, ir::VariableId)> {
+    let (mut values, mut named) = (Vec::new(), rustc_hash::FxHashMap::default());
+    for (id, variable) in &function.variables {
+        values.extend(variable.values.iter().map(|&it| (function.successor_of(it), id)));
+        named.entry(&variable.name).or_insert(id);
+    }
+    for phi in function.blocks().flat_map(|block| function.phis(block)) {
+        if let Some(&id) = function[phi].name.as_ref().and_then(|name| named.get(name)) {
+            values.extend([phi].into_iter().chain(function[phi].op.operands()).map(|it| (it, id)));
+        }
+    }
+    values
 }

@@ -8,12 +8,12 @@
 //! a call or return hands over must be matched with itself, which pins the results.
 
 use super::Mismatch;
-use super::instruction::Instruction;
-use super::mnemonic::{is_branch, is_shift};
-use super::operand::{AddressExpression, Operand};
-use super::register::{Family, Register};
-use super::statements::Statements;
 use crate::text::pattern;
+use asm::instruction::Instruction;
+use asm::mnemonic::{is_branch, is_shift};
+use asm::operand::{AddressExpression, Operand};
+use asm::register::{Family, Register};
+use asm::statements::Statements;
 use std::collections::BTreeMap;
 
 const WRONG_REGISTER: &str = "uses a register that does not hold the value it needs";

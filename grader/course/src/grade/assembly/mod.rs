@@ -1,7 +1,7 @@
 //! Predicted instructions, graded by what they mean.
 //!
 //! The answer and the measured code are read by the same parser into one form, in which syntax,
-//! aliases and the order of address terms no longer show (`statements`, `operand`, `instruction`).
+//! aliases and the order of address terms no longer show (the `asm` crate).
 //! They must then agree instruction by instruction in everything but their registers (`shape`), and
 //! every value must travel between the same instructions in both (`flow`).
 //!
@@ -11,25 +11,19 @@
 //! Text that is not x86-64 at all is invalid. Text that names real things in a wrong arrangement,
 //! even one that an assembler would refuse, is incorrect.
 
-mod disassembly;
 mod effect;
 mod flow;
-mod instruction;
-mod mnemonic;
-mod operand;
-mod register;
 mod shape;
-mod statements;
 #[cfg(test)]
 mod tests;
 
 use super::Judgement;
 use crate::text::counted;
+use asm::operand::{MemoryOperand, Operand, Syntax, not_an_operand};
+use asm::register::Register;
+use asm::statements::Statements;
 use base::measurement::{FunctionFacts, ListedInstruction};
 use effect::{Effect, Interface};
-use operand::{MemoryOperand, Operand, Syntax, not_an_operand};
-use register::Register;
-use statements::Statements;
 use std::fmt;
 
 /// A function's measured instructions.
@@ -77,6 +71,35 @@ impl Assembly {
 
     pub fn syntax_error(answer: &str) -> Option<String> {
         Statements::parse(answer).err()
+    }
+
+    /// Why `text` is not one instruction, if it is not.
+    pub fn flaw_of_one(text: &str) -> Option<String> {
+        match Statements::parse(text) {
+            Ok(program) if program.instructions.len() == 1 => None,
+            Ok(_) => Some("Give one instruction.".into()),
+            Err(why) => Some(why),
+        }
+    }
+
+    /// Whether this code, which is that of `function`, is still right with other instructions at these indices.
+    pub fn allows(&self, function: &FunctionFacts, replacements: &[(usize, &str)]) -> bool {
+        // An instruction that does not show its syntax is read in that of those around it.
+        let is_intel = |text: &str| {
+            Statements::parse(text).is_ok_and(|it| it.instructions[0].syntax == Syntax::Intel)
+        };
+        let in_intel = replacements.iter().any(|it| it.1.contains(',') && is_intel(it.1));
+        let mut text = String::new();
+        for (index, listed) in function.listing.iter().enumerate() {
+            text.extend(listed.label.as_ref().map(|label| format!("{label}:\n")));
+            text += &match replacements.iter().find(|it| it.0 == index) {
+                Some((_, given)) => format!("{given}\n"),
+                None if in_intel => base::intel::respell(&listed.text) + "\n",
+                None => format!("{}\n", listed.text),
+            };
+        }
+        self.judge(&text) == Judgement::Correct
+            || self.judge_by_effect(&text, function, &[]) == Some(Judgement::Correct)
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {

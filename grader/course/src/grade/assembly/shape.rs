@@ -1,11 +1,11 @@
 //! Compares everything about two programs but which registers they use.
 
 use super::Mismatch;
-use super::instruction::Instruction;
-use super::operand::{AddressExpression, MemoryOperand, Operand};
-use super::register::Register;
-use super::statements::Statements;
 use crate::text::pattern;
+use asm::instruction::Instruction;
+use asm::operand::{AddressExpression, MemoryOperand, Operand};
+use asm::register::Register;
+use asm::statements::Statements;
 
 const WRONG_WIDTH: &str = "has the wrong width";
 const WRONG_OPERANDS: &str = "is the right operation on other operands";

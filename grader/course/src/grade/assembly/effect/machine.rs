@@ -2,13 +2,13 @@
 //!
 //! It knows the integer instructions that compilers commonly emit, and scalar floating point.
 
-use super::super::instruction::Instruction;
-use super::super::operand::{MemoryOperand, Operand};
-use super::super::register::{Family, Register};
-use super::super::statements::Statements;
 use super::arithmetic::{self, Flags, cut, signed};
 use super::world::{FIRST_PAGE, STACK, World, address_of};
 use super::{Interface, register_of};
+use asm::instruction::Instruction;
+use asm::operand::{MemoryOperand, Operand};
+use asm::register::{Family, Register};
+use asm::statements::Statements;
 use base::measurement::Carrier;
 use std::collections::BTreeMap;
 use std::ops::Range;

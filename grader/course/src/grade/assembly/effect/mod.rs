@@ -8,14 +8,13 @@
 //! no judgement where it cannot follow the code, or where too few runs reach their end.
 
 mod arithmetic;
-mod encodable;
 mod machine;
 mod world;
 
-use super::operand::Operand;
-use super::register::Register;
-use super::statements::Statements;
 use crate::text::counted;
+use asm::operand::Operand;
+use asm::register::Register;
+use asm::statements::Statements;
 use base::measurement::{Argument, ArgumentKind, Carrier, FunctionFacts};
 use machine::{Halt, Machine, Trace};
 use std::collections::BTreeMap;
@@ -76,7 +75,7 @@ fn register_of(carrier: &Carrier) -> Option<Register> {
 }
 
 pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface) -> Effect {
-    if !answer.instructions.iter().all(encodable::is_encodable) {
+    if !answer.instructions.iter().all(asm::is_encodable) {
         return Effect::Unknown;
     }
     let constants = world::constants_of([emitted, answer]);

@@ -4,11 +4,11 @@
 //! it. Numbers come from the edges of their types, from near the constants that either piece of code
 //! mentions, and from anywhere.
 
-use super::super::operand::Operand;
-use super::super::register::Family;
-use super::super::statements::Statements;
 use super::machine::Trace;
 use super::{is_pointer, register_of};
+use asm::operand::Operand;
+use asm::register::Family;
+use asm::statements::Statements;
 use base::measurement::{Argument, ArgumentKind};
 
 /// Where `%rsp` points on entry, which is 8 bytes short of a multiple of 16.

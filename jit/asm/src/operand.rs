@@ -1,7 +1,7 @@
 //! Operands in either syntax. An address becomes a sum, so that the order of its terms is gone.
 
-use super::register::{Family, Register};
-use crate::text::{excerpt, pattern};
+use crate::register::{Family, Register};
+use base::text::{excerpt, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -205,7 +205,7 @@ fn register(text: &str) -> Option<Register> {
 }
 
 /// `16`, `0x10`, `10h`, `020` or `0b10000`.
-fn integer(text: &str) -> Option<i128> {
+pub(crate) fn integer(text: &str) -> Option<i128> {
     let text = text.trim();
     text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
     let (digits, radix) = (text.strip_prefix("0x").map(|digits| (digits, 16)))

@@ -1,13 +1,15 @@
 //! One instruction, in a form that all its spellings share.
 
-use super::mnemonic::{Mnemonic, is_branch, is_shift, operand_counts};
-use super::operand::{AddressExpression, Operand, Syntax};
-use crate::text::{counted, excerpt, pattern};
+use crate::mnemonic::{Mnemonic, is_branch, is_shift, operand_counts};
+use crate::operand::{AddressExpression, Operand, Syntax};
+use base::text::{counted, excerpt, pattern};
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
     /// As it was written, for messages.
     pub text: String,
+    /// Of the text that it was read from, counting from 1.
+    pub line: u32,
     pub locked: bool,
     pub mnemonic: String,
     /// In AT&T order, with the destination last.
@@ -100,6 +102,7 @@ impl Instruction {
         }
         let mut instruction = Instruction {
             text: shown,
+            line: 1,
             locked: words.locked,
             mnemonic: mnemonic.name.clone(),
             operands,
@@ -110,6 +113,11 @@ impl Instruction {
         instruction.spell_out();
         instruction.settle_widths(&mnemonic);
         Ok(instruction)
+    }
+
+    /// Whether control can go on to the next instruction.
+    pub fn falls_through(&self) -> bool {
+        !matches!(&*self.mnemonic, "ret" | "jmp" | "ud2")
     }
 
     /// Gives the operations that have a short and a long form the long one.

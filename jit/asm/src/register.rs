@@ -60,7 +60,7 @@ impl Register {
 }
 
 fn numbered(name: &str) -> Option<Register> {
-    let parts = crate::text::pattern!("^(r|xmm)(1[0-5]|[0-9])([dwbl]?)$").captures(name)?;
+    let parts = base::text::pattern!("^(r|xmm)(1[0-5]|[0-9])([dwbl]?)$").captures(name)?;
     let number: u8 = parts[2].parse().ok()?;
     let (family, bytes) = match (&parts[1], number, &parts[3]) {
         ("xmm", _, "") => (16 + number, 16),

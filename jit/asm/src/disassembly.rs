@@ -1,6 +1,6 @@
 //! Turns a listing that was pasted from objdump or gdb into what an assembler would take.
 
-use crate::text::pattern;
+use base::text::pattern;
 
 struct DisassembledLine {
     address: u64,

@@ -1,6 +1,6 @@
 //! The many spellings of one operation: `sall`, `shl`; `jz`, `je`; `movzbl`, `movzx`.
 
-use crate::text::pattern;
+use base::text::pattern;
 use std::{collections::BTreeSet, ops::RangeInclusive, sync::LazyLock};
 
 /// An operation under its one name, with the widths in bytes that its spelling claimed.
