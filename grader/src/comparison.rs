@@ -6,7 +6,8 @@ use asif_jit::measurement::{FunctionFacts, Status};
 use asif_jit::peers::{Direction, Observation, Observed, Peer, Sanitized, Wanted};
 use base::PassId;
 use course::bench::Run;
-use course::fact::{Access, Condition, Fact, LoopMetric, Metric, StaticAspect};
+use course::fact::{Access, Condition, Fact, LayoutAspect, LoopMetric, Metric, StaticAspect};
+use course::format::lot;
 use course::grade::{Value, statics};
 use course::memo::Memo;
 use course::peers::Reading;
@@ -76,8 +77,14 @@ impl Peers {
         run: &Run,
         facts: impl Iterator<Item = &'a Fact>,
     ) -> Result<Arc<Vec<Observation>>> {
-        let mut wanted = Wanted::default();
+        let (mut wanted, mut job) =
+            (Wanted::default(), Job { probes: Vec::new(), ..run.job.clone() });
         for fact in facts {
+            if let Some((name, size)) =
+                gauge(fact).filter(|it| !job.sources[0].text.contains(&it.0))
+            {
+                job.sources[0].text += &format!("\nchar {name}[{size} + 1] = {{1}};\n");
+            }
             wanted.behaviour |= fact.depends_on_run();
             match fact {
                 Fact::Undefined | Fact::UndefinedLine => wanted.undefined = true,
@@ -91,14 +98,13 @@ impl Peers {
         let memo =
             memos.entry(wanted).or_insert_with(|| Arc::new(Memo::new(MOST_REMEMBERED))).clone();
         drop(memos);
-        let observations =
-            memo.recall_or(Job { probes: Vec::new(), ..run.job.clone() }, |job| {
-                Ok(self
-                    .found
-                    .iter()
-                    .map(|peer| peer.observe(&job, wanted))
-                    .collect::<Result<Vec<_>, _>>()?)
-            })?;
+        let observations = memo.recall_or(job, |job| {
+            Ok(self
+                .found
+                .iter()
+                .map(|peer| peer.observe(&job, wanted))
+                .collect::<Result<Vec<_>, _>>()?)
+        })?;
         let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
         for (peer, seen) in self.found.iter().zip(&*observations) {
             notes.extend(seen.notes.iter().map(|note| format!("{}: {note}", peer.name)));
@@ -153,12 +159,26 @@ impl Peers {
     }
 }
 
+/// A peer tells a size or an offset by making an array one byte longer. This gives the array's name, and
+/// the expression.
+fn gauge(fact: &Fact) -> Option<(String, String)> {
+    let expression = match fact {
+        Fact::Layout(of, LayoutAspect::Size) => format!("sizeof({of})"),
+        Fact::Layout(of, LayoutAspect::Offset(member)) => {
+            format!("__builtin_offsetof({of}, {member})")
+        }
+        _ => return None,
+    };
+    Some((format!("asif_gauge_{:x}", lot(&expression)), expression))
+}
+
 /// Written as a learner would answer it.
 pub fn their_value(fact: &Fact, seen: &Observation, ours: &Run) -> Option<String> {
     let is_finished = matches!(seen.status, Status::Exited | Status::Signal);
     match fact {
         Fact::Status => Some(seen.status.to_string()),
         Fact::StackBytes => None,
+        Fact::Layout(..) => Some((seen.statics.get(&gauge(fact)?.0)?.size - 1).to_string()),
         Fact::ExitCode => seen.exit_code.map(|code| code.to_string()),
         Fact::Stdout => is_finished.then(|| Value::Stdout(seen.stdout.clone()).to_string()),
         Fact::Undefined | Fact::UndefinedLine => match (seen.sanitized?, fact) {

@@ -20,11 +20,14 @@ mod suite {
     pub mod drafts;
     pub mod driver;
     pub mod emulating;
+    pub mod handwritten;
     pub mod host;
     pub mod inspecting;
     pub mod inspector;
     pub mod instructions;
     pub mod investigating;
+    pub mod kinds;
+    pub mod labs;
     pub mod learning;
     pub mod oracle;
     pub mod peers;
@@ -68,6 +71,9 @@ fn main() -> ExitCode {
         suite::costs::trials(),
         suite::instructions::trials(),
         suite::investigating::trials(),
+        suite::handwritten::trials(),
+        suite::kinds::trials(),
+        suite::labs::trials(),
         suite::peers::trials(),
         suite::learning::trials(),
         suite::quizzes::trials(),

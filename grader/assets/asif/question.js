@@ -5,6 +5,7 @@ import { inspect } from "./dialog.js";
 import { all, complain, fill, find, make } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
+import { showText, textOf } from "./fields.js";
 import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
 import { Latest, ask, engine, whenBack } from "./server.js";
@@ -76,7 +77,7 @@ export class Question {
     }
 
     get answer() {
-        return new FormData(this.form).getAll("answer").join(", ");
+        return textOf(this.fields);
     }
 
     /** @param {string} action */
@@ -141,7 +142,7 @@ export class Question {
             this.update = update;
             const isGraded = update.verdict === "correct" || update.verdict === "incorrect";
             // The record now has it. A rewrite is worked on further, so its draft stays.
-            const isOnRecord = isGraded && answer === this.answer && answer.trim() === update.answer;
+            const isOnRecord = isGraded && answer === this.answer && answer.trim() === update.answer?.trim();
             if (isOnRecord && !this.editor) this.draft.keep(null);
             this.show(action, update, answer);
             if (isGraded) this.graded = answer;
@@ -257,10 +258,7 @@ export class Question {
             this.editor.show(answer);
             this.annotate();
         } else if (answer !== this.answer) {
-            for (const field of this.fields) {
-                if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);
-                else field.value = answer;
-            }
+            showText(this.fields, answer);
         }
         if (this.said !== "trouble") this.showVerdict();
     }

@@ -1,5 +1,6 @@
 // One question of a running quiz: its fields, and the line under them that says how they stand.
 
+import { showText, textOf } from "./fields.js";
 import { contentOf, request, sleep } from "./network.js";
 
 /**
@@ -44,8 +45,7 @@ export class AnswerForm {
     /** @param {Held} held */
     start(held) {
         this.held = held;
-        const [field] = this.fields;
-        const isTypedAlready = this.fields.some((it) => it.checked !== it.defaultChecked) || field.value !== field.defaultValue;
+        const isTypedAlready = this.fields.some((it) => it.checked !== it.defaultChecked || it.value !== it.defaultValue);
         if (isTypedAlready) this.post("soon");
         else if (this.letter) this.text = this.letter.answer;
         if (this.letter) this.say("Saving…");
@@ -63,15 +63,11 @@ export class AnswerForm {
     }
 
     get text() {
-        const given = this.fields.filter((field) => field.checked || !field.closest("fieldset"));
-        return given.map((field) => field.value).join(", ");
+        return textOf(this.fields);
     }
 
     set text(text) {
-        for (const field of this.fields) {
-            if (field.closest("fieldset")) field.checked = text.split(", ").includes(field.value);
-            else field.value = text;
-        }
+        showText(this.fields, text);
     }
 
     /** What was typed here last, if the server does not have it. */

@@ -6,6 +6,7 @@ use base::host::Bare;
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
 use compiler::replay::Recording;
+use compiler::{Shown, View};
 use course::bench::{Bench, Run};
 use course::memo::Memo;
 use emulator::{Emulator, Streams};
@@ -90,6 +91,10 @@ impl Bench for EmulatedBench {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         compiler::dissect(job, &Bare, key)
+    }
+
+    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
+        compiler::show(job, &Bare, view, function)
     }
 
     fn record(&self, job: Job) -> Result<Arc<Recording>> {

@@ -7,6 +7,7 @@ use base::measurement::{Finding, Measurement, Status};
 use base::{Error, Job};
 use compiler::anatomy::Anatomy;
 use compiler::replay::Recording;
+use compiler::{Shown, View};
 use std::sync::Arc;
 
 /// How far the abstract machine follows a program that did not end, in search of the reason.
@@ -21,6 +22,7 @@ pub trait Bench: Sync {
     /// On the abstract machine. The job must compile.
     fn check(&self, job: Job) -> Result<Arc<Checked>>;
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error>;
+    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error>;
     /// Every moment of a run on the emulator. The result may be one that was remembered.
     fn record(&self, job: Job) -> Result<Arc<Recording>>;
     /// Where programs that hold somebody's answer are run, on the same terms.

@@ -12,6 +12,7 @@ pub mod bench;
 pub mod bundle;
 pub mod content;
 mod diagnosis;
+pub mod directive;
 pub mod fact;
 pub mod files;
 pub mod format;

@@ -9,7 +9,7 @@ use crate::content::quiz::rounded;
 use crate::content::{Course, Exercise};
 use crate::grade::{Exhibit, Graded, Judgement};
 use crate::progress::{Progress, QuestionId, Seeds, State};
-use crate::question::{Posed, Question, Variant};
+use crate::question::{AnswerField, Posed, Question, Variant};
 use anyhow::{Context, Result};
 use base::Job;
 use serde::Serialize;
@@ -110,8 +110,8 @@ impl Reply {
         if posed.question.is_task() {
             return Ok(Reply { solution: posed.solution().ok(), explanation, ..self });
         }
-        let is_code =
-            posed.question.asks_for_code().is_some() && posed.question.options().is_empty();
+        let is_code = posed.question.asks_for_code().is_some()
+            && posed.question.kind.field() == AnswerField::Lines;
         Ok(Reply { measured: Some(posed.solution()?), is_code, explanation, ..self })
     }
 
@@ -132,8 +132,9 @@ impl Tutor<'_> {
         Posed { variant, question, bench: self.bench }
     }
 
+    /// The learner's own variant, as it is read.
     pub fn variant(&self, exercise: &str) -> Result<Variant> {
-        self.draw(self.course.exercise(exercise)?)
+        self.draw(self.course.exercise(exercise)?)?.shown(self.bench)
     }
 
     /// The learner's own variant.

@@ -4,11 +4,12 @@
 use super::profiled::Trained;
 use super::{BookKind, Publisher};
 use crate::disk;
-use anyhow::{Context, Error, Result, bail, ensure};
-use asif_jit::{Flags, Includes, Job, Source, View, worker};
+use anyhow::{Context, Error, Result, ensure};
+use asif_jit::{Flags, Includes, Job, Source, View};
 use course::api::{EditedProgram, Stepped};
 use course::bench::Bench;
-use course::fact::{Condition, Fact};
+use course::directive::{ASSEMBLY, Expansion, TextDirective, fenced};
+use course::fact::Fact;
 use course::grade::{Detail, Value, evidence};
 use course::html::{self, ExerciseMode, graph::graph};
 use course::text::{self, pattern, suggest};
@@ -24,15 +25,13 @@ const FOREIGN: [&str; 5] = ["include", "rustdoc_include", "playground", "playpen
 #[strum(serialize_all = "lowercase")]
 pub enum Directive {
     Exercise,
-    Remarks,
-    Fact,
+    Cfg,
     Evidence,
-    Assert,
     Ranked,
     Curve,
     Stepper,
     #[strum(disabled)]
-    Show(View),
+    Text(TextDirective),
 }
 
 /// Where a chapter's snippets are: in its named code blocks, or in files beside it.
@@ -44,8 +43,14 @@ pub struct Snippets<'a> {
 impl Directive {
     /// `None` for a directive that is mdBook's to expand.
     pub fn named(name: &str) -> Result<Option<Directive>> {
-        let directive = name.parse().ok().or_else(|| name.parse().ok().map(Directive::Show));
-        let known = Directive::VARIANTS.iter().chain(View::VARIANTS).chain(&FOREIGN);
+        let directive =
+            name.parse().ok().or_else(|| TextDirective::named(name).map(Directive::Text));
+        let known = Directive::VARIANTS
+            .iter()
+            .copied()
+            .filter(|it| *it != "text")
+            .chain(TextDirective::names())
+            .chain(FOREIGN);
         ensure!(
             directive.is_some() || FOREIGN.contains(&name),
             "unknown directive `{name}`{}",
@@ -63,61 +68,44 @@ impl Directive {
     ) -> Result<String> {
         let (command, what) =
             arguments.split_once(':').map_or((arguments, ""), |(a, b)| (a, b.trim()));
-        let show = |view| {
-            let function = Some(what).filter(|name| !name.is_empty());
-            anyhow::Ok(worker::show(&snippets.job(command)?, view, function)?)
-        };
-        let measure = |fact: &Fact| {
-            let probes = fact.probe().into_iter().collect();
-            let run = publisher.lab.run(Job { probes, ..snippets.program(command)? })?;
-            anyhow::Ok((Value::of(fact, &run).map_err(Error::msg)?, run))
-        };
         let trained = || Trained::new(snippets.program(command)?, &snippets.named, publisher.lab);
-        let fact = || what.parse::<Fact>().map_err(Error::msg);
         Ok(match self {
             Directive::Exercise => block(exercise(arguments, publisher)?),
-            Directive::Show(View::Cfg) => {
+            Directive::Cfg => {
                 // The text view is the one that explains a name that is wrong.
-                show(View::Cfg)?;
+                TextDirective::Show(View::Cfg).expand(
+                    snippets.job(command)?,
+                    what,
+                    publisher.lab,
+                )?;
                 block(graphs(&snippets.job(command)?, what, publisher.lab)?)
             }
-            Directive::Show(View::Asm) => {
-                let in_intel = worker::show(
-                    &snippets.job(&format!("-masm=intel {command}"))?,
-                    View::Asm,
-                    Some(what).filter(|name| !name.is_empty()),
-                )?;
-                listing(&show(View::Asm)?.text, &in_intel.text)
-            }
-            Directive::Show(view) => fenced(language(view), &show(view)?.text),
-            Directive::Remarks => {
-                let messages = show(View::Ir)?.messages;
-                ensure!(!messages.is_empty(), "these flags print no warning or remark");
-                fenced("text", &messages)
-            }
-            Directive::Fact => match measure(&fact()?)?.0 {
-                value @ Value::Code(_) => {
-                    listing(&value.to_string(), &base::intel::respell(&value.to_string()))
+            Directive::Text(directive) => {
+                let job = if directive.runs() {
+                    snippets.program(command)?
+                } else {
+                    snippets.job(command)?
+                };
+                match directive.expand(job, what, publisher.lab)? {
+                    Expansion::Block { language: ASSEMBLY, text } if text.contains('%') => {
+                        listing(&text)
+                    }
+                    other => other.markdown(),
                 }
-                Value::Stdout(printed) => fenced("text", &printed),
-                value => value.to_string(),
-            },
+            }
             Directive::Evidence => {
-                let fact = fact()?;
-                block(html::exhibits(&evidence(&[&fact], &measure(&fact)?.1, Detail::Full)))
+                let (fact, mut job) =
+                    (what.parse::<Fact>().map_err(Error::msg)?, snippets.program(command)?);
+                job.probes.extend(fact.probe());
+                job.flags.trace_facts |= fact.needs_trace();
+                let run = publisher.lab.run(job)?;
+                Value::of(&fact, &run).map_err(Error::msg)?;
+                block(html::exhibits(&evidence(&[&fact], &run, Detail::Full)))
             }
             Directive::Ranked => fenced("text", &trained()?.ranked(what)?),
             Directive::Curve => block(trained()?.curve(what)?),
             Directive::Stepper => {
                 block(html::unsearchable::wrap(stepper(command, what, snippets, publisher.lab)?))
-            }
-            Directive::Assert => {
-                let condition: Condition = what.parse().map_err(Error::msg)?;
-                let value = measure(&condition.fact)?.0;
-                if !value.meets(&condition).map_err(Error::msg)? {
-                    bail!("this is not so: the measured value is {value}");
-                }
-                String::new()
             }
         })
     }
@@ -128,14 +116,20 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
     match publisher.edition {
         BookKind::Live(seeds) => {
             let seed = seeds.of(exercise.id());
-            return Ok(html::exercise(&exercise.variant(seed)?, ExerciseMode::Live { seed }));
+            return Ok(html::exercise(
+                &exercise.variant(seed)?.shown(publisher.lab)?,
+                ExerciseMode::Live { seed },
+            ));
         }
         BookKind::Site => {
-            return Ok(html::exercise(&exercise.variant(0)?, ExerciseMode::Provisional));
+            return Ok(html::exercise(
+                &exercise.variant(0)?.shown(publisher.lab)?,
+                ExerciseMode::Provisional,
+            ));
         }
         BookKind::Static => {}
     }
-    let variant = exercise.variant(0)?;
+    let variant = exercise.variant(0)?.shown(publisher.lab)?;
     let replies = variant.questions.iter().map(|question| {
         let reply = Reply { hints: question.hints.clone(), ..Reply::default() };
         let reply = reply.revealing(publisher.lab.pose(&variant, question));
@@ -216,27 +210,15 @@ impl Snippets<'_> {
     }
 }
 
-fn language(view: View) -> &'static str {
-    if view == View::Passes { "diff" } else { "text" }
-}
-
 /// Instructions in both syntaxes, of which the page shows the one that its reader has chosen.
-fn listing(as_asked: &str, in_intel: &str) -> String {
-    if as_asked == in_intel {
-        return fenced("x86asm", as_asked);
-    }
-    let [as_asked, in_intel] = [as_asked, in_intel].map(|text| fenced("x86asm", text));
+fn listing(text: &str) -> String {
+    let [as_asked, in_intel] =
+        [text, &base::intel::respell(text)].map(|text| fenced(ASSEMBLY, text));
     format!(
         "\n\n<div class=\"asif-either\">{}<div class=\"asif-att\">\n{as_asked}\n\
          </div><div class=\"asif-intel\">\n{in_intel}\n</div></div>\n\n",
         html::unsearchable::wrap(html::syntax_switch()).into_string()
     )
-}
-
-fn fenced(language: &str, text: &str) -> String {
-    let longest_run = pattern!("`+").find_iter(text).map(|run| run.len()).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("\n{fence}{language}\n{}\n{fence}\n", text.trim_end())
 }
 
 /// HTML on one line, because a blank line would hand the rest of it back to the Markdown parser.

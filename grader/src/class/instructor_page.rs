@@ -65,12 +65,12 @@ pub fn results(class: &Class, assignment: &Assignment) -> Result<Markup> {
 
 /// One student's paper: marked if it has been, and otherwise as it stands.
 pub fn work(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
-    let paper = assignment.paper(seat)?;
+    let paper = class.marker.shown(assignment.paper(seat)?)?;
     let body = match class.grade(assignment, seat, now())? {
         Some(grade) => layout::review(class, &paper, &grade),
         None => layout::questions(&paper, |item| {
             let last = seat.sheet().and_then(|sheet| sheet.answers_to(item).last());
-            html! { @if let Some(last) = last { div.asif-answer { strong { "Given" } samp { (item.spelled(&last.canonical(item))) } } } }
+            html! { (course::html::fields::unfilled(&item.question)) @if let Some(last) = last { div.asif-answer { strong { "Given" } samp { (item.spelled(&last.canonical(item))) } } } }
         }),
     };
     let late = class.late_answers(assignment, seat)?;

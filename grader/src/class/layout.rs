@@ -52,7 +52,7 @@ pub fn questions(paper: &Paper, rest: impl Fn(&PaperQuestion) -> Markup) -> Mark
             section.asif-exercise {
                 header { h2.asif-title { (variant.title) } }
                 @if let Some(intro) = &variant.intro { (html::markdown(intro)) }
-                @for source in [&variant.subject].into_iter().chain(&variant.headers).chain([&variant.driver]) {
+                @for source in variant.files() {
                     details.asif-file open { (html::source(source)) }
                 }
                 @for (item, number) in group {
@@ -122,6 +122,7 @@ fn verdict(item: &PaperQuestion, mark: &Mark) -> Markup {
         _ => ("asif-incorrect", "Incorrect"),
     };
     html! {
+        (html::fields::unfilled(&item.question))
         @if !item.options.is_empty() { (html::lettered(&item.options)) }
         @if let Some(answer) = &mark.answer {
             div.asif-answer { strong { "Given" } samp { (answer.trim_end()) } }

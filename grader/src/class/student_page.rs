@@ -15,6 +15,9 @@ use course::tutor::Verdict;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
+/// A starter in assembly may have only two lines.
+const FEWEST_ROWS: usize = 10;
+
 pub fn home(class: &Class, enrolled: &EnrolledStudent) -> Result<Markup> {
     let now = now();
     let mut rows = Vec::new();
@@ -76,7 +79,7 @@ pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
     let body = match (phase, seat.sheet()) {
         (Phase::Running { .. }, Some(sheet)) => html! {
             details { summary { "The rules" } (terms) }
-            (sitting(&assignment.paper(seat)?, sheet))
+            (sitting(&class.marker.shown(assignment.paper(seat)?)?, sheet))
         },
         (Phase::Finished, Some(sheet)) => html! {
             (outcome(class, assignment, seat, sheet, now)?)
@@ -114,7 +117,8 @@ fn outcome(
     sheet: &Sheet,
     now: Timestamp,
 ) -> Result<Markup> {
-    let (paper, ending) = (assignment.paper(seat)?, state(seat, Phase::Finished));
+    let (paper, ending) =
+        (class.marker.shown(assignment.paper(seat)?)?, state(seat, Phase::Finished));
     Ok(match (class.disclosure_to(assignment, seat, now)?, class.grade(assignment, seat, now)?) {
         (Disclosure::Nothing, _) => html! {
             p.score { (ending) "." }
@@ -160,7 +164,7 @@ fn sitting(paper: &Paper, sheet: &Sheet) -> Markup {
         let saved = sheet.answers_to(item).last().map(|answer| answer.as_shown(item));
         html! {
             form.answer autocomplete="off" data-url={ (paper.quiz.id) "/answers/" (item.name) } data-name=(item.name) data-immediate[is_immediate]
-                data-blank=[item.question.takes_a_file().then_some(&item.variant.subject.text)]
+                data-blank=[item.question.starter().map(|it| &it.text)]
             {
                 (field(item, saved.as_deref()))
                 button type="submit" { @if is_immediate { "Check" } @else { "Save" } }
@@ -209,9 +213,13 @@ fn field(item: &PaperQuestion, saved: Option<&str>) -> Markup {
                 }
             }
         }
-        AnswerField::File => {
-            let text = saved.unwrap_or(&item.variant.subject.text);
-            area(text, text.lines().count() + 2)
+        AnswerField::Blanks(count) => {
+            html::fields::blanks(&item.question, count, saved.unwrap_or_default(), &ask)
+        }
+        AnswerField::SourceLine(file) => html::fields::lines(file, saved.unwrap_or_default(), &ask),
+        AnswerField::File(starter) => {
+            let text = saved.unwrap_or(&starter.text);
+            area(text, text.lines().count().max(FEWEST_ROWS) + 2)
         }
         AnswerField::Lines => area(saved.unwrap_or_default(), 3),
         field @ (AnswerField::Line | AnswerField::WideLine) => html! {

@@ -1,4 +1,4 @@
-//! The file in which a learner works on a rewrite question in the terminal.
+//! The file in which a learner works on a task in the terminal.
 //!
 //! asif writes it only when there is no such file, and never over one. Saves are noticed by reading
 //! it again by name, which sees an editor that replaces the file as well as one that rewrites it.
@@ -22,20 +22,21 @@ pub struct DraftFile<'a> {
 
 impl<'a> DraftFile<'a> {
     /// A draft that is already there is left as it is. A new one begins with the learner's `answer`
-    /// on record, which may have been given in the book.
+    /// on record, which may have been given in the book. A question that takes no file has none.
     pub fn open(
         home: &Path,
-        variant: &'a Variant,
-        question: &Question,
+        variant: &Variant,
+        question: &'a Question,
         answer: Option<&str>,
-    ) -> Result<DraftFile<'a>> {
+    ) -> Result<Option<DraftFile<'a>>> {
+        let Some(starter) = question.starter() else { return Ok(None) };
         let folder = home.join("drafts").join(&variant.id).join(&question.id);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        let (path, original) = (folder.join(&variant.subject.name), &variant.subject.text);
+        let (path, original) = (folder.join(&starter.name), &starter.text);
         let mut draft = DraftFile { path, original, known: String::new(), glimpsed: None };
         draft.create(answer.unwrap_or(original))?;
         draft.read()?;
-        Ok(draft)
+        Ok(Some(draft))
     }
 
     pub fn read(&mut self) -> Result<String> {

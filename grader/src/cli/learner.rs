@@ -153,7 +153,8 @@ fn consult(
 ) -> Result<Reply> {
     let reply = super::open_learner(root, target.seed).and_then(|learner| {
         let tutor = learner.tutor();
-        let variant = tutor.draw(tutor.course.any_exercise(&target.exercise)?)?;
+        let variant =
+            tutor.draw(tutor.course.any_exercise(&target.exercise)?)?.shown(tutor.bench)?;
         request(&tutor, &variant, variant.question(&target.question)?)
     });
     match &reply {

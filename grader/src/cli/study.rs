@@ -57,7 +57,7 @@ struct Session<'a> {
 impl Session<'_> {
     /// Asks the open questions, or all of them again if none is open.
     fn exercise(&mut self, exercise: &Exercise) -> Result<GoOn> {
-        let variant = self.tutor.draw(exercise)?;
+        let variant = self.tutor.variant(exercise.id())?;
         writeln!(
             self.out,
             "{BOLD}━━ {}{BOLD:#} {FAINT}({}){FAINT:#}\n",
@@ -89,8 +89,7 @@ impl Session<'_> {
 
     fn ask(&mut self, variant: &Variant, question: &Question) -> Result<GoOn> {
         let answer = self.tutor.standing(variant, question)?.answer;
-        let open = || DraftFile::open(self.home, variant, question, answer.as_deref());
-        let mut draft = question.takes_a_file().then(open).transpose()?;
+        let mut draft = DraftFile::open(self.home, variant, question, answer.as_deref())?;
         if let Some(DraftFile { path, .. }) = &draft {
             writeln!(
                 self.out,

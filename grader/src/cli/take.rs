@@ -63,7 +63,8 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
         _ => {}
     }
     let dealt = saved.as_ref().map_or_else(Deal::default, |sheet| sheet.dealt.clone());
-    let paper = Paper::new(course, quiz, student, &dealt)?;
+    let marker = Marker::default();
+    let paper = marker.shown(Paper::new(course, quiz, student, &dealt)?)?;
     let mut out = anstream::stdout();
     writeln!(out, "{BOLD}━━ {}{BOLD:#}\n", quiz.title)?;
     let mut editor = DefaultEditor::new()?;
@@ -83,7 +84,7 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
         sheet.follow(&paper);
     }
     disk::write(&path, sheet.to_json()?.as_bytes())?;
-    let (items, marker) = (paper.asked(), Marker::default());
+    let items = paper.asked();
     let mut sitting = Sitting { paper: &paper, items, sheet, clock, marker, path, editor, out };
     sitting.ask()?;
     sitting.conclude()
@@ -293,6 +294,5 @@ impl Sitting<'_> {
 fn draft<'a>(submission: &Path, item: &'a PaperQuestion) -> Result<Option<DraftFile<'a>>> {
     let name = submission.file_stem().unwrap_or_default().to_string_lossy();
     let home = submission.with_file_name(format!(".{name}"));
-    let open = || DraftFile::open(&home, &item.variant, &item.question, None);
-    item.question.takes_a_file().then(open).transpose()
+    DraftFile::open(&home, &item.variant, &item.question, None)
 }

@@ -6,7 +6,7 @@ use asif_jit::Source;
 use course::grade::Exhibit;
 use course::question::Terms;
 use course::question::letter;
-use course::question::{Question, Variant};
+use course::question::{AnswerField, Question, Variant};
 use course::text::{self, pattern, shortened};
 use course::tutor::{Reply, Verdict};
 use rustyline::{DefaultEditor, error::ReadlineError};
@@ -49,6 +49,8 @@ pub fn read_line(editor: &mut DefaultEditor, prompt: &str) -> anyhow::Result<Opt
 
 /// Markdown reads well as it is, so it is only filled to the terminal's width and its code coloured.
 pub fn prose(markdown: &str) -> String {
+    let respelled = |found: &regex::Captures| format!("```x86asm\n{}```", instruction(&found[1]));
+    let markdown = &*pattern!("```x86asm\n([^`]*%[^`]*)```").replace_all(markdown, respelled);
     let is_plain = |paragraph: &str| !pattern!(r"(?m)^(\s|```|[-*|>] |\d+\. )").is_match(paragraph);
     let is_filled = io::stdout().is_terminal() && !markdown.contains("```");
     let paragraphs = markdown.split("\n\n").map(|paragraph| {
@@ -76,7 +78,12 @@ pub fn exercise(out: &mut impl Write, variant: &Variant) -> io::Result<()> {
     if let Some(intro) = &variant.intro {
         writeln!(out, "{}\n", prose(intro))?;
     }
-    let mut files = variant.headers.iter().chain([&variant.driver, &variant.subject]);
+    let mut files = variant
+        .headers
+        .iter()
+        .chain([&variant.driver])
+        .chain(&variant.others)
+        .chain([&variant.subject]);
     files.try_for_each(|file| source(out, file))
 }
 
@@ -91,6 +98,9 @@ fn source(out: &mut impl Write, source: &Source) -> io::Result<()> {
 /// `options` are the question's, in the order to show them.
 pub fn question(out: &mut impl Write, question: &Question, options: &[String]) -> io::Result<()> {
     writeln!(out, "{}", prose(&question.ask))?;
+    if !question.supplement.is_empty() {
+        writeln!(out, "\n{}\n", prose(question.supplement.trim()))?;
+    }
     for (index, option) in options.iter().enumerate() {
         let text = prose(option).replace('\n', "\n     ");
         writeln!(out, "  {BOLD}{}){BOLD:#} {text}", letter(index))?;
@@ -106,7 +116,12 @@ pub fn question(out: &mut impl Write, question: &Question, options: &[String]) -
     if let Some(harness) = &harness {
         source(out, harness)?;
     }
-    writeln!(out, "{FAINT}{}.{FAINT:#}", question.kind.instructions())
+    let manner = match question.kind.field() {
+        AnswerField::Blanks(_) => " Give them in order, with ; between them.".into(),
+        AnswerField::SourceLine(file) => format!(" Give its number in {}.", file.name),
+        _ => String::new(),
+    };
+    writeln!(out, "{FAINT}{}.{manner}{FAINT:#}", question.kind.instructions())
 }
 
 pub fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {

@@ -81,11 +81,22 @@ impl Lab {
         }
         if audit.faults.is_empty() {
             self.check_definedness(exercise, &variants, &mut audit);
+            audit.faults.extend(variants.iter().find_map(|it| self.check_directives(exercise, it)));
         }
         audit
     }
 
-    fn check_steadiness(&self, question: &Question, key: &dyn Key, run: &Run) -> Result<()> {
+    fn check_directives(&self, exercise: &Exercise, variant: &Variant) -> Option<Fault> {
+        let message = format!("{:#}", variant.shown(self).err()?);
+        // The message begins by quoting the directive.
+        let quoted = message.split('`').nth(1).unwrap_or_default();
+        let start = exercise.document.text.find(quoted).filter(|_| !quoted.is_empty());
+        let span = start.map_or(variant.questions[0].span.clone(), |it| it..it + quoted.len());
+        Some(fault(exercise, variant, "", &Spanned::new(span, message)))
+    }
+
+    fn check_steadiness(&self, posed: Posed, key: &dyn Key, run: &Run) -> Result<()> {
+        let question = posed.question;
         if !question.facts().into_iter().any(Fact::depends_on_run) {
             return Ok(());
         }
@@ -98,8 +109,10 @@ impl Lab {
             (0..count).map(|_| self.run_afresh(job.clone())).collect()
         })?;
         for again in repeats.iter() {
-            let (first, second) =
-                (key.text(), question.kind.key(again).map_or_else(|why| why, |it| it.text()));
+            let (first, second) = (
+                key.text(),
+                question.kind.key(posed, again).map_or_else(|why| why, |it| it.text()),
+            );
             ensure!(
                 first == second,
                 "the answer varies between runs\nfirst: {first}\nthen:  {second}"
@@ -211,7 +224,7 @@ fn check_question(posed: Posed, repeater: Option<&Lab>) -> Result<String, Slip> 
         return Ok(answer);
     }
     let (key, run) = posed.key().map_err(slip)?;
-    repeater.map(|lab| lab.check_steadiness(question, &*key, &run)).transpose().map_err(slip)?;
+    repeater.map(|lab| lab.check_steadiness(posed, &*key, &run)).transpose().map_err(slip)?;
     let Some(expect) = &question.expect else {
         return check_ending(question, &run).map(|()| answer).map_err(slip);
     };

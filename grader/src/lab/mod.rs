@@ -12,7 +12,7 @@ use anyhow::Result;
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
 use asif_jit::replay::Recording;
-use asif_jit::{Error, Job, Limits, worker};
+use asif_jit::{Error, Job, Limits, Shown, View, worker};
 use course::bench::{Bench, Run};
 use course::memo::Memo;
 use course::question::{Posed, Question, Variant};
@@ -76,6 +76,10 @@ impl Bench for Lab {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         worker::dissect(job, key)
+    }
+
+    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
+        worker::show(job, view, function)
     }
 
     fn record(&self, job: Job) -> Result<Arc<Recording>> {

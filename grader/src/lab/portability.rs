@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use asif_jit::anatomy::Anatomy;
 use asif_jit::checking::Checked;
 use asif_jit::replay::Recording;
-use asif_jit::{Error, ExecutorKind, Job, Limits, executor};
+use asif_jit::{Error, ExecutorKind, Job, Limits, Shown, View, executor};
 use course::bench::{Bench, Run};
 use course::fact::Fact;
 use course::question::{Posed, for_author};
@@ -42,6 +42,10 @@ impl Bench for BenchWith<'_> {
 
     fn dissect(&self, job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
         self.bench.dissect(job, key)
+    }
+
+    fn show(&self, job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
+        self.bench.show(job, view, function)
     }
 
     fn record(&self, job: Job) -> Result<Arc<Recording>> {

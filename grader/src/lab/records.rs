@@ -3,6 +3,7 @@
 use super::Lab;
 use crate::comparison::{ComparedFact, Peers, listing, their_value};
 use anyhow::Result;
+use base::job::Language;
 use course::bench::Bench;
 use course::content::quiz::split_name;
 use course::content::{Course, Exercise, Quiz};
@@ -18,9 +19,16 @@ fn recorded_variants(exercise: &Exercise) -> Result<Vec<Variant>, Fault> {
     draws.into_iter().map(|draw| exercise.instantiate(draw)).collect()
 }
 
-/// Those that have a fact to compare.
+/// Those that have a fact to compare, in a language that other compilers read.
 fn comparisons(posed: Posed) -> impl Iterator<Item = Comparison> {
-    posed.question.kind.comparisons(posed).into_iter().filter(|it| !it.facts.is_empty())
+    let has_ir =
+        |it: &Comparison| it.job.sources.iter().any(|source| source.language() == Language::Ir);
+    posed
+        .question
+        .kind
+        .comparisons(posed)
+        .into_iter()
+        .filter(move |it| !it.facts.is_empty() && !has_ir(it))
 }
 
 impl Lab {

@@ -26,6 +26,14 @@ pub enum Scaffold {
     Rewrite,
     /// An exercise whose answer is a call that makes two builds differ
     Witness,
+    /// An exercise with a table and a listing to fill in
+    Blanks,
+    /// An exercise whose answer is a line of the source
+    Line,
+    /// An exercise whose answer is a function in assembly
+    Assembly,
+    /// An exercise that shows a listing, and asks for its C
+    Listing,
     /// A quiz on the exercises under quizzes/NAME/, or else on the last chapter
     Quiz,
 }

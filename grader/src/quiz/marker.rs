@@ -9,7 +9,7 @@ use super::{Deal, Grade, Mark, Outcome, Paper, PaperQuestion, Sheet};
 use crate::lab::Lab;
 use crate::parallel::in_parallel;
 use crate::roster::Student;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use course::content::quiz::{rounded, split_name};
 use course::content::{Course, Quiz};
 use course::format::Feedback;
@@ -129,6 +129,15 @@ impl Marker {
         Grade { student, score, possible, marks, dealt, pending: None }.settled()
     }
 
+    /// The paper as it is read, with its directives expanded.
+    pub fn shown<'a>(&self, mut paper: Paper<'a>) -> Result<Paper<'a>> {
+        for item in &mut paper.items {
+            item.variant = item.variant.shown(&self.lab)?;
+            item.question = item.variant.question(&item.question.id)?.clone();
+        }
+        Ok(paper)
+    }
+
     /// The answer, its explanation and its evidence, for a student whose time for them has come.
     pub fn review(&self, item: &PaperQuestion) -> Result<Reply> {
         let reply = Reply::default().revealing(self.pose(item))?;
@@ -150,6 +159,7 @@ impl Marker {
         let posed: Vec<_> = posed.into_iter().collect();
         let verdicts = in_parallel(&posed, |((name, values), (exercise, draw))| {
             let variant = exercise.instantiate(draw.clone())?;
+            variant.shown(&self.lab).with_context(|| format!("{name} cannot be shown"))?;
             self.lab.pose(&variant, variant.question(split_name(name).1)?).vet().map(drop).map_err(
                 |error| {
                     let values =
@@ -254,16 +264,19 @@ impl Marker {
             }
         };
         let mut graded = valid.judge()?;
-        if quiz.accept_real_compilers
-            && graded.judgement != Judgement::Correct
-            && self.pose(item).true_of(&answer)?.is_some()
-        {
-            graded = Graded::new(Judgement::Correct, Vec::new());
+        if quiz.accept_real_compilers && graded.judgement != Judgement::Correct {
+            graded.partial_credit =
+                graded.partial_credit.max(self.pose(item).share_under_peers(&answer)?);
+            if graded.partial_credit == 1.0 {
+                graded = Graded::new(Judgement::Correct, Vec::new());
+            }
         }
         let (outcome, credit) = match graded.judgement {
             Judgement::Correct => (Outcome::Correct, 1.0),
             _ if graded.ran_away => (Outcome::Runaway, 0.0),
-            _ if quiz.partial_credit && graded.partial_credit > 0.0 => {
+            _ if (quiz.partial_credit || item.question.has_blanks())
+                && graded.partial_credit > 0.0 =>
+            {
                 (Outcome::Partial, graded.partial_credit)
             }
             _ => (Outcome::Incorrect, 0.0),

@@ -62,7 +62,8 @@ impl<'a> Paper<'a> {
                 let exercise = course.any_exercise(exercise)?;
                 let draw = exercise.parameters.draw(exercise.id(), seed);
                 let earlier = dealt.0.iter().find(|it| split_name(it.0).0 == exercise.id());
-                let variant = exercise.instantiate(draw.keeping(earlier.map(|it| it.1)))?;
+                let variant = exercise
+                    .instantiate(exercise.parameters.keeping(draw, earlier.map(|it| it.1)))?;
                 let question = variant.question(question)?.clone();
                 let order = shuffled(question.options(), entry.shuffle.then_some((seed, name)));
                 let options =
@@ -104,7 +105,7 @@ impl PaperQuestion {
         if let Some(picked) = picks(options, answer) {
             return picked.iter().map(|&at| options[at].as_str()).collect::<Vec<_>>().join("\n");
         }
-        if self.question.takes_a_file() { answer } else { answer.trim() }.to_owned()
+        if self.question.starter().is_some() { answer } else { answer.trim() }.to_owned()
     }
 }
 
@@ -169,7 +170,7 @@ pub fn rules(quiz: &Quiz, clock: &Clock, start: Timestamp) -> Vec<String> {
         "Where several options may be right, you earn the share of the right ones that you \
          choose, less the share of the wrong ones."
     } else {
-        "An answer that is only partly right earns nothing."
+        "An answer that is only partly right earns nothing, except where a question says otherwise."
     };
     let peers = quiz
         .accept_real_compilers

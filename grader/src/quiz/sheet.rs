@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: text::JsonFormat = text::JsonFormat { name: "asif-submission", version: 1 };
-/// Only a rewrite needs more.
+/// Only a file needs more.
 const MAX_SHORT_ANSWER_BYTES: usize = 4 << 10;
 /// With immediate feedback every answer is kept, even one that costs no attempt.
 pub const MOST_ANSWERS: usize = 30;
@@ -171,8 +171,11 @@ fn picked(item: &PaperQuestion, text: &str) -> Vec<Picked> {
 impl Answer {
     /// `text` as an answer to `item` as the student sees it, unless it is too long.
     pub fn new(item: &PaperQuestion, text: &str, at: Timestamp) -> Result<Answer, String> {
-        let limit =
-            if item.question.takes_a_file() { MAX_ANSWER_BYTES } else { MAX_SHORT_ANSWER_BYTES };
+        let limit = if item.question.starter().is_some() {
+            MAX_ANSWER_BYTES
+        } else {
+            MAX_SHORT_ANSWER_BYTES
+        };
         if text.len() > limit {
             return Err(format!("This answer may be up to {} KiB long.", limit >> 10));
         }

@@ -121,8 +121,10 @@ fn registers_are_named_for_their_variables() {
     let server = Server::start(&desk);
     let mut walk = Walk::new(&server, SUM, &["-O2"], "sum");
     walk.shows(0, "rdi values = → data").shows(0, "rsi count = 4");
-    for total in [0, 10, 30, 60] {
-        walk.on("iteration").shows(0, &format!("total = {total}"));
+    for (i, total) in [0, 10, 30, 60].into_iter().enumerate() {
+        walk.on("iteration")
+            .shows(0, &format!("rax total = {total}"))
+            .shows(0, &format!("rcx i = {i}"));
     }
     // A copy of a variable that lives in memory is named only while it is up to date.
     let text =

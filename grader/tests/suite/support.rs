@@ -96,6 +96,8 @@ const HIDDEN: &str = r#"#include <stdio.h>
 int main(void) { printf("flamingo %d\n", total(&(int){-5}, 300)); }
 "#;
 
+pub const X_MANIFEST: &str = "course/exercises/1/x/exercise.toml";
+
 pub struct Desk(TempDir);
 
 pub struct Outcome {
@@ -132,6 +134,17 @@ impl Desk {
         for (name, text) in [("exercise.toml", manifest.as_str())].iter().chain(files) {
             desk.write(&format!("course/exercises/1/x/{name}"), text);
         }
+        desk
+    }
+
+    /// A desk with a course of one exercise, `x`, as `lab new` makes it. Its first question is renamed `q`.
+    pub fn with_template(kind: &str) -> Desk {
+        let desk = Desk::new();
+        fs::create_dir_all(desk.path("course/exercises")).unwrap();
+        desk.asif(&["lab", "new", "1/x", "--kind", kind]).exits(0);
+        let first = regex::Regex::new(r"(\[\[questions\]\]\nid = )\S+").unwrap();
+        let manifest = first.replace(&desk.read(X_MANIFEST), "$1\"q\"").into_owned();
+        desk.write(X_MANIFEST, manifest);
         desk
     }
 

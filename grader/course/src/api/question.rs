@@ -6,7 +6,7 @@ use super::{Refusal, json, parsed};
 use crate::fact::{Fact, Metric, StaticAspect};
 use crate::html;
 use crate::progress::State;
-use crate::question::{Question, Variant, letters, picks};
+use crate::question::{Question, Variant};
 use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
 use base::{Error, Job};
@@ -155,16 +155,8 @@ impl DrawnReply {
             may_inspect: reply.may_inspect(question),
             verdict: reply.verdict,
             state: reply.state,
-            answer: reply.answer.map(|answer| as_in_the_form(question, answer)),
+            answer: reply.answer.map(|answer| question.as_in_the_form(&answer)),
             hints_left: reply.hints_left,
         }
-    }
-}
-
-/// In the terminal, a choice may have been given by its text.
-fn as_in_the_form(question: &Question, answer: String) -> String {
-    match question.options() {
-        [] => answer,
-        options => letters(picks(options, &answer).unwrap_or_default()),
     }
 }

@@ -15,7 +15,7 @@ use toml::{Spanned, Value};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);
 const MAX_TIMEOUT_SECONDS: f64 = 600.0;
-const SOURCE_EXTENSIONS: [&str; 3] = ["c", "cpp", "cc"];
+const SOURCE_EXTENSIONS: [&str; 4] = ["c", "cpp", "cc", "ir"];
 const HEADER_EXTENSIONS: [&str; 5] = [".h", ".hh", ".hpp", ".inc", ".def"];
 
 #[derive(Debug)]
@@ -31,6 +31,8 @@ pub struct Exercise {
     pub(super) timeout: Duration,
     pub(super) subject: Source,
     pub(super) driver: Source,
+    /// The other files that are compiled.
+    pub(super) others: Vec<Source>,
     pub(super) headers: Vec<Source>,
     /// The other files that its questions name.
     pub(super) extras: Vec<Source>,
@@ -69,10 +71,11 @@ impl Exercise {
         let exercise = Exercise {
             chapter: folder.split('/').nth(1).unwrap_or(folder).to_owned(),
             folder: folder.to_owned(),
-            parameters: parameters(&document, &file)?,
+            parameters: Parameters::read(&document, &file.parameters)?,
             timeout: timeout(&document, &file)?,
             subject: unit("subject")?,
             driver: unit("driver")?,
+            others: file.sources.iter().map(named).collect::<Result<_, _>>()?,
             headers: files.under(folder).filter(is_header).filter_map(source).collect(),
             extras: kinds
                 .iter()
@@ -86,8 +89,28 @@ impl Exercise {
             file,
             kinds,
         };
+        exercise.check_others()?;
         exercise.variant(0)?;
         Ok(exercise)
+    }
+
+    fn check_others(&self) -> Result<(), Fault> {
+        let mut seen = BTreeSet::from([&self.subject.name, &self.driver.name]);
+        for name in &self.file.sources {
+            let is_source =
+                name.get_ref().rsplit_once('.').is_some_and(|it| SOURCE_EXTENSIONS.contains(&it.1));
+            if !is_source {
+                return Err(self.document.fault(
+                    name.span(),
+                    "a source ends in `.c`, `.cpp` or `.ir`; a header needs no mention",
+                ));
+            } else if !seen.insert(name.get_ref()) {
+                return Err(self
+                    .document
+                    .fault(name.span(), &format!("`{name}` is compiled already")));
+            }
+        }
+        Ok(())
     }
 
     pub fn id(&self) -> &str {
@@ -95,7 +118,7 @@ impl Exercise {
     }
 
     pub fn unfilled_braces(&self) -> Vec<Fault> {
-        let parameters: Vec<_> = self.parameters.0.keys().collect();
+        let parameters: Vec<_> = self.parameters.names().collect();
         self.document.unfilled_braces(&parameters, |braces| {
             self.sources().any(|it| it.text.contains(braces))
         })
@@ -114,7 +137,7 @@ impl Exercise {
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
-        [&self.subject, &self.driver].into_iter().chain(&self.headers)
+        [&self.subject, &self.driver].into_iter().chain(&self.others).chain(&self.headers)
     }
 }
 
@@ -130,17 +153,6 @@ fn check_question_ids(document: &Document, file: &ExerciseFile) -> Result<(), Fa
         }
     }
     Ok(())
-}
-
-fn parameters(document: &Document, file: &ExerciseFile) -> Result<Parameters, Fault> {
-    let lists = file.parameters.iter().map(|(name, list)| {
-        let values: Option<Vec<String>> = list.get_ref().iter().map(scalar).collect();
-        let message =
-            format!("the parameter `{name}` needs a list of one or more numbers or strings");
-        let values = values.filter(|values| !values.is_empty());
-        Ok((name.clone(), values.ok_or_else(|| document.fault(list.span(), &message))?))
-    });
-    lists.collect::<Result<_, _>>().map(Parameters)
 }
 
 /// One kind or a list of them. With neither, a fault about it is laid on the exercise's ID.

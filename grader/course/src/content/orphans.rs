@@ -43,7 +43,10 @@ impl Course {
                 "this file is an orphan: it is in no exercise's folder, and is no quiz",
             );
         };
-        let is_unit = [&exercise.subject, &exercise.driver].iter().any(|unit| unit.name == name);
+        let is_unit = [&exercise.subject, &exercise.driver]
+            .into_iter()
+            .chain(&exercise.others)
+            .any(|unit| unit.name == name);
         let is_lost =
             !is_unit && name != record::FILE && !self.mentions(&exercise.folder, path, name);
         is_lost.then_some("this file is an orphan: no question names it, and no source includes it")

@@ -25,16 +25,25 @@ impl Exercise {
 
     pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {
         let Exercise { document, parameters, extras, .. } = self;
-        let filler =
-            Filler { document, parameters, draw: &draw, sources: self.sources().collect(), extras };
+        let whole = parameters.complete(document, &draw)?;
+        let filler = Filler {
+            document,
+            parameters,
+            draw: &whole,
+            sources: self.sources().collect(),
+            extras,
+        };
         let entries = self.file.questions.iter().zip(&self.kinds);
         let questions = entries.map(|(entry, keys)| self.question(entry, &**keys, &filler));
         Ok(Variant {
             id: self.id().to_owned(),
-            title: draw.fill(&self.file.title),
+            title: whole.fill(&self.file.title),
             intro: filler.optional(&self.file.intro)?,
+            flags_text: filler.optional(&self.file.flags)?.unwrap_or_default(),
             subject: filler.source(&self.subject),
             driver: filler.source(&self.driver),
+            others: self.others.iter().map(|it| filler.source(it)).collect(),
+            extras: self.extras.iter().map(|it| filler.source(it)).collect(),
             headers: self.headers.iter().map(|header| filler.source(header)).collect(),
             questions: questions.collect::<Result<_, _>>()?,
             timeout: self.timeout,
@@ -54,6 +63,7 @@ impl Exercise {
         let question = Question {
             id: entry.id.get_ref().clone(),
             ask: filler.text(&entry.ask)?,
+            supplement: String::new(),
             kind: keys.fill(filler, entry.id.span())?,
             flags: flags.map(|flags| filler.parse(flags)).transpose()?.unwrap_or_default(),
             flags_text: flags.map_or(Ok("-O0".into()), |flags| filler.text(flags))?,

@@ -129,7 +129,7 @@ pub fn belief(posed: Posed, real: &Run, answer: &str, echo: &str) -> Result<Opti
             let is_comparable = is_about_ending
                 || !is_run
                 || supposed.measurement.status == real.measurement.status;
-            let key = question.kind.key(supposed);
+            let key = question.kind.key(posed, supposed);
             is_comparable && key.is_ok_and(|key| key.judge(answer) == Judgement::Correct)
         };
         let supposed =

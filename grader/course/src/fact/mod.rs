@@ -1,5 +1,9 @@
 //! The vocabulary in which authors name what is measured: `fill.loop[1].loads`, `stdout`.
 
+mod condition;
+
+pub use condition::{Condition, Relation};
+
 use crate::text::{pattern, suggest};
 use base::measurement::Probe;
 use std::{fmt, str::FromStr};
@@ -19,6 +23,16 @@ pub enum Fact {
     Function(String, Metric),
     /// A global, or a local static named as `function.variable`.
     Static(String, StaticAspect),
+    /// Of a type, as the subject would spell it.
+    Layout(String, LayoutAspect),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LayoutAspect {
+    Size,
+    Offset(String),
+    /// The bytes that belong to no member.
+    Padding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
@@ -110,6 +124,10 @@ impl Fact {
                 Some(Probe::Alias { function, first, second })
             }
             Fact::Undefined | Fact::UndefinedLine => Some(Probe::Check),
+            Fact::Layout(of, LayoutAspect::Offset(member)) => {
+                Some(Probe::Layout { of, member: Some(member) })
+            }
+            Fact::Layout(of, _) => Some(Probe::Layout { of, member: None }),
             _ => None,
         }
     }
@@ -128,7 +146,7 @@ impl Fact {
 
     /// Whether the fact is about how the program behaves, and not about one function or object.
     pub fn is_of_whole_run(&self) -> bool {
-        !matches!(self, Fact::Function(..) | Fact::Static(..))
+        !matches!(self, Fact::Function(..) | Fact::Static(..) | Fact::Layout(..))
     }
 
     pub fn counts_calls_of(&self, function: &str) -> bool {
@@ -162,6 +180,11 @@ impl fmt::Display for Fact {
             Fact::Undefined => return out.write_str("undefined"),
             Fact::UndefinedLine => return out.write_str("undefined.line"),
             Fact::Static(name, aspect) => return write!(out, "static[{name}].{aspect}"),
+            Fact::Layout(of, LayoutAspect::Size) => return write!(out, "sizeof[{of}]"),
+            Fact::Layout(of, LayoutAspect::Offset(member)) => {
+                return write!(out, "offsetof[{of}, {member}]");
+            }
+            Fact::Layout(of, LayoutAspect::Padding) => return write!(out, "padding[{of}]"),
             Fact::Function(name, metric) => (name, metric),
         };
         write!(out, "{name}.")?;
@@ -200,6 +223,11 @@ impl FromStr for Fact {
             "undefined" => Ok(Fact::Undefined),
             "undefined.line" => Ok(Fact::UndefinedLine),
             text if let Some(parts) =
+                pattern!(r"^(sizeof|offsetof|padding)\s*[\[(]\s*(.+?)\s*[\])]$").captures(text) =>
+            {
+                layout_fact(&parts[1], &parts[2])
+            }
+            text if let Some(parts) =
                 pattern!(r"^static\[\s*(.+?)\s*\]\.(\w*)$").captures(text) =>
             {
                 let (name, aspect) = (parts[1].to_owned(), &parts[2]);
@@ -217,6 +245,7 @@ impl FromStr for Fact {
                         "status",
                         "stack_bytes",
                         "undefined",
+                        "sizeof[TYPE]",
                         "FUNCTION.loads",
                     ];
                     Err(format!("unknown fact `{text}`{}", suggest(text, known)))
@@ -286,6 +315,17 @@ impl FromStr for Metric {
     }
 }
 
+fn layout_fact(name: &str, inside: &str) -> Result<Fact, String> {
+    match (name, inside.rsplit_once(',')) {
+        ("sizeof", _) => Ok(Fact::Layout(inside.into(), LayoutAspect::Size)),
+        ("padding", _) => Ok(Fact::Layout(inside.into(), LayoutAspect::Padding)),
+        (_, Some((of, member))) => {
+            Ok(Fact::Layout(of.trim().into(), LayoutAspect::Offset(member.trim().into())))
+        }
+        (_, None) => Err("name a type and a member, as in `offsetof[struct node, next]`".into()),
+    }
+}
+
 fn loop_metric(text: &str) -> Result<Metric, String> {
     let parts = pattern!(r"^\[\s*([1-9][0-9]{0,5})\s*\]\.(.*)$").captures(text);
     let parts = parts.ok_or("loops are numbered from 1, as in `loop[1].loads`")?;
@@ -317,61 +357,6 @@ fn alias_metric(text: &str) -> Option<Metric> {
 
 fn is_balanced(text: &str) -> bool {
     text.matches(['[', '(']).count() == text.matches([']', ')']).count()
-}
-
-/// A claim about a fact, such as `fill.loads <= 1`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Condition {
-    pub fact: Fact,
-    pub relation: Relation,
-    pub value: String,
-    /// All of it, as its author wrote it.
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
-pub enum Relation {
-    #[strum(serialize = "==", serialize = "=")]
-    Equal,
-    #[strum(serialize = "!=")]
-    Unequal,
-    #[strum(serialize = "<")]
-    Less,
-    #[strum(serialize = "<=")]
-    AtMost,
-    #[strum(serialize = ">")]
-    Greater,
-    #[strum(serialize = ">=")]
-    AtLeast,
-}
-
-impl FromStr for Condition {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Condition, String> {
-        // The `>` of `f.loads[p->next]` is not the relation, and nor is that of `larger<int>.loads`.
-        let name = pattern!(r"^[^.]*\.(?:callees\.[\w:]+<.*>[\w:~]*\s)?")
-            .find(text)
-            .map_or(0, |it| it.end());
-        let name =
-            if pattern!(r"^\s*(stdout|status|exit_code|stack_bytes|undefined)\b").is_match(text) {
-                0
-            } else {
-                name
-            };
-        let is_relation =
-            |it: &regex::Match| it.start() >= name && is_balanced(&text[..it.start()]);
-        let found = pattern!("[<>=!]=|[<>=]").find_iter(text).find(is_relation);
-        let shape = || format!("`{text}` is not a condition such as `fill.loads <= 1`");
-        let found = found.filter(|found| !text[found.end()..].trim().is_empty());
-        let found = found.ok_or_else(shape)?;
-        Ok(Condition {
-            fact: text[..found.start()].parse()?,
-            relation: found.as_str().parse().map_err(|_| shape())?,
-            value: text[found.end()..].trim().to_owned(),
-            text: text.trim().to_owned(),
-        })
-    }
 }
 
 #[cfg(test)]

@@ -71,7 +71,7 @@ impl Document {
     }
 
     /// Double braces that would be shown as they are, though they look as if they would be filled in:
-    /// a directive, or arithmetic on one of the `parameters`. Those that are `quoted` are meant.
+    /// arithmetic on one of the `parameters`. Those that are `quoted` are meant.
     pub fn unfilled_braces(
         &self,
         parameters: &[&String],
@@ -87,13 +87,15 @@ impl Document {
             let mut words = pattern!(r"\w+").find_iter(inner);
             let named = words.find(|word| parameters.iter().any(|name| *name == word.as_str()));
             let message = match named {
-                _ if is_comment || quoted(&braces.as_str()[found[1].len()..]) => continue,
-                _ if inner.starts_with('#') && found[1].is_empty() => {
-                    "a directive works only in a chapter of the book".into()
+                _ if is_comment
+                    || inner.starts_with(['#', '?'])
+                    || quoted(&braces.as_str()[found[1].len()..]) =>
+                {
+                    continue;
                 }
                 Some(name) if parameters.iter().all(|it| *it != inner) => {
                     format!(
-                        "braces hold one parameter's name and no arithmetic, as in `{{{{{}}}}} * 4`",
+                        "braces hold one parameter's name and no arithmetic; derive another in `[parameters]`, as in `bytes = \"{} * 4\"`",
                         name.as_str()
                     )
                 }

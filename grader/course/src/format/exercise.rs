@@ -32,12 +32,25 @@ pub struct ExerciseFile {
     /// The kind of undefined behaviour that it has on purpose, or a list of kinds.
     #[schemars(with = "Option<Scalars>")]
     pub undefined: Option<Spanned<Value>>,
-    /// Lists of values, of which each learner draws one. `{{name}}` stands for it.
+    /// More files to compile, each on its own, beside the subject and the driver.
     #[serde(default, skip_serializing)]
-    #[schemars(with = "Option<BTreeMap<String, Vec<Scalar>>>")]
-    pub parameters: BTreeMap<String, Spanned<Vec<Value>>>,
+    #[schemars(with = "Option<Vec<String>>")]
+    pub sources: Vec<Text>,
+    /// Lists of values or of tables, of which each learner draws one, and formulas over them. `{{name}}` stands for a value.
+    #[serde(default, skip_serializing)]
+    #[schemars(with = "Option<BTreeMap<String, AnyParameter>>")]
+    pub parameters: BTreeMap<String, Spanned<Value>>,
     #[serde(default)]
     pub questions: Vec<QuestionEntry>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes a key that is read as any TOML value")]
+enum AnyParameter {
+    Values(Vec<Scalar>),
+    Rows(Vec<BTreeMap<String, Scalar>>),
+    Formula(String),
 }
 
 // The keys of every question. Its kind reads the others.

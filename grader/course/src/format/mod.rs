@@ -2,6 +2,7 @@
 
 mod document;
 pub mod exercise;
+mod formula;
 mod parameters;
 pub mod quiz;
 pub mod values;

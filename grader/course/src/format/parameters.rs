@@ -1,20 +1,111 @@
 //! The values that make one learner's exercise differ from another's.
 
-use crate::text::pattern;
+use super::values::scalar;
+use super::{Document, Fault, formula};
+use crate::text::{pattern, suggest};
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use toml::{Spanned, Value};
 
-/// Each parameter's possible values. No list is empty.
-#[derive(Debug)]
-pub struct Parameters(pub BTreeMap<String, Vec<String>>);
+#[derive(Debug, Default)]
+pub struct Parameters {
+    /// The rows of which each learner draws one. A plain list's rows have one value, under the list's
+    /// own name. No list is empty, and all its rows have the same names.
+    lists: BTreeMap<String, Vec<Draw>>,
+    /// Each with its formula, after those that the formula names.
+    derived: Vec<(String, Spanned<String>)>,
+}
 
 /// One value for each parameter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Draw(BTreeMap<String, String>);
 
 impl Parameters {
+    /// From the table `[parameters]`.
+    pub fn read(
+        document: &Document,
+        table: &BTreeMap<String, Spanned<Value>>,
+    ) -> Result<Parameters, Fault> {
+        let (mut parameters, mut formulas) = (Parameters::default(), Vec::new());
+        for (name, entry) in table {
+            if let Value::String(formula) = entry.get_ref() {
+                formulas.push((name.clone(), Spanned::new(entry.span(), formula.clone())));
+                continue;
+            }
+            let rows =
+                rows(name, entry.get_ref()).map_err(|why| document.fault(entry.span(), &why))?;
+            let is_taken =
+                |it: &&String| *it != name && table.contains_key(*it) || parameters.has(it);
+            if let Some(twin) = rows[0].0.keys().find(is_taken) {
+                return Err(
+                    document.fault(entry.span(), &format!("two parameters are called `{twin}`"))
+                );
+            }
+            parameters.lists.insert(name.clone(), rows);
+        }
+        while let Some((_, stuck)) = formulas.first().cloned() {
+            let unknown = |formula: &str| {
+                formula::names(formula).find(|it| !parameters.has(it)).map(str::to_owned)
+            };
+            let Some(ready) = formulas.iter().position(|it| unknown(it.1.get_ref()).is_none())
+            else {
+                let name = unknown(stuck.get_ref()).unwrap_or_default();
+                let why = if formulas.iter().any(|it| it.0 == name) {
+                    format!(
+                        "`{name}` cannot be worked out: its formula is wrong, or depends on itself"
+                    )
+                } else {
+                    format!(
+                        "a string here is a formula, and `{name}` is no parameter{}",
+                        suggest(&name, parameters.names())
+                    )
+                };
+                return Err(document.fault(stuck.span(), &why));
+            };
+            parameters.derived.push(formulas.remove(ready));
+        }
+        Ok(parameters)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let drawn = self.lists.values().flat_map(|rows| rows[0].0.keys());
+        drawn.chain(self.derived.iter().map(|it| &it.0))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.names().any(|it| it == name)
+    }
+
+    /// Adds the parameters that are derived from those of `draw`.
+    pub fn complete(&self, document: &Document, draw: &Draw) -> Result<Draw, Fault> {
+        let mut whole = draw.clone();
+        for (name, formula) in &self.derived {
+            let value =
+                formula::evaluate(formula.get_ref(), |it| whole.0.get(it).map(String::as_str))
+                    .map_err(|why| {
+                        let when =
+                            draw.describe().map(|it| format!("with {it}, ")).unwrap_or_default();
+                        document.fault(formula.span(), &format!("{when}{why}"))
+                    })?;
+            whole.0.insert(name.clone(), value.to_string());
+        }
+        Ok(whole)
+    }
+
+    /// `draw` with the values of an earlier one. A name that a row has gained since comes from that row.
+    pub fn keeping(&self, mut draw: Draw, earlier: Option<&Draw>) -> Draw {
+        let Some(earlier) = earlier else { return draw };
+        for rows in
+            self.lists.values().filter(|rows| rows[0].0.keys().any(|it| earlier.0.contains_key(it)))
+        {
+            let same = rows.iter().find(|&row| row.clone().keeping(Some(earlier)) == *row);
+            draw.0.extend(same.into_iter().flat_map(|it| it.0.clone()));
+        }
+        draw.keeping(Some(earlier))
+    }
+
     /// Recorded attempts name only their seed, so this algorithm must never change. Each parameter is
     /// drawn on its own, so that adding one leaves the others as they were.
     pub fn draw(&self, exercise: &str, seed: u64) -> Draw {
@@ -23,7 +114,7 @@ impl Parameters {
 
     /// How many different draws there are.
     pub fn combinations(&self) -> usize {
-        self.0.values().fold(1, |product, values| product.saturating_mul(values.len()))
+        self.lists.values().fold(1, |product, values| product.saturating_mul(values.len()))
     }
 
     /// Every draw if there are at most `limit`, or else that many: first some that between them use
@@ -32,7 +123,7 @@ impl Parameters {
         if self.combinations() <= limit {
             return (0..self.combinations()).map(|index| self.nth(index)).collect();
         }
-        let longest = self.0.values().map(Vec::len).max().unwrap_or(1);
+        let longest = self.lists.values().map(Vec::len).max().unwrap_or(1);
         let covering = (0..longest).map(|index| self.pick(|_, count| index % count));
         covering.chain((0..).map(|seed| self.draw(exercise, seed))).take(limit).collect()
     }
@@ -46,11 +137,29 @@ impl Parameters {
     }
 
     fn pick(&self, mut choose: impl FnMut(&str, usize) -> usize) -> Draw {
-        let pick = |(name, values): (&String, &Vec<String>)| {
-            (name.clone(), values[choose(name, values.len())].clone())
-        };
-        Draw(self.0.iter().map(pick).collect())
+        let pick = |(name, rows): (&String, &Vec<Draw>)| rows[choose(name, rows.len())].0.clone();
+        Draw(self.lists.iter().flat_map(pick).collect())
     }
+}
+
+fn rows(name: &str, list: &Value) -> Result<Vec<Draw>, String> {
+    let row = |value: &Value| match value {
+        Value::Table(table) => {
+            table.iter().map(|(key, value)| Some((key.clone(), scalar(value)?))).collect()
+        }
+        single => Some(BTreeMap::from([(name.to_owned(), scalar(single)?)])),
+    };
+    let rows: Option<Vec<_>> =
+        list.as_array().and_then(|it| it.iter().map(|value| row(value).map(Draw)).collect());
+    let Some(rows) = rows.filter(|it| !it.is_empty()) else {
+        return Err(format!(
+            "the parameter `{name}` needs a list of one or more numbers or strings, a list of tables of them, or a formula"
+        ));
+    };
+    if rows.iter().any(|row| !row.0.keys().eq(rows[0].0.keys())) {
+        return Err(format!("each row of `{name}` needs the same names"));
+    }
+    Ok(rows)
 }
 
 /// A number that is as good as random, and always the same for the same text.
@@ -92,8 +201,10 @@ mod tests {
     use super::*;
 
     fn parameters(lists: &[(&str, &[&str])]) -> Parameters {
-        let owned = |values: &[&str]| values.iter().map(ToString::to_string).collect();
-        Parameters(lists.iter().map(|(name, values)| (name.to_string(), owned(values))).collect())
+        let list = |(name, values): &(&str, &[&str])| {
+            (name.to_string(), rows(name, &values.to_vec().into()).unwrap())
+        };
+        Parameters { lists: lists.iter().map(list).collect(), derived: Vec::new() }
     }
 
     #[test]

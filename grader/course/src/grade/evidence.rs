@@ -1,6 +1,6 @@
 //! What a verdict rests on, as plain tables that a page or a terminal can draw.
 
-use super::{costs, statics};
+use super::{costs, layout, statics};
 use crate::bench::Run;
 use crate::fact::{Access, Fact, LoopMetric, Metric};
 use crate::text::counted;
@@ -158,6 +158,7 @@ impl Exhibit {
                 );
                 Some(Exhibit::new(title, &[], []))
             }
+            (Fact::Layout(of, _), Finding::Layout(found)) => Some(layout::exhibit(of, found)),
             (_, Finding::Checked(checked)) => Some(Exhibit::checked(checked)),
             _ => None,
         }

@@ -3,6 +3,7 @@
 pub(crate) mod assembly;
 mod costs;
 pub(crate) mod evidence;
+mod layout;
 mod number;
 pub mod statics;
 mod stdout;
@@ -12,6 +13,7 @@ mod value;
 pub use evidence::{
     Column, ColumnKind, Detail, Exhibit, Row, access_verb, evidence, listing_and_frame,
 };
+pub(crate) use number::evaluate;
 pub use number::plain_number;
 pub use value::Value;
 

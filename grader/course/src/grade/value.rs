@@ -4,7 +4,7 @@
 //! is an error, as is a count that was cut short at a moment that depends on the machine.
 
 use super::term::{self, Vocabulary};
-use super::{Judgement, assembly::Assembly, number, statics, stdout};
+use super::{Judgement, assembly::Assembly, layout, number, statics, stdout};
 use crate::bench::Run;
 use crate::fact::{Access, AliasAspect, Condition, Fact, LoopMetric, Metric, Relation};
 use crate::text::{counted, grouped, suggest};
@@ -41,6 +41,7 @@ impl Value {
             (Fact::Stdout, _) => Ok(Value::Stdout(measurement.stdout.clone())),
             (Fact::ExitCode, _) => (measurement.exit_code.map(|code| Value::Count(code.into())))
                 .ok_or_else(|| format!("there is no exit code, because {}", ending(measurement))),
+            (Fact::Layout(_, aspect), _) => layout::value(aspect, run.finding(fact)),
             (Fact::Static(name, aspect), _) => statics::value(name, *aspect, &measurement.statics),
             (Fact::Function(_, metric), _) if fact.probe().is_some() => {
                 of_finding(metric, run.finding(fact))

@@ -3,20 +3,23 @@
 //! maud escapes all that is put into it, and Markdown is rendered with its raw HTML as text. Only an
 //! author's Markdown may have links: whatever can quote a learner or a program is a [`sentence`].
 
+pub mod fields;
 pub mod graph;
+mod markdown;
 pub mod stepper;
 pub mod tokens;
 pub mod unsearchable;
+
+pub use markdown::{inline, markdown, sentence};
 
 use crate::fact::Fact;
 use crate::grade::Exhibit;
 use crate::progress::State;
 use crate::question::{AnswerField, Question, Terms, Variant, letter};
-use crate::text::pattern;
 use crate::tutor::{Reply, Verdict};
 use base::Source;
-use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use base::job::Language;
+use maud::{Markup, html};
 
 /// How an exercise stands in a page.
 #[derive(Clone, Copy)]
@@ -46,9 +49,9 @@ pub fn exercise(variant: &Variant, mode: ExerciseMode) -> Markup {
                 span.asif-score { @if is_provisional { "Drawing your own numbers…" } }
             }
             @if let Some(intro) = &variant.intro { (markdown(intro)) }
-            details.asif-file open { (source(&variant.subject)) }
-            @for header in &variant.headers { details.asif-file open { (source(header)) } }
-            details.asif-file open[is_driver_needed(variant)] { (source(&variant.driver)) }
+            @for file in variant.files() {
+                details.asif-file open[*file != variant.driver || is_driver_needed(variant)] { (source(file)) }
+            }
             @for (index, each) in variant.questions.iter().enumerate() {
                 (question(variant, each, index + 1, revealed.map(|replies| &replies[index])))
             }
@@ -62,7 +65,11 @@ fn is_driver_needed(variant: &Variant) -> bool {
 }
 
 pub fn source(source: &Source) -> Markup {
-    let language = if source.name.ends_with(".c") { "language-c" } else { "language-cpp" };
+    let language = match source.language() {
+        Language::C if source.name.ends_with(".c") => "language-c",
+        Language::C | Language::Cxx => "language-cpp",
+        Language::Ir | Language::Assembly => "language-plaintext",
+    };
     html! { summary { (source.name) } (numbered(&source.text, language)) }
 }
 
@@ -90,7 +97,7 @@ fn question(
             @if let Some(reply) = revealed {
                 (reveals(question, reply))
             } @else {
-                (form(variant, question, &name))
+                (form(question, &name))
                 div.asif-hints aria-live="polite" {}
                 div.asif-verdict role="status" {}
                 div.asif-result {}
@@ -108,7 +115,11 @@ pub fn statement(question: &Question, name: &str, number: usize, state: &str) ->
             span.asif-flags title="Compiler flags" { (question.flags_text) }
             span.asif-state { (state) }
         }
-        div id={ "ask-" (name) } { (markdown(&question.ask)) }
+        div id={ "ask-" (name) } {
+            (markdown(&question.ask))
+            // Blanks are drawn where they are filled in.
+            @if !question.has_blanks() { (markdown(&question.supplement)) }
+        }
         @if !requirements.is_empty() {
             p.asif-terms { "Required: " (inline(&requirements.join("; "))) }
         }
@@ -121,10 +132,10 @@ pub fn statement(question: &Question, name: &str, number: usize, state: &str) ->
     }
 }
 
-fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
+fn form(question: &Question, name: &str) -> Markup {
     let (ask, note) = (format!("ask-{name}"), format!("note-{name}"));
     let field = question.kind.field();
-    let (is_file, is_long) = (field == AnswerField::File, field == AnswerField::Lines);
+    let (is_file, is_long) = (question.starter().is_some(), field == AnswerField::Lines);
     html! {
         form autocomplete="off" {
             @if let AnswerField::Options { texts, several } = field {
@@ -138,12 +149,16 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
                         }
                     }
                 }
-            } @else if is_file {
+            } @else if let AnswerField::Blanks(count) = field {
+                (fields::blanks(question, count, "", &ask))
+            } @else if let AnswerField::SourceLine(file) = field {
+                (fields::lines(file, "", &ask))
+            } @else if let AnswerField::File(starter) = field {
                 // The marks of a search break up the text of a text area, but not an attribute.
-                div.asif-editor data-file=(variant.subject.name) data-original=(variant.subject.text) {
+                div.asif-editor data-file=(starter.name) data-original=(starter.text) {
                     // A parser drops the first new line of a text area.
                     textarea name="answer" wrap="off" spellcheck="false" autocapitalize="off"
-                        aria-labelledby=(ask) aria-describedby=(note) { "\n" (variant.subject.text) }
+                        aria-labelledby=(ask) aria-describedby=(note) { "\n" (starter.text) }
                 }
             } @else if is_long {
                 textarea name="answer" rows="3" spellcheck="false" autocapitalize="off"
@@ -169,6 +184,7 @@ fn form(variant: &Variant, question: &Question, name: &str) -> Markup {
 
 fn reveals(question: &Question, reply: &Reply) -> Markup {
     html! {
+        (fields::unfilled(question))
         @if !question.options().is_empty() {
             (lettered(question.options()))
             p.asif-form-note { (question.kind.instructions()) "." }
@@ -278,45 +294,4 @@ fn table(exhibit: &Exhibit) -> Markup {
             } }
         }
     }
-}
-
-pub fn markdown(text: &str) -> Markup {
-    render(events(text))
-}
-
-/// Markdown that must fit within a line.
-pub fn inline(text: &str) -> Markup {
-    render(without(&[TagEnd::Paragraph], text))
-}
-
-/// The same for a message, which may quote a name that a program chose.
-pub fn sentence(text: &str) -> Markup {
-    render(without(&[TagEnd::Paragraph, TagEnd::Link, TagEnd::Image], text))
-}
-
-/// Leaves out these kinds of element, and keeps their contents.
-fn without<'a>(kinds: &'a [TagEnd], text: &'a str) -> impl Iterator<Item = Event<'a>> {
-    events(text).filter(|event| match event {
-        Event::Start(tag) => !kinds.contains(&tag.to_end()),
-        Event::End(kind) => !kinds.contains(kind),
-        _ => true,
-    })
-}
-
-fn events(text: &str) -> impl Iterator<Item = Event<'_>> {
-    Parser::new_ext(text, Options::ENABLE_TABLES).map(|event| match event {
-        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-        Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
-            // As mdBook does, which sees only some of what is drawn here.
-            let page = pattern!(r"^([^:#]*)\.md(#|$)").replace(&dest_url, "$1.html$2").into_owned();
-            Event::Start(Tag::Link { link_type, dest_url: page.into(), title, id })
-        }
-        event => event,
-    })
-}
-
-fn render<'a>(events: impl Iterator<Item = Event<'a>>) -> Markup {
-    let mut rendered = String::new();
-    pulldown_cmark::html::push_html(&mut rendered, events);
-    PreEscaped(rendered)
 }

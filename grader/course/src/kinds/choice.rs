@@ -212,14 +212,17 @@ impl QuestionKind for Choice {
         })
     }
 
-    fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
+    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>, String> {
         Ok(Box::new(self.right_options(run)?))
     }
 
-    fn holds_for(&self, peer: PeerRun, answer: &str) -> bool {
-        match (self.picked(answer), self.true_options(|fact| peer.value(fact))) {
-            (Ok(picked), Ok(right)) => picked == right || !self.several && picked.is_subset(&right),
-            _ => false,
+    fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {
+        match (self.picked(answer), self.true_options(|fact| peer[0].value(fact))) {
+            (Ok(picked), Ok(right)) if !self.several => f64::from(picked.is_subset(&right)),
+            (Ok(picked), Ok(right)) if !right.is_empty() => {
+                RightOptions { choice: self.clone(), right }.share(&picked)
+            }
+            _ => 0.0,
         }
     }
 

@@ -3,7 +3,11 @@
 //! To add a kind, write a module with a type for its [`Keys`] in `exercise.toml` and one that is a
 //! [`QuestionKind`], and list it in [`KINDS`].
 
+mod assembly;
+mod blanks;
 pub mod choice;
+mod objection;
+mod pointing;
 mod prediction;
 mod rewrite;
 mod witness;
@@ -26,7 +30,10 @@ use toml::{Spanned, de::DeValue};
 const KINDS: &[KindEntry] = &[
     listing::<prediction::PredictionKeys>(&["measure"]),
     listing::<choice::ChoiceKeys>(&["options"]),
-    listing::<rewrite::RewriteKeys>(&["require", "forbid", "must_use", "keep"]),
+    listing::<pointing::PointingKeys>(&["point_at"]),
+    listing::<blanks::BlanksKeys>(&["blanks"]),
+    listing::<rewrite::RewriteKeys>(&["require", "forbid", "must_use", "keep", "listing"]),
+    listing::<assembly::AssemblyKeys>(&["assembly"]),
     listing::<witness::WitnessKeys>(&["witness"]),
 ];
 
@@ -118,9 +125,9 @@ pub fn check_keys(document: &Document, question: &Table) -> Result<(), Fault> {
     Err(document.fault(key.span(), &message))
 }
 
-/// The JSON Schema of each key of each kind.
+/// The JSON Schema of each key of each kind. One that several have is described by the first.
 pub fn properties(generator: &mut SchemaGenerator) -> Map<String, Value> {
-    KINDS.iter().flat_map(|kind| properties_of((kind.schema)(generator))).collect()
+    KINDS.iter().rev().flat_map(|kind| properties_of((kind.schema)(generator))).collect()
 }
 
 fn properties_of(schema: Schema) -> Map<String, Value> {

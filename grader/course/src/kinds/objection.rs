@@ -1,4 +1,4 @@
-//! What can be wrong with a rewrite's conduct, and how much of that each driver lets a learner see.
+//! What can be wrong with the conduct of a learner's code, and how much of that each driver lets a learner see.
 
 use crate::bench::Run;
 use crate::grade::{Exhibit, Graded, Judgement};

@@ -12,7 +12,7 @@ pub struct Filler<'a> {
     pub document: &'a Document,
     pub parameters: &'a Parameters,
     pub draw: &'a Draw,
-    /// The subject, the driver and the headers, as they were written.
+    /// The subject, the driver, the other sources and the headers, as they were written.
     pub sources: Vec<&'a Source>,
     /// The other files that the questions name.
     pub extras: &'a [Source],
@@ -28,6 +28,18 @@ impl Filler<'_> {
         self.source(file.expect("each file that a question names was loaded"))
     }
 
+    /// One of the files that the learner is shown.
+    pub fn shown_file(&self, name: &Text) -> Result<Source, Fault> {
+        let file = self.sources.iter().find(|it| it.name == *name.get_ref()).ok_or_else(|| {
+            let advice = suggest(name.get_ref(), self.sources.iter().map(|it| &it.name));
+            self.fault(
+                name.span(),
+                &format!("`{name}` is not among the exercise's sources{advice}"),
+            )
+        })?;
+        Ok(self.source(file))
+    }
+
     pub fn parse_all<T: FromStr<Err: Display>>(&self, templates: &[Text]) -> Result<Vec<T>, Fault> {
         templates.iter().map(|template| self.parse(template)).collect()
     }
@@ -37,7 +49,7 @@ impl Filler<'_> {
         let filled = self.draw.fill(template.get_ref());
         let is_quoted = |braces: &str| self.sources.iter().any(|s| s.text.contains(braces));
         if let Some(stray) = placeholder().captures_iter(&filled).find(|it| !is_quoted(&it[0])) {
-            let advice = suggest(&stray[1], self.parameters.0.keys());
+            let advice = suggest(&stray[1], self.parameters.names());
             let message = format!("unknown parameter `{}`{advice}", &stray[1]);
             return Err(self.fault(template.span(), &message));
         }

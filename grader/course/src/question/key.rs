@@ -38,7 +38,7 @@ impl Posed<'_> {
     /// The key, and the run that it came from.
     pub fn key(self) -> Result<(Box<dyn Key>, Arc<Run>)> {
         let run = self.measured()?;
-        Ok((self.question.kind.key(&run).map_err(Error::msg)?, run))
+        Ok((self.question.kind.key(self, &run).map_err(Error::msg)?, run))
     }
 
     /// The run of the question's own program. One that asks for no fact needs none.

@@ -28,13 +28,19 @@ pub trait QuestionKind: Debug + Send + Sync {
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>>;
 
     /// The right answer, as `run` has it. An error is the author's fault and never the learner's.
-    fn key(&self, _run: &Run) -> Result<Box<dyn Key>, String> {
+    fn key(&self, _posed: Posed, _run: &Run) -> Result<Box<dyn Key>, String> {
         Err("a task has many right answers".into())
     }
 
-    /// Whether `answer` would be right if the facts were another compiler's.
-    fn holds_for(&self, _peer: PeerRun, _answer: &str) -> bool {
-        false
+    /// The share of `answer` that would be right if the facts were another compiler's. `peer` has its
+    /// version of each of the [comparisons](QuestionKind::comparisons), of which there is at least one.
+    fn share_under(&self, _peer: &[PeerRun], _answer: &str) -> f64 {
+        0.0
+    }
+
+    /// Markdown to follow what the author asks. It may have directives.
+    fn supplement(&self, _posed: Posed) -> Result<String> {
+        Ok(String::new())
     }
 
     /// One right answer.

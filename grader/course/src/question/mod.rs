@@ -6,11 +6,12 @@ mod key;
 mod kind;
 mod posed;
 mod recorded;
+mod shown;
 mod side_by_side;
 mod variant;
 
 pub use filler::Filler;
-pub use form::{AnswerField, Terms, letter, letters, picks};
+pub use form::{AnswerField, Terms, filled_blanks, gap, letter, letters, line_named, picks};
 pub use key::Key;
 pub use kind::{Comparison, QuestionKind, ValidAnswer, Validation};
 pub use posed::{MAX_ANSWER_BYTES, Posed, ensure_built, for_author, unbuilt};
@@ -18,7 +19,7 @@ pub use side_by_side::listed_functions;
 pub use variant::Variant;
 
 use crate::fact::{Fact, Metric};
-use base::Flags;
+use base::{Flags, Source};
 use std::ops::Range;
 use std::sync::Arc;
 use toml::Spanned;
@@ -27,6 +28,8 @@ use toml::Spanned;
 pub struct Question {
     pub id: String,
     pub ask: String,
+    /// What its kind adds, in Markdown. It is empty until the variant is [shown](Variant::shown).
+    pub supplement: String,
     pub kind: Arc<dyn QuestionKind>,
     pub flags: Flags,
     /// The flags as the author spelled them.
@@ -50,9 +53,28 @@ impl Question {
         self.kind.is_task()
     }
 
-    /// Whether the answer is a new text for the subject.
-    pub fn takes_a_file(&self) -> bool {
-        self.kind.field() == AnswerField::File
+    /// The file that the learner edits, if the answer is one.
+    pub fn starter(&self) -> Option<&Source> {
+        if let AnswerField::File(starter) = self.kind.field() { Some(starter) } else { None }
+    }
+
+    /// Whether it is several questions in one, each of which earns its share in any quiz.
+    pub fn has_blanks(&self) -> bool {
+        matches!(self.kind.field(), AnswerField::Blanks(_))
+    }
+
+    /// An answer as a page's form holds it, however it was typed in a terminal.
+    pub fn as_in_the_form(&self, answer: &str) -> String {
+        match self.kind.field() {
+            AnswerField::Options { texts, .. } => letters(picks(texts, answer).unwrap_or_default()),
+            AnswerField::Blanks(count) => {
+                filled_blanks(count, answer).map_or(answer.into(), |it| it.join("; "))
+            }
+            AnswerField::SourceLine(source) => {
+                line_named(source, answer).map_or(answer.into(), |it| it.to_string())
+            }
+            _ => answer.into(),
+        }
     }
 
     /// The texts to choose from, if the answer is a choice.

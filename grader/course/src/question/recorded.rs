@@ -34,8 +34,14 @@ impl<'a> Posed<'a> {
 
     /// The compilers that `answer` is true of, as a phrase, if there are any.
     pub fn true_of(self, answer: &str) -> Result<Option<String>> {
-        let names = self.peers_where(|peer| self.question.kind.holds_for(peer, answer))?;
+        let names: Vec<_> =
+            self.shares(answer)?.into_iter().filter(|it| it.1 == 1.0).map(|it| it.0).collect();
         Ok((!names.is_empty()).then(|| names.join(" and ")))
+    }
+
+    /// The most of `answer` that is true of any one of them, from 0 to 1.
+    pub fn share_under_peers(self, answer: &str) -> Result<f64> {
+        Ok(self.shares(answer)?.into_iter().map(|it| it.1).fold(0.0, f64::max))
     }
 
     /// The compilers for which the question has another answer than asif's.
@@ -43,19 +49,32 @@ impl<'a> Posed<'a> {
         if self.question.is_task() {
             return Ok(Vec::new());
         }
-        let key = self.solution()?;
-        self.peers_where(|peer| !self.question.kind.holds_for(peer, &key))
+        Ok(self
+            .shares(&self.solution()?)?
+            .into_iter()
+            .filter(|it| it.1 < 1.0)
+            .map(|it| it.0)
+            .collect())
     }
 
-    fn peers_where(self, suits: impl Fn(PeerRun) -> bool) -> Result<Vec<&'a str>> {
-        let comparisons =
-            if self.question.is_task() { Vec::new() } else { self.question.kind.comparisons(self) };
-        let Some((record, all)) = comparisons.first().and_then(|it| self.recorded(it)) else {
-            return Ok(Vec::new());
+    /// Each compiler on record, with the share of `answer` that is true of it.
+    fn shares(self, answer: &str) -> Result<Vec<(&'a str, f64)>> {
+        let (kind, mut builds) = (&self.question.kind, Vec::new());
+        for comparison in
+            kind.comparisons(self).into_iter().filter(|it| !kind.is_task() && !it.facts.is_empty())
+        {
+            let Some((record, readings)) = self.recorded(&comparison) else {
+                return Ok(Vec::new());
+            };
+            builds.push((record, readings, self.bench.run(comparison.job)?));
+        }
+        let compilers = builds.first().map_or(&[][..], |it| &it.0.compilers);
+        let share = |(index, name): (usize, &'a String)| {
+            let peer = builds
+                .iter()
+                .map(|(_, readings, ours)| Some(PeerRun { ours, theirs: readings.get(index)? }));
+            Some((name.as_str(), kind.share_under(&peer.collect::<Option<Vec<_>>>()?, answer)))
         };
-        let ours = &*self.measured()?;
-        let suited =
-            record.compilers.iter().zip(all).filter(|it| suits(PeerRun { ours, theirs: it.1 }));
-        Ok(suited.map(|it| it.0.as_str()).collect())
+        Ok(compilers.iter().enumerate().filter_map(share).collect())
     }
 }

@@ -6,7 +6,7 @@ use crate::format::Draw;
 use crate::peers::record::RecordFile;
 use crate::text::suggest;
 use anyhow::anyhow;
-use base::{Includes, Job, Source};
+use base::{Flags, Includes, Job, Source};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,10 +23,16 @@ pub struct Variant {
     pub id: String,
     pub title: String,
     pub intro: Option<String>,
+    /// Those of the whole exercise, as the author spelled them.
+    pub flags_text: String,
     pub draw: Draw,
     pub subject: Source,
     pub driver: Source,
+    /// The other files that are compiled.
+    pub others: Vec<Source>,
     pub headers: Vec<Source>,
+    /// The files that only its questions name, which a learner is not shown.
+    pub extras: Vec<Source>,
     pub questions: Vec<Question>,
     pub timeout: Duration,
     /// What other compilers made of the exercise.
@@ -46,18 +52,31 @@ impl Variant {
         self.job_of(question, &self.subject, &self.driver)
     }
 
-    /// The same with another subject or driver.
+    /// The same with another driver, and with `subject` first. That takes the place of the file of its
+    /// name, if there is one.
     pub fn job_of(&self, question: &Question, subject: &Source, driver: &Source) -> Job {
-        let mut job = Job::new(vec![subject.clone(), driver.clone()], question.flags.clone());
+        let mut job = self.program(question.flags.clone(), subject, driver);
         job.flags.trace_facts |= question.facts().into_iter().any(Fact::needs_trace);
-        job.limits.steps = STEPS;
         if question.is_task() {
             job.limits.memory_bytes = TASK_MEMORY_BYTES;
             job.limits.compiler_seconds = TASK_COMPILER_SECONDS;
         }
-        job.includes = Includes::Only(self.headers.clone());
-        job.limits.time = Some(self.timeout);
         job.probes = question.facts().into_iter().filter_map(Fact::probe).collect();
         job
+    }
+
+    pub(super) fn program(&self, flags: Flags, subject: &Source, driver: &Source) -> Job {
+        let rest =
+            [&self.subject].into_iter().chain(&self.others).filter(|it| it.name != subject.name);
+        let mut job = Job::new([subject, driver].into_iter().chain(rest).cloned().collect(), flags);
+        job.includes = Includes::Only(self.headers.clone());
+        job.limits.steps = STEPS;
+        job.limits.time = Some(self.timeout);
+        job
+    }
+
+    /// What a learner is shown, with the subject first and the driver last.
+    pub fn files(&self) -> impl DoubleEndedIterator<Item = &Source> {
+        [&self.subject].into_iter().chain(&self.others).chain(&self.headers).chain([&self.driver])
     }
 }

@@ -114,12 +114,14 @@ impl QuestionKind for Prediction {
         })
     }
 
-    fn key(&self, run: &Run) -> Result<Box<dyn Key>, String> {
+    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>, String> {
         Ok(Box::new(Value::of(&self.fact, run)?))
     }
 
-    fn holds_for(&self, peer: PeerRun, answer: &str) -> bool {
-        peer.value(&self.fact).is_ok_and(|value| value.judge(answer) == Judgement::Correct)
+    fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {
+        f64::from(
+            peer[0].value(&self.fact).is_ok_and(|value| value.judge(answer) == Judgement::Correct),
+        )
     }
 
     fn prepare(&self, posed: Posed) -> Result<()> {
@@ -152,7 +154,11 @@ impl ValidAnswer for Predicted<'_> {
         let is_number = pattern!(r"^[\d,.]+$").is_match(self.text.trim());
         let echo = if is_number { excerpt(self.text.trim()) } else { "That".into() };
         diagnosis::add_to(graded, || {
-            let belief = diagnosis::belief(self.posed, &self.run, &self.text, &echo)?;
+            // No assumption of the optimizer's changes a layout.
+            let belief = match self.prediction.fact {
+                Fact::Layout(..) => None,
+                _ => diagnosis::belief(self.posed, &self.run, &self.text, &echo)?,
+            };
             Ok(belief.or_else(|| slips::find(&self.prediction.fact, &self.run, &self.text)))
         })
     }

@@ -1,14 +1,18 @@
-//! Right counts of the wrong thing: one call or one iteration for the whole run, or the reverse.
+//! Right counts of the wrong thing: one call or one iteration for the whole run, or the reverse, or a
+//! struct without its padding.
 
 use crate::bench::Run;
 use crate::diagnosis::Diagnosis;
-use crate::fact::{Access, Fact, LoopMetric, Metric};
+use crate::fact::{Access, Fact, LayoutAspect, LoopMetric, Metric};
 use crate::grade::{Judgement, Value};
-use base::measurement::{FunctionFacts, LoopFacts, spelling};
+use base::measurement::{Finding, FunctionFacts, LoopFacts, spelling};
 
 const WHOLE_RUN: &str = "The question asks for the whole run.";
 
 pub fn find(fact: &Fact, real: &Run, answer: &str) -> Option<Diagnosis> {
+    if let Fact::Layout(_, aspect) = fact {
+        return without_padding(aspect, real.finding(fact)?, answer);
+    }
     let Fact::Function(name, metric) = fact else { return None };
     let function = real.measurement.functions.get(name).filter(|_| fact.depends_on_run())?;
     let total = Value::of(fact, real).ok()?.number().filter(|&total| total > 0.0)?;
@@ -77,4 +81,26 @@ fn per_iteration(function: &FunctionFacts, facts: &LoopFacts, number: u32, metri
         }
         _ => 0.0,
     }
+}
+
+fn without_padding(aspect: &LayoutAspect, finding: &Finding, answer: &str) -> Option<Diagnosis> {
+    let Finding::Layout(layout) = finding else { return None };
+    let end = if *aspect == LayoutAspect::Size { layout.size } else { layout.offset? };
+    let holes: Vec<_> = layout.holes().into_iter().filter(|it| it.end <= end).collect();
+    let is_given = |bytes: u64| Value::Count(bytes.into()).judge(answer) == Judgement::Correct;
+    let (misconception, sentence) = if layout.members.is_empty() {
+        return None;
+    } else if is_given(end - holes.iter().map(|it| it.end - it.start).sum::<u64>()) {
+        ("no-padding", "That would be right if the members lay end to end. Each must be aligned.")
+    } else if *aspect == LayoutAspect::Size
+        && holes.last().is_some_and(|it| it.end == end && is_given(it.start))
+    {
+        (
+            "no-tail-padding",
+            "That is where the last member ends. In an array, the next element must be aligned too.",
+        )
+    } else {
+        return None;
+    };
+    Some(Diagnosis { misconception: misconception.into(), sentence: sentence.into() })
 }

@@ -1,18 +1,19 @@
 //! Whether a rewritten subject is sound under one driver, whatever its counts.
 //!
 //! The model that it must behave like is the original at `-O0`, which is what the source says. If the
-//! original is itself at fault, or the task is to change how the run goes, the model is the author's
+//! original is itself at fault or only a stub, or the task is to change how the run goes, the model is the author's
 //! solution. Undefined behaviour that the model also has is excused: a driver that looks into a
 //! freed block has it whatever the answer.
 //!
 //! The abstract machine goes first. Its clock is its own, so an answer that would sleep or poll for
 //! ever is found out at once, and never runs.
 
-use super::objection::Objection;
+use super::Rewrite;
 use super::trial::{Setting, Subjects, Trial, Version, audited, patient};
 use crate::bench::{Run, STEPS_OF_A_HANG};
 use crate::fact::Fact;
 use crate::grade::Graded;
+use crate::kinds::objection::Objection;
 use crate::question::Question;
 use anyhow::{Context, Result};
 use base::checking::{Checked, Obstacle, Owner, Undefined};
@@ -64,8 +65,8 @@ pub fn unknown_function(subjects: &Subjects) -> Result<Option<Graded>> {
 }
 
 /// Runs the answer, unless the machine already shows it to be wrong.
-pub fn examine<'a>(setting: &Setting<'a>) -> Result<Result<Trial<'a>, Objection>> {
-    let (model, expected) = model(setting)?;
+pub fn examine<'a>(task: &Rewrite, setting: &Setting<'a>) -> Result<Result<Trial<'a>, Objection>> {
+    let (model, expected) = model(task, setting)?;
     let (bench, job) = (setting.answer.bench, setting.answers_job());
     let exhausting = || Objection::Uncheckable("it needs too much time or memory".into());
     let mut checked = match within_limits(bench.check(brief(&job))) {
@@ -143,12 +144,17 @@ fn obstacle(checked: &Checked) -> Option<Obstacle> {
 }
 
 /// How the model behaves, and what the machine makes of it.
-fn model(setting: &Setting) -> Result<(Behaviour, Arc<Checked>)> {
+fn model(task: &Rewrite, setting: &Setting) -> Result<(Behaviour, Arc<Checked>)> {
     let is_of_outcome = |fact: &Fact| matches!(fact, Fact::Stdout | Fact::ExitCode | Fact::Status);
     let changes_outcome = setting.posed.question.facts().into_iter().any(is_of_outcome);
     let is_defined = setting.starter.checked.as_ref().is_some_and(|it| it.undefined.is_none());
+    let is_a_stub = task.listing.is_some();
     let model = match &setting.solution {
-        Some(solution) if changes_outcome || !setting.starter.exits() || !is_defined => solution,
+        Some(solution)
+            if changes_outcome || is_a_stub || !setting.starter.exits() || !is_defined =>
+        {
+            solution
+        }
         _ => &setting.starter,
     };
     let mut shown = model.run.clone();

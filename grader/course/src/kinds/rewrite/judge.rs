@@ -3,6 +3,7 @@
 use super::gain::ConditionResult;
 use super::trial::{Setting, Subjects};
 use super::{Rewrite, conduct, terms};
+use crate::fact::{Fact, Metric};
 use crate::grade::evidence::{Row, words};
 use crate::grade::{Detail, Exhibit, Graded, Judgement, evidence};
 use crate::question::{Posed, ValidAnswer};
@@ -27,7 +28,8 @@ impl ValidAnswer for ValidRewrite<'_> {
         if let Some(why) = terms::breach(task, subjects)? {
             return Ok(Graded::new(incorrect(&why), Vec::new()));
         }
-        let try_under = |driver: &Source| conduct::examine(&Setting::new(posed, subjects, driver)?);
+        let try_under =
+            |driver: &Source| conduct::examine(task, &Setting::new(posed, subjects, driver)?);
         let visible = match try_under(&posed.variant.driver)? {
             Ok(trial) => trial,
             Err(objection) => return Ok(objection.in_public()),
@@ -37,7 +39,7 @@ impl ValidAnswer for ValidRewrite<'_> {
         }
         let hidden = match task.hidden.as_ref().map(try_under).transpose()?.transpose() {
             Ok(trial) => trial,
-            Err(objection) => return Ok(objection.in_private(&posed.variant.subject.name)),
+            Err(objection) => return Ok(objection.in_private(&task.starter.name)),
         };
         if let Some(objection) = conduct::skipped_calls(posed.question, &visible)? {
             return Ok(objection.in_public());
@@ -45,7 +47,7 @@ impl ValidAnswer for ValidRewrite<'_> {
         if let Some(hidden) = &hidden
             && let Some(objection) = conduct::skipped_calls(posed.question, hidden)?
         {
-            return Ok(objection.in_private(&posed.variant.subject.name));
+            return Ok(objection.in_private(&task.starter.name));
         }
 
         let mut outcomes = Vec::new();
@@ -53,7 +55,10 @@ impl ValidAnswer for ValidRewrite<'_> {
             outcomes.push(ConditionResult::of(condition, &visible, hidden.as_ref())?);
         }
         let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
-        let tables = evidence(&posed.question.facts(), &visible.answer.run, Detail::Full);
+        let listed =
+            task.listing.as_ref().map(|it| Fact::Function(it.function.clone(), Metric::Asm));
+        let facts: Vec<&Fact> = posed.question.facts().into_iter().chain(&listed).collect();
+        let tables = evidence(&facts, &visible.answer.run, Detail::Full);
         let evidence = [checklist(&outcomes)].into_iter().chain(tables).collect();
         Ok(Graded::new(failure.map_or(Judgement::Correct, incorrect), evidence))
     }

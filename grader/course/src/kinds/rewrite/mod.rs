@@ -3,6 +3,8 @@
 //! It must keep to the author's [`terms`]. Under each driver it is then run in a [`trial`] beside
 //! the starter and the solution, and its [`conduct`] must be sound. Last, it must earn the [`gain`]
 //! that the conditions ask for, with any work that it has only [`moved`] counted against it.
+//!
+//! With a `listing`, the starter is a stub, and the learner writes the C that a listing came from.
 
 mod call_tree;
 mod conduct;
@@ -10,7 +12,6 @@ mod construct;
 mod gain;
 mod judge;
 mod moved;
-mod objection;
 mod terms;
 mod trial;
 
@@ -35,14 +36,14 @@ use trial::Subjects;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct RewriteKeys {
-    /// Makes a rewrite question: conditions such as `fill.loads <= 1`.
+    /// Conditions for an answer to meet, such as `fill.loads <= 1`. Alone, they make a rewrite question.
     #[schemars(with = "Option<Vec<String>>")]
     require: Option<Vec<Text>>,
-    /// For a rewrite, what it may not use: a name, keyword, operator or attribute, `loop` or `branch`.
+    /// What an answer may not use: a name, keyword, operator, attribute or mnemonic, `loop` or `branch`.
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Vec<String>>")]
     forbid: Vec<Text>,
-    /// For a rewrite, what it must use, written as in `forbid`.
+    /// What an answer must use, written as in `forbid`.
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Vec<String>>")]
     must_use: Vec<Text>,
@@ -50,17 +51,42 @@ pub struct RewriteKeys {
     #[serde(default, skip_serializing)]
     #[schemars(with = "Option<Vec<String>>")]
     keep: Vec<Text>,
-    /// For a rewrite, a file that passes.
+    /// A file that passes, where the answer is one.
     #[schemars(with = "Option<String>")]
     solution: Option<Text>,
-    /// For a rewrite, a second driver that is never shown.
+    /// A second driver for the answer, which is never shown.
     #[schemars(with = "Option<String>")]
     hidden: Option<Text>,
+    /// For a rewrite, which of the `sources` to change, if not the subject.
+    #[schemars(with = "Option<String>")]
+    file: Option<Text>,
+    /// Shows this function of the `solution` as instructions, and asks for C that does the same.
+    #[schemars(with = "Option<String>")]
+    listing: Option<Text>,
 }
 
 impl Keys for RewriteKeys {
     fn fill(&self, filler: &Filler, id: Range<usize>) -> Result<Arc<dyn QuestionKind>, Fault> {
-        let subject = &filler.sources[0].name;
+        let starter = match &self.file {
+            Some(name) => filler.shown_file(name)?,
+            None => filler.source(filler.sources[0]),
+        };
+        if let Some(name) = self.file.as_ref().filter(|_| !is_editable(&starter, filler)) {
+            return Err(filler.fault(
+                name.span(),
+                "an answer takes the place of the subject, or of one of the `sources`",
+            ));
+        }
+        let listing = match (&self.listing, &self.solution) {
+            (Some(function), Some(file)) => {
+                Some(Listing { function: filler.text(function)?, file: file.get_ref().clone() })
+            }
+            (Some(function), None) => {
+                return Err(filler.fault(function.span(), "a `listing` is made from a `solution`"));
+            }
+            (None, _) => None,
+        };
+        let subject = &starter.name;
         let task = Rewrite {
             conditions: filler.parse_all(self.require.as_deref().unwrap_or_default())?,
             forbidden: filler.parse_all(&self.forbid)?,
@@ -71,6 +97,8 @@ impl Keys for RewriteKeys {
                 .as_ref()
                 .map(|name| Source::new(subject, filler.file(name).text)),
             hidden: self.hidden.as_ref().map(|name| filler.file(name)),
+            listing,
+            starter,
         };
         if task.terms().requirements.is_empty() {
             return Err(filler.fault(id, &super::needs_one_kind()));
@@ -83,9 +111,22 @@ impl Keys for RewriteKeys {
     }
 }
 
+fn is_editable(file: &Source, filler: &Filler) -> bool {
+    file.name != filler.sources[1].name && pattern!(r"\.(c|cc|cpp|ir)$").is_match(&file.name)
+}
+
+/// The function of the solution that is shown as instructions, and the name of the solution's file.
+#[derive(Debug)]
+struct Listing {
+    function: String,
+    file: String,
+}
+
 /// Asks for a new subject that behaves like the old one and meets some conditions.
 #[derive(Debug)]
 pub struct Rewrite {
+    starter: Source,
+    listing: Option<Listing>,
     conditions: Vec<Condition>,
     forbidden: Vec<Construct>,
     demanded: Vec<Construct>,
@@ -99,15 +140,26 @@ pub struct Rewrite {
 
 impl QuestionKind for Rewrite {
     fn name(&self) -> &'static str {
-        "rewrite"
+        if self.listing.is_some() { "assembly" } else { "rewrite" }
     }
 
     fn field(&self) -> AnswerField<'_> {
-        AnswerField::File
+        AnswerField::File(&self.starter)
     }
 
     fn instructions(&self) -> &'static str {
-        "The whole file, which must still do what it was written to do"
+        match self.listing {
+            Some(_) => "The whole file. It need not compile to the same instructions",
+            None => "The whole file, which must still do what it was written to do",
+        }
+    }
+
+    fn supplement(&self, _: Posed) -> Result<String> {
+        Ok(self
+            .listing
+            .iter()
+            .map(|Listing { function, file }| format!("{{{{#asm {file}: {function}}}}}"))
+            .collect())
     }
 
     fn facts(&self) -> Vec<&Fact> {
@@ -115,7 +167,7 @@ impl QuestionKind for Rewrite {
     }
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
-        if text.trim().is_empty() || pattern!(r"^\S+\.(c|cc|cpp)$").is_match(text.trim()) {
+        if text.trim().is_empty() || pattern!(r"^\S+\.(c|cc|cpp|ir)$").is_match(text.trim()) {
             let why = "Give the text of the new file. In a terminal, write `@FILE`.";
             return Ok(Validation::Invalid(Graded::invalid(why)));
         }
@@ -126,8 +178,7 @@ impl QuestionKind for Rewrite {
         if let Some(flaw) = conduct::unknown_function(&subjects)? {
             return Ok(Validation::Invalid(flaw));
         }
-        let is_unchanged =
-            text.split_whitespace().eq(posed.variant.subject.text.split_whitespace());
+        let is_unchanged = text.split_whitespace().eq(self.starter.text.split_whitespace());
         Ok(Validation::Valid(Box::new(ValidRewrite { posed, task: self, subjects, is_unchanged })))
     }
 
@@ -141,6 +192,9 @@ impl QuestionKind for Rewrite {
 
     fn terms(&self) -> Terms<'_> {
         let mut all: Vec<_> = self.conditions.iter().map(|it| format!("`{}`", it.text)).collect();
+        all.extend(
+            self.listing.iter().map(|it| format!("`{}` behaves as the listing does", it.function)),
+        );
         all.extend(self.demanded.iter().map(|it| format!("use {it}")));
         all.extend(self.forbidden.iter().map(|it| format!("do without {it}")));
         all.extend(self.kept.iter().map(|name| format!("keep the types in `{name}`")));
@@ -153,7 +207,7 @@ impl QuestionKind for Rewrite {
 
     fn vet(&self, posed: Posed) -> Result<String> {
         QuestionKind::solution(self, posed)?;
-        let starter = posed.grade_on_trust(&posed.variant.subject.text)?.judgement;
+        let starter = posed.grade_on_trust(&self.starter.text)?.judgement;
         ensure!(starter != Judgement::Correct, "the starter already passes");
         Ok("the solution passes, and the starter does not".into())
     }
@@ -171,7 +225,7 @@ impl QuestionKind for Rewrite {
         Posed { variant, .. }: Posed<'a>,
     ) -> Vec<(&'a Source, &'a Source)> {
         let mut pairs = Vec::new();
-        for subject in [&variant.subject].into_iter().chain(&self.solution) {
+        for subject in [&self.starter].into_iter().chain(&self.solution) {
             pairs.extend(
                 [&variant.driver].into_iter().chain(&self.hidden).map(|driver| (subject, driver)),
             );
@@ -180,13 +234,13 @@ impl QuestionKind for Rewrite {
     }
 
     fn program(&self, Posed { variant, question, .. }: Posed, answer: &str) -> Job {
-        let subject = Source::new(&variant.subject.name, plain_code(answer));
+        let subject = Source::new(&self.starter.name, plain_code(answer));
         variant.job_of(question, &subject, &variant.driver)
     }
 
     /// Those of the author's solution.
     fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
-        let subject = self.solution.as_ref().unwrap_or(&posed.variant.subject);
+        let subject = self.solution.as_ref().unwrap_or(&self.starter);
         vec![Comparison::of_conditions(self.program(posed, &subject.text), self.conditions.iter())]
     }
 }

@@ -31,7 +31,7 @@ pub struct Subjects<'a> {
 impl<'a> Subjects<'a> {
     /// Fails if the author's own do not compile.
     pub fn compile(posed: Posed<'a>, task: &Rewrite, answer: &str) -> Result<Subjects<'a>> {
-        let Posed { variant, question, bench: authors } = posed;
+        let Posed { question, bench: authors, .. } = posed;
         let compile = |bench: &'a dyn Bench, text: &str| {
             let mut job = task.program(posed, text);
             job.probes = vec![Probe::Outline];
@@ -42,12 +42,12 @@ impl<'a> Subjects<'a> {
             }
             anyhow::Ok(Subject { bench, built: bench.compile(job)? })
         };
-        let starter = compile(authors, &variant.subject.text)?;
+        let starter = compile(authors, &task.starter.text)?;
         ensure_built(&starter.built, "the starter")?;
         let solution = task.solution.as_ref().map(|it| compile(authors, &it.text)).transpose()?;
         solution.iter().try_for_each(|it| ensure_built(&it.built, "the `solution`"))?;
         let is_authors =
-            [&variant.subject].into_iter().chain(&task.solution).any(|it| it.text == answer);
+            [&task.starter].into_iter().chain(&task.solution).any(|it| it.text == answer);
         let answer = compile(if is_authors { authors } else { authors.for_answers() }, answer)?;
         Ok(Subjects { answer, starter, solution })
     }
