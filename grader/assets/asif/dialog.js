@@ -10,7 +10,7 @@ const SHELL = `
         <span class="asif-kicker">Inspector</span>
         <span class="asif-title" role="heading" aria-level="2"></span>
         <a>Edit in the playground</a>
-        <form method="dialog"><button>Close</button></form>
+        <button type="button">Close</button>
     </header>
     <div></div>`;
 
@@ -32,6 +32,8 @@ export function inspect(request, title, name) {
         link.addEventListener(type, () => handOver(name, inspector.request));
     }
     keepKeys(dialog);
+    // mdBook cancels every form's submission, so a form cannot close it.
+    find(dialog, "header > button").addEventListener("click", () => dialog.close());
     const { classList } = document.documentElement;
     dialog.addEventListener("close", () => {
         dialog.remove();

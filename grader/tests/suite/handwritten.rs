@@ -9,6 +9,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         any_sound_function_passes_in_either_syntax,
         a_wrong_function_is_shown_its_run,
         luck_with_the_convention_is_no_pass,
+        the_answer_is_what_the_subject_calls,
+        printf_and_the_stack_forgive_nothing,
         a_cost_cannot_be_dodged,
         what_does_not_assemble_costs_no_attempt_and_names_its_line,
         terms_are_about_mnemonics,
@@ -98,6 +100,64 @@ fn luck_with_the_convention_is_no_pass() {
     );
 }
 
+const TASK: &str =
+    "[[questions]]\nid = \"q\"\nask = \"?\"\nflags = \"-O2\"\nassembly = \"f\"\nsolution = \"s.s\"";
+
+fn the_answer_is_what_the_subject_calls() {
+    let sound =
+        "K = 2\nmovl %edi, %eax; imull scale(%rip), %eax; addl $(K*3), %eax; subl $'#', %eax; ret";
+    for linkage in ["", "static"] {
+        let subject = format!(
+            "static int scale = 3;\n{linkage} int f(int x) {{ return x * scale - 29; }}\nint g(int x) {{ return f(x) + f(x + 1); }}"
+        );
+        let desk = Desk::with_exercise(
+            TASK,
+            &[
+                ("subject.c", &subject),
+                ("driver.c", "int g(int);\nint main(void) { return g(20); }"),
+                ("s.s", sound),
+            ],
+        );
+        desk.grades(sound, "correct", "");
+        desk.grades("movl $12345, %eax; ret", "incorrect", "does not behave");
+        desk.grades("lea eax, [edi+edi*2-29]\n; neg eax\nret ; that is all", "correct", "");
+        desk.grades(
+            "lea eax, [rdi+rdi*2-29] ; neg eax\nret",
+            "invalid",
+            "a comment or an instruction",
+        );
+        desk.grades(
+            "movq scale@GOTPCREL(%rip), %rax; imull (%rax), %edi; leal -29(%rdi), %eax; ret",
+            "correct",
+            "",
+        );
+    }
+}
+
+fn printf_and_the_stack_forgive_nothing() {
+    let sound = "form: .string \"%g\"\nf: pushq %rdi; leaq form(%rip), %rdi; movl $1, %eax; call printf; popq %rax; ret";
+    let subject = "#include <stdio.h>\nint f(int x, double y) { printf(\"%g\", y); return x; }";
+    let desk = Desk::with_exercise(
+        TASK,
+        &[
+            ("subject.c", subject),
+            ("driver.c", "int f(int, double);\nint main(void) { return f(7, 0.5); }"),
+            ("s.s", sound),
+        ],
+    );
+    desk.grades(sound, "correct", "");
+    desk.grades(&sound.replace("$1", "$0"), "incorrect", "does not behave");
+    let in_red_zone = sound
+        .replace("pushq %rdi", "pushq %rdi; movl %edi, -64(%rsp)")
+        .replace("popq %rax", "movl -64(%rsp), %eax; popq %rcx");
+    desk.grades(&in_red_zone, "incorrect", "does not behave");
+    desk.grades(
+        &sound.replace("ret", "movq $0, 8(%rsp); ret"),
+        "incorrect",
+        "in the caller's frame",
+    );
+}
+
 fn a_cost_cannot_be_dodged() {
     let desk = Desk::with_template("assembly");
     let twice = SOUND.replace("cmpl %eax, %edx", "cmpl %eax, (%rdi,%rsi,4)");
@@ -135,6 +195,8 @@ fn what_does_not_assemble_costs_no_attempt_and_names_its_line() {
         ("movb %ah, %r8b", "no form of `movb`"),
         ("shll %edx, %eax", "no form of `shll`"),
         ("syscall", "cannot run this form of `syscall`"),
+        ("rep movsb", "cannot run `movsb`"),
+        ("cmpltsd %xmm0, %xmm1", "cannot run `cmpltsd`"),
         ("jne nowhere", "no label `nowhere`"),
         ("call largst", "Did you mean `largest`?"),
         ("mvo %eax, %edx", "not an x86-64 instruction"),
@@ -164,6 +226,14 @@ fn terms_are_about_mnemonics() {
         "incorrect",
         "It has 10 instructions, and the task allows 9",
     );
+    desk.edit(X_MANIFEST, "most_instructions = 9", "");
+    desk.grades(
+        &(SOUND.replace("decq", "subq $1,") + "decq %rax; ret"),
+        "incorrect",
+        "no such instruction of yours runs",
+    );
+    desk.edit(X_MANIFEST, "\"sal\"", "\"cmov\"");
+    desk.asif(&["lab", "check"]).exits(1).complains("forbids: `cmov");
     desk.edit(X_MANIFEST, "largest.loads", "largest.slots");
     desk.asif(&["lab", "check"]).exits(1).complains("of assembly, one can require");
 }
@@ -255,4 +325,9 @@ fn a_listing_is_turned_back_into_c() {
     desk.grades(&answer("a <= b"), "correct", "The instructions of `mystery`");
     desk.grades(&answer("a < b"), "incorrect", "with other inputs");
     desk.grades(&answer("a > b"), "incorrect", "does not behave as it should");
+
+    let with_table =
+        "static const int steps[] = {77, 78};\nint mystery(int a, int b) { return steps[a > b]; }";
+    desk.write("course/exercises/1/x/solution.c", with_table);
+    desk.asif_reading(&["study", "x"], "quit\n").prints("steps:").prints("77").withholds(".globl");
 }

@@ -77,6 +77,7 @@ fn an_instruction_in_a_blank_is_judged_by_what_it_does() {
     wrong.prints("Look again at b.").withholds("addl");
     verdict("movl (%rdi), %eax; add").prints("Blank b:").prints("invalid");
     verdict("; addl (%rdi), %eax").prints("Look again at a.");
+    verdict("b = addl (%rdi),%eax").prints("Look again at a.");
     for right in [
         "movl (%rdi), %eax; addl 4(%rdi), %eax",
         "mov eax, [rdi]; ADD EAX, DWORD PTR [RDI+4]",
@@ -117,7 +118,7 @@ fn a_line_is_given_by_its_number_or_its_text() {
         desk.grades(unreadable, "invalid", words);
     }
     desk.grades("6", "incorrect", "").withholds("use-after-free");
-    for right in ["7", "Line 7.", "subject.c:7", "`struct node *rest = head->next`"] {
+    for right in ["7", "Line 7.", "subject.c:7", "`struct node *rest = head->next` // here"] {
         desk.grades(right, "correct", "use-after-free");
     }
     desk.asif(&["answer", "x", "cause", "free(head);"]).exits(0);
@@ -206,6 +207,7 @@ fn answer_every_kind(browser: &mut Browser) {
     browser.sees(".asif-dialog .asif-next", "mov eax, [rdi]");
     browser.screenshot("assembly-stepped");
     browser.click(".asif-dialog header button");
+    browser.holds("document.querySelector('.asif-dialog') === null");
 
     browser.sees("[data-question=read] .asif-written", "cmpl");
     browser.fill("[data-question=read] textarea", MYSTERY);

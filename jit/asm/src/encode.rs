@@ -64,7 +64,8 @@ pub fn encode(instruction: &Instruction) -> Result<Encoded, String> {
                 return Err("only one operand can be in memory".into());
             }
             Operand::Memory(place) => {
-                set_address(&mut template, place, &instruction.mnemonic)?;
+                let keeps_low_half = instruction.mnemonic == "lea" && operands[0].width() < Some(8);
+                set_address(&mut template, place, keeps_low_half)?;
                 template.set_op_kind(index, OpKind::Memory);
                 memory = Some(place);
             }
@@ -180,10 +181,11 @@ fn with_immediate(template: iced::Instruction, index: u32, value: i128) -> Vec<i
     all
 }
 
+/// Where only its low half is kept, an address of 32-bit registers is that of the whole registers.
 fn set_address(
     instruction: &mut iced::Instruction,
     place: &MemoryOperand,
-    mnemonic: &str,
+    keeps_low_half: bool,
 ) -> Result<(), String> {
     let AddressExpression { symbol, constant, terms } = &place.address;
     if place.segment.is_some() {
@@ -202,11 +204,12 @@ fn set_address(
         return Ok(());
     }
     let is_address = |it: &Register| {
-        it.family != Family::RIP && (it.bytes == 8 || it.bytes == 4 && mnemonic == "lea")
+        it.family != Family::RIP && (it.bytes == 8 || it.bytes == 4 && keeps_low_half)
     };
     if !terms.iter().all(|it| is_address(&it.0) && it.0.bytes == terms[0].0.bytes) {
         return Err("an address is made of 64-bit registers".into());
     }
+    let whole = |register: Register| hardware(Register { bytes: 8, ..register });
     let (base, index) = match terms[..] {
         [] => (None, None),
         [(only, 1)] => (Some(only), None),
@@ -220,27 +223,13 @@ fn set_address(
         if ![1, 2, 4, 8].contains(&scale) || index.family == Family::RSP {
             return Err("an index is scaled by 1, 2, 4 or 8, and is never `%rsp`".into());
         }
-        instruction.set_memory_index(hardware(index));
+        instruction.set_memory_index(whole(index));
         instruction.set_memory_index_scale(scale as u32);
     }
-    let is_short = terms.first().is_some_and(|it| it.0.bytes == 4);
-    instruction.set_memory_base(base.map_or(iced::Register::None, hardware));
-    instruction.set_memory_displacement64(if is_short {
-        (displacement as u32).into()
-    } else {
-        displacement as u64
-    });
+    instruction.set_memory_base(base.map_or(iced::Register::None, whole));
+    instruction.set_memory_displacement64(displacement as u64);
     // To iced, a size of 1 means whichever is shortest.
-    instruction.set_memory_displ_size(match base {
-        Some(_) => u32::from(displacement != 0),
-        None => {
-            if is_short {
-                4
-            } else {
-                8
-            }
-        }
-    });
+    instruction.set_memory_displ_size(base.map_or(8, |_| u32::from(displacement != 0)));
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! One instruction, in a form that all its spellings share.
 
-use crate::mnemonic::{Mnemonic, is_branch, is_shift, operand_counts};
+use crate::mnemonic::{Mnemonic, is_beyond_asif, is_branch, is_shift, operand_counts};
 use crate::operand::{AddressExpression, Operand, Syntax};
 use base::text::{counted, excerpt, pattern};
 
@@ -83,6 +83,12 @@ impl Instruction {
     /// `context` is the syntax of the rest of the answer, for a line that does not show its own.
     pub fn parse(text: &str, context: Option<Syntax>) -> Result<Instruction, String> {
         let (words, shown) = (Words::of(text), excerpt(text.trim()));
+        if is_beyond_asif(&words.mnemonic, words.operands.len()) {
+            return Err(format!(
+                "asif cannot run `{}`. It has the ordinary integer and scalar floating-point instructions.",
+                words.mnemonic
+            ));
+        }
         let mnemonic = Mnemonic::parse(&words.mnemonic).ok_or_else(|| {
             let word = if words.mnemonic.is_empty() { &shown } else { &words.mnemonic };
             format!("`{}` is not an x86-64 instruction.", excerpt(word))
@@ -136,6 +142,16 @@ impl Instruction {
             ("imul", [Operand::Immediate(_), register]) => self.operands.push(register.clone()),
             ("test" | "xchg", [Operand::Memory(_), Operand::Register(_)]) => {
                 self.operands.reverse()
+            }
+            // Every address is known, so none need be loaded from the linker's table.
+            ("mov", [Operand::Memory(place), _])
+                if let Some(name) =
+                    place.address.symbol.as_ref().and_then(|it| it.strip_suffix("@gotpcrel")) =>
+            {
+                let mut name = name.to_owned();
+                restore_case(&mut name, &self.text);
+                self.operands[0].name_mut().into_iter().for_each(|it| it.clone_from(&name));
+                self.mnemonic = "lea".into();
             }
             ("mov", _) if has_vector => self.mnemonic = "movd".into(),
             _ => {}

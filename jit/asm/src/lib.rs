@@ -5,10 +5,12 @@
 //! the functions and their `data`.
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod constants;
 mod data;
 mod disassembly;
 mod encode;
 pub mod file;
+pub mod formula;
 pub mod instruction;
 pub mod mnemonic;
 pub mod operand;

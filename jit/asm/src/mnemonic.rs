@@ -109,3 +109,9 @@ pub fn operand_counts(name: &str) -> RangeInclusive<usize> {
         _ => 0..=3,
     }
 }
+
+/// Whether it is a real instruction whose spelling the reader does not take apart.
+pub fn is_beyond_asif(word: &str, operands: usize) -> bool {
+    pattern!("^(cmp(n?(eq|lt|le)|(un)?ord)[sp][sd]|f(ld|stp)t|loop(n?[ez])?)$").is_match(word)
+        || operands == 0 && pattern!("^(movs|cmps)[bwldq]$").is_match(word)
+}

@@ -1,8 +1,8 @@
 //! Cuts a text into instructions, labels and directives, dropping comments.
 
-use crate::disassembly;
 use crate::instruction::{Instruction, marked_syntax};
 use crate::operand::{Operand, Syntax};
+use crate::{constants, disassembly};
 use base::text::{pattern, plain_punctuation};
 
 #[derive(Clone, Default)]
@@ -40,7 +40,8 @@ impl Statements {
     }
 
     pub(crate) fn read(text: &str) -> Result<Statements, Slip> {
-        let mut text = plain_punctuation(text).replace("\r\n", "\n");
+        let mut text =
+            constants::without_characters(&plain_punctuation(text)).replace("\r\n", "\n");
         // On a command line, people write new lines as C does.
         if !text.contains('"') {
             text = text.replace("\\n", "\n").replace("\\t", " ");
@@ -48,7 +49,7 @@ impl Statements {
         let text = disassembly::as_source(&text)
             .unwrap_or(Ok(text))
             .map_err(|why| Slip { line: 1, why })?;
-        let text = without_comments(&text);
+        let text = constants::worked_out(&without_comments(&text));
         // Parentheses without a register in them, as in `area(int, int):`, are not AT&T's.
         let context = marked_syntax(&pattern!(r#"\([^%)]*\)|".*""#).replace_all(&text, ""));
         let mut program = Statements::default();
@@ -67,7 +68,7 @@ impl Statements {
     }
 
     /// `;` separates instructions, but in Intel syntax it also opens a comment. It is taken to do so
-    /// where it is set off as a comment would be, and what follows is prose.
+    /// where it is set off as a comment would be, and what follows is prose or fills the line.
     fn add_line(
         &mut self,
         text: &str,
@@ -79,17 +80,33 @@ impl Statements {
             return self.add_statement(text, line, context);
         }
         let text = pattern!(r"(?i)\b(lock|repz?)\s*;").replace_all(text, "$1 ");
+        let has_comments = is_one_of_many && context != Some(Syntax::Att);
+        if is_one_of_many && text.trim_start().starts_with(';') {
+            return Ok(());
+        }
         let mut may_be_comment = false;
-        for statement in text.split(';') {
+        for (index, statement) in text.split(';').enumerate() {
+            if has_comments
+                && index > 0
+                && text
+                    .split(';')
+                    .nth(index - 1)
+                    .is_some_and(|it| it.ends_with(char::is_whitespace))
+                && Instruction::parse(statement, context).is_ok()
+            {
+                return Err(format!(
+                    "After `;`, `{}` could be a comment or an instruction. Put `#` before a comment, or give it a line of its own.",
+                    statement.trim()
+                ));
+            }
             let has_operand_list =
                 pattern!(r"^\s*\w+\s+[^\s,]+\s*,\s*\S+\s*$|%[a-z]").is_match(statement);
             match self.add_statement(statement, line, context) {
                 Err(_) if may_be_comment && !has_operand_list => break,
                 result => result?,
             }
-            may_be_comment = statement.ends_with(char::is_whitespace)
-                || statement.is_empty()
-                || is_one_of_many && context != Some(Syntax::Att);
+            may_be_comment =
+                statement.ends_with(char::is_whitespace) || statement.is_empty() || has_comments;
         }
         Ok(())
     }

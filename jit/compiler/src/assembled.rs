@@ -1,23 +1,23 @@
 //! Units in assembly.
 //!
-//! Such a function goes through the compiler as an empty one, or as the C function of its name if another
-//! unit defines one, and is given its own instructions at the end. So it is linked, counted, listed and
-//! stepped through like any other.
+//! Such a function goes through the compiler as an empty one, and is given its own instructions at the
+//! end. So it is linked, counted, listed and stepped through like any other. If another unit defines a
+//! function of its name in C, that one is taken out first, so that no pass inlines it or reasons from it.
 
 use asm::file::{Action, File};
 use base::diagnostic::{Diagnostic, Result, closest};
 use base::library;
 use base::source::{FileId, SourceMap, Span};
 use ir::link::{DefinitionKind, Entity, Linker};
-use ir::{Linkage, Module};
-use rustc_hash::FxHashSet;
+use ir::{Function, Linkage, Module, Op, Origin, Position, Signature, Type};
+use rustc_hash::FxHashMap;
 use x64::{Authorship, MachineFunction, WrittenInstruction, WrittenKind};
 
 pub struct AssembledUnit {
     file: FileId,
     contents: File,
-    /// Those of its functions that C defines too.
-    replacements: FxHashSet<String>,
+    /// Those of its functions that C defined too.
+    replacements: FxHashMap<String, Signature>,
 }
 
 impl AssembledUnit {
@@ -25,7 +25,7 @@ impl AssembledUnit {
     pub fn read(
         file: FileId,
         text: &str,
-        modules: &[Module],
+        modules: &mut [Module],
         sources: &SourceMap,
     ) -> Result<AssembledUnit> {
         let globals = || modules.iter().flat_map(|it| it.symbols.values());
@@ -33,24 +33,31 @@ impl AssembledUnit {
             |name: &str| globals().any(|it| it.name == name && it.attributes().is_some());
         let contents = asm::file::assemble(text, is_function)
             .map_err(|slip| Diagnostic::error(line_of(file, slip.line, sources), slip.why))?;
-        let defined = modules
-            .iter()
-            .flat_map(|module| module.functions.iter().map(|it| &module.symbols[it.symbol]));
-        let replacements = defined
-            .filter(|it| it.linkage != Linkage::Internal)
-            .map(|it| it.name.to_string())
-            .collect();
+        let mut replacements = FxHashMap::default();
+        for module in modules {
+            for name in contents.functions.iter().map(|it| &it.name) {
+                replacements.extend(take_out(module, name).map(|it| (name.clone(), it)));
+            }
+        }
         Ok(AssembledUnit { file, contents, replacements })
     }
 
-    /// An empty function for each that only this unit defines.
+    /// An empty function for each that it defines.
     pub fn stand_ins(&self, sources: &mut SourceMap) -> Result<Module> {
-        let own = self.contents.functions.iter().filter(|it| !self.replacements.contains(&it.name));
-        let text: String = own
+        let text: String = (self.contents.functions.iter())
             .map(|it| format!("define void @{}() {{\nentry:\n  ret void\n}}\n", it.name))
             .collect();
         let name = sources.files[self.file].name.to_string();
-        ir::parse::module(sources.add(&name, &text, false), sources)
+        let mut module = ir::parse::module(sources.add(&name, &text, false), sources)?;
+        for function in &mut module.functions {
+            let (symbol, span) = (function.symbol, function.span);
+            if let Some(signature) = self.replacements.get(module.symbols[symbol].name.as_str()) {
+                *function = Function::new(symbol, signature.clone(), span);
+                let end = Position::End(function.entry());
+                function.insert(end, Op::Trap, Type::Void, Origin::user(span));
+            }
+        }
+        Ok(module)
     }
 
     pub fn install(
@@ -68,7 +75,7 @@ impl AssembledUnit {
                         .map_err(|why| Diagnostic::error(span, why))?,
                 );
             }
-            let is_replacement = self.replacements.contains(&function.name);
+            let is_replacement = self.replacements.contains_key(&function.name);
             let authorship =
                 if is_replacement { Authorship::Replacement } else { Authorship::Handwritten };
             let (entity, span) =
@@ -93,7 +100,7 @@ impl AssembledUnit {
         linker: &mut Linker,
     ) -> std::result::Result<WrittenInstruction, String> {
         let is_helper = |name: &String| {
-            !self.replacements.contains(name)
+            !self.replacements.contains_key(name)
                 && self.contents.functions.iter().any(|it| it.name == *name)
         };
         let calls_out = match action {
@@ -101,6 +108,7 @@ impl AssembledUnit {
             Action::Plain(encoded) => encoded.decoded.is_call_near_indirect(),
             _ => false,
         };
+        let is_variadic = matches!(action, Action::Call(it) | Action::TailCall(it) if it.ends_with("printf") && !it.starts_with('v'));
         let kind = match action {
             Action::Plain(encoded) if !emulator::knows_instruction(&encoded.decoded) => {
                 let mnemonic = format!("{:?}", encoded.decoded.mnemonic()).to_lowercase();
@@ -119,7 +127,7 @@ impl AssembledUnit {
             Action::TailCall(callee) => WrittenKind::TailCall(self.function(callee, linker)?),
             Action::Return => WrittenKind::Return,
         };
-        Ok(WrittenInstruction { span, kind, calls_out })
+        Ok(WrittenInstruction { span, kind, calls_out, is_variadic })
     }
 
     fn function(&self, name: &str, linker: &mut Linker) -> std::result::Result<Entity, String> {
@@ -164,6 +172,25 @@ impl AssembledUnit {
             }
         }
     }
+}
+
+/// Leaves only a declaration of the function `name`, and gives its signature. The statics that it named
+/// are exported, for the assembly to reach. It may be static itself, except beside `main`.
+fn take_out(module: &mut Module, name: &str) -> Option<Signature> {
+    let is_driver = module.functions.iter().any(|it| module.symbols[it.symbol].name == "main");
+    let index = module.functions.iter().position(|it| {
+        let global = &module.symbols[it.symbol];
+        global.name == name && (!is_driver || global.linkage != Linkage::Internal)
+    })?;
+    let function = module.functions.remove(index);
+    module.symbols[function.symbol].linkage = Linkage::External;
+    for (symbol, _) in function.symbols() {
+        let global = &mut module.symbols[symbol];
+        if global.linkage == Linkage::Internal && !global.name.starts_with('.') {
+            global.linkage = Linkage::External;
+        }
+    }
+    Some(function.signature)
 }
 
 /// Without its indentation.

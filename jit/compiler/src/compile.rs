@@ -93,7 +93,7 @@ impl<'a> Compilation<'a> {
         ir::shorten_names(&mut modules, is_reserved);
         for (unit, file) in in_assembly {
             let assembled =
-                AssembledUnit::read(file, &job.sources[unit].text, &modules, &self.sources)?;
+                AssembledUnit::read(file, &job.sources[unit].text, &mut modules, &self.sources)?;
             modules[unit] = assembled.stand_ins(&mut self.sources)?;
             self.assembled.push(assembled);
         }

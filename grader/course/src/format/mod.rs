@@ -2,7 +2,6 @@
 
 mod document;
 pub mod exercise;
-mod formula;
 mod parameters;
 pub mod quiz;
 pub mod values;

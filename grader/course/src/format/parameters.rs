@@ -1,8 +1,9 @@
 //! The values that make one learner's exercise differ from another's.
 
 use super::values::scalar;
-use super::{Document, Fault, formula};
+use super::{Document, Fault};
 use crate::text::{pattern, suggest};
+use asm::formula;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};

@@ -90,11 +90,6 @@ pub fn filled_blanks(count: usize, answer: &str) -> Result<Vec<String>, String> 
         separator.split(answer.trim()).map(str::trim).collect()
     };
     let mut values = pieces(pattern!(r";[ \t]*\r?\n|[;|\t\n]"));
-    if values.len() == 1 && count > 1 {
-        // With no better separator, commas or spaces will do if they give the right number.
-        let loose = [pattern!(r"\s*,\s+"), pattern!(r"\s+"), pattern!(",")].map(pieces);
-        values = loose.into_iter().find(|it| it.len() == count).unwrap_or(values);
-    }
     let labelled = |value: &str| {
         let parts = pattern!(r"^[(\[⟦]?([a-zA-Z])\s*[=:)\]⟧]\s*=?(.*)$").captures(value)?;
         Some((
@@ -102,6 +97,20 @@ pub fn filled_blanks(count: usize, answer: &str) -> Result<Vec<String>, String> 
             parts[2].trim().to_owned(),
         ))
     };
+    if values.len() == 1 && count > 1 {
+        // With no better separator, commas or spaces will do if they give the right number.
+        let loose = [pattern!(r"\s*,\s+"), pattern!(r"\s+"), pattern!(",")].map(pieces);
+        // After a name, though, they belong to its value, unless the next has a name too.
+        let is_named = labelled(values[0]).is_some();
+        let fits = |it: &Vec<&str>| {
+            if is_named {
+                it.len() > 1 && it.iter().all(|it| labelled(it).is_some())
+            } else {
+                it.len() == count
+            }
+        };
+        values = loose.into_iter().find(fits).unwrap_or(values);
+    }
     let given = || values.iter().filter(|it| !it.is_empty());
     if given().next().is_none() {
         return Err("Fill in at least one blank.".into());
@@ -146,7 +155,8 @@ pub fn line_named(source: &Source, answer: &str) -> Result<usize, String> {
             .ok_or(format!("`{name}` has lines 1 to {count}."));
     }
     let plain = |text: &str| {
-        plain_punctuation(text).replace(|c: char| c.is_whitespace() || "`;".contains(c), "")
+        let code = pattern!(r"/\*.*?\*/|//.*").replace_all(text, "");
+        plain_punctuation(&code).replace(|c: char| c.is_whitespace() || "`;".contains(c), "")
     };
     let wanted = plain(answer);
     let found: Vec<usize> = (1..)

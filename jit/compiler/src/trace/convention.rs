@@ -22,6 +22,8 @@ const RED_ZONE: u64 = 128;
 /// A call from outside, as it began.
 struct Entry {
     stack_pointer: u64,
+    /// Where its arguments end, and the caller's own frame begins.
+    callers_frame: u64,
     saved: [u64; 6],
 }
 
@@ -89,7 +91,9 @@ impl Referee<'_> {
         if site.line == 0 && is_entered {
             // Whatever `longjmp` has left behind is forgotten.
             entries.retain(|it| it.stack_pointer > stack_pointer);
-            entries.push(Entry { stack_pointer, saved });
+            let callers_frame =
+                function.stack_argument_bytes().map_or(u64::MAX, |it| stack_pointer + 8 + it);
+            entries.push(Entry { stack_pointer, callers_frame, saved });
         }
         let Some(entry) = entries.last().filter(|it| it.stack_pointer >= stack_pointer) else {
             return Some(Breach::Before(
@@ -103,6 +107,20 @@ impl Referee<'_> {
             return Some(Breach::Here(format!(
                 "this reaches more than {RED_ZONE} bytes below `%rsp`, where a signal may write at any time"
             )));
+        }
+        // A pointer that was passed may well lead into the caller's frame. An offset from `%rsp` may not.
+        let is_own = |base: Register| {
+            base == RSP
+                || base == RBP
+                    && saved[1] != entry.saved[1]
+                    && (stack_pointer..=entry.stack_pointer).contains(&saved[1])
+        };
+        if site.operands.iter().zip(site.accesses(moment)).any(|(operand, it)| {
+            it.writes && is_own(operand.base()) && it.address + it.bytes > entry.callers_frame
+        }) {
+            return Some(Breach::Here(
+                "this writes above the return address, in the caller's frame".into(),
+            ));
         }
 
         let inst = &function.insts[site.index];

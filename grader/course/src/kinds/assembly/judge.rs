@@ -1,6 +1,6 @@
 //! The steps by which a function in assembly is judged, in order. The first that objects has the last word.
 
-use super::{AssemblyTask, FILE, Usage, written};
+use super::{AssemblyTask, FILE, written};
 use crate::bench::{Bench, Run};
 use crate::fact::{Condition, Fact, Metric, Relation};
 use crate::grade::evidence::words;
@@ -43,6 +43,13 @@ impl ValidAnswer for ValidAssembly<'_> {
             Conduct::Breach(graded) => return Ok(graded),
             Conduct::Wrong(objection) => return Ok(objection.in_public()),
         };
+        if let Some(usage) = self.task.demanded.iter().find(|it| !it.was_run(&visible)) {
+            let why = format!(
+                "The task asks you to use {}, and no such instruction of yours runs.",
+                usage.markdown()
+            );
+            return Ok(Graded::incorrect(why, Vec::new()));
+        }
         let hidden = match self.task.hidden.as_ref().map(|it| self.try_under(it)).transpose()? {
             Some(Conduct::Sound(run)) => Some(run),
             Some(Conduct::Breach(graded)) => return Ok(graded),
@@ -87,15 +94,14 @@ impl ValidAnswer for ValidAssembly<'_> {
 
 impl ValidAssembly<'_> {
     fn broken_term(&self) -> Option<String> {
-        let AssemblyTask { forbidden, demanded, most_instructions, .. } = self.task;
+        let AssemblyTask { forbidden, most_instructions, .. } = self.task;
         let instructions = || written(&self.built).flat_map(|it| &it.1.instructions);
-        let is_used = |usage: &&Usage| instructions().any(|it| usage.is_in(it));
-        if let Some(usage) = forbidden.iter().find(is_used) {
-            return Some(format!("It uses {}, which the task forbids.", usage.markdown()));
-        }
-        if let Some(usage) = demanded.iter().find(|it| !is_used(it)) {
+        if let Some((usage, instruction)) = forbidden
+            .iter()
+            .find_map(|usage| Some((usage, instructions().find(|it| usage.is_in(it))?)))
+        {
             return Some(format!(
-                "The task asks you to use {}, and yours does not.",
+                "It uses {}, which the task forbids: `{instruction}`.",
                 usage.markdown()
             ));
         }

@@ -115,6 +115,8 @@ fn is_a_cost(fact: &Fact, function: &str) -> bool {
 enum Usage {
     /// As the author spelled it, and under its one name.
     Mnemonic(String, String),
+    /// `cmov` or `set`, under any condition.
+    Conditional(String),
     Branch,
 }
 
@@ -124,6 +126,7 @@ impl FromStr for Usage {
     fn from_str(text: &str) -> Result<Usage, String> {
         match Mnemonic::parse(&text.to_lowercase()) {
             _ if text == "branch" => Ok(Usage::Branch),
+            _ if ["cmov", "set"].contains(&text) => Ok(Usage::Conditional(text.into())),
             Some(mnemonic) if text != "loop" => Ok(Usage::Mnemonic(text.into(), mnemonic.name)),
             _ => Err(format!("`{text}` is not a mnemonic or `branch`")),
         }
@@ -135,13 +138,20 @@ impl Usage {
         let word = instruction.trim_start_matches("lock ").split(' ').next().unwrap_or_default();
         match self {
             Usage::Mnemonic(_, name) => Mnemonic::parse(word).is_some_and(|it| it.name == *name),
+            Usage::Conditional(stem) => word.starts_with(stem),
             Usage::Branch => word.starts_with('j') || instruction.starts_with("call *"),
         }
     }
 
+    fn was_run(&self, run: &Run) -> bool {
+        written(run)
+            .flat_map(|it| &it.1.listing)
+            .any(|it| it.executions > 0 && self.is_in(&it.text))
+    }
+
     fn markdown(&self) -> String {
         match self {
-            Usage::Mnemonic(spelling, _) => format!("`{spelling}`"),
+            Usage::Mnemonic(spelling, _) | Usage::Conditional(spelling) => format!("`{spelling}`"),
             Usage::Branch => "a jump".into(),
         }
     }

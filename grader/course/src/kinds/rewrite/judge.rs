@@ -55,8 +55,7 @@ impl ValidAnswer for ValidRewrite<'_> {
             outcomes.push(ConditionResult::of(condition, &visible, hidden.as_ref())?);
         }
         let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
-        let listed =
-            task.listing.as_ref().map(|it| Fact::Function(it.function.clone(), Metric::Asm));
+        let listed = task.listing.as_ref().map(|it| Fact::Function(it.clone(), Metric::Asm));
         let facts: Vec<&Fact> = posed.question.facts().into_iter().chain(&listed).collect();
         let tables = evidence(&facts, &visible.answer.run, Detail::Full);
         let evidence = [checklist(&outcomes)].into_iter().chain(tables).collect();

@@ -16,6 +16,7 @@ mod terms;
 mod trial;
 
 use super::Keys;
+use crate::directive::{ASSEMBLY, fenced};
 use crate::fact::{Condition, Fact};
 use crate::format::Fault;
 use crate::format::values::Text;
@@ -26,6 +27,7 @@ use crate::question::{
 use crate::text::{pattern, plain_code};
 use anyhow::{Context, Result, ensure};
 use base::{Job, Source};
+use compiler::View;
 use construct::Construct;
 use judge::ValidRewrite;
 use schemars::JsonSchema;
@@ -78,9 +80,7 @@ impl Keys for RewriteKeys {
             ));
         }
         let listing = match (&self.listing, &self.solution) {
-            (Some(function), Some(file)) => {
-                Some(Listing { function: filler.text(function)?, file: file.get_ref().clone() })
-            }
+            (Some(function), Some(_)) => Some(filler.text(function)?),
             (Some(function), None) => {
                 return Err(filler.fault(function.span(), "a `listing` is made from a `solution`"));
             }
@@ -115,18 +115,12 @@ fn is_editable(file: &Source, filler: &Filler) -> bool {
     file.name != filler.sources[1].name && pattern!(r"\.(c|cc|cpp|ir)$").is_match(&file.name)
 }
 
-/// The function of the solution that is shown as instructions, and the name of the solution's file.
-#[derive(Debug)]
-struct Listing {
-    function: String,
-    file: String,
-}
-
 /// Asks for a new subject that behaves like the old one and meets some conditions.
 #[derive(Debug)]
 pub struct Rewrite {
     starter: Source,
-    listing: Option<Listing>,
+    /// The function of the solution that is shown as instructions.
+    listing: Option<String>,
     conditions: Vec<Condition>,
     forbidden: Vec<Construct>,
     demanded: Vec<Construct>,
@@ -154,12 +148,25 @@ impl QuestionKind for Rewrite {
         }
     }
 
-    fn supplement(&self, _: Posed) -> Result<String> {
-        Ok(self
-            .listing
-            .iter()
-            .map(|Listing { function, file }| format!("{{{{#asm {file}: {function}}}}}"))
-            .collect())
+    /// The helpers and constants that the function names come with it, since it cannot be read without them.
+    fn supplement(&self, posed: Posed) -> Result<String> {
+        let Some((function, solution)) = self.listing.as_ref().zip(self.solution.as_ref()) else {
+            return Ok(String::new());
+        };
+        let mut job = posed.variant.job_of(posed.question, solution, &posed.variant.driver);
+        job.sources.truncate(1);
+        let own = posed.bench.show(&job, View::Asm, Some(function))?.text;
+        let whole = posed.bench.show(&job, View::Assembler, None)?.text;
+        let defined =
+            pattern!(r"(?m)^([\w.]+):").captures_iter(&whole).map(|it| it.extract::<1>().1[0]);
+        let mut others = defined.filter(|it| it != function);
+        let needs_more =
+            others.any(|name| pattern!(r"[\w.]+").find_iter(&own).any(|it| it.as_str() == name));
+        let bookkeeping =
+            pattern!(r"(?m)^ +\.(text|data|bss|section|globl|weak|type|size|p2align|balign)\b.*\n");
+        let text =
+            if needs_more { bookkeeping.replace_all(&whole, "").trim().to_owned() } else { own };
+        Ok(fenced(ASSEMBLY, &text))
     }
 
     fn facts(&self) -> Vec<&Fact> {
@@ -192,9 +199,7 @@ impl QuestionKind for Rewrite {
 
     fn terms(&self) -> Terms<'_> {
         let mut all: Vec<_> = self.conditions.iter().map(|it| format!("`{}`", it.text)).collect();
-        all.extend(
-            self.listing.iter().map(|it| format!("`{}` behaves as the listing does", it.function)),
-        );
+        all.extend(self.listing.iter().map(|it| format!("`{it}` behaves as the listing does")));
         all.extend(self.demanded.iter().map(|it| format!("use {it}")));
         all.extend(self.forbidden.iter().map(|it| format!("do without {it}")));
         all.extend(self.kept.iter().map(|name| format!("keep the types in `{name}`")));

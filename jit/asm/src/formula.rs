@@ -1,6 +1,7 @@
-//! The arithmetic of a derived parameter: whole numbers, with C's operators and their precedence.
+//! The arithmetic of a constant in assembly, which an exercise's derived parameters use too:
+//! whole numbers, with C's operators and their precedence.
 
-use crate::text::{excerpt, pattern};
+use base::text::{excerpt, pattern};
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
@@ -64,9 +65,10 @@ fn operand(tokens: &mut Tokens) -> Result<i128, String> {
             tokens.next_if_eq(&")").map(|_| inner).ok_or("a `)` is missing".into())
         }
         text => {
-            let number = text
-                .strip_prefix("0x")
-                .map_or(text.parse(), |digits| i128::from_str_radix(digits, 16));
+            let number = match text.strip_prefix("0x") {
+                Some(digits) => i128::from_str_radix(digits, 16),
+                None => i128::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }),
+            };
             number.map_err(|_| format!("`{}` is not a whole number", excerpt(text)))
         }
     }
