@@ -30,6 +30,7 @@ mod suite {
     pub mod labs;
     pub mod learning;
     pub mod oracle;
+    pub mod passes;
     pub mod peers;
     pub mod quizzes;
     pub mod rewrites;
@@ -74,6 +75,7 @@ fn main() -> ExitCode {
         suite::handwritten::trials(),
         suite::kinds::trials(),
         suite::labs::trials(),
+        suite::passes::trials(),
         suite::peers::trials(),
         suite::learning::trials(),
         suite::quizzes::trials(),

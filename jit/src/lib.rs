@@ -16,7 +16,7 @@ pub use base::{
     Error, ExecutorKind, FlagError, Flags, Includes, Job, Level, Limits, Measurement, PassId,
     Source, checking, measurement, pass_job, pass_names,
 };
-pub use compiler::{Ending, NamedAccess, Shown, Step, TracedEnd, View, replay};
+pub use compiler::{Ending, NamedAccess, PASS_HEADER, Shown, Step, TracedEnd, View, replay};
 pub use in_process::{check, compile, measure, run, show, trace};
 
 /// One function at every stage of its compilation, as data from which pictures can be drawn.

@@ -1,6 +1,6 @@
 // One question of a running quiz: its fields, and the line under them that says how they stand.
 
-import { showText, textOf } from "./fields.js";
+import { showText, textOf } from "../asif/fields.js";
 import { contentOf, request, sleep } from "./network.js";
 
 /**

@@ -139,7 +139,14 @@ impl Tutor<'_> {
 
     /// The learner's own variant.
     pub fn draw(&self, exercise: &Exercise) -> Result<Variant> {
-        Ok(exercise.variant(self.seeds.of(exercise.id()))?)
+        let mut variant = exercise.variant(self.seeds.of(exercise.id()))?;
+        for borrowed in &mut variant.borrowed {
+            let progress = self.progress.of(QuestionId(&borrowed.exercise, &borrowed.question))?;
+            if let (State::Solved, Some(answer)) = (progress.state, progress.answer) {
+                (borrowed.file.text, borrowed.is_own) = (answer, true);
+            }
+        }
+        Ok(variant)
     }
 
     /// Grades an answer, and records it before the verdict can be shown.

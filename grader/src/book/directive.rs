@@ -30,6 +30,8 @@ pub enum Directive {
     Ranked,
     Curve,
     Stepper,
+    /// The text of `<asif/pass.h>`.
+    Header,
     #[strum(disabled)]
     Text(TextDirective),
 }
@@ -102,6 +104,7 @@ impl Directive {
                 Value::of(&fact, &run).map_err(Error::msg)?;
                 block(html::exhibits(&evidence(&[&fact], &run, Detail::Full)))
             }
+            Directive::Header => fenced("c", asif_jit::PASS_HEADER),
             Directive::Ranked => fenced("text", &trained()?.ranked(what)?),
             Directive::Curve => block(trained()?.curve(what)?),
             Directive::Stepper => {

@@ -32,6 +32,8 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -fprofile-generate[=FILE] -fprofile-use=FILE -fdiagnostics-hotness-threshold=N|auto
                                       rank remarks by a training run
   --passes LIST --disable-pass NAME   replace the pipeline, or leave a pass out
+  --plugin FILE[,after=PASS|,instead=PASS]
+                                      run a pass written in C; --passes takes such files too
   --disable-alias-rule NAME           make alias analysis do without one of its rules
   --assume-restrict                   treat every pointer parameter as `restrict`
   --trace-facts --cache BYTES,WAYS,LINE

@@ -34,6 +34,10 @@ pub enum Scaffold {
     Assembly,
     /// An exercise that shows a listing, and asks for its C
     Listing,
+    /// An exercise whose answer is a pass of the optimizer, in C
+    Pass,
+    /// An exercise that shows a wrong pass, and asks for a program that it miscompiles
+    Conviction,
     /// A quiz on the exercises under quizzes/NAME/, or else on the last chapter
     Quiz,
 }

@@ -274,7 +274,7 @@ impl Marker {
         let (outcome, credit) = match graded.judgement {
             Judgement::Correct => (Outcome::Correct, 1.0),
             _ if graded.ran_away => (Outcome::Runaway, 0.0),
-            _ if (quiz.partial_credit || item.question.has_blanks())
+            _ if (quiz.partial_credit || item.question.kind.always_earns_its_share())
                 && graded.partial_credit > 0.0 =>
             {
                 (Outcome::Partial, graded.partial_credit)

@@ -23,6 +23,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The program may well be right, and asks for more than asif can do.
     pub is_unsupported: bool,
+    /// How it reads, if its spans belong to other sources than it will be shown with.
+    detached: Option<Message>,
 }
 
 impl Diagnostic {
@@ -34,6 +36,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             is_unsupported: false,
+            detached: None,
         })
     }
 
@@ -59,7 +62,16 @@ impl Diagnostic {
         self
     }
 
+    /// The same, but no longer in need of its `sources`.
+    pub fn detached(mut self: Box<Self>, sources: &SourceMap) -> Box<Diagnostic> {
+        self.detached = Some(self.render(sources));
+        self
+    }
+
     pub fn render(&self, sources: &SourceMap) -> Message {
+        if let Some(message) = &self.detached {
+            return message.clone();
+        }
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 /// How to compile a program. Built by [`Flags::extract`], or parsed from a string of flags.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flags {
     pub level: Level,
     pub standard: Standard,
@@ -42,6 +42,7 @@ pub struct Flags {
     /// Replaces the level's pipeline.
     pub passes: Option<Vec<PassId>>,
     pub disabled_passes: Vec<PassId>,
+    pub plugins: Vec<PluginFlag>,
     pub disabled_alias_rules: Vec<AliasReason>,
     /// Treat every pointer parameter as if it were `restrict`.
     pub assume_restrict: bool,
@@ -121,6 +122,22 @@ pub struct CacheShape {
     pub line: u64,
 }
 
+/// A pass that is written in C.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PluginFlag {
+    pub file: String,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Placement {
+    /// Where `--passes` names it: the nth plugin so placed is the nth [`PassId::Plugin`] there.
+    Listed,
+    After(PassId),
+    Instead(PassId),
+    Last,
+}
+
 /// A flag that asif does not know, or one with a bad value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -153,6 +170,7 @@ impl Default for Flags {
             hotness_threshold: None,
             passes: None,
             disabled_passes: Vec::new(),
+            plugins: Vec::new(),
             disabled_alias_rules: Vec::new(),
             assume_restrict: false,
             step_limit: None,
@@ -290,7 +308,8 @@ const SETTINGS: &[(&str, ApplySetting)] = &[
         text.parse().map(|threshold| flags.hotness_threshold = Some(threshold))
     }),
     ("--cache", |flags, text| text.parse().map(|shape| flags.cache = shape)),
-    ("--passes", |flags, list| passes_in(list).map(|passes| flags.passes = Some(passes))),
+    ("--passes", Flags::set_passes),
+    ("--plugin", |flags, text| plugin(text).map(|plugin| flags.plugins.push(plugin))),
     ("--disable-pass", |flags, list| {
         passes_in(list).map(|passes| flags.disabled_passes.extend(passes))
     }),
@@ -350,6 +369,21 @@ impl Flags {
             }
         }
         Ok((flags, others))
+    }
+
+    fn set_passes(&mut self, list: &str) -> Result<(), String> {
+        self.plugins.retain(|it| it.placement != Placement::Listed);
+        let mut passes = Vec::new();
+        for name in list.split(',') {
+            if name.ends_with(".c") {
+                self.plugins.push(PluginFlag { file: name.into(), placement: Placement::Listed });
+                passes.push(PassId::Plugin);
+            } else {
+                passes.extend(passes_in(name)?);
+            }
+        }
+        self.passes = Some(passes);
+        Ok(())
     }
 
     pub(crate) fn set_overflow_wraps(&mut self, wraps: bool) {
@@ -457,6 +491,18 @@ fn passes_in(list: &str) -> Result<Vec<PassId>, String> {
     names
         .map(|name| position_among(name, "a pass", &known).map(|index| PassId::VARIANTS[index]))
         .collect()
+}
+
+fn plugin(text: &str) -> Result<PluginFlag, String> {
+    let (file, place) = text.split_once(',').unwrap_or((text, ""));
+    let placement = match place.split_once('=').map(|(word, name)| (word, passes_in(name))) {
+        None if place.is_empty() => Placement::Last,
+        Some((_, Err(why))) => return Err(why),
+        Some(("after", Ok(passes))) if passes.len() == 1 => Placement::After(passes[0]),
+        Some(("instead", Ok(passes))) if passes.len() == 1 => Placement::Instead(passes[0]),
+        _ => return Err("give FILE, FILE,after=PASS or FILE,instead=PASS".into()),
+    };
+    Ok(PluginFlag { file: file.into(), placement })
 }
 
 fn alias_rule(name: &str) -> Result<AliasReason, String> {

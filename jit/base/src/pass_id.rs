@@ -101,6 +101,9 @@ pub enum PassId {
     TailCall,
     #[strum(message = "lists the surviving initializations")]
     AnnotationRemarks,
+    /// The flags say which.
+    #[strum(message = "is written in C")]
+    Plugin,
 }
 
 impl PassId {
@@ -121,7 +124,7 @@ impl PassId {
 
 /// What `--passes` and `--disable-pass` accept.
 pub fn pass_names() -> impl Iterator<Item = &'static str> {
-    PassId::VARIANTS.iter().map(|pass| pass.name())
+    PassId::VARIANTS.iter().filter(|&&pass| pass != PassId::Plugin).map(|pass| pass.name())
 }
 
 /// What the pass called `name` does, as a clause.

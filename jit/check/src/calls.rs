@@ -123,10 +123,7 @@ impl<'p> Machine<'p> {
             Callee::Primitive(primitive) => self.primitive(primitive, arguments)?,
             Callee::Maths(function) => self.maths(function, arguments)?,
             Callee::Ignored => Scalar::default(),
-            Callee::Unknown(name) => {
-                let message = format!("the machine cannot follow a call to `{name}`");
-                return Err(Halt::incomplete(Obstacle::UnknownFunction, message));
-            }
+            Callee::Unknown(name) => self.call_host(name, arguments)?,
         };
         self.deliver(&[result])
     }

@@ -90,7 +90,7 @@ impl Machine<'_> {
                 Checked { exit_code: Some(code & 0xff), not_looked_for, ..clean }
             }
             Halt::Undefined { kind, action, related } => {
-                let undefined = Some(self.undefined(kind, &action, related));
+                let undefined = Some(self.undefined(kind, &action, related).0);
                 Checked { status: Status::Undefined, undefined, ..clean }
             }
             Halt::Incomplete(obstacle, message) => {
@@ -100,7 +100,12 @@ impl Machine<'_> {
         }
     }
 
-    fn undefined(&self, kind: Kind, action: &str, related: Option<(Site, String)>) -> Undefined {
+    pub fn undefined(
+        &self,
+        kind: Kind,
+        action: &str,
+        related: Option<(Site, String)>,
+    ) -> (Undefined, Box<Diagnostic>) {
         let sources = self.program.sources;
         let routine = self.innermost_own_routine();
         let span = self.program.span(self.site).unwrap_or(routine.function.span);
@@ -122,7 +127,7 @@ impl Machine<'_> {
                 .help(format!("a compiler may assume that {}", kind.rule()));
         diagnostic.notes.extend(related.clone());
         let place = sources.place(span);
-        Undefined {
+        let undefined = Undefined {
             kind,
             file: place.file,
             line: place.line,
@@ -131,7 +136,8 @@ impl Machine<'_> {
             message,
             related: related.map(|(span, message)| Related { place: sources.place(span), message }),
             rendered: diagnostic.render(sources).rendered,
-        }
+        };
+        (undefined, diagnostic)
     }
 
     fn incomplete(&self, obstacle: Obstacle, message: String) -> Incomplete {

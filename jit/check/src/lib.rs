@@ -5,7 +5,8 @@
 //! front end leaves only for it. `machine` steps through the instructions. Every access to
 //! `memory` goes through `access`, which asks `effective_type`, `restrict`, `races`, `purity` and
 //! `iterators` in turn. `requirements` has the rules that belong to no access.
-//! Most of the C `library` is itself C, and is checked like the program that calls it.
+//! Most of the C `library` is itself C, and is checked like the program that calls it. A `guest` may also
+//! call functions of its host's.
 //!
 //! A run is deterministic, and speaks only for the path that it took.
 //!
@@ -18,6 +19,7 @@ mod audit;
 mod calls;
 mod effective_type;
 mod float;
+mod guest;
 mod halt;
 mod iterators;
 mod jumps;
@@ -37,6 +39,8 @@ mod signals;
 mod threads;
 mod variables;
 mod variadic;
+
+pub use guest::{Extension, Guest, HostCall, HostReply};
 
 use base::Job;
 use base::checking::Checked;

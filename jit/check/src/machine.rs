@@ -3,6 +3,7 @@
 use super::access::Sharing;
 use super::arithmetic;
 use super::audit::Audit;
+use super::guest::Extension;
 use super::halt::{Halt, Outcome};
 use super::library::StandardStreams;
 use super::memory::Memory;
@@ -43,6 +44,7 @@ pub struct Machine<'p> {
     pub signals: Signals,
     /// The objects that a `const` function has read, each with whether it has changed since.
     pub read_by_const: FxHashMap<u64, bool>,
+    pub extension: Option<&'p mut dyn Extension>,
     next_measurement: u64,
 }
 
@@ -84,16 +86,22 @@ impl<'p> Machine<'p> {
             audit: job.limits.audit.then(Audit::default),
             signals: Signals::default(),
             read_by_const: FxHashMap::default(),
+            extension: None,
             next_measurement: BETWEEN_MEASUREMENTS,
         }
     }
 
     pub fn run(mut self) -> Checked {
+        let halt = self.run_to_a_halt();
+        self.report(halt)
+    }
+
+    pub fn run_to_a_halt(&mut self) -> Halt {
         let mut outcome = self.start();
         loop {
             match outcome {
                 Ok(()) => outcome = self.run_frame().and_then(|()| self.schedule()),
-                Err(halt) => return self.report(*halt),
+                Err(halt) => return *halt,
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The compiler's driver: a job's sources through the front end, the passes and the back end.
 
 use crate::assembled::AssembledUnit;
+use crate::plugins::{self, PassInC};
 use crate::written::SourceFunction;
 use base::diagnostic::{Diagnostic, Result};
 use base::job::{Job, Language};
@@ -10,8 +11,10 @@ use base::{Error, Host, library};
 use ir::Module;
 use ir::link::Linker;
 use opt::analyzer;
+use opt::passes::plugin::Plugin;
 use opt::passes::{self, RemarkRecord};
 use opt::profile::{Hotness, Training};
+use std::rc::Rc;
 use x64::MachineFunction;
 
 /// One job on its way through the compiler.
@@ -26,6 +29,9 @@ pub struct Compilation<'a> {
     /// Whether the system's linker will join this unit to others, which asif does not see.
     pub is_separate: bool,
     assembled: Vec<AssembledUnit>,
+    /// One for each that the flags name, once the sources have been translated.
+    pub plugins: Vec<Rc<dyn Plugin>>,
+    passes_in_c: Vec<Rc<PassInC>>,
 }
 
 /// Every translation unit, linked and in machine instructions.
@@ -57,7 +63,15 @@ impl<'a> Compilation<'a> {
             training,
             is_separate,
             assembled: Vec::new(),
+            plugins: Vec::new(),
+            passes_in_c: Vec::new(),
         }
+    }
+
+    /// For modules that another compilation has translated.
+    pub(crate) fn with_plugins(&mut self, plugins: Vec<Rc<dyn Plugin>>) -> &mut Self {
+        self.plugins = plugins;
+        self
     }
 
     /// The unoptimized IR of each source.
@@ -97,6 +111,8 @@ impl<'a> Compilation<'a> {
             modules[unit] = assembled.stand_ins(&mut self.sources)?;
             self.assembled.push(assembled);
         }
+        self.passes_in_c = plugins::load(&job.flags, &job.includes, &[], host, &mut self.sources)?;
+        self.plugins = self.passes_in_c.iter().map(|it| it.clone() as Rc<dyn Plugin>).collect();
         mark_replaced_allocators(&mut modules, self.is_separate);
         for module in modules.iter().filter(|_| job.flags.verify) {
             for function in &module.functions {
@@ -122,11 +138,26 @@ impl<'a> Compilation<'a> {
             self.training = Some(Training::instrument(modules, &self.sources));
         }
         let mut steps = 0;
-        for module in modules {
-            let records =
-                passes::optimize_next(module, flags, &self.sources, &mut steps, &mut |_| {})?;
-            self.remarks.extend(records);
+        // Whatever was printed for a probe will be printed again.
+        self.passes_in_c.iter().for_each(|it| drop(it.take_printed()));
+        let outcome = modules.iter_mut().try_for_each(|module| {
+            let records = passes::optimize_next(
+                module,
+                flags,
+                &self.plugins,
+                &self.sources,
+                &mut steps,
+                &mut |_| {},
+            );
+            records.map(|it| self.remarks.extend(it))
+        });
+        for pass in &self.passes_in_c {
+            let printed = Some(pass.take_printed()).filter(|it| !it.is_empty());
+            self.warnings.extend(printed.map(|it| {
+                *Diagnostic::warning(None, format!("`{}` printed:\n{}", pass.file, it.trim_end()))
+            }));
         }
+        outcome?;
         if let Some(hotness) = hotness {
             hotness.rank(&mut self.remarks);
         }

@@ -1,7 +1,7 @@
 //! Answers to [`Probe`]s. Each optimizes a copy of its unit, so a job without any pays nothing.
 
-use crate::checked;
 use crate::compile::Compilation;
+use crate::{checked, trial};
 use base::diagnostic::Result;
 use base::flags::Flags;
 use base::job::Language;
@@ -22,13 +22,13 @@ const BEFORE_ALIAS_QUERIES: [PassId; 5] =
 
 /// `modules` are not yet optimized.
 pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> Result<Finding> {
-    let Compilation { job, host, sources, .. } = compilation;
+    let Compilation { job, host, sources, plugins, .. } = compilation;
     let flags = &job.flags;
     let name = match probe {
         Probe::Instructions { function, .. } | Probe::Alias { function, .. } => function,
         Probe::Outline => return outline(&modules[0], job, *host).map(Finding::Outline),
         Probe::Census { pass } => {
-            return census_of_unit(&modules[0], pass.as_deref(), flags, sources);
+            return census_of_unit(&modules[0], pass.as_deref(), compilation);
         }
         Probe::Layout { of, member } => {
             let source = &job.sources[0];
@@ -39,6 +39,7 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
                 |why| format!("the layout of `{of}` in `{}` is not known: {why}", source.name);
             return Ok(layout.map_or_else(|why| Finding::Unanswered(unknown(why)), Finding::Layout));
         }
+        Probe::Trial(trial) => return trial::hold(trial, compilation).map(Finding::Trial),
         Probe::Check => {
             return Ok(match checked::check(job, *host, &mut std::io::empty()) {
                 Ok(checked) => Finding::Checked(Box::new(checked)),
@@ -55,11 +56,8 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
     };
     let after = |pass: Option<&str>, flags: &Flags, look: &dyn Fn(PassRun) -> Finding| {
         let mut finding = None;
-        passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
-            if finding.is_none()
-                && step.pass.map(PassId::name) == pass
-                && step.function.symbol == function.symbol
-            {
+        passes::optimize(&mut module.clone(), flags, plugins, sources, &mut |step| {
+            if finding.is_none() && step.name == pass && step.function.symbol == function.symbol {
                 finding = Some(look(step));
             }
         })?;
@@ -72,7 +70,11 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
         Ok(finding.unwrap_or_else(|| Finding::Unanswered(never_ran())))
     };
     match probe {
-        Probe::Check | Probe::Outline | Probe::Census { .. } | Probe::Layout { .. } => {
+        Probe::Check
+        | Probe::Outline
+        | Probe::Census { .. }
+        | Probe::Layout { .. }
+        | Probe::Trial(_) => {
             unreachable!("it names no function")
         }
         Probe::Instructions { pass, .. } => {
@@ -88,7 +90,8 @@ pub fn answer(probe: &Probe, modules: &[Module], compilation: &Compilation) -> R
                 )));
             };
             let passes = Some(BEFORE_ALIAS_QUERIES.into());
-            let flags = Flags { passes, disabled_passes: Vec::new(), ..flags.clone() };
+            let flags =
+                Flags { passes, disabled_passes: Vec::new(), plugins: Vec::new(), ..flags.clone() };
             after(BEFORE_ALIAS_QUERIES.last().map(|pass| pass.name()), &flags, &|step| {
                 verdict(step, &flags, [one, other])
             })
@@ -112,12 +115,11 @@ fn census(PassRun { function, unit, .. }: PassRun) -> Census {
 fn census_of_unit(
     module: &Module,
     pass: Option<&str>,
-    flags: &Flags,
-    sources: &SourceMap,
+    Compilation { job, plugins, sources, .. }: &Compilation,
 ) -> Result<Finding> {
     let mut all = BTreeMap::new();
-    passes::optimize(&mut module.clone(), flags, sources, &mut |step| {
-        if step.pass.map(PassId::name) == pass {
+    passes::optimize(&mut module.clone(), &job.flags, plugins, sources, &mut |step| {
+        if step.name == pass {
             let name = step.unit.symbols[step.function.symbol].name.to_string();
             all.entry(name).or_insert_with(|| census(step));
         }

@@ -116,3 +116,6 @@ fn checked(
     unit.is_library = sources.files[file].built_in;
     Ok(unit)
 }
+
+/// What a pass that is written in C may call.
+pub const PASS_HEADER: &str = include_str!("../include/asif/pass.h");

@@ -22,7 +22,7 @@ pub fn warnings(module: &Module, flags: &Flags, sources: &SourceMap) -> Result<V
     };
     let fills: FxHashSet<Span> =
         module.functions.iter().flat_map(|it| fill_calls(module, it)).collect();
-    let records = passes::optimize(&mut module.clone(), &flags, sources, &mut |_| {})?;
+    let records = passes::optimize(&mut module.clone(), &flags, &[], sources, &mut |_| {})?;
     let mut warned = FxHashSet::default();
     let warning = |RemarkRecord { remark, origin, .. }: RemarkRecord| {
         let it = sources.quote(origin.span);

@@ -77,9 +77,14 @@ fn replay(job: &Job, watch: &mut dyn FnMut(PassRun, &SourceMap)) -> Result<usize
     let (mut compilation, mut steps) = (Compilation::new(job, &crate::host::Computer), 0);
     for mut module in compilation.translate().map_err(|error| compilation.failure(&error))? {
         let sources = &compilation.sources;
-        passes::optimize_next(&mut module, &flags, sources, &mut steps, &mut |it| {
-            watch(it, sources)
-        })
+        passes::optimize_next(
+            &mut module,
+            &flags,
+            &compilation.plugins,
+            sources,
+            &mut steps,
+            &mut |it| watch(it, sources),
+        )
         .map_err(|error| compilation.failure(&error))?;
     }
     Ok(steps)

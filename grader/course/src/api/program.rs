@@ -58,7 +58,10 @@ impl EditedProgram {
             flags.profile_generate.is_none(),
             "-fprofile-generate writes a file, which a page may not do. Use it with “asif run”."
         );
-        let is_unit = |file: &Source| pattern!(r"(?i)\.(c|cc|cpp|cxx|ir|s)$").is_match(&file.name);
+        let is_unit = |file: &Source| {
+            pattern!(r"(?i)\.(c|cc|cpp|cxx|ir|s)$").is_match(&file.name)
+                && flags.plugins.iter().all(|it| it.file != file.name)
+        };
         let (units, headers): (Vec<_>, _) = self.files.iter().cloned().partition(is_unit);
         ensure!(!units.is_empty(), "Nothing is compiled until a file's name ends in .c or .cpp.");
         let mut job = Job { includes: Includes::Only(headers), ..Job::new(units, flags) };

@@ -68,7 +68,11 @@ impl Action {
             Action::Hint => update(tutor.hint(variant, question)?),
             Action::Reveal => update(tutor.reveal(variant, question)?),
             Action::Program => match tutor.inspectable(variant, question, &answer()?)? {
-                Some(job) => json(inspection(job, question)),
+                Some(job) => json(inspection(
+                    job,
+                    question,
+                    &question.kind.program_flags(tutor.pose(variant, question), &answer()?),
+                )),
                 None => Err(Refusal(StatusCode::FORBIDDEN, "Answer the question first.".into())),
             },
             Action::Notes => json(notes(
@@ -83,11 +87,16 @@ impl Action {
     }
 }
 
-fn inspection(job: Job, question: &Question) -> InspectorRequest {
+fn inspection(job: Job, question: &Question, flags: &str) -> InspectorRequest {
     let against = question.kind.terms().against.map(str::to_owned);
-    let (function, view) =
-        if against.is_some() { (None, InspectorView::Run) } else { opening(question) };
-    let program = EditedProgram { against, ..EditedProgram::of(job, &question.flags_text) };
+    let (function, view) = if against.is_some() {
+        (None, InspectorView::Run)
+    } else if job.flags.plugins.is_empty() {
+        opening(question)
+    } else {
+        (None, InspectorView::Passes)
+    };
+    let program = EditedProgram { against, ..EditedProgram::of(job, flags) };
     InspectorRequest { program, function: function.map(str::to_owned), view }
 }
 

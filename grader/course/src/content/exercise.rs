@@ -6,6 +6,7 @@ use crate::format::values::{Text, scalar};
 use crate::format::{Document, Fault, Parameters};
 use crate::kinds::{self, Keys};
 use crate::peers::record::{self, RecordFile};
+use crate::question::Borrowed;
 use crate::text::suggest;
 use base::{Source, checking};
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub struct Exercise {
     pub(super) headers: Vec<Source>,
     /// The other files that its questions name.
     pub(super) extras: Vec<Source>,
+    pub(super) borrowed: Vec<Borrowed>,
     pub(super) record: Option<Arc<RecordFile>>,
     /// The kinds of undefined behaviour that it has on purpose.
     pub undefined: Spanned<Vec<checking::Kind>>,
@@ -82,6 +84,7 @@ impl Exercise {
                 .flat_map(|keys| keys.files())
                 .map(named)
                 .collect::<Result<_, _>>()?,
+            borrowed: Vec::new(),
             record: source(record::FILE)
                 .map(|file| Arc::new(RecordFile::new(file.text.to_string()))),
             undefined: undefined(&document, &file)?,
@@ -92,6 +95,34 @@ impl Exercise {
         exercise.check_others()?;
         exercise.variant(0)?;
         Ok(exercise)
+    }
+
+    /// The author's answers to the exercises that it builds on.
+    pub(super) fn borrow_from(&self, lenders: &[Exercise]) -> Result<Vec<Borrowed>, Fault> {
+        let mut all = Vec::new();
+        for (name, id) in self.kinds.iter().flat_map(|keys| keys.borrows()) {
+            let lender = lenders
+                .iter()
+                .find(|it| it.id() == id.get_ref())
+                .map(|it| it.variant(0))
+                .transpose()?;
+            let mut questions = lender.iter().flat_map(|it| &it.questions);
+            let (question, text) = questions
+                .find_map(|it| Some((it.id.clone(), it.kind.lends()?)))
+                .ok_or_else(|| {
+                    self.document.fault(
+                        id.span(),
+                        &format!("the course has no exercise `{id}` that asks for a pass"),
+                    )
+                })?;
+            all.push(Borrowed {
+                file: Source::new(name, text),
+                exercise: id.get_ref().clone(),
+                question,
+                is_own: false,
+            });
+        }
+        Ok(all)
     }
 
     fn check_others(&self) -> Result<(), Fault> {

@@ -128,6 +128,18 @@ impl Course {
             self.faults.push(Fault::of(&self.shown_path("exercises"), &message));
         }
         self.drop_duplicates();
+        let mut borrowed: Vec<_> =
+            self.all_exercises().map(|it| it.borrow_from(&self.exercises)).collect();
+        // One that cannot have what it borrows is dropped, like any other with a fault.
+        borrowed.reverse();
+        for exercises in [&mut self.exercises, &mut self.reserved] {
+            exercises.retain_mut(|exercise| {
+                let own = borrowed.pop().expect("there is one for each");
+                own.map(|it| exercise.borrowed = it)
+                    .map_err(|fault| self.faults.push(fault))
+                    .is_ok()
+            });
+        }
     }
 
     fn load_under(&mut self, top: &str) -> Vec<Exercise> {

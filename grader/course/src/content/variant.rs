@@ -44,6 +44,7 @@ impl Exercise {
             driver: filler.source(&self.driver),
             others: self.others.iter().map(|it| filler.source(it)).collect(),
             extras: self.extras.iter().map(|it| filler.source(it)).collect(),
+            borrowed: self.borrowed.clone(),
             headers: self.headers.iter().map(|header| filler.source(header)).collect(),
             questions: questions.collect::<Result<_, _>>()?,
             timeout: self.timeout,

@@ -7,6 +7,7 @@ mod assembly;
 mod blanks;
 pub mod choice;
 mod objection;
+mod pass;
 mod pointing;
 mod prediction;
 mod rewrite;
@@ -35,6 +36,9 @@ const KINDS: &[KindEntry] = &[
     listing::<rewrite::RewriteKeys>(&["require", "forbid", "must_use", "keep", "listing"]),
     listing::<assembly::AssemblyKeys>(&["assembly"]),
     listing::<witness::WitnessKeys>(&["witness"]),
+    listing::<pass::PassKeys>(&["pass"]),
+    listing::<pass::ConvictionKeys>(&["convict"]),
+    listing::<pass::ChainKeys>(&["chain"]),
 ];
 
 /// What an author wrote for one kind of question. The comments on its fields are its JSON Schema's.
@@ -44,6 +48,11 @@ pub trait Keys: Debug + Send + Sync {
 
     /// The files that it names.
     fn files(&self) -> Vec<&Text> {
+        Vec::new()
+    }
+
+    /// The files that other exercises lend it, each with the ID of one.
+    fn borrows(&self) -> Vec<(String, &Text)> {
         Vec::new()
     }
 

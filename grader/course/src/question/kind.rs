@@ -61,6 +61,16 @@ pub trait QuestionKind: Debug + Send + Sync {
         false
     }
 
+    /// Whether a part of an answer earns its share even in a quiz without partial credit.
+    fn always_earns_its_share(&self) -> bool {
+        matches!(self.field(), AnswerField::Blanks(_))
+    }
+
+    /// The author's answer, if another exercise can be built on an answer to this one.
+    fn lends(&self) -> Option<&str> {
+        None
+    }
+
     /// What is shown under the question.
     fn terms(&self) -> Terms<'_> {
         Terms::default()
@@ -104,6 +114,11 @@ pub trait QuestionKind: Debug + Send + Sync {
     /// The program to inspect, once a learner has given `answer`.
     fn program(&self, posed: Posed, _answer: &str) -> Job {
         posed.job()
+    }
+
+    /// The flags of that program, as they are written.
+    fn program_flags(&self, posed: Posed, _answer: &str) -> String {
+        posed.question.flags_text.clone()
     }
 
     /// What to ask of other compilers.

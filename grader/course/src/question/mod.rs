@@ -16,7 +16,7 @@ pub use key::Key;
 pub use kind::{Comparison, QuestionKind, ValidAnswer, Validation};
 pub use posed::{MAX_ANSWER_BYTES, Posed, ensure_built, for_author, unbuilt};
 pub use side_by_side::listed_functions;
-pub use variant::Variant;
+pub use variant::{Borrowed, Variant};
 
 use crate::fact::{Fact, Metric};
 use base::{Flags, Source};
@@ -58,7 +58,6 @@ impl Question {
         if let AnswerField::File(starter) = self.kind.field() { Some(starter) } else { None }
     }
 
-    /// Whether it is several questions in one, each of which earns its share in any quiz.
     pub fn has_blanks(&self) -> bool {
         matches!(self.kind.field(), AnswerField::Blanks(_))
     }

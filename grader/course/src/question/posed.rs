@@ -73,7 +73,14 @@ impl<'a> Posed<'a> {
     }
 
     fn try_authors_answer(self) -> Result<()> {
-        let Some((name, answer)) = self.question.kind.authors_answer() else { return Ok(()) };
+        self.question
+            .kind
+            .authors_answer()
+            .map_or(Ok(()), |(name, answer)| self.try_as_authors(name, answer))
+    }
+
+    /// Fails unless `answer` is correct. `name` is the author's key for it.
+    pub(crate) fn try_as_authors(self, name: &str, answer: &str) -> Result<()> {
         let Graded { judgement, evidence, .. } = self.grade_on_trust(answer)?;
         let mut detail = match judgement {
             Judgement::Correct => return Ok(()),

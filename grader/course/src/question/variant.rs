@@ -33,10 +33,21 @@ pub struct Variant {
     pub headers: Vec<Source>,
     /// The files that only its questions name, which a learner is not shown.
     pub extras: Vec<Source>,
+    pub borrowed: Vec<Borrowed>,
     pub questions: Vec<Question>,
     pub timeout: Duration,
     /// What other compilers made of the exercise.
     pub record: Option<Arc<RecordFile>>,
+}
+
+/// An answer to a question of another exercise, which this one builds on.
+#[derive(Clone, Debug)]
+pub struct Borrowed {
+    pub file: Source,
+    pub exercise: String,
+    pub question: String,
+    /// Whether it is the learner's, and not the author's.
+    pub is_own: bool,
 }
 
 impl Variant {

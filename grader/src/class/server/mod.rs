@@ -85,12 +85,17 @@ pub fn serve(
 fn router(app: Arc<ClassServer>) -> Router {
     let book_style =
         ([(header::CONTENT_TYPE, "text/css")], include_str!("../../../assets/asif.css"));
+    let fields = (
+        [(header::CONTENT_TYPE, "text/javascript")],
+        include_str!("../../../assets/asif/fields.js"),
+    );
     let secure = async |mut response: Response| {
         let headers = HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)));
         response.headers_mut().extend(headers);
         response
     };
     Router::new()
+        .route("/asif/fields.js", get(async move || fields))
         .route("/s/{token}", get(student::home))
         .route("/s/{token}/{quiz}", get(student::quiz))
         .route("/s/{token}/{quiz}/state", get(student::snapshot))

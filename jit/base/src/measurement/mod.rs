@@ -4,10 +4,12 @@
 
 pub mod checking;
 mod optimizer;
+mod trial;
 
 pub use optimizer::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+pub use trial::*;
 
 /// The outcome of compiling and running one [`Job`](crate::Job).
 ///

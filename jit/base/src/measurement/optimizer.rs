@@ -111,6 +111,8 @@ pub enum Probe {
     Census { pass: Option<String> },
     /// How is a type of the first unit laid out, and where is a member, such as `a.b[2]`?
     Layout { of: String, member: Option<String> },
+    /// Is a pass that is written in C sound, and what does it save?
+    Trial(Box<super::Trial>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,6 +187,7 @@ pub enum Finding {
     Checked(Box<Checked>),
     Outline(Outline),
     Layout(TypeLayout),
+    Trial(super::TrialReport),
     Census(BTreeMap<String, Census>),
     /// Why the probe has no answer, as a sentence.
     Unanswered(String),

@@ -177,7 +177,7 @@ impl Machine<'_> {
         Ok((parsed.length as u64).into())
     }
 
-    fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
+    pub fn output(&mut self, descriptor: u64, bytes: &[u8]) -> Outcome<Scalar> {
         if descriptor == 1 {
             self.watch_output()?;
         }

@@ -2,10 +2,12 @@
 //!
 //! `costs` finds what counters cannot: how deep the `stack` went, and what missed a simulated `cache`.
 //! `steps` lists the run, with each access given the name of its object, and `recorder` keeps it
-//! for a stepper. `convention` holds assembly to the rules of a call. Addresses on the emulator are
+//! for a stepper. `convention` holds assembly to the rules of a call, and `conduct` a pass to the as-if rule.
+//! Addresses on the emulator are
 //! the same on every computer, and so is all of this. The program's stdin is empty.
 
 mod cache;
+pub mod conduct;
 pub mod convention;
 pub mod costs;
 mod objects;

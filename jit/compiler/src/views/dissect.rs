@@ -45,7 +45,7 @@ fn anatomy(compilation: &mut Compilation, key: Option<&str>) -> Result<Anatomy> 
         .or_else(|| candidates.iter().min_by_key(|it| it.entry.is_deleted));
     let chosen = chosen.map(|&DefinedFunction { ref entry, unit, symbol, machine }| -> Result<_> {
         let module = &mut modules[unit];
-        let story = passes::stories(module, &[symbol], &compilation.job.flags, sources)?.remove(0);
+        let story = passes::stories(module, &[symbol], compilation)?.remove(0);
         let optimized = module.functions.iter().find(|function| function.symbol == symbol);
         let code = optimized
             .zip(machine)

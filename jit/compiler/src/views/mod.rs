@@ -144,9 +144,8 @@ impl Viewer<'_> {
             functions.iter().map(|function| symbols[function.symbol].name.as_str())
         });
         self.check_function(names.clone(), names)?;
-        let Compilation { job, sources, .. } = &self.compilation;
         let stories =
-            modules.into_iter().map(|module| passes::show(module, wanted, &job.flags, sources));
+            modules.into_iter().map(|module| passes::show(module, wanted, &self.compilation));
         let stories: Result<Vec<String>, _> = stories.collect();
         Ok(paragraphs(stories.map_err(|error| self.compilation.failure(&error))?.into_iter()))
     }

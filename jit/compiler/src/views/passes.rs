@@ -2,6 +2,7 @@
 //! remarks and a diff, and at the end what the optimizer could not do.
 
 use super::anatomy::{Line, Step, Story};
+use crate::compile::Compilation;
 use base::PassId;
 use base::diagnostic::Result;
 use base::flags::Flags;
@@ -13,16 +14,11 @@ use rustc_hash::FxHashMap;
 use similar::TextDiff;
 
 /// `module` is not yet optimized.
-pub fn show(
-    mut module: Module,
-    wanted: Option<&str>,
-    flags: &Flags,
-    sources: &SourceMap,
-) -> Result<String> {
+pub fn show(mut module: Module, wanted: Option<&str>, compilation: &Compilation) -> Result<String> {
     let chosen = module.functions.iter().map(|function| function.symbol);
     let chosen: Vec<Symbol> =
         chosen.filter(|&it| wanted.is_none_or(|name| module.symbols[it].name == name)).collect();
-    let stories = stories(&mut module, &chosen, flags, sources)?;
+    let stories = stories(&mut module, &chosen, compilation)?;
     let told =
         chosen.iter().zip(&stories).map(|(&it, story)| tell(&module.symbols[it].name, story));
     Ok(super::paragraphs(told))
@@ -32,15 +28,14 @@ pub fn show(
 pub fn stories(
     module: &mut Module,
     chosen: &[Symbol],
-    flags: &Flags,
-    sources: &SourceMap,
+    Compilation { job, plugins, sources, .. }: &Compilation,
 ) -> Result<Vec<Story>> {
     // With each story, the revision of its function that was last seen.
     let mut stories: FxHashMap<Symbol, (Story, Option<u64>)> =
         chosen.iter().map(|&it| (it, Default::default())).collect();
     let flags =
-        Flags { passed_remarks: PassId::all(), missed_remarks: PassId::all(), ..flags.clone() };
-    let records = passes::optimize(module, &flags, sources, &mut |seen| {
+        Flags { passed_remarks: PassId::all(), missed_remarks: PassId::all(), ..job.flags.clone() };
+    let records = passes::optimize(module, &flags, plugins, sources, &mut |seen| {
         let revision = seen.function.revision();
         if let Some((story, last)) = stories.get_mut(&seen.function.symbol)
             && last.replace(revision) != Some(revision)
@@ -60,7 +55,7 @@ pub fn stories(
 }
 
 fn step(
-    &passes::PassRun { pass, function, unit, remarks, .. }: &passes::PassRun,
+    &passes::PassRun { name, function, unit, remarks, .. }: &passes::PassRun,
     sources: &SourceMap,
 ) -> Step {
     let lines = ir::print::lines(function, &unit.symbols).into_iter().map(|(text, instruction)| {
@@ -68,7 +63,7 @@ fn step(
     });
     let remarks = remarks.iter().map(|record| &record.remark);
     Step {
-        pass: pass.map(|pass| pass.name().to_owned()),
+        pass: name.map(str::to_owned),
         lines: lines.collect(),
         remarks: remarks.filter(|remark| remark.kind == RemarkKind::Passed).cloned().collect(),
     }

@@ -55,7 +55,7 @@ impl Library {
             ..Flags::default()
         };
         let mut modules = [clib::translate(imports, &PARTS, flags.clone(), sources)];
-        opt::passes::optimize(&mut modules[0], &flags, sources, &mut |_| {})?;
+        opt::passes::optimize(&mut modules[0], &flags, &[], sources, &mut |_| {})?;
         let mut linker = Linker::new(&modules)?;
         // The primitives are imports that only the library may have.
         for definition in linker.entities.values_mut() {

@@ -8,7 +8,8 @@ macro_rules! embed {
 }
 
 const HEADERS: &[(&str, &str)] = &embed!(
-    "alloca.h" "asif/base.h" "asif/mbstate.h" "asif/modes.h" "asif/sigset.h" "asif/timespec.h"
+    "alloca.h" "asif/base.h" "asif/mbstate.h" "asif/modes.h" "asif/pass.h"
+    "asif/sigset.h" "asif/timespec.h"
     "assert.h" "ctype.h" "endian.h" "errno.h" "fcntl.h" "fenv.h" "float.h" "inttypes.h" "iso646.h"
     "limits.h" "locale.h" "malloc.h" "math.h" "memory.h" "pthread.h" "sched.h" "semaphore.h"
     "setjmp.h" "signal.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stdckdint.h"
@@ -41,7 +42,7 @@ pub fn cxx_header_of(name: &str) -> Option<&'static str> {
     CXX_HEADERS.iter().find(|(_, text)| declares(text))?.0.strip_prefix("c++/")
 }
 
-/// The names that a program may write. Those under `asif/` hold what the others share.
+/// The names that a program may write. Those under `asif/` are no part of the library.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     HEADERS.iter().map(|(name, _)| *name).filter(|name| !name.starts_with("asif/"))
 }

@@ -4,7 +4,8 @@
 //! stage before the next starts, callees first, so that the inliner copies code that is already
 //! clean. A pass over the whole unit is a stage of its own.
 
-use super::pipeline::{self, PassBody, REQUIRED, code_of};
+use super::pipeline::{self, PassBody, REQUIRED, Schedule, code_of};
+use super::plugin::{self, Plugin};
 use super::support::surgery::remove_unreachable_blocks;
 use super::{Context, RemarkRecord, Remarks, UnitInProgress};
 use crate::analysis::UnitSummary;
@@ -15,11 +16,14 @@ use base::source::SourceMap;
 use ir::{Function, Module, verify};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// A function as one pass left it, shown to whoever is watching the optimizer work.
 pub struct PassRun<'a> {
     /// `None` before the first pass.
     pub pass: Option<PassId>,
+    /// The pass's name, or its file if it is written in C.
+    pub name: Option<&'a str>,
     /// How many steps have been counted, this one included.
     pub number: usize,
     pub function: &'a Function,
@@ -28,14 +32,16 @@ pub struct PassRun<'a> {
     pub remarks: &'a [RemarkRecord],
 }
 
-/// Runs the passes that `flags` ask for, and returns the remarks that they ask for.
+/// Runs the passes that `flags` ask for, and returns the remarks that they ask for. There is one of
+/// `plugins` for each that the flags name.
 pub fn optimize(
     module: &mut Module,
     flags: &Flags,
+    plugins: &[Rc<dyn Plugin>],
     sources: &SourceMap,
     watch: &mut dyn FnMut(PassRun),
 ) -> Result<Vec<RemarkRecord>> {
-    optimize_next(module, flags, sources, &mut 0, watch)
+    optimize_next(module, flags, plugins, sources, &mut 0, watch)
 }
 
 /// The same for one unit of several. `steps` counts the runs of a pass in all of them, so that a
@@ -43,16 +49,25 @@ pub fn optimize(
 pub fn optimize_next(
     module: &mut Module,
     flags: &Flags,
+    plugins: &[Rc<dyn Plugin>],
     sources: &SourceMap,
     steps: &mut usize,
     watch: &mut dyn FnMut(PassRun),
 ) -> Result<Vec<RemarkRecord>> {
     let program = UnitInProgress::take(module, flags);
     for function in program.bodies() {
-        watch(PassRun { pass: None, number: *steps, function, unit: &program.unit, remarks: &[] });
+        watch(PassRun {
+            pass: None,
+            name: None,
+            number: *steps,
+            function,
+            unit: &program.unit,
+            remarks: &[],
+        });
     }
-    let mut driver = Driver { program, flags, remarks: Remarks::new(flags, sources), steps, watch };
-    driver.run(&pipeline::schedule(flags))?;
+    let mut driver =
+        Driver { program, flags, plugins, remarks: Remarks::new(flags, sources), steps, watch };
+    driver.run(&pipeline::schedule(flags)?)?;
     let records = driver.remarks.finish(&driver.program);
     driver.program.restore(module);
     Ok(records)
@@ -68,16 +83,17 @@ enum Work {
 struct Driver<'a> {
     program: UnitInProgress,
     flags: &'a Flags,
+    plugins: &'a [Rc<dyn Plugin>],
     remarks: Remarks<'a>,
     steps: &'a mut usize,
     watch: &'a mut dyn FnMut(PassRun),
 }
 
 impl Driver<'_> {
-    fn run(&mut self, schedule: &[PassId]) -> Result<()> {
+    fn run(&mut self, schedule: &Schedule) -> Result<()> {
         let is_local = |&pass: &PassId| !matches!(code_of(pass), PassBody::Program(_));
         let mut end = 0;
-        for stage in schedule.chunk_by(|one, next| is_local(one) && is_local(next)) {
+        for stage in schedule.passes.chunk_by(|one, next| is_local(one) && is_local(next)) {
             end += stage.len();
             if let PassBody::Program(run) = code_of(stage[0]) {
                 self.run_on_unit(stage[0], run)?;
@@ -106,6 +122,7 @@ impl Driver<'_> {
             let remarks = &own.cloned().collect::<Vec<_>>();
             (self.watch)(PassRun {
                 pass: Some(pass),
+                name: Some(pass.name()),
                 number: *self.steps,
                 function,
                 unit,
@@ -118,7 +135,7 @@ impl Driver<'_> {
 
     fn run_on_function(
         &mut self,
-        schedule: &[PassId],
+        schedule: &Schedule,
         stage: Range<usize>,
         function: &mut Function,
     ) -> Result<()> {
@@ -129,16 +146,17 @@ impl Driver<'_> {
         // that run changed nothing, and nor would another.
         let mut last_input = FxHashMap::default();
         for turn in stage {
-            let pass = schedule[turn];
+            let (pass, plugin) = (schedule.passes[turn], schedule.plugins[turn]);
             let Some(first_remark) = self.begin(pass) else { continue };
             let (code, revision) = (code_of(pass), function.revision());
-            let is_repeat = last_input.insert(pass, revision) == Some(revision);
+            let is_repeat = last_input.insert((pass, plugin), revision) == Some(revision);
             let is_safe = !calls_setjmp || matches!(code, PassBody::Report(_));
             if is_safe
                 && !is_repeat
-                && self.apply(code, schedule.split_at(turn), function) == Work::PutOff
+                && self.apply(code, plugin, schedule.passes.split_at(turn), function)?
+                    == Work::PutOff
             {
-                last_input.remove(&pass);
+                last_input.remove(&(pass, plugin));
             }
             if function.revision() != revision {
                 remove_unreachable_blocks(function);
@@ -148,6 +166,7 @@ impl Driver<'_> {
                 (&self.program.unit, &self.remarks.records.borrow()[first_remark..]);
             (self.watch)(PassRun {
                 pass: Some(pass),
+                name: Some(plugin.map_or(pass.name(), |it| &self.flags.plugins[it].file)),
                 number: *self.steps,
                 function,
                 unit,
@@ -160,9 +179,10 @@ impl Driver<'_> {
     fn apply(
         &mut self,
         code: PassBody,
+        plugin: Option<usize>,
         schedule: (&[PassId], &[PassId]),
         function: &mut Function,
-    ) -> Work {
+    ) -> Result<Work> {
         let context =
             Context { schedule, ..Context::new(&self.program, self.flags, &self.remarks) };
         match code {
@@ -172,11 +192,15 @@ impl Driver<'_> {
                 if let Some(summary) = run(function, &context) {
                     self.program.unit.set_summary(function.symbol, summary);
                 }
-                return Work::Done;
+                return Ok(Work::Done);
+            }
+            PassBody::Plugin => {
+                let index = plugin.expect("the schedule says which");
+                plugin::run(&*self.plugins[index], function, &context)?
             }
             PassBody::Program(_) => unreachable!("it is a stage of its own"),
         }
-        if context.has_put_off.get() { Work::PutOff } else { Work::Done }
+        Ok(if context.has_put_off.get() { Work::PutOff } else { Work::Done })
     }
 
     /// Counts a step, and returns how many remarks came before it. `None` if it would pass the limit.

@@ -28,6 +28,7 @@ mod mem2reg;
 mod merge_loads;
 mod merge_stores;
 mod pipeline;
+pub mod plugin;
 mod pre;
 mod program;
 mod promote;

@@ -1,7 +1,8 @@
 //! The code of each pass, and the order in which each optimization level runs them.
 
 use super::*;
-use base::flags::Level;
+use base::diagnostic::{Diagnostic, Result};
+use base::flags::{Level, Placement};
 use base::pass_id::PassId;
 use base::pass_id::PassId::*;
 
@@ -14,6 +15,8 @@ pub enum PassBody {
     Report(fn(&Function, &Context)),
     /// Sees the whole unit. Every function has been through the passes before it.
     Program(fn(&mut UnitInProgress, &Flags, &Remarks)),
+    /// Rewrites one function, and is written in C.
+    Plugin,
 }
 
 pub fn code_of(pass: PassId) -> PassBody {
@@ -58,6 +61,7 @@ pub fn code_of(pass: PassId) -> PassBody {
         IfConvert => PassBody::Function(if_convert::run),
         TailCall => PassBody::Function(tail_call::run),
         AnnotationRemarks => PassBody::Report(annotation_remarks::run),
+        Plugin => PassBody::Plugin,
     }
 }
 
@@ -109,14 +113,52 @@ const DEBUGGABLE: &[&[PassId]] = &[
 /// What the source demands, and so all that -O0 does.
 pub const REQUIRED: &[PassId] = &[AlwaysInline, DeadSymbols];
 
-/// The passes that `flags` ask for, in order.
-pub fn schedule(flags: &Flags) -> Vec<PassId> {
+/// The passes that some flags ask for, in order.
+#[derive(Default)]
+pub struct Schedule {
+    pub passes: Vec<PassId>,
+    /// For each turn, which of the flags' plugins has it.
+    pub plugins: Vec<Option<usize>>,
+}
+
+pub fn schedule(flags: &Flags) -> Result<Schedule> {
     let mut passes = flags.passes.clone().unwrap_or_else(|| usual_passes(flags));
+    let placed = |wanted: Placement| {
+        (0..flags.plugins.len()).filter(move |&it| flags.plugins[it].placement == wanted)
+    };
     if flags.missed_remarks.contains(&AnnotationRemarks) {
         passes.push(AnnotationRemarks);
     }
-    passes.retain(|pass| !flags.disabled_passes.contains(pass));
-    passes
+    let (mut turns, mut listed) = (Vec::new(), placed(Placement::Listed));
+    for pass in passes {
+        if pass == Plugin {
+            turns.extend(listed.next().map(|it| (Plugin, Some(it))));
+        } else if placed(Placement::Instead(pass)).next().is_none()
+            && !flags.disabled_passes.contains(&pass)
+        {
+            turns.push((pass, None));
+        }
+        turns.extend(
+            placed(Placement::Instead(pass))
+                .chain(placed(Placement::After(pass)))
+                .map(|it| (Plugin, Some(it))),
+        );
+    }
+    turns.extend(placed(Placement::Last).map(|it| (Plugin, Some(it))));
+    for (index, plugin) in flags.plugins.iter().enumerate() {
+        if let Placement::After(pass) | Placement::Instead(pass) = plugin.placement
+            && !turns.contains(&(Plugin, Some(index)))
+        {
+            return Err(Diagnostic::error(
+                None,
+                format!("`{}` has no place, since these flags do not run `{pass}`", plugin.file),
+            )
+            .help("add `-O2`, or name the passes with `--passes`"));
+        }
+    }
+    turns.retain(|it| it.0 != Plugin || !flags.disabled_passes.contains(&Plugin));
+    let (passes, plugins) = turns.into_iter().unzip();
+    Ok(Schedule { passes, plugins })
 }
 
 fn usual_passes(flags: &Flags) -> Vec<PassId> {

@@ -26,7 +26,7 @@ pub struct RemarkRecord {
 }
 
 pub struct Remarks<'a> {
-    sources: &'a SourceMap,
+    pub(super) sources: &'a SourceMap,
     /// The passes whose successes, and whose misses, are wanted.
     listened_to: [Vec<PassId>; 2],
     pass: Cell<PassId>,

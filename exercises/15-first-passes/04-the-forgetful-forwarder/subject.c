@@ -1,0 +1,6 @@
+int level;
+
+int test(void) {
+    level = 1;
+    return level;
+}

@@ -1,0 +1,7 @@
+int word;
+
+int test(void) {
+    word = 0x100;
+    *(unsigned char *)&word = 2;
+    return word;
+}

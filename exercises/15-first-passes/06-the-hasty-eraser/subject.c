@@ -1,0 +1,7 @@
+int word;
+
+int test(void) {
+    word = 1;
+    word = 2;
+    return word;
+}

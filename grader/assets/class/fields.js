@@ -1,1 +1,0 @@
-../asif/fields.js

@@ -1,0 +1,4 @@
+int test(int x) {
+    int zero = 0;
+    return zero + x;
+}

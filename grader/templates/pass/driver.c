@@ -1,0 +1,5 @@
+int nothing(int x);
+
+int main(void) {
+    return nothing(4);
+}

@@ -1,0 +1,6 @@
+#include <asif/pass.h>
+
+void run(void) {
+    EACH_INSTRUCTION(i)
+        dump(i);
+}

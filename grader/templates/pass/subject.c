@@ -1,0 +1,3 @@
+int nothing(int x) {
+    return x - x;
+}
