@@ -1,6 +1,6 @@
 //! Times the built-in course's site on a phone-class profile in Chromium, beside `asif serve`.
 //!
-//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read] [page|process]`.
+//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read|passes|steps] [page|process]`.
 
 /// The shared modules list their tests, which are not wanted here.
 macro_rules! trials {
@@ -68,15 +68,90 @@ fn main() {
     let (throttles, manners) =
         ([Throttle::Page, Throttle::Process], [Manner::Right, Manner::Wrong, Manner::Read]);
     let is_any_throttle = !throttles.iter().any(|it| is_named(it));
-    let is_any_part = !is_named(&"cold") && !manners.iter().any(|it| is_named(it));
+    let is_any_part = !["cold", "passes", "steps"].iter().any(|it| is_named(it))
+        && !manners.iter().any(|it| is_named(it));
     for throttle in throttles.into_iter().filter(|it| is_any_throttle || is_named(it)) {
         println!("\n{throttle}");
         if is_any_part || is_named(&"cold") {
             cold(&host, &oracle, throttle);
         }
+        if is_any_part || is_named(&"passes") {
+            passes(&host, &oracle, throttle);
+        }
+        if is_any_part || is_named(&"steps") {
+            steps(&host.url("playground.html"), "the site", throttle);
+            steps(&oracle.url("playground.html"), "asif serve", throttle);
+        }
         for manner in manners.into_iter().filter(|it| is_any_part || is_named(it)) {
             later(&desk, &host, &oracle, throttle, manner);
         }
+    }
+}
+
+/// A run of over a million instructions in the stepper: the wait for its recording, and then for each move.
+fn steps(url: &str, host: &str, throttle: Throttle) {
+    const LONG: &str = "volatile int data[64];\nint main(void) { for (int i = 0; i < 150000; i++) data[i & 63] += i; }";
+    const TIMED: &str = "(selector => new Promise(done => {
+        const text = () => document.querySelector('.asif-stepper')?.textContent ?? '';
+        const [start, before] = [performance.now(), text()];
+        document.querySelector(selector).click();
+        const look = () => text() !== before && text().includes('Instruction') ? done(performance.now() - start) : setTimeout(look, 1);
+        look();
+    }))";
+    let mut browser = Browser::open(url);
+    browser.sees("[data-pane=Assembly]", "ret");
+    browser.fill(".asif-playground textarea", LONG);
+    browser.sees("[data-pane=Assembly]", "data");
+    let (first, moves) = slowly(&mut browser, throttle, |browser| {
+        let mut time = |selector: &str| {
+            browser.evaluate(&format!("{TIMED}({})", json!(selector))).as_f64().unwrap()
+        };
+        let (first, mut moves) =
+            (time("[role=tab][value=step]"), vec![time("[value=all][data-step=forwards]")]);
+        for stride in ["instruction", "iteration"].repeat(10) {
+            moves.push(time(&format!("[value={stride}][data-step=backwards]")));
+        }
+        (first, sorted(moves.into_iter()))
+    });
+    let length = browser
+        .text(".asif-stepper")
+        .split("Instruction ")
+        .nth(1)
+        .and_then(|it| it.split('.').next())
+        .unwrap()
+        .to_owned();
+    println!(
+        "steps  {first:.0} ms to open, then {:.0} ms in the median and {:.0} ms at worst, on {host}, at {length}",
+        median(&moves),
+        moves[moves.len() - 1]
+    );
+}
+
+/// The verdict on the solution of each lab in which a pass is written.
+fn passes(host: &Host, oracle: &Oracle, throttle: Throttle) {
+    let (mut browser, mut served, mut shown) =
+        (Browser::open(&host.url("")), Vec::new(), Vec::new());
+    for (page, names) in &oracle.chapters {
+        for name in names.iter().filter(|it| it.starts_with("write-") && it.ends_with("/write")) {
+            // A line is added, so that no verdict is remembered.
+            let (answer, start) = (oracle.key(name) + "\n// Mine.\n", Instant::now());
+            assert_eq!(oracle.grade(name, &answer)["verdict"], "correct");
+            served.push(start.elapsed().as_secs_f64());
+            browser.go(&host.url(page));
+            let verdict =
+                slowly(&mut browser, throttle, |browser| oracle::answer(browser, name, &answer, 0));
+            assert!(verdict["verdict"].as_str().unwrap().starts_with("Correct"), "{verdict}");
+            shown.push(verdict["milliseconds"].as_f64().unwrap() / 1e3);
+        }
+    }
+    for (host, times) in
+        [("the site", sorted(shown.into_iter())), ("asif serve", sorted(served.into_iter()))]
+    {
+        println!(
+            "passes {:.1} s in the median and {:.1} s at worst, on {host}",
+            median(&times),
+            times[times.len() - 1]
+        );
     }
 }
 

@@ -18,13 +18,18 @@ pub fn trials() -> Vec<Trial> {
             continue;
         }
         let manifest: toml::Table = fs::read_to_string(&path).unwrap().parse().unwrap();
-        if manifest["questions"].as_array().unwrap().iter().any(|it| it.get("require").is_some()) {
+        if manifest["questions"].as_array().unwrap().iter().any(is_rewrite) {
             let name = format!("answers::{}", manifest["id"].as_str().unwrap());
             let folder = PathBuf::from(path.parent().unwrap());
             trials.push(crate::trial(&name, move || grades_each(&folder, manifest)));
         }
     }
     trials
+}
+
+fn is_rewrite(question: &toml::Value) -> bool {
+    question.get("require").is_some()
+        && ["pass", "chain"].iter().all(|it| question.get(it).is_none())
 }
 
 fn grades_each(folder: &Path, mut manifest: toml::Table) {

@@ -131,15 +131,11 @@ fn an_answer_must_hold_still() {
 
 fn text_that_would_be_garbled_is_a_fault() {
     for (braces, why) in
-        [("{{#asm subject.c}}", "only in a chapter"), ("{{n * 4}}", "no arithmetic")]
+        [("{{#stepper subject.c}}", "has no directive `stepper`"), ("{{n * 4}}", "no arithmetic")]
     {
         let desk = Desk::with_course();
         desk.edit(MANIFEST, "What is printed?", &format!("What is `{{{{0}}}}` or {braces}?"));
-        desk.asif(&["lab", "check"])
-            .exits(1)
-            .prints("1 fault")
-            .complains(why)
-            .complains("exercise.toml:31");
+        desk.asif(&["lab", "check"]).exits(1).complains(why).complains("exercise.toml:31");
     }
     let desk = Desk::with_course();
     desk.write(

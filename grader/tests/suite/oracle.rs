@@ -71,7 +71,8 @@ impl Oracle {
         let shown = self.post(&format!("{name}/reveal"), json!({}));
         let (exercise, question) = name.split_once('/').unwrap();
         self.post("reset", json!({ "exercise": exercise, "question": question }));
-        let answer = regex::Regex::new(r"(?s)<(?:samp|code class[^>]*)>([^<]*)").unwrap();
+        let answer =
+            regex::Regex::new(r"(?s)<(?:samp|code class[^>]*)>(?:<span[^>]*>)?([^<]*)").unwrap();
         let html = answer.captures(shown["result_html"].as_str().unwrap()).unwrap()[1].to_owned();
         let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
         entities.iter().fold(html, |text, (entity, plain)| text.replace(entity, plain))

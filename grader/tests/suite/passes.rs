@@ -50,6 +50,7 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
         "write-dse",
         &[
             ["may_read(i, store)", "op_of(i) != CALL && may_read(i, store)", "A call may read"],
+            [" && operand(i, 0) == base_of(address_of(store))", "", "One local dies"],
             [" && is_plain(i)", "", "Each volatile store"],
             ["covers(i, store)", "alias(i, store) >= PARTIAL_ALIAS", "One byte"],
             [" && op_of(base_of(address_of(store))) == ALLOCA", "", "miscompiles"],
@@ -77,6 +78,11 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
         "write-escape",
         &[
             ["stored_value(user) == pointer", "0", "is kept"],
+            [
+                "stored_value(user) == pointer",
+                "address_of(user) != pointer",
+                "holds its own address",
+            ],
             ["if (may_escape(user))", "if (0)", "member is kept"],
             ["case LOAD:", "case LOAD: case PHI:", "through a phi"],
         ],
@@ -84,7 +90,10 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
     (
         "16-passes-that-analyse/03-dominators",
         "write-dominators",
-        &[["meet(above, below) == above", "above <= below", "invalid"]],
+        &[
+            ["meet(above, below) == above", "above <= below", "invalid"],
+            ["changed |= idom != note_of(block);", "", "two ways in"],
+        ],
     ),
     (
         "16-passes-that-analyse/04-mem2reg",
@@ -117,6 +126,11 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
                 "A call in the loop writes",
             ],
             ["is_movable(i)", "(is_movable(i) || op_of(i) == LOAD)", "volatile"],
+            [
+                "is_safe_to_load(i)",
+                "op_of(base_of(address_of(i))) == GLOBAL",
+                "index of this global",
+            ],
             ["is_sure_to_run(i, loop)", "1", "has a guard"],
             [
                 "last_in(preheader_of(loop))",
@@ -135,6 +149,8 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
                 "op_of(i) != CALL && !is_twin(i, store) &&",
                 "A call in the loop reads",
             ],
+            [" || may_write(i, store)", "", "miscompiles the program"],
+            ["slot, top), top);", "slot, top), top); break;", "ways out"],
             ["may_read(i, store) || ", "", "miscompiles"],
         ],
     ),
@@ -142,6 +158,8 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
         "17-passes-over-loops/05-needless-initialization",
         "write-auto-init",
         &[
+            [" || base_of(address_of(i)) != object", "", "another object"],
+            ["!may_read(i, init)", "op_of(i) != CALL", "a load looks first"],
             [" && !written[byte]", "", "the same four twice"],
             [" && !may_read(i, init)", "", "a call looks first"],
             ["return left == 0", "return left < 4", "miscompiles"],
@@ -151,9 +169,10 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
         "17-passes-over-loops/06-a-dead-guard",
         "write-dead-guard",
         &[
-            [" || address_of(i) != flag", " && op_of(i) > ADD + 99", "guards more"],
             [" || op_of(first_in(join)) == PHI", "", "decides a result"],
             ["!is_only_here(flag)", "op_of(flag) != GLOBAL", "Another function"],
+            [" || address_of(i) != flag", "", "plain store to something else"],
+            [" || target(end, 0) != join", "", "has an else"],
             [" || use_count(load) != 1", "", "is returned"],
         ],
     ),
@@ -314,7 +333,7 @@ fn a_conviction_must_be_well_defined_and_the_passs_fault() {
     let desk = Desk::with_template("conviction");
     desk.asif(&["lab", "check"]).exits(0).prints("the solution convicts");
     desk.grades("int test(int x) { return 0 - x; }", "correct", "The edit that broke it");
-    desk.grades("int test(int x) { return x; }", "incorrect", "behaves as before");
+    desk.grades("int test(int x) { return x; }", "incorrect", "It behaves as before");
     desk.grades(
         "int test(int x) { int never; return 0 - never; }",
         "incorrect",

@@ -60,7 +60,18 @@ const FORMULAS: [&str; 14] = [
     "A < B",
     "(int)A < (signed char)B",
 ];
-const ERRANDS: [&str; 4] = ["touch();", "touch();", "kept = &z;", "kept = &s.b;"];
+const ERRANDS: [&str; 10] = [
+    "touch();",
+    "touch();",
+    "touch();",
+    "kept = &z;",
+    "kept = &s.b;",
+    "__atomic_fetch_add(q, 1, __ATOMIC_RELAXED);",
+    "__builtin_memset(t, 1, sizeof t);",
+    "__builtin_memcpy(&s, p, sizeof s);",
+    "s = (typeof(s)){0};",
+    "{ unsigned brief = g; kept = &brief; touch(); kept = &h; *q = 8; }",
+];
 const MAIN: &str = "int main(void) {
     unsigned *places[] = {cell, cell + 1, &g}, nine = 9;
     for (unsigned n = 0; n < 4; n++)
@@ -111,7 +122,7 @@ impl GeneratedProgram {
             }
             2 if depth < DEEPEST => (format!("if ({} & 1) {{", operand(random)), false),
             3 if depth < DEEPEST => (format!("if (n > {}) {{", random.u32(..3)), true),
-            4 => (pick(random, &ERRANDS).into(), false),
+            4 | 11 => (pick(random, &ERRANDS).into(), false),
             5..8 => (format!("{} = {};", pick(random, places), operand(random)), false),
             _ => {
                 // A volatile is read at most once in an expression, so that the order is fixed.

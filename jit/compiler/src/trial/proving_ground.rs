@@ -54,7 +54,13 @@ impl<'a> ProvingGround<'a> {
 
     pub fn try_program(&mut self, program: &[Source]) -> Result<Option<Mishap>> {
         self.take_printed();
-        self.try_with(program, self.plugins())
+        let modules = self.translate(program)?;
+        let built = self.build(program, &modules, self.plugins());
+        let has_edited = |pass: &Rc<PassInC>| pass.log.borrow().iter().any(|it| !it.1.is_empty());
+        if built.is_ok() && !self.passes.iter().any(has_edited) {
+            return Ok(None);
+        }
+        self.compare(program, modules, built)
     }
 
     /// The same, with these standing in for the passes.
@@ -64,9 +70,28 @@ impl<'a> ProvingGround<'a> {
         plugins: Vec<Rc<dyn Plugin>>,
     ) -> Result<Option<Mishap>> {
         let modules = self.translate(program)?;
-        let built = match self.compiling(program, &self.trial.flags, |it| {
-            it.with_plugins(plugins).program_of(modules.clone())
-        }) {
+        let built = self.build(program, &modules, plugins);
+        self.compare(program, modules, built)
+    }
+
+    fn build(
+        &mut self,
+        program: &[Source],
+        modules: &[Module],
+        plugins: Vec<Rc<dyn Plugin>>,
+    ) -> Result<LinkedProgram> {
+        self.compiling(program, &self.trial.flags, |it| {
+            it.with_plugins(plugins).program_of(modules.into())
+        })
+    }
+
+    fn compare(
+        &mut self,
+        program: &[Source],
+        modules: Vec<Module>,
+        built: Result<LinkedProgram>,
+    ) -> Result<Option<Mishap>> {
+        let built = match built {
             Ok(built) => built,
             Err(fault) => return Ok(Some(Mishap::Fault(fault.render(&self.sources)))),
         };

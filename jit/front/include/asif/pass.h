@@ -12,6 +12,7 @@ void run(void);
 typedef int Value, Block;
 enum { NONE };
 
+/* OTHER is all the rest, such as floating point and atomic updates. Some of it writes memory. */
 typedef enum {
     OTHER, CONSTANT, UNDEF, GLOBAL, PARAMETER,
     ALLOCA, LIFETIME_START, LIFETIME_END, LOAD, STORE, COPY, FILL, PTRADD,

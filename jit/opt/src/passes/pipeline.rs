@@ -153,7 +153,7 @@ pub fn schedule(flags: &Flags) -> Result<Schedule> {
                 None,
                 format!("`{}` has no place, since these flags do not run `{pass}`", plugin.file),
             )
-            .help("add `-O2`, or name the passes with `--passes`"));
+            .help("add `-O2` and any flag that turns it on, or name the passes with `--passes`"));
         }
     }
     turns.retain(|it| it.0 != Plugin || !flags.disabled_passes.contains(&Plugin));

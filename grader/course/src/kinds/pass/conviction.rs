@@ -213,12 +213,7 @@ impl ValidAnswer for Accusation<'_> {
         };
         let Some(failure) = accused.failures.iter().find(|it| it.criterion == Criterion::Faithful)
         else {
-            let has_fired = matches!(&accused.visible[..], [before, after] if before != after);
-            let why = if has_fired {
-                "The pass changes its code, but it behaves as before."
-            } else {
-                "The pass saves nothing here, and it behaves as before. First make the pass fire."
-            };
+            let why = "It behaves as before. Does the pass make its mistake here, and does this run depend on that? The inspector shows what the pass changed.";
             return Ok(Graded::incorrect(why, Vec::new()));
         };
         if !mended.failures.is_empty() {

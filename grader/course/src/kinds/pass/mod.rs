@@ -213,7 +213,7 @@ impl QuestionKind for PassTask {
     }
 
     fn instructions(&self) -> &'static str {
-        "A pass in C. Its `run` is called once for each function"
+        "The whole pass, in C"
     }
 
     fn facts(&self) -> Vec<&Fact> {
