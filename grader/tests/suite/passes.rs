@@ -188,6 +188,7 @@ pub fn trials() -> Vec<Trial> {
         the_chain_is_made_of_the_learners_own_passes,
         an_authors_slips_are_named,
         a_class_gives_a_pass_its_share,
+        a_class_keeps_what_a_chain_borrows,
     ];
     trials.extend(UNSOUND.iter().map(|&(folder, id, mistakes)| {
         Trial::test(format!("passes::unsound::{id}"), move || {
@@ -393,6 +394,27 @@ fn a_class_gives_a_pass_its_share() {
     );
     school.post(0, "submit", None);
     assert_free_of(&school.awaits(&school.quiz(0), "0.5/1"), &["secret"]);
+}
+
+fn a_class_keeps_what_a_chain_borrows() {
+    let desk = Desk::with_template("pass");
+    let chain = "id = 'y'\ntitle = 'Y'\nflags = '-O2'\n[[questions]]\nid = 'q'\nask = '?'\nchain = { zero = 'x' }\nlent = ['mem2reg']\n\
+        pipeline = 'mem2reg zero'\nrequire = ['executed <= 2']";
+    desk.write("course/exercises/2/y/exercise.toml", chain)
+        .write("roster.csv", "id,name\nann,Ann\n");
+    for file in ["subject.c", "driver.c"] {
+        desk.write(
+            &format!("course/exercises/2/y/{file}"),
+            desk.read(&format!("course/exercises/1/x/{file}")),
+        );
+    }
+    desk.asif(&["lab", "new", "mid", "--kind", "quiz"]).exits(0);
+    desk.edit("course/quizzes/mid.toml", "\"after-close\"", "\"after-submit\"");
+    let school = School::open(desk);
+    school.post(0, "start", None);
+    assert_eq!(school.post(0, "answers/y/q", Some("mem2reg, zero")), 204);
+    school.post(0, "submit", None);
+    school.awaits(&school.quiz(0), "1/1");
 }
 
 fn a_wrong_pass_is_mended_in_a_site() {

@@ -101,11 +101,9 @@ impl Exercise {
     pub(super) fn borrow_from(&self, lenders: &[Exercise]) -> Result<Vec<Borrowed>, Fault> {
         let mut all = Vec::new();
         for (name, id) in self.kinds.iter().flat_map(|keys| keys.borrows()) {
-            let lender = lenders
-                .iter()
-                .find(|it| it.id() == id.get_ref())
-                .map(|it| it.variant(0))
-                .transpose()?;
+            let lender = lenders.iter().find(|it| it.id() == id.get_ref());
+            let paths = lender.into_iter().flat_map(Exercise::paths).collect();
+            let lender = lender.map(|it| it.variant(0)).transpose()?;
             let mut questions = lender.iter().flat_map(|it| &it.questions);
             let (question, text) = questions
                 .find_map(|it| Some((it.id.clone(), it.kind.lends()?)))
@@ -119,6 +117,7 @@ impl Exercise {
                 file: Source::new(name, text),
                 exercise: id.get_ref().clone(),
                 question,
+                paths,
                 is_own: false,
             });
         }
@@ -159,7 +158,11 @@ impl Exercise {
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let names = self.sources().chain(&self.extras).map(|source| source.name.as_str());
         let record = self.record.as_ref().map(|_| record::FILE);
-        names.chain(record).chain([super::MANIFEST]).map(|name| self.path_of(name))
+        names
+            .chain(record)
+            .chain([super::MANIFEST])
+            .map(|name| self.path_of(name))
+            .chain(self.borrowed.iter().flat_map(|it| it.paths.clone()))
     }
 
     /// Where in the course a file of this name would lie beside it.

@@ -50,10 +50,15 @@ impl Course {
         course
     }
 
-    /// The files that `quiz` is made of: its own, and those of the exercises that it asks.
+    /// The files that `quiz` is made of: its own, and those of the exercises that it asks and that they borrow from.
     pub fn files_of(&self, quiz: &Quiz) -> Files {
         let used = self.all_exercises().filter(|exercise| quiz.uses(exercise.id()));
-        let folders: Vec<_> = used.map(|exercise| format!("{}/", exercise.folder)).collect();
+        let lenders = used
+            .clone()
+            .flat_map(|it| &it.borrowed)
+            .filter_map(|it| self.exercise(&it.exercise).ok());
+        let folders: Vec<_> =
+            used.chain(lenders).map(|exercise| format!("{}/", exercise.folder)).collect();
         let mut files = Files::default();
         for path in self.files.paths() {
             let is_in_use = folders.iter().any(|folder| path.starts_with(folder));

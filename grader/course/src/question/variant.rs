@@ -46,6 +46,8 @@ pub struct Borrowed {
     pub file: Source,
     pub exercise: String,
     pub question: String,
+    /// Of that exercise's files, which must go wherever this one's do.
+    pub paths: Vec<String>,
     /// Whether it is the learner's, and not the author's.
     pub is_own: bool,
 }
