@@ -53,6 +53,30 @@ use std::thread::available_parallelism;
 use std::{collections::BTreeMap, process::ExitCode};
 use suite::support::Desk;
 
+/// The beginnings of the names of tests that run only with `ASIF_THOROUGH` set. With them, CI would not end in time.
+const LONG: [&str; 20] = [
+    "stepping::a_long_run",
+    "stepping::the_playground",
+    "site_course::",
+    "book::the_built_in_book_builds",
+    "site::a_runaway",
+    "site::it_works_offline",
+    "site::the_stepper_steps",
+    "site::two_courses",
+    "site::it_fits_a_phone",
+    "site::refused_storage",
+    "site::a_program_is_shared",
+    "inspector::three_compilers",
+    "inspector::the_playground",
+    "inspector::an_",
+    "inspector::a_",
+    "drafts::a_",
+    "kinds::every_kind_is_answered_in_the_book",
+    "handwritten::what_does_not_assemble",
+    "investigating::why_keeps_to_its_timeout",
+    "browser::every_page_fits_a_phone",
+];
+
 fn main() -> ExitCode {
     let trials = [
         // The longest goes first.
@@ -93,7 +117,12 @@ fn main() -> ExitCode {
     // Many of them spend much of their time waiting for a browser or a clock.
     let mut arguments = Arguments::from_args();
     arguments.test_threads.get_or_insert(2 * available_parallelism().map_or(1, usize::from));
-    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit_code()
+    let is_thorough = std::env::var_os("ASIF_THOROUGH").is_some();
+    let chosen = trials.into_iter().flatten().map(|trial| {
+        let is_left_out = !is_thorough && LONG.iter().any(|it| trial.name().starts_with(it));
+        if is_left_out { trial.with_ignored_flag(true) } else { trial }
+    });
+    libtest_mimic::run(&arguments, chosen.collect()).exit_code()
 }
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {

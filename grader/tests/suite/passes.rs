@@ -105,7 +105,15 @@ const UNSOUND: &[(&str, &str, &[[&str; 3]])] = &[
         ],
     ),
     (
-        "16-passes-that-analyse/05-sroa",
+        "16-passes-that-analyse/05-frontiers",
+        "write-frontiers",
+        &[
+            ["if (runner == block)", "if (from == block)", "miscompiles"],
+            ["runner == block", "runner == block && from < join", "miscompiles"],
+        ],
+    ),
+    (
+        "16-passes-that-analyse/06-sroa",
         "write-sroa",
         &[
             [" || !fit_together()", "", "union"],
