@@ -123,7 +123,7 @@ impl QuestionKind for Witness {
                 return invalid(&format!("Call a function that `{subject}` defines."));
             }
         }
-        let bench = if text == self.call { posed.bench } else { posed.bench.for_answers() };
+        let bench = posed.bench_for(text, &self.call);
         Ok(Validation::Valid(Box::new(ValidCall { posed, task: self, call, bench })))
     }
 

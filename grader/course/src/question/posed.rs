@@ -22,6 +22,11 @@ impl<'a> Posed<'a> {
         self.variant.job(self.question)
     }
 
+    /// Where a program with `answer` in it is run. The author's own is one of the exercise's programs.
+    pub(crate) fn bench_for(self, answer: &str, authors: &str) -> &'a dyn Bench {
+        if answer == authors { self.bench } else { self.bench.for_answers() }
+    }
+
     /// Whether an answer can be read, told in a way that says nothing of whether it is right.
     pub fn validate(self, answer: &str) -> Result<Validation<'a>> {
         if answer.len() > MAX_ANSWER_BYTES {

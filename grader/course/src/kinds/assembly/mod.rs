@@ -248,7 +248,7 @@ impl QuestionKind for AssemblyTask {
         if text.trim().is_empty() || pattern!(r"^\S+\.[sS]$").is_match(text.trim()) {
             return invalid("Give the instructions. In a terminal, write `@FILE`.".into());
         }
-        let bench = if text == self.solution { posed.bench } else { posed.bench.for_answers() };
+        let bench = posed.bench_for(text, &self.solution);
         let built = bench.compile(self.job(posed, text, &posed.variant.driver))?;
         if let Some(why) = self.trespass(posed, &built)? {
             return invalid(why);

@@ -124,7 +124,7 @@ impl QuestionKind for Conviction {
             &*posed.bench.compile(self.program(posed, &self.solution))?,
             "the pass to convict, or the `solution`,",
         )?;
-        let bench = if text == self.solution { posed.bench } else { posed.bench.for_answers() };
+        let bench = posed.bench_for(text, &self.solution);
         Ok(match unbuilt(&*bench.compile(self.plain(posed, text))?) {
             Some(flaw) => Validation::Invalid(flaw),
             None => Validation::Valid(Box::new(Accusation {

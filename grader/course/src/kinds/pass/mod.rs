@@ -227,7 +227,7 @@ impl QuestionKind for PassTask {
             )));
         }
         ensure_built(&*posed.bench.compile(posed.job())?, "the subject")?;
-        let bench = if text == self.solution { posed.bench } else { posed.bench.for_answers() };
+        let bench = posed.bench_for(text, &self.solution);
         Ok(match unbuilt(&*bench.compile(self.trial(posed, text, TrialExtent::Nothing))?) {
             Some(flaw) => Validation::Invalid(flaw),
             None => Validation::Valid(Box::new(ValidPass {
