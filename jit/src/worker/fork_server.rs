@@ -11,6 +11,7 @@
 use super::{ARGUMENT, Addresses, CANNOT_WORK, COMPILER_BYTES, WorkerReply};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::resource::Resource;
+use rustix::process::getpriority_process;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
@@ -29,6 +30,8 @@ struct ForkServer {
     answers: BufReader<PipeReader>,
     /// Where it resolves a job's relative paths.
     folder: Option<PathBuf>,
+    /// That of the thread which started it. Its workers inherit it.
+    niceness: i32,
     is_kept: bool,
 }
 
@@ -52,13 +55,22 @@ impl ForkServer {
             .stderr(output)
             .spawn()?;
         let (answers, folder) = (BufReader::new(answers), std::env::current_dir().ok());
-        Ok(ForkServer { process, answers, folder, is_kept: false })
+        Ok(ForkServer {
+            process,
+            answers,
+            folder,
+            niceness: getpriority_process(None)?,
+            is_kept: false,
+        })
     }
 
-    /// One that is idle, or else a new one that will be kept.
+    /// One that is idle and has the caller's priority, or else a new one that will be kept.
     fn any() -> io::Result<ForkServer> {
-        let folder = std::env::current_dir().ok();
-        let take = || IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let (folder, niceness) = (std::env::current_dir().ok(), getpriority_process(None)?);
+        let take = || {
+            let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+            idle.iter().rposition(|it| it.niceness == niceness).map(|place| idle.remove(place))
+        };
         while let Some(mut idle) = take() {
             if idle.folder == folder && idle.process.try_wait()?.is_none() {
                 return Ok(idle);
