@@ -23,6 +23,12 @@ impl Learner {
     }
 
     pub fn tutor(&self) -> Tutor<'_> {
-        Tutor { course: &self.course, bench: &self.lab, progress: &self.store, seeds: &self.seeds }
+        Tutor {
+            course: &self.course,
+            bench: &self.lab,
+            progress: &self.store,
+            seeds: &self.seeds,
+            supervisor: None,
+        }
     }
 }

@@ -88,13 +88,13 @@ impl Engine {
                 let method = if body.is_some() { Method::POST } else { Method::GET };
                 let route = Route::find(&method, &path)?;
                 let course = loaded.entry(route.scope()).or_insert_with_key(|it| bundle.load(it));
-                let tutor = Tutor { course, bench, progress, seeds };
+                let tutor = Tutor { course, bench, progress, seeds, supervisor: None };
                 route.answer(&tutor, &bundle.homes, body.unwrap_or_default().as_bytes())?
             }
             Work::Prepare { exercise, question } => {
                 let scope = Scope::One(exercise.clone());
                 let course = loaded.entry(scope).or_insert_with_key(|it| bundle.load(it));
-                let tutor = Tutor { course, bench, progress, seeds };
+                let tutor = Tutor { course, bench, progress, seeds, supervisor: None };
                 let variant = tutor.variant(&exercise)?;
                 let posed = tutor.pose(&variant, variant.question(&question)?);
                 // One job at a time, so that a learner's own request never waits for more.

@@ -2,7 +2,7 @@
 //!
 //! Every host goes through here, so the rule stands once. Before an attempt there is only the question
 //! and the hints taken. A wrong attempt adds a clue. The answer, its explanation and the full evidence
-//! come with a right one, or on request after a wrong one.
+//! come with a right one, or on request after a wrong one. In a class, a [`Supervisor`] may hold back more.
 
 use crate::bench::Bench;
 use crate::content::quiz::rounded;
@@ -10,6 +10,7 @@ use crate::content::{Course, Exercise};
 use crate::grade::{Exhibit, Graded, Judgement};
 use crate::progress::{Progress, QuestionId, Seeds, State};
 use crate::question::{AnswerField, Posed, Question, Variant};
+use crate::supervision::{Conditions, Supervisor};
 use anyhow::{Context, Result};
 use base::Job;
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub struct Tutor<'a> {
     pub bench: &'a dyn Bench,
     pub progress: &'a dyn Progress,
     pub seeds: &'a Seeds,
+    pub supervisor: Option<&'a dyn Supervisor>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -132,6 +134,14 @@ impl Tutor<'_> {
         Posed { variant, question, bench: self.bench }
     }
 
+    pub fn conditions(&self, id: QuestionId) -> Result<Conditions> {
+        self.supervisor.map_or(Ok(Conditions::default()), |it| it.conditions(id))
+    }
+
+    pub fn offers(&self, exercise: &Exercise) -> bool {
+        self.supervisor.is_none_or(|it| it.offers(exercise))
+    }
+
     /// The learner's own variant, as it is read.
     pub fn variant(&self, exercise: &str) -> Result<Variant> {
         self.draw(self.course.exercise(exercise)?)?.shown(self.bench)
@@ -185,6 +195,9 @@ impl Tutor<'_> {
         grade: fn(Posed<'a>, &str) -> Result<Graded>,
     ) -> Result<Reply> {
         let Posed { variant, question, .. } = posed;
+        if self.conditions(id(variant, question))?.is_out_of_attempts {
+            return Ok(self.standing(variant, question)?.invalid("No attempt is left.".into()));
+        }
         let mut graded = grade(posed, answer).with_context(|| ungradable(posed))?;
         if matches!(graded.judgement, Judgement::Incorrect(_))
             && let Some(peers) = posed.true_of(answer)?
@@ -204,6 +217,9 @@ impl Tutor<'_> {
             let correct = verdict == Verdict::Correct;
             let seed = self.seeds.of(&variant.id);
             self.progress.record_attempt(id(variant, question), seed, kept, correct)?;
+            if let Some(supervisor) = self.supervisor.filter(|_| !correct) {
+                supervisor.note_diagnosis(id(variant, question), &graded)?;
+            }
         }
         let reply = Reply { verdict: Some(verdict), ..self.standing(variant, question)? };
         self.without_spoilers(reply.showing(graded, posed)?, posed)
@@ -219,6 +235,11 @@ impl Tutor<'_> {
         if standing.attempts == 0 {
             return Ok(standing.invalid("Make an attempt first: even a guess will do.".into()));
         }
+        if self.conditions(id(variant, question))?.is_key_withheld {
+            return Ok(
+                standing.invalid("The answer is shown once it can earn nobody points.".into())
+            );
+        }
         let posed = self.pose(variant, question);
         let reply = standing.revealing(posed).with_context(|| ungradable(posed))?;
         self.progress.record_reveal(id(variant, question))?;
@@ -231,8 +252,11 @@ impl Tutor<'_> {
         let standing = self.standing(variant, question)?;
         let posed = self.pose(variant, question);
         let Some(answer) = &standing.answer else { return Ok(standing) };
+        let is_key_withheld = self.conditions(id(variant, question))?.is_key_withheld;
+        let revealing =
+            |reply: Reply| if is_key_withheld { Ok(reply) } else { reply.revealing(posed) };
         if standing.state == State::Revealed {
-            return self.without_spoilers(standing.revealing(posed)?, posed);
+            return self.without_spoilers(revealing(standing)?, posed);
         }
         // The answer on record may have been to another variant, or the exercise edited since.
         let graded = posed.grade(answer).with_context(|| ungradable(posed))?;
@@ -240,7 +264,7 @@ impl Tutor<'_> {
         {
             (true, false) => {
                 let message = "You solved this when it had other numbers or other code.";
-                Reply { message: Some(message.into()), ..standing }.revealing(posed)?
+                revealing(Reply { message: Some(message.into()), ..standing })?
             }
             (false, true) => standing,
             _ => standing.showing(graded, posed)?,
@@ -248,12 +272,16 @@ impl Tutor<'_> {
         self.without_spoilers(reply, posed)
     }
 
-    /// Holds back a listing that is the answer to another question, while that one is open.
+    /// Holds back a listing that is the answer to another question, while that one is open, and the
+    /// author's answer to a task while that is withheld.
     fn without_spoilers(
         &self,
         mut reply: Reply,
         Posed { variant, question, .. }: Posed,
     ) -> Result<Reply> {
+        if self.conditions(id(variant, question))?.is_key_withheld {
+            reply.solution = None;
+        }
         for (other, number) in variant.questions.iter().zip(1..).filter(|it| it.0.id != question.id)
         {
             let Some(function) = other.asks_for_code() else { continue };
@@ -296,7 +324,18 @@ impl Tutor<'_> {
         answer: &str,
     ) -> Result<Option<Job>> {
         let job = question.kind.program(self.pose(variant, question), answer);
-        Ok(self.standing(variant, question)?.may_inspect(question).then_some(job))
+        let is_earned = self.standing(variant, question)?.may_inspect(question);
+        Ok((is_earned && !self.borrows_a_secret(variant)?).then_some(job))
+    }
+
+    /// Whether the exercise builds on an answer of the author's that is withheld.
+    pub fn borrows_a_secret(&self, variant: &Variant) -> Result<bool> {
+        for lent in variant.borrowed.iter().filter(|it| !it.is_own) {
+            if self.conditions(QuestionId(&lent.exercise, &lent.question))?.is_key_withheld {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Makes a question new again.
@@ -315,7 +354,7 @@ impl Tutor<'_> {
     pub fn onward(&self) -> Result<Option<&Exercise>> {
         let (latest, exercises) = (self.progress.latest_exercise()?, &self.course.exercises);
         let start = exercises.iter().position(|it| Some(it.id()) == latest.as_deref());
-        for exercise in &exercises[start.unwrap_or(0)..] {
+        for exercise in exercises[start.unwrap_or(0)..].iter().filter(|it| self.offers(it)) {
             let tally = self.tally([exercise])?;
             if tally.attempted < tally.questions {
                 return Ok(Some(exercise));
@@ -345,7 +384,7 @@ impl Tutor<'_> {
     /// The exercises that still have an open question, in the course's order.
     pub fn unfinished(&self) -> Result<Vec<&Exercise>> {
         let mut unfinished = Vec::new();
-        for exercise in &self.course.exercises {
+        for exercise in self.course.exercises.iter().filter(|it| self.offers(it)) {
             let tally = self.tally([exercise])?;
             unfinished.extend((tally.settled < tally.questions).then_some(exercise));
         }

@@ -12,6 +12,7 @@ mod transfer;
 
 pub use program::EditedProgram;
 pub use progress::Homes;
+pub use question::Action;
 pub use stepper::Stepped;
 
 use crate::html::{self, ExerciseMode};
@@ -30,7 +31,7 @@ pub enum Route {
     Question {
         exercise: String,
         question: String,
-        action: question::Action,
+        action: Action,
     },
     /// The learner's own variant of an exercise, for a page that was made for nobody in particular.
     Draw {
@@ -91,9 +92,7 @@ impl Route {
             [exercise, "draw"] if method == Method::POST => {
                 (Method::POST, Route::Draw { exercise: decoded(exercise) })
             }
-            [exercise, question] => {
-                (Method::GET, about(exercise, question, question::Action::Recall))
-            }
+            [exercise, question] => (Method::GET, about(exercise, question, Action::Recall)),
             [exercise, question, action] => {
                 (Method::POST, about(exercise, question, action.parse().map_err(|_| unknown())?))
             }

@@ -52,10 +52,14 @@ struct Home {
 }
 
 /// For each exercise's ID, the page that has it.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Homes(BTreeMap<String, Home>);
 
 impl Homes {
+    pub fn page_of(&self, exercise: &str) -> Option<&str> {
+        self.0.get(exercise).map(|home| home.path.as_str())
+    }
+
     pub fn of(site: &Files) -> Homes {
         let mut homes = BTreeMap::new();
         // The home page repeats the first chapter, unless it is that chapter's only page.
@@ -113,10 +117,12 @@ impl<'a> ExerciseStanding<'a> {
 pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
     let mut chapters = Vec::new();
     for (title, exercises) in tutor.course.chapters() {
-        let standings =
-            exercises.iter().map(|exercise| ExerciseStanding::new(tutor, homes, exercise));
+        let offered = exercises.iter().filter(|exercise| tutor.offers(exercise));
+        let standings = offered.map(|exercise| ExerciseStanding::new(tutor, homes, exercise));
         chapters.push((title, &exercises[0].chapter, standings.collect::<Result<Vec<_>>>()?));
     }
+    chapters.retain(|chapter| !chapter.2.is_empty());
+    let may_reset = tutor.supervisor.is_none();
     let all = || chapters.iter().flat_map(|chapter| &chapter.2);
     let missed: Vec<_> = all()
         .flat_map(|standing| standing.questions().map(move |it| (standing, it.0, it.1)))
@@ -127,7 +133,7 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
         .map(|exercise| ExerciseStanding::new(tutor, homes, exercise))
         .transpose()?;
     let Tally { solved, questions, attempted, points, points_possible, .. } =
-        tutor.tally(&tutor.course.exercises)?;
+        tutor.tally(tutor.course.exercises.iter().filter(|it| tutor.offers(it)))?;
     let html = html! {
         div.asif-overview {
             p { strong { (solved) } " of " (counted(questions, "question")) " solved" }
@@ -135,7 +141,8 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
             p.asif-onward {
                 @if let Some(next) = &onward {
                     (if attempted == 0 { "Begin with " } else { "Go on with " }) (next.title())
-                } @else { "You have finished the course." }
+                } @else if may_reset { "You have finished the course." }
+                @else { "You have finished all that is open." }
             }
         }
         @if let Some((number, count)) = tutor.progress.latest_reset()? {
@@ -143,7 +150,7 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
         }
         @if !missed.is_empty() {
             h2 { "Worth another try" }
-            ul.asif-missed { @for &(standing, question, state) in &missed { (retry(standing, question, state)) } }
+            ul.asif-missed { @for &(standing, question, state) in &missed { (retry(standing, question, state, may_reset)) } }
         }
         h2 { "Chapters" }
         p.asif-legend aria-hidden="true" {
@@ -151,12 +158,17 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
                 span { i.asif-pip data-state=(state) {} " " (words(state)) }
             }
         }
-        @for (title, folder, standings) in &chapters { (chapter(title, folder, standings)) }
+        @for (title, folder, standings) in &chapters { (chapter(title, folder, standings, may_reset)) }
     };
     Ok(Page { html: html.into_string() })
 }
 
-fn retry(standing: &ExerciseStanding, question: &Question, state: State) -> Markup {
+fn retry(
+    standing: &ExerciseStanding,
+    question: &Question,
+    state: State,
+    may_reset: bool,
+) -> Markup {
     let exercise = &standing.variant.id;
     html! {
         li data-state=(state) {
@@ -165,14 +177,14 @@ fn retry(standing: &ExerciseStanding, question: &Question, state: State) -> Mark
                 span.asif-state { (words(state)) }
                 p { (inline(question.ask.split("\n\n").next().unwrap_or_default())) }
             }
-            @if state == State::Revealed {
+            @if state == State::Revealed && may_reset {
                 button type="button" data-exercise-id=(exercise) data-question-id=(question.id) { "Try afresh" }
             }
         }
     }
 }
 
-fn chapter(title: &str, folder: &str, standings: &[ExerciseStanding]) -> Markup {
+fn chapter(title: &str, folder: &str, standings: &[ExerciseStanding], may_reset: bool) -> Markup {
     let states: Vec<State> = standings.iter().flat_map(|it| it.states.clone()).collect();
     let attempted = states.iter().filter(|&&state| state != State::New).count();
     let heading = standings[0].home.and_then(|home| home.heading.as_ref());
@@ -180,7 +192,7 @@ fn chapter(title: &str, folder: &str, standings: &[ExerciseStanding]) -> Markup 
         details.asif-chapter data-chapter=(folder) {
             summary { span { @if let Some(heading) = heading { (PreEscaped(heading)) } @else { (title) } } (pips(&states)) }
             ul { @for standing in standings { li { span { (standing.title()) } (pips(&standing.states)) } } }
-            @if attempted > 0 {
+            @if attempted > 0 && may_reset {
                 details.asif-reset {
                     summary { "Reset this chapter…" }
                     p { "Its questions become new again. Your drafts are kept, and you can undo it." }

@@ -5,7 +5,7 @@ use super::program::{EditedProgram, Note};
 use super::{Refusal, json, parsed};
 use crate::fact::{Fact, Metric, StaticAspect};
 use crate::html;
-use crate::progress::State;
+use crate::progress::{QuestionId, State};
 use crate::question::{Question, Variant};
 use crate::tutor::{Reply, Tutor, Verdict};
 use anyhow::Result;
@@ -22,6 +22,8 @@ pub enum Action {
     /// What the learner had earned when they last left it.
     #[strum(disabled)]
     Recall,
+    /// The record alone, which runs nothing.
+    Standing,
     Answer,
     /// The same without the diagnosis of a wrong one, and then that diagnosis.
     Judge,
@@ -59,9 +61,10 @@ impl Action {
             }
             Ok(given.answer)
         };
-        let update = |reply| json(DrawnReply::new(reply, question, &seed));
+        let update = |reply| json(DrawnReply::new(reply, tutor, variant, question)?);
         match self {
             Action::Recall => update(tutor.recall(variant, question)?),
+            Action::Standing => update(tutor.standing(variant, question)?),
             Action::Answer => update(tutor.answer(variant, question, &answer()?)?),
             Action::Judge => update(tutor.answer_at_once(variant, question, &answer()?)?),
             Action::Diagnose => update(tutor.diagnose(variant, question, &answer()?)?),
@@ -149,23 +152,39 @@ struct DrawnReply {
     answer: Option<String>,
     hints_left: usize,
     may_inspect: bool,
+    may_reveal: bool,
+    /// In a class, what the question counts for.
+    account_html: String,
     hints_html: String,
     verdict_html: String,
     result_html: String,
 }
 
 impl DrawnReply {
-    fn new(reply: Reply, question: &Question, seed: &str) -> DrawnReply {
-        DrawnReply {
-            seed: seed.into(),
+    fn new(
+        reply: Reply,
+        tutor: &Tutor,
+        variant: &Variant,
+        question: &Question,
+    ) -> Result<DrawnReply> {
+        let id = QuestionId(&variant.id, &question.id);
+        Ok(DrawnReply {
+            seed: tutor.seeds.of(&variant.id).to_string(),
+            may_reveal: reply.state == State::Missed && !tutor.conditions(id)?.is_key_withheld,
+            account_html: tutor
+                .supervisor
+                .map(|it| it.account(id))
+                .transpose()?
+                .unwrap_or_default()
+                .into_string(),
             hints_html: html::hints(&reply).into_string(),
             verdict_html: html::verdict(&reply).into_string(),
             result_html: html::result(&reply).into_string(),
-            may_inspect: reply.may_inspect(question),
+            may_inspect: reply.may_inspect(question) && !tutor.borrows_a_secret(variant)?,
             verdict: reply.verdict,
             state: reply.state,
             answer: reply.answer.map(|answer| question.as_in_the_form(&answer)),
             hints_left: reply.hints_left,
-        }
+        })
     }
 }

@@ -34,7 +34,7 @@ pub struct Quiz {
 }
 
 /// When a quiz may be taken, and for how long.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
     pub opens: Option<Timestamp>,
     pub closes: Option<Timestamp>,
@@ -42,7 +42,7 @@ pub struct Schedule {
 }
 
 /// A pool from which each student draws. A single question is a pool of one.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pool {
     /// Each is `EXERCISE/QUESTION`.
     pub pool: Vec<String>,
