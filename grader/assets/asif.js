@@ -3,7 +3,9 @@
 
 import { all } from "./asif/dom.js";
 import { startExercise } from "./asif/exercise.js";
+import { followTally } from "./asif/homework.js";
 import { forgiveDoubleClicks, holdAnchor, keepArrows } from "./asif/page.js";
+import { IS_CLASS } from "./asif/place.js";
 import { openPlayground } from "./asif/playground.js";
 import { Progress } from "./asif/progress.js";
 import { followEdits } from "./asif/reload.js";
@@ -12,6 +14,7 @@ import { keepOffline } from "./asif/site/offline.js";
 import { warnWhenUnkept } from "./asif/site/unkept.js";
 import { embedStepper } from "./asif/stepper.js";
 import { offerSyntaxes } from "./asif/syntax.js";
+import { respellTimes } from "./asif/times.js";
 
 offerSyntaxes();
 forgiveDoubleClicks();
@@ -24,6 +27,9 @@ if (engine) {
     if (document.querySelector(".asif-exercise")) engine.warmUp();
     warnWhenUnkept(engine.database);
     keepOffline(engine);
+} else if (IS_CLASS) {
+    respellTimes(document);
+    for (const element of all(document, ".asif-tally")) followTally(element);
 } else {
     followEdits();
 }

@@ -8,7 +8,9 @@ import { Editor } from "./editor.js";
 import { showText, textOf } from "./fields.js";
 import { Outage } from "./outage.js";
 import { onReturn } from "./page.js";
+import { IS_CLASS } from "./place.js";
 import { Latest, ask, engine, whenBack } from "./server.js";
+import { respellTimes } from "./times.js";
 import { Versions } from "./versions.js";
 
 /**
@@ -19,6 +21,8 @@ import { Versions } from "./versions.js";
  * @property {string | null} answer The learner's answer on record.
  * @property {number} hints_left
  * @property {boolean} may_inspect
+ * @property {boolean} may_reveal
+ * @property {string} account_html In a class, what the question counts for.
  * @property {string} hints_html
  * @property {string} verdict_html
  * @property {string} result_html
@@ -31,6 +35,14 @@ const STATE_LABELS = { new: "", missed: "Try again", revealed: "Revealed", solve
 const ECHO_MILLISECONDS = 1000;
 const SLOW_MILLISECONDS = 1000;
 const OTHER_NUMBERS = "Your numbers for this exercise have changed since this page was opened. Reload it.";
+
+/**
+ * What of an update can change while the page is out of sight.
+ * @param {Update | null} update
+ */
+function recordOf(update) {
+    return JSON.stringify([update?.seed, update?.state, update?.answer, update?.hints_left, update?.may_reveal, update?.account_html]);
+}
 
 export class Question {
     /** @type {Update | null} */
@@ -57,6 +69,8 @@ export class Question {
         this.form = /** @type {HTMLFormElement} */ (find(element, "form"));
         this.fields = /** @type {HTMLInputElement[]} */ (all(this.form, "[name=answer]"));
         this.verdict = find(element, ".asif-verdict");
+        this.account = make("p", "asif-account");
+        if (IS_CLASS) this.form.before(this.account);
         const [editor] = all(element, ".asif-editor");
         this.original = editor?.dataset.original ?? "";
         this.editor = editor ? new Editor(editor, { paused: () => this.annotate() }) : null;
@@ -134,11 +148,13 @@ export class Question {
         // A diagnosis takes many runs. On a phone, the verdict should not wait for them.
         const isBrief = action === "answer" && Boolean(engine) && !this.editor;
         return this.enqueue(async () => {
+            // Recalling runs the answer on record again, and a class shares its server.
+            const mayBeCurrent = action === "recall" && IS_CLASS && this.update;
+            if (mayBeCurrent && recordOf(await ask([...ids, "standing"], {})) === recordOf(this.update)) return;
             /** @type {Update} */
             const update = await (action === "recall" ? ask(ids) : ask([...ids, isBrief ? "judge" : action], { answer, seed }));
             if (seed !== undefined && seed !== update.seed) throw new Error(OTHER_NUMBERS);
-            const [was, record] = [this.update, update].map((it) => JSON.stringify([it?.state, it?.answer, it?.hints_left]));
-            if (action === "recall" && was === record) return;
+            if (action === "recall" && recordOf(update) === recordOf(this.update)) return;
             this.update = update;
             const isGraded = update.verdict === "correct" || update.verdict === "incorrect";
             // The record now has it. A rewrite is worked on further, so its draft stays.
@@ -146,6 +162,7 @@ export class Question {
             if (isOnRecord && !this.editor) this.draft.keep(null);
             this.show(action, update, answer);
             if (isGraded) this.graded = answer;
+            if (isGraded) document.dispatchEvent(new Event("asif-graded"));
             if (action === "answer") this.annotate();
             if (isBrief && update.verdict === "incorrect") await this.diagnose(answer);
         });
@@ -216,9 +233,11 @@ export class Question {
 
         const isOpen = update.state === "new" || update.state === "missed";
         this.offer("hint", isOpen && update.hints_left > 0);
-        this.offer("reveal", update.state === "missed");
+        this.offer("reveal", update.may_reveal);
         this.offer("inspect", update.may_inspect);
         this.button("hint").textContent = hints.hasChildNodes() ? "Another hint" : "Hint";
+        fill(this.account, update.account_html);
+        respellTimes(this.account);
         this.element.dataset.state = update.state;
         find(this.element, ".asif-state").textContent = STATE_LABELS[update.state];
         const count = (/** @type {string} */ selector) => all(this.exercise, selector).length;

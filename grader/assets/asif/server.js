@@ -1,13 +1,15 @@
-// Requests to `asif serve`, or to a site's own engine. Each failure becomes an error whose message is
+// Requests to a server, or to a site's own engine. Each failure becomes an error whose message is
 // for the learner.
 
 import { Outage } from "./outage.js";
-import { ENGINE } from "./place.js";
+import { ENGINE, IS_CLASS, ROOT } from "./place.js";
 import { Engine, pathOf } from "./site/engine.js";
 
-const STOPPED =
-    "asif is not answering. Start it again with “asif serve”, then try once more. " +
-    "What you typed is still here.";
+const STOPPED = IS_CLASS
+    ? "The class's server cannot be reached. What you typed is still here; check it again once the server is back."
+    : "asif is not answering. Start it again with “asif serve”, then try once more. What you typed is still here.";
+/** What a proxy says when the server behind it is away. */
+const GATEWAY_FAILURES = [502, 503, 504];
 const RETRY_MILLISECONDS = 1000;
 
 export const engine = ENGINE === null ? null : new Engine(ENGINE);
@@ -32,11 +34,12 @@ export async function ask(parts, body) {
 async function sendToServer(path, body) {
     const post = { method: "POST", headers: { "Content-Type": "application/json" }, body };
     try {
-        const response = await fetch(`/api/${path}`, body === undefined ? {} : post);
-        return { status: response.status, body: await response.text() };
+        const response = await fetch(new URL(`api/${path}`, ROOT), body === undefined ? {} : post);
+        if (!GATEWAY_FAILURES.includes(response.status)) return { status: response.status, body: await response.text() };
     } catch {
-        throw new Outage(STOPPED);
+        // There was no reply at all.
     }
+    throw new Outage(STOPPED);
 }
 
 function isBack() {

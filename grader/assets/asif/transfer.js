@@ -2,12 +2,16 @@
 
 import { collectLeftovers } from "./draft.js";
 import { complain, find, make } from "./dom.js";
+import { IS_CLASS } from "./place.js";
 import { ask, engine } from "./server.js";
 
 const MOST_MEBIBYTES = 32;
 const IN_THE_BROWSER =
     "Your progress is in this browser and nowhere else, and goes if you clear its data. Safari also " +
     "clears it after a week without a visit. ";
+const IN_A_CLASS =
+    "Your progress is on the class's server, and follows your link. A copy can be brought into asif elsewhere. " +
+    "None can be brought in here, since only what the server has judged counts.";
 const PANEL = `
     <h2>Take it with you</h2>
     <p>One file carries your attempts and drafts to another browser, or to
@@ -45,6 +49,10 @@ export function transferPanel(merged) {
     const panel = make("section", "asif-transfer");
     panel.innerHTML = PANEL;
     if (engine) find(panel, "p").prepend(IN_THE_BROWSER);
+    if (IS_CLASS) {
+        find(panel, "p").textContent = IN_A_CLASS;
+        find(panel, "[data-transfer=choose]").hidden = true;
+    }
     const status = find(panel, "[role=status]");
     const chooser = /** @type {HTMLInputElement} */ (find(panel, "input"));
     /** @param {Promise<string>} outcome */

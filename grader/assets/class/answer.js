@@ -88,7 +88,7 @@ export class AnswerForm {
         this.events += 1;
         this.stamp = Math.round(Math.max(clock.now, this.stamp + 1, this.held.typed + 1, (this.letter?.typed ?? 0) + 1));
         const is_unchecked = this.isImmediate && when === "soon";
-        const letter = { question: this.name, answer: this.text, typed: this.stamp, is_unchecked, edition: snapshot.edition };
+        const letter = { question: this.name, answer: this.text, typed: this.stamp, is_unchecked, edition: snapshot.edition, started: snapshot.started };
         outbox.put(letter, (older) => older.is_unchecked || !this.isImmediate);
         this.aside.replaceChildren();
         if (!this.sitting.isCutOff) this.say(when === "now" ? "Saving…" : "Not saved yet.");

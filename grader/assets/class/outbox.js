@@ -10,6 +10,7 @@ import { request, sleep } from "./network.js";
  * @property {number} typed When, by the server's clock. It puts the letters of all pages in order.
  * @property {boolean} is_unchecked
  * @property {number} edition
+ * @property {number | null} started When the sheet that it is meant for was started.
  */
 
 /** @typedef {"saved" | "late" | "superseded" | "refused" | "delayed"} Fate */

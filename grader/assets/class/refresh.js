@@ -1,16 +1,7 @@
 // Keeps a page that takes no answers up to date, without ever leaving it for an error page.
 
+import { respellTimes } from "../asif/times.js";
 import { request, sleep } from "./network.js";
-
-/**
- * Spells each time in the reader's zone.
- * @param {ParentNode} parent
- */
-export function respellTimes(parent) {
-    for (const time of parent.querySelectorAll("time")) {
-        time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    }
-}
 
 /** @param {string} text Empty to say nothing. */
 export function notify(text) {

@@ -15,6 +15,7 @@ import { notify } from "./refresh.js";
  * @property {number | null} deadline
  * @property {string} rules_html
  * @property {number} edition
+ * @property {number | null} started
  * @property {number} revision
  * @property {Record<string, import("./answer.js").Held> | null} answers
  */

@@ -2,7 +2,7 @@
 //! so a chapter's listings and numbers cannot drift from it.
 
 use super::profiled::Trained;
-use super::{BookKind, Publisher};
+use super::{BookKind, PLACE, Publisher};
 use crate::disk;
 use anyhow::{Context, Error, Result, ensure};
 use asif_jit::{Flags, Includes, Job, Source, View};
@@ -129,6 +129,9 @@ fn exercise(id: &str, publisher: &Publisher) -> Result<Markup> {
                 &exercise.variant(0)?.shown(publisher.lab)?,
                 ExerciseMode::Provisional,
             ));
+        }
+        BookKind::Class { .. } => {
+            return Ok(maud::html! { div class=(PLACE) data-exercise=(exercise.id()) {} });
         }
         BookKind::Static => {}
     }

@@ -14,12 +14,19 @@ use course::content::Course;
 use course::files::Files;
 use course::html::unsearchable;
 use course::progress::Seeds;
+use course::text::pattern;
 use mdbook_driver::MDBook;
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use mdbook_renderer::{RenderContext, Renderer};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// mdBook's pages need their inline scripts and styles. Nothing may come from elsewhere.
+pub const CONTENT_POLICY: &str =
+    "default-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'self'";
+/// The class of the empty element that stands for an exercise in a class's book.
+pub const PLACE: &str = "asif-place";
 const SUMMARY: &str = "book/src/SUMMARY.md";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +37,9 @@ pub enum BookKind<'a> {
     Live(&'a Seeds),
     /// The same for everybody. The page asks its engine, for the learner's variants too.
     Site,
+    /// With a [place](PLACE) for each exercise, which a class's server fills in for each student, and
+    /// nothing of these chapters.
+    Class { closed: &'a BTreeSet<String> },
 }
 
 pub struct Publisher<'a> {
@@ -67,7 +77,7 @@ impl Publisher<'_> {
         let renderer = mdbook_html::HtmlHandlebars::new();
         let (mut book, context) = mdbook.preprocess_book(&renderer)?;
         if self.edition != BookKind::Static {
-            live::add_pages(&mut book);
+            live::add_pages(&mut book, self.edition);
         }
         let book = self.expand(&context, book)?;
         let destination = mdbook.config.build.build_dir.clone();
@@ -81,6 +91,9 @@ impl Publisher<'_> {
         let mut faults = Vec::new();
         book.for_each_chapter_mut(|chapter| {
             let Some(path) = &chapter.source_path else { return };
+            if self.is_closed(path, &chapter.content) {
+                chapter.content = format!("# {}\n\nThis chapter is not open yet.\n", chapter.name);
+            }
             let path = context.root.join(&context.config.book.src).join(path);
             chapter.content = page::expand(self, &path, &chapter.content, &mut faults);
         });
@@ -88,6 +101,15 @@ impl Publisher<'_> {
             bail!(faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"));
         }
         Ok(book)
+    }
+
+    /// A page belongs to the chapter that it is named after, and to those whose exercises it has.
+    fn is_closed(&self, path: &Path, content: &str) -> bool {
+        let BookKind::Class { closed } = self.edition else { return false };
+        let directives = pattern!(r"(?m)^ *\{\{ *#exercise +(\S+?) *\}\}").captures_iter(content);
+        let mut exercises = directives.filter_map(|found| self.course.exercise(&found[1]).ok());
+        exercises.any(|exercise| closed.contains(&exercise.chapter))
+            || closed.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
     }
 
     /// The course's files, with a chapter made for each folder of exercises if it has no book.
@@ -98,7 +120,7 @@ impl Publisher<'_> {
         }
         let mut summary = String::from("# Summary\n\n");
         for ((title, exercises), number) in self.course.chapters().zip(1..) {
-            let title = course::text::pattern!("[[:punct:]]").replace_all(&title, r"\$0");
+            let title = pattern!("[[:punct:]]").replace_all(&title, r"\$0");
             let directives =
                 exercises.iter().map(|it| format!("\n{{{{#exercise {}}}}}\n", it.id()));
             let chapter = format!("# {title}\n{}", directives.collect::<String>());

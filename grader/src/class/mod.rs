@@ -1,33 +1,39 @@
-//! A class: a roster, the quizzes assigned to it, and everybody's work, kept in one file.
+//! A class: a roster, the quizzes and homework assigned to it, and everybody's work, kept in one file.
 //!
 //! The commands and the server share that file and nothing else, so a command takes effect on a
-//! running server at once. The rules are here and in `editions`, `answering` and `reopening`;
-//! `records` stores, and `server` and the pages show.
+//! running server at once. `records` stores. The rules are in `quiz`, `homework` and `study`, which is
+//! the book as one student has it. Staff change things at the `desk`, and their `rulings` are laid over
+//! the work. `term` adds it all up, and `server` and `pages` show it.
 
-mod answering;
-mod editions;
-mod instructor_page;
-mod layout;
-mod marking;
+mod audience;
+mod book;
+pub mod desk;
+mod homework;
+pub mod insight;
+mod likeness;
+mod pages;
+mod quiz;
 mod records;
-mod reopening;
+pub mod rulings;
 mod server;
-mod snapshot;
-mod statistics;
-mod student_page;
+mod settings;
+pub mod staff;
+mod study;
+pub mod term;
 
-pub use editions::Drift;
+pub use homework::{Homework, Penalty};
+pub use quiz::{Assignment, Drift, Grant, GrantEffect, Seat};
 pub use records::{EnrolledStudent, Extension, Late, Records};
-pub use reopening::{Barrier, Grant, GrantEffect};
 pub use server::serve;
 
-use crate::quiz::{Clock, Deal, Grade, Marker, Paper, Pending, Phase, Review, Sheet};
-use anyhow::{Context, Result};
-use course::content::{Quiz, Schedule};
-use editions::QuizEdition;
-use jiff::Timestamp;
-use records::{AssignmentTerms, Work};
-use std::collections::{BTreeSet, HashMap};
+use crate::disk;
+use crate::quiz::Marker;
+use anyhow::{Result, anyhow};
+use book::Book;
+use course::content::Course;
+use quiz::QuizEdition;
+use rulings::Rulings;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -37,33 +43,13 @@ pub struct Class {
     /// The course's folder, unless it is the built-in one.
     root: Option<PathBuf>,
     editions: Mutex<HashMap<i64, Arc<QuizEdition>>>,
+    book: Mutex<Option<Arc<Book>>>,
 }
 
-/// A quiz on the terms that this class has.
-pub struct Assignment {
-    edition: Arc<QuizEdition>,
-    pub schedule: Schedule,
-    pub grading: usize,
-    is_released: bool,
-    extensions: HashMap<i64, Extension>,
-    closings: HashMap<i64, Timestamp>,
-}
-
-/// One student's place in one quiz.
-#[derive(Clone)]
-pub struct Seat {
-    pub enrolled: EnrolledStudent,
-    pub clock: Clock,
-    work: Option<Work>,
-}
-
-/// How much a student may be told of how they did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Disclosure {
-    Nothing,
-    /// The quiz has closed, but somebody with more time could still use the answers.
-    Score,
-    Answers,
+/// Anything that has a score.
+pub enum Assigned {
+    Quiz(Assignment),
+    Homework(Homework),
 }
 
 impl Class {
@@ -71,201 +57,112 @@ impl Class {
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Class> {
         let records = Records::open(path)?;
         let root = root.map(Path::to_owned).or(records.about()?.course);
-        Ok(Class { records, marker: Marker::default(), root, editions: Mutex::default() })
+        let (marker, editions, book) = Default::default();
+        Ok(Class { records, marker, root, editions, book })
     }
 
-    pub fn assignments(&self) -> Result<Vec<Assignment>> {
-        self.records.assigned()?.iter().map(|quiz| self.assignment(quiz)).collect()
-    }
-
-    pub fn assignment(&self, quiz: &str) -> Result<Assignment> {
-        let mut terms = self.terms(quiz)?;
-        if terms.edition == 0 {
-            self.finish_migration(quiz)?;
-            terms = self.terms(quiz)?;
+    pub fn find(&self, id: &str) -> Result<Option<Assigned>> {
+        if let Some(terms) = self.records.terms(id)? {
+            return Ok(Some(Assigned::Quiz(self.assignment_on(id, terms)?)));
         }
-        self.assignment_of(self.edition(quiz, terms.edition)?, &terms)
+        let terms = self.records.homework()?.into_iter().find(|it| it.id == id);
+        terms.map(|terms| self.homework_of(terms).map(Assigned::Homework)).transpose()
     }
 
-    fn terms(&self, quiz: &str) -> Result<AssignmentTerms> {
-        self.records.terms(quiz)?.with_context(|| {
-            let advice = course::text::suggest(quiz, self.records.assigned().unwrap_or_default());
-            format!("`{quiz}` is not assigned to this class{advice}")
-        })
+    pub fn assigned(&self, id: &str) -> Result<Assigned> {
+        self.find(id)?.ok_or_else(|| self.unassigned(id))
     }
 
-    fn assignment_of(
-        &self,
-        edition: Arc<QuizEdition>,
-        terms: &AssignmentTerms,
-    ) -> Result<Assignment> {
-        let quiz = edition.quiz();
-        Ok(Assignment {
-            schedule: terms.schedule.or(quiz.schedule),
-            grading: terms.grading,
-            is_released: terms.is_released,
-            extensions: self.records.extensions(&quiz.id)?.into_iter().collect(),
-            closings: self.records.closings(&quiz.id)?.into_iter().collect(),
-            edition,
-        })
+    /// In the order in which they are first due. What has no date comes last.
+    pub fn all_assigned(&self) -> Result<Vec<Assigned>> {
+        let quizzes = self.assignments()?.into_iter().map(Assigned::Quiz);
+        let mut all: Vec<_> =
+            quizzes.chain(self.homework()?.into_iter().map(Assigned::Homework)).collect();
+        all.sort_by_cached_key(|it| {
+            let first = it.schedules().iter().filter_map(|(_, times)| times.closes).min();
+            (first.is_none(), first)
+        });
+        Ok(all)
     }
 
-    pub fn seat(&self, assignment: &Assignment, enrolled: EnrolledStudent) -> Result<Seat> {
-        let work = self.records.work(enrolled.key, &assignment.quiz().id)?;
-        Ok(Seat { clock: assignment.clock(enrolled.key), work, enrolled })
+    fn unassigned(&self, id: &str) -> anyhow::Error {
+        let homework = self.records.homework().unwrap_or_default().into_iter().map(|it| it.id);
+        let known = self.records.assigned().unwrap_or_default().into_iter().chain(homework);
+        anyhow!(
+            "`{}` is not assigned to this class{}",
+            course::text::excerpt(id),
+            course::text::suggest(id, known)
+        )
     }
 
-    /// In the roster's order.
-    pub fn seats(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
-        self.records
-            .enrolled_students()?
-            .into_iter()
-            .map(|enrolled| self.seat(assignment, enrolled))
-            .collect()
-    }
-
-    /// What is due to the students who have finished.
-    pub fn disclosure(&self, assignment: &Assignment, now: Timestamp) -> Result<Disclosure> {
-        let usual = Clock { schedule: assignment.schedule, extra_minutes: 0 };
-        match usual.review(assignment.quiz().feedback) {
-            _ if assignment.is_released => return Ok(Disclosure::Answers),
-            Review::Finishing => return Ok(Disclosure::Answers),
-            Review::Closing(closes) if closes <= now => {}
-            Review::Closing(_) | Review::Release => return Ok(Disclosure::Nothing),
-        }
-        let keys: BTreeSet<_> =
-            assignment.extensions.keys().chain(assignment.closings.keys()).collect();
-        for &key in keys.into_iter().filter(|&&key| assignment.clock(key).closes() > Some(now)) {
-            let Some(enrolled) = self.records.enrolled(key)? else { continue };
-            if self.seat(assignment, enrolled)?.phase(now) != Phase::Finished {
-                return Ok(Disclosure::Score);
-            }
-        }
-        Ok(Disclosure::Answers)
-    }
-
-    /// What was once shown to a student is not taken back.
-    pub fn disclosure_to(
-        &self,
-        assignment: &Assignment,
-        seat: &Seat,
-        now: Timestamp,
-    ) -> Result<Disclosure> {
-        match seat.phase(now) {
-            Phase::Finished if seat.shown().is_some() => Ok(Disclosure::Answers),
-            Phase::Finished => self.disclosure(assignment, now),
-            _ => Ok(Disclosure::Nothing),
-        }
-    }
-
-    /// The latest grade of the sheet as it now stands, once it is finished and marked.
-    pub fn grade(
-        &self,
-        assignment: &Assignment,
-        seat: &Seat,
-        now: Timestamp,
-    ) -> Result<Option<Grade>> {
-        if seat.phase(now) != Phase::Finished {
-            return Ok(None);
-        }
-        let found =
-            self.records.grade(seat.enrolled.key, &assignment.quiz().id, assignment.grading)?;
-        Ok(found.filter(|(revision, _)| *revision == seat.revision()).map(|(_, grade)| grade))
-    }
-
-    /// A grade, if only an empty one, for everybody on the roster: the latest, or as of an earlier grading.
-    pub fn grades(&self, assignment: &Assignment, grading: Option<usize>) -> Result<Vec<Grade>> {
-        let (quiz, now) = (assignment.quiz(), crate::quiz::now());
-        let mut grades = Vec::new();
-        for seat in self.seats(assignment)? {
-            let grade = match grading {
-                None => self.grade(assignment, &seat, now)?,
-                Some(number) => {
-                    self.records.grade(seat.enrolled.key, &quiz.id, number)?.map(|it| it.1)
-                }
-            };
-            let (phase, student) = (seat.phase(now), seat.enrolled.student);
-            grades.push(match (grade, phase) {
-                (Some(grade), _) => Grade { student, ..grade },
-                (None, Phase::Running { .. }) => {
-                    Grade::awaited(student, quiz.total(), Pending::Working)
-                }
-                (None, Phase::Finished) if grading.is_some() => {
-                    Grade::awaited(student, quiz.total(), Pending::Later)
-                }
-                (None, Phase::Finished) => Grade::awaited(student, quiz.total(), Pending::Unmarked),
-                (None, _) => Grade::absent(student, quiz.total()),
-            });
-        }
-        // An earlier grading may have had another total.
-        let total =
-            grades.iter().find(|it| !it.marks.is_empty()).map_or(quiz.total(), |it| it.possible);
-        grades.iter_mut().filter(|it| it.marks.is_empty()).for_each(|it| it.possible = total);
-        Ok(grades)
+    fn folder(&self) -> Result<Course> {
+        disk::course(self.root.as_deref())
     }
 }
 
-impl Assignment {
-    pub fn quiz(&self) -> &Quiz {
-        self.edition.quiz()
-    }
-
-    fn clock(&self, enrolled: i64) -> Clock {
-        self.clock_with(enrolled, None, None)
-    }
-
-    /// A student's clock, if their extension or their own closing time were another.
-    fn clock_with(
-        &self,
-        enrolled: i64,
-        extension: Option<Extension>,
-        closes: Option<Timestamp>,
-    ) -> Clock {
-        let mut schedule = self.schedule;
-        if let Some(own) = closes.or(self.closings.get(&enrolled).copied()) {
-            schedule.closes = schedule.closes.map(|usual| usual.max(own));
-        }
-        let extension = extension.or(self.extensions.get(&enrolled).copied()).unwrap_or_default();
-        Clock { schedule, extra_minutes: extension.minutes(schedule.minutes) }
-    }
-
-    pub fn paper(&self, seat: &Seat) -> Result<Paper<'_>> {
-        let (course, quiz) = (&self.edition.course, self.quiz());
-        match seat.sheet() {
-            Some(sheet) => Paper::new(course, quiz, &sheet.student, &sheet.dealt),
-            None => Paper::new(course, quiz, &seat.enrolled.student.id, &Deal::default()),
+impl Assigned {
+    pub fn id(&self) -> &str {
+        match self {
+            Assigned::Quiz(it) => &it.quiz().id,
+            Assigned::Homework(it) => &it.terms.id,
         }
     }
-}
 
-impl Seat {
-    pub fn sheet(&self) -> Option<&Sheet> {
-        self.work.as_ref().map(|work| &work.sheet)
-    }
-
-    /// When the student was shown the answers, unless the instructor has let them go on since.
-    pub fn shown(&self) -> Option<Timestamp> {
-        self.work.as_ref().filter(|work| !work.is_reopened)?.shown
-    }
-
-    fn revision(&self) -> i64 {
-        self.work.as_ref().map_or(0, |work| work.revision)
-    }
-
-    pub fn phase(&self, now: Timestamp) -> Phase {
-        match &self.work {
-            Some(work) => work.phase(self.clock, now),
-            None => self.clock.phase(None, now),
+    pub fn title(&self) -> &str {
+        match self {
+            Assigned::Quiz(it) => &it.quiz().title,
+            Assigned::Homework(it) => &it.terms.title,
         }
     }
-}
 
-impl Work {
-    /// For one who has been shown the answers the quiz is over, whatever becomes of its times.
-    fn phase(&self, clock: Clock, now: Timestamp) -> Phase {
-        match self.shown {
-            Some(shown) if shown <= now && !self.is_reopened => Phase::Finished,
-            _ => clock.phase(Some(&self.sheet), now),
+    pub fn possible(&self) -> f64 {
+        match self {
+            Assigned::Quiz(it) => it.quiz().total(),
+            Assigned::Homework(it) => it.terms.possible(),
+        }
+    }
+
+    pub fn category(&self) -> &str {
+        match self {
+            Assigned::Quiz(it) => it.policy.category.as_deref().unwrap_or(settings::QUIZZES),
+            Assigned::Homework(it) => it.terms.category.as_deref().unwrap_or(settings::HOMEWORK),
+        }
+    }
+
+    /// Every question that some student may be asked.
+    pub fn questions(&self) -> Vec<&str> {
+        match self {
+            Assigned::Quiz(it) => it.quiz().questions().collect(),
+            Assigned::Homework(it) => it.terms.questions().collect(),
+        }
+    }
+
+    pub fn includes(&self, enrolled: &EnrolledStudent) -> bool {
+        match self {
+            Assigned::Quiz(it) => it.includes(enrolled),
+            Assigned::Homework(it) => it.includes(enrolled),
+        }
+    }
+
+    fn rulings(&self) -> &Rulings {
+        match self {
+            Assigned::Quiz(it) => &it.rulings,
+            Assigned::Homework(it) => &it.rulings,
+        }
+    }
+
+    /// When it closes for a student if it is a quiz, or is due.
+    fn date_for(&self, enrolled: &EnrolledStudent) -> Option<jiff::Timestamp> {
+        match self {
+            Assigned::Quiz(it) => it.clock(enrolled).closes(),
+            Assigned::Homework(it) => it.deadline(enrolled).due,
+        }
+    }
+
+    fn schedules(&self) -> Vec<(Option<&str>, course::content::Schedule)> {
+        match self {
+            Assigned::Quiz(it) => it.policy.audience.schedules(it.schedule),
+            Assigned::Homework(it) => it.terms.audience.schedules(it.terms.schedule),
         }
     }
 }

@@ -164,7 +164,7 @@ pub enum Command {
     /// Take a quiz in the terminal, or grade a folder of submissions
     #[command(subcommand, after_help = "Example:\n  asif quiz take warm-up --student 00123")]
     Quiz(super::quiz::QuizCommand),
-    /// Give quizzes to a class in the browser
+    /// Teach a class in the browser, with the book, homework, quizzes and a gradebook
     #[command(
         subcommand,
         after_help = "Example:\n  asif class create cs101.db --roster roster.csv"

@@ -15,7 +15,6 @@ mod side_by_side;
 mod study;
 mod take;
 mod terminal;
-mod times;
 mod trace;
 
 use crate::disk;

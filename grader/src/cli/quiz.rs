@@ -103,16 +103,16 @@ pub struct Columns {
 pub struct ExportOptions {
     /// What the file is for
     #[arg(long, value_enum, default_value = "csv")]
-    format: Format,
+    pub format: Format,
     /// The file to write, in place of standard output
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Export an earlier grading; the first is 1
     #[arg(long, value_name = "N")]
     pub grading: Option<usize>,
     /// Scale the scores to this maximum, for a gradebook's column that already has one
     #[arg(long, value_name = "POINTS", value_parser = maximum)]
-    out_of: Option<f64>,
+    pub out_of: Option<f64>,
 }
 
 pub fn run(root: Option<&Path>, command: QuizCommand) -> Result<u8> {
@@ -230,7 +230,7 @@ fn grade(course: &Course, options: GradeOptions, records: bool) -> Result<u8> {
     if is_first {
         print_grades(&mut out, &grades)?
     } else {
-        print_changes(&mut out, &changes)?
+        writeln!(out, "{}", GradeChange::told(&changes).join("\n"))?
     }
     for Problem { file, message, .. } in &problems {
         let line = format!("{file}: {message}").replace(|c: char| c.is_control() && c != '\n', " ");
@@ -258,18 +258,6 @@ fn print_grades(out: &mut impl Write, grades: &[Grade]) -> Result<()> {
     Ok(grades.iter().try_for_each(|it| writeln!(out, "{:>12}  {}", it.fraction(), it.student))?)
 }
 
-pub fn print_changes(out: &mut impl Write, changes: &[GradeChange]) -> Result<()> {
-    for GradeChange { student, before, after, reasons } in changes {
-        writeln!(out, "{BOLD}{student}{BOLD:#}: {before} → {after}")?;
-        reasons.iter().try_for_each(|reason| writeln!(out, "    {reason}"))?;
-    }
-    Ok(match changes.len() {
-        0 => writeln!(out, "No earlier grade changes."),
-        1 => writeln!(out, "1 grade changes."),
-        count => writeln!(out, "{count} grades change."),
-    }?)
-}
-
 impl ExportOptions {
     /// The number of the grading to export, of so many.
     pub fn pick(&self, gradings: usize) -> Result<usize> {
@@ -291,6 +279,7 @@ impl ExportOptions {
             match grade.pending {
                 None => absent += 1,
                 Some(Pending::Working | Pending::Later) => working += 1,
+                Some(Pending::Excused) => {}
                 Some(Pending::Unmarked) => {
                     let student = &grade.student;
                     complain(format!(

@@ -56,8 +56,8 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
         ensure!(is_own, "{} belongs to `{}`", path.display(), excerpt(owner));
     }
     let extra_minutes = options.extra_minutes.or(saved.as_ref().map(|it| it.extra_minutes));
-    let clock = Clock { schedule: quiz.schedule, extra_minutes: extra_minutes.unwrap_or(0) };
-    match clock.phase(saved.as_ref(), now()) {
+    let clock = Clock::new(quiz.schedule, extra_minutes.unwrap_or(0));
+    match clock.phase(saved.as_ref().map(Sheet::sitting), now()) {
         Phase::Early { opens } => bail!("the quiz opens on {}", local_time(opens)),
         Phase::Missed => bail!("the quiz has closed"),
         _ => {}
@@ -80,7 +80,7 @@ pub fn take(course: &Course, options: TakeOptions) -> Result<()> {
     }
     let mut sheet = saved.unwrap_or_else(|| Sheet::new(&paper, student, now()));
     (sheet.name, sheet.extra_minutes) = (options.name.or(sheet.name), clock.extra_minutes);
-    if clock.phase(Some(&sheet), now()) != Phase::Finished {
+    if clock.phase(Some(sheet.sitting()), now()) != Phase::Finished {
         sheet.follow(&paper);
     }
     disk::write(&path, sheet.to_json()?.as_bytes())?;
@@ -103,7 +103,7 @@ struct Sitting<'a> {
 
 impl Sitting<'_> {
     fn phase(&self) -> Phase {
-        self.clock.phase(Some(&self.sheet), now())
+        self.clock.phase(Some(self.sheet.sitting()), now())
     }
 
     /// Past the last question is the place where one hands in.
@@ -218,7 +218,7 @@ impl Sitting<'_> {
         }
         let clock = self.clock;
         self.update(|sheet| {
-            let is_running = clock.phase(Some(sheet), now()) != Phase::Finished;
+            let is_running = clock.phase(Some(sheet.sitting()), now()) != Phase::Finished;
             ensure!(is_running, "that answer came after the quiz had ended");
             let answer = Answer::new(item, &text, now()).map_err(Error::msg)?;
             sheet.record(quiz.feedback, &item.name, answer).map_err(Error::msg)

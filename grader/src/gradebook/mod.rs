@@ -3,12 +3,14 @@
 //! To Canvas and Moodle a blank cell means "erase the grade", so their files have a row only for a
 //! student who has a score.
 
+pub mod term;
+
 use crate::quiz::{Grade, Outcome, Pending};
 use crate::roster::Student;
 use anyhow::{Result, bail};
 use course::content::quiz::rounded;
 use course::text::{self, pattern};
-use serde_json::json;
+use serde::Serialize;
 use std::collections::BTreeSet;
 
 const JSON: text::JsonFormat = text::JsonFormat { name: "asif-export", version: 1 };
@@ -19,7 +21,7 @@ pub enum Format {
     Canvas,
     /// For Moodle's grade import
     Moodle,
-    /// A spreadsheet with a column for each question
+    /// A spreadsheet with a column for each question, or for each assignment
     Csv,
     /// Everything, with each answer and its diagnosis
     Json,
@@ -34,14 +36,49 @@ impl Format {
 }
 
 pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Result<String> {
-    let scored: Vec<_> = grades.iter().filter_map(|it| Some((&it.student, it.score?))).collect();
-    let possible = grades.first().map_or(0.0, |grade| grade.possible);
-    match format {
-        Format::Json => JSON.print(&json!({ "quiz": quiz, "title": title, "grades": grades })),
-        Format::Canvas => spreadsheet(canvas(title, possible, &scored)),
-        Format::Moodle => spreadsheet(moodle(title, &scored)?),
-        Format::Csv => spreadsheet(by_question(grades)),
+    #[derive(Serialize)]
+    struct Export<'a> {
+        grades: &'a [Grade],
+        quiz: &'a str,
+        title: &'a str,
     }
+    let column =
+        Column { title: title.into(), possible: grades.first().map_or(0.0, |it| it.possible) };
+    let cells = |grade: &Grade| {
+        vec![import_cell(format, grade.score, grade.pending == Some(Pending::Excused))]
+    };
+    match format {
+        Format::Json => JSON.print(&Export { quiz, title, grades }),
+        Format::Csv => spreadsheet(by_question(grades)),
+        _ => for_import(
+            format,
+            &[column],
+            grades.iter().map(|it| (&it.student, cells(it))).collect(),
+        ),
+    }
+}
+
+struct Column {
+    title: String,
+    possible: f64,
+}
+
+/// A student, and a cell for each column.
+type Scored<'a> = (&'a Student, Vec<String>);
+
+/// Moodle has no way to say that a student is excused, but for the lack of a grade.
+fn import_cell(format: Format, score: Option<f64>, is_excused: bool) -> String {
+    let none = if is_excused && format == Format::Canvas { "EX" } else { "" };
+    score.map_or(none.into(), |score| score.to_string())
+}
+
+fn for_import(format: Format, columns: &[Column], mut scored: Vec<Scored>) -> Result<String> {
+    scored.retain(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
+    spreadsheet(if format == Format::Canvas {
+        canvas(columns, scored)
+    } else {
+        moodle(columns, scored)?
+    })
 }
 
 /// The same grades, for a gradebook's column whose maximum is `most`.
@@ -58,21 +95,17 @@ pub fn scaled(mut grades: Vec<Grade>, most: f64) -> Vec<Grade> {
     grades
 }
 
-fn canvas(title: &str, possible: f64, scored: &[(&Student, f64)]) -> Rows {
-    let mut rows = vec![
-        row(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &canvas_heading(title)]),
-        row(&["    Points Possible", "", "", "", "", &possible.to_string()]),
-    ];
-    for (it, score) in scored {
+fn canvas(columns: &[Column], scored: Vec<Scored>) -> Rows {
+    let mut headings = row(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]);
+    headings.extend(columns.iter().map(|it| canvas_heading(&it.title)));
+    let mut maxima = row(&["    Points Possible", "", "", "", ""]);
+    maxima.extend(columns.iter().map(|it| it.possible.to_string()));
+    let mut rows = vec![headings, maxima];
+    for (it, cells) in scored {
         let login = if it.login.is_empty() { &it.email } else { &it.login };
-        rows.push(row(&[
-            &it.name,
-            &it.canvas_id,
-            &it.number,
-            login,
-            &it.section,
-            &score.to_string(),
-        ]));
+        rows.push(
+            [row(&[&it.name, &it.canvas_id, &it.number, login, &it.section]), cells].concat(),
+        );
     }
     rows
 }
@@ -87,7 +120,7 @@ fn canvas_heading(title: &str) -> String {
 
 /// Moodle files a row whose identifier is blank under another student, or gives up. So only the kinds
 /// of identifier that everybody has are offered.
-fn moodle(title: &str, scored: &[(&Student, f64)]) -> Result<Rows> {
+fn moodle(columns: &[Column], scored: Vec<Scored>) -> Result<Rows> {
     type Identifier = fn(&Student) -> &str;
     let kinds: [(&str, Identifier); 3] = [
         ("ID number", |it| &it.number),
@@ -108,10 +141,11 @@ fn moodle(title: &str, scored: &[(&Student, f64)]) -> Result<Rows> {
         );
     }
     let headings: Vec<_> = whole.iter().map(|kind| kind.0).collect();
-    let mut rows = vec![row(&[&["Name"], &headings[..], &[title]].concat())];
-    for (student, score) in scored {
+    let titles: Vec<_> = columns.iter().map(|it| it.title.as_str()).collect();
+    let mut rows = vec![row(&[&["Name"], &headings[..], &titles[..]].concat())];
+    for (student, cells) in scored {
         let identifiers: Vec<_> = whole.iter().map(|kind| kind.1(student)).collect();
-        rows.push(row(&[&[&*student.name], &identifiers[..], &[&score.to_string()]].concat()));
+        rows.push([row(&[&student.name]), row(&identifiers), cells].concat());
     }
     Ok(rows)
 }

@@ -40,7 +40,7 @@ impl Default for Lab {
 }
 
 impl Lab {
-    fn remembering(capacity: usize) -> Lab {
+    pub fn remembering(capacity: usize) -> Lab {
         Lab {
             for_answers: None,
             runs: Memo::new(capacity),
@@ -51,9 +51,9 @@ impl Lab {
         }
     }
 
-    /// One that never forgets the author's programs, of which there are only so many.
-    pub fn for_a_class() -> Lab {
-        Lab { for_answers: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(usize::MAX) }
+    /// One in which answers cannot crowd out so many of the author's programs.
+    pub fn for_a_class(capacity: usize) -> Lab {
+        Lab { for_answers: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(capacity) }
     }
 
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {

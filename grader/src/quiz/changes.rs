@@ -1,7 +1,7 @@
 //! Whose grade a regrading would change, and why.
 
 use super::{Grade, Mark, Outcome};
-use crate::roster::Student;
+use crate::roster::{Register, Student};
 use course::text::excerpt;
 use serde::Serialize;
 
@@ -14,12 +14,33 @@ pub struct GradeChange {
     pub reasons: Vec<String>,
 }
 
+impl GradeChange {
+    /// A line for each change and for each of its reasons, and then their number.
+    pub fn told(changes: &[GradeChange]) -> Vec<String> {
+        let mut lines = Vec::new();
+        for GradeChange { student, before, after, reasons } in changes {
+            lines.push(format!("{student}: {before} → {after}"));
+            lines.extend(reasons.iter().map(|reason| format!("    {reason}")));
+        }
+        lines.push(match changes.len() {
+            0 => "No earlier grade changes.".into(),
+            1 => "1 grade changes.".into(),
+            count => format!("{count} grades change."),
+        });
+        lines
+    }
+}
+
 /// A student who had no submission before is news, but no change.
 pub fn changes(before: &[Grade], after: &[Grade]) -> Vec<GradeChange> {
+    let register = Register::new(after.iter().map(|grade| &grade.student));
     let change = |old: &Grade| {
         let absent = Grade::absent(old.student.clone(), old.possible);
-        let new = after.iter().find(|new| new.student.is(&old.student)).unwrap_or(&absent);
-        let reasons = reasons(old, new);
+        let new = register.places_of(&old.student).first().map_or(&absent, |&place| &after[place]);
+        let mut reasons = reasons(old, new);
+        if new.overridden && !reasons.is_empty() {
+            reasons.push("the score was set by staff, and stays".into());
+        }
         let (before, after) = (old.fraction(), new.fraction());
         (!reasons.is_empty()).then(|| GradeChange {
             student: new.student.clone(),

@@ -7,11 +7,26 @@ use course::text::counted;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 /// A quiz's schedule for one student.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
     pub schedule: Schedule,
     /// Added both to the time limit and to the closing time.
     pub extra_minutes: u32,
+    /// A sheet that was reopened runs at least until then.
+    pub reprieve: Option<Timestamp>,
+}
+
+/// All that the clock needs to know of a sheet.
+#[derive(Clone, Copy)]
+pub struct Sitting {
+    pub started: Timestamp,
+    pub is_handed_in: bool,
+}
+
+impl Sheet {
+    pub fn sitting(&self) -> Sitting {
+        Sitting { started: self.started, is_handed_in: self.handed_in.is_some() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +52,10 @@ pub enum Review {
 }
 
 impl Clock {
+    pub fn new(schedule: Schedule, extra_minutes: u32) -> Clock {
+        Clock { schedule, extra_minutes, reprieve: None }
+    }
+
     pub fn minutes(&self) -> Option<u32> {
         self.schedule.minutes.map(|minutes| minutes.saturating_add(self.extra_minutes))
     }
@@ -51,16 +70,16 @@ impl Clock {
 
     pub fn deadline_from(&self, start: Timestamp) -> Option<Timestamp> {
         let limit = self.minutes().map(|minutes| later(start, minutes));
-        limit.into_iter().chain(self.closes()).min()
+        let usual = limit.into_iter().chain(self.closes()).min();
+        usual.and(usual.max(self.reprieve))
     }
 
-    pub fn phase(&self, sheet: Option<&Sheet>, now: Timestamp) -> Phase {
+    pub fn phase(&self, sitting: Option<Sitting>, now: Timestamp) -> Phase {
         let has_passed = |moment: Option<Timestamp>| moment.is_some_and(|moment| moment <= now);
-        match (sheet, self.schedule.opens) {
-            (Some(sheet), _) if sheet.handed_in.is_some() || has_passed(self.deadline(sheet)) => {
-                Phase::Finished
-            }
-            (Some(sheet), _) => Phase::Running { deadline: self.deadline(sheet) },
+        let deadline = sitting.and_then(|it| self.deadline_from(it.started));
+        match (sitting, self.schedule.opens) {
+            (Some(sitting), _) if sitting.is_handed_in || has_passed(deadline) => Phase::Finished,
+            (Some(_), _) => Phase::Running { deadline },
             (None, Some(opens)) if now < opens => Phase::Early { opens },
             (None, _) if has_passed(self.closes()) => Phase::Missed,
             (None, _) => Phase::Ready,
@@ -85,7 +104,7 @@ impl Clock {
     }
 }
 
-fn later(moment: Timestamp, minutes: u32) -> Timestamp {
+pub fn later(moment: Timestamp, minutes: u32) -> Timestamp {
     moment.checked_add(SignedDuration::from_mins(minutes.into())).unwrap_or(Timestamp::MAX)
 }
 

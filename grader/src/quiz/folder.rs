@@ -4,7 +4,7 @@
 use super::{Clock, Deal, Grade, Ledger, Marker, Paper, Pending, Sheet};
 use crate::disk;
 use crate::parallel::in_parallel;
-use crate::roster::{Roster, Student};
+use crate::roster::{Register, Roster, Student};
 use anyhow::{Context, Result, ensure};
 use course::content::{Course, Quiz};
 use course::text::{self, counted, excerpt};
@@ -54,8 +54,14 @@ impl FolderGrader<'_> {
         let (submissions, mut unmarked) = self.collect(folder, &mut problems)?;
         progress.set_length(submissions.len() as u64);
         let marker = Marker::default();
+        let gradings = self.ledger.0.gradings.iter().rev();
+        let earlier: Vec<_> =
+            gradings.flat_map(|it| &it.grades).filter(|it| !it.marks.is_empty()).collect();
+        let register = Register::new(earlier.iter().map(|grade| &grade.student));
         let results = in_parallel(&submissions, |submission| {
-            let result = self.mark(&marker, submission);
+            let latest =
+                register.places_of(&submission.student).first().map(|&place| earlier[place]);
+            let result = self.mark(&marker, submission, latest);
             progress.inc(1);
             result
         });
@@ -90,9 +96,10 @@ impl FolderGrader<'_> {
         problems: &mut Vec<Problem>,
     ) -> Result<(Vec<Submission>, Vec<Student>)> {
         let mut by_student: BTreeMap<String, Vec<Submission>> = BTreeMap::new();
+        let register = Register::new(self.roster.iter().flat_map(|it| &it.students));
         let ledger = self.ledger.1.canonicalize().ok();
         for path in files(folder)?.into_iter().filter(|path| path.canonicalize().ok() != ledger) {
-            match self.read(&path) {
+            match self.read(&path, &register) {
                 Ok(it) => by_student.entry(it.student.id.to_lowercase()).or_default().push(it),
                 Err(error) => {
                     let problem = Problem::new(&path, format!("not graded: {error:#}"));
@@ -119,20 +126,22 @@ impl FolderGrader<'_> {
         Ok((submissions, disputed))
     }
 
-    fn read(&self, path: &Path) -> Result<Submission> {
+    fn read(&self, path: &Path, register: &Register) -> Result<Submission> {
         let sheet = read_sheet(path, self.quiz)?;
         let student = match self.roster {
-            Some(roster) => roster.find(&sheet.student)?.clone(),
+            Some(roster) => roster.students[register.find(&sheet.student)?].clone(),
             None => Student::named(&sheet.student, sheet.name.as_deref()),
         };
         Ok(Submission { path: path.to_owned(), student, sheet })
     }
 
-    fn mark(&self, marker: &Marker, submission: &Submission) -> Result<(Grade, Vec<String>)> {
+    fn mark(
+        &self,
+        marker: &Marker,
+        submission: &Submission,
+        earlier: Option<&Grade>,
+    ) -> Result<(Grade, Vec<String>)> {
         let Submission { student, sheet, .. } = submission;
-        let gradings = self.ledger.0.gradings.iter().rev();
-        let mut earlier = gradings.flat_map(|grading| &grading.grades);
-        let earlier = earlier.find(|grade| grade.student.is(student) && !grade.marks.is_empty());
         let fresh = Deal::default();
         let dealt = earlier.map(|grade| &grade.dealt).filter(|dealt| agrees(sheet, dealt));
         let paper = Paper::new(self.course, self.quiz, &sheet.student, dealt.unwrap_or(&fresh))?;
@@ -185,7 +194,7 @@ pub fn check_deal(paper: &Paper, sheet: &Sheet) -> Result<()> {
 
 /// The times are the student's own word, so they are reported and change no grade.
 fn timing(quiz: &Quiz, sheet: &Sheet) -> impl Iterator<Item = String> {
-    let clock = Clock { schedule: quiz.schedule, extra_minutes: sheet.extra_minutes };
+    let clock = Clock::new(quiz.schedule, sheet.extra_minutes);
     let last = sheet.answers.values().flatten().map(|answer| answer.at).max();
     let is_late = last.zip(clock.deadline(sheet)).is_some_and(|(last, deadline)| last > deadline);
     let extra = counted(sheet.extra_minutes, "extra minute");

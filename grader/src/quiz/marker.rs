@@ -68,7 +68,8 @@ struct Attempt<'a> {
 
 impl Default for Marker {
     fn default() -> Marker {
-        Marker { lab: Lab::for_a_class() }
+        // A quiz has only so many programs, and none need be forgotten.
+        Marker { lab: Lab::for_a_class(usize::MAX) }
     }
 }
 
@@ -126,7 +127,7 @@ impl Marker {
         let is_whole = marks.iter().all(|mark| mark.outcome != Outcome::Ungraded);
         let score = is_whole.then(|| rounded(marks.iter().map(|mark| mark.points).sum()));
         let (possible, dealt) = (paper.quiz.total(), paper.deal());
-        Grade { student, score, possible, marks, dealt, pending: None }.settled()
+        Grade { student, score, possible, marks, dealt, pending: None, overridden: false }.settled()
     }
 
     /// The paper as it is read, with its directives expanded.
@@ -147,8 +148,20 @@ impl Marker {
     /// Fails unless this machine can mark every question of the quiz, and each variant on these
     /// papers. It also measures the keys, so that no student waits for one.
     pub fn vet(&self, course: &Course, quiz: &Quiz, deals: &[Deal]) -> Result<()> {
+        let names = quiz.questions().filter(|name| !quiz.dropped.contains(*name));
+        self.vet_questions(course, &quiz.id, names, deals)
+    }
+
+    /// The same for the questions of any assignment, whose ID is `id`.
+    pub fn vet_questions<'a>(
+        &self,
+        course: &Course,
+        id: &str,
+        names: impl Iterator<Item = &'a str>,
+        deals: &[Deal],
+    ) -> Result<()> {
         let mut posed = BTreeMap::new();
-        for name in quiz.questions().filter(|name| !quiz.dropped.contains(*name)) {
+        for name in names {
             let exercise = course.any_exercise(split_name(name).0)?;
             let first = exercise.parameters.draw(exercise.id(), 0);
             let dealt = deals.iter().filter_map(|deal| deal.0.get(name));
@@ -165,8 +178,7 @@ impl Marker {
                     let values =
                         values.as_ref().map(|it| format!(" with {it}")).unwrap_or_default();
                     anyhow!(
-                        "`{}` cannot be marked, because of {name}{values}: {}",
-                        quiz.id,
+                        "`{id}` cannot be marked, because of {name}{values}: {}",
                         for_author(&error)
                     )
                 },

@@ -13,9 +13,12 @@ pub struct Grade {
     pub possible: f64,
     pub marks: Vec<Mark>,
     pub dealt: Deal,
-    /// Why there is no score yet, for a student who has done some work.
+    /// Why there is no score, unless the student has simply done nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<Pending>,
+    /// Whether staff set the score, so that it need not be the sum of the marks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overridden: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -28,6 +31,8 @@ pub enum Pending {
     /// They finished after the grading in question.
     #[strum(to_string = "not in this grading")]
     Later,
+    #[strum(to_string = "excused")]
+    Excused,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +74,7 @@ impl Grade {
     /// For a student with nothing to mark.
     pub fn absent(student: Student, possible: f64) -> Grade {
         let (marks, dealt) = Default::default();
-        Grade { student, score: None, possible, marks, dealt, pending: None }
+        Grade { student, score: None, possible, marks, dealt, pending: None, overridden: false }
     }
 
     /// For a student whose work has no marks yet.
@@ -90,7 +95,8 @@ impl Grade {
 
     /// `7.5/10`.
     pub fn fraction(&self) -> String {
-        self.score.map_or("no grade".into(), |score| format!("{score}/{}", self.possible))
+        let none = if self.pending == Some(Pending::Excused) { "excused" } else { "no grade" };
+        self.score.map_or(none.into(), |score| format!("{score}/{}", self.possible))
     }
 
     /// What the instructor should hear of.

@@ -15,9 +15,9 @@ mod paper;
 mod sheet;
 
 pub use changes::{GradeChange, changes};
-pub use clock::{Clock, Phase, Review, local_time, now, time_span};
+pub use clock::{Clock, Phase, Review, Sitting, later, local_time, now, time_span};
 pub use ledger::Ledger;
 pub use marker::Marker;
 pub use marks::{Grade, Mark, Outcome, Pending};
-pub use paper::{Deal, Paper, PaperQuestion, rules};
+pub use paper::{Deal, Paper, PaperQuestion, drawn, rules};
 pub use sheet::{Answer, Sheet};

@@ -6,7 +6,7 @@
 use super::clock::{Clock, Review, local_time, time_span};
 use anyhow::Result;
 use course::content::quiz::{Pool, split_name};
-use course::content::{Course, Quiz};
+use course::content::{Course, Exercise, Quiz};
 use course::format::{Draw, Feedback, lot};
 use course::question::{Question, Variant, picks};
 use course::text::{counted, pattern};
@@ -41,6 +41,30 @@ pub struct PaperQuestion {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deal(pub BTreeMap<String, Draw>);
 
+impl Deal {
+    /// What is on a student's paper, without the work of making it.
+    pub fn new(course: &Course, quiz: &Quiz, student: &str, dealt: &Deal) -> Result<Deal> {
+        let (seed, mut deal) = (seed(quiz, student), Deal::default());
+        for name in quiz.entries.iter().flat_map(|entry| drawn(entry, seed, dealt)) {
+            deal.0
+                .insert(name.clone(), dealt.values(course.any_exercise(split_name(name).0)?, seed));
+        }
+        Ok(deal)
+    }
+
+    /// Those that `seed` draws for an exercise, unless others have been dealt.
+    fn values(&self, exercise: &Exercise, seed: u64) -> Draw {
+        let earlier = self.0.iter().find(|it| split_name(it.0).0 == exercise.id());
+        exercise
+            .parameters
+            .keeping(exercise.parameters.draw(exercise.id(), seed), earlier.map(|it| it.1))
+    }
+}
+
+fn seed(quiz: &Quiz, student: &str) -> u64 {
+    lot(&format!("{}/{}", quiz.id, student.trim().to_lowercase()))
+}
+
 impl<'a> Paper<'a> {
     pub fn new(course: &Course, quiz: &'a Quiz, student: &str, dealt: &Deal) -> Result<Paper<'a>> {
         Paper::part(course, quiz, student, dealt, |_| true)
@@ -54,16 +78,13 @@ impl<'a> Paper<'a> {
         dealt: &Deal,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Paper<'a>> {
-        let seed = lot(&format!("{}/{}", quiz.id, student.trim().to_lowercase()));
+        let seed = seed(quiz, student);
         let mut items = Vec::new();
         for entry in &quiz.entries {
             for name in drawn(entry, seed, dealt).filter(|name| wanted(name)) {
                 let (exercise, question) = split_name(name);
                 let exercise = course.any_exercise(exercise)?;
-                let draw = exercise.parameters.draw(exercise.id(), seed);
-                let earlier = dealt.0.iter().find(|it| split_name(it.0).0 == exercise.id());
-                let variant = exercise
-                    .instantiate(exercise.parameters.keeping(draw, earlier.map(|it| it.1)))?;
+                let variant = exercise.instantiate(dealt.values(exercise, seed))?;
                 let question = variant.question(question)?.clone();
                 let order = shuffled(question.options(), entry.shuffle.then_some((seed, name)));
                 let options =
@@ -98,6 +119,21 @@ impl<'a> Paper<'a> {
 }
 
 impl PaperQuestion {
+    /// A question as the book asks it, with its options in the author's order.
+    pub fn unshuffled(variant: Variant, question: &str) -> Result<PaperQuestion> {
+        let question = variant.question(question)?.clone();
+        Ok(PaperQuestion {
+            name: format!("{}/{}", variant.id, question.id),
+            options: question.options().to_vec(),
+            order: (0..question.options().len()).collect(),
+            points: question.points,
+            attempts: 1,
+            is_dropped: false,
+            variant,
+            question,
+        })
+    }
+
     /// An answer as people are told it. Letters mean something else to each student, so a choice is
     /// told by its options' texts.
     pub fn spelled(&self, answer: &str) -> String {
@@ -110,7 +146,7 @@ impl PaperQuestion {
 }
 
 /// The members of a pool with the lowest lots, in the author's order.
-fn drawn<'a>(entry: &'a Pool, seed: u64, dealt: &Deal) -> impl Iterator<Item = &'a String> {
+pub fn drawn<'a>(entry: &'a Pool, seed: u64, dealt: &Deal) -> impl Iterator<Item = &'a String> {
     let mut ranked: Vec<_> = entry.pool.iter().collect();
     ranked
         .sort_by_cached_key(|name| (!dealt.0.contains_key(*name), lot(&format!("{seed}/{name}"))));

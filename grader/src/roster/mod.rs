@@ -4,6 +4,7 @@ mod matching;
 mod student;
 
 use crate::disk;
+pub use matching::Register;
 pub use student::Student;
 use student::without_zeros;
 
@@ -109,24 +110,6 @@ impl Roster {
         }
         ensure!(!students.is_empty(), "it has a header but no students");
         Ok(Roster { students })
-    }
-
-    /// The one student with this ID, number, login or email address.
-    pub fn find(&self, identifier: &str) -> Result<&Student> {
-        let found: Vec<_> = self.students.iter().filter(|it| it.answers_to(identifier)).collect();
-        let shown = excerpt(identifier);
-        match found[..] {
-            [student] => Ok(student),
-            [] => {
-                let mut near = self.students.iter().flat_map(Student::identifiers);
-                let near = near.find(|own| without_zeros(own) == without_zeros(identifier));
-                let advice =
-                    near.map(|it| format!("; it has `{it}`, which differs in leading zeros"));
-                let advice = advice.unwrap_or_default();
-                bail!("nobody on the roster has the ID, login or email address `{shown}`{advice}")
-            }
-            [one, other, ..] => bail!("`{shown}` could be either {one} or {other}"),
-        }
     }
 }
 

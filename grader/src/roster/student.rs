@@ -86,9 +86,9 @@ pub fn without_zeros(identifier: &str) -> String {
 impl fmt::Display for Student {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.name == self.id {
-            out.pad(&excerpt(&self.id))
+            out.pad(&excerpt(self.known_as()))
         } else {
-            out.pad(&format!("{} ({})", excerpt(&self.name), excerpt(&self.id)))
+            out.pad(&format!("{} ({})", excerpt(&self.name), excerpt(self.known_as())))
         }
     }
 }

@@ -4,15 +4,12 @@
 //! there. One that rebinds its own name to 127.0.0.1 betrays itself by `Host`, and one that does not,
 //! by `Origin`.
 
+use crate::book::CONTENT_POLICY;
 use axum::extract::Request;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use course::text::pattern;
-
-/// mdBook's pages need their inline scripts and styles. Nothing may come from elsewhere.
-const CONTENT_POLICY: &str =
-    "default-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'self'";
 
 pub async fn same_origin_only(request: Request, next: Next) -> Response {
     if !is_own(request.headers()) {

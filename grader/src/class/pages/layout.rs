@@ -1,6 +1,6 @@
 //! What the student's pages and the instructor's have in common.
 
-use super::{Assignment, Class, Late, Seat};
+use crate::class::{Assignment, Class, Late, Seat};
 use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion, local_time};
 use anyhow::Result;
 use course::content::quiz::rounded;
@@ -8,8 +8,9 @@ use course::html;
 use course::text::counted;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// A page that lies `depth` folders down. Every link is relative, so a proxy may add a prefix.
+/// A page that lies `depth` folders down.
 pub fn page(title: &str, depth: usize, bar: Markup, body: Markup) -> Markup {
     let root = "../".repeat(depth);
     html! {
@@ -31,6 +32,21 @@ pub fn page(title: &str, depth: usize, bar: Markup, body: Markup) -> Markup {
             }
         }
     }
+}
+
+/// An ID as a part of an address. A chapter's may be any folder's name.
+pub fn encoded(id: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(id, RESERVED).to_string()
+}
+
+/// One of a row of headline numbers, in a `dl.figures`.
+pub fn figure(label: &str, value: impl maud::Render) -> Markup {
+    html! { div { dt { (label) } dd { (value) } } }
+}
+
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or("–".into(), |share| format!("{share}%"))
 }
 
 /// A part of a page that the script fetches again every so many seconds.
@@ -83,9 +99,15 @@ pub fn review(class: &Class, paper: &Paper, grade: &Grade) -> Markup {
             _ => html! { p.asif-invalid { "This question has not been graded." } },
         };
     html! {
-        p.score { "Score: " strong { (grade.fraction()) } }
+        (score(grade))
         (dropped(paper))
         (questions(paper, marked))
+    }
+}
+
+pub fn score(grade: &Grade) -> Markup {
+    html! {
+        p.score { "Score: " strong { (grade.fraction()) } @if grade.overridden { ", as set by staff" } }
     }
 }
 

@@ -1,15 +1,14 @@
-//! A student's pages. Questions appear only once the clock has started, and a key only in a review.
+//! A student's page of one quiz. Questions appear only once the clock has started, and a key only in a review.
 
 use super::layout::{self, time};
 use super::snapshot::Snapshot;
-use super::{Assignment, Class, Disclosure, EnrolledStudent, Seat};
-use course::html;
-use course::question::AnswerField;
-use course::question::letter;
-
-use crate::quiz::{Grade, Paper, PaperQuestion, Phase, Sheet, now, rules};
+use crate::class::quiz::Disclosure;
+use crate::class::{Assignment, Class, Seat};
+use crate::quiz::{Grade, Paper, PaperQuestion, Pending, Phase, Sheet, now, rules};
 use anyhow::Result;
 use course::format::Feedback;
+use course::html;
+use course::question::{AnswerField, letter};
 use course::text::counted;
 use course::tutor::Verdict;
 use jiff::Timestamp;
@@ -17,38 +16,6 @@ use maud::{Markup, html};
 
 /// A starter in assembly may have only two lines.
 const FEWEST_ROWS: usize = 10;
-
-pub fn home(class: &Class, enrolled: &EnrolledStudent) -> Result<Markup> {
-    let now = now();
-    let mut rows = Vec::new();
-    for assignment in class.assignments()? {
-        let (quiz, seat) = (assignment.quiz(), class.seat(&assignment, enrolled.clone())?);
-        let is_due = class.disclosure_to(&assignment, &seat, now)? != Disclosure::Nothing;
-        let grade = class.grade(&assignment, &seat, now)?.filter(|it| is_due && it.score.is_some());
-        rows.push(html! {
-            tr {
-                td { a href={ (enrolled.token) "/" (quiz.id) } { (quiz.title) } }
-                td { (state(&seat, seat.phase(now))) }
-                td.number { @if let Some(grade) = grade { (grade.fraction()) } }
-            }
-        });
-    }
-    let body = html! {
-        @if rows.is_empty() { p { "No quiz has been set yet." } } @else {
-            table.list {
-                thead { tr { th { "Quiz" } th { "State" } th.number { "Score" } } }
-                tbody { @for row in rows { (row) } }
-            }
-        }
-        p.note { "This link is yours alone. Anybody who has it can answer as you." }
-    };
-    Ok(layout::page(
-        &class.records.about()?.title,
-        1,
-        html! { span { (enrolled.student) } },
-        layout::refreshed(body, 10),
-    ))
-}
 
 fn state(seat: &Seat, phase: Phase) -> Markup {
     html! {
@@ -66,7 +33,10 @@ pub fn terms(assignment: &Assignment, seat: &Seat, now: Timestamp) -> Markup {
     let (quiz, start) = (assignment.quiz(), seat.sheet().map_or(now, |sheet| sheet.started));
     html! {
         @if let Some(intro) = &quiz.intro { (html::markdown(intro)) }
-        ul { @for rule in rules(quiz, &seat.clock, start) { li { (rule) } } }
+        ul {
+            @for rule in rules(quiz, &seat.clock, start) { li { (rule) } }
+            li { "The book " @if assignment.policy.is_open_book { "stays open" } @else { "is closed to you" } " until you hand in." }
+        }
     }
 }
 
@@ -82,6 +52,12 @@ pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
             (sitting(&class.marker.shown(assignment.paper(seat)?)?, sheet))
         },
         (Phase::Finished, Some(sheet)) => html! {
+            @if assignment.offer(&seat.enrolled, now).is_some() {
+                form #afresh method="post" action={ (quiz.id) "/start" } {
+                    p { "You have been given a fresh attempt. Once you start it, it replaces the one below." }
+                    button.primary #start { "Start afresh" }
+                }
+            }
             (outcome(class, assignment, seat, sheet, now)?)
             details { summary { "The rules" } (terms) }
         },
@@ -126,14 +102,18 @@ fn outcome(
             (layout::dropped(&paper))
         },
         (_, None) => html! { p.score { (ending) ", and being marked…" } },
-        (_, Some(Grade { score: None, .. })) => html! {
+        (_, Some(Grade { pending: Some(Pending::Unmarked), .. })) => html! {
             p.score { (ending) "." }
             p { "Your answers are safe, but could not be marked yet. That is no fault of yours, and your instructor's page shows it." }
         },
         (Disclosure::Score, Some(grade)) => html! {
-            p.score { "Score: " strong { (grade.fraction()) } }
+            (layout::score(&grade))
             (layout::dropped(&paper))
-            p { "The answers will be here once everybody has finished." }
+            @if seat.clock.allows_review(paper.quiz.feedback, now) {
+                p { "The answers will be here once everybody has finished." }
+            } @else {
+                p { "The answers have not been given out yet." }
+            }
         },
         (Disclosure::Answers, Some(grade)) => {
             class.note_shown(assignment, seat)?;

@@ -1,6 +1,8 @@
 //! What a student's open page asks for every few seconds, so that it shows what the server holds.
 
-use super::{Assignment, Class, Disclosure, Seat, student_page};
+use super::sitting;
+use crate::class::quiz::Disclosure;
+use crate::class::{Assignment, Class, Seat};
 use crate::quiz::Phase;
 use anyhow::Result;
 use jiff::Timestamp;
@@ -17,6 +19,8 @@ pub struct Snapshot {
     deadline: Option<i64>,
     rules_html: String,
     edition: i64,
+    /// Tells the sheet from that of another attempt.
+    started: Option<i64>,
     revision: i64,
     /// By `EXERCISE/QUESTION`. Null if the page has this revision already.
     answers: Option<BTreeMap<String, HeldAnswer>>,
@@ -44,21 +48,24 @@ impl Snapshot {
         let disclosure = class.disclosure_to(assignment, seat, now)?;
         let score = match disclosure {
             Disclosure::Nothing => None,
-            _ => class.grade(assignment, seat, now)?.map(|grade| grade.score),
+            _ => class.grade(assignment, seat, now)?.map(|grade| (grade.score, grade.pending)),
         };
-        let rules_html = student_page::terms(assignment, seat, now).into_string();
+        let rules_html = sitting::terms(assignment, seat, now).into_string();
         let (is_running, deadline, outline) = match phase {
             Phase::Running { deadline } => (true, deadline, "running".into()),
             _ => (false, None, format!("{phase:?} {:?} {disclosure:?} {score:?}", seat.end())),
         };
+        let started = seat.sheet().map(|sheet| sheet.started.as_millisecond());
+        let offer = assignment.offer(&seat.enrolled, now);
         let is_stale = is_running && known != Some(seat.revision());
         Ok(Snapshot {
             now: now.as_millisecond(),
-            outline: format!("{outline} {edition} {late:?}"),
+            outline: format!("{outline} {edition} {late:?} {started:?} {offer:?}"),
             is_running,
             deadline: deadline.map(Timestamp::as_millisecond),
             rules_html,
             edition,
+            started,
             revision: seat.revision(),
             answers: is_stale.then(|| held(assignment, seat)).transpose()?,
         })

@@ -1,9 +1,10 @@
 //! What becomes of an answer that a student sends: it goes on their sheet, gives way to a newer one,
 //! or is kept as late for the instructor to accept.
 
-use super::records::Work;
-use super::{Assignment, Class, Late, Seat};
-use crate::quiz::{Answer, Paper, PaperQuestion, Phase, Sheet, now, time_span};
+use super::{Assignment, Seat, phase};
+use crate::class::records::Work;
+use crate::class::{Class, Late};
+use crate::quiz::{Answer, Deal, Paper, PaperQuestion, Phase, Sheet, now, time_span};
 use anyhow::{Error, Result, ensure};
 use course::format::Feedback;
 use course::text::counted;
@@ -21,6 +22,8 @@ pub struct SavedAnswer {
     is_unchecked: bool,
     /// The edition whose options its letters name.
     edition: Option<i64>,
+    /// The millisecond at which the sheet that it is meant for was started.
+    started: Option<i64>,
 }
 
 /// Why an answer is not on the sheet.
@@ -33,7 +36,16 @@ pub enum Rejection {
 }
 
 impl Class {
-    pub(super) fn start(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
+    pub fn start(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
+        if let (Phase::Finished, Some(offer)) =
+            (seat.phase(now()), assignment.offer(&seat.enrolled, now()))
+        {
+            return self.records.start_afresh(
+                offer,
+                seat.enrolled.key,
+                assignment.fresh_sheet(seat, offer)?,
+            );
+        }
         if seat.phase(now()) != Phase::Ready {
             return Ok(());
         }
@@ -42,7 +54,7 @@ impl Class {
     }
 
     /// An answer counts from when it `arrived`, however long the server then takes.
-    pub(super) fn save(
+    pub fn save(
         &self,
         assignment: &Assignment,
         seat: &Seat,
@@ -64,10 +76,12 @@ impl Class {
         let typed = given.typed.unwrap_or(i64::MAX).clamp(0, arrived.as_millisecond());
         let (mut late, mut is_saved) = (None, false);
         let outcome = self.records.amend(key, &quiz.id, |work| {
-            if given.typed.is_some() && work.has_newer(question, typed) {
+            let is_for_another_sheet =
+                given.started.is_some_and(|it| it != work.sheet.started.as_millisecond());
+            if is_for_another_sheet || given.typed.is_some() && work.has_newer(question, typed) {
                 return Err(Rejection::Superseded);
             }
-            if work.phase(seat.clock, arrived) != Phase::Finished {
+            if phase(seat.clock, Some(work.state()), arrived) != Phase::Finished {
                 return work
                     .record(quiz.feedback, question, answer, typed)
                     .map_err(Rejection::Unfit);
@@ -90,7 +104,7 @@ impl Class {
     }
 
     /// Refuses if the sheet has changed since the `revision` that the student is looking at.
-    pub(super) fn hand_in(
+    pub fn hand_in(
         &self,
         assignment: &Assignment,
         seat: &Seat,
@@ -162,7 +176,7 @@ impl Work {
 
 impl super::QuizEdition {
     /// Before the start, and of a question that they did not draw, a student learns nothing.
-    pub(super) fn item(&self, seat: &Seat, name: &str) -> Result<Option<PaperQuestion>> {
+    pub fn item(&self, seat: &Seat, name: &str) -> Result<Option<PaperQuestion>> {
         let Some(sheet) = seat.sheet() else { return Ok(None) };
         let is_wanted = |it: &str| it == name;
         Ok(Paper::part(&self.course, self.quiz(), &sheet.student, &sheet.dealt, is_wanted)?
@@ -200,6 +214,22 @@ impl Seat {
 }
 
 impl Assignment {
+    /// Of some papers that the ruling `offer` could deal, that which differs most from the student's last.
+    fn fresh_sheet(&self, seat: &Seat, offer: i64) -> Result<Sheet> {
+        const CANDIDATES: usize = 16;
+        let last = self.paper(seat)?.deal();
+        let mut sheets = Vec::new();
+        for candidate in 0..CANDIDATES {
+            let name = format!("{}#{offer}.{candidate}", seat.enrolled.student.id);
+            let paper = Paper::new(&self.edition.course, self.quiz(), &name, &Deal::default())?;
+            sheets.push(Sheet::new(&paper, &name, now()));
+        }
+        let repeats = |sheet: &Sheet| {
+            sheet.dealt.0.iter().filter(|(name, draw)| last.0.get(*name) == Some(draw)).count()
+        };
+        Ok(sheets.into_iter().min_by_key(repeats).expect("there are candidates"))
+    }
+
     /// A late answer as people are told it.
     pub fn spelled(&self, seat: &Seat, late: &Late) -> Result<String> {
         let item = self.edition.item(seat, &late.question)?;

@@ -4,11 +4,12 @@
 //! and `serve` take a new edition from the course's folder. From then on only a regrading does, so
 //! nothing that happens to the folder can split a class between two keys.
 
-use super::{Assignment, Class, Disclosure};
-use crate::disk;
-use crate::quiz::{Phase, now};
+use super::{Assignment, Disclosure};
+use crate::class::Class;
+use crate::class::records::AssignmentTerms;
+use crate::quiz::{Deal, Phase, now};
 use anyhow::{Context, Result, bail, ensure};
-use course::content::{Course, Quiz, Schedule};
+use course::content::{Course, Quiz};
 use course::files::Files;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
@@ -55,23 +56,27 @@ impl Class {
         self.proposed_in(&self.folder()?, quiz)
     }
 
-    /// Assigns a quiz, or changes those of its times that are given.
-    pub fn assign(&self, quiz: &str, times: Schedule) -> Result<Option<Drift>> {
-        let terms = self.records.terms(quiz)?;
-        let (assignment, drift) = match terms {
+    /// Assigns a quiz on these terms.
+    pub(in crate::class) fn assign(
+        &self,
+        quiz: &str,
+        terms: AssignmentTerms,
+    ) -> Result<Option<Drift>> {
+        let (chosen, drift) = match self.records.terms(quiz)? {
             None => (self.proposed(quiz)?, None),
             Some(_) => self.choose_edition(quiz)?,
         };
-        let own = times.or(terms.unwrap_or_default().schedule);
+        let assignment = self.assignment_of(chosen.edition, terms.clone())?;
+        let schedules = terms.policy.audience.schedules(assignment.schedule);
         ensure!(
-            !own.or(assignment.quiz().schedule).is_backwards(),
+            !schedules.iter().any(|it| it.1.is_backwards()),
             "the quiz would close before it opens"
         );
         // The times of a quiz that is under way must always be open to change.
         if !self.is_under_way(&assignment)? {
             self.vet(&assignment)?;
         }
-        self.records.assign(quiz, own, assignment.new_files())?;
+        self.records.assign(quiz, &terms, assignment.new_files())?;
         self.follow_course()?;
         Ok(drift)
     }
@@ -83,14 +88,14 @@ impl Class {
         for quiz in self.records.assigned()? {
             let (assignment, drift) = self.choose_edition(&quiz)?;
             let is_over =
-                |seat: &super::Seat| matches!(seat.phase(now()), Phase::Finished | Phase::Missed);
-            if !self.seats(&assignment)?.iter().all(is_over)
+                |(_, phase): &(_, Phase)| matches!(phase, Phase::Finished | Phase::Missed);
+            if !self.takers(&assignment, now())?.iter().all(is_over)
                 || !self.records.unmarked(&quiz)?.is_empty()
             {
                 self.vet(&assignment)?;
             }
             if let Some(files) = assignment.new_files() {
-                self.records.assign(&quiz, self.terms(&quiz)?.schedule, Some(files))?;
+                self.records.assign(&quiz, &self.terms(&quiz)?, Some(files))?;
             }
             drifts.extend(drift.map(|drift| (quiz, drift)));
         }
@@ -108,22 +113,24 @@ impl Class {
     }
 
     fn is_under_way(&self, assignment: &Assignment) -> Result<bool> {
-        Ok(self
-            .seats(assignment)?
-            .iter()
-            .any(|seat| matches!(seat.phase(now()), Phase::Running { .. })))
+        Ok(self.takers(assignment, now())?.iter().any(|it| matches!(it.1, Phase::Running { .. })))
     }
 
     pub(super) fn vet(&self, assignment: &Assignment) -> Result<()> {
+        let (course, quiz) = (&assignment.edition.course, assignment.quiz());
         let mut deals = Vec::new();
         for seat in self.seats(assignment)? {
-            deals.push(assignment.paper(&seat)?.deal());
+            let seat = seat?;
+            deals.push(match seat.sheet() {
+                Some(sheet) => Deal::new(course, quiz, &sheet.student, &sheet.dealt)?,
+                None => Deal::new(course, quiz, &seat.enrolled.student.id, &Deal::default())?,
+            });
         }
-        self.marker.vet(&assignment.edition.course, assignment.quiz(), &deals)
+        self.marker.vet(course, quiz, &deals)
     }
 
     /// If the remembered folder is gone, remembers the one that was named in its place.
-    pub(super) fn follow_course(&self) -> Result<()> {
+    pub(in crate::class) fn follow_course(&self) -> Result<()> {
         match (self.records.about()?.course, &self.root) {
             (Some(old), Some(new)) if !old.exists() && new.is_dir() => {
                 self.records.move_course(&new.canonicalize()?)
@@ -138,10 +145,10 @@ impl Class {
         let assignment = self.proposed(quiz).with_context(|| {
             format!("an earlier asif assigned `{quiz}`, so its course is needed once more; `--course` says where that is")
         })?;
-        let mut seats = self.seats(&assignment)?;
-        let is_due = self.disclosure(&assignment, now())? == Disclosure::Answers;
-        seats.retain(|seat| is_due && seat.phase(now()) == Phase::Finished);
-        let shown: Vec<_> = seats.iter().map(|seat| seat.enrolled.key).collect();
+        let mut takers = self.takers(&assignment, now())?;
+        let is_due = self.disclosure(&assignment, "", now())? == Disclosure::Answers;
+        takers.retain(|(_, phase)| is_due && *phase == Phase::Finished);
+        let shown: Vec<_> = takers.iter().map(|(enrolled, _)| enrolled.key).collect();
         self.records.migrate(quiz, &assignment.edition.course.files, &shown, now())
     }
 
@@ -163,17 +170,13 @@ impl Class {
         }
     }
 
-    fn folder(&self) -> Result<Course> {
-        disk::course(self.root.as_deref())
-    }
-
     fn proposed_in(&self, folder: &Course, quiz: &str) -> Result<Assignment> {
         let files = match folder.quiz(quiz) {
             Ok(found) => folder.files_of(found),
             Err(error) => bail!("{error}{}", faults(folder)),
         };
         let edition = QuizEdition::new(0, files, quiz, self.root.as_deref())?;
-        self.assignment_of(Arc::new(edition), &self.records.terms(quiz)?.unwrap_or_default())
+        self.assignment_of(Arc::new(edition), self.records.terms(quiz)?.unwrap_or_default())
     }
 }
 
@@ -184,6 +187,6 @@ impl Assignment {
     }
 }
 
-fn faults(course: &Course) -> String {
+pub fn faults(course: &Course) -> String {
     course.faults.iter().map(|fault| format!("\n\n{fault}")).collect()
 }

@@ -2,8 +2,9 @@
 //!
 //! A sheet that got no score, through a fault of the quiz's or of the machine's, stays due.
 
-use super::records::Marked;
-use super::{Assignment, Class, EnrolledStudent, Seat};
+use super::{Assignment, phase};
+use crate::class::records::Marked;
+use crate::class::{Class, EnrolledStudent};
 use crate::http::log;
 use crate::parallel::in_parallel;
 use crate::quiz::{self, Grade, GradeChange, Phase, now};
@@ -15,6 +16,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 const PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// In a large class, a pause is this many times as long as looking for work took.
+const IDLENESS: u32 = 20;
 /// The wait before a sheet is tried again doubles from the first of these to the second.
 const FIRST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -51,10 +55,16 @@ impl Class {
     }
 
     /// Marks the finished sheets that have no score yet.
-    fn catch_up(&self, assignment: &Assignment, progress: &ProgressBar) -> Result<()> {
+    pub fn catch_up(&self, assignment: &Assignment, progress: &ProgressBar) -> Result<()> {
         let (quiz, edition) = (&assignment.quiz().id, assignment.edition.number);
-        let marked = self.mark_all(assignment, &self.due(assignment)?, progress)?;
-        marked.iter().try_for_each(|marked| self.records.add_grade(quiz, edition, marked))
+        let due = self.due(assignment)?;
+        progress.set_length(due.len() as u64);
+        let mark = |(enrolled, _): &(EnrolledStudent, i64)| {
+            self.records
+                .add_grade(quiz, edition, &self.mark(assignment, enrolled)?)
+                .map(|()| progress.inc(1))
+        };
+        in_parallel(&due, mark).into_iter().collect()
     }
 
     /// Marks every finished sheet against the quiz as the folder now has it. With `apply`, that
@@ -69,28 +79,36 @@ impl Class {
         self.vet(&proposed)?;
         self.catch_up(&kept, &ProgressBar::hidden())?;
         let before = self.grades(&kept, None)?;
-        let is_finished = |seat: &Seat| seat.phase(now()) == Phase::Finished;
-        let (seats, others): (Vec<_>, Vec<_>) =
-            self.seats(&proposed)?.into_iter().partition(is_finished);
-        let marked = self.mark_all(&proposed, &seats, progress)?;
+        let (finished, others): (Vec<_>, Vec<_>) =
+            self.takers(&proposed, now())?.into_iter().partition(|it| it.1 == Phase::Finished);
+        progress.set_length(finished.len() as u64);
+        let mark =
+            |(enrolled, _): &(_, _)| self.mark(&proposed, enrolled).inspect(|_| progress.inc(1));
+        let marked = in_parallel(&finished, mark).into_iter().collect::<Result<Vec<_>>>()?;
         if apply {
             self.records.add_grading(quiz, &proposed.edition.course.files, &marked)?;
             self.follow_course()?;
-            for seat in others.iter().filter(|seat| seat.sheet().is_some()) {
-                let paper = proposed.paper(seat)?;
+            for (enrolled, _) in
+                others.into_iter().filter(|it| matches!(it.1, Phase::Running { .. }))
+            {
+                let seat = self.seat(&proposed, enrolled)?;
+                let paper = proposed.paper(&seat)?;
                 self.records.amend(seat.enrolled.key, quiz, |work| {
                     work.sheet.follow(&paper);
                     anyhow::Ok(())
                 })??;
             }
         }
-        let after: Vec<_> = marked.into_iter().map(|(.., grade)| grade).collect();
+        let after: Vec<_> = marked
+            .into_iter()
+            .map(|(key, _, grade)| proposed.rulings.on(key).applied_to(grade))
+            .collect();
         let changes = quiz::changes(&before, &after);
         Ok((after, changes))
     }
 
     /// Marks each sheet soon after it is finished. A slow one holds up only its own thread.
-    pub(super) fn mark_for_ever(&self, threads: usize) {
+    pub fn mark_for_ever(&self, threads: usize) {
         let (sender, receiver) = mpsc::channel::<(SheetId, EnrolledStudent)>();
         let (receiver, tries) =
             (Mutex::new(receiver), Mutex::new(HashMap::<SheetId, MarkingRetry>::new()));
@@ -98,14 +116,14 @@ impl Class {
         let tries = || tries.lock().unwrap_or_else(PoisonError::into_inner);
         let look = || {
             for assignment in self.assignments()? {
-                for seat in self.due(&assignment)? {
-                    let id = (assignment.quiz().id.clone(), seat.enrolled.key, seat.revision());
+                for (enrolled, revision) in self.due(&assignment)? {
+                    let id = (assignment.quiz().id.clone(), enrolled.key, revision);
                     let (mut tries, now) = (tries(), Instant::now());
                     let own = tries
                         .entry(id.clone())
                         .or_insert(MarkingRetry { again: Some(now), wait: FIRST_WAIT });
                     if own.again.take_if(|again| *again <= now).is_some() {
-                        sender.send((id, seat.enrolled))?;
+                        sender.send((id, enrolled))?;
                     }
                 }
             }
@@ -131,11 +149,12 @@ impl Class {
                 scope.spawn(work);
             }
             loop {
+                let began = Instant::now();
                 if let Err(error) = look() {
                     log(&error.context("cannot look for work to mark, and will try again"));
                     thread::sleep(FIRST_WAIT);
                 }
-                thread::sleep(PAUSE);
+                thread::sleep(PAUSE.max(began.elapsed() * IDLENESS).min(LONGEST_PAUSE));
             }
         })
     }
@@ -143,7 +162,7 @@ impl Class {
     /// A grade without a score is kept too, since it tells the instructor what is wrong.
     fn mark_and_keep(&self, quiz: &str, enrolled: EnrolledStudent) -> Result<()> {
         let assignment = self.assignment(quiz)?;
-        let marked = self.mark(&assignment, &self.seat(&assignment, enrolled)?)?;
+        let marked = self.mark(&assignment, &enrolled)?;
         self.records.add_grade(quiz, assignment.edition.number, &marked)?;
         match marked.2 {
             Grade { score: Some(_), .. } => Ok(()),
@@ -151,30 +170,19 @@ impl Class {
         }
     }
 
-    fn due(&self, assignment: &Assignment) -> Result<Vec<Seat>> {
-        let enrolled_students = self.records.unmarked(&assignment.quiz().id)?.into_iter();
-        let mut seats = enrolled_students
-            .map(|enrolled| self.seat(assignment, enrolled))
-            .collect::<Result<Vec<_>>>()?;
-        seats.retain(|seat| seat.phase(now()) == Phase::Finished);
-        Ok(seats)
+    /// The students whose sheets are finished and have no score, with the revisions of those sheets.
+    fn due(&self, assignment: &Assignment) -> Result<Vec<(EnrolledStudent, i64)>> {
+        let (mut unmarked, now) = (self.records.unmarked(&assignment.quiz().id)?, now());
+        unmarked.retain(|(enrolled, state)| {
+            phase(assignment.clock(enrolled), Some(*state), now) == Phase::Finished
+        });
+        Ok(unmarked.into_iter().map(|(enrolled, state)| (enrolled, state.revision)).collect())
     }
 
-    fn mark_all(
-        &self,
-        assignment: &Assignment,
-        seats: &[Seat],
-        progress: &ProgressBar,
-    ) -> Result<Vec<Marked>> {
-        progress.set_length(seats.len() as u64);
-        let mark = |seat: &Seat| self.mark(assignment, seat).inspect(|_| progress.inc(1));
-        in_parallel(seats, mark).into_iter().collect()
-    }
-
-    fn mark(&self, assignment: &Assignment, seat: &Seat) -> Result<Marked> {
+    fn mark(&self, assignment: &Assignment, enrolled: &EnrolledStudent) -> Result<Marked> {
+        let seat = self.seat(assignment, enrolled.clone())?;
         let sheet = seat.sheet().context("there is no sheet to mark")?;
-        let grade =
-            self.marker.grade(&assignment.paper(seat)?, sheet, seat.enrolled.student.clone());
-        Ok((seat.enrolled.key, seat.revision(), grade))
+        let grade = self.marker.grade(&assignment.paper(&seat)?, sheet, enrolled.student.clone());
+        Ok((enrolled.key, seat.revision(), grade))
     }
 }

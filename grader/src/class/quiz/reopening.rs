@@ -1,6 +1,7 @@
 //! Whether more time is of any use to a student, and what the instructor must say to make it so.
 
-use super::{Assignment, Class, Extension, Seat};
+use super::{Assignment, Seat};
+use crate::class::{Class, Extension};
 use crate::quiz::{Phase, Sheet, local_time, now};
 use anyhow::Result;
 use jiff::Timestamp;
@@ -71,8 +72,11 @@ impl Class {
         if is_overruled && grant.extension.is_some() && !grant.reopens {
             return nothing("they have an extension for this quiz alone; --quiz replaces it");
         }
-        let clock =
-            assignment.clock_with(key, grant.extension.filter(|_| !is_overruled), grant.closes);
+        let clock = assignment.clock_with(
+            &before.enrolled,
+            grant.extension.filter(|_| !is_overruled),
+            grant.closes,
+        );
         let after = Seat { clock, ..before.clone() };
         let is_void_share =
             grant.extension.is_some_and(|it| it.percent > 0) && clock.minutes().is_none();
@@ -110,17 +114,8 @@ impl Class {
         }
     }
 
-    /// Lets a student who has handed in, or been shown the answers, use the time that they have left.
-    pub fn reopen(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
-        let Ok(()) = self.records.amend(seat.enrolled.key, &assignment.quiz().id, |work| {
-            (work.is_reopened, work.sheet.handed_in) = (true, None);
-            Ok::<_, Infallible>(())
-        })?;
-        Ok(())
-    }
-
     /// To be called before a student is sent the answers.
-    pub(super) fn note_shown(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
+    pub fn note_shown(&self, assignment: &Assignment, seat: &Seat) -> Result<()> {
         if seat.shown().is_none() {
             let Ok(()) = self.records.amend(seat.enrolled.key, &assignment.quiz().id, |work| {
                 work.shown.get_or_insert(now());

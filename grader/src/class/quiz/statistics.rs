@@ -86,11 +86,3 @@ fn commonest<'a, K: Ord>(
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups
 }
-
-/// The mean and the median of the scores, if there are any.
-pub fn averages(grades: &[Grade]) -> Option<(f64, f64)> {
-    let mut scores: Vec<_> = grades.iter().filter_map(|grade| grade.score).collect();
-    scores.sort_by(f64::total_cmp);
-    let median = scores.get(scores.len() / 2)?.midpoint(scores[(scores.len() - 1) / 2]);
-    Some((scores.iter().sum::<f64>() / scores.len() as f64, median))
-}

@@ -1,25 +1,39 @@
-//! What is assigned: each quiz's times, the edition of it that is in force, and who has longer.
+//! The quizzes that are assigned: their times, the edition of each that is in force, and who has longer.
 
+use super::people::forget_preview_of;
 use super::work::{Marked, insert_grade};
 use super::{Records, text};
+use crate::class::audience::Audience;
 use anyhow::Result;
 use course::content::Schedule;
 use course::files::Files;
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AssignmentTerms {
     /// The times that replace the quiz's own.
     pub schedule: Schedule,
     pub is_released: bool,
     pub edition: i64,
     pub grading: usize,
+    pub policy: QuizPolicy,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct QuizPolicy {
+    pub audience: Audience,
+    pub category: Option<String>,
+    /// Whether a student may use the book while their clock runs.
+    pub is_open_book: bool,
+    pub are_scores_released: bool,
 }
 
 /// Extra time: some minutes, and a share of the time limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extension {
     pub minutes: u32,
     pub percent: u32,
@@ -37,7 +51,8 @@ impl Records {
     }
 
     pub fn terms(&self, quiz: &str) -> Result<Option<AssignmentTerms>> {
-        let query = "SELECT schedule, released, edition, grading FROM assignments WHERE quiz = ?";
+        let query =
+            "SELECT schedule, released, edition, grading, policy FROM assignments WHERE quiz = ?";
         let found = self.read(query, [quiz], |row| {
             let (schedule, grading) = (from_str(text(row, 0)?)?, row.get::<_, u32>(3)? as usize);
             Ok(AssignmentTerms {
@@ -45,6 +60,7 @@ impl Records {
                 is_released: row.get(1)?,
                 edition: row.get(2)?,
                 grading,
+                policy: from_str(text(row, 4)?)?,
             })
         });
         Ok(found?.pop())
@@ -54,18 +70,35 @@ impl Records {
         Ok(self.read(IS_STARTED, [quiz], |row| Ok(row.get(0)?))?.pop().unwrap_or(false))
     }
 
-    /// Sets the times. `files` become the edition in force, unless a student has been shown another.
-    pub fn assign(&self, quiz: &str, schedule: Schedule, files: Option<&Files>) -> Result<()> {
+    /// Sets the terms. `files` become the edition in force, unless a student has been shown another.
+    pub fn assign(
+        &self,
+        quiz: &str,
+        AssignmentTerms { schedule, policy, .. }: &AssignmentTerms,
+        files: Option<&Files>,
+    ) -> Result<()> {
         self.transaction(|db| {
-            let upsert = "INSERT INTO assignments (quiz, schedule) VALUES (?1, ?2)
-                          ON CONFLICT DO UPDATE SET schedule = ?2";
-            db.execute(upsert, [quiz, &to_string(&schedule)?])?;
+            let upsert = "INSERT INTO assignments (quiz, schedule, policy) VALUES (?1, ?2, ?3)
+                          ON CONFLICT DO UPDATE SET schedule = ?2, policy = ?3";
+            db.execute(upsert, [quiz, &to_string(schedule)?, &to_string(policy)?])?;
             match files {
                 Some(files) if !db.query_row(IS_STARTED, [quiz], |row| row.get(0))? => {
+                    forget_preview_of(db, quiz)?;
                     add_edition(db, quiz, files)
                 }
                 _ => Ok(()),
             }
+        })
+    }
+
+    /// Does nothing to a quiz that a student has started.
+    pub fn forget_quiz(&self, quiz: &str) -> Result<()> {
+        self.transaction(|db| {
+            if !db.query_row(IS_STARTED, [quiz], |row| row.get(0))? {
+                forget_preview_of(db, quiz)?;
+                db.execute("DELETE FROM assignments WHERE quiz = ?", [quiz])?;
+            }
+            Ok(())
         })
     }
 
@@ -88,17 +121,6 @@ impl Records {
             add_edition(db, quiz, files)?;
             grades.iter().try_for_each(|marked| insert_grade(db, quiz, marked))
         })
-    }
-
-    pub fn files(&self, edition: i64) -> Result<Files> {
-        let query = "SELECT path, contents FROM edition_files WHERE edition = ?";
-        let mut files = Files::default();
-        for (path, contents) in
-            self.read(query, [edition], |row| Ok(<(String, Vec<u8>)>::try_from(row)?))?
-        {
-            files.insert(path, contents);
-        }
-        Ok(files)
     }
 
     pub fn release(&self, quiz: &str) -> Result<()> {
@@ -139,17 +161,11 @@ impl Records {
     }
 }
 
-const IS_STARTED: &str = "SELECT EXISTS (SELECT * FROM sheets WHERE quiz = ?)";
+const IS_STARTED: &str = "SELECT EXISTS
+    (SELECT * FROM sheets JOIN students ON student = key WHERE quiz = ? AND NOT is_preview)";
 
 fn add_edition(db: &Connection, quiz: &str, files: &Files) -> Result<()> {
-    let next = "UPDATE class SET edition = edition + 1 RETURNING edition";
-    let edition: i64 = db.query_row(next, [], |row| row.get(0))?;
-    for path in files.paths() {
-        db.execute(
-            "INSERT INTO edition_files VALUES (?, ?, ?)",
-            params![edition, path, files.bytes(path)],
-        )?;
-    }
+    let edition = super::add_edition(db, files)?;
     db.execute("UPDATE assignments SET edition = ? WHERE quiz = ?", params![edition, quiz])?;
     Ok(())
 }

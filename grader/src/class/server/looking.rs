@@ -1,8 +1,10 @@
 //! Looking at a saved answer while the quiz runs: whether it can be read and, with immediate
 //! feedback, whether it is right.
 
-use super::{ClassState, Handled, hasty, in_background, unknown};
-use crate::class::{Assignment, Class, Seat, student_page};
+use super::lanes::{Priority, at_priority};
+use super::{ClassState, Handled, hasty, unknown};
+use crate::class::pages::sitting;
+use crate::class::{Assignment, Class, Seat};
 use crate::quiz::{Answer, PaperQuestion, Sheet};
 use axum::Json;
 use axum::extract::Path;
@@ -15,7 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Added to a task's time limit, for compiling and checking an answer.
-const OVERHEAD: Duration = Duration::from_secs(1);
+pub const OVERHEAD: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Serialize)]
 pub struct AnswerStatus {
@@ -62,24 +64,29 @@ pub async fn look(
     let mut turn = app.throttle.turn(key).ok_or_else(hasty)?;
     let lane = app.code_lanes.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
     // The thread keeps the turn and the lane, so that hanging up does not free them.
-    let told = in_background(move || {
-        let (began, mut delay) = (Instant::now(), case.delay());
+    let told = at_priority(Priority::Marking, move || {
+        let (began, delay) = (Instant::now(), case.delay());
         turn.begin(delay);
         let would_run = app.class.marker.would_run_any(&case.item, case.checked())?;
         let told = case.tell(&app.class)?;
         drop(lane);
         // Answers that are not fit to run have met no hidden input.
         if !delay.is_zero() && would_run {
-            while delay < began.elapsed() {
-                delay *= 2;
-            }
-            std::thread::sleep(delay.saturating_sub(began.elapsed()));
+            std::thread::sleep(rest_of(delay, began));
         }
         app.verdicts.lock().insert(place, (case.checked().to_vec(), told.clone()));
         drop(turn);
         Ok(Json(told))
     });
     told.await.map_err(anyhow::Error::from)?
+}
+
+/// What is left of `delay`, or of twice that, and so on.
+pub fn rest_of(mut delay: Duration, began: Instant) -> Duration {
+    while delay < began.elapsed() {
+        delay *= 2;
+    }
+    delay.saturating_sub(began.elapsed())
 }
 
 impl SavedQuestion {
@@ -108,7 +115,7 @@ impl SavedQuestion {
     fn tell(&self, class: &Class) -> Handled<AnswerStatus> {
         let standing = class.marker.standing(self.assignment.quiz(), &self.item, &self.sheet)?;
         let messages = standing.flaw.as_ref().map(|flaw| html::exhibits(&flaw.1));
-        let html = student_page::status(standing.verdict, &standing.describe(), messages);
+        let html = sitting::status(standing.verdict, &standing.describe(), messages);
         let answer = self.checked()[..standing.looked_at].last();
         Ok(AnswerStatus {
             answer: answer.map(|answer| answer.as_shown(&self.item)),

@@ -1,35 +1,33 @@
 //! The class's routes. Every one but the assets begins with a secret, and names no file.
 
-mod instructor;
+mod book;
+mod guard;
+mod lanes;
 mod looking;
+mod orders;
+mod staff;
 mod student;
 mod throttle;
 
-use super::{Assignment, Class, EnrolledStudent, Seat};
+use super::{Assigned, Assignment, Class, EnrolledStudent, Seat};
 use crate::http::Refused;
 use axum::extract::{Path, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Router, middleware};
 use include_dir::{Dir, include_dir};
+use lanes::{Priority, at_priority};
 use maud::Markup;
 use std::{net::TcpListener, sync::Arc, thread};
 use throttle::Throttle;
 use tokio::signal;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::Semaphore;
 
 /// Requests past this many wait without a thread of their own.
 const MAX_THREADS: usize = 64;
+const DESK_LANES: usize = 2;
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/class");
-
-const HEADERS: [(header::HeaderName, &str); 4] = [
-    (header::CONTENT_SECURITY_POLICY, "default-src 'self'; img-src data:; frame-ancestors 'none'"),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    // The address is the student's secret.
-    (header::REFERRER_POLICY, "no-referrer"),
-    (header::CACHE_CONTROL, "no-store"),
-];
 
 struct ClassServer {
     class: Class,
@@ -40,6 +38,9 @@ struct ClassServer {
     code_lanes: Arc<Semaphore>,
     key_lanes: Semaphore,
     review_lanes: Semaphore,
+    /// Turns at a page of the desk, which may read everybody's work.
+    desk_lanes: Arc<Semaphore>,
+    book: book::BookServer,
 }
 
 type ClassState = State<Arc<ClassServer>>;
@@ -59,9 +60,11 @@ pub fn serve(
         code_lanes: Arc::new(Semaphore::new(lanes)),
         key_lanes: Semaphore::new(MAX_THREADS / 2),
         review_lanes: Semaphore::new(lanes),
+        desk_lanes: Arc::new(Semaphore::new(DESK_LANES)),
+        book: book::BookServer::new(lanes),
     });
     let marker = app.clone();
-    drop(in_background(move || {
+    drop(at_priority(Priority::Marking, move || {
         meanwhile(&marker.class);
         marker.class.mark_for_ever(lanes);
     }));
@@ -85,32 +88,35 @@ pub fn serve(
 fn router(app: Arc<ClassServer>) -> Router {
     let book_style =
         ([(header::CONTENT_TYPE, "text/css")], include_str!("../../../assets/asif.css"));
-    let fields = (
-        [(header::CONTENT_TYPE, "text/javascript")],
-        include_str!("../../../assets/asif/fields.js"),
-    );
-    let secure = async |mut response: Response| {
-        let headers = HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)));
-        response.headers_mut().extend(headers);
-        response
-    };
+    let script =
+        |text: &'static str| get(async move || ([(header::CONTENT_TYPE, "text/javascript")], text));
     Router::new()
-        .route("/asif/fields.js", get(async move || fields))
+        .route("/asif/fields.js", script(include_str!("../../../assets/asif/fields.js")))
+        .route("/asif/times.js", script(include_str!("../../../assets/asif/times.js")))
         .route("/s/{token}", get(student::home))
         .route("/s/{token}/{quiz}", get(student::quiz))
         .route("/s/{token}/{quiz}/state", get(student::snapshot))
         .route("/s/{token}/{quiz}/start", post(student::start))
         .route("/s/{token}/{quiz}/submit", post(student::submit))
         .route("/s/{token}/{quiz}/answers/{*question}", get(looking::look).post(student::save))
-        .route("/i/{secret}", get(instructor::overview))
-        .route("/i/{secret}/{quiz}", get(instructor::results))
-        .route("/i/{secret}/{quiz}/students/{key}", get(instructor::work))
-        .route("/i/{secret}/{quiz}/students/{key}/accept/{late}", post(instructor::accept))
-        .route("/i/{secret}/{quiz}/export/{format}", get(instructor::export))
+        .route("/b/{token}/", get(book::front_page))
+        .route("/b/{token}/api/{*request}", any(book::api))
+        .route("/b/{token}/~/{quiz}", get(book::tally))
+        .route("/b/{token}/{*page}", get(book::page))
+        .route("/i/{secret}", get(staff::overview))
+        .route("/i/{secret}/~/{survey}", get(staff::survey))
+        .route("/i/{secret}/~/students/{key}", get(staff::student))
+        .route("/i/{secret}/~/export/{format}", get(staff::export_all))
+        .route("/i/{secret}/~/do/{order}", post(orders::carry_out))
+        .route("/i/{secret}/{quiz}", get(staff::assignment))
+        .route("/i/{secret}/{quiz}/alike", get(staff::alike))
+        .route("/i/{secret}/{quiz}/students/{key}", get(staff::work))
+        .route("/i/{secret}/{quiz}/students/{key}/accept/{late}", post(staff::accept))
+        .route("/i/{secret}/{quiz}/export/{format}", get(staff::export))
         .route("/asif.css", get(async move || book_style))
         .route("/{asset}", get(asset))
         .fallback(async || unknown())
-        .layer(middleware::map_response(secure))
+        .layer(middleware::from_fn(guard::guard))
         .with_state(app)
 }
 
@@ -121,9 +127,13 @@ async fn asset(Path(name): Path<String>) -> Handled<Response> {
 }
 
 impl ClassServer {
+    async fn student(self: &Arc<ClassServer>, token: String) -> Handled<EnrolledStudent> {
+        self.blocking(move |class| class.records.student_with(&token)?.ok_or_else(unknown)).await
+    }
+
+    /// The same, unless they are asking too fast.
     async fn admit(self: &Arc<ClassServer>, token: String) -> Handled<EnrolledStudent> {
-        let enrolled = self.blocking(move |class| Ok(class.records.student_with(&token)?)).await?;
-        let enrolled = enrolled.ok_or_else(unknown)?;
+        let enrolled = self.student(token).await?;
         if self.throttle.admits(enrolled.key) { Ok(enrolled) } else { Err(hasty()) }
     }
 
@@ -134,8 +144,13 @@ impl ClassServer {
         work: impl FnOnce(&Class, Assignment, Seat) -> Handled<T> + Send + 'static,
     ) -> Handled<T> {
         self.blocking(move |class| {
-            let assignment = assigned(class, &quiz)?;
+            let Some(Assigned::Quiz(assignment)) = class.find(&quiz)? else {
+                return Err(unknown());
+            };
             let seat = class.seat(&assignment, enrolled)?;
+            if !assignment.admits(&seat.enrolled, seat.sheet().is_some()) {
+                return Err(unknown());
+            }
             work(class, assignment, seat)
         })
         .await
@@ -148,27 +163,6 @@ impl ClassServer {
         let app = self.clone();
         tokio::task::spawn_blocking(move || work(&app.class)).await.map_err(anyhow::Error::from)?
     }
-}
-
-fn assigned(class: &Class, quiz: &str) -> Handled<Assignment> {
-    class.records.terms(quiz)?.ok_or_else(unknown)?;
-    Ok(class.assignment(quiz)?)
-}
-
-/// On a thread whose workers give way to the server's own. Only Linux gives a thread a niceness.
-fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> oneshot::Receiver<T> {
-    let (sender, receiver) = oneshot::channel();
-    thread::spawn(|| {
-        #[cfg(target_os = "linux")]
-        {
-            const NICENESS: i32 = 10;
-            _ = rustix::process::nice(NICENESS);
-        }
-        _ = sender.send(work());
-    });
-    receiver
 }
 
 fn page(markup: Markup) -> Html<String> {

@@ -1,10 +1,11 @@
-//! A student's requests. Saving an answer only writes it down, so that no program, however slow,
+//! A student's requests about their home page and their quizzes. Saving an answer only writes it down, so that no program, however slow,
 //! stands between a student and a saved answer.
 
 use super::{ClassState, Handled, page, unknown};
-use crate::class::answering::{Rejection, SavedAnswer};
-use crate::class::snapshot::Snapshot;
-use crate::class::{Assignment, Class, Disclosure, Seat, student_page};
+use crate::class::pages::snapshot::Snapshot;
+use crate::class::pages::{home, sitting};
+use crate::class::quiz::{Disclosure, Rejection, SavedAnswer};
+use crate::class::{Assignment, Class, Seat};
 use crate::http::Refused;
 use crate::quiz::now;
 use axum::Json;
@@ -24,7 +25,7 @@ pub struct Seen {
 
 pub async fn home(app: ClassState, Path(token): Path<String>) -> Handled<Html<String>> {
     let enrolled = app.admit(token).await?;
-    app.blocking(move |class| Ok(page(student_page::home(class, &enrolled)?))).await
+    app.blocking(move |class| Ok(page(home::home(class, &enrolled)?))).await
 }
 
 pub async fn quiz(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Html<String>> {
@@ -38,7 +39,7 @@ pub async fn quiz(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Htm
         None
     };
     app.seated(enrolled, quiz, |class, assignment, seat| {
-        Ok(page(student_page::quiz(class, &assignment, &seat)?))
+        Ok(page(sitting::quiz(class, &assignment, &seat)?))
     })
     .await
 }

@@ -1,298 +1,178 @@
 //! `asif class`: making, changing and serving a class.
 
-use super::quiz::{Columns, ExportOptions, emit, print_changes, progress_bar};
-use super::terminal::{NOTICE, complain, print_json};
-use super::times::{self, ExtendOptions, moment};
-use crate::class::{self, Class, EnrolledStudent, Records};
-use crate::gradebook::spreadsheet;
-use crate::quiz::Grade;
-use crate::roster::Roster;
-use anyhow::{Context, Result, ensure};
-use clap::{Args, Subcommand, value_parser};
-use course::content::Schedule;
-use course::content::quiz::MOST_MINUTES;
-use course::text::counted;
-use jiff::Timestamp;
-use serde_json::json;
-use std::collections::HashSet;
+mod arguments;
+mod people;
+mod reports;
+mod times;
+
+pub use arguments::ClassCommand;
+
+use super::terminal::{NOTICE, complain};
+use crate::class::desk::{Desk, Order, Receipt, Subject, one_line};
+use crate::class::staff::{Role, Staff};
+use crate::class::{self, Class, Drift, EnrolledStudent, Records};
+use anyhow::{Context, Result};
+use arguments::{AssignOptions, ClassQuiz, StudentWork};
 use std::io::Write;
 use std::net::{IpAddr, TcpListener};
-use std::path::{Path, PathBuf};
-
-#[derive(Subcommand)]
-#[command(defer = true)]
-pub enum ClassCommand {
-    /// Make a class from a roster
-    #[command(
-        after_help = "Example:\n  asif class create cs101.db --roster roster.csv --quiz warm-up"
-    )]
-    Create {
-        #[command(flatten)]
-        enrolment: Enrolment,
-        /// What students see it called [default: the file's name]
-        #[arg(long)]
-        title: Option<String>,
-        /// Assign this quiz, at the times in its file; may be repeated
-        #[arg(long = "quiz", value_name = "QUIZ")]
-        quizzes: Vec<String>,
-    },
-    /// Bring the class up to date with a new roster
-    #[command(after_help = "Example:\n  asif class enrol cs101.db --roster roster.csv")]
-    Enrol(Enrolment),
-    /// Set a quiz, or change its times
-    #[command(
-        after_help = "A TIME is `now`, or a date and a time, in this machine's zone unless it has an offset or ends in a zone such as [America/Chicago].\n\n\
-                            Example:\n  asif class assign cs101.db final --closes '2027-03-02 11:00' --minutes 90"
-    )]
-    Assign {
-        #[command(flatten)]
-        target: ClassQuiz,
-        /// When students may start
-        #[arg(long, value_name = "TIME", value_parser = moment)]
-        opens: Option<Timestamp>,
-        /// When it ends for everybody without extra time
-        #[arg(long, value_name = "TIME", value_parser = moment)]
-        closes: Option<Timestamp>,
-        /// The time limit
-        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MINUTES)))]
-        minutes: Option<u32>,
-        /// Let students who ran out of time and were shown the key change their answers
-        #[arg(long)]
-        reopen: bool,
-    },
-    /// List every student's private link, as CSV for a mail merge
-    #[command(
-        after_help = "Example:\n  asif class links cs101.db --url https://quiz.example.edu --out links.csv"
-    )]
-    Links {
-        #[command(flatten)]
-        site: LinkOptions,
-        /// The file to write, in place of standard output
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
-    },
-    /// Replace a link; the old one stops working at once
-    #[command(after_help = "Example:\n  asif class reissue cs101.db 00123")]
-    Reissue {
-        #[command(flatten)]
-        site: LinkOptions,
-        /// The student's ID, login or email address
-        #[arg(required_unless_present = "instructor", conflicts_with = "instructor")]
-        student: Option<String>,
-        /// Replace the instructor's link
-        #[arg(long)]
-        instructor: bool,
-    },
-    /// Give a student extra time
-    #[command(
-        after_help = "Exit status: 0, or 1 if it helps with none of the assigned quizzes.\n\n\
-                            Example:\n  asif class extend cs101.db 00123 50%"
-    )]
-    Extend(ExtendOptions),
-    /// List the answers that arrived after their student's time had ended
-    #[command(after_help = "Example:\n  asif class late cs101.db final")]
-    Late(ClassQuiz),
-    /// Count a student's late answers
-    #[command(after_help = "Example:\n  asif class accept cs101.db final 00123")]
-    Accept {
-        #[command(flatten)]
-        target: ClassQuiz,
-        /// The student's ID, login or email address
-        student: String,
-        /// Only the answer to this one
-        #[arg(long, value_name = "EXERCISE/QUESTION")]
-        question: Option<String>,
-        /// Also those that arrived when the student had been shown the key
-        #[arg(long)]
-        even_after_key: bool,
-    },
-    /// Serve the class, and print the instructor's link
-    #[command(after_help = "Example:\n  asif class serve cs101.db")]
-    Serve {
-        /// The class's file
-        class: PathBuf,
-        /// The port to listen on; 0 picks a free one
-        #[arg(long, value_name = "N", default_value_t = 2744)]
-        port: u16,
-        /// The address to listen on; 0.0.0.0 is all of them
-        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
-        host: IpAddr,
-    },
-    /// Show scores and answers to the students who have finished, whatever the quiz says
-    #[command(after_help = "Example:\n  asif class release cs101.db final")]
-    Release(ClassQuiz),
-    /// Show whose grade the quiz as it is now would change, and why
-    #[command(after_help = "Example:\n  asif class regrade cs101.db final --apply")]
-    Regrade {
-        #[command(flatten)]
-        target: ClassQuiz,
-        /// Record the new grades; the earlier ones are kept
-        #[arg(long)]
-        apply: bool,
-        /// Print one JSON object
-        #[arg(long)]
-        json: bool,
-    },
-    /// Write the grades for a gradebook
-    #[command(
-        after_help = "Example:\n  asif class export cs101.db final --format canvas --out grades.csv"
-    )]
-    Export {
-        #[command(flatten)]
-        target: ClassQuiz,
-        #[command(flatten)]
-        options: ExportOptions,
-    },
-    /// Copy the class to a new file, even while it is being served
-    #[command(after_help = "Example:\n  asif class backup cs101.db cs101-monday.db")]
-    Backup {
-        /// The class's file
-        class: PathBuf,
-        /// The file to make
-        copy: PathBuf,
-    },
-}
-
-#[derive(Args)]
-pub struct Enrolment {
-    /// The class's file
-    class: PathBuf,
-    /// A roster from Canvas, Moodle or a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    roster: PathBuf,
-    #[command(flatten)]
-    columns: Columns,
-}
-
-#[derive(Args)]
-pub struct ClassQuiz {
-    /// The class's file
-    class: PathBuf,
-    /// The quiz's ID
-    quiz: String,
-}
-
-#[derive(Args)]
-pub struct LinkOptions {
-    /// The class's file
-    class: PathBuf,
-    /// The address at which students reach the server
-    #[arg(long, default_value = "http://127.0.0.1:2744")]
-    url: String,
-}
+use std::path::Path;
 
 pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
-    let open = |path: &Path| Class::open(path, root);
+    let at =
+        |path: &Path, work: &dyn Fn(&Desk) -> Result<u8>| work(&desk(&Class::open(path, root)?)?);
+    let change =
+        |path: &Path, work: &dyn Fn(&Desk) -> Result<Receipt>| at(path, &|desk| tell(work(desk)?));
+    let rule = |work: &StudentWork,
+                act: &dyn Fn(&Desk, &str, &EnrolledStudent) -> Result<Receipt>| {
+        change(&work.target.class, &|desk| {
+            act(desk, &work.target.quiz, &desk.student(&work.student)?)
+        })
+    };
     match command {
         ClassCommand::Create { enrolment, title, quizzes } => {
-            create(root, &enrolment, title, &quizzes)
+            people::create(root, &enrolment, title, &quizzes)
         }
         ClassCommand::Enrol(enrolment) => {
-            enrol(&Records::open(&enrolment.class)?, &enrolment.read()?)
+            change(&enrolment.class, &|desk| desk.enrol(&enrolment.read()?))
         }
-        ClassCommand::Assign { target, opens, closes, minutes, reopen } => {
-            let times = Schedule { opens, closes, minutes };
-            say(times::assign(&open(&target.class)?, &target.quiz, times, reopen)?)
-        }
-        ClassCommand::Links { site, out } => links(&site, out.as_deref()),
+        ClassCommand::Links { site, out } => people::links(&site, out.as_deref()),
         ClassCommand::Reissue { site, student, .. } => {
-            let records = Records::open(&site.class)?;
-            let enrolled = student.map(|student| find(&records, &student)).transpose()?;
-            let token = records.reissue(enrolled.as_ref().map(|enrolled| enrolled.key))?;
-            say(site.link(if enrolled.is_some() { "s" } else { "i" }, &token))
+            at(&site.class, &|desk| people::reissue(desk, &site, student.as_deref()))
         }
-        ClassCommand::Extend(options) => return times::extend(&open(&options.class)?, &options),
-        ClassCommand::Late(ClassQuiz { class, quiz }) => times::list_late(&open(&class)?, &quiz),
-        ClassCommand::Accept {
-            target: ClassQuiz { class, quiz },
-            student,
-            question,
-            even_after_key,
-        } => {
-            return times::accept(
-                &open(&class)?,
-                &quiz,
-                &student,
-                question.as_deref(),
-                even_after_key,
-            );
+        ClassCommand::Staff { site, add: Some(name), sections, instructor, .. } => {
+            at(&site.class, &|desk| {
+                let (staff, token) = desk.appoint(&name, instructor, &sections)?;
+                say(format!("{}, {}: {}", staff.name, staff.post(), site.link("i", &token)))
+            })
         }
-        ClassCommand::Serve { class, port, host } => serve(open(&class)?, host, port),
-        ClassCommand::Release(ClassQuiz { class, quiz }) => {
-            let class = open(&class)?;
-            class.assignment(&quiz)?;
-            class.records.release(&quiz)?;
-            say("Students who have finished can now see their scores and the answers.")
+        ClassCommand::Staff { site, revoke: Some(name), .. } => {
+            change(&site.class, &|desk| desk.revoke(&name))
+        }
+        ClassCommand::Staff { site, .. } => people::staff(&site),
+        ClassCommand::Preview { site, section } => {
+            at(&site.class, &|desk| say(site.link("s", &desk.preview(section.as_deref())?)))
+        }
+
+        ClassCommand::Assign(options) => change(&options.class, &|desk| assign(desk, &options)),
+        ClassCommand::Unassign { target, sections } => {
+            change(&target.class, &|desk| desk.unassign(&target.quiz, &sections))
+        }
+        ClassCommand::Book { class, open, close } => at(&class, &|desk| {
+            if !open.is_empty() || !close.is_empty() {
+                tell(desk.open_chapters(&close, &open)?)?;
+            }
+            reports::chapters(desk)
+        }),
+        ClassCommand::Gradebook { class, category, weight, drop, slip_days } => {
+            change(&class, &|desk| {
+                let notes = slip_days
+                    .map(|days| desk.allow_slip_days(days))
+                    .transpose()?
+                    .unwrap_or_default()
+                    .notes;
+                category.as_deref().map(|name| desk.weigh(name, weight, drop)).transpose()?;
+                Ok(Receipt { notes, ..desk.policy()? })
+            })
+        }
+        ClassCommand::Release { target, scores } => {
+            change(&target.class, &|desk| desk.release(&target.quiz, scores))
         }
         ClassCommand::Regrade { target, apply, json } => {
-            regrade(&open(&target.class)?, &target.quiz, apply, json)
+            at(&target.class, &|desk| reports::regrade(desk, &target.quiz, apply, json))
         }
-        ClassCommand::Export { target, options } => {
-            return export(&open(&target.class)?, &target.quiz, &options);
+
+        ClassCommand::Override { work, points, reason } => {
+            rule(&work, &|desk, id, who| desk.override_score(id, who, points, &reason))
         }
+        ClassCommand::Excuse { work, reason } => {
+            rule(&work, &|desk, id, who| desk.excuse(id, who, &reason))
+        }
+        ClassCommand::Reopen { work, minutes, reason } => {
+            rule(&work, &|desk, id, who| desk.reopen(id, who, minutes, &reason))
+        }
+        ClassCommand::Fresh { work, due, exercises, reason } => {
+            rule(&work, &|desk, id, who| desk.grant_afresh(id, who, &exercises, due, &reason))
+        }
+        ClassCommand::Undo { class, number, reason } => {
+            change(&class, &|desk| desk.undo(number, &reason))
+        }
+        ClassCommand::Extend(options) => at(&options.class, &|desk| times::extend(desk, &options)),
+        ClassCommand::Late(ClassQuiz { class, quiz }) => {
+            at(&class, &|desk| times::list_late(desk.class, &quiz))
+        }
+        ClassCommand::Accept { target, student, question, even_after_key } => {
+            at(&target.class, &|desk| {
+                times::accept(desk, &target.quiz, &student, question.as_deref(), even_after_key)
+            })
+        }
+
+        ClassCommand::View { class, student } => at(&class, &|desk| reports::view(desk, &student)),
+        ClassCommand::Log { class, json } => at(&class, &|desk| reports::log(desk, json)),
+        ClassCommand::Behind { class } => at(&class, &reports::behind),
+        ClassCommand::Misconceptions { class } => at(&class, &reports::misconceptions),
+        ClassCommand::Alike(ClassQuiz { class, quiz }) => {
+            at(&class, &|desk| reports::alike(desk, &quiz))
+        }
+        ClassCommand::Export { class, quiz: Some(id), options, .. } => {
+            at(&class, &|desk| reports::export(desk, &id, &options))
+        }
+        ClassCommand::Export { class, options, .. } => {
+            at(&class, &|desk| reports::export_all(desk, &options))
+        }
+
+        ClassCommand::Serve { class, port, host } => serve(Class::open(&class, root)?, host, port),
         ClassCommand::Backup { class, copy } => {
             Records::open(&class)?.back_up(&copy)?;
             say(format!("Wrote {}.", copy.display()))
         }
     }
-    .map(|()| 0)
 }
 
-/// Everything is checked first and told last, so that neither a slip nor a closed pipe leaves a class
-/// half made.
-fn create(
-    root: Option<&Path>,
-    enrolment: &Enrolment,
-    title: Option<String>,
-    quizzes: &[String],
-) -> Result<()> {
-    let (path, roster) = (&enrolment.class, enrolment.read()?);
-    let course = super::open_course(root)?;
-    ensure!(!path.exists(), "cannot make {}: it exists", path.display());
-    quizzes.iter().try_for_each(|quiz| course.quiz(quiz).map(drop))?;
-    let title = title.unwrap_or(path.file_stem().unwrap_or_default().display().to_string());
-    let root = root.map(Path::canonicalize).transpose()?;
-    let folder = tempfile::tempdir()?;
-    let draft = folder.path().join("class");
-    Records::create(&draft, &title, root.as_deref())?.enrol(&roster)?;
-    let class = Class::open(&draft, None)?;
-    let assigned =
-        quizzes.iter().map(|quiz| times::assign(&class, quiz, Schedule::default(), false));
-    let reports = assigned.collect::<Result<Vec<_>>>()?;
-    class.records.back_up(path)?;
-    say(format!("Made {}, with {}.", path.display(), counted(roster.students.len(), "student")))?;
-    reports.iter().try_for_each(say)
+/// Whoever can open the file is an instructor. The log has the name of their account.
+fn desk(class: &Class) -> Result<Desk<'_>> {
+    let mut names =
+        ["ASIF_USER", "USER", "USERNAME"].into_iter().filter_map(|it| std::env::var(it).ok());
+    let name =
+        one_line("a name", &names.find(|it| !it.trim().is_empty()).unwrap_or("Instructor".into()))?;
+    Ok(Desk { class, staff: Staff { name, role: Role::Instructor } })
 }
 
-fn enrol(records: &Records, roster: &Roster) -> Result<()> {
-    let before = records.enrolled_students()?;
-    records.enrol(roster)?;
-    let after = records.enrolled_students()?;
-    for (verb, these, those) in [("joined", &after, &before), ("left", &before, &after)] {
-        let keys: HashSet<_> = those.iter().map(|enrolled| enrolled.key).collect();
-        let mut only_here = these.iter().filter(|enrolled| !keys.contains(&enrolled.key));
-        only_here.try_for_each(|enrolled| say(format!("{verb}: {}", enrolled.student)))?;
-    }
-    say(format!("The class has {}.", counted(after.len(), "student")))
-}
-
-fn links(site: &LinkOptions, out: Option<&Path>) -> Result<()> {
-    let rows = Records::open(&site.class)?.enrolled_students()?.into_iter().map(
-        |EnrolledStudent { student, token, .. }| {
-            vec![student.name, student.id, student.login, student.email, site.link("s", &token)]
-        },
-    );
-    let header = ["Name", "ID", "Login", "Email", "Link"].map(String::from).to_vec();
-    emit(&spreadsheet([header].into_iter().chain(rows))?, out)
+fn assign(desk: &Desk, options: &AssignOptions) -> Result<Receipt> {
+    let id = options.quiz.clone().unwrap_or_default();
+    let subject = match &options.chapter {
+        Some(chapter) => Subject::Chapter(chapter.clone()),
+        None if !options.exercises.is_empty() => {
+            Subject::Exercises { id, names: options.exercises.clone() }
+        }
+        None if options.homework => Subject::QuizAsHomework(id),
+        None => Subject::Named(id),
+    };
+    let order = Order {
+        sections: options.sections.clone(),
+        opens: options.opens,
+        category: options.category.clone(),
+        closes: options.closes,
+        minutes: options.minutes,
+        is_open_book: options.book.as_ref().map(|it| it == "open"),
+        reopens: options.reopen,
+        due: options.due,
+        attempts: options.attempts,
+        late_minutes: options.late,
+        penalty: options.penalty,
+        title: options.title.clone(),
+    };
+    desk.assign(&subject, order)
 }
 
 /// While a student's clock is running, nothing may delay the saving of answers. The quizzes are then
 /// vetted beside the server, and trouble is only reported.
-fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
+fn serve(class: Class, host: IpAddr, port: u16) -> Result<u8> {
     let prepare = |class: &Class| {
-        for (quiz, drift) in &class.prepare()? {
-            times::report_drift(quiz, drift);
+        match class.refresh_book() {
+            Ok(edited) => edited.iter().for_each(|id| note(&Drift::Edited.described(id))),
+            Err(error) => note(&format!("the book does not follow the course's folder: {error:#}")),
         }
+        class.prepare()?.iter().for_each(|(quiz, drift)| note(&drift.described(quiz)));
         anyhow::Ok(())
     };
     let is_urgent = class.is_in_session()?;
@@ -314,77 +194,22 @@ fn serve(class: Class, host: IpAddr, port: u16) -> Result<()> {
         if is_urgent && let Err(error) = prepare(class) {
             complain(format!("error: {error:#}"));
         }
-    })
+    })?;
+    Ok(0)
 }
 
-fn regrade(class: &Class, quiz: &str, apply: bool, json: bool) -> Result<()> {
-    times::report_new_terms(&class.assignment(quiz)?, &class.proposed(quiz)?);
-    let (grades, changes) = class.regrade(quiz, apply, &progress_bar())?;
-    report_problems(&grades);
-    let grading = class.assignment(quiz)?.grading;
-    if json {
-        let grading = apply.then_some(grading);
-        return print_json(
-            &json!({ "quiz": quiz, "grading": grading, "grades": grades, "changes": changes }),
-        );
-    }
-    print_changes(&mut anstream::stdout(), &changes)?;
-    if apply {
-        say(format!("This is grading {grading}."))
-    } else {
-        say("Nothing was recorded; --apply does that.")
-    }
+/// Gives the exit status of success, as [`tell`] does.
+fn say(line: impl std::fmt::Display) -> Result<u8> {
+    writeln!(anstream::stdout(), "{line}")?;
+    Ok(0)
 }
 
-fn export(class: &Class, quiz: &str, options: &ExportOptions) -> Result<u8> {
-    let assignment = class.assignment(quiz)?;
-    let grades = match options.pick(assignment.grading)? {
-        latest if latest == assignment.grading => {
-            class.marked_grades(&assignment, &progress_bar())?
-        }
-        earlier => class.grades(&assignment, Some(earlier))?,
-    };
-    report_problems(&grades);
-    for seat in class.seats(&assignment)? {
-        if !class.undecided(&assignment, &seat)?.is_empty() {
-            let student = seat.enrolled.student;
-            complain(format!("note: {student} has late answers, which `asif class late` lists"));
-        }
-    }
-    options.write(quiz, &assignment.quiz().title, grades)
+fn note(text: &str) {
+    complain(format!("note: {text}"));
 }
 
-fn report_problems(grades: &[Grade]) {
-    for grade in grades {
-        let student = &grade.student;
-        grade
-            .problems()
-            .for_each(|it| complain(format!("{NOTICE}problem:{NOTICE:#} {student}: {it}")));
-    }
-}
-
-pub fn find(records: &Records, identifier: &str) -> Result<EnrolledStudent> {
-    let mut enrolled_students = records.enrolled_students()?;
-    let roster = Roster {
-        students: enrolled_students.iter().map(|enrolled| enrolled.student.clone()).collect(),
-    };
-    let student = roster.find(identifier)?;
-    enrolled_students.retain(|enrolled| enrolled.student == *student);
-    Ok(enrolled_students.remove(0))
-}
-
-pub fn say(line: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(anstream::stdout(), "{line}")?)
-}
-
-impl Enrolment {
-    fn read(&self) -> Result<Roster> {
-        Roster::read(&self.roster, &self.columns.named)
-    }
-}
-
-impl LinkOptions {
-    fn link(&self, role: &str, token: &str) -> String {
-        format!("{}/{role}/{token}", self.url.trim_end_matches('/'))
-    }
+fn tell(Receipt { lines, notes }: Receipt) -> Result<u8> {
+    let told = lines.iter().try_fold(0, |_, line| say(line));
+    notes.iter().for_each(|it| note(it));
+    told
 }

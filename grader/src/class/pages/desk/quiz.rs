@@ -1,8 +1,10 @@
-//! The instructor's pages: who has done what, and where the class went wrong.
+//! A quiz at the desk: who has done what, where the class went wrong, and each student's paper.
 
-use super::layout::{self, time};
-use super::statistics::{CommonError, Difficulty, averages};
-use super::{Assignment, Class, Disclosure, Late, Seat};
+use super::DeskPage;
+use crate::class::pages::layout::{self, figure};
+use crate::class::quiz::Disclosure;
+use crate::class::quiz::statistics::{CommonError, Difficulty};
+use crate::class::{Assigned, Assignment, EnrolledStudent, Late, Seat};
 use crate::quiz::{Grade, Pending, Phase, now, time_span};
 use anyhow::Result;
 use course::content::quiz::split_name;
@@ -13,79 +15,167 @@ use maud::{Markup, html};
 /// A question's other wrong answers are folded away.
 const COMMONEST: usize = 4;
 
-const EXPORTS: [(&str, &str); 4] =
-    [("canvas", "Canvas"), ("moodle", "Moodle"), ("csv", "Spreadsheet"), ("json", "JSON")];
-
-pub fn overview(class: &Class) -> Result<Markup> {
-    let (about, assignments) = (class.records.about()?, class.assignments()?);
-    let body = html! {
-        p { (counted(class.records.enrolled_students()?.len(), "student")) "." }
-        @if assignments.is_empty() { p { "No quiz is assigned. " code { "asif class assign" } " sets one." } }
-        @for assignment in &assignments {
-            h2 { a href={ (about.secret) "/" (assignment.quiz().id) } { (assignment.quiz().title) } }
-            (summary(class, assignment, &class.seats(assignment)?, &class.grades(assignment, None)?)?)
-        }
-    };
-    Ok(layout::page(&about.title, 1, html! { span { "Instructor" } }, layout::refreshed(body, 10)))
-}
-
-pub fn results(class: &Class, assignment: &Assignment) -> Result<Markup> {
-    let (about, quiz) = (class.records.about()?, assignment.quiz());
-    let (seats, grades) = (class.seats(assignment)?, class.grades(assignment, None)?);
-    let is_marking = grades.iter().any(Grade::is_untried);
-    let body = html! {
-        (summary(class, assignment, &seats, &grades)?)
-        @for grade in &grades {
-            @for problem in grade.problems() { p.asif-invalid { strong { (grade.student) } ": " (problem) } }
-        }
-        p.exports {
-            "Download the grades:"
-            @for (format, label) in EXPORTS {
-                " " a href={ (quiz.id) "/export/" (format) } { (label) }
+impl DeskPage<'_> {
+    pub(super) fn quiz_results(
+        &self,
+        assigned: &Assigned,
+        assignment: &Assignment,
+    ) -> Result<Markup> {
+        let (class, mut grades, mut rows) = (self.desk.class, Vec::new(), Vec::new());
+        for seat in class.seats(assignment)? {
+            let seat = seat?;
+            if self.desk.staff.oversees(&seat.enrolled) {
+                let grade = class.grade_or_why_not(assignment, &seat, None)?;
+                rows.push(self.taker(assigned, assignment, &seat, &grade)?);
+                grades.push(grade);
             }
         }
-        p.note {
-            "Before you import into Canvas or Moodle, give the column there a maximum of " (quiz.total())
-            ". Those files leave out students who have no score."
-        }
-        h2 { "Questions" }
-        table.list #questions {
-            thead { tr { th { "Question" } th.number { "Marked" } th.number { "Right" } th.number { "Blank" } th { "Points earned" } } }
-            @for name in quiz.questions() { (question(assignment, name, &grades)?) }
-        }
-        h2 { "Students" }
-        table.list #students {
-            thead { tr { th { "Name" } th { "ID" } th { "State" } th.number { "Answered" } th.number { "Score" } } }
-            tbody { @for (seat, grade) in seats.iter().zip(&grades) { (student(class, assignment, seat, grade)?) } }
-        }
-    };
-    let bar = html! { a href={ "../" (about.secret) } { (about.title) } span { "Instructor" } };
-    Ok(layout::page(&quiz.title, 2, bar, layout::refreshed(body, if is_marking { 2 } else { 10 })))
-}
+        let body = html! {
+            (self.quiz_summary(assignment)?)
+            @if self.desk.may_see_answers(assigned)? {
+                @for grade in &grades {
+                    @for problem in grade.problems().filter(|_| self.desk.staff.is_instructor()) {
+                        p.asif-invalid { strong { (grade.student) } ": " (problem) }
+                    }
+                }
+                h2 { "Questions" }
+                table.list #questions {
+                    thead { tr { th { "Question" } th.number { "Marked" } th.number { "Right" } th.number { "Blank" } th { "Points earned" } } }
+                    @for name in assignment.quiz().questions() { (question(assignment, name, &grades)?) }
+                }
+            }
+            h2 { "Students" }
+            table.list #students {
+                thead { tr { th { "Name" } th { "ID" } th { "State" } th.number { "Answered" } th.number { "Score" } } }
+                tbody { @for row in rows { (row) } }
+            }
+        };
+        Ok(super::refreshed(
+            body,
+            grades.len(),
+            if grades.iter().any(Grade::is_untried) { 2 } else { 10 },
+        ))
+    }
 
-/// One student's paper: marked if it has been, and otherwise as it stands.
-pub fn work(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Markup> {
-    let paper = class.marker.shown(assignment.paper(seat)?)?;
-    let body = match class.grade(assignment, seat, now())? {
-        Some(grade) => layout::review(class, &paper, &grade),
-        None => layout::questions(&paper, |item| {
-            let last = seat.sheet().and_then(|sheet| sheet.answers_to(item).last());
-            html! { (course::html::fields::unfilled(&item.question)) @if let Some(last) = last { div.asif-answer { strong { "Given" } samp { (item.spelled(&last.canonical(item))) } } } }
-        }),
-    };
-    let late = class.late_answers(assignment, seat)?;
-    let body = html! {
-        @if !late.is_empty() {
-            section #late {
-                h2 { "Answers that arrived late" }
-                @for late in &late { (layout::late_answer(assignment, seat, late)?) (decision(seat, late)) }
+    /// One student's paper: marked if it has been, and otherwise as it stands.
+    pub(super) fn paper(
+        &self,
+        assigned: &Assigned,
+        assignment: &Assignment,
+        enrolled: &EnrolledStudent,
+    ) -> Result<Markup> {
+        let (class, seat) = (self.desk.class, self.desk.class.seat(assignment, enrolled.clone())?);
+        let (late, may_see_answers) =
+            (class.late_answers(assignment, &seat)?, self.desk.may_see_answers(assigned)?);
+        let mut paper = html! { p.note { "An assistant sees the paper once every student may see the answers." } };
+        if may_see_answers {
+            let shown = class.marker.shown(assignment.paper(&seat)?)?;
+            paper = match class.grade(assignment, &seat, now())? {
+                Some(grade) => layout::review(class, &shown, &grade),
+                None => layout::questions(&shown, |item| {
+                    let last = seat.sheet().and_then(|sheet| sheet.answers_to(item).last());
+                    html! {
+                        (html::fields::unfilled(&item.question))
+                        @if let Some(last) = last { div.asif-answer { strong { "Given" } samp { (item.spelled(&last.canonical(item))) } } }
+                    }
+                }),
+            };
+        }
+        Ok(html! {
+            @if !late.is_empty() {
+                section #late {
+                    h2 { "Answers that arrived late" }
+                    @for late in &late {
+                        @if may_see_answers { (layout::late_answer(assignment, &seat, late)?) }
+                        (decision(&seat, late))
+                    }
+                }
+            }
+            (paper)
+        })
+    }
+
+    pub(super) fn quiz_summary(&self, assignment: &Assignment) -> Result<Markup> {
+        let (class, now, id) = (self.desk.class, now(), &assignment.quiz().id);
+        let (mut waiting, mut working, mut finished, mut unmarked, mut scores) =
+            (0, 0, 0, 0, Vec::new());
+        let latecomers = class.records.latecomers(id)?;
+        let mut late = 0;
+        for enrolled in self.desk.students()? {
+            let Some((phase, sheet)) = class.place(assignment, &enrolled, now)? else { continue };
+            let score = sheet.and_then(|it| it.score).filter(|_| phase == Phase::Finished);
+            match phase {
+                Phase::Running { .. } => working += 1,
+                Phase::Finished => finished += 1,
+                _ => waiting += 1,
+            }
+            unmarked += usize::from(phase == Phase::Finished && score.is_none());
+            scores.extend(
+                assignment.rulings.on(enrolled.key).award().map_or(score, |award| award.points()),
+            );
+            if latecomers.contains(&enrolled.key) {
+                late += usize::from(
+                    !class.undecided(assignment, &class.seat(assignment, enrolled)?)?.is_empty(),
+                );
             }
         }
-        (body)
-    };
-    let bar =
-        html! { a href={ "../../" (paper.quiz.id) } { (paper.quiz.title) } span { "Instructor" } };
-    Ok(layout::page(&seat.enrolled.student.to_string(), 4, bar, layout::refreshed(body, 5)))
+        let schedules = assignment.policy.audience.schedules(assignment.schedule);
+        Ok(html! {
+            @for (section, schedule) in schedules {
+                p.note {
+                    @if let Some(section) = section { strong { (section) ". " } }
+                    @if let Some(opens) = schedule.opens { "Opens on " (layout::time(opens)) ". " }
+                    @if let Some(closes) = schedule.closes { "Closes on " (layout::time(closes)) ". " }
+                    @if let Some(minutes) = schedule.minutes { (time_span(minutes)) ". " }
+                    "Students who have finished "
+                    @match class.disclosure(assignment, section.unwrap_or_default(), now)? {
+                        Disclosure::Nothing => "cannot yet see their scores or the answers.",
+                        Disclosure::Score => "can see their scores, but not yet the answers.",
+                        Disclosure::Answers => "can see their scores and the answers.",
+                    }
+                }
+            }
+            dl.figures {
+                (figure("Not started", waiting)) (figure("Working", working)) (figure("Finished", finished))
+                (super::averages(scores, assignment.quiz().total()))
+            }
+            @if unmarked > 0 { p.asif-invalid { "Still being marked: " (unmarked) "." } }
+            @if late > 0 { p.asif-invalid { "Answers arrived late from " (counted(late, "student")) ". You can accept them on their papers." } }
+        })
+    }
+
+    fn taker(
+        &self,
+        assigned: &Assigned,
+        assignment: &Assignment,
+        seat: &Seat,
+        grade: &Grade,
+    ) -> Result<Markup> {
+        let (student, extra) = (&seat.enrolled.student, seat.clock.extra_minutes);
+        let state = match (seat.phase(now()), seat.sheet()) {
+            (_, None) => "Not started",
+            (Phase::Running { .. }, _) => "Working",
+            _ if seat.is_handed_in() => "Handed in",
+            _ => "Out of time",
+        };
+        let late = self.desk.class.undecided(assignment, seat)?.len();
+        Ok(html! {
+            tr {
+                td { a href=(self.work_link(assigned, &seat.enrolled)) { (student.name) } }
+                td { (student.known_as()) }
+                td {
+                    (state) @if extra > 0 { span.note { " +" (time_span(extra)) } }
+                    @if late > 0 { ", " strong { (counted(late, "late answer")) } }
+                }
+                td.number data-label="Answered" { @if let Some(sheet) = seat.sheet() { (sheet.answered(assignment.quiz())) } }
+                td.number data-label="Score" {
+                    @if grade.score.is_some() { (grade.fraction()) }
+                    @else if let Some(why @ (Pending::Unmarked | Pending::Excused)) = grade.pending { (why) }
+                    @if grade.overridden { " " span.note { "set by staff" } }
+                }
+            }
+        })
+    }
 }
 
 fn decision(seat: &Seat, late: &Late) -> Markup {
@@ -97,50 +187,6 @@ fn decision(seat: &Seat, late: &Late) -> Markup {
             }
         }
     }
-}
-
-fn summary(
-    class: &Class,
-    assignment: &Assignment,
-    seats: &[Seat],
-    grades: &[Grade],
-) -> Result<Markup> {
-    let mut late = 0;
-    for seat in seats {
-        late += usize::from(!class.undecided(assignment, seat)?.is_empty());
-    }
-    let (schedule, now) = (assignment.schedule, now());
-    let count =
-        |wanted: fn(Phase) -> bool| seats.iter().filter(|seat| wanted(seat.phase(now))).count();
-    let working = count(|phase| matches!(phase, Phase::Running { .. }));
-    let finished = count(|phase| phase == Phase::Finished);
-    let unmarked = grades.iter().filter(|grade| grade.is_untried()).count();
-    let total = assignment.quiz().total();
-    let figure = |label: &str, value: String| html! { div { dt { (label) } dd { (value) } } };
-    Ok(html! {
-        p.note {
-            @if let Some(opens) = schedule.opens { "Opens on " (time(opens)) ". " }
-            @if let Some(closes) = schedule.closes { "Closes on " (time(closes)) ". " }
-            @if let Some(minutes) = schedule.minutes { (time_span(minutes)) ". " }
-            "Students who have finished "
-            @match class.disclosure(assignment, now)? {
-                Disclosure::Nothing => "cannot yet see their scores or the answers.",
-                Disclosure::Score => "can see their scores. The answers wait for those who have more time.",
-                Disclosure::Answers => "can see their scores and the answers.",
-            }
-        }
-        dl.figures {
-            (figure("Not started", (seats.len() - working - finished).to_string()))
-            (figure("Working", working.to_string()))
-            (figure("Finished", finished.to_string()))
-            @if let Some((mean, median)) = averages(grades) {
-                (figure("Mean", format!("{mean:.1}/{total}")))
-                (figure("Median", format!("{median:.1}/{total}")))
-            }
-        }
-        @if unmarked > 0 { p.asif-invalid { "Still being marked: " (unmarked) "." } }
-        @if late > 0 { p.asif-invalid { "Answers arrived late from " (counted(late, "student")) ". You can accept them on their papers." } }
-    })
 }
 
 fn question(assignment: &Assignment, name: &str, grades: &[Grade]) -> Result<Markup> {
@@ -189,30 +235,4 @@ fn wrong_answer(
         @if let Some(message) = &example.message { (html::sentence(message)) }
         @if let Some(flags) = &example.misconception { " " span.asif-flags { (flags) } }
     }
-}
-
-fn student(class: &Class, assignment: &Assignment, seat: &Seat, grade: &Grade) -> Result<Markup> {
-    let (student, extra) = (&seat.enrolled.student, seat.clock.extra_minutes);
-    let state = match (seat.phase(now()), seat.sheet()) {
-        (_, None) => "Not started",
-        (Phase::Running { .. }, _) => "Working",
-        _ if seat.is_handed_in() => "Handed in",
-        _ => "Out of time",
-    };
-    let late = class.undecided(assignment, seat)?.len();
-    Ok(html! {
-        tr {
-            td { a href={ (assignment.quiz().id) "/students/" (seat.enrolled.key) } { (student.name) } }
-            td { (student.known_as()) }
-            td {
-                (state) @if extra > 0 { span.note { " +" (time_span(extra)) } }
-                @if late > 0 { ", " strong { (counted(late, "late answer")) } }
-            }
-            td.number data-label="Answered" { @if let Some(sheet) = seat.sheet() { (sheet.answered(assignment.quiz())) } }
-            td.number data-label="Score" {
-                @if grade.score.is_some() { (grade.fraction()) }
-                @else if grade.pending == Some(Pending::Unmarked) { (Pending::Unmarked) }
-            }
-        }
-    })
 }

@@ -1,0 +1,217 @@
+//! Homework: questions that are answered in the book, as in self-study, for points and by a date.
+//!
+//! It holds no answers of its own. A score is worked out from the student's attempts in the book,
+//! whenever they were made, so work that was done before it was assigned counts.
+
+mod regrading;
+mod scoring;
+
+pub use scoring::{HomeworkScore, Scores};
+
+use super::audience::{Audience, is_within};
+use super::rulings::Rulings;
+use super::{Class, EnrolledStudent};
+use crate::quiz::{Deal, drawn, later, time_span};
+use anyhow::Result;
+use course::content::Schedule;
+use course::content::quiz::{Pool, rounded, split_name};
+use course::text::counted;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+pub struct Homework {
+    pub terms: HomeworkTerms,
+    pub(super) rulings: Rulings,
+}
+
+/// What the class keeps of it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct HomeworkTerms {
+    pub id: String,
+    pub title: String,
+    pub intro: Option<String>,
+    pub origin: Origin,
+    /// Only the questions and the points of each matter here.
+    pub pools: Vec<Pool>,
+    /// Questions that were dropped from a pool, and give their points to whoever drew them.
+    pub free: BTreeSet<String>,
+    /// Its `closes` is the due date. Sections may have their own.
+    pub schedule: Schedule,
+    pub audience: Audience,
+    /// When each section was given it, or under no name the whole class. Attempts are counted from then.
+    pub given: BTreeMap<String, Timestamp>,
+    /// For each question, unless there is no limit.
+    pub attempts: Option<u32>,
+    pub late: Option<LateWindow>,
+    pub category: Option<String>,
+    pub is_released: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Chapter(String),
+    Exercises,
+    Quiz(String),
+}
+
+/// How long after the due date answers still count, and for how much.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct LateWindow {
+    pub minutes: u32,
+    pub penalty: Penalty,
+}
+
+/// What a late answer loses of its points.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Penalty {
+    pub percent: f64,
+    /// Whether that is for each day or part of one, and not once.
+    pub is_daily: bool,
+}
+
+/// One student's dates.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    pub opens: Option<Timestamp>,
+    pub due: Option<Timestamp>,
+    /// The end of the late window.
+    pub closes: Option<Timestamp>,
+}
+
+impl Class {
+    pub fn homework(&self) -> Result<Vec<Homework>> {
+        self.records.homework()?.into_iter().map(|terms| self.homework_of(terms)).collect()
+    }
+
+    pub(super) fn homework_of(&self, terms: HomeworkTerms) -> Result<Homework> {
+        Ok(Homework { rulings: Rulings::new(self.records.rulings(&terms.id)?), terms })
+    }
+
+    /// Whether it has closed for every section and every student, or the instructor has said not to wait.
+    pub(super) fn are_homework_answers_out(
+        &self,
+        homework: &Homework,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let terms = &homework.terms;
+        if terms.is_released {
+            return Ok(true);
+        }
+        for section in self.records.sections()? {
+            let Some(schedule) = terms.audience.schedule(terms.schedule, &section) else {
+                continue;
+            };
+            if schedule.closes.is_none_or(|due| now <= terms.closing(due)) {
+                return Ok(false);
+            }
+        }
+        for key in homework.rulings.students() {
+            let Some(enrolled) = self.records.enrolled(key)? else { continue };
+            if homework.includes(&enrolled) && !homework.deadline(&enrolled).has_closed(now) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Homework {
+    pub fn includes(&self, enrolled: &EnrolledStudent) -> bool {
+        let HomeworkTerms { audience, schedule, .. } = &self.terms;
+        audience.schedule(*schedule, &enrolled.student.section).is_some()
+            || self.rulings.on(enrolled.key).has_own_date()
+    }
+
+    pub fn deadline(&self, enrolled: &EnrolledStudent) -> Deadline {
+        let usual = self
+            .terms
+            .audience
+            .schedule_or_earliest(self.terms.schedule, &enrolled.student.section);
+        let due = usual.closes.map(|usual| self.rulings.on(enrolled.key).due(usual));
+        Deadline { opens: usual.opens, due, closes: due.map(|due| self.terms.closing(due)) }
+    }
+
+    /// The questions that a student has drawn, each with its points.
+    pub fn drawn(&self, enrolled: &EnrolledStudent) -> Vec<(&str, f64)> {
+        static NONE: Deal = Deal(BTreeMap::new());
+        let mut all = Vec::new();
+        for pool in &self.terms.pools {
+            all.extend(drawn(pool, enrolled.seed, &NONE).map(|name| (name.as_str(), pool.points)));
+        }
+        all
+    }
+
+    /// From when a student's attempts are counted against the limit.
+    pub(super) fn given_to(&self, enrolled: &EnrolledStudent) -> Timestamp {
+        let given = &self.terms.given;
+        let own = given
+            .iter()
+            .filter(|(name, _)| name.is_empty() || is_within(&enrolled.student.section, name));
+        own.map(|it| *it.1).min().or(given.values().copied().max()).unwrap_or_default()
+    }
+}
+
+impl HomeworkTerms {
+    /// Every question that some student may be asked.
+    pub fn questions(&self) -> impl Iterator<Item = &str> {
+        self.pools.iter().flat_map(|pool| &pool.pool).map(String::as_str)
+    }
+
+    pub fn exercises(&self) -> BTreeSet<&str> {
+        self.questions().map(|name| split_name(name).0).collect()
+    }
+
+    pub fn possible(&self) -> f64 {
+        rounded(self.pools.iter().map(|pool| pool.points * pool.draw as f64).sum())
+    }
+
+    fn closing(&self, due: Timestamp) -> Timestamp {
+        later(due, self.late.map_or(0, |late| late.minutes))
+    }
+
+    /// What it allows, a sentence at a time. Each student of the class has so many `slip_days`.
+    pub fn rules(&self, slip_days: u32) -> Vec<String> {
+        let mut rules = vec![match self.attempts {
+            Some(limit) => format!("Each question takes {}.", counted(limit, "attempt")),
+            None => "Attempts are not limited.".into(),
+        }];
+        let has_date =
+            self.audience.schedules(self.schedule).iter().any(|it| it.1.closes.is_some());
+        if has_date {
+            let unless = if slip_days > 0 { ", unless slip days cover it" } else { "" };
+            rules.push(match self.late {
+                None => "A late answer earns nothing.".into(),
+                Some(LateWindow { minutes, penalty }) if penalty.percent == 0.0 => {
+                    format!("An answer may be up to {} late at no cost.", time_span(minutes))
+                }
+                Some(LateWindow { minutes, penalty }) => {
+                    format!(
+                        "An answer may be up to {} late, and then loses {penalty}{unless}.",
+                        time_span(minutes)
+                    )
+                }
+            });
+        }
+        rules
+    }
+}
+
+impl Deadline {
+    pub fn has_opened(self, now: Timestamp) -> bool {
+        self.opens.is_none_or(|opens| opens <= now)
+    }
+
+    pub fn has_closed(self, now: Timestamp) -> bool {
+        self.closes.is_some_and(|closes| closes < now)
+    }
+}
+
+impl fmt::Display for Penalty {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let daily = if self.is_daily { " for each day or part of one" } else { "" };
+        write!(out, "{}% of its points{daily}", self.percent)
+    }
+}

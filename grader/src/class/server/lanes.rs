@@ -1,0 +1,84 @@
+//! Shares the processors out: among the kinds of work by priority, and among students by turns.
+
+use super::{Handled, hasty};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use tokio::sync::{Semaphore, oneshot};
+
+/// Past this many waiting requests of one student's, more are refused. A long chapter makes about 100.
+const LONGEST_QUEUE: usize = 1000;
+
+/// As a niceness. Saving an answer comes before all of these.
+#[derive(Clone, Copy)]
+pub enum Priority {
+    Desk = 5,
+    Marking = 10,
+    Exploring = 19,
+}
+
+/// Does so many pieces of work at a time, and one at a time for each student, so that the queue goes
+/// round the class.
+pub struct Lanes {
+    priority: Priority,
+    free: Arc<Semaphore>,
+    queues: Mutex<HashMap<i64, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl Lanes {
+    pub fn new(count: usize, priority: Priority) -> Lanes {
+        Lanes { priority, free: Arc::new(Semaphore::new(count)), queues: Mutex::default() }
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        student: i64,
+        work: impl FnOnce() -> Handled<T> + Send + 'static,
+    ) -> Handled<T> {
+        self.run_resting(student, move || (work(), std::time::Duration::ZERO)).await
+    }
+
+    /// `work` also says how long to hold its outcome back. Meanwhile the lane is free, but the student's turn is not.
+    pub async fn run_resting<T: Send + 'static>(
+        &self,
+        student: i64,
+        work: impl FnOnce() -> (Handled<T>, std::time::Duration) + Send + 'static,
+    ) -> Handled<T> {
+        let queue = self
+            .queues
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(student)
+            .or_default()
+            .clone();
+        if Arc::strong_count(&queue) > LONGEST_QUEUE {
+            return Err(hasty());
+        }
+        let turn = queue.lock_owned().await;
+        let lane = self.free.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
+        // The thread keeps the turn and the lane, so that hanging up does not free them.
+        let done = at_priority(self.priority, move || {
+            let (outcome, rest) = work();
+            drop(lane);
+            thread::sleep(rest);
+            drop(turn);
+            outcome
+        });
+        done.await.map_err(anyhow::Error::from)?
+    }
+}
+
+/// On a thread that gives way to the server's own, as its workers do. Only Linux gives a thread a niceness.
+pub fn at_priority<T: Send + 'static>(
+    priority: Priority,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> oneshot::Receiver<T> {
+    let (sender, receiver) = oneshot::channel();
+    thread::spawn(move || {
+        let _niceness = priority as i32;
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(_niceness);
+        _ = sender.send(work());
+    });
+    receiver
+}
