@@ -20,7 +20,9 @@ mod suite {
     pub mod drafts;
     pub mod driver;
     pub mod emulating;
+    pub mod gradebook;
     pub mod handwritten;
+    pub mod homework;
     pub mod host;
     pub mod inspecting;
     pub mod inspector;
@@ -34,14 +36,17 @@ mod suite {
     pub mod peers;
     pub mod quizzes;
     pub mod rewrites;
+    pub mod rulings;
     pub mod saving;
     pub mod school;
+    pub mod secrets;
     pub mod server;
     pub mod site;
     pub mod site_course;
     pub mod sitting;
     pub mod stepping;
     pub mod support;
+    pub mod term;
     pub mod terms;
     pub mod trouble;
     pub mod upgrading;
@@ -96,7 +101,12 @@ fn main() -> ExitCode {
         suite::costs::trials(),
         suite::instructions::trials(),
         suite::investigating::trials(),
+        suite::gradebook::trials(),
         suite::handwritten::trials(),
+        suite::homework::trials(),
+        suite::rulings::trials(),
+        suite::secrets::trials(),
+        suite::term::trials(),
         suite::kinds::trials(),
         suite::labs::trials(),
         suite::passes::trials(),

@@ -1,15 +1,13 @@
 //! `asif class`: what students can do, what they cannot see, and what the instructor learns.
 
-use super::classroom::{paths, request};
-use super::quizzes::{FIX, QUIZ, ROSTER, desk};
+use super::classroom::paths;
+use super::quizzes::{FIX, ROSTER, desk};
 use super::school::{School, assert_free_of};
 use super::support::{FOLDER, MANIFEST};
 use pretty_assertions::assert_eq;
-use std::time::Duration;
 
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials![
-        no_route_gives_a_student_a_key,
         submitted_code_can_bring_nothing_back,
         an_acknowledged_answer_survives_a_kill,
         the_server_owns_the_clock,
@@ -22,72 +20,6 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         one_wrong_answer_to_two_variants_is_two_errors,
         a_failed_backup_leaves_no_file,
     ]
-}
-
-/// The routes are read from the server's source, so that a new one is walked too.
-fn no_route_gives_a_student_a_key() {
-    let source = include_str!("../../src/class/server/mod.rs");
-    let route = regex::Regex::new(r#"\.route\(\s*"([^"]+)""#).unwrap();
-    let mut routes: Vec<_> = route.captures_iter(source).map(|found| found[1].to_owned()).collect();
-    assert!(routes.len() > 10);
-    let of_the_book = ["/", "/api/total/reads/reveal", "/c.db", "/../course/quizzes/mid.toml"];
-    routes.extend(of_the_book.map(String::from));
-    // Once to start the quiz, once while it runs, and once after handing in.
-    routes.sort_by_key(|route| route.ends_with("submit"));
-    let routes = [&routes[..routes.len() - 1], &routes, &routes].concat();
-
-    for feedback in ["after-close", "immediate"] {
-        let terms = format!("feedback = \"{feedback}\"\ncloses = 2999-01-01T00:00:00Z");
-        let school = School::open(desk(&terms, &["output", "code", "pick", "fix"]));
-        school
-            .desk
-            .write("course/quizzes/later.toml", school.desk.read(QUIZ).replace("mid", "later"));
-        school.post(1, "start", None);
-        assert_eq!(school.answer(1, "output", "gazelle"), 204);
-        school.post(1, "submit", None);
-        let token = &school.links[0]["/s/".len()..];
-        let mut seen = school.page(0);
-        assert_free_of(&seen, &["bias"]);
-        for route in &routes {
-            let path = route.replace("{token}", token).replace("{secret}", token);
-            let path = path.replace("{key}", "2").replace("{format}", "json");
-            let questions = ["output", "code", "pick", "fix", "reads"];
-            let questions = questions.map(|id| path.replace("{*question}", &format!("total/{id}")));
-            let mut paths = questions.map(|path| path.replace("{quiz}", "mid")).to_vec();
-            paths.dedup();
-            paths.push(path.replace("{quiz}", "later"));
-            for (path, answer) in paths.iter().zip(["7", "ret", "Yes", "int x;", "1", "1"]) {
-                for (method, answer) in [("POST", Some(answer)), ("GET", None)] {
-                    let (status, body) = loop {
-                        match request(&school.address, &format!("{method} {path}"), answer) {
-                            Ok((429, _)) => std::thread::sleep(Duration::from_millis(100)),
-                            reply => break reply.unwrap(),
-                        }
-                    };
-                    let is_barred = path.starts_with("/i/") || path.contains("later");
-                    assert!(status < 500 && (!is_barred || status >= 404), "{path}: {status}");
-                    seen +=
-                        if path.ends_with(".css") || path.ends_with(".js") { "" } else { &body };
-                }
-            }
-        }
-        school.awaits(&format!("{}/mid", school.instructor), "<dt>Mean");
-        seen += &(school.page(0) + &school.get(&school.links[0]).1);
-        assert!(seen.contains("sum += *bias") && seen.contains("Handed in"));
-        assert_eq!(seen.contains("Incorrect"), feedback == "immediate");
-        let keys = ["2468", "movl", "chinchilla", "dromedary", "elephant", "would be right", "0/4"];
-        let never =
-            ["flamingo", "aardvark", "gazelle", &school.links[1][3..], &school.instructor[3..]];
-        assert_free_of(&seen.replace(token, ""), &[&keys[..], &never].concat());
-
-        // The same search does find the keys, once their time has come.
-        school.class("release", &["mid"]);
-        let review = school.awaits(&format!("{}/mid", school.links[0]), "Score");
-        assert!(
-            ["2468", "movl", "dromedary", "elephant", "0/4"].iter().all(|it| review.contains(it))
-        );
-        assert_free_of(&review, &never);
-    }
 }
 
 fn submitted_code_can_bring_nothing_back() {
@@ -162,7 +94,7 @@ fn links_follow_the_roster_and_can_be_reissued() {
 
     school.desk.write("new.csv", ROSTER.replace("42,00124,bob", "44,00126,di"));
     let enrolled = school.class("enrol", &["--roster", "new.csv"]);
-    enrolled.prints("joined: Lee, Sam (44)").prints("left: Lee, Sam (42)");
+    enrolled.prints("joined: Lee, Sam (00126)").prints("left: Lee, Sam (00124)");
     assert_eq!([1, 2].map(|student| school.get(&school.links[student]).0), [404, 200]);
     school
         .desk
@@ -182,7 +114,7 @@ fn regrading_reaches_a_running_server() {
     school.awaits(&school.links[0], "0/1");
     school.desk.edit(MANIFEST, "total.slots\"\nflags = \"-O0\"", "total.slots\"");
     let preview = school.class("regrade", &["mid"]);
-    preview.prints("Lee, Sam (41): 0/1 → 1/1").prints("the answer is now `0`, not `4`");
+    preview.prints("Lee, Sam (00123): 0/1 → 1/1").prints("the answer is now `0`, not `4`");
     school.awaits(&school.links[0], "0/1");
     school.class("regrade", &["mid", "--apply"]).prints("grading 2");
     school.post(1, "submit", None);

@@ -42,7 +42,16 @@ pub fn request(address: &str, line: &str, answer: Option<&str>) -> io::Result<(u
 }
 
 pub fn send(address: &str, line: &str, body: &str) -> io::Result<(u16, String)> {
-    let headers = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+    send_with(address, line, "Content-Type: application/json", body)
+}
+
+pub fn send_with(
+    address: &str,
+    line: &str,
+    headers: &str,
+    body: &str,
+) -> io::Result<(u16, String)> {
+    let headers = format!("{headers}\r\nContent-Length: {}", body.len());
     let (mut stream, mut response) = (TcpStream::connect(address)?, String::new());
     stream.set_read_timeout(Some(Duration::from_secs(120)))?;
     stream.write_all(format!("{line} HTTP/1.0\r\n{headers}\r\n\r\n{body}").as_bytes())?;

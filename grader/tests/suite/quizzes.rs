@@ -119,8 +119,8 @@ fn one_bad_submission_does_not_stop_the_rest() {
     let outcome = desk.asif(&["quiz", "grade", "mid", "in", "--roster", "roster.csv"]);
     outcome
         .exits(1)
-        .prints("3/3  Lee, Sam (41)")
-        .prints("2/3  Lee, Sam (42)")
+        .prints("3/3  Lee, Sam (00123)")
+        .prints("2/3  Lee, Sam (00124)")
         .prints("no grade  =1");
     for problem in [
         "copy/ann.json: a duplicate",

@@ -1,8 +1,8 @@
 //! The class `c.db`, being served, with the quiz `mid`.
 
-use super::classroom::{Classroom, paths, request, send};
+use super::classroom::{Classroom, paths, request, send, send_with};
 use super::support::{Desk, Outcome, free_address};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
 pub struct School {
@@ -18,6 +18,12 @@ pub struct School {
 impl School {
     pub fn open(desk: Desk) -> School {
         desk.asif(&["class", "create", "c.db", "--roster", "roster.csv", "--quiz", "mid"]).exits(0);
+        School::of(desk)
+    }
+
+    /// With nothing assigned.
+    pub fn empty(desk: Desk) -> School {
+        desk.asif(&["class", "create", "c.db", "--roster", "roster.csv"]).exits(0);
         School::of(desk)
     }
 
@@ -81,6 +87,53 @@ impl School {
         self.get(&self.quiz(student)).1
     }
 
+    /// The path of a page of a student's book.
+    pub fn book(&self, student: usize, page: &str) -> String {
+        format!("{}/{page}", self.links[student].replace("/s/", "/b/"))
+    }
+
+    /// What the book's server says to a request such as `total/reads/answer`.
+    pub fn ask(&self, student: usize, request: &str, body: Value) -> (u16, String) {
+        let line = format!("POST {}", self.book(student, &format!("api/{request}")));
+        send(&self.address, &line, &body.to_string()).unwrap()
+    }
+
+    /// The reply to an answer that is given in the book, to `EXERCISE/QUESTION`.
+    #[track_caller]
+    pub fn tries(&self, student: usize, question: &str, answer: &str) -> Value {
+        let (status, reply) =
+            self.ask(student, &format!("{question}/answer"), json!({ "answer": answer }));
+        assert_eq!(status, 200, "{reply}");
+        serde_json::from_str(&reply).unwrap()
+    }
+
+    /// Sends one of the desk's forms from the page of `staff`.
+    pub fn order(&self, staff: &str, order: &str, fields: &str) -> (u16, String) {
+        let kind = "Content-Type: application/x-www-form-urlencoded";
+        send_with(&self.address, &format!("POST {staff}/~/do/{order}"), kind, fields).unwrap()
+    }
+
+    /// The path of a new assistant's page.
+    pub fn assistant(&self, name: &str, section: &str) -> String {
+        let line = self.class("staff", &["--add", name, "--section", section]).stdout;
+        line[line.rfind("/i/").unwrap()..].trim().to_owned()
+    }
+
+    /// Each student's part of the gradebook.
+    pub fn gradebook(&self) -> Value {
+        self.class("export", &["--all", "--format", "json"]).json()["students"].take()
+    }
+
+    /// Each student's score on one assignment.
+    pub fn scores(&self, id: &str) -> Value {
+        self.gradebook()
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["assignments"][id]["score"].clone())
+            .collect()
+    }
+
     /// The page, once it has `text`.
     #[track_caller]
     pub fn awaits(&self, path: &str, text: &str) -> String {
@@ -101,4 +154,9 @@ pub fn assert_free_of(text: &str, secrets: &[&str]) {
     for secret in secrets {
         assert!(!text.contains(secret), "{secret:?} is in:\n{text}");
     }
+}
+
+/// A time so many hours from now, as a command takes it.
+pub fn in_hours(hours: i64) -> String {
+    (jiff::Timestamp::now() + jiff::SignedDuration::from_hours(hours)).to_string()
 }

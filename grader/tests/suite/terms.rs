@@ -277,7 +277,7 @@ fn a_late_answer_counts_only_as_it_should() {
     }
     school.try_class("accept", &["mid", "ann"]).exits(2).complains("no attempt left");
     school.answer(1, "reads", "1");
-    school.class("late", &["mid"]).withholds("(42)");
+    school.class("late", &["mid"]).withholds("(00124)");
 
     school.post(2, "start", None);
     school.post(2, "submit", None);

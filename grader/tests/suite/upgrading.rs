@@ -64,6 +64,15 @@ fn a_class_opens() {
     assert!(unfinished.contains("value=\"30\"") && chosen.is_match(&unfinished), "{unfinished}");
     school.post(2, "submit", None);
     school.awaits(&school.quiz(2), "Score");
+
+    // It carries a term like any other.
+    school.class("assign", &["--chapter", "1"]);
+    assert_eq!(school.tries(1, "total/pick", "Yes")["state"], "solved");
+    school.class("override", &["mid", "001", "1", "--reason", "copied"]);
+    school
+        .class("export", &["--all"])
+        .prints("first@example.edu,,1,,")
+        .prints("second@example.edu,,3,1,");
 }
 
 /// As it was left by a server that ran out of files.
