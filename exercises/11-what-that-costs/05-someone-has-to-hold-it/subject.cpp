@@ -17,5 +17,6 @@ __attribute__((noinline)) std::optional<long> try_parse(const char *text) {
 }
 
 long by_optional(const char *text) {
-    return try_parse(text).value_or(-1);
+    std::optional<long> result = try_parse(text);
+    return result ? *result : -1;
 }
