@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int test(void);
+
+int main(void) {
+    printf("%d\n", test());
+}
