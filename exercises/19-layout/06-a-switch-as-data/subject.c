@@ -1,0 +1,3 @@
+int mystery(int key) {
+    return 0;
+}
