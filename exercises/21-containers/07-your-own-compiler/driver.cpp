@@ -1,0 +1,5 @@
+int sample();
+
+int main() {
+    return sample() != 4 * '-';
+}
