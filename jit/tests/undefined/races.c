@@ -31,3 +31,7 @@ void relaxed(void) {
 
 void *count(void *unused) { shared++; return 0; } // siblings: data-race
 void siblings(void) { pthread_t a = start(count), b = start(count); pthread_join(a, 0); pthread_join(b, 0); }
+
+struct { unsigned char low : 8, high : 8; } flags;
+void *set_low(void *unused) { flags.low = 1; return 0; } // adjacent_bit_fields: related
+void adjacent_bit_fields(void) { start(set_low); usleep(1000); flags.high = 1; } // adjacent_bit_fields: data-race

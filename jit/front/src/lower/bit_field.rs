@@ -50,6 +50,7 @@ impl Lowering<'_> {
     pub fn read_bit_field(&mut self, place: &Lvalue, field: &BitField) -> Value {
         let (ty, signed, is_split) =
             (value_type(&place.ty), place.ty.is_signed(), field.units.len() > 1);
+        self.touch_location(place, field, false);
         let (mut code, mut whole) = (self.at(place.span), None);
         for slice in slices(field) {
             let address = code.offset(place.address, slice.distance);
@@ -65,6 +66,7 @@ impl Lowering<'_> {
 
     /// Gives the value as the bit-field now holds it.
     pub fn write_bit_field(&mut self, place: &Lvalue, field: &BitField, value: Value) -> Value {
+        self.touch_location(place, field, true);
         let mut code = self.at(place.span);
         for slice in slices(field) {
             let address = code.offset(place.address, slice.distance);
@@ -81,6 +83,22 @@ impl Lowering<'_> {
             code.store(address, unit, unit_access(place));
         }
         extract(&mut code, value, 0, field.width, place.ty.is_signed())
+    }
+
+    /// Adjacent bit-fields race even where their units differ. So for the machine, each access to one of
+    /// them also touches the first byte of them all.
+    fn touch_location(&mut self, place: &Lvalue, field: &BitField, writes: bool) {
+        if !self.flags.checking || field.units[0].0 == field.location {
+            return;
+        }
+        self.for_checking(|it| {
+            let mut code = it.at(place.span);
+            let first = code.offset(place.address, field.location);
+            let byte = code.load(ir::Type::I8, first, Access::default());
+            if writes {
+                code.store(first, byte, Access::default());
+            }
+        });
     }
 }
 

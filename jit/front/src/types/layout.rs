@@ -116,9 +116,10 @@ fn rooms(fields: &[Field], places: &[Range<u64>], size: u64) -> Vec<Range<u64>> 
 fn member(field: Field, place: Range<u64>, room: Range<u64>) -> Member {
     let (offset, align) = (place.start / 8, field.align());
     let bit_field = field.width.map(|width| {
+        let location = room.start as i64 - offset as i64;
         let units = units(offset..place.end.div_ceil(8), room, field.ty.bytes()).into_iter();
         let units = units.map(|(start, bytes)| (start as i64 - offset as i64, bytes)).collect();
-        BitField { shift: (place.start % 8) as u32, width, units }
+        BitField { shift: (place.start % 8) as u32, width, units, location }
     });
     let Field { name, ty, span, uninitialized, .. } = field;
     Member { name, ty, span, offset, align, bit_field, uninitialized }

@@ -125,4 +125,6 @@ pub struct BitField {
     /// The loads that fetch it, as a distance from its first byte and a size. They stay inside the
     /// record and clear of other memory locations (C17 3.14), which can take more than one.
     pub units: SmallVec<[(i64, u64); 1]>,
+    /// The distance to the first byte of its memory location, which adjacent bit-fields share.
+    pub location: i64,
 }
