@@ -93,7 +93,9 @@ impl Routine {
         let list: Vec<_> =
             parameters.chain(self.signature.variadic.then(|| "...".into())).collect();
         let after = self.receiver.as_ref().map_or(String::new(), |it| {
-            format!(" {}{}", it.class.qualifiers, it.reference.map_or("", Into::into))
+            // `__restrict` speaks only of a definition.
+            let qualifiers = types::Qualifiers { restrict: false, ..it.class.qualifiers };
+            format!(" {qualifiers}{}", it.reference.map_or("", Into::into))
         });
         format!("({}){}", list.join(", "), after.trim_end())
     }
