@@ -16,6 +16,7 @@ pub fn trials() -> Vec<Trial> {
         a_record_that_no_longer_matches_is_a_fault,
         gcc_is_counted_by_loop_and_by_expression,
         compare_needs_no_main,
+        gcc_is_not_held_to_what_it_did_not_do,
         why_answers_for_gcc,
     ];
     let is_unable = lacks("gcc") || lacks("valgrind");
@@ -98,6 +99,30 @@ fn an_answer_that_is_true_of_gcc_costs_no_attempt() {
     answer("code", "mov eax, 2; ret").exits(2).prints("true of gcc");
     answer("code", "mov eax, 1; ret").exits(0).prints("movl $2, %eax");
     desk.asif(&["reveal", "x", "code", "-masm=intel"]).prints("mov eax, 2");
+}
+
+fn gcc_is_not_held_to_what_it_did_not_do() {
+    let desk = recorded();
+    desk.edit("course/exercises/1/x/exercise.toml", "-O2", "-O2 --disable-pass gvn");
+    desk.asif(&["lab", "check", "--compare", "--record", "--with", "gcc"]).exits(0);
+    desk.grades("2", "incorrect", "");
+
+    let source = "struct big { long a[9]; } make(struct big *), *kept;\n\
+        __attribute__((noinline)) void again(struct big *p) { *p = make(p); }\n\
+        __attribute__((noinline)) void drain(volatile int *left) { while (--*left) {} }\n";
+    let driver = "struct big { long a[9]; } one; void again(struct big *), drain(volatile int *);\n\
+        struct big make(struct big *p) { return *p; }\nint main(void) { int n = 20; again(&one); drain(&n); }\n";
+    let compared = desk
+        .write("a.c", source)
+        .write("b.c", driver)
+        .asif(&["compare", "-O2", "a.c", "b.c", "--with", "gcc", "--json"])
+        .json();
+    let of_gcc = |fact: &str| {
+        compared["facts"].as_array().unwrap().iter().find(|it| it["fact"] == fact).unwrap()["peers"]
+            [0]
+        .clone()
+    };
+    assert!(of_gcc("again.slots").is_null() && of_gcc("drain.calls")["value"] == "1", "{compared}");
 }
 
 fn a_quiz_may_give_its_points() {

@@ -319,6 +319,14 @@ const SETTINGS: &[(&str, ApplySetting)] = &[
 ];
 
 impl Flags {
+    /// Whether they choose among asif's own passes or rules, which no other compiler can be asked to do.
+    pub fn tailor_the_optimizer(&self) -> bool {
+        self.passes.is_some()
+            || !self.disabled_passes.is_empty()
+            || !self.plugins.is_empty()
+            || !self.disabled_alias_rules.is_empty()
+    }
+
     /// Takes the compiler flags out of a command line, and returns them with the other words: file
     /// names, `--long` options that are not the compiler's, `-h`, and everything from `--` on.
     pub fn extract(

@@ -7,7 +7,7 @@ use iced_x86::{Decoder, Instruction, InstructionInfoFactory, Mnemonic, OpKind, R
 use object::{
     Object, ObjectSection, ObjectSymbol, ObjectSymbolTable, RelocationTarget, SymbolKind,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use x64::memory_effects;
 
@@ -53,6 +53,32 @@ pub struct PeerExecutable<'a> {
     imports: BTreeMap<u64, &'a str>,
 }
 
+impl Observed {
+    /// Whether it takes more addresses in its frame than its variables there account for, as it does for a
+    /// temporary. A variable larger than a word may have many.
+    fn has_unnamed_slot(&self) -> bool {
+        let address = |text: &'_ String| match text.split_once(", ")? {
+            (from, _)
+                if from.starts_with("lea")
+                    && (from.ends_with("(%rsp)")
+                        || from.ends_with("(%rbp)") && self.has_frame_pointer()) =>
+            {
+                Some(from.to_owned())
+            }
+            (from @ "movq %rsp", to) if to != "%rbp" => Some(from.to_owned()),
+            _ => None,
+        };
+        let addresses: BTreeSet<_> =
+            self.instructions.iter().filter_map(|it| address(&it.1)).collect();
+        let named = self.variables.iter().flatten().filter_map(|it| it.slot_bytes);
+        addresses.len() as u64 > named.map(|bytes| if bytes > 8 { bytes } else { 1 }).sum()
+    }
+
+    fn has_frame_pointer(&self) -> bool {
+        self.instructions.iter().take(3).any(|it| it.1 == "movq %rsp, %rbp")
+    }
+}
+
 impl<'a> PeerExecutable<'a> {
     pub fn read(elf: &'a [u8]) -> io::Result<PeerExecutable<'a>> {
         let file = object::File::parse(elf).map_err(io::Error::other)?;
@@ -83,7 +109,8 @@ impl<'a> PeerExecutable<'a> {
             let in_frame = |all: &Vec<Variable>| {
                 all.iter().filter(|it| it.slot_bytes.is_some()).count() as u64
             };
-            function.slots = function.slots.or(function.variables.as_ref().map(in_frame));
+            let named = function.variables.as_ref().map(in_frame);
+            function.slots = function.slots.or(named.filter(|_| !function.has_unnamed_slot()));
         }
     }
 
@@ -113,6 +140,12 @@ impl<'a> PeerExecutable<'a> {
             let callee = source_name(symbol);
             // A jump from a function to a piece that was split off it is not a call.
             if owner.is_some_and(|owner| owner != symbol && source_name(owner) == callee) {
+                continue;
+            }
+            // Nor is one that closes a loop which begins with the function.
+            let is_call =
+                self.instruction(address).is_some_and(|it| it.mnemonic() == Mnemonic::Call);
+            if owner == Some(symbol) && !is_call {
                 continue;
             }
             if let Some(function) = functions.get_mut(&callee) {

@@ -14,6 +14,11 @@ impl<'a> Posed<'a> {
         Some((record, record.builds.get(&self.fingerprint(comparison))?))
     }
 
+    /// The same, unless the question is about flags that the other compilers could not be given.
+    fn as_asked(self, comparison: &Comparison) -> Option<(&'a Record, &'a [Readings])> {
+        self.recorded(comparison).filter(|_| !comparison.job.flags.tailor_the_optimizer())
+    }
+
     pub fn fingerprint(self, comparison: &Comparison) -> String {
         record::fingerprint(
             &comparison.job,
@@ -24,7 +29,7 @@ impl<'a> Posed<'a> {
     /// Their code for a function of the question's own program.
     pub fn peers_listings(self, function: &str) -> Vec<&'a str> {
         let comparisons = self.question.kind.comparisons(self);
-        let Some((record, all)) = comparisons.first().and_then(|it| self.recorded(it)) else {
+        let Some((record, all)) = comparisons.first().and_then(|it| self.as_asked(it)) else {
             return Vec::new();
         };
         all.iter()
@@ -63,7 +68,7 @@ impl<'a> Posed<'a> {
         for comparison in
             kind.comparisons(self).into_iter().filter(|it| !kind.is_task() && !it.facts.is_empty())
         {
-            let Some((record, readings)) = self.recorded(&comparison) else {
+            let Some((record, readings)) = self.as_asked(&comparison) else {
                 return Ok(Vec::new());
             };
             builds.push((record, readings, self.bench.run(comparison.job)?));
