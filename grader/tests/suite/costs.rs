@@ -82,6 +82,13 @@ fn a_rewrite_cannot_move_its_misses() {
         "incorrect",
         "only moved into `helper`",
     );
+    let copying = "{ int one; volatile int size = 4; __builtin_memcpy(&one, &grid[i][j], size); sum += one; }";
+    let (rows, columns) = WALKS.split_at(WALKS.find("int by_columns").unwrap());
+    desk.grades(
+        &format!("{rows}{}", columns.replace("sum += grid[i][j];", copying)),
+        "incorrect",
+        "yours gives `131",
+    );
 }
 
 fn the_cache_agrees_with_cachegrind() {

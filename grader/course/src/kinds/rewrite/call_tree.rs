@@ -17,6 +17,7 @@ pub struct CallTree<'v> {
 /// What the library did.
 #[derive(Clone, Copy, Default)]
 pub struct LibraryWork {
+    pub calls: f64,
     pub loads: f64,
     pub stores: f64,
     pub steps: f64,
@@ -88,6 +89,7 @@ impl<'v> CallTree<'v> {
                 {
                     continue;
                 }
+                work.calls += calls as f64;
                 work.steps += calls as f64;
                 if let Some(bytes) = caller.block_bytes.get(callee) {
                     let words = bytes.div_ceil(WORD).max(calls.min(*bytes)) as f64;

@@ -186,7 +186,8 @@ fn traffic(call_tree: &CallTree, access: Access, part: &CountedAccesses) -> Work
 }
 
 /// A cost of each instruction, wherever `metric` does not count it. The library is not followed, so
-/// there one unit is reckoned for so many `accesses`.
+/// there one unit is reckoned for so many `accesses`, and at least two for each call: one that is given
+/// only a few bytes may miss on reading them, and again on writing them.
 fn cost(
     call_tree: &CallTree,
     metric: &Metric,
@@ -198,7 +199,10 @@ fn cost(
     let mut elsewhere = WorkByPlace::default();
     elsewhere.add("within the function", uncounted.map(of).sum::<u64>() as f64);
     elsewhere.add_helpers(call_tree, |helper| helper.listing.iter().map(of).sum());
-    elsewhere.add("into the library", (library.loads + library.stores) / accesses);
+    elsewhere.add(
+        "into the library",
+        ((library.loads + library.stores) / accesses).max(2.0 * library.calls),
+    );
     elsewhere
 }
 
