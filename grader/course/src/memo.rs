@@ -1,13 +1,14 @@
-//! Results of jobs, kept so that a bench does each distinct one once.
+//! Results of jobs, kept so that each distinct one is done once.
 
 use anyhow::Result;
-use base::Job;
+use serde::Serialize;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A place is locked while its job runs, so that others who want it wait.
 type Place<T> = Arc<Mutex<Option<Arc<T>>>>;
 
+#[derive(Debug)]
 pub struct Memo<T> {
     /// Past this many results all are forgotten, since learners never run out of answers.
     capacity: usize,
@@ -21,7 +22,11 @@ impl<T> Memo<T> {
     }
 
     /// A failure is not kept.
-    pub fn recall_or(&self, job: Job, work: impl FnOnce(Job) -> Result<T>) -> Result<Arc<T>> {
+    pub fn recall_or<J: Serialize>(
+        &self,
+        job: J,
+        work: impl FnOnce(J) -> Result<T>,
+    ) -> Result<Arc<T>> {
         let name = serde_json::to_string(&job)?;
         let place = {
             let mut places = self.places.lock().unwrap_or_else(PoisonError::into_inner);
@@ -47,7 +52,7 @@ mod tests {
     #[test]
     fn a_job_that_many_want_at_once_runs_once() {
         let (memo, runs) = (Memo::new(1), AtomicUsize::new(0));
-        let job = Job::new(Vec::new(), Default::default());
+        let job = base::Job::new(Vec::new(), Default::default());
         let work = |_| {
             thread::sleep(Duration::from_millis(20));
             Ok(runs.fetch_add(1, SeqCst))

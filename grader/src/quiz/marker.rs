@@ -14,12 +14,21 @@ use course::content::quiz::{rounded, split_name};
 use course::content::{Course, Quiz};
 use course::format::Feedback;
 use course::grade::{Exhibit, Graded, Judgement};
+use course::memo::Memo;
 use course::question::{Posed, ValidAnswer, Validation, for_author};
 use course::tutor::{Reply, Verdict};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+const MOST_MARKS: usize = 8192;
+
+/// Each serves one version of one course.
 pub struct Marker {
     lab: Lab,
+    /// The key of each variant of a question that has been vetted. A task has none.
+    vetted: Memo<Option<String>>,
+    /// Many students give the same answers to the same variant.
+    marks: Memo<Mark>,
 }
 
 /// All that a student may know of one question while the quiz runs.
@@ -69,7 +78,11 @@ struct Attempt<'a> {
 impl Default for Marker {
     fn default() -> Marker {
         // A quiz has only so many programs, and none need be forgotten.
-        Marker { lab: Lab::for_a_class(usize::MAX) }
+        Marker {
+            lab: Lab::for_a_class(usize::MAX),
+            vetted: Memo::new(usize::MAX),
+            marks: Memo::new(MOST_MARKS),
+        }
     }
 }
 
@@ -88,7 +101,7 @@ impl Marker {
             return Ok(Standing { verdict, flaw, attempts_left: None, looked_at: answers.len() });
         }
         if !answers.is_empty() {
-            self.pose(item).vet()?;
+            self.vetted(item)?;
         }
         let mut attempts = self.attempts(quiz, item, answers)?;
         let (left, looked_at) = (item.attempts - spent(&attempts), attempts.len());
@@ -209,9 +222,27 @@ impl Marker {
             "it was not on their paper. To take a question out, leave it in the quiz and `drop` it"
         );
         // A blank may be the fault of a task that took no answer.
-        self.pose(item).vet()?;
-        let key = (!item.question.is_task()).then(|| self.pose(item).solution()).transpose()?;
-        let blank = Mark { key: key.map(|key| item.spelled(&key)), ..blank };
+        let blank = Mark { key: Option::clone(&*self.vetted(item)?), ..blank };
+        let given: Vec<_> = answers.iter().map(|answer| answer.canonical(item)).collect();
+        let mark = |_| self.mark_answers(quiz, item, answers, blank);
+        Ok(Mark::clone(&*self.marks.recall_or((&item.name, &item.variant.draw, given), mark)?))
+    }
+
+    fn vetted(&self, item: &PaperQuestion) -> Result<Arc<Option<String>>> {
+        self.vetted.recall_or((&item.name, &item.variant.draw), |_| {
+            self.pose(item).vet()?;
+            let key = (!item.question.is_task()).then(|| self.pose(item).solution()).transpose()?;
+            Ok(key.map(|key| item.spelled(&key)))
+        })
+    }
+
+    fn mark_answers(
+        &self,
+        quiz: &Quiz,
+        item: &PaperQuestion,
+        answers: &[Answer],
+        blank: Mark,
+    ) -> Result<Mark> {
         let attempts = self.attempts(quiz, item, answers)?;
         let spent = spent(&attempts);
         let rank = |attempt: &Attempt| (attempt.credit, attempt.outcome != Outcome::Unreadable);

@@ -4,11 +4,16 @@
 //! a fork server, the calling program started again with an empty environment, does that once and forks
 //! a worker for each request. It never reads a request itself, so no worker inherits another's.
 //!
+//! Only a program that runs on the processor can look about in its worker's memory. Any other job goes to
+//! a resident, which is started in the same way but answers request after request itself. That spares
+//! it the fork, and touching the compiler's pages anew.
+//!
 //! A request is a line on stdin, and the answer is what is printed up to a zero byte. When a worker
 //! fails, its fork server ends too, and whatever they printed is their last words. When the caller ends,
 //! however it does, stdin is closed, and the worker and its program are killed.
 
-use super::{ARGUMENT, Addresses, CANNOT_WORK, COMPILER_BYTES, WorkerReply};
+use super::{ARGUMENT, CANNOT_WORK, COMPILER_BYTES, Isolation, WorkerReply};
+use cpu_time::ProcessTime;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::resource::Resource;
 use rustix::process::getpriority_process;
@@ -18,10 +23,15 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 /// As in a shell, an exit status above this tells of a signal.
 const SIGNALLED: i32 = 128;
 const MOST_IDLE: usize = 64;
+/// Follows the usual argument.
+const RESIDENT: &str = "resident";
+/// A resident retires once it has worked for so long, and gives back whatever memory it has come to hold.
+const WORKING_LIFE: Duration = Duration::from_secs(2);
 
 static IDLE: Mutex<Vec<ForkServer>> = Mutex::new(Vec::new());
 
@@ -32,23 +42,21 @@ struct ForkServer {
     folder: Option<PathBuf>,
     /// That of the thread which started it. Its workers inherit it.
     niceness: i32,
-    is_kept: bool,
+    isolation: Isolation,
+    worked: Duration,
 }
 
 /// `request` must be one line.
-pub fn ask(addresses: Addresses, request: &str) -> io::Result<WorkerReply> {
-    match addresses {
-        Addresses::Any => ForkServer::any()?.ask(request),
-        Addresses::Fresh => ForkServer::new()?.ask(request),
-    }
+pub fn ask(isolation: Isolation, request: &str) -> io::Result<WorkerReply> {
+    ForkServer::any(isolation)?.ask(request)
 }
 
 impl ForkServer {
-    /// One that serves a single request.
-    fn new() -> io::Result<ForkServer> {
+    fn new(isolation: Isolation) -> io::Result<ForkServer> {
         let (answers, output) = io::pipe()?;
         let process = Command::new("/proc/self/exe")
             .arg(ARGUMENT)
+            .args((isolation == Isolation::Shared).then_some(RESIDENT))
             .env_clear()
             .stdin(Stdio::piped())
             .stdout(output.try_clone()?)
@@ -60,28 +68,30 @@ impl ForkServer {
             answers,
             folder,
             niceness: getpriority_process(None)?,
-            is_kept: false,
+            isolation,
+            worked: Duration::ZERO,
         })
     }
 
-    /// One that is idle and has the caller's priority, or else a new one that will be kept.
-    fn any() -> io::Result<ForkServer> {
+    /// One that is idle and has the caller's priority, or else a new one.
+    fn any(isolation: Isolation) -> io::Result<ForkServer> {
         let (folder, niceness) = (std::env::current_dir().ok(), getpriority_process(None)?);
         let take = || {
             let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-            idle.iter().rposition(|it| it.niceness == niceness).map(|place| idle.remove(place))
+            idle.iter()
+                .rposition(|it| (it.niceness, it.isolation) == (niceness, isolation))
+                .map(|place| idle.remove(place))
         };
         while let Some(mut idle) = take() {
             if idle.folder == folder && idle.process.try_wait()?.is_none() {
                 return Ok(idle);
             }
         }
-        let mut fork_server = ForkServer::new()?;
-        fork_server.is_kept = true;
-        Ok(fork_server)
+        ForkServer::new(isolation)
     }
 
     fn ask(mut self, request: &str) -> io::Result<WorkerReply> {
+        let began = Instant::now();
         let input = self.process.stdin.as_mut().expect("stdin is a pipe");
         let (sent, mut printed) = (writeln!(input, "{request}"), Vec::new());
         self.answers.read_until(0, &mut printed)?;
@@ -102,7 +112,13 @@ impl ForkServer {
             });
         }
         let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.is_kept && idle.len() < MOST_IDLE {
+        self.worked += began.elapsed();
+        let is_kept = match self.isolation {
+            Isolation::Shared => self.worked < WORKING_LIFE,
+            Isolation::Forked => true,
+            Isolation::Fresh => false,
+        };
+        if is_kept && idle.len() < MOST_IDLE {
             idle.push(self);
         }
         Ok(WorkerReply::Answer(printed))
@@ -116,15 +132,19 @@ impl Drop for ForkServer {
     }
 }
 
-/// Has this worker stopped once it has computed for so long.
+/// Has this worker stopped once it has computed for so much longer.
 pub fn confine(seconds: u64) -> io::Result<()> {
-    Ok(native::limit(Resource::RLIMIT_CPU, seconds)?)
+    let used = ProcessTime::try_now()?.as_duration().as_secs_f64().round() as u64;
+    Ok(native::limit(Resource::RLIMIT_CPU, seconds.saturating_add(used))?)
 }
 
 /// Serves until stdin is closed or a worker fails, and gives the exit status.
 pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
     native::limit(Resource::RLIMIT_CORE, 0)?;
     native::limit(Resource::RLIMIT_DATA, COMPILER_BYTES)?;
+    if std::env::args_os().nth(2).is_some_and(|argument| argument == RESIDENT) {
+        return reside(answer);
+    }
     x64::Disassembler::warm_up();
     let (stdin, mut stdout) = (io::stdin(), io::stdout());
     loop {
@@ -140,6 +160,24 @@ pub fn serve(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
         }
         stdout.write_all(&[0]).and_then(|()| stdout.flush())?;
     }
+}
+
+fn reside(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<i32> {
+    // A hang-up is reported without being asked for.
+    std::thread::Builder::new().spawn(|| {
+        let stdin = io::stdin();
+        while poll(&mut [PollFd::new(stdin.as_fd(), PollFlags::empty())], PollTimeout::NONE)
+            .is_err()
+        {}
+        std::process::exit(0)
+    })?;
+    let mut stdout = io::stdout();
+    for request in io::stdin().lines() {
+        let mut reply = answer(&request?)?;
+        reply.push(0);
+        stdout.write_all(&reply).and_then(|()| stdout.flush())?;
+    }
+    Ok(0)
 }
 
 fn work(answer: fn(&str) -> io::Result<Vec<u8>>) -> io::Result<()> {

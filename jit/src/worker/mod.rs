@@ -1,6 +1,6 @@
-//! Compiling and running in a fresh process, for callers that have threads or secrets.
+//! Compiling and running in another process, for callers that have threads or secrets.
 //!
-//! A worker holds nothing but its job. Even the compiler runs there under limits, since the source
+//! A worker whose program runs on the processor holds nothing but its job. Even the compiler runs there under limits, since the source
 //! may be anyone's.
 
 #[cfg(has_native)]
@@ -29,10 +29,13 @@ const ARGUMENT: &str = "--be-asif-worker";
 const CANNOT_WORK: i32 = 75;
 const COMPILER_BYTES: u64 = 4 << 30;
 
-/// Where in memory a worker's program may lie.
-#[derive(Clone, Copy)]
-enum Addresses {
-    Any,
+/// How far a job is kept from those that came before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Isolation {
+    /// Its process may have done others. No code of the job's runs on the processor.
+    Shared,
+    /// Its process holds nothing but the job, perhaps at addresses that an earlier one had.
+    Forked,
     Fresh,
 }
 
@@ -71,18 +74,19 @@ pub fn serve_if_asked() {
 
 /// [`measure`](crate::measure) in a worker. The program's stdin is empty.
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
-    measure_in(Addresses::Any, run_request, job)
+    let is_native = executor::chosen_for(&job.limits) == ExecutorKind::Native;
+    measure_in(if is_native { Isolation::Forked } else { Isolation::Shared }, run_request, job)
 }
 
 /// [`compile`](crate::compile()) in a worker.
 pub fn compile(job: &Job) -> Result<Measurement, Error> {
-    measure_in(Addresses::Any, WorkerRequest::Compile, job)
+    measure_in(Isolation::Shared, WorkerRequest::Compile, job)
 }
 
 /// The same, at addresses that no earlier run had. [`measure`] may reuse them, which would make a
 /// program that depends on an address look steady.
 pub fn measure_afresh(job: &Job) -> Result<Measurement, Error> {
-    measure_in(Addresses::Fresh, run_request, job)
+    measure_in(Isolation::Fresh, run_request, job)
 }
 
 /// A worker knows nothing of what this process prefers, so the job must say.
@@ -92,7 +96,7 @@ fn run_request(mut job: Job) -> WorkerRequest {
 }
 
 fn measure_in(
-    addresses: Addresses,
+    isolation: Isolation,
     request: fn(Job) -> WorkerRequest,
     job: &Job,
 ) -> Result<Measurement, Error> {
@@ -101,24 +105,24 @@ fn measure_in(
         stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(job), place: None }),
         ..Measurement::default()
     };
-    Ok(ask(addresses, &request(job.clone()))?.unwrap_or_else(exhausted))
+    Ok(ask(isolation, &request(job.clone()))?.unwrap_or_else(exhausted))
 }
 
 /// [`show`](crate::show) in a worker.
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = WorkerRequest::Show(job.clone(), view, function.map(str::to_owned));
-    ask(Addresses::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Isolation::Shared, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`dissect`](crate::anatomy::dissect) in a worker.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     let request = WorkerRequest::Dissect(job.clone(), key.map(str::to_owned));
-    ask(Addresses::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Isolation::Shared, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
 pub fn check(job: &Job) -> Result<Checked, Error> {
-    ask(Addresses::Any, &WorkerRequest::Check(job.clone()))?
+    ask(Isolation::Shared, &WorkerRequest::Check(job.clone()))?
         .ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
@@ -126,7 +130,7 @@ pub fn check(job: &Job) -> Result<Checked, Error> {
 pub fn record(job: &Job) -> Result<Recording, Error> {
     let mut job = job.clone();
     job.limits.executor = Some(ExecutorKind::Emulated);
-    let reply = exchange(Addresses::Any, &WorkerRequest::Record(job.clone()))?;
+    let reply = exchange(Isolation::Shared, &WorkerRequest::Record(job.clone()))?;
     let mut reply = reply.ok_or_else(|| Error::Exhausted(exhaustion(&job)))?;
     let mut parts = serde_json::Deserializer::from_slice(&reply).into_iter::<Result<(), Error>>();
     parts.next().transpose().map_err(io::Error::from)?.transpose()?;
@@ -142,15 +146,15 @@ fn exhaustion(job: &Job) -> String {
 
 /// The worker's answer, or `None` if it ran into its limits.
 fn ask<T: DeserializeOwned>(
-    addresses: Addresses,
+    isolation: Isolation,
     request: &WorkerRequest,
 ) -> Result<Option<T>, Error> {
-    let Some(json) = exchange(addresses, request)? else { return Ok(None) };
+    let Some(json) = exchange(isolation, request)? else { return Ok(None) };
     serde_json::from_slice::<Result<T, Error>>(&json).map_err(io::Error::from)?.map(Some)
 }
 
-fn exchange(addresses: Addresses, request: &WorkerRequest) -> Result<Option<Vec<u8>>, Error> {
-    match launcher::ask(addresses, &serde_json::to_string(request).map_err(io::Error::from)?)? {
+fn exchange(isolation: Isolation, request: &WorkerRequest) -> Result<Option<Vec<u8>>, Error> {
+    match launcher::ask(isolation, &serde_json::to_string(request).map_err(io::Error::from)?)? {
         WorkerReply::Answer(reply) => Ok(Some(reply)),
         WorkerReply::Unable(why) => Err(Error::System(format!("cannot start a worker: {why}"))),
         WorkerReply::Exhausted => Ok(None),

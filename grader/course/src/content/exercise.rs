@@ -6,10 +6,10 @@ use crate::format::values::{Text, scalar};
 use crate::format::{Document, Fault, Parameters};
 use crate::kinds::{self, Keys};
 use crate::peers::record::{self, RecordFile};
-use crate::question::Borrowed;
+use crate::question::{Borrowed, Variant};
 use crate::text::suggest;
 use base::{Source, checking};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{collections::BTreeSet, time::Duration};
 use strum::VariantNames;
 use toml::{Spanned, Value};
@@ -39,6 +39,7 @@ pub struct Exercise {
     pub(super) extras: Vec<Source>,
     pub(super) borrowed: Vec<Borrowed>,
     pub(super) record: Option<Arc<RecordFile>>,
+    pub(super) variants: Mutex<Vec<Variant>>,
     /// The kinds of undefined behaviour that it has on purpose.
     pub undefined: Spanned<Vec<checking::Kind>>,
 }
@@ -85,6 +86,7 @@ impl Exercise {
                 .map(named)
                 .collect::<Result<_, _>>()?,
             borrowed: Vec::new(),
+            variants: Mutex::default(),
             record: source(record::FILE)
                 .map(|file| Arc::new(RecordFile::new(file.text.to_string()))),
             undefined: undefined(&document, &file)?,

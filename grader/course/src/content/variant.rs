@@ -9,7 +9,11 @@ use crate::kinds::Keys;
 use crate::question::{Filler, Question, Variant};
 use crate::text::{pattern, suggest};
 use std::collections::BTreeSet;
+use std::sync::PoisonError;
 use toml::{Spanned, Value};
+
+/// Of one exercise, that are kept once they have been filled in.
+const MOST_VARIANTS: usize = 64;
 
 /// Functions that a compiler may call although the source never names them.
 const IMPLIED_CALLEES: [&str; 10] = [
@@ -24,6 +28,18 @@ impl Exercise {
     }
 
     pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {
+        let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = variants().iter().find(|it| it.draw == draw) {
+            return Ok(Variant { borrowed: self.borrowed.clone(), ..known.clone() });
+        }
+        let (variant, mut known) = (self.fill_in(draw)?, variants());
+        if known.len() < MOST_VARIANTS {
+            known.push(variant.clone());
+        }
+        Ok(variant)
+    }
+
+    fn fill_in(&self, draw: Draw) -> Result<Variant, Fault> {
         let Exercise { document, parameters, extras, .. } = self;
         let whole = parameters.complete(document, &draw)?;
         let filler = Filler {

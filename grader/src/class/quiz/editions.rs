@@ -7,7 +7,7 @@
 use super::{Assignment, Disclosure};
 use crate::class::Class;
 use crate::class::records::AssignmentTerms;
-use crate::quiz::{Deal, Phase, now};
+use crate::quiz::{Deal, Marker, Phase, now};
 use anyhow::{Context, Result, bail, ensure};
 use course::content::{Course, Quiz};
 use course::files::Files;
@@ -19,6 +19,7 @@ pub struct QuizEdition {
     pub number: i64,
     /// It has one quiz.
     pub course: Course,
+    marker: Marker,
 }
 
 /// Why the edition in force is not what the folder holds.
@@ -32,7 +33,7 @@ impl QuizEdition {
     fn new(number: i64, files: Files, quiz: &str, root: Option<&Path>) -> Result<QuizEdition> {
         let course = Course::of(files, root);
         course.quiz(quiz).with_context(|| faults(&course))?;
-        Ok(QuizEdition { number, course })
+        Ok(QuizEdition { number, course, marker: Marker::default() })
     }
 
     pub fn quiz(&self) -> &Quiz {
@@ -126,7 +127,7 @@ impl Class {
                 None => Deal::new(course, quiz, &seat.enrolled.student.id, &Deal::default())?,
             });
         }
-        self.marker.vet(course, quiz, &deals)
+        assignment.marker().vet(course, quiz, &deals)
     }
 
     /// If the remembered folder is gone, remembers the one that was named in its place.
@@ -181,6 +182,10 @@ impl Class {
 }
 
 impl Assignment {
+    pub fn marker(&self) -> &Marker {
+        &self.edition.marker
+    }
+
     /// Its files, if the class does not keep them yet.
     fn new_files(&self) -> Option<&Files> {
         (self.edition.number == 0).then_some(&self.edition.course.files)

@@ -182,7 +182,8 @@ impl Class {
     fn mark(&self, assignment: &Assignment, enrolled: &EnrolledStudent) -> Result<Marked> {
         let seat = self.seat(assignment, enrolled.clone())?;
         let sheet = seat.sheet().context("there is no sheet to mark")?;
-        let grade = self.marker.grade(&assignment.paper(&seat)?, sheet, enrolled.student.clone());
+        let grade =
+            assignment.marker().grade(&assignment.paper(&seat)?, sheet, enrolled.student.clone());
         Ok((enrolled.key, seat.revision(), grade))
     }
 }
