@@ -8,7 +8,6 @@ use crate::quiz::{PaperQuestion, now};
 use anyhow::Result;
 use base::job::Language;
 use course::content::quiz::split_name;
-use course::question::Variant;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// For one question.
@@ -186,7 +185,7 @@ impl Desk<'_> {
             }
             let are_out = match &other {
                 Assigned::Quiz(it) => self.class.are_quiz_answers_out(it, now())?,
-                Assigned::Homework(it) => self.class.are_homework_answers_out(it, now())?,
+                Assigned::Homework(it) => self.class.has_closed_for_all(it, now())?,
             };
             if !are_out {
                 return Ok(false);
@@ -198,9 +197,10 @@ impl Desk<'_> {
 }
 
 /// All the code that the author wrote for the question, and its hints.
+/// A pass is too long for anybody to write the author's by chance, so there the solution is not among them.
 fn supplied(PaperQuestion { variant, question, .. }: &PaperQuestion) -> Vec<&str> {
-    let Variant { extras, .. } = variant;
+    let solutions = variant.extras.iter().filter(|_| question.kind.lends().is_none());
     let files =
-        variant.files().chain(extras).chain(question.starter()).map(|file| file.text.as_str());
+        variant.files().chain(solutions).chain(question.starter()).map(|file| file.text.as_str());
     files.chain(question.hints.iter().chain([&question.ask]).map(String::as_str)).collect()
 }

@@ -27,7 +27,6 @@ pub use records::{EnrolledStudent, Extension, Late, Records};
 pub use server::serve;
 
 use crate::disk;
-use crate::quiz::Marker;
 use anyhow::{Result, anyhow};
 use book::Book;
 use course::content::Course;
@@ -39,7 +38,6 @@ use std::sync::{Arc, Mutex};
 
 pub struct Class {
     pub records: Records,
-    pub marker: Marker,
     /// The course's folder, unless it is the built-in one.
     root: Option<PathBuf>,
     editions: Mutex<HashMap<i64, Arc<QuizEdition>>>,
@@ -57,8 +55,8 @@ impl Class {
     pub fn open(path: &Path, root: Option<&Path>) -> Result<Class> {
         let records = Records::open(path)?;
         let root = root.map(Path::to_owned).or(records.about()?.course);
-        let (marker, editions, book) = Default::default();
-        Ok(Class { records, marker, root, editions, book })
+        let (editions, book) = Default::default();
+        Ok(Class { records, root, editions, book })
     }
 
     pub fn find(&self, id: &str) -> Result<Option<Assigned>> {
@@ -148,14 +146,6 @@ impl Assigned {
         match self {
             Assigned::Quiz(it) => &it.rulings,
             Assigned::Homework(it) => &it.rulings,
-        }
-    }
-
-    /// When it closes for a student if it is a quiz, or is due.
-    fn date_for(&self, enrolled: &EnrolledStudent) -> Option<jiff::Timestamp> {
-        match self {
-            Assigned::Quiz(it) => it.clock(enrolled).closes(),
-            Assigned::Homework(it) => it.deadline(enrolled).due,
         }
     }
 

@@ -16,6 +16,8 @@ pub struct Ruling {
     pub id: i64,
     pub time: Timestamp,
     pub who: String,
+    #[serde(skip)]
+    pub is_by_assistant: bool,
     pub reason: String,
     /// Empty for every assignment.
     pub assignment: String,
@@ -134,17 +136,21 @@ impl<'a> OwnRulings<'a> {
 
     /// Never earlier than the `usual`.
     pub fn due(self, usual: Timestamp) -> Timestamp {
-        let moved = self.latest(|act| if let Act::Due { to } = act { Some(*to) } else { None });
-        let moved = match moved {
-            Some(Postponement::Minutes(minutes)) => later(usual, minutes),
-            Some(Postponement::Until(moment)) => moment.max(usual),
-            None => usual,
-        };
-        let afresh = self
-            .0
-            .iter()
-            .filter_map(|it| if let Act::Fresh { due, .. } = it.act { due } else { None });
-        afresh.fold(moved, Timestamp::max)
+        self.due_in(usual, |_| true)
+    }
+
+    /// The same with only some fresh attempts, which are `wanted` by their numbers.
+    pub fn due_in(self, usual: Timestamp, wanted: impl Fn(i64) -> bool) -> Timestamp {
+        let moved =
+            match self.latest(|act| if let Act::Due { to } = act { Some(*to) } else { None }) {
+                Some(Postponement::Minutes(minutes)) => later(usual, minutes),
+                Some(Postponement::Until(moment)) => moment.max(usual),
+                None => usual,
+            };
+        let afresh = self.0.iter().filter(|it| wanted(it.id));
+        afresh
+            .filter_map(|it| if let Act::Fresh { due, .. } = it.act { due } else { None })
+            .fold(moved, Timestamp::max)
     }
 
     pub fn limit(self, usual: u32) -> u32 {

@@ -236,7 +236,7 @@ impl Term<'_> {
         let is_secret = reader == Reader::Student
             && sheet.is_some_and(|it| it.shown.is_none())
             && (phase != Phase::Finished
-                || self.class.disclosure(assignment, &enrolled.student.section, self.now)?
+                || self.class.disclosure(assignment, assignment.section_of(enrolled), self.now)?
                     == Disclosure::Nothing);
         Ok(Some(if is_secret {
             Entry { score: None, counts: false, overridden: false, ..entry }

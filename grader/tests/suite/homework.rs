@@ -18,6 +18,10 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         a_fresh_attempt_has_other_numbers_and_can_be_undone,
         a_slip_in_the_terms_changes_nothing,
         a_stand_in_counts_for_nothing,
+        changing_one_term_changes_no_other,
+        a_move_keeps_what_was_over,
+        a_fresh_date_is_for_the_fresh_attempt,
+        no_verdict_is_free,
     ]
 }
 
@@ -82,6 +86,10 @@ fn attempts_are_counted_from_the_assignment() {
     assert_eq!(school.tries(1, "total/reads", "1234")["verdict"], "correct");
     school.class("assign", &["hw", "--due", &in_hours(1)]);
     assert_eq!(school.scores("hw"), json!([2.0, 0.0, null]));
+    school.class("extend", &["bob", "--quiz", "hw", "--due", "1d"]).complains("no attempt left");
+    school.class("assign", &["hw", "--attempts", "9"]);
+    school.tries(1, "total/reads", "1234");
+    assert_eq!(school.scores("hw")[1], 2.0);
 }
 
 fn progress_is_the_servers_and_cannot_be_forged() {
@@ -144,14 +152,125 @@ fn dates_go_by_section_and_by_student() {
     school.class("extend", &["cy", "--due", "3d"]).prints("on all homework");
     assert_eq!(school.scores("hw"), json!([1.0, 1.5, 2.0]));
 
-    // Moving to a section whose date is sooner costs nothing.
-    school.desk.write("new.csv", ROSTER.replace("ann,A", "ann,B"));
-    school.class("enrol", &["--roster", "new.csv"]).prints("keep their date for `hw`");
-    assert_eq!(school.scores("hw"), json!([1.0, 1.5, 2.0]));
+    school.class("export", &["--all", "--section", "b"]).prints("00125").withholds("00123");
+}
+
+fn changing_one_term_changes_no_other() {
+    let school = school();
+    let terms = [
+        "--section",
+        "A",
+        "--due",
+        &in_hours(-1),
+        "--late",
+        "1d",
+        "--penalty",
+        "50%",
+        "--attempts",
+        "1",
+    ];
+    school.class("assign", &[&["hw", "--exercise", "total/reads"], &terms[..]].concat());
+    school.tries(0, "total/reads", "1234");
+    school.tries(0, "total/slots", "9");
+    school
+        .class("assign", &["hw", "--exercise", "total/slots", "--title", "More"])
+        .prints("No other section");
+    school.tries(0, "total/slots", "4");
     school.class("unassign", &["hw"]);
     assert_eq!(school.gradebook()[0]["assignments"], json!({}));
-    school.class("assign", &["hw", "--exercise", "total/reads"]);
-    assert_eq!(school.scores("hw"), json!([2.0, 2.0, 2.0]));
+    school.class("assign", &["hw"]);
+    assert_eq!(school.scores("hw"), json!([1.5, 0.0, null]));
+
+    school.desk.edit(MANIFEST, "points = 2", "points = 8");
+    school.class("override", &["hw", "bob", "3", "--reason", "oral"]);
+    school.class("regrade", &["hw", "--apply"]).complains("from 3/3 to 3/9");
+    school.class("assign", &["hw", "--drop", "total/slots", "--everybody", "--due", &in_hours(-1)]);
+    assert_eq!(school.scores("hw"), json!([4.0, 3.0, 0.0]));
+    school
+        .try_class("unassign", &["hw", "--section", "A"])
+        .exits(2)
+        .complains("the whole class has");
+
+    school.class("assign", &["mid", "--section", "B"]);
+    school
+        .class("assign", &["mid", "--book", "open", "--minutes", "5"])
+        .prints("For B, `mid` is open, never closes, and has a limit of 5");
+    assert_eq!(school.get(&school.quiz(0)).0, 404);
+}
+
+fn a_move_keeps_what_was_over() {
+    let school = school();
+    for (id, section, hours) in
+        [("both", "A", 1), ("both", "B", -1), ("old", "A", -1), ("new", "B", -1), ("next", "A", 1)]
+    {
+        school.class(
+            "assign",
+            &[id, "--exercise", "total/reads", "--section", section, "--due", &in_hours(hours)],
+        );
+    }
+    school.tries(0, "total/reads", "1234");
+    school.desk.write("new.csv", ROSTER.replace("ann,A", "ann,B"));
+    school.class("enrol", &["--roster", "new.csv"]).prints("does not have `next`");
+    let scores = ["both", "old", "new", "next"].map(|id| school.scores(id)[0].take());
+    assert_eq!(json!(scores), json!([2.0, 0.0, null, null]));
+}
+
+fn a_fresh_date_is_for_the_fresh_attempt() {
+    let desk = desk("", &["reads"]);
+    desk.asif(&["lab", "new", "2-sums/pair", "--kind", "choice"]).exits(0);
+    let school = School::empty(desk);
+    school.class(
+        "assign",
+        &[
+            "hw",
+            "--exercise",
+            "total/reads,pair",
+            "--due",
+            &in_hours(-1),
+            "--late",
+            "1d",
+            "--penalty",
+            "50%",
+        ],
+    );
+    school.tries(0, "total/reads", "1234");
+    school.class(
+        "fresh",
+        &["hw", "ann", "--exercise", "pair", "--due", &in_hours(1), "--reason", "ill"],
+    );
+    school.tries(0, "pair/where", "b");
+    assert_eq!(school.scores("hw")[0], 2.0);
+}
+
+fn no_verdict_is_free() {
+    let desk = desk("", &["reads"]);
+    desk.edit(
+        MANIFEST,
+        "flags = \"-O2\"",
+        "flags = \"-O2\"
+timeout = 0.5",
+    );
+    let school = School::empty(desk);
+    school.class("assign", &["hw", "--exercise", "total/fix,total/reads", "--attempts", "1"]);
+    // Blank lines at the top would make this another answer, and a right one.
+    let answer = FIX.replace("* n", "* n * (__LINE__ - 1)");
+    school.tries(0, "total/fix", &answer);
+    assert!(
+        school
+            .ask(
+                0,
+                "total/fix/diagnose",
+                json!({ "answer": format!("
+{answer}") })
+            )
+            .1
+            .contains("\"incorrect\"")
+    );
+    // The evidence for a question that is not homework would give away one that is.
+    assert_eq!(school.tries(0, "total/slots", "9")["may_reveal"], false);
+    // A page from before an edit spends nothing.
+    assert_eq!(school.ask(0, "total/reads/answer", json!({ "answer": "1", "digest": "1" })).0, 409);
+    assert_eq!(school.tries(0, "total/reads", "1234")["verdict"], "correct");
 }
 
 fn a_quizs_file_is_homework_and_no_more_of_it() {

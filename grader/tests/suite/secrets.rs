@@ -15,7 +15,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         no_route_gives_an_assistant_a_key_or_another_section,
         another_site_can_change_nothing,
         a_closed_chapter_is_in_no_file,
-        a_chain_does_not_show_the_pass_that_is_homework,
+        the_book_keeps_a_quizs_key_as_the_quiz_does,
+        a_chain_does_not_give_away_the_passes_that_it_borrows,
     ]
 }
 
@@ -48,7 +49,16 @@ fn paths(token: &str, ids: &[&str], keys: &[&str]) -> Vec<(String, &'static str)
     );
     let plain = |values: &[&str]| values.iter().map(|it| (it.to_string(), "")).collect::<Vec<_>>();
     let answered = || QUESTIONS.into_iter().zip(ANSWERS);
-    let mut requests = plain(&["progress", "export", "reset", "import", "draft", "total/draw"]);
+    let mut requests = plain(&[
+        "progress",
+        "export",
+        "reset",
+        "import",
+        "draft",
+        "total/draw",
+        "total~1/reads/answer",
+        "total~1/reads/reveal",
+    ]);
     requests.extend(
         answered().flat_map(|(id, answer)| ACTIONS.map(|it| (format!("total/{id}{it}"), answer))),
     );
@@ -212,7 +222,10 @@ fn no_route_gives_an_assistant_a_key_or_another_section() {
     assert!(seen.contains("Ann") && seen.contains("1/3"));
     assert_free_of(&seen, &[&keys[..], &others].concat());
 
+    school.class("override", &["hw", "1001", "0", "--reason", "copied"]);
     for (order, fields, status) in [
+        ("excuse", "assignment=hw&student=1&reason=kind", 422),
+        ("undo", "number=5", 422),
         ("override", "assignment=mid&student=1&points=2&reason=oral", 200),
         ("override", "assignment=mid&student=2&points=2&reason=oral", 404),
         ("undo", "number=3", 422),
@@ -300,7 +313,7 @@ fn a_closed_chapter_is_in_no_file() {
     school.class("book", &[]).prints("2-sums: open, as homework");
 }
 
-fn a_chain_does_not_show_the_pass_that_is_homework() {
+fn a_chain_does_not_give_away_the_passes_that_it_borrows() {
     let desk = desk("", &["reads"]);
     desk.asif(&["lab", "new", "2-sums/tidy", "--kind", "pass"]).exits(0);
     let solution = format!("{}/tidy/solution.c", FOLDER.trim_end_matches("/total"));
@@ -310,7 +323,18 @@ fn a_chain_does_not_show_the_pass_that_is_homework() {
     let school = School::empty(desk);
     school.tries(0, "total/all", "tidy");
     let program = || school.ask(0, "total/all/program", json!({ "answer": "tidy" }));
-    assert!(program().1.contains("ibex"));
-    school.class("assign", &["hw", "--exercise", "tidy"]);
     assert_eq!(program().0, 403);
+    school.tries(0, "tidy/write", &school.desk.read(&solution.replace("solution", "starter")));
+    school.ask(0, "tidy/write/reveal", json!({}));
+    assert!(program().1.contains("ibex"));
+}
+
+fn the_book_keeps_a_quizs_key_as_the_quiz_does() {
+    let school = School::empty(desk("feedback = \"after-submit\"", &["reads"]));
+    school.class("assign", &["mid", "--section", "A"]);
+    assert_eq!(school.ask(2, "total/reads/hint", json!({})).0, 404);
+    school.post(0, "start", None);
+    school.post(0, "submit", None);
+    school.tries(0, "total/reads", "1");
+    school.class("reopen", &["mid", "ann"]).complains("shown the answers");
 }

@@ -7,8 +7,8 @@ use crate::class::homework::{HomeworkTerms, LateWindow, Origin, Penalty};
 use crate::class::quiz::{Barrier, faults};
 use crate::class::records::{AssignmentTerms, QuizPolicy};
 use crate::class::rulings::Act;
-use crate::class::{Assigned, Assignment, Drift};
-use crate::quiz::{local_time, now, time_span};
+use crate::class::{Assigned, Assignment, Drift, Homework};
+use crate::quiz::{later, local_time, now, time_span};
 use anyhow::{Context, Result, bail, ensure};
 use course::content::quiz::{Pool, split_name};
 use course::content::{Course, Exercise, Schedule, numbered};
@@ -17,13 +17,16 @@ use course::text::{counted, excerpt, suggest};
 use jiff::Timestamp;
 use std::collections::{BTreeMap, BTreeSet};
 
+const DAY_MINUTES: u32 = 24 * 60;
+
 /// What is to be assigned.
 pub enum Subject {
     /// A quiz of the course, or anything that is assigned already.
     Named(String),
+    Quiz(String),
     QuizAsHomework(String),
     Chapter(String),
-    /// Each is `EXERCISE` or `EXERCISE/QUESTION`.
+    /// Each is `EXERCISE` or `EXERCISE/QUESTION`. They join any that the homework has.
     Exercises {
         id: String,
         names: Vec<String>,
@@ -33,8 +36,10 @@ pub enum Subject {
 /// The terms to change. What is left out stays as it is.
 #[derive(Default)]
 pub struct Order {
-    /// Whom the times are for. With none, the whole class.
+    /// Whom the times are for. With none, everybody who has it.
     pub sections: Vec<String>,
+    /// Whether what only some sections have is to go to the whole class.
+    pub widens: bool,
     pub opens: Option<Timestamp>,
     pub category: Option<String>,
     // For a quiz.
@@ -48,6 +53,8 @@ pub struct Order {
     pub late_minutes: Option<u32>,
     pub penalty: Option<Penalty>,
     pub title: Option<String>,
+    /// Each is `EXERCISE` or `EXERCISE/QUESTION`.
+    pub dropped: Vec<String>,
 }
 
 impl Desk<'_> {
@@ -55,12 +62,19 @@ impl Desk<'_> {
         self.as_instructor()?;
         order.sections = self.known_sections(&order.sections)?;
         order.category = order.category.as_deref().map(category_name).transpose()?;
-        match subject {
-            Subject::Named(id) if self.class.records.homework()?.iter().all(|it| it.id != *id) => {
+        let is_past =
+            order.due.or(order.closes).is_some_and(|date| later(date, DAY_MINUTES) < now());
+        let mut receipt = match subject {
+            Subject::Named(id)
+                if self.class.records.homework_ever()?.iter().all(|it| it.id != *id) =>
+            {
                 self.assign_quiz(id, order)
             }
+            Subject::Quiz(id) => self.assign_quiz(id, order),
             _ => self.assign_homework(subject, order),
-        }
+        }?;
+        receipt.notes.extend(is_past.then(|| "that date has passed; is its year right?".into()));
+        Ok(receipt)
     }
 
     fn assign_quiz(&self, quiz: &str, order: Order) -> Result<Receipt> {
@@ -70,9 +84,14 @@ impl Desk<'_> {
                 && order.attempts.is_none()
                 && order.late_minutes.is_none()
                 && order.penalty.is_none()
-                && order.title.is_none(),
+                && order.title.is_none()
+                && order.dropped.is_empty(),
             "a due date, attempts, a late window and a title are for homework. A quiz closes (--closes), \
              unless you assign it as homework (--homework), with hints and verdicts"
+        );
+        ensure!(
+            class.records.homework()?.iter().all(|it| it.id != quiz),
+            "`{quiz}` is assigned as homework already"
         );
         let unassigned = || AssignmentTerms {
             policy: QuizPolicy { audience: Audience::nobody(), ..QuizPolicy::default() },
@@ -80,10 +99,11 @@ impl Desk<'_> {
         };
         let mut terms = class.records.terms(quiz)?.unwrap_or_else(unassigned);
         let times = Schedule { opens: *opens, closes: *closes, minutes: *minutes };
-        terms.policy.audience.admit(&mut terms.schedule, sections, times);
+        terms.policy.audience.admit(&mut terms.schedule, sections, times, order.widens);
         terms.policy.category = order.category.or(terms.policy.category);
         terms.policy.is_open_book = order.is_open_book.unwrap_or(terms.policy.is_open_book);
         let notes = Vec::from_iter(class.assign(quiz, terms)?.map(|drift| drift.described(quiz)));
+        class.records.forget_homework(quiz)?;
         let assignment = class.assignment(quiz)?;
         let mut receipt = self.noted(quiz, Receipt { lines: assignment.described(), notes })?;
 
@@ -115,7 +135,7 @@ impl Desk<'_> {
         self.add_advice(&Assigned::Quiz(assignment), receipt)
     }
 
-    fn assign_homework(&self, subject: &Subject, order: Order) -> Result<Receipt> {
+    fn assign_homework(&self, subject: &Subject, mut order: Order) -> Result<Receipt> {
         let class = self.class;
         ensure!(
             order.closes.is_none()
@@ -128,18 +148,30 @@ impl Desk<'_> {
         let (kept, folder) = (class.book()?, class.folder());
         let id = match subject {
             Subject::Chapter(name) => chapter_named(folder.as_ref().unwrap_or(&kept.course), name)?,
-            Subject::Named(id) | Subject::QuizAsHomework(id) | Subject::Exercises { id, .. } => {
-                id.clone()
-            }
+            Subject::Named(id)
+            | Subject::Quiz(id)
+            | Subject::QuizAsHomework(id)
+            | Subject::Exercises { id, .. } => id.clone(),
         };
+        if class.records.terms(&id)?.is_some_and(|it| it.policy.audience.is_nobody()) {
+            class.records.forget_quiz(&id)?;
+        }
         ensure!(class.records.terms(&id)?.is_none(), "`{id}` is assigned as a quiz already");
-        let earlier = class.records.homework()?.into_iter().find(|it| it.id == id);
-        // Once a student has answered, only a regrading takes edits, and only a new list changes the questions.
+        let earlier = class.records.homework_ever()?.into_iter().find(|it| it.id == id);
+        order.widens |= matches!(subject, Subject::Chapter(_)) && order.due.is_some();
+        // Once a student has answered, only a regrading takes edits, and only a list of exercises adds questions.
         let is_begun = earlier.as_ref().map(|it| self.is_begun(it)).transpose()?.unwrap_or(false);
         let keeps_questions = matches!(subject, Subject::Named(_))
             || is_begun && !matches!(subject, Subject::Exercises { .. });
         let (mut terms, book) = match earlier {
-            Some(earlier) if keeps_questions => (earlier, None),
+            Some(earlier) if keeps_questions => {
+                // While it was withdrawn, the book may have lost one of its exercises.
+                earlier
+                    .exercises()
+                    .iter()
+                    .try_for_each(|it| kept.course.any_exercise(it).map(drop))?;
+                (earlier, None)
+            }
             earlier => {
                 let folder = folder?;
                 ensure!(folder.faults.is_empty(), "the course has faults:{}", faults(&folder));
@@ -155,8 +187,20 @@ impl Desk<'_> {
                 let book = class.proposed_book(&folder, &renewed)?;
                 let new = new_homework(&id, subject, &folder, &book)?;
                 class.vet_homework(&new, &book)?;
-                let HomeworkTerms { origin, pools, free, intro, .. } = new.clone();
-                (HomeworkTerms { origin, pools, free, intro, ..earlier.unwrap_or(new) }, Some(book))
+                let terms = match earlier {
+                    Some(earlier) if matches!(subject, Subject::Exercises { .. }) => {
+                        earlier.joined_by(new)
+                    }
+                    Some(earlier) => HomeworkTerms {
+                        origin: new.origin,
+                        pools: new.pools,
+                        free: new.free,
+                        intro: new.intro,
+                        ..earlier
+                    },
+                    None => new,
+                };
+                (terms, Some(book))
             }
         };
         let slip_days = class.records.about()?.settings.slip_days;
@@ -222,40 +266,37 @@ impl Desk<'_> {
         self.as_instructor()?;
         let (records, sections) = (&self.class.records, self.known_sections(sections)?);
         let withdraw = |audience: &mut Audience| {
-            if sections.is_empty() {
-                *audience = Audience::nobody();
+            ensure!(
+                sections.is_empty() || !audience.is_whole_class,
+                "the whole class has `{id}`, so it cannot be withdrawn from one section; excuse its students"
+            );
+            if let Some(section) = sections.iter().find(|it| !audience.sections.contains_key(*it)) {
+                bail!("the section {section} does not have `{id}`");
             }
-            for section in &sections {
-                let why = || format!("the section {section} has not been given `{id}` on its own");
-                audience.sections.remove(section).with_context(why)?;
-            }
-            anyhow::Ok(())
+            audience.is_withdrawn =
+                sections.is_empty() || audience.sections.keys().all(|it| sections.contains(it));
+            audience.sections.retain(|it, _| audience.is_withdrawn || !sections.contains(it));
+            Ok(())
         };
         let lines = match self.class.assigned(id)? {
             Assigned::Quiz(_) => {
                 let mut terms = self.class.terms(id)?;
                 withdraw(&mut terms.policy.audience)?;
                 records.assign(id, &terms, None)?;
-                let lines = self.class.assignment(id)?.described();
-                if terms.policy.audience.is_nobody() {
-                    records.forget_quiz(id)?;
-                }
-                lines
+                self.class.assignment(id)?.described()
             }
-            Assigned::Homework(homework) => {
-                let mut terms = homework.terms;
+            Assigned::Homework(Homework { mut terms, .. }) => {
                 withdraw(&mut terms.audience)?;
-                if terms.audience.is_nobody() {
-                    records.forget_homework(id)?;
+                records.set_homework(&terms, None, &[])?;
+                if terms.audience.is_withdrawn {
                     Vec::new()
                 } else {
-                    records.set_homework(&terms, None, &[])?;
                     terms.described(records.about()?.settings.slip_days)
                 }
             }
         };
         if lines.is_empty() {
-            return self.noted(id, format!("`{id}` is withdrawn. The students' work is kept, and counts if you assign it again."));
+            return self.noted(id, format!("`{id}` is withdrawn. Its terms and the students' work are kept, in case you assign it again."));
         }
         self.noted(id, Receipt { lines, notes: Vec::new() })
     }
@@ -297,6 +338,7 @@ fn new_homework(
         schedule: Schedule::default(),
         audience: Audience::nobody(),
         given: BTreeMap::new(),
+        added: BTreeMap::new(),
         attempts: None,
         late: None,
         category: None,
@@ -324,7 +366,7 @@ fn new_homework(
             }
             ensure!(!terms.pools.is_empty(), "name at least one exercise");
         }
-        Subject::QuizAsHomework(_) | Subject::Named(_) => {
+        Subject::QuizAsHomework(_) | Subject::Quiz(_) | Subject::Named(_) => {
             let quiz = folder.quiz(id)?;
             (terms.title, terms.intro) = (quiz.title.clone(), quiz.intro.clone());
             (terms.origin, terms.pools) = (Origin::Quiz(id.into()), quiz.entries.clone());
@@ -357,12 +399,36 @@ impl HomeworkTerms {
         Ok(())
     }
 
+    fn joined_by(mut self, more: HomeworkTerms) -> HomeworkTerms {
+        for pool in more.pools {
+            if self.questions().all(|it| it != pool.pool[0]) {
+                self.added.insert(pool.pool[0].clone(), now());
+                self.pools.push(pool);
+            }
+        }
+        self
+    }
+
     fn take(&mut self, order: Order, slip_days: u32) -> Result<()> {
         let times = Schedule { opens: order.opens, closes: order.due, minutes: None };
-        self.audience.admit(&mut self.schedule, &order.sections, times);
+        self.audience.admit(&mut self.schedule, &order.sections, times, order.widens);
+        for name in &order.dropped {
+            let named = self.questions().filter(|it| it == name || split_name(it).0 == name);
+            let named: BTreeSet<_> = named.map(String::from).collect();
+            ensure!(
+                !named.is_empty(),
+                "`{}` has no `{}`{}",
+                self.id,
+                excerpt(name),
+                suggest(name, self.questions())
+            );
+            self.drop(&named);
+        }
+        ensure!(!self.pools.is_empty(), "no question would be left");
         let schedules = self.audience.schedules(self.schedule);
         ensure!(!schedules.iter().any(|it| it.1.is_backwards()), "it would be due before it opens");
-        for section in if order.sections.is_empty() { vec![String::new()] } else { order.sections }
+        for section in
+            order.sections.into_iter().chain(self.audience.is_whole_class.then(String::new))
         {
             self.given.entry(section).or_insert(now());
         }
@@ -410,6 +476,7 @@ impl HomeworkTerms {
             let whom = section.map_or("It".into(), |it| format!("For {it}, it"));
             lines.push(format!("{whom} {}, and {due}.", opening(opens)));
         }
+        lines.extend((!self.audience.is_whole_class).then(|| "No other section has it.".into()));
         [lines, self.rules(slip_days)].concat()
     }
 }
@@ -432,6 +499,9 @@ impl Assignment {
             };
             let whom = section.map(|it| format!("For {it}, ")).unwrap_or_default();
             lines.push(format!("{whom}`{}` {times}.", self.quiz().id));
+        }
+        if !self.policy.audience.is_whole_class && !lines.is_empty() {
+            lines.push("No other section has it.".into());
         }
         if self.policy.is_open_book && !lines.is_empty() {
             lines.push("The book stays open during it.".into());

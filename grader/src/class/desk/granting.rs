@@ -5,8 +5,10 @@ use crate::class::rulings::{Act, Award, Postponement, Ruling};
 use crate::class::{Assigned, Assignment, EnrolledStudent, Extension, Homework, Late, Seat};
 use crate::quiz::{Phase, later, local_time, now, time_span};
 use anyhow::{Context, Result, bail, ensure};
+use course::content::Schedule;
 use course::content::quiz::rounded;
 use course::format::lot;
+use course::progress::{Progress, QuestionId, State};
 use course::text::{counted, suggest};
 use jiff::Timestamp;
 use std::collections::BTreeMap;
@@ -20,13 +22,14 @@ impl Desk<'_> {
         id: &str,
         enrolled: &EnrolledStudent,
         points: f64,
+        is_extra_credit: bool,
         reason: &str,
     ) -> Result<Receipt> {
         let (assigned, points) = (self.assigned_to(id, enrolled)?, rounded(points));
         let possible = assigned.possible();
         ensure!(
-            points <= possible,
-            "`{id}` is worth {}, and {points} is more",
+            points <= possible || is_extra_credit,
+            "`{id}` is worth {}, and {points} is more; say so if that is extra credit (--extra-credit)",
             counted(possible, "point")
         );
         let line = format!(
@@ -260,6 +263,21 @@ impl Desk<'_> {
             Some(Assigned::Homework(homework)) => {
                 let due = homework.deadline(enrolled).due;
                 receipt.lines.extend(due.map(|due| format!("It is due on {}.", local_time(due))));
+                let (study, mut spent) = (self.class.study(enrolled, now())?, 0);
+                for id in homework
+                    .drawn(enrolled)
+                    .into_iter()
+                    .filter_map(|it| QuestionId::from_name(it.0))
+                {
+                    spent += usize::from(
+                        study.attempts_left(id)? == Some(0)
+                            || study.of(id)?.state == State::Revealed,
+                    );
+                }
+                if spent > 0 {
+                    let spent = counted(spent, "question");
+                    receipt.notes.push(format!("on {spent} they have no attempt left, or were shown the answer; a fresh attempt gives those back"));
+                }
             }
             Some(Assigned::Quiz(assignment)) => {
                 let seat = self.class.seat(&assignment, enrolled.clone())?;
@@ -278,9 +296,12 @@ impl Desk<'_> {
                     receipt.notes.push(format!("the quiz is still over for them; {remedy}"));
                 }
             }
-            None => {}
+            None => return Ok(receipt),
         }
-        Ok(receipt)
+        Ok(with_award(
+            receipt,
+            self.class.assigned(id.unwrap_or_default())?.rulings().on(enrolled.key).award(),
+        ))
     }
 
     pub fn accept(&self, assignment: &Assignment, seat: &Seat, late: &Late) -> Result<()> {
@@ -304,6 +325,7 @@ impl Desk<'_> {
         let enrolled = enrolled.with_context(|| {
             format!("number {number} cannot be undone; make the opposite change")
         })?;
+        self.defer_to(ruling)?;
         let mut later =
             log.iter().map(|it| &it.0).filter(|it| it.id > number && it.can_be_undone());
         let is_in_the_way = |it: &&Ruling| {
@@ -325,6 +347,16 @@ impl Desk<'_> {
             receipt.lines.push("Their sheet is as it was before.".into());
         }
         Ok(receipt)
+    }
+
+    fn defer_to(&self, ruling: &Ruling) -> Result<()> {
+        let may = self.staff.is_instructor() || ruling.is_by_assistant;
+        ensure!(
+            may,
+            "an instructor has ruled on that, in number {}, and only an instructor can change it",
+            ruling.id
+        );
+        Ok(())
     }
 
     fn assigned_to(&self, id: &str, enrolled: &EnrolledStudent) -> Result<Assigned> {
@@ -353,6 +385,7 @@ impl Desk<'_> {
         let last = standing.rfind(|it| {
             it.student == ruling.student && it.assignment == id && it.act.is_like(&ruling.act)
         });
+        last.iter().try_for_each(|last| self.defer_to(last))?;
         let repeated = last.filter(|last| {
             (&last.act, &last.reason, &last.who) == (&ruling.act, &ruling.reason, &ruling.who)
         });
@@ -367,18 +400,11 @@ fn check_extension(
     limit: Option<Extension>,
 ) -> Result<()> {
     let id = assigned.id();
-    let (usual, has_limit) = match assigned {
-        Assigned::Quiz(it) => {
-            let usual =
-                it.policy.audience.schedule_or_earliest(it.schedule, &enrolled.student.section);
-            (usual.closes, usual.minutes.is_some())
-        }
-        Assigned::Homework(Homework { terms, .. }) => (
-            terms.audience.schedule_or_earliest(terms.schedule, &enrolled.student.section).closes,
-            false,
-        ),
+    let Schedule { closes: usual, minutes, .. } = match assigned {
+        Assigned::Quiz(it) => it.schedule_of(it.section_of(enrolled)),
+        Assigned::Homework(it) => it.usual_times(enrolled),
     };
-    ensure!(limit.is_none() || has_limit, "`{id}` has no time limit to lengthen");
+    ensure!(limit.is_none() || minutes.is_some(), "`{id}` has no time limit to lengthen");
     match (due, usual) {
         (Some(_), None) if assigned.includes(enrolled) => bail!("`{id}` has no date to move"),
         (Some(Postponement::Until(due)), Some(usual)) if due < usual => {

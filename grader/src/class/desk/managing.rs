@@ -3,7 +3,7 @@
 use super::assigning::{category_name, chapter_named};
 use super::{Desk, Receipt, one_line};
 use crate::class::Assigned;
-use crate::class::rulings::{Act, Postponement};
+use crate::class::rulings::Award;
 use crate::class::settings::Category;
 use crate::class::staff::{Role, Staff};
 use crate::quiz::{Grade, GradeChange, now};
@@ -23,7 +23,6 @@ pub struct Regrading {
 }
 
 impl Desk<'_> {
-    /// A student who moves to another section loses no time on what has been set already.
     pub fn enrol(&self, roster: &Roster) -> Result<Receipt> {
         let (records, mut receipt) = (&self.class.records, Receipt::default());
         let mut before: HashMap<_, _> =
@@ -45,24 +44,14 @@ impl Desk<'_> {
         let assigned = if moved.is_empty() { Vec::new() } else { self.class.all_assigned()? };
         for (was, is) in moved {
             receipt.lines.push(format!(
-                "moved: {}, to {}",
+                "moved: {}, to section “{}”",
                 is.student,
                 excerpt(&is.student.section)
             ));
-            for assigned in assigned.iter().filter(|it| it.includes(&was)) {
-                let Some(date) = assigned.date_for(&was) else { continue };
-                let is_sooner = assigned.date_for(is).is_some_and(|new| new < date);
-                if is_sooner || !assigned.includes(is) {
-                    let act = Act::Due { to: Postponement::Until(date) };
-                    records.rule(&self.ruling(
-                        assigned.id(),
-                        Some(is.key),
-                        act,
-                        "moved to another section",
-                    )?)?;
-                    receipt.lines.push(format!("  They keep their date for `{}`.", assigned.id()));
-                }
-            }
+            let lost = assigned.iter().filter(|it| it.includes(&was) && !it.includes(is));
+            receipt
+                .lines
+                .extend(lost.map(|it| format!("  That section does not have `{}`.", it.id())));
         }
         receipt.lines.push(format!("The class has {}.", counted(after.len(), "student")));
         Ok(receipt)
@@ -257,13 +246,14 @@ impl Desk<'_> {
     pub fn regrade(&self, id: &str, apply: bool, progress: &ProgressBar) -> Result<Regrading> {
         self.as_instructor()?;
         let mut notes = Vec::new();
-        let (grades, changes) = match self.class.assigned(id)? {
+        let assigned = self.class.assigned(id)?;
+        let (grades, changes) = match &assigned {
             Assigned::Homework(homework) => {
-                self.class.regrade_homework(&homework, apply, progress)?
+                self.class.regrade_homework(homework, apply, progress)?
             }
             Assigned::Quiz(kept) => {
                 let proposed = self.class.proposed(id)?;
-                let [was, is] = [&kept, &proposed].map(|it| it.described().join(" "));
+                let [was, is] = [kept, &proposed].map(|it| it.described().join(" "));
                 if was != is {
                     notes.push(format!(
                         "the quiz's file also changes its times. Before: {was} After: {is}"
@@ -275,12 +265,12 @@ impl Desk<'_> {
                 self.class.regrade(id, apply, progress)?
             }
         };
-        for grade in grades.iter().filter(|it| it.overridden && it.score > Some(it.possible)) {
-            notes.push(format!(
-                "the score that staff set for {} is now over the total: {}",
-                grade.student,
-                grade.fraction()
-            ));
+        let possible = grades.first().map_or(assigned.possible(), |it| it.possible);
+        for enrolled in self.students()?.iter().filter(|_| possible != assigned.possible()) {
+            if let Some(Award::Points(points)) = assigned.rulings().on(enrolled.key).award() {
+                let (student, was) = (&enrolled.student, assigned.possible());
+                notes.push(format!("the score that staff set for {student} goes from {points}/{was} to {points}/{possible}"));
+            }
         }
         if apply {
             self.note(

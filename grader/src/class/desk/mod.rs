@@ -15,7 +15,7 @@ use super::rulings::{Act, Ruling};
 use super::staff::Staff;
 use super::{Class, EnrolledStudent};
 use crate::quiz::now;
-use crate::roster::Register;
+use crate::roster::{Register, Student};
 use anyhow::{Context, Result, ensure};
 use course::text::{excerpt, suggest};
 use std::collections::BTreeSet;
@@ -76,6 +76,14 @@ impl Desk<'_> {
         Ok(listed.iter().flat_map(|it| parts(it)).map(String::from).collect())
     }
 
+    /// Tells whether a student is in one of these sections. With none, all are.
+    pub fn within(&self, sections: &[String]) -> Result<impl Fn(&Student) -> bool> {
+        let sections = self.known_sections(sections)?;
+        Ok(move |student: &Student| {
+            sections.is_empty() || sections.iter().any(|it| is_within(&student.section, it))
+        })
+    }
+
     /// As the roster spells them.
     fn known_sections(&self, names: &[String]) -> Result<Vec<String>> {
         let (listed, parts) = (self.class.records.sections()?, self.sections()?);
@@ -107,6 +115,7 @@ impl Desk<'_> {
             id: 0,
             time: now(),
             who: self.staff.name.clone(),
+            is_by_assistant: !self.staff.is_instructor(),
             reason: one_line("a reason", reason)?,
             assignment: assignment.into(),
             student,

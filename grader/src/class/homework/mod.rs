@@ -42,6 +42,8 @@ pub struct HomeworkTerms {
     pub audience: Audience,
     /// When each section was given it, or under no name the whole class. Attempts are counted from then.
     pub given: BTreeMap<String, Timestamp>,
+    /// The questions that were added later, each with when.
+    pub added: BTreeMap<String, Timestamp>,
     /// For each question, unless there is no limit.
     pub attempts: Option<u32>,
     pub late: Option<LateWindow>,
@@ -90,27 +92,22 @@ impl Class {
         Ok(Homework { rulings: Rulings::new(self.records.rulings(&terms.id)?), terms })
     }
 
-    /// Whether it has closed for every section and every student, or the instructor has said not to wait.
-    pub(super) fn are_homework_answers_out(
-        &self,
-        homework: &Homework,
-        now: Timestamp,
-    ) -> Result<bool> {
+    /// Whether it has closed for every section and every student. With no date, that is once it is released.
+    pub(super) fn has_closed_for_all(&self, homework: &Homework, now: Timestamp) -> Result<bool> {
         let terms = &homework.terms;
-        if terms.is_released {
-            return Ok(true);
-        }
+        let is_open =
+            |closes: Option<Timestamp>| closes.map_or(!terms.is_released, |closes| now <= closes);
         for section in self.records.sections()? {
             let Some(schedule) = terms.audience.schedule(terms.schedule, &section) else {
                 continue;
             };
-            if schedule.closes.is_none_or(|due| now <= terms.closing(due)) {
+            if is_open(schedule.closes.map(|due| terms.closing(due))) {
                 return Ok(false);
             }
         }
         for key in homework.rulings.students() {
             let Some(enrolled) = self.records.enrolled(key)? else { continue };
-            if homework.includes(&enrolled) && !homework.deadline(&enrolled).has_closed(now) {
+            if homework.includes(&enrolled) && is_open(homework.deadline(&enrolled).closes) {
                 return Ok(false);
             }
         }
@@ -121,17 +118,30 @@ impl Class {
 impl Homework {
     pub fn includes(&self, enrolled: &EnrolledStudent) -> bool {
         let HomeworkTerms { audience, schedule, .. } = &self.terms;
-        audience.schedule(*schedule, &enrolled.student.section).is_some()
+        audience.schedule(*schedule, audience.section_of(*schedule, enrolled)).is_some()
             || self.rulings.on(enrolled.key).has_own_date()
     }
 
+    /// With any later date of a fresh attempt.
     pub fn deadline(&self, enrolled: &EnrolledStudent) -> Deadline {
-        let usual = self
-            .terms
-            .audience
-            .schedule_or_earliest(self.terms.schedule, &enrolled.student.section);
-        let due = usual.closes.map(|usual| self.rulings.on(enrolled.key).due(usual));
+        self.deadline_with(enrolled, |_| true)
+    }
+
+    /// For the attempts of one round. The date of a fresh attempt is for that attempt alone.
+    pub fn deadline_in(&self, enrolled: &EnrolledStudent, round: i64) -> Deadline {
+        self.deadline_with(enrolled, |ruling| ruling == round)
+    }
+
+    fn deadline_with(&self, enrolled: &EnrolledStudent, afresh: impl Fn(i64) -> bool) -> Deadline {
+        let usual = self.usual_times(enrolled);
+        let due = usual.closes.map(|usual| self.rulings.on(enrolled.key).due_in(usual, afresh));
         Deadline { opens: usual.opens, due, closes: due.map(|due| self.terms.closing(due)) }
+    }
+
+    /// Those of the student's section.
+    pub fn usual_times(&self, enrolled: &EnrolledStudent) -> Schedule {
+        let HomeworkTerms { audience, schedule, .. } = &self.terms;
+        audience.schedule_or_earliest(*schedule, audience.section_of(*schedule, enrolled))
     }
 
     /// The questions that a student has drawn, each with its points.
@@ -145,12 +155,13 @@ impl Homework {
     }
 
     /// From when a student's attempts are counted against the limit.
-    pub(super) fn given_to(&self, enrolled: &EnrolledStudent) -> Timestamp {
+    pub(super) fn given_to(&self, enrolled: &EnrolledStudent, question: &str) -> Timestamp {
         let given = &self.terms.given;
         let own = given
             .iter()
             .filter(|(name, _)| name.is_empty() || is_within(&enrolled.student.section, name));
-        own.map(|it| *it.1).min().or(given.values().copied().max()).unwrap_or_default()
+        let given = own.map(|it| *it.1).min().or(given.values().copied().max());
+        given.max(self.terms.added.get(question).copied()).unwrap_or_default()
     }
 }
 

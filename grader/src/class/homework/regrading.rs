@@ -81,7 +81,8 @@ impl Class {
             self.records.set_homework(&proposed.terms, Some(&new.files), &upheld)?;
             self.follow_course()?;
         }
-        let changes = changes(&before, &after);
+        let begun: Vec<_> = before.into_iter().filter(|it| it.score.is_some()).collect();
+        let changes = changes(&begun, &after);
         Ok((after, changes))
     }
 
@@ -128,7 +129,8 @@ fn is_right_now(
 }
 
 impl HomeworkTerms {
-    /// Without the questions that `book` no longer has, or that the quiz it came from has dropped.
+    /// Without the questions that `book` no longer has, or that the quiz it came from has dropped, and
+    /// with the points that the others are now worth.
     fn following(&self, folder: &Course, book: &Course) -> Result<HomeworkTerms> {
         ensure!(
             folder.faults.is_empty(),
@@ -150,6 +152,18 @@ impl HomeworkTerms {
         }
         let mut terms = self.clone();
         terms.drop(&gone);
+        for pool in &mut terms.pools {
+            let (exercise, question) = split_name(&pool.pool[0]);
+            let points = match &self.origin {
+                Origin::Quiz(id) => folder
+                    .quiz(id)
+                    .ok()
+                    .and_then(|quiz| quiz.entries.iter().find(|it| it.pool.contains(&pool.pool[0])))
+                    .map(|it| it.points),
+                _ => Some(book.any_exercise(exercise)?.variant(0)?.question(question)?.points),
+            };
+            pool.points = points.unwrap_or(pool.points);
+        }
         ensure!(!terms.pools.is_empty(), "none of the questions of `{}` would be left", self.id);
         Ok(terms)
     }

@@ -36,6 +36,8 @@ pub struct QuestionScore {
     pub attempts: u32,
     /// When the first right one did.
     pub solved: Option<Timestamp>,
+    /// A part of one counts as a whole.
+    pub days_late: u32,
     pub is_free: bool,
 }
 
@@ -81,8 +83,12 @@ pub(super) fn scores<'a>(
     let mut late = Vec::new();
     for (place, score) in scores.iter().enumerate() {
         for (number, question) in score.questions.iter().enumerate() {
-            let Some((solved, due)) = question.solved.zip(score.deadline.due) else { continue };
-            late.extend((solved > due).then(|| (solved, place, number, days_between(due, solved))));
+            late.extend((question.days_late > 0).then_some((
+                question.solved,
+                place,
+                number,
+                question.days_late,
+            )));
         }
     }
     late.sort();
@@ -115,26 +121,31 @@ fn as_if_on_time(
     tries: &BTreeMap<String, Vec<Try>>,
     rounds: &[i64],
 ) -> HomeworkScore {
-    let deadline = homework.deadline(enrolled);
-    let mut questions = Vec::new();
+    let (deadline, mut questions) =
+        (|it: &Try| homework.deadline_in(enrolled, it.round), Vec::new());
     for (name, possible) in homework.drawn(enrolled) {
-        let counts = |it: &&Try| rounds.contains(&it.round) && !deadline.has_closed(it.time);
+        let counts = |it: &&Try| rounds.contains(&it.round) && !deadline(it).has_closed(it.time);
         let tries: Vec<_> = tries.get(name).into_iter().flatten().filter(counts).collect();
         let is_free = homework.terms.free.contains(name);
         let right = tries.iter().filter(|it| it.is_correct && !it.is_practice && !is_free);
-        let solved = right.map(|it| it.time).min();
-        let points = if solved.is_some() || is_free { possible } else { 0.0 };
-        let attempts = tries.len() as u32;
+        let lateness = |it: &Try| {
+            deadline(it)
+                .due
+                .filter(|&due| due < it.time)
+                .map_or(0, |due| days_between(due, it.time))
+        };
+        let best = right.map(|it| (lateness(it), it.time)).min();
         questions.push(QuestionScore {
             name: name.into(),
             possible,
-            points,
-            attempts,
-            solved,
+            points: if best.is_some() || is_free { possible } else { 0.0 },
+            attempts: tries.len() as u32,
+            solved: best.map(|it| it.1),
+            days_late: best.map_or(0, |it| it.0),
             is_free,
         });
     }
-    HomeworkScore { deadline, questions, slip_days: 0 }
+    HomeworkScore { deadline: homework.deadline(enrolled), questions, slip_days: 0 }
 }
 
 /// A part of a day counts as a whole one.
@@ -168,7 +179,7 @@ impl HomeworkScore {
 
     /// Whether something that counts came after the due date.
     pub fn is_late(&self) -> bool {
-        self.deadline.due.is_some_and(|due| self.questions.iter().any(|it| it.solved > Some(due)))
+        self.questions.iter().any(|it| it.days_late > 0)
     }
 
     /// There is no score until the student has begun, or the due date has passed.

@@ -9,8 +9,10 @@ use crate::class::study::Study;
 use crate::lab::Lab;
 use anyhow::Result;
 use course::content::quiz::split_name;
+use course::format::lot;
 use course::html::{self, ExerciseMode};
 use course::progress::{Progress, QuestionId, State};
+use course::review;
 use course::text::{counted, pattern};
 use jiff::Timestamp;
 use maud::{Markup, html};
@@ -58,13 +60,21 @@ fn exercise(study: &Study, lab: &Lab, id: &str, only: Option<&[&str]>) -> Result
     let absent = |why: &str| html! { p.asif-invalid id={ "exercise-" (id) } { (why) } };
     Ok(match study.variant(lab, id)? {
         Ok(mut variant) => {
+            let digest = digest(study, id);
             variant
                 .questions
                 .retain(|it| only.is_none_or(|names| names.contains(&&*format!("{id}/{}", it.id))));
-            html::exercise(&variant, ExerciseMode::Live { seed: study.seed(id) })
+            html! { div data-digest=(digest) { (html::exercise(&variant, ExerciseMode::Live { seed: study.seed(id) })) } }
         }
         Err(denial) => absent(&denial.to_string()),
     })
+}
+
+/// Tells one version of an exercise from another, so that an answer is never taken for one that was not shown.
+pub fn digest(study: &Study, exercise: &str) -> String {
+    let course = &study.book.course;
+    let paths = course.any_exercise(exercise).into_iter().flat_map(|it| it.paths());
+    lot(&paths.filter_map(|path| course.files.text(&path)).collect::<String>()).to_string()
 }
 
 fn list(study: &Study) -> Result<Markup> {
@@ -134,23 +144,25 @@ pub fn account(study: &Study, id: QuestionId) -> Result<Markup> {
     let closing = |it: &&Homework| it.deadline(study.enrolled).closes.unwrap_or(Timestamp::MAX);
     let Some(homework) = study.homework_with(&name).max_by_key(closing) else {
         return Ok(html! { @if state == State::Missed {
-            @if study.is_key_withheld(id)? { "Others can still earn points with this, so its answer is not shown yet." }
-            @else { "Once you have been shown the answer, this earns nothing if it is set as homework later." }
+            @if study.is_key_withheld(id.0)? { "This exercise can still earn points, so its answer is not shown yet." }
+            @else if review::original(id.0) == id.0 { "Once you have been shown the answer, this earns nothing if it is set as homework later." }
         } });
     };
     let scores = study.scores()?;
     let score = &scores.homework[&homework.terms.id];
     let question = score.questions.iter().find(|it| it.name == name).expect("it was drawn");
-    let (worth, deadline) = (counted(question.possible, "point"), score.deadline);
-    let is_open =
-        question.solved.is_none() && state != State::Revealed && !deadline.has_closed(study.now);
+    let (worth, deadline) = (
+        counted(question.possible, "point"),
+        homework.deadline_in(study.enrolled, study.round(id)),
+    );
+    let is_open = question.solved.is_none() && state != State::Revealed;
     Ok(html! {
         "Homework. "
         @match (question.solved, deadline.due.zip(deadline.closes)) {
             _ if question.is_free => { "It has been dropped, and you have its " (worth) "." }
-            (Some(solved), Some((due, _))) if solved > due => { "Solved late, for " (question.points) " of " (worth) "." }
+            _ if question.days_late > 0 => { "Solved late, for " (question.points) " of " (worth) "." }
             (Some(_), _) => { "You have earned " (worth) "." }
-            _ if deadline.has_closed(study.now) => "It has closed, so an answer is only practice.",
+            _ if deadline.has_closed(study.now) => "It has closed, so an answer earns nothing unless you are given more time.",
             _ if state == State::Revealed => "You were shown the answer, so it earns nothing.",
             (None, Some((due, closes))) if due < study.now => { "Worth " (worth) ", and late. It closes on " (time(closes)) "." }
             (None, Some((due, _))) => { "Worth " (worth) ", and due on " (time(due)) "." }

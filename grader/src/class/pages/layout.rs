@@ -1,6 +1,6 @@
 //! What the student's pages and the instructor's have in common.
 
-use crate::class::{Assignment, Class, Late, Seat};
+use crate::class::{Assignment, Late, Seat};
 use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion, local_time};
 use anyhow::Result;
 use course::content::quiz::rounded;
@@ -83,13 +83,13 @@ pub fn questions(paper: &Paper, rest: impl Fn(&PaperQuestion) -> Markup) -> Mark
 }
 
 /// A marked paper, with the answers and their evidence.
-pub fn review(class: &Class, paper: &Paper, grade: &Grade) -> Markup {
+pub fn review(assignment: &Assignment, paper: &Paper, grade: &Grade) -> Markup {
     let marked =
         |item: &PaperQuestion| match grade.marks.iter().find(|mark| mark.question == item.name) {
             // What keeps a question from being graded may quote a hidden driver.
             Some(mark) if mark.outcome != Outcome::Ungraded => html! {
                 (verdict(item, mark))
-                @if let Ok(reply) = class.marker.review(item) {
+                @if let Ok(reply) = assignment.marker().review(item) {
                     details.asif-reveal open[mark.outcome != Outcome::Correct] {
                         summary { "The answer, and why" }
                         (html::result(&reply))

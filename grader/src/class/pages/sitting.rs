@@ -49,7 +49,7 @@ pub fn quiz(class: &Class, assignment: &Assignment, seat: &Seat) -> Result<Marku
     let body = match (phase, seat.sheet()) {
         (Phase::Running { .. }, Some(sheet)) => html! {
             details { summary { "The rules" } (terms) }
-            (sitting(&class.marker.shown(assignment.paper(seat)?)?, sheet))
+            (sitting(&assignment.marker().shown(assignment.paper(seat)?)?, sheet))
         },
         (Phase::Finished, Some(sheet)) => html! {
             @if assignment.offer(&seat.enrolled, now).is_some() {
@@ -94,7 +94,7 @@ fn outcome(
     now: Timestamp,
 ) -> Result<Markup> {
     let (paper, ending) =
-        (class.marker.shown(assignment.paper(seat)?)?, state(seat, Phase::Finished));
+        (assignment.marker().shown(assignment.paper(seat)?)?, state(seat, Phase::Finished));
     Ok(match (class.disclosure_to(assignment, seat, now)?, class.grade(assignment, seat, now)?) {
         (Disclosure::Nothing, _) => html! {
             p.score { (ending) "." }
@@ -117,7 +117,7 @@ fn outcome(
         },
         (Disclosure::Answers, Some(grade)) => {
             class.note_shown(assignment, seat)?;
-            layout::review(class, &paper, &grade)
+            layout::review(assignment, &paper, &grade)
         }
     })
 }

@@ -141,7 +141,7 @@ impl Class {
         let (quiz, Late { question, answer, typed, .. }) = (assignment.quiz(), late);
         if let Some((item, sheet)) = assignment.edition.item(seat, question)?.zip(seat.sheet()) {
             let is_spent = quiz.feedback == Feedback::Immediate
-                && self.marker.standing(quiz, &item, sheet)?.attempts_left == Some(0);
+                && assignment.marker().standing(quiz, &item, sheet)?.attempts_left == Some(0);
             ensure!(
                 !is_spent,
                 "the late answer to {question} cannot count: they had no attempt left"

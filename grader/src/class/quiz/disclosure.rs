@@ -2,6 +2,7 @@
 
 use super::{Assignment, Seat};
 use crate::class::Class;
+use crate::class::rulings::Award;
 use crate::quiz::{Clock, Phase, Review};
 use anyhow::Result;
 use jiff::Timestamp;
@@ -45,7 +46,9 @@ impl Class {
     ) -> Result<Disclosure> {
         let due = match seat.phase(now) {
             Phase::Finished if seat.shown().is_some() => Disclosure::Answers,
-            Phase::Finished => self.disclosure(assignment, &seat.enrolled.student.section, now)?,
+            Phase::Finished => {
+                self.disclosure(assignment, assignment.section_of(&seat.enrolled), now)?
+            }
             _ => Disclosure::Nothing,
         };
         let is_offered = assignment.offer(&seat.enrolled, now).is_some();
@@ -65,7 +68,7 @@ impl Class {
     }
 
     /// Whether it has closed for every section, and everybody with more time has finished.
-    fn has_ended(&self, assignment: &Assignment, now: Timestamp) -> Result<bool> {
+    pub fn has_ended(&self, assignment: &Assignment, now: Timestamp) -> Result<bool> {
         let audience = &assignment.policy.audience;
         if !audience.sections.is_empty() {
             let sections = self.records.sections()?;
@@ -77,8 +80,12 @@ impl Class {
         }
         let extended = assignment.extensions.keys().chain(assignment.closings.keys()).copied();
         for key in extended.chain(assignment.rulings.students()).collect::<BTreeSet<_>>() {
+            let is_excused = assignment.rulings.on(key).award() == Some(Award::Excused);
             let Some(enrolled) = self.records.enrolled(key)? else { continue };
             let Some((phase, _)) = self.place(assignment, &enrolled, now)? else { continue };
+            if is_excused && !matches!(phase, Phase::Running { .. }) {
+                continue;
+            }
             if !matches!(phase, Phase::Finished | Phase::Missed)
                 || assignment.offer(&enrolled, now).is_some()
             {

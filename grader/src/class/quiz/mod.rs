@@ -31,7 +31,7 @@ pub struct Assignment {
     pub grading: usize,
     pub(super) policy: QuizPolicy,
     pub(super) rulings: Rulings,
-    is_released: bool,
+    pub(super) is_released: bool,
     extensions: HashMap<i64, Extension>,
     closings: HashMap<i64, Timestamp>,
 }
@@ -149,7 +149,7 @@ impl Assignment {
 
     pub(super) fn includes(&self, enrolled: &EnrolledStudent) -> bool {
         let audience = &self.policy.audience;
-        audience.schedule(self.schedule, &enrolled.student.section).is_some()
+        audience.schedule(self.schedule, self.section_of(enrolled)).is_some()
             || self.rulings.on(enrolled.key).has_own_date() && !audience.is_nobody()
     }
 
@@ -158,7 +158,11 @@ impl Assignment {
         self.includes(enrolled) || has_started && !self.policy.audience.is_nobody()
     }
 
-    fn schedule_of(&self, section: &str) -> Schedule {
+    pub(super) fn section_of<'a>(&self, enrolled: &'a EnrolledStudent) -> &'a str {
+        self.policy.audience.section_of(self.schedule, enrolled)
+    }
+
+    pub(super) fn schedule_of(&self, section: &str) -> Schedule {
         self.policy.audience.schedule_or_earliest(self.schedule, section)
     }
 
@@ -169,11 +173,11 @@ impl Assignment {
     /// A student's clock, if their extension or their own closing time were another.
     fn clock_with(
         &self,
-        EnrolledStudent { key, student, .. }: &EnrolledStudent,
+        enrolled @ EnrolledStudent { key, .. }: &EnrolledStudent,
         extension: Option<Extension>,
         closes: Option<Timestamp>,
     ) -> Clock {
-        let (usual, own) = (self.schedule_of(&student.section), self.rulings.on(*key));
+        let (usual, own) = (self.schedule_of(self.section_of(enrolled)), self.rulings.on(*key));
         let closes = closes.or(self.closings.get(key).copied());
         let extension = extension.or(self.extensions.get(key).copied()).unwrap_or_default();
         let schedule = Schedule {

@@ -10,6 +10,11 @@ use serde_json::{from_str, to_string};
 impl Records {
     /// In the order in which it was first assigned.
     pub fn homework(&self) -> Result<Vec<HomeworkTerms>> {
+        Ok(self.homework_ever()?.into_iter().filter(|it| !it.audience.is_nobody()).collect())
+    }
+
+    /// With that which has been withdrawn.
+    pub fn homework_ever(&self) -> Result<Vec<HomeworkTerms>> {
         self.read("SELECT terms FROM homework ORDER BY rowid", [], |row| {
             Ok(from_str(text(row, 0)?)?)
         })
@@ -35,7 +40,7 @@ impl Records {
         })
     }
 
-    /// The students' work is kept.
+    /// Makes room for a quiz with the ID of withdrawn homework. The students' work is kept.
     pub fn forget_homework(&self, id: &str) -> Result<()> {
         self.write("DELETE FROM homework WHERE id = ?", [id])
     }

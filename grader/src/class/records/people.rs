@@ -4,10 +4,11 @@ use super::{Records, text, token};
 use crate::class::staff::Staff;
 use crate::roster::{Roster, Student};
 use anyhow::Result;
+use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use serde_json::{from_str, to_string};
 
-const STUDENTS: &str = "SELECT key, details, token, seed FROM students";
+const STUDENTS: &str = "SELECT key, details, token, seed, moves FROM students";
 /// The tables that hold a student's work.
 const WORK: [&str; 6] = ["sheets", "grades", "late_answers", "attempts", "help", "drafts"];
 
@@ -19,6 +20,8 @@ pub struct EnrolledStudent {
     pub token: String,
     /// From which their variants in the book are drawn.
     pub seed: u64,
+    /// The sections that they have left, each with when, oldest first.
+    pub moves: Vec<(String, Timestamp)>,
 }
 
 impl Records {
@@ -30,8 +33,9 @@ impl Records {
             roster.matched_with(&known.iter().map(|it| &it.student).collect::<Vec<_>>())?;
         self.transaction(|db| {
             db.execute("UPDATE students SET position = NULL", [])?;
-            let mut update =
-                db.prepare("UPDATE students SET details = ?, position = ? WHERE key = ?")?;
+            let mut update = db.prepare(
+                "UPDATE students SET details = ?, position = ?, moves = ? WHERE key = ?",
+            )?;
             for ((mut student, earlier), position) in matched.into_iter().zip(0i64..) {
                 let Some(earlier) = earlier.map(|at| &known[at]) else {
                     add_student(db, &student, Some(position))?;
@@ -40,7 +44,16 @@ impl Records {
                 if student.email.is_empty() {
                     student.email.clone_from(&earlier.student.email);
                 }
-                update.execute(params![to_string(&student)?, position, earlier.key])?;
+                let (mut moves, was) = (earlier.moves.clone(), &earlier.student.section);
+                if *was != student.section && !was.is_empty() {
+                    moves.push((was.clone(), crate::quiz::now()));
+                }
+                update.execute(params![
+                    to_string(&student)?,
+                    position,
+                    to_string(&moves)?,
+                    earlier.key
+                ])?;
             }
             Ok(())
         })
@@ -145,5 +158,6 @@ pub(super) fn enrolled(row: &Row) -> Result<EnrolledStudent> {
         student: from_str(text(row, 1)?)?,
         token: row.get(2)?,
         seed: row.get::<_, i64>(3)?.cast_unsigned(),
+        moves: from_str(text(row, 4)?)?,
     })
 }

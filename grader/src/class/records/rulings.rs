@@ -9,7 +9,7 @@ use rusqlite::{Connection, Row, params};
 use serde_json::{from_str, to_string};
 
 const RULINGS: &str = "SELECT id, time, who, reason, assignment, student, act, undone,
-    id IN (SELECT ruling FROM shelved_sheets) FROM rulings";
+    id IN (SELECT ruling FROM shelved_sheets), by_assistant FROM rulings";
 
 impl Records {
     /// Oldest first.
@@ -71,12 +71,20 @@ impl Records {
 }
 
 fn insert(db: &Connection, ruling: &Ruling) -> Result<i64> {
-    let Ruling { time, who, reason, assignment, student, act, .. } = ruling;
-    let insert = "INSERT INTO rulings (time, who, reason, assignment, student, act)
-                  VALUES (?, ?, ?, ?, ?, ?)";
+    let Ruling { time, who, reason, assignment, student, act, is_by_assistant, .. } = ruling;
+    let insert = "INSERT INTO rulings (time, who, reason, assignment, student, act, by_assistant)
+                  VALUES (?, ?, ?, ?, ?, ?, ?)";
     db.execute(
         insert,
-        params![time.to_string(), who, reason, assignment, student, to_string(act)?],
+        params![
+            time.to_string(),
+            who,
+            reason,
+            assignment,
+            student,
+            to_string(act)?,
+            is_by_assistant
+        ],
     )?;
     Ok(db.last_insert_rowid())
 }
@@ -114,5 +122,6 @@ fn ruling(row: &Row) -> Result<Ruling> {
         act: from_str(text(row, 6)?)?,
         is_undone: row.get(7)?,
         has_displaced_a_sheet: row.get(8)?,
+        is_by_assistant: row.get(9)?,
     })
 }

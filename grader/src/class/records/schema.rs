@@ -87,6 +87,8 @@ pub const MIGRATIONS: &[&str] = &[
     ALTER TABLE class ADD COLUMN settings TEXT NOT NULL DEFAULT '{}';
     ALTER TABLE students ADD COLUMN seed INTEGER NOT NULL DEFAULT 0;
     UPDATE students SET seed = random() & 0x7fffffff;
+    -- The sections that they have left, each with when.
+    ALTER TABLE students ADD COLUMN moves TEXT NOT NULL DEFAULT '[]';
     -- The stand-in through whom an instructor tries the class. It is on no roster.
     ALTER TABLE students ADD COLUMN is_preview INTEGER NOT NULL DEFAULT FALSE;
     CREATE INDEX students_by_section ON students (details ->> 'section') WHERE position NOTNULL;
@@ -105,6 +107,7 @@ pub const MIGRATIONS: &[&str] = &[
         id INTEGER PRIMARY KEY,
         time TEXT NOT NULL,
         who TEXT NOT NULL,
+        by_assistant INTEGER NOT NULL,
         reason TEXT NOT NULL,
         -- Empty for every assignment.
         assignment TEXT NOT NULL,

@@ -158,11 +158,11 @@ impl Records {
     /// The students whose sheets, as they now stand, have no score in the current grading.
     pub fn unmarked(&self, quiz: &str) -> Result<Vec<(EnrolledStudent, SheetState)>> {
         let query = format!(
-            "SELECT key, details, token, seed, {STATE}
+            "SELECT key, details, token, seed, moves, {STATE}
              FROM students JOIN sheets ON student = key JOIN assignments USING (quiz)
              WHERE quiz = ? AND (position NOTNULL OR is_preview) AND score ISNULL"
         );
-        self.read(&query, [quiz], |row| Ok((enrolled(row)?, state(row, 4)?)))
+        self.read(&query, [quiz], |row| Ok((enrolled(row)?, state(row, 5)?)))
     }
 
     /// The keys of the students who have ever sent an answer too late.

@@ -3,7 +3,7 @@
 //! Each kind of request has lanes of its own, so a class that is exploring cannot keep an answer from
 //! being judged, and neither can keep a quiz from being saved or marked.
 
-use super::lanes::{Lanes, Priority};
+use super::lanes::{Lane, Lanes, Priority};
 use super::looking::{OVERHEAD, rest_of};
 use super::{ClassServer, ClassState, Handled, unknown};
 use crate::class::pages::{book, layout};
@@ -18,6 +18,7 @@ use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use course::api::{Action, Refusal, Route};
 use course::progress::QuestionId;
+use course::question::Validation;
 use jiff::Timestamp;
 use maud::html;
 use serde::Deserialize;
@@ -50,6 +51,13 @@ pub struct Chosen {
     id: Option<String>,
 }
 
+#[derive(Default, Deserialize)]
+struct SentAnswer {
+    answer: String,
+    /// Of the exercise as the page shows it.
+    digest: Option<String>,
+}
+
 impl BookServer {
     pub fn new(cores: usize) -> BookServer {
         BookServer {
@@ -79,7 +87,7 @@ pub async fn page(
 ) -> Handled<Response> {
     let (enrolled, server) = (app.student(token).await?, app.0.clone());
     let key = enrolled.key;
-    let work = move || {
+    let work = move |_: &mut Lane| {
         let (class, lab, depth) = (&server.class, &server.book.lab, path.matches('/').count());
         if let Some(quiz) = class.quiz_in_hand(&enrolled, now())? {
             let back = html! { a href={ ("../".repeat(depth + 2)) "s/" (enrolled.token) } { (class.records.about()?.title) } };
@@ -118,7 +126,7 @@ pub async fn tally(
 ) -> Handled<Html<String>> {
     let (enrolled, server) = (app.student(token).await?, app.0.clone());
     let key = enrolled.key;
-    let work = move || {
+    let work = move |_: &mut Lane| {
         let study = open(&server.class, &enrolled, now())?;
         let homework = study.opened_homework().find(|it| it.terms.id == id).ok_or_else(unknown)?;
         Ok(super::page(book::tally(&study, homework)?))
@@ -138,14 +146,10 @@ pub async fn api(
     let path = uri.path().split_once("/api/").ok_or_else(unknown)?.1;
     let route = Route::find(&method, path).map_err(Refused)?;
     let (lanes, key) = (app.lanes_for(&route).await?, enrolled.key);
-    let work = move || {
-        let (book, mut rest) = (&server.book, Duration::ZERO);
-        let reply = open(&server.class, &enrolled, arrived)
-            .and_then(|study| answer(&study, book, &route, &body, &mut rest));
-        (reply, rest)
+    let work = move |lane: &mut Lane| {
+        answer(&open(&server.class, &enrolled, arrived)?, &server.book, &route, &body, lane)
     };
-    Ok(([(header::CONTENT_TYPE, "application/json")], lanes.run_resting(key, work).await?)
-        .into_response())
+    Ok(([(header::CONTENT_TYPE, "application/json")], lanes.run(key, work).await?).into_response())
 }
 
 impl ClassServer {
@@ -191,13 +195,12 @@ fn open<'a>(class: &'a Class, enrolled: &'a EnrolledStudent, now: Timestamp) -> 
     }
 }
 
-/// Sets `rest` to how long the reply should be held back.
 fn answer(
     study: &Study,
     server: &BookServer,
     route: &Route,
     body: &[u8],
-    rest: &mut Duration,
+    lane: &mut Lane,
 ) -> Handled<String> {
     let lab = if is_exploring(route) { &server.exploring_lab } else { &server.lab };
     let (tutor, records, key) = (study.tutor(lab), &study.class.records, study.enrolled.key);
@@ -219,33 +222,44 @@ fn answer(
             if is_attempt && is_full(records.bytes_of_answers(key)?) {
                 return Err(full("answers"));
             }
-            let id = QuestionId(exercise, &question.id);
-            let (began, left) = (Instant::now(), study.attempts_left(id)?);
-            let reply = action.take(&tutor, &variant, question, body);
-            // As in a quiz: how long an answer ran could tell its author what a hidden driver passed to it.
-            if question.kind.has_hidden_input()
-                && left.is_some()
-                && study.attempts_left(id)? != left
-            {
-                *rest = rest_of(variant.timeout + OVERHEAD, began);
+            let SentAnswer { answer, digest } = serde_json::from_slice(body).unwrap_or_default();
+            if is_attempt && digest.is_some_and(|shown| shown != book::digest(study, exercise)) {
+                let why = "This exercise has been edited since the page was opened. Reload it; no attempt was spent.";
+                return Err(Refused::new(StatusCode::CONFLICT, why));
             }
-            reply
-        }
-        Route::Draft => {
-            if serde_json::from_slice::<serde_json::Value>(body)
-                .is_ok_and(|it| it["change"].is_object())
-            {
-                *rest = DRAFT_PAUSE;
-                if is_full(records.bytes_of_drafts(key)?) {
-                    return Err(full("drafts"));
+            if is_attempt || matches!(action, Action::Reveal) {
+                study.note_key_in_reach(exercise)?;
+            }
+            // As in a quiz, how long an answer ran could tell its author what a hidden driver passed to it. So
+            // it is run now, and judged from the remembered runs after a delay.
+            let is_counted = study
+                .attempts_left(QuestionId(exercise, &question.id))?
+                .is_some_and(|left| left > 0);
+            if is_attempt && is_counted && question.kind.has_hidden_input() {
+                let began = Instant::now();
+                if let Validation::Valid(valid) =
+                    tutor.pose(&variant, question).validate(&answer)?
+                {
+                    valid.judge()?;
+                    lane.rest(rest_of(variant.timeout + OVERHEAD, began));
                 }
             }
-            route.answer(&tutor, &Default::default(), body)
+            action.take(&tutor, &variant, question, body)
+        }
+        Route::Draft => {
+            let is_change = serde_json::from_slice::<serde_json::Value>(body)
+                .is_ok_and(|it| it["change"].is_object());
+            if is_change && is_full(records.bytes_of_drafts(key)?) {
+                return Err(full("drafts"));
+            }
+            let reply = route.answer(&tutor, &Default::default(), body);
+            lane.rest(if is_change { DRAFT_PAUSE } else { Duration::ZERO });
+            reply
         }
         Route::Progress => {
             route.answer(&tutor, &study.book.site(&server.lab, &study.closed)?.homes, body)
         }
-        Route::Inspect | Route::Step | Route::Export => {
+        Route::Inspect | Route::Step | Route::Export | Route::Review => {
             route.answer(&tutor, &Default::default(), body)
         }
         Route::Reset | Route::Import | Route::Draw { .. } => {

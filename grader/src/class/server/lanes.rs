@@ -4,7 +4,8 @@ use super::{Handled, hasty};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use tokio::sync::{Semaphore, oneshot};
+use std::time::Duration;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
 /// Past this many waiting requests of one student's, more are refused. A long chapter makes about 100.
 const LONGEST_QUEUE: usize = 1000;
@@ -25,6 +26,16 @@ pub struct Lanes {
     queues: Mutex<HashMap<i64, Arc<tokio::sync::Mutex<()>>>>,
 }
 
+pub struct Lane(Option<OwnedSemaphorePermit>);
+
+impl Lane {
+    /// Leaves the lane to others, and keeps the student's turn.
+    pub fn rest(&mut self, time: Duration) {
+        self.0.take();
+        thread::sleep(time);
+    }
+}
+
 impl Lanes {
     pub fn new(count: usize, priority: Priority) -> Lanes {
         Lanes { priority, free: Arc::new(Semaphore::new(count)), queues: Mutex::default() }
@@ -33,16 +44,7 @@ impl Lanes {
     pub async fn run<T: Send + 'static>(
         &self,
         student: i64,
-        work: impl FnOnce() -> Handled<T> + Send + 'static,
-    ) -> Handled<T> {
-        self.run_resting(student, move || (work(), std::time::Duration::ZERO)).await
-    }
-
-    /// `work` also says how long to hold its outcome back. Meanwhile the lane is free, but the student's turn is not.
-    pub async fn run_resting<T: Send + 'static>(
-        &self,
-        student: i64,
-        work: impl FnOnce() -> (Handled<T>, std::time::Duration) + Send + 'static,
+        work: impl FnOnce(&mut Lane) -> Handled<T> + Send + 'static,
     ) -> Handled<T> {
         let queue = self
             .queues
@@ -58,11 +60,8 @@ impl Lanes {
         let lane = self.free.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
         // The thread keeps the turn and the lane, so that hanging up does not free them.
         let done = at_priority(self.priority, move || {
-            let (outcome, rest) = work();
-            drop(lane);
-            thread::sleep(rest);
-            drop(turn);
-            outcome
+            let _turn = turn;
+            work(&mut Lane(Some(lane)))
         });
         done.await.map_err(anyhow::Error::from)?
     }

@@ -4,7 +4,7 @@
 use super::lanes::{Priority, at_priority};
 use super::{ClassState, Handled, hasty, unknown};
 use crate::class::pages::sitting;
-use crate::class::{Assignment, Class, Seat};
+use crate::class::{Assignment, Seat};
 use crate::quiz::{Answer, PaperQuestion, Sheet};
 use axum::Json;
 use axum::extract::Path;
@@ -46,16 +46,13 @@ pub async fn look(
     app: ClassState,
     Path((token, quiz, question)): Path<(String, String, String)>,
 ) -> Handled<Json<AnswerStatus>> {
-    let enrolled = app.admit(token).await?;
-    let key = enrolled.key;
-    let case = app
-        .seated(enrolled, quiz, move |_, assignment, seat| {
-            SavedQuestion::new(assignment, &seat, &question)
-        })
-        .await?;
+    let find = move |_: &_, assignment, seat: Seat| {
+        Ok((seat.enrolled.key, SavedQuestion::new(assignment, &seat, &question)?))
+    };
+    let (key, case) = app.seated(token, quiz, find).await?;
     if !case.item.question.is_task() {
         let _lane = app.key_lanes.acquire().await;
-        return app.blocking(move |class| case.tell(class).map(Json)).await;
+        return app.blocking(move |_| case.tell().map(Json)).await;
     }
     let place = (key, case.assignment.edition.number, case.item.name.clone());
     if let Some((_, told)) = app.verdicts.lock().get(&place).filter(|it| it.0 == case.checked()) {
@@ -67,8 +64,8 @@ pub async fn look(
     let told = at_priority(Priority::Marking, move || {
         let (began, delay) = (Instant::now(), case.delay());
         turn.begin(delay);
-        let would_run = app.class.marker.would_run_any(&case.item, case.checked())?;
-        let told = case.tell(&app.class)?;
+        let would_run = case.assignment.marker().would_run_any(&case.item, case.checked())?;
+        let told = case.tell()?;
         drop(lane);
         // Answers that are not fit to run have met no hidden input.
         if !delay.is_zero() && would_run {
@@ -112,8 +109,9 @@ impl SavedQuestion {
         }
     }
 
-    fn tell(&self, class: &Class) -> Handled<AnswerStatus> {
-        let standing = class.marker.standing(self.assignment.quiz(), &self.item, &self.sheet)?;
+    fn tell(&self) -> Handled<AnswerStatus> {
+        let standing =
+            self.assignment.marker().standing(self.assignment.quiz(), &self.item, &self.sheet)?;
         let messages = standing.flaw.as_ref().map(|flaw| html::exhibits(&flaw.1));
         let html = sitting::status(standing.verdict, &standing.describe(), messages);
         let answer = self.checked()[..standing.looked_at].last();

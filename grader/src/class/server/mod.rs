@@ -131,19 +131,18 @@ impl ClassServer {
         self.blocking(move |class| class.records.student_with(&token)?.ok_or_else(unknown)).await
     }
 
-    /// The same, unless they are asking too fast.
-    async fn admit(self: &Arc<ClassServer>, token: String) -> Handled<EnrolledStudent> {
-        let enrolled = self.student(token).await?;
-        if self.throttle.admits(enrolled.key) { Ok(enrolled) } else { Err(hasty()) }
-    }
-
     async fn seated<T: Send + 'static>(
         self: &Arc<ClassServer>,
-        enrolled: EnrolledStudent,
+        token: String,
         quiz: String,
         work: impl FnOnce(&Class, Assignment, Seat) -> Handled<T> + Send + 'static,
     ) -> Handled<T> {
+        let throttle = self.throttle.clone();
         self.blocking(move |class| {
+            let enrolled = class.records.student_with(&token)?.ok_or_else(unknown)?;
+            if !throttle.admits(enrolled.key) {
+                return Err(hasty());
+            }
             let Some(Assigned::Quiz(assignment)) = class.find(&quiz)? else {
                 return Err(unknown());
             };

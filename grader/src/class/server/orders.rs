@@ -56,7 +56,7 @@ fn rule(
     match order {
         "override" => {
             let points = fields.read("points", typed::amount)?.context("give the points")?;
-            desk.override_score(id()?, enrolled, points, reason)
+            desk.override_score(id()?, enrolled, points, fields.has("extra"), reason)
         }
         "excuse" => desk.excuse(id()?, enrolled, reason),
         "reopen" => desk.reopen(id()?, enrolled, fields.read("for", typed::time_limit)?, reason),
@@ -133,11 +133,13 @@ fn assign(desk: &Desk, fields: &Fields) -> Result<Receipt> {
             id: fields.text("id").context("give the homework an ID")?.into(),
             names,
         },
+        Some(("named", id)) if !names.is_empty() => Subject::Exercises { id: id.into(), names },
         _ if !names.is_empty() => {
             bail!("to assign the exercises that you have named, choose that under “What”")
         }
         Some(("chapter", name)) => Subject::Chapter(name.into()),
         Some(("homework", id)) => Subject::QuizAsHomework(id.into()),
+        Some(("quiz", id)) => Subject::Quiz(id.into()),
         Some(("named", id)) => Subject::Named(id.into()),
         _ => bail!("choose what to assign"),
     };
@@ -149,6 +151,8 @@ fn assign(desk: &Desk, fields: &Fields) -> Result<Receipt> {
         minutes: fields.read("minutes", typed::time_limit)?,
         is_open_book: fields.text("book").map(|it| it == "open"),
         reopens: false,
+        widens: fields.has("everybody"),
+        dropped: fields.words("drop"),
         due: fields.moment("due")?,
         attempts: fields.read("attempts", typed::attempts)?,
         late_minutes: fields.read("late", typed::span)?,

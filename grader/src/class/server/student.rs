@@ -1,7 +1,7 @@
 //! A student's requests about their home page and their quizzes. Saving an answer only writes it down, so that no program, however slow,
 //! stands between a student and a saved answer.
 
-use super::{ClassState, Handled, page, unknown};
+use super::{ClassState, Handled, hasty, page, unknown};
 use crate::class::pages::snapshot::Snapshot;
 use crate::class::pages::{home, sitting};
 use crate::class::quiz::{Disclosure, Rejection, SavedAnswer};
@@ -24,24 +24,26 @@ pub struct Seen {
 }
 
 pub async fn home(app: ClassState, Path(token): Path<String>) -> Handled<Html<String>> {
-    let enrolled = app.admit(token).await?;
+    let enrolled = app.student(token).await?;
+    if !app.throttle.admits(enrolled.key) {
+        return Err(hasty());
+    }
     app.blocking(move |class| Ok(page(home::home(class, &enrolled)?))).await
 }
 
 pub async fn quiz(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Html<String>> {
-    let enrolled = app.admit(token).await?;
-    let is_review = |class: &Class, assignment: Assignment, seat: Seat| {
-        Ok(class.disclosure_to(&assignment, &seat, now())? == Disclosure::Answers)
-    };
-    let _lane = if app.seated(enrolled.clone(), quiz.clone(), is_review).await? {
-        app.review_lanes.acquire().await.ok()
-    } else {
-        None
-    };
-    app.seated(enrolled, quiz, |class, assignment, seat| {
+    let draw = |class: &Class, assignment: Assignment, seat: Seat| {
         Ok(page(sitting::quiz(class, &assignment, &seat)?))
-    })
-    .await
+    };
+    let unless_a_review = move |class: &Class, assignment: Assignment, seat: Seat| {
+        let is_review = class.disclosure_to(&assignment, &seat, now())? == Disclosure::Answers;
+        (!is_review).then(|| draw(class, assignment, seat)).transpose()
+    };
+    if let Some(drawn) = app.seated(token.clone(), quiz.clone(), unless_a_review).await? {
+        return Ok(drawn);
+    }
+    let _lane = app.review_lanes.acquire().await;
+    app.seated(token, quiz, draw).await
 }
 
 pub async fn snapshot(
@@ -49,14 +51,14 @@ pub async fn snapshot(
     Path((token, quiz)): QuizPath,
     Query(seen): Query<Seen>,
 ) -> Handled<Json<Snapshot>> {
-    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+    app.seated(token, quiz, move |class, assignment, seat| {
         Ok(Json(Snapshot::new(class, &assignment, &seat, seen.revision, now())?))
     })
     .await
 }
 
 pub async fn start(app: ClassState, Path((token, quiz)): QuizPath) -> Handled<Redirect> {
-    app.seated(app.admit(token).await?, quiz, |class, assignment, seat| {
+    app.seated(token, quiz, |class, assignment, seat| {
         class.start(&assignment, &seat)?;
         Ok(back_to(&assignment))
     })
@@ -68,7 +70,7 @@ pub async fn submit(
     Path((token, quiz)): QuizPath,
     Query(seen): Query<Seen>,
 ) -> Handled<Redirect> {
-    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+    app.seated(token, quiz, move |class, assignment, seat| {
         class.hand_in(&assignment, &seat, seen.revision)??;
         Ok(back_to(&assignment))
     })
@@ -81,7 +83,7 @@ pub async fn save(
     Json(given): Json<SavedAnswer>,
 ) -> Handled<StatusCode> {
     let arrived = now();
-    app.seated(app.admit(token).await?, quiz, move |class, assignment, seat| {
+    app.seated(token, quiz, move |class, assignment, seat| {
         class.save(&assignment, &seat, &question, given, arrived)??;
         Ok(StatusCode::NO_CONTENT)
     })

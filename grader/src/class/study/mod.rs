@@ -19,6 +19,7 @@ use course::content::quiz::split_name;
 use course::grade::{Graded, Judgement};
 use course::progress::{QuestionId, Seeds};
 use course::question::{Variant, picks};
+use course::review;
 use course::supervision::{Conditions, Supervisor};
 use course::tutor::Tutor;
 use jiff::Timestamp;
@@ -81,13 +82,14 @@ impl Class {
         let mut secret_quizzes = Vec::new();
         for assignment in self.assignments()? {
             let is_over = match self.place(&assignment, enrolled, now)? {
-                None | Some((Phase::Finished | Phase::Missed, _)) => {
-                    assignment.offer(enrolled, now).is_none()
+                Some((Phase::Finished, _)) => assignment.offer(enrolled, now).is_none(),
+                None | Some((Phase::Missed, _)) => {
+                    assignment.is_released || self.has_ended(&assignment, now)?
                 }
                 Some(_) => false,
             };
             if !is_over
-                || self.disclosure(&assignment, &enrolled.student.section, now)?
+                || self.disclosure(&assignment, assignment.section_of(enrolled), now)?
                     != Disclosure::Answers
             {
                 secret_quizzes.push(assignment);
@@ -149,6 +151,12 @@ impl Study<'_> {
 
     /// The student's variant as it is read, with only the questions that are within their reach.
     pub fn variant(&self, lab: &Lab, id: &str) -> Result<Result<Variant, Denial>> {
+        if review::original(id) != id {
+            let is_open =
+                self.book.course.exercise(review::original(id)).is_ok_and(|it| self.offers(it))
+                    && !self.is_key_withheld(id)?;
+            return Ok(self.tutor(lab).variant(id).ok().filter(|_| is_open).ok_or(Denial::Unknown));
+        }
         let Ok(exercise) = self.book.course.any_exercise(id) else {
             return Ok(Err(Denial::Unknown));
         };
@@ -193,20 +201,39 @@ impl Study<'_> {
         possible.filter(move |it| it.drawn(self.enrolled).iter().any(|(each, _)| *each == name))
     }
 
-    pub fn is_key_withheld(&self, id: QuestionId) -> Result<bool> {
-        let name = id.name();
-        for homework in
-            self.homework.iter().filter(|it| it.terms.questions().any(|each| each == name))
+    /// What is shown for one question of an exercise may answer another, so all are withheld together.
+    pub fn is_key_withheld(&self, exercise: &str) -> Result<bool> {
+        let exercise = review::original(exercise);
+        for homework in self
+            .homework
+            .iter()
+            .filter(|it| it.terms.questions().any(|name| split_name(name).0 == exercise))
         {
             let deadline = homework.deadline(self.enrolled);
             let is_running = homework.includes(self.enrolled)
                 && deadline.closes.is_some()
                 && !deadline.has_closed(self.now);
-            if is_running || !self.class.are_homework_answers_out(homework, self.now)? {
+            if is_running
+                || !homework.terms.is_released
+                    && !self.class.has_closed_for_all(homework, self.now)?
+            {
                 return Ok(true);
             }
         }
-        Ok(self.quiz_that_asks(id.0).is_some())
+        Ok(self.quiz_that_asks(exercise).is_some())
+    }
+
+    /// To be called before the book can tell the student a key. It may be that of a quiz which they have finished.
+    pub fn note_key_in_reach(&self, exercise: &str) -> Result<()> {
+        for assignment in
+            self.class.assignments()?.iter().filter(|it| it.quiz().uses(review::original(exercise)))
+        {
+            let seat = self.class.seat(assignment, self.enrolled.clone())?;
+            if self.class.disclosure_to(assignment, &seat, self.now)? == Disclosure::Answers {
+                self.class.note_shown(assignment, &seat)?;
+            }
+        }
+        Ok(())
     }
 
     /// How many more of the student's answers can earn points, if that is limited and it is unsolved.
@@ -225,7 +252,7 @@ impl Study<'_> {
         let left = homework.iter().filter_map(|it| {
             let spent = attempts
                 .iter()
-                .filter(|attempt| attempt.outcome.time >= it.given_to(self.enrolled));
+                .filter(|attempt| attempt.outcome.time >= it.given_to(self.enrolled, &name));
             Some(it.terms.attempts?.saturating_sub(spent.count() as u32))
         });
         let is_solved = attempts.iter().any(|it| it.outcome.is_correct && !it.outcome.is_practice);
@@ -242,7 +269,7 @@ impl Supervisor for Study<'_> {
     }
 
     fn conditions(&self, id: QuestionId) -> Result<Conditions> {
-        let is_key_withheld = self.is_key_withheld(id)?;
+        let is_key_withheld = self.is_key_withheld(id.0)?;
         Ok(Conditions {
             is_key_withheld,
             is_out_of_attempts: is_key_withheld && self.attempts_left(id)? == Some(0),
@@ -260,7 +287,8 @@ impl Supervisor for Study<'_> {
         else {
             return Ok(());
         };
-        let variant = self.book.course.any_exercise(id.0)?.variant(attempt.seed)?;
+        let Ok(exercise) = self.book.course.any_exercise(id.0) else { return Ok(()) };
+        let variant = exercise.variant(attempt.seed)?;
         let options = variant.question(id.1)?.options();
         let chosen = picks(options, &attempt.answer).map(|picked| {
             let texts: Vec<_> = picked.into_iter().map(|place| options[place].as_str()).collect();

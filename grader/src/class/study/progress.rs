@@ -13,7 +13,7 @@ use course::progress::{
 };
 
 impl Study<'_> {
-    fn round(&self, id: QuestionId) -> i64 {
+    pub fn round(&self, id: QuestionId) -> i64 {
         self.rounds.get(id.0).copied().unwrap_or(0)
     }
 
@@ -53,20 +53,26 @@ impl Progress for Study<'_> {
         Ok(self.seeds.clone())
     }
 
+    fn now(&self) -> i64 {
+        self.now.as_second()
+    }
+
     fn of(&self, id: QuestionId) -> Result<QuestionProgress> {
         Ok(self.history(id)?.progress())
     }
 
     /// The same answer twice running is one attempt, so a request whose reply was lost can be repeated.
     fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()> {
-        if self
-            .attempts(id)?
-            .pop()
-            .is_some_and(|last| last.answer == answer && last.outcome.is_correct == correct)
-        {
+        let is_practice = self.help(id)?.is_revealed || self.attempts_left(id)? == Some(0);
+        let is_repeated = |last: BookAttempt| {
+            // What was only practice then may count now.
+            last.answer == answer
+                && last.outcome.is_correct == correct
+                && (is_practice || !last.outcome.is_practice)
+        };
+        if self.attempts(id)?.pop().is_some_and(is_repeated) {
             return Ok(());
         }
-        let is_practice = self.help(id)?.is_revealed || self.attempts_left(id)? == Some(0);
         let outcome =
             Try { round: self.round(id), time: self.now, is_correct: correct, is_practice };
         self.class.records.add_attempt(self.enrolled.key, &id.name(), outcome, seed, answer)

@@ -105,6 +105,9 @@ pub enum ClassCommand {
         /// Their score
         #[arg(value_parser = typed::amount)]
         points: f64,
+        /// Allow more than the assignment is worth
+        #[arg(long)]
+        extra_credit: bool,
         /// Why, for the log
         #[arg(long, value_name = "TEXT")]
         reason: String,
@@ -298,6 +301,9 @@ pub enum ClassCommand {
         /// Every assignment, and the total
         #[arg(long, conflicts_with_all = ["quiz", "grading", "out_of"])]
         all: bool,
+        /// Only the students of this section; may be repeated
+        #[arg(long = "section", value_name = "SECTION", conflicts_with = "grading")]
+        sections: Vec<String>,
         #[command(flatten)]
         options: ExportOptions,
     },
@@ -336,9 +342,9 @@ pub struct AssignOptions {
     /// The ID of a quiz, of anything that is assigned already, or for homework of --exercise
     pub quiz: Option<String>,
     /// Set a chapter as homework, by its folder or its number
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["exercises", "homework"])]
     pub chapter: Option<String>,
-    /// Set this exercise, or EXERCISE/QUESTION, as homework; may be repeated
+    /// Set this exercise, or EXERCISE/QUESTION, as homework, or add it to some; may be repeated
     #[arg(long = "exercise", value_name = "EXERCISE", requires = "quiz", value_delimiter = ',')]
     pub exercises: Vec<String>,
     /// Set the quiz's questions as homework
@@ -347,6 +353,9 @@ pub struct AssignOptions {
     /// Give it, at these times, to this section and not to the whole class; may be repeated
     #[arg(long = "section", value_name = "SECTION")]
     pub sections: Vec<String>,
+    /// Give the whole class what only some sections have
+    #[arg(long, conflicts_with = "sections")]
+    pub everybody: bool,
     /// When students may start
     #[arg(long, value_name = "TIME", value_parser = moment)]
     pub opens: Option<Timestamp>,
@@ -377,6 +386,9 @@ pub struct AssignOptions {
     /// What a late answer loses unless slip days cover it, such as 20% or 10%/day
     #[arg(long, value_name = "SHARE", value_parser = typed::penalty, help_heading = "For homework")]
     pub penalty: Option<Penalty>,
+    /// Take out this exercise, or EXERCISE/QUESTION; may be repeated
+    #[arg(long, value_name = "EXERCISE", help_heading = "For homework")]
+    pub drop: Vec<String>,
     /// What students see it called
     #[arg(long, help_heading = "For homework")]
     pub title: Option<String>,

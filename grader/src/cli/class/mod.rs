@@ -81,8 +81,10 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
             at(&target.class, &|desk| reports::regrade(desk, &target.quiz, apply, json))
         }
 
-        ClassCommand::Override { work, points, reason } => {
-            rule(&work, &|desk, id, who| desk.override_score(id, who, points, &reason))
+        ClassCommand::Override { work, points, extra_credit, reason } => {
+            rule(&work, &|desk, id, who| {
+                desk.override_score(id, who, points, extra_credit, &reason)
+            })
         }
         ClassCommand::Excuse { work, reason } => {
             rule(&work, &|desk, id, who| desk.excuse(id, who, &reason))
@@ -113,11 +115,11 @@ pub fn run(root: Option<&Path>, command: ClassCommand) -> Result<u8> {
         ClassCommand::Alike(ClassQuiz { class, quiz }) => {
             at(&class, &|desk| reports::alike(desk, &quiz))
         }
-        ClassCommand::Export { class, quiz: Some(id), options, .. } => {
-            at(&class, &|desk| reports::export(desk, &id, &options))
+        ClassCommand::Export { class, quiz: Some(id), options, sections, .. } => {
+            at(&class, &|desk| reports::export(desk, &id, &options, &sections))
         }
-        ClassCommand::Export { class, options, .. } => {
-            at(&class, &|desk| reports::export_all(desk, &options))
+        ClassCommand::Export { class, options, sections, .. } => {
+            at(&class, &|desk| reports::export_all(desk, &options, &sections))
         }
 
         ClassCommand::Serve { class, port, host } => serve(Class::open(&class, root)?, host, port),
@@ -145,6 +147,7 @@ fn assign(desk: &Desk, options: &AssignOptions) -> Result<Receipt> {
             Subject::Exercises { id, names: options.exercises.clone() }
         }
         None if options.homework => Subject::QuizAsHomework(id),
+        None if options.closes.is_some() || options.minutes.is_some() => Subject::Quiz(id),
         None => Subject::Named(id),
     };
     let order = Order {
@@ -155,6 +158,8 @@ fn assign(desk: &Desk, options: &AssignOptions) -> Result<Receipt> {
         minutes: options.minutes,
         is_open_book: options.book.as_ref().map(|it| it == "open"),
         reopens: options.reopen,
+        widens: options.everybody,
+        dropped: options.drop.clone(),
         due: options.due,
         attempts: options.attempts,
         late_minutes: options.late,

@@ -40,9 +40,10 @@ pub fn regrade(desk: &Desk, id: &str, apply: bool, json: bool) -> Result<u8> {
     })
 }
 
-pub fn export(desk: &Desk, id: &str, options: &ExportOptions) -> Result<u8> {
+pub fn export(desk: &Desk, id: &str, options: &ExportOptions, sections: &[String]) -> Result<u8> {
     let (class, assigned) = (desk.class, desk.class.assigned(id)?);
-    let grades = match &assigned {
+    let is_wanted = desk.within(sections)?;
+    let mut grades = match &assigned {
         Assigned::Quiz(assignment) if options.pick(assignment.grading)? < assignment.grading => {
             class.grades(assignment, options.grading)?
         }
@@ -52,13 +53,16 @@ pub fn export(desk: &Desk, id: &str, options: &ExportOptions) -> Result<u8> {
             desk.grades(&assigned, &progress_bar())?
         }
     };
+    grades.retain(|grade| is_wanted(&grade.student));
     report_problems(&grades);
     report_late_answers(desk, &assigned)?;
     options.write(id, assigned.title(), grades)
 }
 
-pub fn export_all(desk: &Desk, options: &ExportOptions) -> Result<u8> {
-    let (term, reports) = desk.gradebook(&progress_bar())?;
+pub fn export_all(desk: &Desk, options: &ExportOptions, sections: &[String]) -> Result<u8> {
+    let is_wanted = desk.within(sections)?;
+    let (term, mut reports) = desk.gradebook(&progress_bar())?;
+    reports.retain(|report| is_wanted(&report.enrolled.student));
     let text = gradebook::term::export(options.format, &term, &reports)?;
     let unmarked = gradebook::term::unmarked(&term, &reports);
     for (student, id) in &unmarked {

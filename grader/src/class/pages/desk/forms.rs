@@ -56,7 +56,7 @@ impl DeskPage<'_> {
             (homework_terms()) (whom)
         };
         let quiz = html! {
-            label { "What" select name="subject" { @for (id, title) in quizzes() { option value={ "named/" (id) } { (title) } } } }
+            label { "What" select name="subject" { @for (id, title) in quizzes() { option value={ "quiz/" (id) } { (title) } } } }
             (quiz_terms()) (whom)
         };
         Ok(html! { div.orders {
@@ -70,8 +70,13 @@ impl DeskPage<'_> {
         let (named, fixed) = (format!("named/{id}"), [("assignment", id)]);
         let terms = html! {
             p.note { "A field that is left empty keeps its value." }
-            @if is_quiz { (quiz_terms()) } @else { (homework_terms()) }
-            (self.sections(WHOM)?)
+            @if is_quiz { (quiz_terms()) } @else {
+                (homework_terms()) (text("exercises", "Add exercises", "one-id another-id")) (text("drop", "Drop", "an-exercise/a-question"))
+            }
+            (self.sections("The times are for these sections, or with none for all who have it")?)
+            @if assigned.schedules().iter().all(|it| it.0.is_some()) {
+                label.choice { input type="checkbox" name="everybody"; "Give it to the whole class" }
+            }
         };
         let release = html! {
             @if is_quiz { label.choice { input type="checkbox" name="scores" checked; "Only the scores, without the answers" } }
@@ -96,7 +101,7 @@ impl DeskPage<'_> {
         let form = |order, title, fields: Markup| {
             self.form(order, title, &fixed, html! { (fields) (reason()) })
         };
-        let points = html! { label { "Points, out of " (assigned.possible()) input name="points" inputmode="decimal" required; } };
+        let points = html! { label { "Points, out of " (assigned.possible()) input name="points" inputmode="decimal" required; } label.choice { input type="checkbox" name="extra"; "More than that is extra credit" } };
         let extension = html! {
             (text("later", "Later by", "2d, 12h or 45m")) (moment("due", "Or until"))
             @if is_quiz { (text("limit", "Time limit longer by", "15m, or 50%")) }
@@ -179,7 +184,7 @@ impl DeskPage<'_> {
     }
 }
 
-const WHOM: &str = "The times are for these sections, or with none for the whole class";
+const WHOM: &str = "For these sections, or with none for the whole class";
 
 fn text(name: &str, label: &str, example: &str) -> Markup {
     html! { label { (label) input name=(name) placeholder=(example); } }

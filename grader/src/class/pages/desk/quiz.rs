@@ -69,9 +69,9 @@ impl DeskPage<'_> {
             (class.late_answers(assignment, &seat)?, self.desk.may_see_answers(assigned)?);
         let mut paper = html! { p.note { "An assistant sees the paper once every student may see the answers." } };
         if may_see_answers {
-            let shown = class.marker.shown(assignment.paper(&seat)?)?;
+            let shown = assignment.marker().shown(assignment.paper(&seat)?)?;
             paper = match class.grade(assignment, &seat, now())? {
-                Some(grade) => layout::review(class, &shown, &grade),
+                Some(grade) => layout::review(assignment, &shown, &grade),
                 None => layout::questions(&shown, |item| {
                     let last = seat.sheet().and_then(|sheet| sheet.answers_to(item).last());
                     html! {
