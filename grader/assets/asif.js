@@ -9,6 +9,7 @@ import { IS_CLASS } from "./asif/place.js";
 import { openPlayground } from "./asif/playground.js";
 import { Progress } from "./asif/progress.js";
 import { followEdits } from "./asif/reload.js";
+import { openReview } from "./asif/review.js";
 import { engine } from "./asif/server.js";
 import { keepOffline } from "./asif/site/offline.js";
 import { warnWhenUnkept } from "./asif/site/unkept.js";
@@ -23,6 +24,7 @@ holdAnchor(all(document, ".asif-exercise").map(startExercise));
 for (const element of all(document, ".asif-stepper")) embedStepper(element);
 for (const element of all(document, ".asif-playground")) openPlayground(element);
 for (const element of all(document, ".asif-progress")) new Progress(element).start();
+for (const element of all(document, ".asif-review")) openReview(element);
 if (engine) {
     if (document.querySelector(".asif-exercise")) engine.warmUp();
     warnWhenUnkept(engine.database);

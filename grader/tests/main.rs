@@ -35,6 +35,7 @@ mod suite {
     pub mod passes;
     pub mod peers;
     pub mod quizzes;
+    pub mod reviewing;
     pub mod rewrites;
     pub mod rulings;
     pub mod saving;
@@ -113,6 +114,7 @@ fn main() -> ExitCode {
         suite::peers::trials(),
         suite::learning::trials(),
         suite::quizzes::trials(),
+        suite::reviewing::trials(),
         suite::rewrites::trials(),
         suite::saving::trials(),
         suite::site::trials(),

@@ -145,6 +145,7 @@ export class Question {
     send(action) {
         const { answer, ids } = this;
         const { seed } = this.exercise.dataset;
+        const { digest } = this.exercise.parentElement?.dataset ?? {};
         // A diagnosis takes many runs. On a phone, the verdict should not wait for them.
         const isBrief = action === "answer" && Boolean(engine) && !this.editor;
         return this.enqueue(async () => {
@@ -152,7 +153,7 @@ export class Question {
             const mayBeCurrent = action === "recall" && IS_CLASS && this.update;
             if (mayBeCurrent && recordOf(await ask([...ids, "standing"], {})) === recordOf(this.update)) return;
             /** @type {Update} */
-            const update = await (action === "recall" ? ask(ids) : ask([...ids, isBrief ? "judge" : action], { answer, seed }));
+            const update = await (action === "recall" ? ask(ids) : ask([...ids, isBrief ? "judge" : action], { answer, seed, digest }));
             if (seed !== undefined && seed !== update.seed) throw new Error(OTHER_NUMBERS);
             if (action === "recall" && recordOf(update) === recordOf(this.update)) return;
             this.update = update;

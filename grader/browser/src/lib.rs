@@ -92,7 +92,7 @@ impl Engine {
                 route.answer(&tutor, &bundle.homes, body.unwrap_or_default().as_bytes())?
             }
             Work::Prepare { exercise, question } => {
-                let scope = Scope::One(exercise.clone());
+                let scope = Scope::One(course::review::original(&exercise).into());
                 let course = loaded.entry(scope).or_insert_with_key(|it| bundle.load(it));
                 let tutor = Tutor { course, bench, progress, seeds, supervisor: None };
                 let variant = tutor.variant(&exercise)?;

@@ -101,6 +101,10 @@ impl Progress for StoredProgress<'_> {
         Ok(seeds)
     }
 
+    fn now(&self) -> i64 {
+        self.now
+    }
+
     fn of(&self, id: QuestionId) -> Result<QuestionProgress> {
         let history: Option<History> = self.read(&format!("{QUESTION}{}", id.name()))?;
         Ok(history.unwrap_or_default().progress())

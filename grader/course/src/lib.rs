@@ -23,6 +23,7 @@ pub mod memo;
 pub mod peers;
 pub mod progress;
 pub mod question;
+pub mod review;
 pub mod supervision;
 #[cfg(test)]
 mod tests;

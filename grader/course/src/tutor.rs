@@ -10,6 +10,7 @@ use crate::content::{Course, Exercise};
 use crate::grade::{Exhibit, Graded, Judgement};
 use crate::progress::{Progress, QuestionId, Seeds, State};
 use crate::question::{AnswerField, Posed, Question, Variant};
+use crate::review;
 use crate::supervision::{Conditions, Supervisor};
 use anyhow::{Context, Result};
 use base::Job;
@@ -142,9 +143,15 @@ impl Tutor<'_> {
         self.supervisor.is_none_or(|it| it.offers(exercise))
     }
 
-    /// The learner's own variant, as it is read.
+    /// The learner's own variant, as it is read. The ID may be that of a [review](review).
     pub fn variant(&self, exercise: &str) -> Result<Variant> {
-        self.draw(self.course.exercise(exercise)?)?.shown(self.bench)
+        let original = self.course.exercise(review::original(exercise))?;
+        let variant = if original.id() == exercise {
+            self.draw(original)?
+        } else {
+            self.draw_for_review(original, exercise)?
+        };
+        variant.shown(self.bench)
     }
 
     /// The learner's own variant.
@@ -177,10 +184,10 @@ impl Tutor<'_> {
     /// The whole reply to the wrong answer on record. It is no new attempt.
     pub fn diagnose(&self, variant: &Variant, question: &Question, answer: &str) -> Result<Reply> {
         let (standing, posed) = (self.standing(variant, question)?, self.pose(variant, question));
-        let is_on_record = standing.answer.as_deref() == Some(answer.trim());
-        let graded = (is_on_record || standing.state.is_settled())
-            .then(|| posed.grade(answer))
-            .transpose()?;
+        // The text on record is graded, and not one that differs from it, if only in its blank lines.
+        let on_record = standing.answer.as_deref().filter(|it| it.trim() == answer.trim());
+        let known = if standing.state.is_settled() { Some(answer) } else { on_record };
+        let graded = known.map(|answer| posed.grade(answer)).transpose()?;
         let Some(graded @ Graded { judgement: Judgement::Incorrect(_), .. }) = graded else {
             return Ok(standing);
         };
@@ -206,6 +213,7 @@ impl Tutor<'_> {
                 "That is true of {peers}. asif's optimizer chooses otherwise here: what does it do?"
             ));
         }
+        graded = posed.with_a_failing_input(graded, answer)?;
         let verdict = match graded.judgement {
             Judgement::Correct => Verdict::Correct,
             Judgement::Incorrect(_) => Verdict::Incorrect,
@@ -267,7 +275,10 @@ impl Tutor<'_> {
                 revealing(Reply { message: Some(message.into()), ..standing })?
             }
             (false, true) => standing,
-            _ => standing.showing(graded, posed)?,
+            _ => {
+                let graded = posed.with_a_failing_input(graded, answer)?;
+                standing.showing(graded, posed)?
+            }
         };
         self.without_spoilers(reply, posed)
     }
@@ -328,10 +339,12 @@ impl Tutor<'_> {
         Ok((is_earned && !self.borrows_a_secret(variant)?).then_some(job))
     }
 
-    /// Whether the exercise builds on an answer of the author's that is withheld.
+    /// Whether the exercise builds on an answer of the author's that a student of a class has not been shown.
     pub fn borrows_a_secret(&self, variant: &Variant) -> Result<bool> {
-        for lent in variant.borrowed.iter().filter(|it| !it.is_own) {
-            if self.conditions(QuestionId(&lent.exercise, &lent.question))?.is_key_withheld {
+        for lent in variant.borrowed.iter().filter(|it| !it.is_own && self.supervisor.is_some()) {
+            if self.progress.of(QuestionId(&lent.exercise, &lent.question))?.state
+                != State::Revealed
+            {
                 return Ok(true);
             }
         }
@@ -353,7 +366,9 @@ impl Tutor<'_> {
     /// Where to go on: the first untried question since the latest attempt, or else any open one.
     pub fn onward(&self) -> Result<Option<&Exercise>> {
         let (latest, exercises) = (self.progress.latest_exercise()?, &self.course.exercises);
-        let start = exercises.iter().position(|it| Some(it.id()) == latest.as_deref());
+        let start = exercises
+            .iter()
+            .position(|it| Some(it.id()) == latest.as_deref().map(review::original));
         for exercise in exercises[start.unwrap_or(0)..].iter().filter(|it| self.offers(it)) {
             let tally = self.tally([exercise])?;
             if tally.attempted < tally.questions {

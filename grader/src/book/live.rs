@@ -3,7 +3,8 @@
 use super::BookKind;
 use mdbook_preprocessor::book::{Book, BookItem, Chapter};
 
-const PAGES: [(&str, &str); 2] = [("Your progress", "progress"), ("Playground", "playground")];
+const PAGES: [(&str, &str); 3] =
+    [("Your progress", "progress"), ("Review", "review"), ("Playground", "playground")];
 const OF_A_CLASS: (&str, &str) = ("Homework", "homework");
 
 /// Puts the pages after those that open the book, or last if it opens with a numbered chapter,

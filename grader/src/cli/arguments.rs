@@ -87,6 +87,13 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
+    /// Answer again, with other numbers, the questions that you missed a while ago
+    #[command(after_help = "Example:\n  asif review")]
+    Review {
+        /// Also those that are not due yet
+        #[arg(long)]
+        now: bool,
+    },
     /// List the exercises and their state
     #[command(after_help = "Example:\n  asif list --json")]
     List {

@@ -32,6 +32,9 @@ pub fn status(tutor: &Tutor) -> Result<u8> {
         )?;
     }
     writeln!(out, "\n{}", summary(&tutor.tally(&tutor.course.exercises)?))?;
+    if tutor.rounds()?.first().is_some_and(|round| round.due <= tutor.progress.now()) {
+        writeln!(out, "Questions that you missed are due again: {CODE}asif review{CODE:#}")?;
+    }
     let Some(next) = tutor.unfinished()?.first().copied() else {
         writeln!(out, "You have finished the course.")?;
         return Ok(0);

@@ -104,6 +104,7 @@ fn dispatch() -> Result<u8> {
         Some(Command::Study { exercise, seed }) => {
             study::study(&open_learner(root, seed)?, exercise)
         }
+        Some(Command::Review { now }) => study::review(&open_learner(root, None)?, now),
         Some(Command::Serve { port, no_open }) => {
             learner::serve(open_learner(root, None)?, port, !no_open)
         }

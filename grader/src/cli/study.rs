@@ -1,13 +1,15 @@
-//! `asif study`: the course as a conversation in the terminal, or with a pipe.
+//! `asif study` and `asif review`: the course as a conversation in the terminal, or with a pipe.
 
 use super::draft::DraftFile;
 use super::learner::{read_answer, summary};
 use super::terminal::{self, BOLD, CODE, FAINT, complain, read_line};
 use crate::learner::Learner;
+use crate::quiz::local_time;
 use anyhow::Result;
-use course::content::Exercise;
 use course::question::{Question, Variant};
+use course::text::counted;
 use course::tutor::{Reply, Tutor, Verdict};
+use jiff::Timestamp;
 use rustyline::{DefaultEditor, ExternalPrinter};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -38,11 +40,45 @@ pub fn study(learner: &Learner, only: Option<String>) -> Result<u8> {
         writeln!(session.out, "No question is open. `asif study EXERCISE` takes one again.")?;
     }
     for (index, exercise) in exercises.into_iter().enumerate() {
-        if index > 0 && session.pause()?.is_break() || session.exercise(exercise)?.is_break() {
+        if index > 0 && session.pause()?.is_break()
+            || session.exercise(&tutor.variant(exercise.id())?)?.is_break()
+        {
             break;
         }
     }
     writeln!(session.out, "{}", summary(&tutor.tally(&tutor.course.exercises)?))?;
+    Ok(0)
+}
+
+/// With `early`, also the questions that are not due yet.
+pub fn review(learner: &Learner, early: bool) -> Result<u8> {
+    let (tutor, editor) = (&learner.tutor(), DefaultEditor::new()?);
+    let mut session =
+        Session { tutor, home: learner.store.home(), editor, out: anstream::stdout() };
+    let due =
+        tutor.rounds()?.into_iter().filter(|round| early || round.due <= tutor.progress.now());
+    for (index, round) in due.enumerate() {
+        if index > 0 && session.pause()?.is_break()
+            || session.exercise(&tutor.round_variant(&round)?)?.is_break()
+        {
+            break;
+        }
+    }
+    let rounds = tutor.rounds()?;
+    let left = counted(rounds.iter().map(|round| round.questions.len()).sum::<usize>(), "question");
+    match rounds.first() {
+        None => writeln!(session.out, "Nothing is left to review."),
+        Some(next) if next.due <= tutor.progress.now() => {
+            writeln!(session.out, "Still to review: {left}.")
+        }
+        Some(next) => {
+            let due = local_time(Timestamp::from_second(next.due)?);
+            writeln!(
+                session.out,
+                "Still to review: {left}, from {due}. `asif review --now` does not wait."
+            )
+        }
+    }?;
     Ok(0)
 }
 
@@ -56,19 +92,21 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Asks the open questions, or all of them again if none is open.
-    fn exercise(&mut self, exercise: &Exercise) -> Result<GoOn> {
-        let variant = self.tutor.variant(exercise.id())?;
+    fn exercise(&mut self, variant: &Variant) -> Result<GoOn> {
         writeln!(
             self.out,
             "{BOLD}━━ {}{BOLD:#} {FAINT}({}){FAINT:#}\n",
             variant.title, variant.id
         )?;
-        terminal::exercise(&mut self.out, &variant)?;
+        terminal::exercise(&mut self.out, variant)?;
         writeln!(self.out, "{FAINT}{HELP}{FAINT:#}\n")?;
-        let tally = self.tutor.tally([exercise])?;
+        let mut is_any_open = false;
+        for question in &variant.questions {
+            is_any_open |= !self.tutor.standing(variant, question)?.state.is_settled();
+        }
         for (question, number) in variant.questions.iter().zip(1..) {
-            let standing = self.tutor.standing(&variant, question)?;
-            if standing.state.is_settled() && tally.settled < tally.questions {
+            let standing = self.tutor.standing(variant, question)?;
+            if standing.state.is_settled() && is_any_open {
                 continue;
             }
             let (count, id, flags) = (variant.questions.len(), &question.id, &question.flags_text);
@@ -80,7 +118,7 @@ impl Session<'_> {
             if !standing.hints.is_empty() {
                 terminal::hints(&mut self.out, &standing, 0)?;
             }
-            if self.ask(&variant, question)?.is_break() {
+            if self.ask(variant, question)?.is_break() {
                 return Ok(Break(()));
             }
         }

@@ -63,6 +63,10 @@ impl Progress for Store {
         self.with(record::seeds)
     }
 
+    fn now(&self) -> i64 {
+        jiff::Timestamp::now().as_second()
+    }
+
     fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()> {
         let insert = "INSERT INTO attempts (exercise, question, seed, answer, correct)
                       VALUES (?, ?, ?, ?, ?)";

@@ -7,6 +7,7 @@ mod inspector;
 mod program;
 mod progress;
 mod question;
+mod review;
 mod stepper;
 mod transfer;
 
@@ -41,6 +42,7 @@ pub enum Route {
     Step,
     Draft,
     Progress,
+    Review,
     Reset,
     Export,
     Import,
@@ -86,6 +88,7 @@ impl Route {
             ["step"] => (Method::POST, Route::Step),
             ["draft"] => (Method::POST, Route::Draft),
             ["progress"] => (Method::GET, Route::Progress),
+            ["review"] => (Method::POST, Route::Review),
             ["reset"] => (Method::POST, Route::Reset),
             ["export"] => (Method::GET, Route::Export),
             ["import"] => (Method::POST, Route::Import),
@@ -115,9 +118,9 @@ impl Route {
     pub fn scope(&self) -> Scope {
         match self {
             Route::Question { exercise, .. } | Route::Draw { exercise } => {
-                Scope::One(exercise.clone())
+                Scope::One(crate::review::original(exercise).into())
             }
-            Route::Progress | Route::Reset => Scope::All,
+            Route::Progress | Route::Review | Route::Reset => Scope::All,
             Route::Inspect | Route::Step | Route::Draft | Route::Export | Route::Import => {
                 Scope::None
             }
@@ -158,6 +161,7 @@ impl Route {
                 json(tutor.progress.draft(&name, change)?)
             }
             Route::Progress => json(progress::page(tutor, homes)?),
+            Route::Review => json(review::page(tutor, &parsed(body)?)?),
             Route::Reset => {
                 progress::reset(tutor, &parsed(body)?)?;
                 json(progress::page(tutor, homes)?)

@@ -134,6 +134,8 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
         .transpose()?;
     let Tally { solved, questions, attempted, points, points_possible, .. } =
         tutor.tally(tutor.course.exercises.iter().filter(|it| tutor.offers(it)))?;
+    let due = tutor.rounds()?.into_iter().filter(|round| round.due <= tutor.progress.now());
+    let due: usize = due.map(|round| round.questions.len()).sum();
     let html = html! {
         div.asif-overview {
             p { strong { (solved) } " of " (counted(questions, "question")) " solved" }
@@ -145,6 +147,7 @@ pub fn page(tutor: &Tutor, homes: &Homes) -> Result<Page> {
                 @else { "You have finished all that is open." }
             }
         }
+        @if due > 0 { p { a href="./review.html" { "Review " (counted(due, "question")) } " that you missed earlier." } }
         @if let Some((number, count)) = tutor.progress.latest_reset()? {
             p { button type="button" data-undo=(number) { "Undo the reset of " (counted(count, "question")) } }
         }

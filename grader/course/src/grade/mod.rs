@@ -25,13 +25,22 @@ pub struct Graded {
     pub evidence: Vec<Exhibit>,
     /// Whether the answer is wrong because its program had to be stopped.
     pub ran_away: bool,
+    /// Whether it is wrong for what it did on inputs that the learner is not shown.
+    pub failed_in_private: bool,
     /// For a wrong answer, the share of it that is right. A quiz may give credit for that.
     pub partial_credit: f64,
 }
 
 impl Graded {
     pub fn new(judgement: Judgement, evidence: Vec<Exhibit>) -> Graded {
-        Graded { judgement, misconception: None, evidence, ran_away: false, partial_credit: 0.0 }
+        Graded {
+            judgement,
+            misconception: None,
+            evidence,
+            ran_away: false,
+            failed_in_private: false,
+            partial_credit: 0.0,
+        }
     }
 
     pub fn incorrect(why: impl Into<String>, evidence: Vec<Exhibit>) -> Graded {

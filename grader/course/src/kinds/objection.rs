@@ -115,7 +115,11 @@ impl Objection {
         };
         let why =
             format!("It works for the driver that you can see, but with other inputs it {deed}.");
-        Graded { ran_away, ..Graded::new(Judgement::Incorrect(Some(why)), Vec::new()) }
+        Graded {
+            ran_away,
+            failed_in_private: true,
+            ..Graded::new(Judgement::Incorrect(Some(why)), Vec::new())
+        }
     }
 
     fn is_runaway(&self) -> bool {

@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 pub trait Progress: Sync {
     fn seeds(&self) -> Result<Seeds>;
 
+    /// In seconds since 1970.
+    fn now(&self) -> i64;
+
     fn of(&self, id: QuestionId) -> Result<QuestionProgress>;
 
     fn record_attempt(&self, id: QuestionId, seed: u64, answer: &str, correct: bool) -> Result<()>;

@@ -101,6 +101,11 @@ pub trait QuestionKind: Debug + Send + Sync {
         false
     }
 
+    /// An input on which `answer` goes wrong, if one can be found without looking at the hidden ones.
+    fn failing_input(&self, _posed: Posed, _answer: &str) -> Result<Vec<Exhibit>> {
+        Ok(Vec::new())
+    }
+
     /// Whether undefined behaviour is what an answer is meant to have.
     fn invites_undefined_behaviour(&self) -> bool {
         false

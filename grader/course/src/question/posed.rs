@@ -60,6 +60,14 @@ impl<'a> Posed<'a> {
         }
     }
 
+    /// For a learner, who cannot be shown the hidden input that `answer` failed on.
+    pub fn with_a_failing_input(self, mut graded: Graded, answer: &str) -> Result<Graded> {
+        if graded.failed_in_private {
+            graded.evidence.extend(self.question.kind.failing_input(self, answer)?);
+        }
+        Ok(graded)
+    }
+
     /// Fails unless answers can be marked. Otherwise it says what was established.
     pub fn vet(self) -> Result<String> {
         self.try_authors_answer()?;

@@ -9,7 +9,9 @@
 mod call_tree;
 mod conduct;
 mod construct;
+mod counterexample;
 mod gain;
+mod inputs;
 mod judge;
 mod moved;
 mod terms;
@@ -20,7 +22,7 @@ use crate::directive::{ASSEMBLY, fenced};
 use crate::fact::{Condition, Fact};
 use crate::format::Fault;
 use crate::format::values::Text;
-use crate::grade::{Graded, Judgement};
+use crate::grade::{Exhibit, Graded, Judgement};
 use crate::question::{
     AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, Validation, unbuilt,
 };
@@ -223,6 +225,14 @@ impl QuestionKind for Rewrite {
 
     fn has_hidden_input(&self) -> bool {
         self.hidden.is_some()
+    }
+
+    fn failing_input(&self, posed: Posed, answer: &str) -> Result<Vec<Exhibit>> {
+        counterexample::find(
+            posed,
+            &Subjects::compile(posed, self, answer)?,
+            self.listing.is_some(),
+        )
     }
 
     fn authors_programs<'a>(
