@@ -90,6 +90,7 @@ pub struct Extras {
     /// After a member function's parameters.
     pub qualifiers: Qualifiers,
     pub reference: Option<Reference>,
+    pub throwing: Throwing,
     /// After `->`.
     pub result: Option<Box<TypeName>>,
     /// A parameter's default argument.
@@ -225,13 +226,30 @@ pub enum Form {
     Trait(Trait, Box<TypeName>),
 }
 
-/// The questions about a type that `<optional>` needs to ask.
+/// The questions about a type that the library needs to ask.
 #[derive(Clone, Copy, Debug, strum::EnumString)]
 pub enum Trait {
     #[strum(serialize = "__is_class")]
     IsClass,
     #[strum(serialize = "__is_trivially_copyable")]
     IsTriviallyCopyable,
+    #[strum(serialize = "__is_empty")]
+    IsEmpty,
+    #[strum(serialize = "__asif_is_copyable")]
+    IsCopyable,
+    #[strum(serialize = "__asif_moves_without_throwing")]
+    MovesWithoutThrowing,
+}
+
+/// What a function's declaration promises. Nothing ever throws, but `std::vector` asks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Throwing {
+    #[default]
+    Unstated,
+    Never,
+    Maybe,
+    /// `noexcept` with a condition, which is taken to ask about the members of the class.
+    AsMembers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]

@@ -65,12 +65,8 @@ impl Checker<'_> {
             Form::New(new) => self.new_expression(new, span),
             Form::Delete { operand, is_array } => self.delete_expression(operand, *is_array, span),
             Form::Trait(question, ty) => {
-                let answer = match (question, self.type_name(ty)?) {
-                    (cxx::Trait::IsClass, ty) => ty.is_class(),
-                    (cxx::Trait::IsTriviallyCopyable, ty) => {
-                        self.is_trivially_copyable(&ty, span)?
-                    }
-                };
+                let ty = self.type_name(ty)?;
+                let answer = self.has_trait(*question, &ty, span)?;
                 Ok(Expression::integer(answer.into(), Integer::Bool, span))
             }
         }

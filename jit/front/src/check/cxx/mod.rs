@@ -35,6 +35,7 @@ mod specifier;
 mod statement;
 mod statics;
 mod template;
+mod traits;
 mod variable;
 
 pub use language::Cxx;

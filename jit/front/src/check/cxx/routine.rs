@@ -22,6 +22,7 @@ pub struct Routine {
     pub defaults: Vec<Option<(Rc<syntax::Expression>, DeclarationContext)>>,
     pub access: AccessSpecifier,
     pub traits: cxx::Traits,
+    pub throwing: cxx::Throwing,
     pub special: Option<Special>,
     pub origin: Option<Instantiation>,
     pub is_deleted: bool,
@@ -61,6 +62,7 @@ impl Routine {
             signature: Rc::new(signature),
             access: AccessSpecifier::Public,
             traits: cxx::Traits::default(),
+            throwing: cxx::Throwing::Unstated,
             special: None,
             origin: None,
             is_deleted: false,
@@ -151,6 +153,7 @@ impl Checker<'_> {
             *default = given.map(|given| (given, context.clone()));
         }
         (routine.traits, routine.infers_result) = (specifiers.traits, infers_result);
+        routine.throwing = extras.throwing;
         routine.access = if self.cxx.classes.contains_key(&home) {
             self.cxx.at.access
         } else {

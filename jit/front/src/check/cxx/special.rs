@@ -291,19 +291,6 @@ impl Checker<'_> {
         let object = placeholder(&ty.referred(Reference::Lvalue), span);
         Ok(!ty.is_reference() && self.unevaluated(|checker| checker.destroy(object))?.is_some())
     }
-
-    pub(super) fn is_trivially_copyable(&mut self, ty: &Type, span: Span) -> Result<bool> {
-        self.complete(ty, span)?;
-        let Some(scope) = self.members_of(ty.innermost_element()) else { return Ok(true) };
-        self.declare_implicit_members(scope)?;
-        let members =
-            [Destructor, CopyConstructor, MoveConstructor, CopyAssignment, MoveAssignment];
-        let mut routines = members
-            .into_iter()
-            .filter_map(|it| self.declared_special(scope, it))
-            .map(|id| &self.cxx.routines[&id]);
-        Ok(!ty.innermost_element().is_pinned() && routines.all(|it| it.is_trivial || it.is_deleted))
-    }
 }
 
 /// Whether one effect of [`Checker::memberwise`] only copies bytes, or does nothing.

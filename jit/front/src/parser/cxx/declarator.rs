@@ -4,6 +4,7 @@ use super::{Meaning, ScopeOwner};
 use crate::parser::Parser;
 use crate::parser::declaration::Naming;
 use crate::syntax::cxx::CONSTRUCTOR;
+use crate::syntax::cxx::Throwing;
 use crate::syntax::*;
 use crate::types::Reference;
 use base::diagnostic::Result;
@@ -101,10 +102,9 @@ impl Parser {
         declarator.derivations.push(Derivation::Function(parameters));
         let qualifiers = self.qualifiers(&mut declarator.attributes)?;
         let reference = self.reference();
-        if self.eat("noexcept") && self.at("(") {
-            self.position += self.past_brackets(0);
-        }
+        let throwing = self.throwing();
         if declarator.derivations.len() == 1 {
+            declarator.extras().throwing = throwing;
             (declarator.extras().qualifiers, declarator.extras().reference) =
                 (qualifiers, reference);
         }
@@ -115,6 +115,25 @@ impl Parser {
             "override" | "final" => self.refuse("a virtual function"),
             _ => Ok(()),
         }
+    }
+
+    fn throwing(&mut self) -> Throwing {
+        if !self.eat("noexcept") {
+            return Throwing::Unstated;
+        }
+        if !self.at("(") {
+            return Throwing::Never;
+        }
+        let (end, is_one_word) =
+            (self.position + self.past_brackets(0), self.past_brackets(0) == 3);
+        self.position += 1;
+        let throwing = match self.word() {
+            "true" if is_one_word => Throwing::Never,
+            "false" if is_one_word => Throwing::Maybe,
+            _ => Throwing::AsMembers,
+        };
+        self.position = end;
+        throwing
     }
 
     fn cxx_parameters(&mut self) -> Result<Parameters> {
