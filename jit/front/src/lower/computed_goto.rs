@@ -4,10 +4,12 @@
 //! each handler would have an edge from every handler to every other.
 
 use super::function::Lowering;
+use super::statement::Cleanup;
 use crate::typed::{Expression, LabelId, Moment};
 use base::source::Span;
 use ir::{Block, Op, Value};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 impl Lowering<'_> {
     /// Tries the labels in the nearest scopes first, and unwinds further only if it is none of them.
@@ -21,14 +23,21 @@ impl Lowering<'_> {
         let mut pending = self.cleanups.len();
         let (outermost, last) = by_depth.pop_first().unwrap_or((pending, Vec::new()));
         for (depth, labels) in by_depth.into_iter().rev() {
-            self.clean_up((depth..pending).rev(), span);
+            self.leave_scopes(depth..pending, span);
             self.switch_to(&labels, value, span);
             pending = depth;
         }
-        self.clean_up((outermost..pending).rev(), span);
+        self.leave_scopes(outermost..pending, span);
         let (dispatch, phi) = self.dispatch(last, span);
         self.function.add_incoming(phi, self.block, value);
         self.terminate(Op::Jump(dispatch), span);
+    }
+
+    /// As in gcc, the objects of those scopes end without their `cleanup` functions or destructors.
+    fn leave_scopes(&mut self, pending: Range<usize>, span: Span) {
+        let runs_code = |index: &usize| matches!(self.cleanups[*index].1, Cleanup::Evaluate);
+        let silent: Vec<usize> = pending.rev().filter(|index| !runs_code(index)).collect();
+        self.clean_up(silent.into_iter(), span);
     }
 
     /// The shared block that goes to one of `labels` or else traps, and its phi for the address.
