@@ -16,7 +16,7 @@ const RUN: &str = "Compiler flags, anywhere on the line; the last one wins:
   -O3 -Os -Oz                         stand for -O2
   -masm=intel                         list instructions in Intel syntax
   -DNAME[=BODY] -UNAME -IDIR -std=c17 the preprocessor and the language
-  -w -Wall -fanalyzer                 fewer or more warnings
+  -w -Wall -Werror -fanalyzer         fewer or more warnings
   -g                                  keep the source, types and bounds in `show --emit ir`
   -fwrapv -fno-strict-overflow        make overflow wrap
   -fno-strict-aliasing                let any two types overlap

@@ -61,7 +61,7 @@ impl Request {
                         Some(words.next().context("`-o` needs a file's name, or `-`")?.into())
                 }
                 _ if let Some(name) = word.strip_prefix("-o") => request.output = Some(name.into()),
-                _ if word.starts_with("-l") || word.starts_with("-L") => {
+                _ if ["-l", "-L", "-Wl,"].iter().any(|it| word.starts_with(it)) => {
                     request.libraries.push(word)
                 }
                 _ => others.push(word),

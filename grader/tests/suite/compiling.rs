@@ -8,6 +8,8 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials![
         run_gives_the_program_its_streams_and_status,
         compiler_flags_go_anywhere,
+        a_flag_that_changes_a_result_is_never_ignored,
+        text_that_is_no_number_ends_a_cxx_program,
         measure_reports_the_facts,
         an_inlined_member_function_is_no_expression,
         measure_prints_one_object_whatever_happens,
@@ -48,6 +50,22 @@ fn compiler_flags_go_anywhere() {
     desk.asif(&["show", "-DN=1", "-O2", "one.c", "-O0", "--emit=ir"]).prints("alloca");
     desk.asif(&["show", "one.c", "-fwarpv"]).exits(2).complains("did you mean `-fwrapv`?");
     desk.asif(&["show", "-DN", "one.c", "--function", "two"]).exits(2).complains("two");
+}
+
+fn a_flag_that_changes_a_result_is_never_ignored() {
+    let desk = Desk::new();
+    desk.write("idle.c", "int main(void) { int idle; }");
+    desk.asif(&["run", "-O3", "-Werror", "idle.c"]).exits(0);
+    desk.asif(&["run", "-Wall", "-Werror", "idle.c"]).exits(1).complains("`idle`");
+    desk.asif(&["run", "-Wl,--wrap=puts", "idle.c"]).exits(2).complains("linker");
+}
+
+fn text_that_is_no_number_ends_a_cxx_program() {
+    let desk = Desk::new();
+    desk.write("n.cpp", "#include <string>\nint main(int, char **w) { return std::stoi(w[1]); }");
+    for (text, status) in [("42", 42), ("x", 134), ("99999999999", 134)] {
+        desk.asif(&["run", "n.cpp", "--", text]).exits(status);
+    }
 }
 
 fn measure_reports_the_facts() {

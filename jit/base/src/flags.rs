@@ -20,6 +20,8 @@ pub struct Flags {
     pub warnings: bool,
     /// Set by `-Wall`.
     pub all_warnings: bool,
+    /// `-Werror`.
+    pub warnings_are_errors: bool,
     pub signed_overflow_wraps: bool,
     pub pointer_overflow_wraps: bool,
     pub strict_aliasing: bool,
@@ -152,6 +154,7 @@ impl Default for Flags {
             include_paths: Vec::new(),
             warnings: true,
             all_warnings: false,
+            warnings_are_errors: false,
             signed_overflow_wraps: false,
             pointer_overflow_wraps: false,
             strict_aliasing: true,
@@ -202,6 +205,8 @@ const SWITCHES: &[(&str, ApplySwitch)] = &[
     ("-masm=intel", |flags| flags.intel_syntax = true),
     ("-w", |flags| flags.warnings = false),
     ("-Wall", |flags| flags.all_warnings = true),
+    ("-Werror", |flags| flags.warnings_are_errors = true),
+    ("-Wno-error", |flags| flags.warnings_are_errors = false),
     ("-fwrapv", |flags| flags.signed_overflow_wraps = true),
     ("-fno-wrapv", |flags| flags.signed_overflow_wraps = false),
     ("-fstrict-overflow", |flags| flags.set_overflow_wraps(false)),
@@ -356,6 +361,9 @@ impl Flags {
                 flags.borrowed_level.take_if(|_| word.starts_with("-O"));
             } else if BORROWED_LEVELS.contains(&word.as_str()) {
                 (flags.level, flags.borrowed_level) = (Level::O2, Some(word));
+            } else if ["-Wl,", "-Wa,", "-Wp,"].iter().any(|it| word.starts_with(it)) {
+                let why = "is for a separate tool; only `asif cc` has a linker to take `-Wl,`";
+                return Err(FlagError(format!("`{word}` {why}")));
             } else if WITHOUT_EFFECT.contains(&word.as_str())
                 || PREFIXES_WITHOUT_EFFECT.iter().any(|it| word.starts_with(it))
             {

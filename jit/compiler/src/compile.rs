@@ -124,7 +124,18 @@ impl<'a> Compilation<'a> {
                 }
             }
         }
+        self.refuse_warnings()?;
         Ok(modules)
+    }
+
+    /// For `-Werror`. A warning without a place is about the flags, and not about the program.
+    fn refuse_warnings(&self) -> Result<()> {
+        let flags = &self.job.flags;
+        let has_warned = self.warnings.iter().any(|warning| warning.span.is_some());
+        if flags.warnings && flags.warnings_are_errors && has_warned {
+            return Err(Diagnostic::error(None, "`-Werror` makes each warning an error"));
+        }
+        Ok(())
     }
 
     pub fn optimize(&mut self, modules: &mut [Module]) -> Result<()> {
@@ -158,6 +169,7 @@ impl<'a> Compilation<'a> {
             }));
         }
         outcome?;
+        self.refuse_warnings()?;
         if let Some(hotness) = hotness {
             hotness.rank(&mut self.remarks);
         }
