@@ -96,6 +96,7 @@ pub fn trials() -> Vec<Trial> {
         code_from_a_phone_or_a_page_is_read_as_meant,
         a_local_copy_is_fair_without_the_optimizer,
         work_cannot_be_hidden_in_the_library,
+        a_large_hidden_driver_excuses_no_visible_work,
         a_secret_must_leave_the_freed_block,
         a_spinning_flag_needs_a_real_cure,
         study_keeps_a_draft,
@@ -169,6 +170,14 @@ fn a_local_copy_is_fair_without_the_optimizer() {
         "incorrect",
         "500",
     );
+}
+
+fn a_large_hidden_driver_excuses_no_visible_work() {
+    let desk = desk("fill.loads[*step] <= 1", "-O2");
+    desk.write("course/exercises/1/x/hidden.c", DRIVER.replace("500", "9000"));
+    let answer =
+        "HEAD { int s = *step; LOOP out[i] = (i < 499 ? ((volatile int *)step)[0] : s) + i; }";
+    desk.grades(&spelled(answer), "incorrect", "only moved");
 }
 
 fn work_cannot_be_hidden_in_the_library() {

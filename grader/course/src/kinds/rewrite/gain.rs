@@ -12,6 +12,8 @@ use crate::text::excerpt;
 use anyhow::{Error, Result};
 
 const SPARED: f64 = 0.1;
+/// A large hidden driver must not excuse all the work of a small visible one.
+const MOST_SPARED: f64 = 0.5;
 
 /// How an answer fares on one condition.
 pub struct ConditionResult<'a> {
@@ -103,13 +105,16 @@ impl<'a> Scale<'a> {
             Relation::Unequal if is_number => 0.0,
             _ => 1.0,
         };
-        // A condition that the starter meets has no gain, and only keeps a count from growing.
         for trial in [visible].into_iter().chain(hidden) {
-            let gain = scale.gain(trial).filter(|&gain| gain > 0.0);
-            let gain_or_whole = gain.or_else(|| scale.count(&trial.starter, trial));
-            scale.spared = scale.spared.max(SPARED * gain_or_whole.unwrap_or(0.0));
+            scale.spared = scale.spared.max(SPARED * scale.at_stake(trial));
         }
         scale
+    }
+
+    /// The gain. A condition that the starter meets has none, and only keeps a count from growing.
+    fn at_stake(&self, trial: &Trial) -> f64 {
+        let gain = self.gain(trial).filter(|&gain| gain > 0.0);
+        gain.or_else(|| self.count(&trial.starter, trial)).unwrap_or(0.0)
     }
 
     fn count(&self, version: &Version, trial: &Trial) -> Option<f64> {
@@ -124,7 +129,8 @@ impl<'a> Scale<'a> {
     /// What the answer has moved, if that is enough to count. Where more is better, none does.
     fn moved(&self, trial: &Trial) -> Moved {
         let moved = moved(self.fact, &trial.answer, trial);
-        if self.direction > 0.0 && moved.amount > self.spared { moved } else { Moved::default() }
+        let spared = self.spared.min(MOST_SPARED * self.at_stake(trial));
+        if self.direction > 0.0 && moved.amount > spared { moved } else { Moved::default() }
     }
 
     /// How much worse than the solution the answer is.
