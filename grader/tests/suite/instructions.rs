@@ -12,6 +12,7 @@ pub fn trials() -> Vec<Trial> {
         doing_more_is_told_apart_from_not_working,
         memory_and_its_aliases_are_compared,
         calls_and_the_convention_are_compared,
+        a_call_through_a_pointer_is_followed,
         what_no_assembler_takes_is_wrong,
         an_author_may_ask_for_the_very_instructions,
         clangs_listing_is_right_in_the_built_in_course,
@@ -120,6 +121,16 @@ fn calls_and_the_convention_are_compared() {
         "incorrect",
         "changes `%rbx`",
     );
+}
+
+fn a_call_through_a_pointer_is_followed() {
+    let desk = asking("int f(int a, int (*p)(int)) { return p(a * 2); }", "");
+    desk.grades("addl %edi, %edi; jmp *%rsi", "correct", "");
+    desk.grades("addl %edi, %edi; jmp *%rdx", "incorrect", "yours calls");
+    desk.grades("jmp *%rsi", "incorrect", "yours passes");
+    let desk = asking("int f(int (**table)(int)) { return table[1](7); }", "");
+    desk.grades("mov rax, rdi; mov edi, 7; jmp [rax+8]", "correct", "");
+    desk.grades("mov rax, rdi; mov edi, 7; jmp [rax+16]", "incorrect", "");
 }
 
 fn what_no_assembler_takes_is_wrong() {

@@ -249,7 +249,7 @@ impl<'a> Machine<'a> {
 
     /// `pushed` is what lies on the stack already: for a jump, the caller's return address.
     fn call(&mut self, instruction: &Instruction, target: &Operand, pushed: u64) -> Step {
-        let callees = &self.interface.callees;
+        let Interface { callees, .. } = self.interface;
         let (callee, carriers) = match target {
             Operand::Target(name) => {
                 let is_meant = |known: &str| {
@@ -264,8 +264,16 @@ impl<'a> Machine<'a> {
                     }
                 }
             }
-            // It may as well be a jump through a table.
-            _ => return Err(Halt::Unfollowed),
+            // A jump through a table never gets here, since the table's address is not followed.
+            pointer => {
+                let carriers = callees.get(&None).ok_or(Halt::Unfollowed)?;
+                let address = match pointer {
+                    Operand::Memory(slot) => self
+                        .read(&Operand::Memory(MemoryOperand { width: Some(8), ..slot.clone() }))?,
+                    _ => self.read(pointer)?,
+                };
+                (format!("*{address:#x}"), carriers)
+            }
         };
         let top = self.get(Family::RSP);
         if top % 16 != pushed || pushed > 0 && top != STACK {
