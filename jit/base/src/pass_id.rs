@@ -89,6 +89,8 @@ pub enum PassId {
     DeadGuards,
     #[strum(message = "counts an `int` index in 64 bits")]
     Widen,
+    #[strum(message = "advances an address that a loop would multiply out")]
+    StrengthReduce,
     #[strum(message = "moves work to the branch that needs it")]
     Sink,
     #[strum(message = "joins loads")]

@@ -7,7 +7,7 @@
 use super::{Cfg, Dominators};
 use crate::{Block, Function, Value};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LoopId(u32);
@@ -20,6 +20,10 @@ pub struct Loop {
     /// In reverse postorder, with the blocks of inner loops.
     pub blocks: Vec<Block>,
     pub parent: Option<LoopId>,
+    /// How many levels of loops it has inside it.
+    pub height: u32,
+    /// In a numbering that puts each loop just before those inside it, its own number and theirs.
+    numbers: Range<u32>,
 }
 
 pub struct Loops {
@@ -48,6 +52,7 @@ impl Loops {
                 forest.discover(cfg, header, latches);
             }
         }
+        forest.number();
         for &block in cfg.reverse_postorder() {
             let mut enclosing = forest.innermost[block];
             while let Some(id) = enclosing {
@@ -79,7 +84,7 @@ impl Loops {
     }
 
     pub fn contains(&self, id: LoopId, block: Block) -> bool {
-        self.enclosing(block).find(|&enclosing| enclosing >= id) == Some(id)
+        self.innermost(block).is_some_and(|it| self[id].numbers.contains(&self[it].numbers.start))
     }
 
     /// Whether `value` is computed outside the loop.
@@ -102,10 +107,38 @@ impl Loops {
         self[id].blocks.iter().flat_map(edges).filter(|&(_, to)| !self.contains(id, to)).collect()
     }
 
+    /// Measures each loop from the inside out, and then shares out the numbers from the outside in.
+    fn number(&mut self) {
+        for id in self.innermost_first() {
+            let Loop { parent: Some(parent), height, numbers: Range { end: count, .. }, .. } =
+                self[id]
+            else {
+                continue;
+            };
+            self.loops[parent].height = self[parent].height.max(height + 1);
+            self.loops[parent].numbers.end += count;
+        }
+        let (mut next_outermost, mut next_inside) = (0, SecondaryMap::<LoopId, u32>::new());
+        for id in self.innermost_first().rev() {
+            let next = self[id].parent.map_or(&mut next_outermost, |it| &mut next_inside[it]);
+            let first = *next;
+            *next += self[id].numbers.end;
+            self.loops[id].numbers = first..*next;
+            next_inside[id] = first + 1;
+        }
+    }
+
     /// Walks back from the latches to the header, stepping over each inner loop as a whole.
     fn discover(&mut self, cfg: &Cfg, header: Block, latches: Vec<Block>) {
         let mut pending = latches.clone();
-        let id = self.loops.push(Loop { header, latches, blocks: Vec::new(), parent: None });
+        let id = self.loops.push(Loop {
+            header,
+            latches,
+            blocks: Vec::new(),
+            parent: None,
+            height: 0,
+            numbers: 0..1,
+        });
         self.innermost[header] = Some(id);
         while let Some(block) = pending.pop() {
             match self.enclosing(block).last() {

@@ -22,7 +22,7 @@ fn remove_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     // From the outside in, so that a dead nest goes as a whole.
     let mut dead: Vec<(LoopId, Block, Block)> = Vec::new();
     let mut gone = rustc_hash::FxHashSet::default();
-    for id in nest.loops.innermost_first().rev() {
+    for id in nest.innermost_first().rev() {
         if nest.loops[id].parent.is_some_and(|parent| gone.contains(&parent)) {
             gone.insert(id);
         } else if let Some((from, to)) = way_past(function, context, nest, id) {

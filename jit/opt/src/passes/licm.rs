@@ -39,7 +39,7 @@ pub fn run(function: &mut Function, context: &Context) {
 
 fn hoist_from_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
-    for id in nest.loops.innermost_first() {
+    for id in nest.innermost_first() {
         let instructions = nest.instructions(function, id);
         let mut writers = instructions.clone();
         writers.retain(|&instruction| effects(function, context.unit, instruction).memory.writes);

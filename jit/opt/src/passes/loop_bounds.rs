@@ -22,7 +22,7 @@ const DEPTH: u32 = 4;
 pub fn run(function: &mut Function, context: &Context) {
     LoopNest::visit(function, |function, nest| {
         let mut lost = Vec::new();
-        for id in nest.loops.innermost_first() {
+        for id in nest.innermost_first() {
             for (test, _) in nest.loops.exits(function, id) {
                 lost.extend(
                     fault_before(function, context, nest, id, test).map(|it| (id, test, it)),

@@ -34,7 +34,7 @@ pub fn run(function: &mut Function, context: &Context) {
 
 fn recognize(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
-    for id in nest.loops.innermost_first() {
+    for id in nest.innermost_first() {
         let Some(counted) = Counted::new(function, nest, id) else { continue };
         let mut effectful = nest.instructions(function, id);
         effectful.retain(|&it| {

@@ -40,6 +40,7 @@ mod sccp;
 mod simplify_cfg;
 mod sink;
 mod sroa;
+mod strength_reduce;
 mod support;
 mod switch_table;
 mod tail_call;

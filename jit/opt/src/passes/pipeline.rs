@@ -56,6 +56,7 @@ pub fn code_of(pass: PassId) -> PassBody {
         DeadSymbols => PassBody::Program(dead_symbols::run),
         DeadGuards => PassBody::Program(dead_guards::run),
         Widen => PassBody::Function(widen::run),
+        StrengthReduce => PassBody::Function(strength_reduce::run),
         Sink => PassBody::Function(sink::run),
         MergeStores => PassBody::Function(merge_stores::run),
         IfConvert => PassBody::Function(if_convert::run),
@@ -92,6 +93,7 @@ const FULL: &[&[PassId]] = &[
     &[SelfInline, SimplifyCfg],
     // Nothing more is inlined, so the code can be shaped for the machine.
     &[Widen, Fold, Gvn, MergeLoads, Dce, Sink, SimplifyCfg, MergeStores, Fold, Dce, IfConvert],
+    &[StrengthReduce],
     TIDY,
     &[TailCall, DeadSymbols],
 ];

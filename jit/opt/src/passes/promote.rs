@@ -61,7 +61,7 @@ pub fn run(function: &mut Function, context: &Context) {
 
 fn promote_in_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
     let aliases = context.aliases(function, &nest.cfg);
-    for id in nest.loops.innermost_first() {
+    for id in nest.innermost_first() {
         let mut effectful = nest.instructions(function, id);
         effectful.retain(|&instruction| {
             let effects = effects(function, context.unit, instruction);

@@ -19,8 +19,7 @@ pub fn run(function: &mut Function, context: &Context) {
 }
 
 fn rotate_loops(function: &mut Function, context: &Context, nest: &LoopNest) {
-    let chosen =
-        nest.loops.innermost_first().filter(|&id| should_rotate(function, context, nest, id));
+    let chosen = nest.innermost_first().filter(|&id| should_rotate(function, context, nest, id));
     for id in chosen.collect::<Vec<_>>() {
         let header = nest.loops[id].header;
         context.passed(function, function.terminator(header), |it| {

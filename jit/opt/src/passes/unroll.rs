@@ -36,8 +36,7 @@ pub fn run(function: &mut Function, context: &Context) {
     let mut has_unrolled = true;
     while std::mem::take(&mut has_unrolled) {
         LoopNest::visit(function, |function, nest| {
-            let loops =
-                nest.loops.innermost_first().filter_map(|id| Counted::new(function, nest, id));
+            let loops = nest.innermost_first().filter_map(|id| Counted::new(function, nest, id));
             let chosen: Vec<Counted> =
                 loops.filter(|it| it.is_worthwhile(function, context, nest)).collect();
             let mut decided = Vec::new();

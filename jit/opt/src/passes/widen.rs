@@ -22,7 +22,7 @@ pub fn run(function: &mut Function, context: &Context) {
 }
 
 fn widen_counters(function: &mut Function, context: &Context, nest: &LoopNest) {
-    for id in nest.loops.innermost_first() {
+    for id in nest.innermost_first() {
         for counter in Induction::all(function, &nest.loops, id) {
             let widener = Widener { nest, id };
             if counter.never_wraps

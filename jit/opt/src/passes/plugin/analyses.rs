@@ -75,10 +75,7 @@ impl Workshop<'_> {
                 Ok(nest.dominators.parent(self.block(first)?).map_or(0, |it| self.block_handle(it)))
             }
             AsifLoops => self.list(
-                nest.loops
-                    .innermost_first()
-                    .map(|id| self.block_handle(nest.loops[id].header))
-                    .collect(),
+                nest.innermost_first().map(|id| self.block_handle(nest.loops[id].header)).collect(),
             ),
             AsifInLoop => {
                 self.list_of_values(nest.instructions(function, self.loop_headed_by(first)?))

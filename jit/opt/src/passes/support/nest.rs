@@ -9,6 +9,9 @@ use cranelift_entity::EntityRef;
 use ir::flow::{Cfg, Dominators, LoopId, Loops};
 use ir::{Block, Function, Op, Value};
 
+/// Work on a loop is work on all those inside it, so only this many innermost levels are optimized.
+const MOST_LEVELS: u32 = 12;
+
 pub struct LoopNest {
     pub cfg: Cfg,
     pub dominators: Dominators,
@@ -35,18 +38,23 @@ impl LoopNest {
 
     fn prepare(function: &mut Function) -> Option<LoopNest> {
         let mut nest = LoopNest::new(function);
-        nest.loops.innermost_first().next()?;
+        nest.innermost_first().next()?;
         loop {
             let revision = function.revision();
-            nest.loops.innermost_first().for_each(|id| nest.shape_header(function, id));
+            nest.innermost_first().for_each(|id| nest.shape_header(function, id));
             if function.revision() == revision {
-                nest.loops.innermost_first().for_each(|id| nest.shape_exits(function, id));
+                nest.innermost_first().for_each(|id| nest.shape_exits(function, id));
             }
             if function.revision() == revision {
                 return Some(nest);
             }
             nest = LoopNest::new(function);
         }
+    }
+
+    /// The loops to work on, each before those that contain it.
+    pub fn innermost_first(&self) -> impl DoubleEndedIterator<Item = LoopId> {
+        self.loops.innermost_first().filter(|&id| self.loops[id].height < MOST_LEVELS)
     }
 
     pub fn preheader(&self, id: LoopId) -> Block {
