@@ -19,6 +19,7 @@ impl Machine<'_> {
     /// Lays the arguments out as they would lie on the stack.
     pub fn pack_variadic(&mut self, arguments: &[PassedArgument]) -> Outcome<Scalar> {
         let (mut size, mut offsets) = (0u64, SmallVec::<[u64; 6]>::new());
+        let mut align = 64;
         for (parameter, _) in arguments {
             let layout = match parameter.passing {
                 Passing::ByValue(layout) => layout,
@@ -26,10 +27,11 @@ impl Machine<'_> {
             };
             let offset = size.next_multiple_of(layout.align.into());
             offsets.push(offset);
+            align = align.max(layout.align);
             size = offset + layout.size.next_multiple_of(8);
         }
         let label = ObjectName::Phrase("the call's variadic arguments");
-        let area = self.create_automatic(Layout { size, align: 64 }, label, self.site, None)?;
+        let area = self.create_automatic(Layout { size, align }, label, self.site, None)?;
         let scalars = arguments.iter().zip(&offsets).filter(|it| it.0.0.passing == Passing::Plain);
         self.memory.object(area.bits).shadows().passed =
             scalars.map(|((parameter, _), &offset)| (offset, parameter.ty)).collect();

@@ -140,6 +140,7 @@ impl Generator {
         let attribute = match self.random.u8(..16) {
             0 | 1 => " __attribute__((packed))",
             2 => " __attribute__((aligned(16)))",
+            3 => " __attribute__((aligned(32)))",
             _ => "",
         };
         self.records += 1;

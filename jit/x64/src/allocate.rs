@@ -59,7 +59,7 @@ pub fn run(
             output.block_insts_and_edits(&code, code.number(block)).filter_map(rewrite).collect();
         held_after[block] = Some(rewriter.held);
     }
-    copies::remove_unread(&mut allocated, &layout.cfg);
+    copies::tidy(&mut allocated, &layout.cfg);
 
     let written = allocated.values().flatten().fold(0, |written, one| written | one.writes);
     frame.saved =

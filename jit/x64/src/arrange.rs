@@ -63,6 +63,7 @@ fn with_frame(block: Vec<Inst>, frame: &Frame) -> Vec<Inst> {
         }
         match (inst.opcode, &inst.operands[..]) {
             (Opcode::Nothing, _) => continue,
+            (Opcode::Mov, [to, from]) if to == from && inst.source.is_none() => continue,
             (Opcode::Ret | Opcode::TailCall, _) => insts.extend(frame.epilogue(inst.block)),
             (Opcode::Push, _) => pending += 8,
             (Opcode::Alu(alu), &[moved, Operand::Immediate(bytes)]) if moved == RSP.into() => {

@@ -3,12 +3,14 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::flow::{Cfg, Dominators, Loops};
-use ir::{Block, Function, Op, Predicate, Type};
+use ir::{Block, Function, LARGEST_INLINE_BLOCK, Op, Predicate, Type};
 
 pub struct BlockLayout {
     pub cfg: Cfg,
     pub order: Vec<Block>,
     before_quiet_loop: SecondaryMap<Block, Option<Block>>,
+    calling_headers: EntitySet<Block>,
+    in_calling_loops: EntitySet<Block>,
 }
 
 impl BlockLayout {
@@ -35,7 +37,20 @@ impl BlockLayout {
             let quiet = loops.enclosing(block).take_while(|&id| !makes_calls.contains(id)).last();
             before_quiet_loop[block] = quiet.and_then(|id| dominators.parent(loops[id].header));
         }
-        BlockLayout { cfg, order, before_quiet_loop }
+        let (mut calling_headers, mut in_calling_loops) = (EntitySet::new(), EntitySet::new());
+        calling_headers.extend(makes_calls.iter().map(|id| loops[id].header));
+        for id in makes_calls.iter().filter(|&id| loops[id].parent.is_none()) {
+            in_calling_loops.extend(loops[id].blocks.iter().copied());
+        }
+        BlockLayout { cfg, order, before_quiet_loop, calling_headers, in_calling_loops }
+    }
+
+    pub fn heads_calling_loop(&self, block: Block) -> bool {
+        self.calling_headers.contains(block)
+    }
+
+    pub fn is_in_calling_loop(&self, block: Block) -> bool {
+        self.in_calling_loops.contains(block)
     }
 
     /// The block before the outermost loop around `block` that makes no call. A constant made there
@@ -69,5 +84,10 @@ fn never_returns(function: &Function, block: Block) -> bool {
 }
 
 fn makes_call(function: &Function, block: Block) -> bool {
-    function.instructions(block).any(|instruction| matches!(function[instruction].op, Op::Call(_)))
+    function.instructions(block).any(|instruction| match function[instruction].op {
+        Op::MemSet { size, .. } | Op::MemCopy { size, .. } => {
+            function.as_int(size).is_none_or(|bytes| bytes as u64 > LARGEST_INLINE_BLOCK)
+        }
+        ref op => matches!(op, Op::Call(_)),
+    })
 }

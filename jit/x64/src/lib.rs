@@ -9,6 +9,7 @@
 mod allocate;
 mod arrange;
 mod assemble;
+mod carried;
 mod copies;
 mod counting;
 mod encode;
@@ -79,6 +80,7 @@ pub fn compile(
     second_return::run(&mut ir, symbols);
     if optimize {
         layout::put_likely_targets_first(&mut ir);
+        carried::step_late(&mut ir);
     }
     let layout = layout::BlockLayout::new(&ir);
     let context = select::SelectionInput {

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub const INTEGER_REGISTERS: u64 = 6;
 pub const VECTOR_REGISTERS: u64 = 8;
-/// No argument on the stack is aligned to more than this, whatever its type asks for.
+/// A named argument on the stack may be aligned to no more than this, whatever its type asks for.
 pub const STACK_ALIGNMENT: u32 = 16;
 
 #[derive(Clone, Debug)]

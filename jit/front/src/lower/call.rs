@@ -45,16 +45,8 @@ impl Lowering<'_> {
         into: Option<(&Lvalue, Destination)>,
         span: Span,
     ) -> Value {
-        let mut convention = Convention::new(ty, arguments.iter().map(|argument| &argument.ty));
+        let convention = Convention::new(ty, arguments.iter().map(|argument| &argument.ty));
         let function = callee.ty.pointee().and_then(Type::function);
-        if let Some(function) = function.filter(|function| function.variadic) {
-            // `va_arg` finds an argument by rounding up its address, so its offset must agree.
-            for passing in convention.arguments.iter_mut().skip(function.parameters.len()) {
-                if let ArgumentPassing::Memory(layout) = passing {
-                    layout.align = layout.align.min(abi::STACK_ALIGNMENT);
-                }
-            }
-        }
         let global = callee.addressed_global().map(|id| &self.unit.globals[id]);
         let is_defined_here = global.is_some_and(|global| global.definition.is_some());
         let variadic = function.is_some_and(|function| {
@@ -263,7 +255,7 @@ impl Lowering<'_> {
         let mut code = self.at(span);
         let cursor = code.offset(list, STACK_AREA);
         let mut address = code.load(ir::Type::Ptr, cursor, Access::default());
-        let align = Type { aligned: None, ..ty.clone() }.align().min(abi::STACK_ALIGNMENT);
+        let align = Type { aligned: None, ..ty.clone() }.align();
         if align > 8 {
             let (zero, bits) = (
                 code.function.zero(ir::Type::I64),

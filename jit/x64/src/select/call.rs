@@ -1,6 +1,7 @@
 //! The System V calling convention, from both sides of a call.
 
 use super::Selector;
+use super::memory::rounding_mask;
 use crate::frame::STACK_ALIGNMENT;
 use crate::instruction::*;
 use crate::registers::*;
@@ -26,6 +27,8 @@ struct ArgumentLayout {
     integers: usize,
     vectors: u8,
     stack_bytes: u64,
+    /// The greatest alignment of an argument on the stack.
+    stack_align: u32,
 }
 
 impl ArgumentLayout {
@@ -52,6 +55,7 @@ impl ArgumentLayout {
             _ => Layout { size: ty.bytes(), align: ty.bytes() as u32 },
         };
         let offset = self.stack_bytes.next_multiple_of(layout.align.into());
+        self.stack_align = self.stack_align.max(layout.align);
         self.stack_bytes = offset + layout.size.next_multiple_of(8);
         ArgumentLocation::Stack(offset as i32)
     }
@@ -90,21 +94,24 @@ impl Selector<'_> {
         let assignment = ArgumentLayout::of(&self.function.signature);
         let parameters = self.function.parameters().iter().zip(&assignment.locations);
         let wanted: Vec<_> = parameters
-            .filter_map(|(&value, &location)| {
-                Some((self.registers[value]?, self.function[value].ty, location))
-            })
+            .filter_map(|(&value, &location)| Some((value, self.registers[value]?, location)))
             .collect();
         self.emit(Opcode::Nothing, Size::Long, &[]);
-        for &(promised, ty, location) in &wanted {
+        let mut arrivals = Vec::new();
+        for &(value, promised, location) in &wanted {
             if let ArgumentLocation::Register(register) = location {
-                let received = self.gives(ty, register);
-                self.alias(promised, received);
+                arrivals.push((value, promised, self.gives(self.function[value].ty, register)));
             }
         }
         self.save_variadic_registers(&assignment);
-        for &(promised, ty, location) in &wanted {
+        for (value, promised, received) in arrivals {
+            let kept = self.unpinned(value, received);
+            self.alias(promised, kept);
+        }
+        for &(value, promised, location) in &wanted {
             if let ArgumentLocation::Stack(offset) = location {
-                let loaded = self.load_from(Address::new(Base::Arguments).plus(offset), ty);
+                let place = Address::new(Base::Arguments).plus(offset);
+                let loaded = self.load_from(place, self.function[value].ty);
                 self.alias(promised, loaded);
             }
         }
@@ -159,7 +166,7 @@ impl Selector<'_> {
             self.push_x87(values[0]);
             return self.emit(Opcode::Ret, Size::Long, &[]);
         }
-        let values: Vec<VReg> = values.iter().map(|&value| self.register(value)).collect();
+        let values: Vec<VReg> = values.iter().map(|&value| self.outgoing(value)).collect();
         self.emit(Opcode::Ret, Size::Long, &[]);
         for (value, register) in values.into_iter().zip(result_registers(results)) {
             self.takes(value, register);
@@ -171,6 +178,9 @@ impl Selector<'_> {
 impl Selector<'_> {
     pub(super) fn call(&mut self, value: Value, call: &Call) -> Option<VReg> {
         let assignment = ArgumentLayout::of(&call.signature);
+        // `va_arg` finds an argument by rounding up its address.
+        let is_realigned = call.signature.variadic && assignment.stack_align > STACK_ALIGNMENT;
+        let old_top = is_realigned.then(|| self.realign_stack(&assignment));
         let stack_bytes = self.pass_on_stack(call, &assignment);
         self.transfer(Opcode::Call, call, &assignment);
         self.last().clobbers = clobbered_by_calls();
@@ -181,7 +191,10 @@ impl Selector<'_> {
             result_registers(results).zip(results).filter(|&(_, &ty)| ty != Type::F80);
         let received: Vec<VReg> =
             in_registers.map(|(register, &ty)| self.gives(ty, register)).collect();
-        self.move_stack(Alu::Add, stack_bytes);
+        match old_top {
+            Some(top) => self.emit(Opcode::Mov, Size::Quad, &[RSP.into(), top.into()]),
+            None => self.move_stack(Alu::Add, stack_bytes),
+        }
         for (index, &half) in (0..).zip(&received) {
             if let Some(&promised) = self.halves.get(&(value, index)) {
                 self.alias(promised, half);
@@ -190,7 +203,8 @@ impl Selector<'_> {
         if results == [Type::F80] {
             Some(self.pop_x87(Type::F80))
         } else {
-            received.first().copied()
+            let is_inside = self.layout.is_in_calling_loop(self.block);
+            received.first().map(|&it| if is_inside { it } else { self.unpinned(value, it) })
         }
     }
 
@@ -235,12 +249,36 @@ impl Selector<'_> {
         self.transfer(Opcode::TailCall, call, &ArgumentLayout::of(&call.signature));
     }
 
+    /// A register with `value`, which is to be an argument or a result.
+    fn outgoing(&mut self, value: Value) -> VReg {
+        let register = self.register(value);
+        // Inside its loop, an argument may well be the value's last use, as in `p = next(p)`.
+        let home = self.function.block_of(value);
+        let may_die = home.is_some_and(|home| self.layout.is_in_calling_loop(home))
+            && self.layout.is_in_calling_loop(self.block);
+        if may_die { register } else { self.unpinned(value, register) }
+    }
+
+    /// A copy of `register`, if `value` must last through a loop's calls. The convention ties one of the
+    /// two to a particular register, and regalloc2 would otherwise keep moving the value back to that.
+    fn unpinned(&mut self, value: Value, register: VReg) -> VReg {
+        let ty = self.function[value].ty;
+        let has_a_register =
+            !ty.is_float() && ty != Type::Pair && !self.objects.contains_key(&value);
+        if !self.optimize || !has_a_register || !self.carried_past_calls.contains(value) {
+            return register;
+        }
+        let copy = self.define(Opcode::Mov, ty, &[register.into()]);
+        self.last().inst.source = None;
+        copy
+    }
+
     /// Emits the call or jump itself, with the arguments that travel in registers.
     fn transfer(&mut self, opcode: Opcode, call: &Call, assignment: &ArgumentLayout) {
         let mut passed = Vec::new();
         for (&argument, location) in call.arguments.iter().zip(&assignment.locations) {
             if let ArgumentLocation::Register(register) = *location {
-                passed.push((self.register(argument), register));
+                passed.push((self.outgoing(argument), register));
             }
         }
         if call.signature.variadic {
@@ -262,6 +300,16 @@ impl Selector<'_> {
         for (argument, register) in passed {
             self.takes(argument, register);
         }
+    }
+
+    /// Lowers `%rsp` so that it will be aligned once the arguments are there. Gives its old value.
+    fn realign_stack(&mut self, assignment: &ArgumentLayout) -> VReg {
+        self.selected.frame.has_frame_pointer = true;
+        let (old_top, align) = (self.stack_pointer(), assignment.stack_align);
+        self.emit(Opcode::Alu(Alu::And), Size::Quad, &[RSP.into(), rounding_mask(align)]);
+        let bytes = assignment.stack_bytes.next_multiple_of(STACK_ALIGNMENT.into());
+        self.move_stack(Alu::Sub, bytes.next_multiple_of(align.into()) - bytes);
+        old_top
     }
 
     /// Returns how many bytes to take off the stack after the call.

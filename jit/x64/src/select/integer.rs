@@ -44,6 +44,15 @@ impl Selector<'_> {
             {
                 self.compute_sum(sum, ty)
             }
+            // The next iteration waits for the product, as in a hash, and a shift is quicker.
+            (BinaryOp::Mul, _, Some(factor @ 15..=0xffff))
+                if matches!(self.function[lhs].op, Op::Phi(_))
+                    && let Some((count, alu)) = beside_a_power_of_two(factor as u64) =>
+            {
+                let register = self.register(lhs);
+                let shifted = self.shift_by(Shift::Shl, size, register, count.into());
+                self.update(Opcode::Alu(alu), size, shifted, &[register.into()])
+            }
             (BinaryOp::Mul, _, Some(factor)) => {
                 let operand = self.register_or_memory(lhs, size);
                 self.multiply(operand, factor, ty)
@@ -95,7 +104,11 @@ impl Selector<'_> {
                 self.shift_by(Shift::Shl, size, term, factor.ilog2().into())
             }
             (_, &[(lhs, 1), (rhs, 1)], 0) if self.is_absorbable(lhs) || self.is_absorbable(rhs) => {
-                let (lhs, rhs) = if self.is_absorbable(lhs) { (lhs, rhs) } else { (rhs, lhs) };
+                let is_succeeded =
+                    |term| self.is_loop_variable(term) && self.function.use_count(term) == 1;
+                let overwrites_lhs =
+                    is_succeeded(lhs) || self.is_absorbable(lhs) && !is_succeeded(rhs);
+                let (lhs, rhs) = if overwrites_lhs { (lhs, rhs) } else { (rhs, lhs) };
                 let (lhs, rhs) = (self.register(lhs), self.register(rhs));
                 self.update(Opcode::Alu(Alu::Add), size, lhs, &[rhs.into()])
             }
@@ -360,4 +373,11 @@ impl Selector<'_> {
             _ => false,
         }
     }
+}
+
+/// For 33, the 5 of 32 and an addition. For 31, the same and a subtraction.
+fn beside_a_power_of_two(factor: u64) -> Option<(u32, Alu)> {
+    let neighbours = [(factor - 1, Alu::Add), (factor + 1, Alu::Sub)];
+    let (power, alu) = neighbours.into_iter().find(|it| it.0.is_power_of_two())?;
+    Some((power.ilog2(), alu))
 }

@@ -252,7 +252,7 @@ impl Selector<'_> {
     }
 }
 
-fn rounding_mask(align: u32) -> Operand {
+pub(super) fn rounding_mask(align: u32) -> Operand {
     Operand::Immediate(-i64::from(align))
 }
 

@@ -18,6 +18,7 @@ mod memory;
 
 pub use call::is_passed_on_stack;
 
+use super::carried;
 use super::frame::{Frame, SlotId};
 use super::instruction::*;
 use super::layout::BlockLayout;
@@ -98,6 +99,7 @@ struct Selector<'a> {
     /// Instructions share an epoch when no side effect and no block boundary lies between them.
     epochs: SecondaryMap<Value, u32>,
     feeds_phi: EntitySet<Value>,
+    carried_past_calls: EntitySet<Value>,
     /// Constants to be made at the end of a block, for the loop that follows it.
     hoisted: FxHashMap<(Block, Value), VReg>,
     hoisted_into: SecondaryMap<Block, Vec<Value>>,
@@ -133,6 +135,7 @@ impl<'a> Selector<'a> {
             objects: FxHashMap::default(),
             epochs: SecondaryMap::new(),
             feeds_phi: EntitySet::new(),
+            carried_past_calls: carried::past_calls(function, layout),
             hoisted: FxHashMap::default(),
             hoisted_into: SecondaryMap::new(),
             x87_scratch: None,
