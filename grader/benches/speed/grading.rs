@@ -57,7 +57,7 @@ impl Bench {
         );
     }
 
-    fn converse(&self, folder: &Path, line: &str, typed: &str) {
+    pub(super) fn converse(&self, folder: &Path, line: &str, typed: &str) {
         let mut command = Command::new(&self.asif);
         command.args(line.split(' ')).current_dir(folder).env("ASIF_HOME", self.scratch.path());
         let asif = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn();

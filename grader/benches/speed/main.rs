@@ -1,8 +1,9 @@
 //! Runs asif beside tcc, gcc and valgrind, checks that their outputs agree, and prints ratios.
 //!
-//! `cargo bench -p asif --bench speed [-- snippet|kernels|emulator|scaling|grading]`. It needs those three tools and
+//! `cargo bench -p asif --bench speed [-- snippet|kernels|emulator|scaling|classes|grading]`. It needs those three tools and
 //! GNU `time`. `ASIF` names another binary to measure.
 
+mod classes;
 mod grading;
 mod timing;
 
@@ -11,8 +12,6 @@ use std::path::{Path, PathBuf};
 use timing::{Contender, peak_megabytes, race};
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed");
-/// The sizes of the generated programs, in statements or in functions.
-const SIZES: [usize; 2] = [300, 3000];
 
 struct Bench {
     asif: String,
@@ -31,6 +30,7 @@ fn main() {
         ("kernels", Bench::kernels),
         ("emulator", Bench::emulator),
         ("scaling", Bench::scaling),
+        ("classes", Bench::classes),
         ("grading", Bench::grading),
     ];
     for (name, part) in parts {
@@ -118,11 +118,12 @@ impl Bench {
 
     fn scaling(&self) {
         let shapes = [
-            ("one function", one_function as fn(usize) -> String),
-            ("many functions", many_functions),
+            ("one function", one_function as fn(usize) -> String, 300),
+            ("many functions", many_functions, 300),
+            ("nested loops", nested_loops, 40),
         ];
-        for (name, shape) in shapes {
-            let runs = SIZES.map(|size| {
+        for (name, shape, small) in shapes {
+            let runs = [small, 10 * small].map(|size| {
                 let source = self.scratch.path().join(format!("{size}.c"));
                 fs::write(&source, shape(size)).expect("the temporary folder can be written");
                 self.asif("run", &source)
@@ -165,6 +166,12 @@ fn one_function(size: usize) -> String {
     format!(
         "unsigned g[64], a[64];\nint f(unsigned *p, unsigned x) {{ unsigned s = 0;\n{body}return s; }}\nint main() {{ f(a, 1); }}"
     )
+}
+
+fn nested_loops(depth: usize) -> String {
+    let loops: String =
+        (0..depth).map(|n| format!("for (int i{n} = 0; i{n} < n; i{n}++)\n")).collect();
+    format!("int total;\nint main(int n, char **words) {{\n{loops}total += n; }}")
 }
 
 fn many_functions(size: usize) -> String {
