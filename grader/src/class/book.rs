@@ -4,7 +4,8 @@
 //! homework. Those stay as students were shown them, until a regrading.
 
 use super::Class;
-use super::homework::{Homework, Origin};
+use super::homework::Homework;
+use super::homework_terms::Origin;
 use super::quiz::faults;
 use crate::book::{BookKind, Publisher, scripts};
 use crate::lab::Lab;

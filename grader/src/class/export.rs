@@ -1,8 +1,8 @@
 //! A whole term in one file: every assignment, and the total.
 
-use super::{Column, Format, for_import, import_cell, row, spreadsheet};
-use crate::class::Assigned;
-use crate::class::term::{Entry, Report, Status, Term};
+use super::Assigned;
+use super::term::{Entry, Report, Status, Term};
+use crate::gradebook::{Column, Format, for_import, import_cell, row, spreadsheet};
 use crate::roster::Student;
 use anyhow::Result;
 use course::text::JsonFormat;

@@ -8,9 +8,12 @@
 mod audience;
 mod book;
 pub mod desk;
+pub mod export;
 mod homework;
+mod homework_terms;
 pub mod insight;
 mod likeness;
+mod moment;
 mod pages;
 mod quiz;
 mod records;
@@ -21,7 +24,8 @@ pub mod staff;
 mod study;
 pub mod term;
 
-pub use homework::{Homework, Penalty};
+pub use homework::Homework;
+pub use homework_terms::Penalty;
 pub use quiz::{Assignment, Drift, Grant, GrantEffect, Seat};
 pub use records::{EnrolledStudent, Extension, Late, Records};
 pub use server::serve;

@@ -3,8 +3,6 @@
 //! To Canvas and Moodle a blank cell means "erase the grade", so their files have a row only for a
 //! student who has a score.
 
-pub mod term;
-
 use crate::quiz::{Grade, Outcome, Pending};
 use crate::roster::Student;
 use anyhow::{Result, bail};
@@ -58,21 +56,21 @@ pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Resu
     }
 }
 
-struct Column {
-    title: String,
-    possible: f64,
+pub struct Column {
+    pub title: String,
+    pub possible: f64,
 }
 
 /// A student, and a cell for each column.
-type Scored<'a> = (&'a Student, Vec<String>);
+pub type Scored<'a> = (&'a Student, Vec<String>);
 
 /// Moodle has no way to say that a student is excused, but for the lack of a grade.
-fn import_cell(format: Format, score: Option<f64>, is_excused: bool) -> String {
+pub fn import_cell(format: Format, score: Option<f64>, is_excused: bool) -> String {
     let none = if is_excused && format == Format::Canvas { "EX" } else { "" };
     score.map_or(none.into(), |score| score.to_string())
 }
 
-fn for_import(format: Format, columns: &[Column], mut scored: Vec<Scored>) -> Result<String> {
+pub fn for_import(format: Format, columns: &[Column], mut scored: Vec<Scored>) -> Result<String> {
     scored.retain(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
     spreadsheet(if format == Format::Canvas {
         canvas(columns, scored)
@@ -174,7 +172,7 @@ fn by_question(grades: &[Grade]) -> Rows {
     rows
 }
 
-fn row(cells: &[&str]) -> Vec<String> {
+pub fn row(cells: &[&str]) -> Vec<String> {
     cells.iter().map(ToString::to_string).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::typed::Attempts;
 use super::{Desk, Receipt, one_line};
 use crate::class::audience::Audience;
-use crate::class::homework::{HomeworkTerms, LateWindow, Origin, Penalty};
+use crate::class::homework_terms::{HomeworkTerms, LateWindow, Origin, Penalty};
 use crate::class::quiz::{Barrier, faults};
 use crate::class::records::{AssignmentTerms, QuizPolicy};
 use crate::class::rulings::Act;

@@ -1,7 +1,7 @@
 //! Times, spans and shares as staff type them, in a command or a form. An error says what to type.
 
 use crate::class::Extension;
-use crate::class::homework::Penalty;
+use crate::class::homework_terms::Penalty;
 use crate::class::rulings::Postponement;
 use crate::quiz::now;
 use course::content::quiz::MOST_MINUTES;

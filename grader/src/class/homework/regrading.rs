@@ -2,7 +2,8 @@
 //!
 //! An answer that was called right stays right, since its author had no reason to try another.
 
-use super::{Homework, HomeworkTerms, Origin};
+use super::Homework;
+use crate::class::homework_terms::{HomeworkTerms, Origin};
 use crate::class::records::BookAttempt;
 use crate::class::{Class, EnrolledStudent};
 use crate::lab::Lab;

@@ -1,6 +1,7 @@
 //! From attempts to points: lateness, penalties and slip days.
 
-use super::{Deadline, Homework, Penalty};
+use super::{Deadline, Homework};
+use crate::class::homework_terms::Penalty;
 use crate::class::records::Try;
 use crate::class::rulings::OwnRulings;
 use crate::class::{Class, EnrolledStudent};

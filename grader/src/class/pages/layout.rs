@@ -1,12 +1,12 @@
 //! What the student's pages and the instructor's have in common.
 
+pub use crate::class::moment::time;
 use crate::class::{Assignment, Late, Seat};
-use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion, local_time};
+use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion};
 use anyhow::Result;
 use course::content::quiz::rounded;
 use course::html;
 use course::text::counted;
-use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -52,11 +52,6 @@ pub fn percent(share: Option<f64>) -> String {
 /// A part of a page that the script fetches again every so many seconds.
 pub fn refreshed(body: Markup, seconds: u32) -> Markup {
     html! { div #refreshed data-seconds=(seconds) { (body) } }
-}
-
-/// The script respells it in the reader's time zone.
-pub fn time(moment: Timestamp) -> Markup {
-    html! { time datetime=(moment) { (local_time(moment)) } }
 }
 
 /// The paper's exercises, each with its sources and then its questions, which `rest` completes.

@@ -1,7 +1,7 @@
 //! The homework that is assigned, and the class's copy of the course that it is done in.
 
 use super::{Records, add_edition, text};
-use crate::class::homework::HomeworkTerms;
+use crate::class::homework_terms::HomeworkTerms;
 use anyhow::Result;
 use course::files::Files;
 use rusqlite::Connection;

@@ -3,6 +3,7 @@
 use super::lanes::{Priority, at_priority};
 use super::{ClassServer, ClassState, Handled, page, unknown};
 use crate::class::desk::Desk;
+use crate::class::export as term_file;
 use crate::class::pages::desk::DeskPage;
 use crate::class::pages::layout::encoded;
 use crate::class::{Assigned, EnrolledStudent};
@@ -102,10 +103,10 @@ pub async fn export_all(
     app.at_the_desk(secret, move |desk| {
         let format = format_named(&format)?;
         let (term, reports) = desk.gradebook(&ProgressBar::hidden())?;
-        if let Some((student, _)) = gradebook::term::unmarked(&term, &reports).first() {
+        if let Some((student, _)) = term_file::unmarked(&term, &reports).first() {
             return Err(not_marked(student));
         }
-        download("gradebook", format, gradebook::term::export(format, &term, &reports))
+        download("gradebook", format, term_file::export(format, &term, &reports))
     })
     .await
 }

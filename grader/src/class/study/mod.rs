@@ -4,6 +4,7 @@
 //! it has yet to give out its answers, it is not, unless it is their homework too. No key is shown
 //! while it could earn any student of the class a point.
 
+mod account;
 mod progress;
 
 use super::book::Book;
@@ -277,7 +278,7 @@ impl Supervisor for Study<'_> {
     }
 
     fn account(&self, id: QuestionId) -> Result<Markup> {
-        super::pages::book::account(self, id)
+        account::account(self, id)
     }
 
     /// A wrong option is a misconception of its own.

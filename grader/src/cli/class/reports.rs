@@ -3,12 +3,12 @@
 use super::{note, say};
 use crate::class::Assigned;
 use crate::class::desk::Desk;
+use crate::class::export;
 use crate::class::insight::{Misconception, Resemblance, Straggler};
 use crate::class::term::{Entry, Reader};
 use crate::cli::FAILURE;
 use crate::cli::quiz::{ExportOptions, emit, progress_bar};
 use crate::cli::terminal::{NOTICE, complain, print_json};
-use crate::gradebook;
 use crate::quiz::{Grade, GradeChange, local_time, now};
 use anyhow::{Result, ensure};
 use course::text::{counted, shortened};
@@ -63,15 +63,15 @@ pub fn export_all(desk: &Desk, options: &ExportOptions, sections: &[String]) -> 
     let is_wanted = desk.within(sections)?;
     let (term, mut reports) = desk.gradebook(&progress_bar())?;
     reports.retain(|report| is_wanted(&report.enrolled.student));
-    let text = gradebook::term::export(options.format, &term, &reports)?;
-    let unmarked = gradebook::term::unmarked(&term, &reports);
+    let text = export::export(options.format, &term, &reports)?;
+    let unmarked = export::unmarked(&term, &reports);
     for (student, id) in &unmarked {
         complain(format!(
             "{NOTICE}problem:{NOTICE:#} {student} has no total: their work on `{id}` is not marked"
         ));
     }
     term.assigned.iter().try_for_each(|assigned| report_late_answers(desk, assigned))?;
-    let blanks = gradebook::term::blanks(options.format, &reports);
+    let blanks = export::blanks(options.format, &reports);
     if options.format.is_for_import() && blanks > 0 {
         note(&format!(
             "the file has {}, which erase on import any grade that is there. Enter such grades here, with `asif class override`",
