@@ -35,7 +35,7 @@ fn a_missed_question_returns_until_it_is_known() {
     desk.asif(&[]).prints("asif review");
     review(&format!("{first}\n{other}\n"))
         .prints(&format!("is {other}?"))
-        .prints("Not quite")
+        .prints("Incorrect")
         .withholds("slots has");
     wait(2);
     review("").withholds("How often");
@@ -77,7 +77,7 @@ fn a_failing_input_is_asifs_own() {
     ];
     let desk = Desk::with_exercise(manifest, &files);
     let local = "void add(int *sum, const int *values, int n) { int s = 0; while (n--) s += values[n]; if (s) *sum += s; }";
-    desk.grades(local, "incorrect", "other inputs").prints("add(a, a").withholds("777");
+    desk.grades(local, "incorrect", "other inputs").prints("add(a + 1, a, 2)").withholds("777");
     let overrun =
         "void add(int *sum, const int *values, int n) { do *sum += values[--n]; while (n); }";
     desk.grades(overrun, "incorrect", "add(a, b, 0);")

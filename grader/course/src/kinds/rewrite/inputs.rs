@@ -40,6 +40,10 @@ enum Argument<'a> {
         parameter: usize,
         offset: usize,
     },
+    /// The start of an earlier parameter's array. That parameter then points to the second element.
+    Behind {
+        parameter: usize,
+    },
 }
 
 /// The simplest first. There are none unless each parameter is a number, or points to integers.
@@ -96,6 +100,7 @@ fn choices(parameters: &[String], index: usize) -> Option<Vec<Argument<'_>>> {
                 .iter()
                 .map(|&elements| Argument::Array { of, elements })
                 .chain(within)
+                .chain(twin.map(|parameter| Argument::Behind { parameter }))
                 .collect(),
         );
     }
@@ -126,17 +131,31 @@ fn choices(parameters: &[String], index: usize) -> Option<Vec<Argument<'_>>> {
 fn call(name: &str, result: &str, arguments: &[Argument]) -> Option<Call> {
     let (mut arrays, mut passed, mut report) = (String::new(), Vec::new(), String::new());
     for (argument, array) in arguments.iter().zip(ARRAY_NAMES) {
-        passed.push(match *argument {
+        if let Argument::Within { parameter, .. } | Argument::Behind { parameter } = *argument
+            && !matches!(arguments[parameter], Argument::Array { .. })
+        {
+            return None;
+        }
+        let text = match *argument {
             Argument::Number(number) => number.to_owned(),
             Argument::Array { of, elements } => {
                 arrays += &format!("{of} {array}[8] = {{{elements}}};\n");
-                report += &format!(r#"for (int i = 0; i < 8; i++) printf(i ? ", %lld" : "\nleaves {array} = %lld", (long long){array}[i]);"#);
+                let format = format!(r#"i ? ", %lld" : "\nleaves {array} = %lld""#);
+                report += &format!(
+                    "for (int i = 0; i < 8; i++) printf({format}, (long long){array}[i]);"
+                );
                 array.to_owned()
             }
-            Argument::Within { parameter, .. } if !matches!(arguments[parameter], Argument::Array { .. }) => return None,
             Argument::Within { parameter, offset: 0 } => ARRAY_NAMES[parameter].to_owned(),
-            Argument::Within { parameter, offset } => format!("{} + {offset}", ARRAY_NAMES[parameter]),
-        });
+            Argument::Within { parameter, offset } => {
+                format!("{} + {offset}", ARRAY_NAMES[parameter])
+            }
+            Argument::Behind { parameter } => {
+                passed[parameter] = format!("{} + 1", ARRAY_NAMES[parameter]);
+                ARRAY_NAMES[parameter].to_owned()
+            }
+        };
+        passed.push(text);
     }
     let call = format!("{name}({})", passed.join(", "));
     let made = match result {
