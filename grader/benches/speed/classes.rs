@@ -15,7 +15,7 @@ const WORK: [&str; 3] = ["class enrol", "quiz grade again", "class regrade --app
 const EXERCISE: &str = r#"id = "x"
 title = "X"
 flags = "-O2"
-questions = [{ id = "q", ask = "?", measure = "main.slots" }]
+questions = [{ id = "q", ask = "?", measure = "f.slots" }]
 "#;
 const QUIZ: &str = r#"version = 1
 id = "first"
@@ -42,7 +42,8 @@ impl Bench {
         let rows: String = (0..students).map(|id| format!("Student {id},s{id}\n")).collect();
         write("roster.csv", &format!("Name,ID\n{rows}"));
         write("exercises/1/x/exercise.toml", EXERCISE);
-        write("exercises/1/x/subject.c", "int main(void) {}");
+        write("exercises/1/x/subject.c", "void f(void) {}");
+        write("exercises/1/x/driver.c", "int main(void) {}");
         write("quizzes/first.toml", QUIZ);
         self.converse(
             &folder,
