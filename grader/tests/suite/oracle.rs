@@ -96,8 +96,9 @@ pub const ANSWER: &str = r#"(async (name, answer, thinking) => {
     const question = find("");
     const [form, verdict] = [question.querySelector("form"), question.querySelector(".asif-verdict")];
     const fields = [...form.querySelectorAll("[name=answer]")];
-    for (const field of fields) {
-        if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);
+    for (const [index, field] of fields.entries()) {
+        if ("blank" in field.dataset) field.value = answer.split(";")[index].trim();
+        else if (field.closest("fieldset")) field.checked = answer.split(", ").includes(field.value);
         else field.value = field.tagName === "INPUT" ? answer.replaceAll("\n", " ") : answer;
     }
     fields[0].dispatchEvent(new Event("input", { bubbles: true }));
