@@ -71,7 +71,7 @@ pub fn tidy(blocks: &mut SecondaryMap<Block, Vec<Allocated>>, cfg: &Cfg) {
         live_in[block] = live;
     }
     for &edge in cfg.reverse_postorder() {
-        empty_back_edge(blocks, cfg, &live_in, edge);
+        empty_back_edge(blocks, cfg, &mut live_in, edge);
     }
 }
 
@@ -80,7 +80,7 @@ pub fn tidy(blocks: &mut SecondaryMap<Block, Vec<Allocated>>, cfg: &Cfg) {
 fn empty_back_edge(
     blocks: &mut SecondaryMap<Block, Vec<Allocated>>,
     cfg: &Cfg,
-    live_in: &SecondaryMap<Block, RegisterSet>,
+    live_in: &mut SecondaryMap<Block, RegisterSet>,
     edge: Block,
 ) -> Option<()> {
     let (&[from], (jump, copies)) = (cfg.predecessors(edge), blocks[edge].split_last()?) else {
@@ -106,6 +106,8 @@ fn empty_back_edge(
         copy.inst.block = from;
     }
     blocks[from].splice(place..place, copies);
+    // The other target may be such an edge too.
+    live_in[edge] |= written;
     Some(())
 }
 
