@@ -10,8 +10,8 @@ use ir::{BinaryOp, Function, Op, Position, Value};
 /// How many instructions one step may be moved past.
 const FURTHEST: usize = 64;
 
-/// Moves each `i + 1` down to its first use. Before that the old `i` may still be needed, as when
-/// `a[i + 1]` comes before `a[i]`, and the two could not share a register.
+/// Moves each `i + 1` down past the accesses that need the old `i`, as when `a[i + 1]` comes before
+/// `a[i]`. Otherwise the two could not share a register.
 pub fn step_late(function: &mut Function) {
     for step in function.all_instructions().collect::<Vec<_>>() {
         let (Op::Binary { op: BinaryOp::Add, lhs: old, rhs: amount, .. }

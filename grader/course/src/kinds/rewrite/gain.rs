@@ -2,7 +2,8 @@
 //!
 //! The *gain* is how much better the solution is than the starter. Under the visible driver the
 //! answer must meet the condition. Under the hidden one it must be as near to the solution as it was
-//! there. Work that has [moved](super::moved) counts under both, and a tenth of the gain is spared.
+//! there. Work that has [moved](super::moved) counts under both. A tenth of the larger gain is spared,
+//! but never more than half of a driver's own.
 
 use super::moved::{Moved, moved};
 use super::trial::{Trial, Version};
