@@ -87,7 +87,10 @@ export class Question {
                 this.restore();
             },
         });
-        find(this.form, ".asif-buttons").append(...this.versions.elements);
+        const buttons = find(this.form, ".asif-buttons");
+        buttons.append(...this.versions.elements);
+        // Notes come and go a moment after typing stops, just as the pointer is on its way to Check.
+        if (this.editor) buttons.after(this.editor.list);
     }
 
     get answer() {

@@ -1,6 +1,6 @@
 //! The live book in a real browser.
 
-use super::driver::{Browser, Key};
+use super::driver::{Browser, Key, element};
 use super::oracle::progress_file;
 use super::server::Server;
 use super::support::{Desk, MANIFEST, lacks};
@@ -198,6 +198,12 @@ fn a_rewrite_is_edited_in_the_page() {
     // A pause in typing can come after the verdict, and must not take its mark away.
     browser.enter(area, "int total(const int *bias, int n) { return m; }");
     browser.sees(".asif-copy .asif-error[data-place='subject.c:1']", "`m`");
+    // Notes arrive unasked, so they must not move the button from under the pointer.
+    let place = format!("{}.offsetTop", element("[data-question=fix] [type=submit]"));
+    let with_notes = browser.evaluate(&place);
+    browser.enter(area, "int total(const int *bias, int n) { return n; }");
+    browser.holds(&format!("{} === null", element("[data-question=fix] .asif-notes > *")));
+    assert_eq!(browser.evaluate(&place), with_notes);
     browser.enter(area, faulty);
     browser.sees(".asif-copy .asif-error[data-place='subject.c:3']", "undefined behaviour");
     browser.enter(area, "int total(const int *bias, int n) { return n * *bias; }");

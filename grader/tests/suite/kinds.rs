@@ -197,7 +197,7 @@ fn answer_every_kind(browser: &mut Browser) {
     browser.screenshot("pointing");
 
     browser.fill("[data-question=write] textarea", "largest:\n  movl %rdi, %eax\n  ret");
-    browser.sees("[data-question=write] .asif-editor", "sizes do not agree");
+    browser.sees("[data-question=write] .asif-notes", "sizes do not agree");
     browser.fill("[data-question=write] textarea", LARGEST);
     check(browser, "[data-question=write]", "Correct");
     browser.screenshot("assembly");
