@@ -1,6 +1,8 @@
 //! The files and the stack that this computer gives the compiler.
 
 use base::Host;
+use corosensei::stack::DefaultStack;
+use std::cell::Cell;
 use std::fs::OpenOptions;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -8,7 +10,21 @@ use std::path::{Path, PathBuf};
 /// Only the pages that are touched cost anything.
 const DEEP_STACK_BYTES: usize = 256 << 20;
 
+thread_local! {
+    static KEPT_STACK: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+}
+
 pub struct Computer;
+
+/// For a thread that will compile many times, and need not touch a new stack for each.
+#[cfg(has_native)]
+pub fn keep_a_stack() {
+    KEPT_STACK.set(Some(deep_stack()));
+}
+
+fn deep_stack() -> DefaultStack {
+    DefaultStack::new(DEEP_STACK_BYTES).expect("there is address space for a stack")
+}
 
 impl Host for Computer {
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
@@ -34,7 +50,10 @@ impl Host for Computer {
     }
 
     fn on_a_deep_stack(&self, work: &mut dyn FnMut()) {
-        let stack = corosensei::stack::DefaultStack::new(DEEP_STACK_BYTES);
-        corosensei::on_stack(stack.expect("there is address space for a stack"), work);
+        let Some(mut stack) = KEPT_STACK.take() else {
+            return corosensei::on_stack(deep_stack(), work);
+        };
+        corosensei::on_stack(&mut stack, work);
+        KEPT_STACK.set(Some(stack));
     }
 }

@@ -39,10 +39,14 @@ fn executor_for<'a>(job: &Job, streams: Streams<'a>) -> Result<Box<dyn Executor 
     match chosen_for(&job.limits) {
         ExecutorKind::Emulated => Ok(Box::new(Emulator::new(streams))),
         #[cfg(has_native)]
-        ExecutorKind::Native => Ok(Box::new(native::Native(match streams.outputs {
-            Some(_) => native::Streams::Inherited,
-            None => native::Streams::Captured,
-        }))),
+        ExecutorKind::Native => Ok(Box::new(match streams.outputs {
+            Some(_) => native::Native { streams: native::Streams::Inherited, meanwhile: || () },
+            // Whoever captures the output goes on to list the code.
+            None => native::Native {
+                streams: native::Streams::Captured,
+                meanwhile: x64::Disassembler::warm_up,
+            },
+        })),
         #[cfg(not(has_native))]
         ExecutorKind::Native => {
             let message =

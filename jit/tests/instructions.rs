@@ -270,7 +270,7 @@ fn difference(
         constructors: Vec::new(),
         destructors: Vec::new(),
         arguments: Vec::new(),
-        limits: &Limits::default(),
+        limits: Limits::default(),
         watched: vec![image.writable.clone()],
     };
     let run = |executor: &dyn Executor| {
@@ -278,7 +278,7 @@ fn difference(
         assert_eq!(execution.end, End::Exited(0), "{:?}", instruction.code());
         execution.watched.as_chunks::<WORDS>().0.to_vec()
     };
-    let real = run(&native::Native(native::Streams::Captured));
+    let real = run(&native::Native { streams: native::Streams::Captured, meanwhile: || () });
     let emulated = run(&Emulator::new(Streams { stdin: &mut std::io::empty(), outputs: None }));
     for ((before, mut real), mut emulated) in rows.iter().zip(real).zip(emulated) {
         real[FLAGS] &= defined_flags(instruction, before);

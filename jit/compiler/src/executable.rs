@@ -31,15 +31,15 @@ impl<'a> Executable<'a> {
         Ok(Executable { program, image: Image::assemble(functions, linker, counting)?, main })
     }
 
-    pub fn invocation<'j>(&self, compilation: &Compilation<'j>) -> Invocation<'j> {
+    pub fn invocation(&self, compilation: &Compilation) -> Invocation {
         let Compilation { job, training, .. } = compilation;
         let name = job.sources.first().map(|source| &source.name);
         let mut invocation = Invocation {
             main: self.image.offsets[self.main],
             constructors: self.by_priority(|known| known.constructor),
             destructors: self.by_priority(|known| known.destructor),
-            arguments: name.into_iter().chain(&job.arguments).map(String::as_str).collect(),
-            limits: &job.limits,
+            arguments: name.into_iter().chain(&job.arguments).cloned().collect(),
+            limits: job.limits.clone(),
             watched: Vec::new(),
         };
         for (global, count) in training.iter().flat_map(|it| it.counters()) {

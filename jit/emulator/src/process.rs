@@ -45,7 +45,7 @@ impl<'a, 's> Process<'a, 's> {
         invocation: &Invocation,
         console: Console<'a, 's>,
     ) -> Result<Process<'a, 's>, Error> {
-        let limits = invocation.limits;
+        let limits = &invocation.limits;
         let mut memory = Memory::new(limits.memory_bytes);
         let mut process = Process {
             images: load(image, &mut memory)?,

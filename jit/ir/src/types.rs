@@ -121,7 +121,7 @@ pub enum Passing {
 }
 
 /// The size and alignment of an object, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Layout {
     pub size: u64,
     pub align: u32,

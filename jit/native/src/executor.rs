@@ -6,10 +6,14 @@ use crate::supervisor::{self, Streams};
 use base::Error;
 use std::ffi::CString;
 use std::io;
-use x64::{Disassembler, Execution, Executor, Image, Invocation};
+use x64::{Execution, Executor, Image, Invocation};
 
 /// It forks, so the process must have one thread and no secrets.
-pub struct Native(pub Streams);
+pub struct Native {
+    pub streams: Streams,
+    /// Something to get done while the program runs.
+    pub meanwhile: fn(),
+}
 
 impl Executor for Native {
     fn run(&self, image: &Image, invocation: &Invocation) -> Result<Execution, Error> {
@@ -20,10 +24,8 @@ impl Executor for Native {
         }
         let loaded = Loaded::new(image, !invocation.watched.is_empty())?;
         let entry = entry(image, invocation, &loaded)?;
-        // Whoever captures the output goes on to list the code.
-        let meanwhile = if self.0 == Streams::Captured { Disassembler::warm_up } else { || () };
         let (end, [stdout, stderr]) =
-            supervisor::execute(&loaded, &entry, invocation.limits, self.0, meanwhile)?;
+            supervisor::execute(&loaded, &entry, &invocation.limits, self.streams, self.meanwhile)?;
         let counters = loaded.words(&image.counters).collect();
         let watched = invocation.watched.iter().flat_map(|range| loaded.words(range)).collect();
         Ok(Execution { end, stdout, stderr, counters, watched })
@@ -33,7 +35,7 @@ impl Executor for Native {
 fn entry(image: &Image, invocation: &Invocation, loaded: &Loaded) -> io::Result<EntryPoints> {
     let addresses =
         |offsets: &[u64]| offsets.iter().map(|&offset| loaded.address(offset)).collect();
-    let arguments = invocation.arguments.iter().map(|&word| CString::new(word));
+    let arguments = invocation.arguments.iter().map(|word| CString::new(&**word));
     Ok(EntryPoints {
         main: loaded.address(invocation.main),
         constructors: addresses(&invocation.constructors),

@@ -1,10 +1,14 @@
 //! Compiling and running in another process, for callers that have threads or secrets.
 //!
-//! A worker whose program runs on the processor holds nothing but its job. Even the compiler runs there under limits, since the source
-//! may be anyone's.
+//! The compiler runs there under limits, since the source may be anyone's. A program that is to run on
+//! the processor is sent on to a process that holds nothing else.
 
 #[cfg(has_native)]
 mod fork_server;
+#[cfg(has_native)]
+mod pool;
+#[cfg(has_native)]
+mod resident;
 #[cfg(not(has_native))]
 mod single_use;
 
@@ -17,7 +21,7 @@ use compiler::anatomy::Anatomy;
 use compiler::replay::Recording;
 use compiler::{Shown, View};
 #[cfg(has_native)]
-use fork_server as launcher;
+use resident as launcher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 #[cfg(not(has_native))]
@@ -29,13 +33,11 @@ const ARGUMENT: &str = "--be-asif-worker";
 const CANNOT_WORK: i32 = 75;
 const COMPILER_BYTES: u64 = 4 << 30;
 
-/// How far a job is kept from those that came before it.
-#[derive(Clone, Copy, PartialEq)]
-enum Isolation {
-    /// Its process may have done others. No code of the job's runs on the processor.
-    Shared,
-    /// Its process holds nothing but the job, perhaps at addresses that an earlier one had.
-    Forked,
+/// Which worker may take a job.
+#[derive(Clone, Copy)]
+enum Worker {
+    /// It may have done others, and may run the program at addresses that one of those had.
+    Any,
     Fresh,
 }
 
@@ -74,55 +76,51 @@ pub fn serve_if_asked() {
 
 /// [`measure`](crate::measure) in a worker. The program's stdin is empty.
 pub fn measure(job: &Job) -> Result<Measurement, Error> {
-    let is_native = executor::chosen_for(&job.limits) == ExecutorKind::Native;
-    measure_in(if is_native { Isolation::Forked } else { Isolation::Shared }, run_request, job)
+    measure_by(Worker::Any, &run_request(job), job)
 }
 
 /// [`compile`](crate::compile()) in a worker.
 pub fn compile(job: &Job) -> Result<Measurement, Error> {
-    measure_in(Isolation::Shared, WorkerRequest::Compile, job)
+    measure_by(Worker::Any, &WorkerRequest::Compile(job.clone()), job)
 }
 
 /// The same, at addresses that no earlier run had. [`measure`] may reuse them, which would make a
 /// program that depends on an address look steady.
 pub fn measure_afresh(job: &Job) -> Result<Measurement, Error> {
-    measure_in(Isolation::Fresh, run_request, job)
+    measure_by(Worker::Fresh, &run_request(job), job)
 }
 
 /// A worker knows nothing of what this process prefers, so the job must say.
-fn run_request(mut job: Job) -> WorkerRequest {
+fn run_request(job: &Job) -> WorkerRequest {
+    let mut job = job.clone();
     job.limits.executor = Some(executor::chosen_for(&job.limits));
     WorkerRequest::Measure(job)
 }
 
-fn measure_in(
-    isolation: Isolation,
-    request: fn(Job) -> WorkerRequest,
-    job: &Job,
-) -> Result<Measurement, Error> {
+fn measure_by(worker: Worker, request: &WorkerRequest, job: &Job) -> Result<Measurement, Error> {
     let exhausted = || Measurement {
         status: Status::Limit,
         stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(job), place: None }),
         ..Measurement::default()
     };
-    Ok(ask(isolation, &request(job.clone()))?.unwrap_or_else(exhausted))
+    Ok(ask(worker, request)?.unwrap_or_else(exhausted))
 }
 
 /// [`show`](crate::show) in a worker.
 pub fn show(job: &Job, view: View, function: Option<&str>) -> Result<Shown, Error> {
     let request = WorkerRequest::Show(job.clone(), view, function.map(str::to_owned));
-    ask(Isolation::Shared, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Worker::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`dissect`](crate::anatomy::dissect) in a worker.
 pub fn dissect(job: &Job, key: Option<&str>) -> Result<Anatomy, Error> {
     let request = WorkerRequest::Dissect(job.clone(), key.map(str::to_owned));
-    ask(Isolation::Shared, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
+    ask(Worker::Any, &request)?.ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
 /// [`check`](crate::check) in a worker. The program's stdin is empty.
 pub fn check(job: &Job) -> Result<Checked, Error> {
-    ask(Isolation::Shared, &WorkerRequest::Check(job.clone()))?
+    ask(Worker::Any, &WorkerRequest::Check(job.clone()))?
         .ok_or_else(|| Error::Exhausted(exhaustion(job)))
 }
 
@@ -130,7 +128,7 @@ pub fn check(job: &Job) -> Result<Checked, Error> {
 pub fn record(job: &Job) -> Result<Recording, Error> {
     let mut job = job.clone();
     job.limits.executor = Some(ExecutorKind::Emulated);
-    let reply = exchange(Isolation::Shared, &WorkerRequest::Record(job.clone()))?;
+    let reply = exchange(Worker::Any, &WorkerRequest::Record(job.clone()))?;
     let mut reply = reply.ok_or_else(|| Error::Exhausted(exhaustion(&job)))?;
     let mut parts = serde_json::Deserializer::from_slice(&reply).into_iter::<Result<(), Error>>();
     parts.next().transpose().map_err(io::Error::from)?.transpose()?;
@@ -145,16 +143,20 @@ fn exhaustion(job: &Job) -> String {
 }
 
 /// The worker's answer, or `None` if it ran into its limits.
-fn ask<T: DeserializeOwned>(
-    isolation: Isolation,
-    request: &WorkerRequest,
-) -> Result<Option<T>, Error> {
-    let Some(json) = exchange(isolation, request)? else { return Ok(None) };
-    serde_json::from_slice::<Result<T, Error>>(&json).map_err(io::Error::from)?.map(Some)
+fn ask<T: DeserializeOwned>(worker: Worker, request: &WorkerRequest) -> Result<Option<T>, Error> {
+    exchange(worker, request)?.as_deref().map(decoded).transpose()
 }
 
-fn exchange(isolation: Isolation, request: &WorkerRequest) -> Result<Option<Vec<u8>>, Error> {
-    match launcher::ask(isolation, &serde_json::to_string(request).map_err(io::Error::from)?)? {
+fn decoded<T: DeserializeOwned>(answer: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(answer).map_err(io::Error::from)?
+}
+
+fn exchange(worker: Worker, request: &WorkerRequest) -> Result<Option<Vec<u8>>, Error> {
+    answer_in(launcher::ask(worker, &serde_json::to_string(request).map_err(io::Error::from)?)?)
+}
+
+fn answer_in(reply: WorkerReply) -> Result<Option<Vec<u8>>, Error> {
+    match reply {
         WorkerReply::Answer(reply) => Ok(Some(reply)),
         WorkerReply::Unable(why) => Err(Error::System(format!("cannot start a worker: {why}"))),
         WorkerReply::Exhausted => Ok(None),
@@ -182,6 +184,10 @@ fn answer(request: &str) -> io::Result<Vec<u8>> {
     launcher::confine(processor_seconds(&job.limits))?;
     let stdin = &mut io::empty();
     Ok(match request {
+        #[cfg(has_native)]
+        WorkerRequest::Measure(job) if job.limits.executor == Some(ExecutorKind::Native) => {
+            serde_json::to_vec(&compiler::measure(&job, &Computer, &fork_server::Remote))?
+        }
         WorkerRequest::Measure(job) => {
             serde_json::to_vec(&in_process::measure_reading(&job, stdin))?
         }

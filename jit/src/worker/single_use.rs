@@ -3,7 +3,7 @@
 //! Each is the calling program started again. Its request is a line on stdin, and its answer is all of
 //! stdout. It watches its own limits, and ends when stdin is closed, as it is when the caller ends.
 
-use super::{ARGUMENT, CANNOT_WORK, COMPILER_BYTES, Isolation, WorkerReply};
+use super::{ARGUMENT, CANNOT_WORK, COMPILER_BYTES, Worker, WorkerReply};
 use cpu_time::ProcessTime;
 use std::io::{self, Write};
 use std::process::{self, Command, Stdio};
@@ -15,7 +15,7 @@ const EXHAUSTED: i32 = 76;
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// `request` must be one line. The emulator gives every run the same addresses.
-pub fn ask(_: Isolation, request: &str) -> io::Result<WorkerReply> {
+pub fn ask(_: Worker, request: &str) -> io::Result<WorkerReply> {
     let mut worker = Command::new(env::current_exe()?)
         .arg(ARGUMENT)
         .env_clear()

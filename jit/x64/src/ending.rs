@@ -26,7 +26,7 @@ const NULL_PAGES: u64 = 1 << 16;
 /// How far below `%rsp` a function may reach.
 const BELOW_STACK_POINTER: u64 = 256;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum End {
     Exited(i32),
     Stopped {

@@ -3,6 +3,7 @@
 use crate::ending::End;
 use crate::image::Image;
 use base::{Error, Limits};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Something that can load an image, bind its imports and run it.
@@ -12,19 +13,21 @@ pub trait Executor {
 }
 
 /// How to start an image. Functions and data are given by their offsets in it.
-pub struct Invocation<'a> {
+#[derive(Serialize, Deserialize)]
+pub struct Invocation {
     pub main: u64,
     /// In the order that they run.
     pub constructors: Vec<u64>,
     /// In the opposite order to that in which they run.
     pub destructors: Vec<u64>,
     /// All of `argv`.
-    pub arguments: Vec<&'a str>,
-    pub limits: &'a Limits,
+    pub arguments: Vec<String>,
+    pub limits: Limits,
     /// Writable data to read back when the run is over.
     pub watched: Vec<Range<u64>>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Execution {
     pub end: End,
     pub stdout: Vec<u8>,

@@ -14,6 +14,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use dynasmrt::{AssemblyOffset, DynasmApi, DynasmLabelApi, dynasm};
 use ir::link::{DefinitionKind, Entity, Linker};
 use ir::{Contents, Layout, Object};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const PAGE: u64 = 4096;
@@ -41,7 +42,7 @@ impl Section {
 }
 
 /// An address that only the loader can know.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Pointer {
     /// This far from the start of the image.
     Inside(u64),
@@ -49,8 +50,9 @@ pub enum Pointer {
     Import(Name, i64),
 }
 
-/// The code is at offset 0, and each range begins on a page of its own.
-#[derive(Default)]
+/// The code is at offset 0, and each range begins on a page of its own. What a loader does not need
+/// is left out when an image is sent to another process.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Image {
     pub code: Vec<u8>,
     pub counters: Range<u64>,
@@ -62,10 +64,13 @@ pub struct Image {
     pub bytes: Vec<(u64, Vec<u8>)>,
     /// Where eight bytes, of code or of data, are to hold an address.
     pub pointers: Vec<(u64, Pointer)>,
+    #[serde(skip)]
     pub offsets: SecondaryMap<Entity, u64>,
     /// In the order that the functions were given.
+    #[serde(skip)]
     pub functions: Vec<Placed>,
     /// The functions whose address is taken, in the order of their counters in each row.
+    #[serde(skip)]
     pub address_taken: Vec<Entity>,
     /// This is the one instruction that asif emits and the first x86-64 processors lack.
     pub needs_popcnt: bool,
