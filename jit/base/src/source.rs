@@ -58,6 +58,7 @@ pub struct Expansion {
     pub parent: Option<ExpansionId>,
 }
 
+#[derive(Clone)]
 pub struct SourceFile {
     pub name: String,
     /// The text without a byte-order mark, with `\n` ending each line.

@@ -20,6 +20,7 @@ use base::host::Bare;
 use base::source::SourceMap;
 use base::{Flags, Job};
 use ir::Module;
+use std::sync::LazyLock;
 
 /// The library's function that calls `main`, and its name for `errno`.
 pub const START: &str = "__start";
@@ -93,12 +94,23 @@ pub fn translate(
     sources: &mut SourceMap,
 ) -> Module {
     let imports = [imports, &[START]].concat();
-    let parts = RARE.iter().chain(extras).copied();
-    let needed = parts.filter(|part| functions(part).any(|it| imports.contains(&it)));
+    static DEFINED: LazyLock<[Vec<&str>; RARE.len()]> =
+        LazyLock::new(|| RARE.map(|it| functions(it).collect()));
+    let is_imported = |name: &str| imports.contains(&name);
+    let rare = RARE.into_iter().zip(&*DEFINED).filter(|it| it.1.iter().copied().any(is_imported));
+    let extras = extras.iter().copied().filter(|part| functions(part).any(is_imported));
+    let needed = rare.map(|it| it.0).chain(extras);
     let text: String = [COMMON].into_iter().chain(needed).collect();
     let file = sources.add("the C library", &text, true);
-    front::compile(file, &Job::new(Vec::new(), flags), &Bare, &imports, sources, &mut Vec::new())
-        .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
+    front::compile_once(
+        file,
+        &Job::new(Vec::new(), flags),
+        &Bare,
+        &imports,
+        sources,
+        &mut Vec::new(),
+    )
+    .unwrap_or_else(|error| panic!("{}", error.render(sources).rendered))
 }
 
 /// The names that some of the library's text defines. Each definition starts a line.

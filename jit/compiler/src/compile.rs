@@ -1,6 +1,7 @@
 //! The compiler's driver: a job's sources through the front end, the passes and the back end.
 
 use crate::assembled::AssembledUnit;
+use crate::optimized;
 use crate::plugins::{self, PassInC};
 use crate::written::SourceFunction;
 use base::diagnostic::{Diagnostic, Result};
@@ -95,7 +96,14 @@ impl<'a> Compilation<'a> {
                 }
                 Language::C | Language::Cxx => {
                     let job = job.for_source(source);
-                    front::compile(file, &job, host, &[], &mut self.sources, &mut self.warnings)
+                    front::compile_once(
+                        file,
+                        &job,
+                        host,
+                        &[],
+                        &mut self.sources,
+                        &mut self.warnings,
+                    )
                 }
             }
         };
@@ -152,6 +160,9 @@ impl<'a> Compilation<'a> {
         // Whatever was printed for a probe will be printed again.
         self.passes_in_c.iter().for_each(|it| drop(it.take_printed()));
         let outcome = modules.iter_mut().try_for_each(|module| {
+            if optimized::is_worth_keeping(self.job, module) {
+                return optimized::optimize_once(module, flags, &self.sources);
+            }
             let records = passes::optimize_next(
                 module,
                 flags,

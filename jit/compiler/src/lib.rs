@@ -11,6 +11,7 @@ pub mod compile;
 mod executable;
 mod execute;
 mod facts;
+mod optimized;
 mod plugins;
 mod probes;
 pub mod replay;

@@ -79,7 +79,7 @@ impl PassInC {
             [sources.add(name, &text, false), sources.add("the start of a pass", START, true)]
         {
             modules.push(host.recursing(|| {
-                front::compile(file, &job, host, &["main"], sources, &mut Vec::new())
+                front::compile_once(file, &job, host, &["main"], sources, &mut Vec::new())
             })?);
         }
         let analyses = analyses_used(&modules[0], name, withheld)?;

@@ -15,6 +15,7 @@ mod lower;
 mod outline;
 mod parser;
 mod preprocessor;
+mod remembered;
 mod scopes;
 mod subset;
 mod syntax;
@@ -23,6 +24,8 @@ mod type_layout;
 mod typed;
 mod types;
 mod unmentioned;
+
+pub use remembered::compile_once;
 
 use base::Host;
 use base::diagnostic::{Diagnostic, Result};

@@ -54,7 +54,7 @@ impl Function {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Annotation {
     /// The declared type of an `alloca`, or of a parameter that is passed in memory.
     Object(Rc<Shape>),
@@ -110,9 +110,20 @@ impl Annotation {
     pub fn is_read(&self) -> bool {
         matches!(self, Annotation::Read | Annotation::ReadWithin(..))
     }
+
+    /// The value that it mentions, which does not count as a use.
+    pub fn value(&self) -> Option<Value> {
+        use Annotation::{Array, BasedOn, Related, Shift};
+        match *self {
+            Shift { count: value, .. } | BasedOn(value) | Array(value) | Related(_, value) => {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Requirement {
     pub kind: Kind,
     /// Completes a sentence whose subject is the expression at fault.
@@ -157,7 +168,7 @@ pub enum Relation {
     ByteDifference,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct UnsequencedAccess {
     /// Unique in its function.
     pub number: u32,
@@ -168,7 +179,7 @@ pub struct UnsequencedAccess {
 }
 
 /// A type that an object is taken for: a whole struct, or a member of a union.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct AssumedType {
     pub spelling: String,
     /// The [`TypeTag::scalar`](super::TypeTag::scalar) of everything in it.
@@ -176,7 +187,7 @@ pub struct AssumedType {
 }
 
 /// A type, as far as it limits how an object may be accessed.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Shape {
     /// As C spells it.
     pub spelling: String,
@@ -189,7 +200,7 @@ pub struct Shape {
     pub parts: Parts,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Parts {
     /// The [`TypeTag::scalar`](super::TypeTag::scalar) that it is accessed as, if any.
     Scalar(Option<&'static str>),
@@ -200,7 +211,7 @@ pub enum Parts {
     Untyped,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct ShapeField {
     /// As [`TypeTag::members`](super::TypeTag::members) has it.
     pub name: Name,

@@ -28,7 +28,7 @@ pub struct VariableId(u32);
 entity_impl!(VariableId, "variable");
 
 /// A local variable or parameter of the source program.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: Name,
     /// Its name in its declaration.
@@ -38,7 +38,7 @@ pub struct Variable {
     pub values: Vec<Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
     pub op: Op,
     pub ty: Type,
@@ -49,14 +49,14 @@ pub struct Instruction {
 
 /// Where an instruction stands. It is kept apart and small, so that the order of a long function
 /// stays in the cache while its instructions do not.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Links {
     block: PackedOption<Block>,
     previous: PackedOption<Value>,
     next: PackedOption<Value>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct UseList {
     count: u32,
     /// An entry for each use that this value has ever had. Removing one would cost a search, so
@@ -65,7 +65,7 @@ struct UseList {
     replacement: Option<Value>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct BlockData {
     name: Name,
     first: Option<Value>,
@@ -77,13 +77,13 @@ struct BlockData {
 }
 
 /// A place to put an instruction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Position {
     Before(Value),
     End(Block),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub symbol: Symbol,
     pub signature: Signature,

@@ -13,7 +13,7 @@ entity_impl!(Symbol, "symbol");
 
 pub type Symbols = PrimaryMap<Symbol, Global>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Module {
     pub symbols: Symbols,
     /// The definitions, in source order.
@@ -30,7 +30,7 @@ pub struct Module {
     pub short_names: Vec<(Name, Name)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Global {
     /// Unique in the unit. A local static is `function.name`, and a string literal `.LC0`.
     pub name: Name,
@@ -53,7 +53,7 @@ pub enum Linkage {
     LinkOnce,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum GlobalKind {
     Function(Attributes),
     Object(Object),
@@ -114,7 +114,7 @@ pub struct MustWrite {
     pub only_if_true: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     /// A declaration of incomplete type has size 0.
     pub layout: Layout,

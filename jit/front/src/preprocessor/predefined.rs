@@ -10,6 +10,8 @@ use crate::lexer::{Lexeme, LexemeKind, spell};
 use base::diagnostic::Result;
 use base::flags::{Edition, Flags, Level};
 use base::source::{FileId, Name, Span};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 const TARGET: &str = include_str!("../../include/predefined.h");
@@ -38,16 +40,30 @@ const COMPUTED: [(&str, Computed); 9] = [
     ("__has_builtin", Computed::HasBuiltin),
 ];
 
+/// The macros that one text defines, as one file of a program.
+struct Predefined {
+    file: (FileId, Rc<str>),
+    macros: FxHashMap<Name, Rc<Macro>>,
+}
+
+thread_local! {
+    /// Those of the last unit. Reading them takes as long as reading a short answer does.
+    static LAST: RefCell<Option<Predefined>> = const { RefCell::new(None) };
+}
+
 impl Preprocessor<'_> {
     pub(super) fn predefine(&mut self) -> Result<()> {
         let flags = &self.job.flags;
         let built_in = self.sources.add("<built-in>", &(dialect(flags) + TARGET), true);
-        for (name, computed) in COMPUTED {
-            let span = Span::new(built_in, 0, 0);
-            let definition = Macro::new(MacroForm::Computed(computed), Vec::new(), span);
-            self.macros.insert(Name::new_static(name), Rc::new(definition));
-        }
-        self.translate(built_in)?;
+        let file = (built_in, self.sources.files[built_in].text.clone());
+        let predefined = match LAST.take().filter(|last| last.file == file) {
+            Some(last) => last,
+            None => Predefined { file, macros: self.read_predefined(built_in)? },
+        };
+        // An error may have ended the last unit in the middle of one.
+        predefined.macros.values().for_each(|it| it.expanding.set(false));
+        self.macros = predefined.macros.clone();
+        LAST.set(Some(predefined));
         // Each flag is a file of its own, so that none can run on into the next.
         for (name, body) in &flags.macros {
             let directive = match body {
@@ -58,6 +74,16 @@ impl Preprocessor<'_> {
             self.translate(file)?;
         }
         Ok(())
+    }
+
+    fn read_predefined(&mut self, built_in: FileId) -> Result<FxHashMap<Name, Rc<Macro>>> {
+        for (name, computed) in COMPUTED {
+            let span = Span::new(built_in, 0, 0);
+            let definition = Macro::new(MacroForm::Computed(computed), Vec::new(), span);
+            self.macros.insert(Name::new_static(name), Rc::new(definition));
+        }
+        self.translate(built_in)?;
+        Ok(std::mem::take(&mut self.macros))
     }
 
     pub(super) fn compute(&mut self, computed: Computed, name: &Lexeme) -> Result<Lexeme> {
