@@ -151,6 +151,9 @@ fn is_declared_as(
     act: ReadOrWrite,
 ) -> Outcome<bool> {
     let Some(shape) = object.info.shape else { return Ok(false) };
+    if is_plainly_declared_as(shape, offset, access.tag) {
+        return Ok(true);
+    }
     let leaf = leaf(shape, offset);
     if leaf.is_volatile && access.sharing == Sharing::Plain {
         let action =
@@ -175,6 +178,16 @@ fn is_declared_as(
         format!("{act} byte {offset} of {name} as {wanted}, but what is there is {actual}")
     };
     Err(object.introduce(Halt::undefined(Kind::StrictAliasing, action)))
+}
+
+/// The commonest case: a scalar, or an element of an array of them, that is accessed as itself.
+fn is_plainly_declared_as(shape: &Shape, offset: usize, tag: &TypeTag) -> bool {
+    let element = if let Parts::Array(element) = &shape.parts { element } else { shape };
+    matches!(element.parts, Parts::Scalar(Some(class)) if tag.scalar == class)
+        && !(shape.volatile || element.volatile)
+        && element.size.is_power_of_two()
+        && offset as u64 & (element.size - 1) == 0
+        && (offset as u64) < shape.size
 }
 
 /// What the access takes the object for and what it was made at `typed_at`, if the two differ.

@@ -2,9 +2,9 @@
 //! that the standard leaves undefined.
 //!
 //! It interprets the IR before any pass has touched it, helped by the [`Annotation`]s that the
-//! front end leaves only for it. `machine` steps through the instructions. Every access to
-//! `memory` goes through `access`, which asks `effective_type`, `restrict`, `races`, `purity` and
-//! `iterators` in turn. `requirements` has the rules that belong to no access.
+//! front end leaves only for it. `machine` steps through the instructions, by `shortcuts`
+//! where it can. Every access to `memory` goes through `access`, which asks `effective_type`, `restrict`,
+//! `races`, `purity` and `iterators` in turn. `requirements` has the rules that belong to no access.
 //! Most of the C `library` is itself C, and is checked like the program that calls it. A `guest` may also
 //! call functions of its host's.
 //!
@@ -35,7 +35,9 @@ mod routine;
 mod scalar;
 mod sequencing;
 mod shadow;
+mod shortcuts;
 mod signals;
+mod strides;
 mod threads;
 mod variables;
 mod variadic;

@@ -12,6 +12,7 @@ use super::requirements::value_within;
 use super::restrict::Promises;
 use super::routine::{InstructionRole, PreparedFunction, PreparedInstruction, ValueSource};
 use super::scalar::Scalar;
+use super::shortcuts;
 use super::signals::Signals;
 use super::threads::{TURN, Thread, Threads};
 use base::Job;
@@ -116,15 +117,21 @@ impl<'p> Machine<'p> {
         }
         let may_stop_anywhere = self.threads.random.is_some();
         loop {
+            let mut skipped = 0;
+            if !may_stop_anywhere {
+                let registers = &mut self.thread.registers[here.base..];
+                let turn = self.turn_ends.saturating_sub(self.steps);
+                (next, skipped) = shortcuts::follow(&here.routine.shortcuts, next, registers, turn);
+            }
             let step = &here.routine.steps[next];
             next += 1;
-            self.steps += 1;
+            self.steps += skipped + 1;
             self.site = caller.unwrap_or(step.site);
             if let Op::Call(_) = step.op {
                 self.thread.frames[depth - 1].next = next;
             }
             if account.is_some() {
-                self.audit_steps(1);
+                self.audit_steps(skipped + 1);
             }
             match self.execute(here, step).or_else(|halt| self.overlook(here, step, halt))? {
                 Transfer::Next if may_stop_anywhere => {}

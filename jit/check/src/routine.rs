@@ -4,6 +4,8 @@
 use super::program::{LoadedProgram, Site};
 use super::requirements::is_a_rule;
 use super::scalar::Scalar;
+use super::shortcuts::Stride;
+use super::strides;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use ir::{
     Annotation, Block, Function, Linkage, Mark, Module, Op, Parts, Purity, Shape, Type, Value,
@@ -70,6 +72,8 @@ pub struct PreparedFunction<'p> {
     /// The function's name in its definition.
     pub site: Site,
     pub steps: Vec<PreparedInstruction<'p>>,
+    /// One for each step.
+    pub shortcuts: Vec<Stride>,
     /// Indexed by value.
     pub sources: Vec<ValueSource>,
     pub registers: usize,
@@ -123,12 +127,14 @@ impl<'p> PreparedFunction<'p> {
             purity: Purity::Unknown,
             site: program.site(unit, function.span, None),
             steps: Vec::new(),
+            shortcuts: Vec::new(),
             sources,
             registers,
             starts: SecondaryMap::new(),
             positions: SecondaryMap::new(),
         };
         routine.lay_out(program);
+        routine.shortcuts = strides::plan(&routine);
         routine
     }
 
