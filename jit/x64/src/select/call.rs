@@ -265,7 +265,7 @@ impl Selector<'_> {
         let ty = self.function[value].ty;
         let has_a_register =
             !ty.is_float() && ty != Type::Pair && !self.objects.contains_key(&value);
-        if !self.optimize || !has_a_register || !self.carried_past_calls.contains(value) {
+        if !has_a_register || !self.carried_past_calls.contains(value) {
             return register;
         }
         let copy = self.define(Opcode::Mov, ty, &[register.into()]);

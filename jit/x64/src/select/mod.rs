@@ -135,7 +135,11 @@ impl<'a> Selector<'a> {
             objects: FxHashMap::default(),
             epochs: SecondaryMap::new(),
             feeds_phi: EntitySet::new(),
-            carried_past_calls: carried::past_calls(function, layout),
+            carried_past_calls: if optimize {
+                carried::past_calls(function, layout)
+            } else {
+                EntitySet::new()
+            },
             hoisted: FxHashMap::default(),
             hoisted_into: SecondaryMap::new(),
             x87_scratch: None,
