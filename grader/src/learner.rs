@@ -17,7 +17,7 @@ pub struct Learner {
 impl Learner {
     /// Without a `seed`, the learner's own are used.
     pub fn new(course: Course, seed: Option<u64>) -> Result<Learner> {
-        let store = Store::open_default()?;
+        let store = Store::open_default(&course)?;
         let seeds = seed.map_or_else(|| store.seeds(), |seed| Ok(Seeds::only(seed)))?;
         Ok(Learner { course, lab: Lab::default(), store, seeds })
     }

@@ -108,8 +108,12 @@ fn dispatch() -> Result<u8> {
         Some(Command::Serve { port, no_open }) => {
             learner::serve(open_learner(root, None)?, port, !no_open)
         }
-        Some(Command::Progress(ProgressCommand::Export { file })) => progress::export(&file),
-        Some(Command::Progress(ProgressCommand::Import { file })) => progress::import(&file),
+        Some(Command::Progress(ProgressCommand::Export { file })) => {
+            progress::export(&disk::course(root)?, &file)
+        }
+        Some(Command::Progress(ProgressCommand::Import { file })) => {
+            progress::import(&disk::course(root)?, &file)
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "asif", &mut script);

@@ -6,12 +6,14 @@
 
 #[cfg(test)]
 mod carrying;
+mod courses;
 mod drafts;
 mod record;
 mod resets;
 pub mod schema;
 
 use anyhow::{Context, Result};
+use course::content::Course;
 use course::progress::drafts::{Draft, DraftChange};
 use course::progress::{Merged, Progress, QuestionId, QuestionProgress, Record, Seeds, State};
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
@@ -24,11 +26,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// The store in `ASIF_HOME`, or else in the user's data folder.
-    pub fn open_default() -> Result<Store> {
+    /// The course's store in `ASIF_HOME`, or else in the user's data folder.
+    pub fn open_default(course: &Course) -> Result<Store> {
         let chosen = std::env::var_os("ASIF_HOME").filter(|home| !home.is_empty());
         let home = chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("asif")));
-        Store::open(&home.context("set ASIF_HOME to a folder in which to keep progress")?)
+        Store::of_course(
+            &home.context("set ASIF_HOME to a folder in which to keep progress")?,
+            course,
+        )
     }
 
     fn open(home: &Path) -> Result<Store> {

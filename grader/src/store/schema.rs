@@ -64,6 +64,19 @@ pub const MIGRATIONS: &[&str] = &[
     CREATE TABLE seeds (exercise TEXT PRIMARY KEY, seed INTEGER NOT NULL) STRICT;
     ALTER TABLE drafts ADD COLUMN time INTEGER NOT NULL DEFAULT 0;
 ",
+    "
+    -- The exercises of each course that keeps its progress here.
+    CREATE TABLE tenants (
+        folder TEXT NOT NULL,
+        exercise TEXT NOT NULL,
+        digest INTEGER NOT NULL,
+        PRIMARY KEY (folder, exercise)
+    ) STRICT;
+    -- Nothing tells which course the work on these was for.
+    CREATE TABLE begun_before_tenants AS
+        SELECT exercise FROM attempts UNION SELECT exercise FROM help
+        UNION SELECT substr(name, 1, instr(name, '/') - 1) FROM drafts;
+",
 ];
 
 pub fn open(path: &Path) -> Result<Connection> {

@@ -19,6 +19,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         files_saved_on_windows_grade_alike,
         study_reads_a_pipe_and_resumes,
         progress_survives_moving_and_editing,
+        courses_that_clash_keep_their_own_progress,
         progress_survives_a_kill,
         simultaneous_answers_are_all_kept,
         damaged_progress_is_reported_and_left_alone,
@@ -156,6 +157,38 @@ fn progress_survives_moving_and_editing() {
     assert_eq!((&listed["chapter"], &listed["points"]), (&json!("9-moved"), &json!(2.0)));
     let kinds = [["prediction"; 5].as_slice(), &["choice", "rewrite"]].concat();
     assert_eq!(listed["kinds"], json!(kinds));
+}
+
+fn courses_that_clash_keep_their_own_progress() {
+    let desk = Desk::with_course();
+    let copy = |to: &str| {
+        let mut command = std::process::Command::new("cp");
+        assert!(
+            command
+                .arg("-r")
+                .args([desk.path("course"), desk.path(to)])
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    let solved = |course: &str| {
+        desk.asif(&["list", "--json", "--course", course]).json()[0]["solved"].clone()
+    };
+    desk.answer("reads", "1234").exits(0);
+    copy("twin");
+    copy("other");
+    desk.edit(&MANIFEST.replacen("course", "other", 1), "[1234]", "[77]");
+    assert_eq!([solved("twin"), solved("other")], [1, 0]);
+    for (question, answer) in [("reads", "77"), ("slots", "4")] {
+        desk.asif(&["answer", "total", question, answer, "--course", "other"]).exits(0);
+    }
+    assert_eq!([solved("course"), solved("other")], [1, 2]);
+    fs::rename(desk.path("other"), desk.path("moved")).unwrap();
+    assert_eq!([solved("moved"), solved("course")], [2, 1]);
+    // A twin that is edited takes along what it had.
+    desk.edit(&MANIFEST.replacen("course", "twin", 1), "[1234]", "[5]");
+    assert_eq!([solved("twin"), solved("course"), solved("moved")], [1, 1, 2]);
 }
 
 fn progress_survives_a_kill() {
