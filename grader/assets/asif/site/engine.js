@@ -9,9 +9,9 @@ import { Lane } from "./lane.js";
 
 /**
  * @typedef {object} Job
- * @property {import("./lane.js").Work} work
+ * @property {import("./messages.js").Work} work
  * @property {string} name The request's path or, for a preparation, its question's.
- * @property {(response: import("./lane.js").Response) => void} resolve
+ * @property {(response: import("./messages.js").Response) => void} resolve
  * @property {(error: unknown) => void} reject
  * @property {boolean} isSlow It has been running for a while.
  */
@@ -20,6 +20,8 @@ const MOST_LANES = 3;
 /** About a screenful. Whatever was scrolled past before those is forgotten. */
 const MOST_UPCOMING = 4;
 const SLOW_MILLISECONDS = 1000;
+/** Typing is safe in the browser meanwhile, and a Check that follows it should go first. */
+const DRAFT_MILLISECONDS = 200;
 const WARM_UP = `#include <stdio.h>
 int main(int n, char **v) { int sum = 0; while (n--) sum += *v[n]; printf("%d", sum); }`;
 /** How the paths of the requests that grade an answer end. */
@@ -68,9 +70,11 @@ export class Engine {
      * @param {string} [body]
      */
     async send(path, body) {
+        const changesDraft = path === "draft" && Boolean(JSON.parse(body ?? "").change);
+        if (changesDraft) await new Promise((resolve) => setTimeout(resolve, DRAFT_MILLISECONDS));
         const response = await this.enqueue({ kind: "api", path, body }, path);
         // The draft must then stay wherever else it is waiting.
-        if (path === "draft" && !this.database.isKept && JSON.parse(body ?? "").change) throw new Unkept();
+        if (changesDraft && !this.database.isKept) throw new Unkept();
         // Otherwise a browser that is short of space may delete the progress.
         if (GRADING.test(path)) this.persistence ??= navigator.storage?.persist().catch(() => false);
         return response;
@@ -84,8 +88,8 @@ export class Engine {
         const lane = new Lane();
         lane.start();
         const body = JSON.stringify({ files: [{ name: "warm.c", text: WARM_UP }], flags: "-O2", view: "data" });
-        const request = JSON.stringify({ work: { kind: "api", path: "inspect", body }, changed: {}, seed: 0, now: 0 });
-        await this.download().then((parts) => lane.exchange(request, parts)).catch(() => {});
+        const work = /** @type {const} */ ({ kind: "api", path: "inspect", body });
+        await this.download().then((parts) => lane.exchange({ work, changed: {}, base: 0, database: null }, parts)).catch(() => {});
         lane.retire();
     }
 
@@ -114,9 +118,9 @@ export class Engine {
     }
 
     /**
-     * @param {import("./lane.js").Work} work
+     * @param {import("./messages.js").Work} work
      * @param {string} name
-     * @returns {Promise<import("./lane.js").Response>}
+     * @returns {Promise<import("./messages.js").Response>}
      */
     async enqueue(work, name) {
         const parts = await this.download();

@@ -1,7 +1,8 @@
 // One worker with the engine in it, which does one request at a time and can be stopped at any moment.
 
-/** @typedef {{kind: "api", path: string, body?: string} | {kind: "prepare", exercise: string, question: string}} Work */
-/** @typedef {{status: number, body: string, writes: import("./database.js").Entries}} Response */
+import { entriesOf } from "./rows.js";
+
+/** @typedef {import("./messages.js").Work} Work */
 
 /** A program's own time is counted in steps, so only the compiler can go on for this long. */
 const MOST_SECONDS = 120;
@@ -20,7 +21,7 @@ export class Lane {
     fail = () => {};
 
     start() {
-        this.worker ??= new Worker(new URL("../../workers/engine.js", import.meta.url));
+        this.worker ??= new Worker(new URL("../../workers/engine.js", import.meta.url), { type: "module" });
         this.worker.onerror = () => {
             this.retire();
             this.fail(new Error(UNSTARTED));
@@ -29,31 +30,30 @@ export class Lane {
     }
 
     /**
-     * Stores what the engine writes before it gives the response.
+     * What the engine writes is stored before the response is given.
      * @param {Work} work
      * @param {import("./download.js").Parts} parts
      * @param {import("./database.js").Database} database
      */
     async carryOut(work, parts, database) {
         for (;;) {
-            await database.refresh();
-            const [changed, base] = [database.since(this.revision), database.revision];
-            this.revision = base;
-            // A seed that cannot be kept would give other numbers on every visit.
-            const seed = database.isKept ? crypto.getRandomValues(new Uint32Array(1))[0] >>> 1 : 0;
-            const request = JSON.stringify({ work, changed, seed, now: Math.floor(Date.now() / 1000) });
-            const response = await this.exchange(request, parts);
-            if (await database.write(response.writes, base)) return response;
+            const [changed, base] = [entriesOf(database.since(this.revision)), database.revision];
+            const order = { work, changed, base, database: database.isKept ? database.name : null };
+            const { outcome, response, rows } = await this.exchange(order, parts);
+            database.takeStored(rows);
+            if (outcome === "refused") database.giveUp();
+            else if (this.hasEngine) this.revision = base;
+            if (response && (database.isKept || database.writeUnkept(response.writes, base))) return response;
         }
     }
 
     /**
-     * @param {string} request
+     * @param {import("./messages.js").Order} order
      * @param {import("./download.js").Parts} parts
-     * @returns {Promise<Response>}
+     * @returns {Promise<import("./messages.js").Report>}
      */
-    exchange(request, parts) {
-        const message = this.hasEngine ? { request } : { request, ...parts };
+    exchange(order, parts) {
+        const message = this.hasEngine ? order : { ...order, parts };
         const worker = this.start();
         this.hasEngine = true;
         return new Promise((resolve, reject) => {
@@ -68,11 +68,11 @@ export class Lane {
                 this.retire();
                 reject(error);
             };
-            worker.onmessage = ({ data: { response, bytes, trouble } }) => {
+            worker.onmessage = ({ data: { report, bytes, trouble } }) => {
                 if (trouble) return this.fail(new Error(`${trouble} ${NOT_GRADED}`));
                 finish();
                 if (bytes > MOST_KEPT_BYTES) this.retire();
-                resolve(JSON.parse(response));
+                resolve(report);
             };
             worker.postMessage(message);
         });
