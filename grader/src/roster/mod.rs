@@ -73,7 +73,13 @@ impl Roster {
 
     fn parse(bytes: &[u8], columns: &[NamedColumn]) -> Result<Roster> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        ensure!(!is_malformed && !text.contains('\0'), "it is not UTF-8; save it as “CSV UTF-8”");
+        ensure!(!is_malformed, "it is not UTF-8; save it as “CSV UTF-8”");
+        if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+            bail!(
+                "line {} has a zero byte, so it is damaged or not UTF-8; save it as “CSV UTF-8”",
+                index + 1
+            );
+        }
         // The separator is the one under which some row has the most headings.
         let mut best: Option<(ColumnLayout, Vec<RosterRow>)> = None;
         for separator in *b",;\t|" {
@@ -316,6 +322,7 @@ mod tests {
             (b"Name,ID\nA,1.23E+08\n", "for a number"),
             (b"Name,ID,SID\nA,1,2\n", "--column id=HEADING"),
             (b"Name,ID\nN\xfa\xf1ez,1\n", "not UTF-8"),
+            (b"Name,ID\nA\0,1\n", "line 2 has a zero byte"),
             (b"Name,ID\n", "no students"),
         ] {
             let message = read(roster, &[]).unwrap_err();
