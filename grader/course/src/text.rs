@@ -16,6 +16,15 @@ pub struct JsonFormat {
 
 impl JsonFormat {
     pub fn print(self, contents: &impl Serialize) -> Result<String> {
+        Ok(serde_json::to_string_pretty(&self.labelled(contents))? + "\n")
+    }
+
+    /// For what no person will read.
+    pub fn print_compactly(self, contents: &impl Serialize) -> Result<String> {
+        Ok(serde_json::to_string(&self.labelled(contents))?)
+    }
+
+    fn labelled(self, contents: impl Serialize) -> impl Serialize {
         #[derive(Serialize)]
         struct Labelled<T> {
             #[serde(flatten)]
@@ -23,7 +32,7 @@ impl JsonFormat {
             #[serde(flatten)]
             contents: T,
         }
-        Ok(serde_json::to_string_pretty(&Labelled { format: self, contents })? + "\n")
+        Labelled { format: self, contents }
     }
 
     /// The version comes first, since a newer file may hold anything.

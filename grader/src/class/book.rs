@@ -33,10 +33,11 @@ pub struct Site {
 impl Class {
     pub(super) fn book(&self) -> Result<Arc<Book>> {
         let mut kept = self.book.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.records.about()?.book == 0 {
+        let mut edition = self.records.about()?.book;
+        if edition == 0 {
             self.records.replace_book(&self.folder()?.files)?;
+            edition = self.records.about()?.book;
         }
-        let edition = self.records.about()?.book;
         if let Some(book) = kept.as_ref().filter(|book| book.edition == edition) {
             return Ok(book.clone());
         }

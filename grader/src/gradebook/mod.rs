@@ -12,6 +12,8 @@ use serde::Serialize;
 use std::collections::BTreeSet;
 
 const JSON: text::JsonFormat = text::JsonFormat { name: "asif-export", version: 1 };
+/// Only a program will read more grades than this, and indentation would nearly double their size.
+const MOST_TO_READ: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -46,6 +48,9 @@ pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Resu
         vec![import_cell(format, grade.score, grade.pending == Some(Pending::Excused))]
     };
     match format {
+        Format::Json if grades.len() > MOST_TO_READ => {
+            JSON.print_compactly(&Export { quiz, title, grades })
+        }
         Format::Json => JSON.print(&Export { quiz, title, grades }),
         Format::Csv => spreadsheet(by_question(grades)),
         _ => for_import(

@@ -19,6 +19,8 @@ use course::question::{Posed, Question, Variant};
 use std::sync::Arc;
 
 const MOST_REMEMBERED: usize = 1024;
+/// Grading one answer asks for a few jobs more than once. No other answer will want them.
+const MOST_ANSWERS: usize = 64;
 /// One may take a hundred megabytes.
 const MOST_RECORDINGS: usize = 4;
 
@@ -53,7 +55,10 @@ impl Lab {
 
     /// One in which answers cannot crowd out so many of the author's programs.
     pub fn for_a_class(capacity: usize) -> Lab {
-        Lab { for_answers: Some(Box::new(Lab::remembering(256))), ..Lab::remembering(capacity) }
+        Lab {
+            for_answers: Some(Box::new(Lab::remembering(MOST_ANSWERS))),
+            ..Lab::remembering(capacity)
+        }
     }
 
     pub fn pose<'a>(&'a self, variant: &'a Variant, question: &'a Question) -> Posed<'a> {

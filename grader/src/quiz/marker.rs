@@ -12,7 +12,7 @@ use crate::roster::Student;
 use anyhow::{Context, Result, anyhow, ensure};
 use course::content::quiz::{rounded, split_name};
 use course::content::{Course, Quiz};
-use course::format::Feedback;
+use course::format::{Draw, Feedback};
 use course::grade::{Exhibit, Graded, Judgement};
 use course::memo::Memo;
 use course::question::{Posed, ValidAnswer, Validation, for_author};
@@ -20,15 +20,15 @@ use course::tutor::{Reply, Verdict};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const MOST_MARKS: usize = 8192;
+const MOST_MARKS: usize = 2048;
 
 /// Each serves one version of one course.
 pub struct Marker {
     lab: Lab,
     /// The key of each variant of a question that has been vetted. A task has none.
-    vetted: Memo<Option<String>>,
+    vetted: Memo<Option<String>, (String, Draw)>,
     /// Many students give the same answers to the same variant.
-    marks: Memo<Mark>,
+    marks: Memo<Mark, (String, Draw, Vec<String>)>,
 }
 
 /// All that a student may know of one question while the quiz runs.
@@ -146,7 +146,7 @@ impl Marker {
     /// The paper as it is read, with its directives expanded.
     pub fn shown<'a>(&self, mut paper: Paper<'a>) -> Result<Paper<'a>> {
         for item in &mut paper.items {
-            item.variant = item.variant.shown(&self.lab)?;
+            item.variant = Arc::new(item.variant.shown(&self.lab)?);
             item.question = item.variant.question(&item.question.id)?.clone();
         }
         Ok(paper)
@@ -225,11 +225,13 @@ impl Marker {
         let blank = Mark { key: Option::clone(&*self.vetted(item)?), ..blank };
         let given: Vec<_> = answers.iter().map(|answer| answer.canonical(item)).collect();
         let mark = |_| self.mark_answers(quiz, item, answers, blank);
-        Ok(Mark::clone(&*self.marks.recall_or((&item.name, &item.variant.draw, given), mark)?))
+        Ok(Mark::clone(
+            &*self.marks.recall_or((item.name.clone(), item.variant.draw.clone(), given), mark)?,
+        ))
     }
 
     fn vetted(&self, item: &PaperQuestion) -> Result<Arc<Option<String>>> {
-        self.vetted.recall_or((&item.name, &item.variant.draw), |_| {
+        self.vetted.recall_or((item.name.clone(), item.variant.draw.clone()), |_| {
             self.pose(item).vet()?;
             let key = (!item.question.is_task()).then(|| self.pose(item).solution()).transpose()?;
             Ok(key.map(|key| item.spelled(&key)))

@@ -12,7 +12,8 @@ use course::question::{Question, Variant, picks};
 use course::text::{counted, pattern};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 
 pub struct Paper<'a> {
     pub quiz: &'a Quiz,
@@ -23,7 +24,7 @@ pub struct Paper<'a> {
 pub struct PaperQuestion {
     /// `EXERCISE/QUESTION`.
     pub name: String,
-    pub variant: Variant,
+    pub variant: Arc<Variant>,
     /// With its options in the author's order, which is how it is graded.
     pub question: Question,
     /// Its options in the student's order.
@@ -50,6 +51,16 @@ impl Deal {
                 .insert(name.clone(), dealt.values(course.any_exercise(split_name(name).0)?, seed));
         }
         Ok(deal)
+    }
+
+    /// Has equal draws share their memory, so that a whole class's deals can be held at once.
+    pub fn share_with(&mut self, seen: &mut HashSet<Draw>) {
+        for draw in self.0.values_mut() {
+            match seen.get(draw) {
+                Some(equal) => *draw = equal.clone(),
+                None => _ = seen.insert(draw.clone()),
+            }
+        }
     }
 
     /// Those that `seed` draws for an exercise, unless others have been dealt.
@@ -84,7 +95,7 @@ impl<'a> Paper<'a> {
             for name in drawn(entry, seed, dealt).filter(|name| wanted(name)) {
                 let (exercise, question) = split_name(name);
                 let exercise = course.any_exercise(exercise)?;
-                let variant = exercise.instantiate(dealt.values(exercise, seed))?;
+                let variant = exercise.shared(dealt.values(exercise, seed))?;
                 let question = variant.question(question)?.clone();
                 let order = shuffled(question.options(), entry.shuffle.then_some((seed, name)));
                 let options =
@@ -129,7 +140,7 @@ impl PaperQuestion {
             points: question.points,
             attempts: 1,
             is_dropped: false,
-            variant,
+            variant: Arc::new(variant),
             question,
         })
     }

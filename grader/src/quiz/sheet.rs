@@ -108,6 +108,11 @@ impl Sheet {
         FORMAT.print(self)
     }
 
+    /// As a class stores it.
+    pub fn to_compact_json(&self) -> Result<String> {
+        FORMAT.print_compactly(self)
+    }
+
     pub fn answers_to(&self, item: &PaperQuestion) -> &[Answer] {
         self.answers.get(&item.name).map_or(&[], Vec::as_slice)
     }

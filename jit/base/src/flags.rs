@@ -9,7 +9,7 @@ use std::str::FromStr;
 use strum::VariantArray;
 
 /// How to compile a program. Built by [`Flags::extract`], or parsed from a string of flags.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flags {
     pub level: Level,
     pub standard: Standard,
@@ -67,7 +67,7 @@ pub struct Flags {
 
 /// Each displays as its flag.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
 )]
 #[strum(prefix = "-")]
 pub enum Level {
@@ -77,7 +77,7 @@ pub enum Level {
     O2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Edition {
     C89,
     C99,
@@ -88,7 +88,7 @@ pub enum Edition {
     Cxx20,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Standard {
     pub edition: Edition,
     /// `-std=gnu17` rather than `-std=c17`.
@@ -103,21 +103,21 @@ impl Standard {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AutoInit {
     Uninitialized,
     Zero,
     Pattern,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Threshold {
     AtLeast(u64),
     Auto,
 }
 
 /// The simulated cache. `line` is in bytes too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CacheShape {
     pub bytes: u64,
     pub ways: u64,
@@ -125,13 +125,13 @@ pub struct CacheShape {
 }
 
 /// A pass that is written in C.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PluginFlag {
     pub file: String,
     pub placement: Placement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Placement {
     /// Where `--passes` names it: the nth plugin so placed is the nth [`PassId::Plugin`] there.
     Listed,

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 /// A named piece of text. The name's extension selects the language: `.c`, `.cpp`, `.ir` or `.s`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
     pub text: String,
@@ -37,7 +37,7 @@ pub enum Language {
 }
 
 /// Where `#include` may look besides the built-in headers.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Includes {
     /// Beside the including file and along `-I`, as any compiler does.
     FileSystem,
@@ -52,6 +52,7 @@ pub enum Includes {
     Debug,
     PartialEq,
     Eq,
+    Hash,
     Serialize,
     Deserialize,
     strum::Display,
@@ -66,7 +67,7 @@ pub enum ExecutorKind {
 }
 
 /// What a run may use before it is stopped.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Limits {
     /// For computing and sleeping, but not for waiting on a busy machine. `None` is for ever.
     pub time: Option<Duration>,
@@ -107,7 +108,7 @@ impl Default for Limits {
 }
 
 /// A program, the flags to compile it with, and the terms on which it runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Job {
     /// One translation unit each. Nothing is optimized across two of them.
     pub sources: Vec<Source>,

@@ -39,7 +39,7 @@ pub struct Exercise {
     pub(super) extras: Vec<Source>,
     pub(super) borrowed: Vec<Borrowed>,
     pub(super) record: Option<Arc<RecordFile>>,
-    pub(super) variants: Mutex<Vec<Variant>>,
+    pub(super) variants: Mutex<Vec<Arc<Variant>>>,
     /// The kinds of undefined behaviour that it has on purpose.
     pub undefined: Spanned<Vec<checking::Kind>>,
 }

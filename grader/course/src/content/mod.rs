@@ -140,9 +140,7 @@ impl Course {
         for exercises in [&mut self.exercises, &mut self.reserved] {
             exercises.retain_mut(|exercise| {
                 let own = borrowed.pop().expect("there is one for each");
-                own.map(|it| exercise.borrowed = it)
-                    .map_err(|fault| self.faults.push(fault))
-                    .is_ok()
+                own.map(|it| exercise.lend(it)).map_err(|fault| self.faults.push(fault)).is_ok()
             });
         }
     }

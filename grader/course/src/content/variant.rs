@@ -6,10 +6,10 @@ use crate::format::exercise::QuestionEntry;
 use crate::format::values::scalar;
 use crate::format::{Draw, Fault};
 use crate::kinds::Keys;
-use crate::question::{Filler, Question, Variant};
+use crate::question::{Borrowed, Filler, Question, Variant};
 use crate::text::{pattern, suggest};
 use std::collections::BTreeSet;
-use std::sync::PoisonError;
+use std::sync::{Arc, Mutex, PoisonError};
 use toml::{Spanned, Value};
 
 /// Of one exercise, that are kept once they have been filled in.
@@ -28,15 +28,24 @@ impl Exercise {
     }
 
     pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {
+        self.shared(draw).map(Arc::unwrap_or_clone)
+    }
+
+    /// The same, for a caller that will not change it.
+    pub fn shared(&self, draw: Draw) -> Result<Arc<Variant>, Fault> {
         let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = variants().iter().find(|it| it.draw == draw) {
-            return Ok(Variant { borrowed: self.borrowed.clone(), ..known.clone() });
+            return Ok(known.clone());
         }
-        let (variant, mut known) = (self.fill_in(draw)?, variants());
+        let (variant, mut known) = (Arc::new(self.fill_in(draw)?), variants());
         if known.len() < MOST_VARIANTS {
             known.push(variant.clone());
         }
         Ok(variant)
+    }
+
+    pub(super) fn lend(&mut self, borrowed: Vec<Borrowed>) {
+        (self.borrowed, self.variants) = (borrowed, Mutex::default());
     }
 
     fn fill_in(&self, draw: Draw) -> Result<Variant, Fault> {

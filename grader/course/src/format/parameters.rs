@@ -4,10 +4,12 @@ use super::values::scalar;
 use super::{Document, Fault};
 use crate::text::{pattern, suggest};
 use asm::formula;
+use litemap::LiteMap;
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use toml::{Spanned, Value};
 
 #[derive(Debug, Default)]
@@ -19,9 +21,9 @@ pub struct Parameters {
     derived: Vec<(String, Spanned<String>)>,
 }
 
-/// One value for each parameter.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Draw(BTreeMap<String, String>);
+/// One value for each parameter. A class holds many of these, and a tree would take five times the room.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Draw(Arc<LiteMap<String, String>>);
 
 impl Parameters {
     /// From the table `[parameters]`.
@@ -90,7 +92,7 @@ impl Parameters {
                             draw.describe().map(|it| format!("with {it}, ")).unwrap_or_default();
                         document.fault(formula.span(), &format!("{when}{why}"))
                     })?;
-            whole.0.insert(name.clone(), value.to_string());
+            Arc::make_mut(&mut whole.0).insert(name.clone(), value.to_string());
         }
         Ok(whole)
     }
@@ -102,7 +104,7 @@ impl Parameters {
             self.lists.values().filter(|rows| rows[0].0.keys().any(|it| earlier.0.contains_key(it)))
         {
             let same = rows.iter().find(|&row| row.clone().keeping(Some(earlier)) == *row);
-            draw.0.extend(same.into_iter().flat_map(|it| it.0.clone()));
+            Arc::make_mut(&mut draw.0).extend(same.into_iter().flat_map(Draw::pairs));
         }
         draw.keeping(Some(earlier))
     }
@@ -138,8 +140,8 @@ impl Parameters {
     }
 
     fn pick(&self, mut choose: impl FnMut(&str, usize) -> usize) -> Draw {
-        let pick = |(name, rows): (&String, &Vec<Draw>)| rows[choose(name, rows.len())].0.clone();
-        Draw(self.lists.iter().flat_map(pick).collect())
+        let pick = |(name, rows): (&String, &Vec<Draw>)| rows[choose(name, rows.len())].pairs();
+        Draw(Arc::new(self.lists.iter().flat_map(pick).collect()))
     }
 }
 
@@ -148,10 +150,11 @@ fn rows(name: &str, list: &Value) -> Result<Vec<Draw>, String> {
         Value::Table(table) => {
             table.iter().map(|(key, value)| Some((key.clone(), scalar(value)?))).collect()
         }
-        single => Some(BTreeMap::from([(name.to_owned(), scalar(single)?)])),
+        single => Some(LiteMap::from_iter([(name.to_owned(), scalar(single)?)])),
     };
-    let rows: Option<Vec<_>> =
-        list.as_array().and_then(|it| it.iter().map(|value| row(value).map(Draw)).collect());
+    let rows: Option<Vec<_>> = list
+        .as_array()
+        .and_then(|it| it.iter().map(|value| row(value).map(Arc::new).map(Draw)).collect());
     let Some(rows) = rows.filter(|it| !it.is_empty()) else {
         return Err(format!(
             "the parameter `{name}` needs a list of one or more numbers or strings, a list of tables of them, or a formula"
@@ -174,9 +177,13 @@ pub fn placeholder() -> &'static Regex {
 }
 
 impl Draw {
+    fn pairs(&self) -> LiteMap<String, String> {
+        LiteMap::clone(&self.0)
+    }
+
     /// With the values of an earlier draw, for the parameters that it had too.
     pub fn keeping(mut self, earlier: Option<&Draw>) -> Draw {
-        for (name, value) in &mut self.0 {
+        for (name, value) in Arc::make_mut(&mut self.0).iter_mut() {
             if let Some(kept) = earlier.and_then(|earlier| earlier.0.get(name)) {
                 value.clone_from(kept);
             }

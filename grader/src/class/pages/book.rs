@@ -1,9 +1,10 @@
 //! The book's pages as one student gets them: the site's, with their own exercises in place.
 
-use super::layout::{encoded, time};
+use super::layout::encoded;
 use crate::book::PLACE;
 use crate::class::Homework;
 use crate::class::homework::HomeworkScore;
+use crate::class::moment::time;
 use crate::class::rulings::Award;
 use crate::class::study::Study;
 use crate::lab::Lab;

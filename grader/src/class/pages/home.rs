@@ -1,6 +1,7 @@
 //! A student's home page: what is late, what is due, each score and the running total.
 
-use super::layout::{self, encoded, figure, percent, time};
+use super::layout::{self, encoded, figure, percent};
+use crate::class::moment::time;
 use crate::class::term::{Entry, Reader, Report, Status, Term};
 use crate::class::{Assigned, Class, EnrolledStudent};
 use crate::quiz::now;

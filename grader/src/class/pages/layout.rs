@@ -1,6 +1,5 @@
 //! What the student's pages and the instructor's have in common.
 
-pub use crate::class::moment::time;
 use crate::class::{Assignment, Late, Seat};
 use crate::quiz::{Grade, Mark, Outcome, Paper, PaperQuestion};
 use anyhow::Result;

@@ -1,7 +1,8 @@
 //! A student's page of one quiz. Questions appear only once the clock has started, and a key only in a review.
 
-use super::layout::{self, time};
+use super::layout;
 use super::snapshot::Snapshot;
+use crate::class::moment::time;
 use crate::class::quiz::Disclosure;
 use crate::class::{Assignment, Class, Seat};
 use crate::quiz::{Grade, Paper, PaperQuestion, Pending, Phase, Sheet, now, rules};

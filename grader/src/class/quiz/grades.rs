@@ -5,6 +5,7 @@ use crate::class::Class;
 use crate::quiz::{Grade, Pending, Phase, now};
 use anyhow::Result;
 use jiff::Timestamp;
+use std::collections::HashSet;
 
 impl Class {
     /// The latest grade of the sheet as it now stands, once it is finished and marked.
@@ -25,9 +26,11 @@ impl Class {
 
     /// A grade, if only an empty one, for everybody who has the quiz: the latest, or as of an earlier grading.
     pub fn grades(&self, assignment: &Assignment, grading: Option<usize>) -> Result<Vec<Grade>> {
-        let mut grades = Vec::new();
+        let (mut grades, mut draws) = (Vec::new(), HashSet::new());
         for seat in self.seats(assignment)? {
-            grades.push(self.grade_or_why_not(assignment, &seat?, grading)?);
+            let mut grade = self.grade_or_why_not(assignment, &seat?, grading)?;
+            grade.dealt.share_with(&mut draws);
+            grades.push(grade);
         }
         // An earlier grading may have had another total.
         let marked = grades.iter().find(|it| !it.marks.is_empty());

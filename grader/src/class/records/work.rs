@@ -81,7 +81,7 @@ impl Records {
         let insert = "INSERT OR IGNORE INTO sheets (student, quiz, revision, sheet, started)
                       SELECT ?, quiz, 1, ?, ? FROM assignments WHERE quiz = ? AND edition = ?";
         let started = sheet.started.to_string();
-        self.write(insert, params![student, sheet.to_json()?, started, sheet.quiz, edition])
+        self.write(insert, params![student, sheet.to_compact_json()?, started, sheet.quiz, edition])
     }
 
     /// Changes some work with nothing coming between reading and writing it, unless `change` refuses.
@@ -176,7 +176,12 @@ impl Records {
         let query =
             "SELECT revision, grade FROM grades WHERE student = ? AND quiz = ? AND grading = ?
                      ORDER BY revision DESC LIMIT 1";
-        let grade = |row: &Row| Ok((row.get(0)?, from_str::<Grade>(text(row, 1)?)?.settled()));
+        let grade = |row: &Row| {
+            let mut grade: Grade = from_str(text(row, 1)?)?;
+            // A whole class's grades may be held at once.
+            grade.marks.shrink_to_fit();
+            Ok((row.get(0)?, grade.settled()))
+        };
         Ok(self.read(query, params![student, quiz, grading as i64], grade)?.pop())
     }
 
@@ -205,7 +210,7 @@ pub(super) fn amend<E>(
         let update = "UPDATE sheets SET (sheet, started, handed_in, revision, shown, reopened)
                       = (?, ?, ?, ?, ?, ?) WHERE student = ? AND quiz = ?";
         db.prepare_cached(update)?.execute(params![
-            sheet.to_json()?,
+            sheet.to_compact_json()?,
             sheet.started.to_string(),
             sheet.handed_in.is_some(),
             before.revision + i64::from(*sheet != before.sheet),
@@ -239,7 +244,7 @@ pub(super) fn insert_grade(
 
 pub(super) fn work(row: &Row) -> Result<Work> {
     Ok(Work {
-        sheet: Sheet::parse(text(row, 0)?)?,
+        sheet: from_str(text(row, 0)?)?,
         revision: row.get(1)?,
         shown: moment(row, 2)?,
         is_reopened: row.get(3)?,

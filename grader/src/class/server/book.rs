@@ -166,8 +166,9 @@ impl ClassServer {
                 let (exercise, question) = (exercise.clone(), question.clone());
                 let is_task = self.blocking(move |class| {
                     let book = class.book()?;
+                    let exercise = book.course.any_exercise(&exercise).ok();
                     let variant =
-                        book.course.any_exercise(&exercise).ok().and_then(|it| it.variant(0).ok());
+                        exercise.and_then(|it| it.shared(it.parameters.draw(it.id(), 0)).ok());
                     Ok(variant
                         .is_some_and(|it| it.question(&question).is_ok_and(|it| it.is_task())))
                 });

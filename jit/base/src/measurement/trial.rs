@@ -14,6 +14,7 @@ use strum::{Display, EnumString, VariantNames};
     Eq,
     PartialOrd,
     Ord,
+    Hash,
     Serialize,
     Deserialize,
     Display,
@@ -30,7 +31,7 @@ pub enum Analysis {
 }
 
 /// The job's own flags give the build to compare against, and its sources the visible program.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trial {
     /// Those with the pass in them.
     pub flags: Flags,
@@ -40,7 +41,7 @@ pub struct Trial {
     pub extent: TrialExtent,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum TrialExtent {
     /// The pass is only compiled.
     Nothing,

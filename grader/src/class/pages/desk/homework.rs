@@ -2,8 +2,9 @@
 
 use super::DeskPage;
 use crate::class::homework::HomeworkScore;
+use crate::class::moment::time;
 use crate::class::pages::home;
-use crate::class::pages::layout::{figure, time};
+use crate::class::pages::layout::figure;
 use crate::class::term::{Entry, Report, Status};
 use crate::class::{Assigned, EnrolledStudent, Homework};
 use crate::quiz::{PaperQuestion, now};

@@ -1,6 +1,7 @@
 //! A quiz at the desk: who has done what, where the class went wrong, and each student's paper.
 
 use super::DeskPage;
+use crate::class::moment::time;
 use crate::class::pages::layout::{self, figure};
 use crate::class::quiz::Disclosure;
 use crate::class::quiz::statistics::{CommonError, Difficulty};
@@ -11,9 +12,12 @@ use course::content::quiz::split_name;
 use course::html;
 use course::text::{counted, excerpt};
 use maud::{Markup, html};
+use std::collections::HashSet;
 
 /// A question's other wrong answers are folded away.
 const COMMONEST: usize = 4;
+/// Past this many of those, they are left to the JSON export.
+const MOST_FOLDED: usize = 100;
 
 impl DeskPage<'_> {
     pub(super) fn quiz_results(
@@ -22,10 +26,12 @@ impl DeskPage<'_> {
         assignment: &Assignment,
     ) -> Result<Markup> {
         let (class, mut grades, mut rows) = (self.desk.class, Vec::new(), Vec::new());
+        let mut draws = HashSet::new();
         for seat in class.seats(assignment)? {
             let seat = seat?;
             if self.desk.staff.oversees(&seat.enrolled) {
-                let grade = class.grade_or_why_not(assignment, &seat, None)?;
+                let mut grade = class.grade_or_why_not(assignment, &seat, None)?;
+                grade.dealt.share_with(&mut draws);
                 rows.push(self.taker(assigned, assignment, &seat, &grade)?);
                 grades.push(grade);
             }
@@ -124,8 +130,8 @@ impl DeskPage<'_> {
             @for (section, schedule) in schedules {
                 p.note {
                     @if let Some(section) = section { strong { (section) ". " } }
-                    @if let Some(opens) = schedule.opens { "Opens on " (layout::time(opens)) ". " }
-                    @if let Some(closes) = schedule.closes { "Closes on " (layout::time(closes)) ". " }
+                    @if let Some(opens) = schedule.opens { "Opens on " (time(opens)) ". " }
+                    @if let Some(closes) = schedule.closes { "Closes on " (time(closes)) ". " }
                     @if let Some(minutes) = schedule.minutes { (time_span(minutes)) ". " }
                     "Students who have finished "
                     @match class.disclosure(assignment, section.unwrap_or_default(), now)? {
@@ -214,7 +220,8 @@ fn question(assignment: &Assignment, name: &str, grades: &[Grade]) -> Result<Mar
             @if !rest.is_empty() {
                 tr.error { td colspan="5" { details id={ "more-" (name) } {
                     summary { (counted(rest.len(), "more wrong answer")) }
-                    @for error in rest { div { (wrong_answer(error, question.is_task())) } }
+                    @for error in rest.iter().take(MOST_FOLDED) { div { (wrong_answer(error, question.is_task())) } }
+                    @if rest.len() > MOST_FOLDED { p.note { "The rest are in the JSON export." } }
                 } } }
             }
         }

@@ -3,8 +3,9 @@
 use super::DeskPage;
 use crate::class::Assigned;
 use crate::class::insight::{Resemblance, Straggler};
+use crate::class::moment::time;
 use crate::class::pages::home;
-use crate::class::pages::layout::{encoded, percent, time};
+use crate::class::pages::layout::{encoded, percent};
 use crate::class::rulings::Ruling;
 use crate::class::term::{Entry, Status};
 use crate::quiz::now;
