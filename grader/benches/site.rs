@@ -1,6 +1,6 @@
 //! Times the built-in course's site on a phone-class profile in Chromium, beside `asif serve`.
 //!
-//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|wrong|read|passes|steps] [page|process]`.
+//! `ASIF_ENGINE=$(.ci/engine) cargo bench -p asif --bench site [-- cold|right|read|passes|steps] [page|process]`.
 
 /// The shared modules list their tests, which are not wanted here.
 macro_rules! trials {
@@ -36,9 +36,8 @@ const BITS_PER_SECOND: u32 = 10_000_000;
 const LATENCY: Duration = Duration::from_millis(40);
 const COLD_VISITS: usize = 5;
 const SEED: u64 = 1;
-/// How long a quick reader spends on a question, and on which share of them that is tried.
-const READING_MILLISECONDS: u32 = 3000;
-const ONE_READ_IN: usize = 5;
+/// How long a very quick reader spends on a question.
+const READING_MILLISECONDS: u32 = 1000;
 const TARGET_MILLISECONDS: f64 = 200.0;
 
 /// A fixed piece of work in a worker, which gives the milliseconds that it took.
@@ -65,8 +64,7 @@ fn main() {
     let desk = Desk::new();
     let (host, oracle) = (Host::of(&desk), Oracle::start(&desk, SEED));
     let is_named = |name: &dyn ToString| wanted.contains(&name.to_string());
-    let (throttles, manners) =
-        ([Throttle::Page, Throttle::Process], [Manner::Right, Manner::Wrong, Manner::Read]);
+    let (throttles, manners) = ([Throttle::Page, Throttle::Process], [Manner::Right, Manner::Read]);
     let is_any_throttle = !throttles.iter().any(|it| is_named(it));
     let is_any_part = !["cold", "passes", "steps"].iter().any(|it| is_named(it))
         && !manners.iter().any(|it| is_named(it));
@@ -158,7 +156,7 @@ fn passes(host: &Host, oracle: &Oracle, throttle: Throttle) {
 /// From a link in a new profile to the verdict on a wrong answer, which takes the most work.
 fn cold(host: &Host, oracle: &Oracle, throttle: Throttle) {
     let (page, names) = &oracle.chapters[0];
-    let wrong = answer_to(oracle, &names[0], Manner::Wrong, &mut Vec::new());
+    let wrong = answer_to(oracle, &names[0], Manner::Read, &mut Vec::new());
     let visit = |url: &str| {
         let mut browser = Browser::open("about:blank");
         // A browser that has just been started is busy for a while.
@@ -203,7 +201,6 @@ fn cold(host: &Host, oracle: &Oracle, throttle: Throttle) {
 enum Manner {
     /// Each answer is given the moment that the one before has its verdict.
     Right,
-    Wrong,
     /// Wrong, after reading the question.
     Read,
 }
@@ -217,14 +214,14 @@ fn later(desk: &Desk, host: &Host, oracle: &Oracle, throttle: Throttle, manner: 
     for (page, names) in &oracle.chapters {
         browser.go(&host.url(page));
         let mut answers = Vec::new();
-        for name in names.iter().step_by(if manner == Manner::Read { ONE_READ_IN } else { 1 }) {
+        for name in names {
             answers.extend(answer_to(oracle, name, manner, &mut served).map(|it| (name, it)));
         }
         let reading = if manner == Manner::Read { READING_MILLISECONDS } else { 0 };
         slowly(&mut browser, throttle, |browser| {
             for (index, (name, answer)) in answers.iter().enumerate() {
                 let shown = oracle::answer(browser, name, answer, reading);
-                if index > 0 || manner == Manner::Read {
+                if index > 0 {
                     times.push((shown["milliseconds"].as_f64().unwrap(), *name));
                 }
             }

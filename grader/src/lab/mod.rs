@@ -98,6 +98,10 @@ impl Bench for Lab {
     fn check(&self, mut job: Job) -> Result<Arc<Checked>> {
         // The machine's steps bound it, and they take far longer than compiling does.
         job.limits.compiler_seconds = Limits::default().compiler_seconds;
-        self.checks.recall_or(Job { probes: Vec::new(), ..job }, |job| Ok(worker::check(&job)?))
+        self.checks.recall_or(Job { probes: Vec::new(), ..job }, |job| match worker::check(&job) {
+            // That is the program's doing, and must not leave its author without a grade.
+            Err(Error::Exhausted(_)) => Ok(Checked::too_large("it needs too much time or memory")),
+            checked => Ok(checked?),
+        })
     }
 }

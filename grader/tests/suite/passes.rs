@@ -350,6 +350,14 @@ fn a_conviction_must_be_well_defined_and_the_passs_fault() {
     );
     desk.grades("int test(int x) { for (;;) x = 0 - x; }", "incorrect", "cannot be followed");
     desk.grades("int test(int x) {", "invalid", "subject.c");
+    // To be too much for the machine, or for its worker, is the answer's doing and no fault of the grader's.
+    let greedy = |size| {
+        format!("static char big[{size} << 20]; int test(int x) {{ return 0 - x + big[x & 7]; }}")
+    };
+    desk.grades(&greedy(300), "incorrect", "more memory than the machine can watch");
+    let arguments = ["answer", "--json", "x", "q", &greedy(120)];
+    let told = desk.under("ulimit -d 500000", &arguments).output().unwrap().stdout;
+    assert!(String::from_utf8_lossy(&told).contains("it needs too much time or memory"));
     let nosy = "int after(void); int test(int x) { int zero = 0; return (zero + x) * (zero + x) / (zero + x) + (int)((unsigned long)after - (unsigned long)test) + x; } int after(void) { return 0; }";
     assert_ne!(desk.asif(&["answer", "--json", "x", "q", nosy]).json()["verdict"], "correct");
 }

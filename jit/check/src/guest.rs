@@ -57,7 +57,8 @@ impl Guest {
         printed: &mut String,
     ) -> Result<()> {
         let (mut memory, mut input) = (Memory::new(self.job.limits.memory_bytes), std::io::empty());
-        let program = LoadedProgram::load(&self.modules, &self.library, sources, &mut memory)?;
+        let program = LoadedProgram::load(&self.modules, &self.library, sources, &mut memory)?
+            .ok_or_else(|| Diagnostic::error(None, super::TOO_MANY_STATICS))?;
         let mut machine = Machine::new(&program, memory, &self.job, &mut input);
         machine.extension = Some(extension);
         let halt = machine.run_to_a_halt();

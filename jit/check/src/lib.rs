@@ -54,6 +54,8 @@ use memory::Memory;
 use program::LoadedProgram;
 use std::io::Read;
 
+const TOO_MANY_STATICS: &str = "the static objects take more memory than the machine can watch";
+
 /// Runs the annotated, unoptimized `modules` of `job`, with `input` for stdin.
 pub fn run(
     mut modules: Vec<Module>,
@@ -66,6 +68,8 @@ pub fn run(
     }
     let library = library::translate(&modules, &job.flags, sources);
     let mut memory = Memory::new(job.limits.memory_bytes);
-    let program = LoadedProgram::load(&modules, &library, sources, &mut memory)?;
+    let Some(program) = LoadedProgram::load(&modules, &library, sources, &mut memory)? else {
+        return Ok(Checked::too_large(TOO_MANY_STATICS));
+    };
     Ok(Machine::new(&program, memory, job, input).run())
 }

@@ -1,10 +1,10 @@
 //! Loading: gives every function and static object an address, and prepares every body to run.
 
-use super::halt::{Halt, Outcome};
+use super::halt::Outcome;
 use super::library;
 use super::memory::{Memory, ObjectInfo, ObjectName, Protection, StorageDuration};
 use super::routine::{PreparedFunction, ValueSource};
-use base::diagnostic::{self, Diagnostic};
+use base::diagnostic;
 use base::source::{SourceMap, Span};
 use clib::{Maths, Primitive};
 use cranelift_entity::SecondaryMap;
@@ -59,12 +59,13 @@ pub struct LoadedProgram<'p> {
 }
 
 impl<'p> LoadedProgram<'p> {
+    /// `None` if its static objects do not fit in `memory`.
     pub fn load(
         modules: &'p [Module],
         library: &'p Module,
         sources: &'p SourceMap,
         memory: &mut Memory<'p>,
-    ) -> diagnostic::Result<LoadedProgram<'p>> {
+    ) -> diagnostic::Result<Option<LoadedProgram<'p>>> {
         let linker = Linker::new(modules)?;
         let main = linker.main()?;
         let mut program = LoadedProgram {
@@ -84,12 +85,9 @@ impl<'p> LoadedProgram<'p> {
             replaces_allocator: false,
         };
         let units: Vec<&Module> = modules.iter().chain([library]).collect();
-        program.link(&units, &linker, main, memory).map_err(|_: Box<Halt>| {
-            Diagnostic::error(
-                None,
-                "the static objects take more memory than the machine can watch",
-            )
-        })?;
+        if program.link(&units, &linker, main, memory).is_err() {
+            return Ok(None);
+        }
         for (unit, module) in units.iter().enumerate() {
             for function in &module.functions {
                 let routine = PreparedFunction::new(
@@ -112,7 +110,7 @@ impl<'p> LoadedProgram<'p> {
         );
         program.constructors = program.by_priority(&units, |known| known.constructor);
         program.destructors = program.by_priority(&units, |known| known.destructor);
-        Ok(program)
+        Ok(Some(program))
     }
 
     /// A function has promised whatever any unit declares of it.

@@ -103,7 +103,11 @@ fn measure_by(worker: Worker, request: &WorkerRequest, job: &Job) -> Result<Meas
         stop: Some(Stop { cause: StopCause::CompilerLimit, message: exhaustion(job), place: None }),
         ..Measurement::default()
     };
-    Ok(ask(worker, request)?.unwrap_or_else(exhausted))
+    match ask(worker, request) {
+        Ok(None) | Err(Error::Exhausted(_)) => Ok(exhausted()),
+        Ok(Some(measurement)) => Ok(measurement),
+        Err(error) => Err(error),
+    }
 }
 
 /// [`show`](crate::show) in a worker.

@@ -75,6 +75,9 @@ export class Engine {
         const response = await this.enqueue({ kind: "api", path, body }, path);
         // The draft must then stay wherever else it is waiting.
         if (changesDraft && !this.database.isKept) throw new Unkept();
+        if (GRADING.test(path) && response.status === 200 && JSON.parse(response.body).verdict === "correct") {
+            this.upcoming = this.upcoming.filter((ids) => pathOf(ids) !== path.replace(GRADING, ""));
+        }
         // Otherwise a browser that is short of space may delete the progress.
         if (GRADING.test(path)) this.persistence ??= navigator.storage?.persist().catch(() => false);
         return response;

@@ -16,8 +16,9 @@ mod witness;
 use crate::format::exercise::QuestionEntry;
 use crate::format::values::Text;
 use crate::format::{Document, Fault};
+use crate::grade::Graded;
 use crate::question::{Filler, QuestionKind};
-use crate::text::suggest;
+use crate::text::{pattern, suggest};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -25,6 +26,12 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 use toml::{Spanned, de::DeValue};
+
+/// The refusal of an answer that should be `wanted`, a whole file, and is nothing or only a file's name.
+fn not_a_text(answer: &str, wanted: &str) -> Option<Graded> {
+    let is_a_name = pattern!(r"^(\S+\.(c|cc|cpp|ir|s|S))?$").is_match(answer.trim());
+    is_a_name.then(|| Graded::invalid(format!("Give {wanted}. In a terminal, write `@FILE`.")))
+}
 
 /// Each kind, with the keys that make a question one of it. A question with those of two is of the
 /// later, which must then have a use for the earlier's first.

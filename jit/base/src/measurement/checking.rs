@@ -207,6 +207,30 @@ pub enum Obstacle {
     Unannotated,
 }
 
+impl Checked {
+    /// For a program that the machine could not hold.
+    pub fn too_large(why: &str) -> Checked {
+        let (message, rendered) = (why.into(), format!("warning: the check is incomplete: {why}"));
+        Checked {
+            status: Status::Incomplete,
+            undefined: None,
+            incomplete: Some(Incomplete {
+                obstacle: Obstacle::Memory,
+                message,
+                place: None,
+                rendered,
+            }),
+            exit_code: None,
+            not_looked_for: Vec::new(),
+            stdout: String::new(),
+            stderr: String::new(),
+            steps: 0,
+            leaked: 0,
+            calls: Vec::new(),
+        }
+    }
+}
+
 impl fmt::Display for Checked {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match (&self.undefined, &self.incomplete) {

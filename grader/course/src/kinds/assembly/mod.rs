@@ -12,6 +12,7 @@ use crate::fact::{Condition, Fact, Metric};
 use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::{Graded, Judgement};
+use crate::kinds::not_a_text;
 use crate::question::{
     AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, Validation, ensure_built, unbuilt,
 };
@@ -245,8 +246,8 @@ impl QuestionKind for AssemblyTask {
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
         let invalid = |why: String| Ok(Validation::Invalid(Graded::invalid(why)));
-        if text.trim().is_empty() || pattern!(r"^\S+\.[sS]$").is_match(text.trim()) {
-            return invalid("Give the instructions. In a terminal, write `@FILE`.".into());
+        if let Some(flaw) = not_a_text(text, "the instructions") {
+            return Ok(Validation::Invalid(flaw));
         }
         let bench = posed.bench_for(text, &self.solution);
         let built = bench.compile(self.job(posed, text, &posed.variant.driver))?;

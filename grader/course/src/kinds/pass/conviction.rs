@@ -10,13 +10,14 @@ use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::{Exhibit, Graded, Judgement};
 use crate::kinds::Keys;
+use crate::kinds::not_a_text;
 use crate::question::{
     AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, ValidAnswer, Validation,
     ensure_built, unbuilt,
 };
-use crate::text::pattern;
 use anyhow::{Result, ensure};
 use base::checking::Status;
+use base::measurement::Status as Ending;
 use base::measurement::{Criterion, TrialExtent};
 use base::{Job, Source};
 use schemars::JsonSchema;
@@ -115,10 +116,8 @@ impl QuestionKind for Conviction {
     }
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
-        if text.trim().is_empty() || pattern!(r"^\S+\.c$").is_match(text.trim()) {
-            return Ok(Validation::Invalid(Graded::invalid(
-                "Give the text of the new file. In a terminal, write `@FILE`.",
-            )));
+        if let Some(flaw) = not_a_text(text, "the text of the new file") {
+            return Ok(Validation::Invalid(flaw));
         }
         ensure_built(
             &*posed.bench.compile(self.program(posed, &self.solution))?,
@@ -202,7 +201,7 @@ impl ValidAnswer for Accusation<'_> {
         let [accused, mended] = [&task.accused.text, &task.mended]
             .map(|pass| bench.compile(task.trial(*posed, text, pass)));
         let (accused, mended) = (accused?, mended?);
-        if unbuilt(&accused).is_some() || unbuilt(&mended).is_some() {
+        if [&accused, &mended].iter().any(|it| it.measurement.status == Ending::CompileError) {
             return Ok(Graded::incorrect(
                 "It does not run to a normal end, even without the pass.",
                 vec![Exhibit::ending(&accused.measurement)],

@@ -17,11 +17,12 @@ use crate::fact::Fact;
 use crate::format::Fault;
 use crate::format::values::Text;
 use crate::grade::{Graded, Judgement};
+use crate::kinds::not_a_text;
 use crate::question::{
     AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, ValidAnswer, Validation,
     ensure_built, unbuilt,
 };
-use crate::text::{pattern, suggest};
+use crate::text::suggest;
 use anyhow::{Context, Result, ensure};
 use base::measurement::{Analysis, Finding, Probe, StopCause, Trial, TrialExtent, TrialReport};
 use base::{Flags, Includes, Job, PassId, Source, pass_names};
@@ -221,10 +222,8 @@ impl QuestionKind for PassTask {
     }
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
-        if text.trim().is_empty() || pattern!(r"^\S+\.c$").is_match(text.trim()) {
-            return Ok(Validation::Invalid(Graded::invalid(
-                "Give the text of the pass. In a terminal, write `@FILE`.",
-            )));
+        if let Some(flaw) = not_a_text(text, "the text of the pass") {
+            return Ok(Validation::Invalid(flaw));
         }
         ensure_built(&*posed.bench.compile(posed.job())?, "the subject")?;
         let bench = posed.bench_for(text, &self.solution);

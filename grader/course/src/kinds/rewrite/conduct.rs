@@ -46,11 +46,7 @@ pub fn unknown_function(subjects: &Subjects) -> Result<Option<Graded>> {
     if !references.any(|name| !is_own(name) && is_new(name)) {
         return Ok(None);
     }
-    let Some(checked) =
-        within_limits(subjects.answer.bench.check(brief(&subjects.answer.built.job)))?
-    else {
-        return Ok(None);
-    };
+    let checked = subjects.answer.bench.check(brief(&subjects.answer.built.job))?;
     let Some(stuck) =
         checked.incomplete.as_ref().filter(|it| it.obstacle == Obstacle::UnknownFunction)
     else {
@@ -68,15 +64,11 @@ pub fn unknown_function(subjects: &Subjects) -> Result<Option<Graded>> {
 pub fn examine<'a>(task: &Rewrite, setting: &Setting<'a>) -> Result<Result<Trial<'a>, Objection>> {
     let (model, expected) = model(task, setting)?;
     let (bench, job) = (setting.answer.bench, setting.answers_job());
-    let exhausting = || Objection::Uncheckable("it needs too much time or memory".into());
-    let mut checked = match within_limits(bench.check(brief(&job))) {
+    let mut checked = match bench.check(brief(&job)) {
         Err(error) if matches!(error.downcast_ref(), Some(base::Error::Compile(_))) => {
             return Ok(Err(Objection::Unlinkable));
         }
-        checked => match checked? {
-            Some(checked) => checked,
-            None => return Ok(Err(exhausting())),
-        },
+        checked => checked?,
     };
     if is_unexcused(setting, &checked, &expected) {
         return Ok(Err(Objection::Undefined(checked)));
@@ -93,8 +85,7 @@ pub fn examine<'a>(task: &Rewrite, setting: &Setting<'a>) -> Result<Result<Trial
         if expected.incomplete.is_none() {
             job.limits.steps = job.limits.steps.max(SLOWER * expected.steps);
         }
-        let Some(whole) = within_limits(bench.check(job))? else { return Ok(Err(exhausting())) };
-        checked = whole;
+        checked = bench.check(job)?;
     }
 
     let unfinished = checked.incomplete.as_ref().filter(|it| {
@@ -129,14 +120,6 @@ fn brief(job: &Job) -> Job {
     let mut job = audited(job);
     job.limits.steps = STEPS_OF_A_HANG;
     job
-}
-
-/// `None` if the program takes the machine past a worker's limits, which is the program's doing.
-fn within_limits(checked: Result<Arc<Checked>>) -> Result<Option<Arc<Checked>>> {
-    match checked {
-        Err(error) if matches!(error.downcast_ref(), Some(base::Error::Exhausted(_))) => Ok(None),
-        checked => checked.map(Some),
-    }
 }
 
 fn obstacle(checked: &Checked) -> Option<Obstacle> {

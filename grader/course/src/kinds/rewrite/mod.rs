@@ -22,7 +22,8 @@ use crate::directive::{ASSEMBLY, fenced};
 use crate::fact::{Condition, Fact};
 use crate::format::Fault;
 use crate::format::values::Text;
-use crate::grade::{Exhibit, Graded, Judgement};
+use crate::grade::{Exhibit, Judgement};
+use crate::kinds::not_a_text;
 use crate::question::{
     AnswerField, Comparison, Filler, Posed, QuestionKind, Terms, Validation, unbuilt,
 };
@@ -176,9 +177,8 @@ impl QuestionKind for Rewrite {
     }
 
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>> {
-        if text.trim().is_empty() || pattern!(r"^\S+\.(c|cc|cpp|ir)$").is_match(text.trim()) {
-            let why = "Give the text of the new file. In a terminal, write `@FILE`.";
-            return Ok(Validation::Invalid(Graded::invalid(why)));
+        if let Some(flaw) = not_a_text(text, "the text of the new file") {
+            return Ok(Validation::Invalid(flaw));
         }
         let subjects = Subjects::compile(posed, self, text)?;
         if let Some(flaw) = unbuilt(&subjects.answer.built) {
