@@ -8,7 +8,7 @@ import { Question } from "./question.js";
 import { ask, engine, whenBack } from "./server.js";
 
 const REDRAWN = "Your own numbers have taken the place of those that were first shown. Read the code again.";
-/** Nobody has read an exercise so soon after opening its page. */
+/** Nobody has read an exercise so soon after it comes into sight. */
 const GLANCE_MILLISECONDS = 2000;
 
 /**
@@ -31,9 +31,19 @@ export function startExercise(exercise) {
  */
 function anticipate(exercise, question) {
     const ids = [exercise.dataset.exercise ?? "", question.dataset.question ?? ""];
-    const prepare = () => question.dataset.state === "solved" || engine?.prepare(ids);
-    new IntersectionObserver((sightings) => sightings.at(-1)?.isIntersecting && prepare()).observe(question);
+    let timer = 0;
+    const prepare = () => {
+        clearTimeout(timer);
+        if (question.dataset.state === "solved") return;
+        engine?.prepare(ids, "verdict");
+        timer = setTimeout(() => engine?.prepare(ids, "diagnosis"), GLANCE_MILLISECONDS);
+    };
+    new IntersectionObserver((sightings) => (sightings.at(-1)?.isIntersecting ? prepare() : clearTimeout(timer))).observe(question);
     question.addEventListener("focusin", prepare);
+    question.addEventListener("input", () => {
+        clearTimeout(timer);
+        engine?.stopExperiments();
+    });
     for (const type of ["focusin", "submit"]) question.addEventListener(type, () => engine?.attend(ids), true);
 }
 

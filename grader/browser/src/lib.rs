@@ -50,7 +50,14 @@ pub enum Work {
     /// What `asif serve` would be sent. With a body it is a POST.
     Api { path: String, body: Option<String> },
     /// One more step towards being ready to grade a question. The reply is `true` at the last.
-    Prepare { exercise: String, question: String },
+    Prepare { exercise: String, question: String, stage: Stage },
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Verdict,
+    Diagnosis,
 }
 
 #[derive(Serialize)]
@@ -91,14 +98,18 @@ impl Engine {
                 let tutor = Tutor { course, bench, progress, seeds, supervisor: None };
                 route.answer(&tutor, &bundle.homes, body.unwrap_or_default().as_bytes())?
             }
-            Work::Prepare { exercise, question } => {
+            Work::Prepare { exercise, question, stage } => {
                 let scope = Scope::One(course::review::original(&exercise).into());
                 let course = loaded.entry(scope).or_insert_with_key(|it| bundle.load(it));
                 let tutor = Tutor { course, bench, progress, seeds, supervisor: None };
                 let variant = tutor.variant(&exercise)?;
                 let posed = tutor.pose(&variant, variant.question(&question)?);
                 // One job at a time, so that a learner's own request never waits for more.
-                match bench.with_one_turn(|| posed.prepare()) {
+                let prepare = || match stage {
+                    Stage::Verdict => posed.prepare_verdict(),
+                    Stage::Diagnosis => posed.prepare_diagnosis(),
+                };
+                match bench.with_one_turn(prepare) {
                     Err(error) if error.is::<OutOfTurns>() => false.to_string(),
                     outcome => outcome.map(|()| true.to_string())?,
                 }

@@ -94,8 +94,11 @@ fn an_answer_to_other_numbers_is_not_graded() {
 fn once_prepared_a_wrong_answer_needs_no_new_job() {
     let mut tab = Tab::open();
     let mut steps = 1;
-    while tab.send(Work::Prepare { exercise: "kept".into(), question: "slots".into() })
-        == Ok(json!(false))
+    while tab.send(Work::Prepare {
+        exercise: "kept".into(),
+        question: "slots".into(),
+        stage: crate::Stage::Diagnosis,
+    }) == Ok(json!(false))
     {
         steps += 1;
     }

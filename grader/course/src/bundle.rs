@@ -13,7 +13,7 @@ const SUMMARY: &str = "book/src/SUMMARY.md";
 
 /// These words are in every engine that can read this bundle and answer these pages. The number
 /// changes when either would fail with an older engine.
-pub const ENGINE_MARK: &str = concat!("asif engine ", env!("CARGO_PKG_VERSION"), ", protocol 4.");
+pub const ENGINE_MARK: &str = concat!("asif engine ", env!("CARGO_PKG_VERSION"), ", protocol 5.");
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle {

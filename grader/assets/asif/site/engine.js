@@ -17,8 +17,8 @@ import { Lane } from "./lane.js";
  */
 
 const MOST_LANES = 3;
-/** About a screenful. Whatever was scrolled past before those is forgotten. */
-const MOST_UPCOMING = 4;
+/** Both stages of about a screenful. Whatever was scrolled past before those is forgotten. */
+const MOST_UPCOMING = 8;
 const SLOW_MILLISECONDS = 1000;
 /** Typing is safe in the browser meanwhile, and a Check that follows it should go first. */
 const DRAFT_MILLISECONDS = 200;
@@ -45,7 +45,7 @@ export class Engine {
     waiting = [];
     /** The path of the question that the learner is at. */
     attended = "";
-    /** @type {string[][]} The questions to prepare, the next one last. */
+    /** @type {{ids: string[], stage: import("./messages.js").Stage}[]} What to prepare, the next one last. */
     upcoming = [];
     isPreparing = false;
     /** @type {Promise<boolean> | undefined} */
@@ -75,9 +75,6 @@ export class Engine {
         const response = await this.enqueue({ kind: "api", path, body }, path);
         // The draft must then stay wherever else it is waiting.
         if (changesDraft && !this.database.isKept) throw new Unkept();
-        if (GRADING.test(path) && response.status === 200 && JSON.parse(response.body).verdict === "correct") {
-            this.upcoming = this.upcoming.filter((ids) => pathOf(ids) !== path.replace(GRADING, ""));
-        }
         // Otherwise a browser that is short of space may delete the progress.
         if (GRADING.test(path)) this.persistence ??= navigator.storage?.persist().catch(() => false);
         return response;
@@ -107,17 +104,27 @@ export class Engine {
     /**
      * While the learner thinks about a question, its programs are run in advance, one at a time.
      * @param {string[]} ids
+     * @param {import("./messages.js").Stage} stage
      */
-    async prepare(ids) {
-        this.upcoming = [...this.upcoming.filter((it) => pathOf(it) !== pathOf(ids)), ids].slice(-MOST_UPCOMING);
+    async prepare(ids, stage) {
+        const others = this.upcoming.filter((it) => pathOf(it.ids) !== pathOf(ids) || it.stage !== stage);
+        this.upcoming = [...others, { ids, stage }].slice(-MOST_UPCOMING);
         if (this.isPreparing) return;
         this.isPreparing = true;
         while (this.upcoming.length > 0) {
-            const next = this.upcoming.find((it) => pathOf(it) === this.attended) ?? this.upcoming[this.upcoming.length - 1];
-            const response = await this.enqueue({ kind: "prepare", exercise: next[0], question: next[1] }, pathOf(next)).catch(() => null);
+            const verdicts = this.upcoming.filter((it) => it.stage === "verdict");
+            const due = verdicts.length > 0 ? verdicts : this.upcoming;
+            const next = due.find((it) => pathOf(it.ids) === this.attended) ?? due[due.length - 1];
+            const [exercise, question] = next.ids;
+            const response = await this.enqueue({ kind: "prepare", exercise, question, stage: next.stage }, pathOf(next.ids)).catch(() => null);
             if (response?.body !== "false") this.upcoming = this.upcoming.filter((it) => it !== next);
         }
         this.isPreparing = false;
+    }
+
+    /** An answer is about to come, and its verdict must not wait for an experiment. */
+    stopExperiments() {
+        this.upcoming = this.upcoming.filter((it) => it.stage === "verdict");
     }
 
     /**
@@ -139,7 +146,7 @@ export class Engine {
         const question = name === "draft" ? JSON.parse(work.body ?? "").name : name;
         const isAsked = name !== "draft" && !name.endsWith("/draw") && (work.body !== undefined || !name.includes("/"));
         if (isAsked || question === this.attended) return AWAITED;
-        const isInSight = this.upcoming.some((ids) => [pathOf(ids), `${ids[0]}/draw`].includes(question));
+        const isInSight = this.upcoming.some(({ ids }) => [pathOf(ids), `${ids[0]}/draw`].includes(question));
         return isInSight || question.startsWith("playground") ? IN_SIGHT : OUT_OF_SIGHT;
     }
 

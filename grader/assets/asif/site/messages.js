@@ -1,6 +1,7 @@
 // What passes between a lane and its worker.
 
-/** @typedef {{kind: "api", path: string, body?: string} | {kind: "prepare", exercise: string, question: string}} Work */
+/** @typedef {{kind: "api", path: string, body?: string} | {kind: "prepare", exercise: string, question: string, stage: Stage}} Work */
+/** @typedef {"verdict" | "diagnosis"} Stage */
 /** @typedef {{status: number, body: string, writes: import("./rows.js").Entries}} Response */
 
 /**

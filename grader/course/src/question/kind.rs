@@ -86,7 +86,7 @@ pub trait QuestionKind: Debug + Send + Sync {
         self.solution(posed)
     }
 
-    /// Runs the programs that judging and diagnosing any answer would.
+    /// Runs the programs that diagnosing any answer would.
     fn prepare(&self, _posed: Posed) -> Result<()> {
         Ok(())
     }

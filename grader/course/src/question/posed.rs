@@ -74,9 +74,13 @@ impl<'a> Posed<'a> {
         self.question.kind.vet(self)
     }
 
-    /// Has the bench do whatever grading will need whichever answer is given, so that it is ready.
-    pub fn prepare(self) -> Result<()> {
-        self.try_authors_answer()?;
+    /// Has the bench do whatever a verdict will need whichever answer is given, so that it is ready.
+    pub fn prepare_verdict(self) -> Result<()> {
+        self.judge(&self.solution()?).map(drop)
+    }
+
+    /// The same for the diagnosis of a wrong answer.
+    pub fn prepare_diagnosis(self) -> Result<()> {
         self.question.kind.prepare(self)
     }
 

@@ -192,10 +192,6 @@ impl QuestionKind for Blanks {
         Ok([table].into_iter().chain(self.evidence(posed, &runs, &all, Detail::Full)).collect())
     }
 
-    fn prepare(&self, posed: Posed) -> Result<()> {
-        self.runs(posed).map(drop)
-    }
-
     fn comparisons(&self, posed: Posed) -> Vec<Comparison> {
         let compare = |(build, job): (usize, Job)| {
             let facts = self

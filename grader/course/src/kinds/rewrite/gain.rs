@@ -21,6 +21,8 @@ pub struct ConditionResult<'a> {
     pub condition: &'a Condition,
     pub measured: String,
     pub failure: Option<String>,
+    /// How much of that is spared depends on the hidden driver.
+    pub counts_moved_work: bool,
 }
 
 impl<'a> ConditionResult<'a> {
@@ -35,7 +37,12 @@ impl<'a> ConditionResult<'a> {
             Ok(value) => value,
             Err(why) => {
                 let failure = Some(format!("`{text}` cannot be measured: {why}."));
-                return Ok(ConditionResult { condition, measured: String::new(), failure });
+                return Ok(ConditionResult {
+                    condition,
+                    measured: String::new(),
+                    failure,
+                    counts_moved_work: false,
+                });
             }
         };
         let scale = Scale::new(condition, visible, hidden);
@@ -65,7 +72,7 @@ impl<'a> ConditionResult<'a> {
         } else {
             None
         };
-        Ok(ConditionResult { condition, measured, failure })
+        Ok(ConditionResult { condition, measured, failure, counts_moved_work: amount > 0.0 })
     }
 }
 

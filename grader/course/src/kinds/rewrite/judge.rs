@@ -1,7 +1,7 @@
 //! The steps by which a rewrite is judged, in order. The first that objects has the last word.
 
 use super::gain::ConditionResult;
-use super::trial::{Setting, Subjects};
+use super::trial::{Setting, Subjects, Trial};
 use super::{Rewrite, conduct, terms};
 use crate::fact::{Fact, Metric};
 use crate::grade::evidence::{Row, words};
@@ -37,38 +37,52 @@ impl ValidAnswer for ValidRewrite<'_> {
         if let Some(why) = terms::breach_when_run(task, &visible) {
             return Ok(Graded::new(incorrect(&why), Vec::new()));
         }
-        let hidden = match task.hidden.as_ref().map(try_under).transpose()?.transpose() {
-            Ok(trial) => trial,
-            Err(objection) => return Ok(objection.in_private(&task.starter.name)),
-        };
         if let Some(objection) = conduct::skipped_calls(posed.question, &visible)? {
             return Ok(objection.in_public());
         }
-        if let Some(hidden) = &hidden
-            && let Some(objection) = conduct::skipped_calls(posed.question, hidden)?
-        {
-            return Ok(objection.in_private(&task.starter.name));
+        let outcomes_with = |hidden: Option<&Trial>| -> Result<Vec<_>> {
+            task.conditions.iter().map(|it| ConditionResult::of(it, &visible, hidden)).collect()
+        };
+        let mut outcomes = outcomes_with(None)?;
+        let mut title =
+            "This version behaves as it should, with no undefined behaviour of its own.";
+        match &task.hidden {
+            None => {}
+            Some(_) if is_past_saving(&outcomes) => {
+                title = "With the driver that you can see, this version behaves as it should.";
+            }
+            Some(driver) => {
+                let hidden = match try_under(driver)? {
+                    Ok(trial) => trial,
+                    Err(objection) => return Ok(objection.in_private(&task.starter.name)),
+                };
+                if let Some(objection) = conduct::skipped_calls(posed.question, &hidden)? {
+                    return Ok(objection.in_private(&task.starter.name));
+                }
+                outcomes = outcomes_with(Some(&hidden))?;
+            }
         }
 
-        let mut outcomes = Vec::new();
-        for condition in &task.conditions {
-            outcomes.push(ConditionResult::of(condition, &visible, hidden.as_ref())?);
-        }
         let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
         let listed = task.listing.as_ref().map(|it| Fact::Function(it.clone(), Metric::Asm));
         let facts: Vec<&Fact> = posed.question.facts().into_iter().chain(&listed).collect();
         let tables = evidence(&facts, &visible.answer.run, Detail::Full);
-        let evidence = [checklist(&outcomes)].into_iter().chain(tables).collect();
+        let evidence = [checklist(title, &outcomes)].into_iter().chain(tables).collect();
         Ok(Graded::new(failure.map_or(Judgement::Correct, incorrect), evidence))
     }
 }
 
-fn checklist(outcomes: &[ConditionResult]) -> Exhibit {
-    let rows = outcomes.iter().map(|ConditionResult { condition, measured, failure }| {
+/// Whether the answer fails a condition whatever it does under the hidden driver.
+fn is_past_saving(outcomes: &[ConditionResult]) -> bool {
+    outcomes.iter().any(|it| it.failure.is_some())
+        && !outcomes.iter().any(|it| it.counts_moved_work)
+}
+
+fn checklist(title: &str, outcomes: &[ConditionResult]) -> Exhibit {
+    let rows = outcomes.iter().map(|ConditionResult { condition, measured, failure, .. }| {
         let result = if failure.is_some() { "not met" } else { "met" };
         let cells = vec![condition.text.clone(), measured.clone(), result.into()];
         Row { cells, marked: failure.is_some() }
     });
-    let title = "This version behaves as it should, with no undefined behaviour of its own.";
     Exhibit::new(title.into(), &["requirement", "measured", "result"].map(words), rows)
 }
