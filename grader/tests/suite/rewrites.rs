@@ -97,6 +97,7 @@ pub fn trials() -> Vec<Trial> {
         a_local_copy_is_fair_without_the_optimizer,
         work_cannot_be_hidden_in_the_library,
         a_large_hidden_driver_excuses_no_visible_work,
+        a_missed_condition_needs_no_hidden_run,
         a_secret_must_leave_the_freed_block,
         a_spinning_flag_needs_a_real_cure,
         study_keeps_a_draft,
@@ -178,6 +179,16 @@ fn a_large_hidden_driver_excuses_no_visible_work() {
     let answer =
         "HEAD { int s = *step; LOOP out[i] = (i < 499 ? ((volatile int *)step)[0] : s) + i; }";
     desk.grades(&spelled(answer), "incorrect", "only moved");
+}
+
+fn a_missed_condition_needs_no_hidden_run() {
+    let desk = desk("fill.loads[*step] <= 1", "-O2");
+    desk.write("course/exercises/1/x/hidden.c", DRIVER.replace("500", "9000"));
+    let trap = "if (n > 8000) __builtin_trap();";
+    let (slow, quick) = ("LOOP out[i] = *step + i;", "int s = *step; LOOP out[i] = s + i;");
+    desk.grades(&spelled(&format!("HEAD {{ {trap} {slow} }}")), "incorrect", "The task needs")
+        .prints("With the driver that you can see");
+    desk.grades(&spelled(&format!("HEAD {{ {trap} {quick} }}")), "incorrect", "other inputs");
 }
 
 fn work_cannot_be_hidden_in_the_library() {

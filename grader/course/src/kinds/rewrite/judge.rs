@@ -37,32 +37,30 @@ impl ValidAnswer for ValidRewrite<'_> {
         if let Some(why) = terms::breach_when_run(task, &visible) {
             return Ok(Graded::new(incorrect(&why), Vec::new()));
         }
-        if let Some(objection) = conduct::skipped_calls(posed.question, &visible)? {
-            return Ok(objection.in_public());
-        }
         let outcomes_with = |hidden: Option<&Trial>| -> Result<Vec<_>> {
             task.conditions.iter().map(|it| ConditionResult::of(it, &visible, hidden)).collect()
         };
-        let mut outcomes = outcomes_with(None)?;
-        let mut title =
-            "This version behaves as it should, with no undefined behaviour of its own.";
-        match &task.hidden {
-            None => {}
-            Some(_) if is_past_saving(&outcomes) => {
-                title = "With the driver that you can see, this version behaves as it should.";
-            }
-            Some(driver) => {
-                let hidden = match try_under(driver)? {
-                    Ok(trial) => trial,
-                    Err(objection) => return Ok(objection.in_private(&task.starter.name)),
-                };
-                if let Some(objection) = conduct::skipped_calls(posed.question, &hidden)? {
-                    return Ok(objection.in_private(&task.starter.name));
-                }
-                outcomes = outcomes_with(Some(&hidden))?;
-            }
+        let is_hidden_spared = task.hidden.is_some() && is_past_saving(&outcomes_with(None)?);
+        let driver = task.hidden.as_ref().filter(|_| !is_hidden_spared);
+        let hidden = match driver.map(try_under).transpose()?.transpose() {
+            Ok(trial) => trial,
+            Err(objection) => return Ok(objection.in_private(&task.starter.name)),
+        };
+        if let Some(objection) = conduct::skipped_calls(posed.question, &visible)? {
+            return Ok(objection.in_public());
+        }
+        if let Some(hidden) = &hidden
+            && let Some(objection) = conduct::skipped_calls(posed.question, hidden)?
+        {
+            return Ok(objection.in_private(&task.starter.name));
         }
 
+        let outcomes = outcomes_with(hidden.as_ref())?;
+        let title = if is_hidden_spared {
+            "With the driver that you can see, this version behaves as it should."
+        } else {
+            "This version behaves as it should, with no undefined behaviour of its own."
+        };
         let failure = outcomes.iter().find_map(|outcome| outcome.failure.as_deref());
         let listed = task.listing.as_ref().map(|it| Fact::Function(it.clone(), Metric::Asm));
         let facts: Vec<&Fact> = posed.question.facts().into_iter().chain(&listed).collect();
