@@ -1,14 +1,14 @@
 //! From iced's general account of an instruction to the emulator's own.
 
+use super::forms::Form;
 use super::instruction::{
-    CommonShape, FloatOperator, Instruction, MemoryOperand, OperandKind, Operation, Shape,
+    FloatOperator, Instruction, MemoryOperand, OperandKind, Operation, Shape,
     ShiftKind, Signedness, SseOperation, Step, UncommonOperation, Width, X87Operation,
 };
 use super::registers::{RAX, ZERO};
 use crate::halt::Fault;
 use iced_x86::{self as iced, Code, ConditionCode, Mnemonic, OpKind, Register};
 use std::cmp::Ordering;
-use strum::VariantArray;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operand {
@@ -96,11 +96,10 @@ fn known(decoded: &iced::Instruction, thread_block: u8) -> Option<Instruction> {
     let ((first_kind, first), (second_kind, second)) =
         (first.parts(false), second.parts(third == Operand::None));
     let shape = Shape { first: (first_kind, width), second: (second_kind, second_width) };
-    let common = CommonShape::VARIANTS.iter().copied().find(|it| it.shape() == Some(shape));
     Some(Instruction {
         operation,
         shape,
-        common_shape: common.unwrap_or(CommonShape::Other),
+        form: Form::of(operation, shape),
         first,
         second,
         memory,

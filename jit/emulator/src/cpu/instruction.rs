@@ -1,5 +1,6 @@
 //! An instruction as the emulator keeps it: decoded once, in a form that is quick to carry out.
 
+use super::forms::Form;
 use crate::halt::Fault;
 use iced_x86::ConditionCode;
 
@@ -7,7 +8,7 @@ use iced_x86::ConditionCode;
 pub struct Instruction {
     pub operation: Operation,
     pub shape: Shape,
-    pub common_shape: CommonShape,
+    pub form: Form,
     /// The number of the register in each of the two operands, or else that of the one that holds zero.
     pub first: u8,
     pub second: u8,
@@ -37,35 +38,6 @@ pub enum OperandKind {
 pub struct Shape {
     pub first: (OperandKind, Width),
     pub second: (OperandKind, Width),
-}
-
-/// The shapes that most instructions have. Each gets a copy of the interpreter in which it is a constant.
-#[derive(Clone, Copy, strum::VariantArray)]
-pub enum CommonShape {
-    Direct32,
-    Direct64,
-    Load32,
-    Load64,
-    Store32,
-    Store64,
-    Other,
-}
-
-impl CommonShape {
-    #[inline(always)]
-    pub fn shape(self) -> Option<Shape> {
-        use OperandKind::{Direct, Memory, Register};
-        let (first, second, width) = match self {
-            CommonShape::Direct32 => (Register, Direct, Width::Long),
-            CommonShape::Direct64 => (Register, Direct, Width::Quad),
-            CommonShape::Load32 => (Register, Memory, Width::Long),
-            CommonShape::Load64 => (Register, Memory, Width::Quad),
-            CommonShape::Store32 => (Memory, Direct, Width::Long),
-            CommonShape::Store64 => (Memory, Direct, Width::Quad),
-            CommonShape::Other => return None,
-        };
-        Some(Shape { first: (first, width), second: (second, width) })
-    }
 }
 
 /// `base + (index << shift) + displacement`. A part that is absent is the register that holds zero.
@@ -114,7 +86,7 @@ impl Width {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
     /// This also extends a narrower source with zeros.
     Move,
@@ -172,7 +144,7 @@ impl Operation {
 }
 
 /// asif's own code has none of these.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum UncommonOperation {
     AddWithCarry,
     SubtractWithBorrow,
@@ -191,7 +163,7 @@ pub enum Signedness {
     Unsigned,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ShiftKind {
     Left,
     Right,
@@ -200,7 +172,7 @@ pub enum ShiftKind {
     RotateRight,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FloatOperator {
     Add,
     Subtract,
@@ -209,7 +181,7 @@ pub enum FloatOperator {
 }
 
 /// Each width is that of the scalar in a vector register.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SseOperation {
     /// Between two registers, it leaves the rest of the destination alone.
     MoveScalar(Width),
@@ -236,7 +208,7 @@ pub enum SseOperation {
     CompareLongs,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum X87Operation {
     Load,
     Store,

@@ -3,7 +3,7 @@
 //! A flag that the manuals leave undefined gets whichever value is simplest.
 
 use super::instruction::{
-    CommonShape, Instruction, Operation, Shape, ShiftKind, Signedness, Step, Width,
+    Instruction, Operation, Shape, ShiftKind, Signedness, Step, Width,
 };
 use super::registers::{Cpu, RAX, RBP, RDX, RSP, StatusFlags};
 use crate::halt::Fault;
@@ -11,24 +11,7 @@ use crate::memory::Memory;
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn execute(&mut self, it: &Instruction, memory: &mut Memory) -> Step {
-        macro_rules! with_each_constant {
-            ($($common:ident),*) => {
-                match it.common_shape {
-                    $(CommonShape::$common => {
-                        self.execute_as(CommonShape::$common.shape().unwrap_or(it.shape), it, memory)
-                    })*
-                }
-            };
-        }
-        if let Operation::Sse(operation) = it.operation {
-            return self.execute_sse(operation, it, memory);
-        }
-        with_each_constant!(Direct32, Direct64, Load32, Load64, Store32, Store64, Other)
-    }
-
-    #[inline(always)]
-    fn execute_as(&mut self, shape: Shape, it: &Instruction, memory: &mut Memory) -> Step {
+    pub(super) fn execute_as(&mut self, operation: Operation, shape: Shape, it: &Instruction, memory: &mut Memory) -> Step {
         let (_, width) = shape.first;
         macro_rules! first {
             () => {
@@ -41,7 +24,7 @@ impl Cpu {
             };
         }
         // An arm gives the new value of the first operand, or returns if there is none.
-        let result = match it.operation {
+        let result = match operation {
             Operation::Move => second!(),
             Operation::SignExtend => shape.second.1.signed(second!()) as u64,
             Operation::LoadAddress => self.address(it),
@@ -77,7 +60,7 @@ impl Cpu {
             Operation::LowestBit | Operation::HighestBit => {
                 let source = second!();
                 self.flags.zero = source == 0;
-                match it.operation {
+                match operation {
                     _ if source == 0 => return Ok(()),
                     Operation::LowestBit => source.trailing_zeros().into(),
                     _ => source.ilog2().into(),
@@ -96,7 +79,7 @@ impl Cpu {
             }
             Operation::Exchange | Operation::ExchangeAdd => {
                 let (old, mut new) = (first!(), second!());
-                if let Operation::ExchangeAdd = it.operation {
+                if let Operation::ExchangeAdd = operation {
                     new = self.add(old, new, width);
                 }
                 self.write(it, it.first, shape.first, new, memory)?;
@@ -144,7 +127,7 @@ impl Cpu {
                 return Ok(());
             }
 
-            Operation::Sse(_) => unreachable!("`execute` takes these"),
+            Operation::Sse(operation) => return self.execute_sse(operation, shape, it, memory),
             Operation::X87(operation) => return self.execute_x87(operation, it, memory),
         };
         self.write(it, it.first, shape.first, result, memory)

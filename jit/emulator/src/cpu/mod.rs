@@ -3,6 +3,7 @@
 
 mod code;
 mod decode;
+mod forms;
 mod idle;
 mod instruction;
 mod integer;

@@ -2,7 +2,7 @@
 //!
 //! The host's arithmetic gives every result but a NaN, whose bits differ from one host to another.
 
-use super::instruction::{FloatOperator, Instruction, OperandKind, SseOperation, Step, Width};
+use super::instruction::{FloatOperator, Instruction, OperandKind, Shape, SseOperation, Step, Width};
 use super::registers::{Cpu, StatusFlags};
 use crate::halt::Fault;
 use crate::memory::Memory;
@@ -12,52 +12,51 @@ impl Cpu {
     pub(super) fn execute_sse(
         &mut self,
         operation: SseOperation,
+        shape: Shape,
         it: &Instruction,
         memory: &mut Memory,
     ) -> Step {
         let ((first_kind, first_width), (second_kind, second_width)) =
-            (it.shape.first, it.shape.second);
+            (shape.first, shape.second);
         let first = self.vector(it.first);
         let merged = |width: Width, low: u64| {
             first & !u128::from(width.unsigned(u64::MAX)) | u128::from(low)
         };
         let result = match operation {
             SseOperation::MoveScalar(width) if second_kind != OperandKind::Memory => {
-                merged(width, self.scalar(it, width, memory)?)
+                merged(width, self.scalar(it, second_kind, width, memory)?)
             }
             SseOperation::MoveScalar(width) | SseOperation::MoveLow(width) => {
-                self.scalar(it, width, memory)?.into()
+                self.scalar(it, second_kind, width, memory)?.into()
             }
-            SseOperation::MoveUnaligned => self.whole(it, memory)?,
-            SseOperation::MoveAligned => self.aligned(it, memory)?,
-            // The commonest has an arm of its own, in which the width is a constant.
-            SseOperation::Arithmetic(operator, Width::Quad) => {
-                merged(Width::Quad, self.arithmetic(operator, Width::Quad, it, memory)?)
-            }
-            SseOperation::Arithmetic(operator, _) => {
-                merged(Width::Long, self.arithmetic(operator, Width::Long, it, memory)?)
+            SseOperation::MoveUnaligned => self.whole(it, second_kind, memory)?,
+            SseOperation::MoveAligned => self.aligned(it, second_kind, memory)?,
+            SseOperation::Arithmetic(operator, width) => {
+                self.require_usual_rounding()?;
+                let right = self.scalar(it, second_kind, width, memory)?;
+                merged(width, arithmetic(operator, width, width.unsigned(first as u64), right))
             }
             SseOperation::SquareRoot(width) => {
                 self.require_usual_rounding()?;
-                let square = self.scalar(it, width, memory)?;
+                let square = self.scalar(it, second_kind, width, memory)?;
                 merged(width, result_bits(number(square, width).sqrt(), width, &[square]))
             }
             SseOperation::Convert(Width::Long) => {
-                merged(Width::Quad, widened(self.scalar(it, Width::Long, memory)?))
+                merged(Width::Quad, widened(self.scalar(it, second_kind, Width::Long, memory)?))
             }
             SseOperation::Convert(width) => {
                 self.require_usual_rounding()?;
-                merged(Width::Long, narrowed(self.scalar(it, width, memory)?))
+                merged(Width::Long, narrowed(self.scalar(it, second_kind, width, memory)?))
             }
             SseOperation::Compare(width) => {
-                let right = number(self.scalar(it, width, memory)?, width);
+                let right = number(self.scalar(it, second_kind, width, memory)?, width);
                 self.flags =
                     StatusFlags::of_comparison(number(first as u64, width).partial_cmp(&right));
                 return Ok(());
             }
             SseOperation::FromInteger(width) => {
                 self.require_usual_rounding()?;
-                let integer = second_width.signed(self.scalar(it, second_width, memory)?);
+                let integer = second_width.signed(self.scalar(it, second_kind, second_width, memory)?);
                 let bits = match width {
                     Width::Long => (integer as f32).to_bits().into(),
                     _ => (integer as f64).to_bits(),
@@ -65,28 +64,28 @@ impl Cpu {
                 merged(width, bits)
             }
             SseOperation::Truncate(width) => {
-                truncated(number(self.scalar(it, width, memory)?, width), first_width).into()
+                truncated(number(self.scalar(it, second_kind, width, memory)?, width), first_width).into()
             }
             SseOperation::Round(width) => {
                 self.require_usual_rounding()?;
-                let nearest = number(self.scalar(it, width, memory)?, width).round_ties_even();
+                let nearest = number(self.scalar(it, second_kind, width, memory)?, width).round_ties_even();
                 truncated(nearest, first_width).into()
             }
             SseOperation::Choose(wanted, width) => {
-                let (left, right) = (width.unsigned(first as u64), self.scalar(it, width, memory)?);
+                let (left, right) = (width.unsigned(first as u64), self.scalar(it, second_kind, width, memory)?);
                 let order = number(left, width).partial_cmp(&number(right, width));
                 merged(width, if order == Some(wanted) { left } else { right })
             }
-            SseOperation::And => first & self.aligned(it, memory)?,
-            SseOperation::AndNot => !first & self.aligned(it, memory)?,
-            SseOperation::Or => first | self.aligned(it, memory)?,
-            SseOperation::Xor => first ^ self.aligned(it, memory)?,
+            SseOperation::And => first & self.aligned(it, second_kind, memory)?,
+            SseOperation::AndNot => !first & self.aligned(it, second_kind, memory)?,
+            SseOperation::Or => first | self.aligned(it, second_kind, memory)?,
+            SseOperation::Xor => first ^ self.aligned(it, second_kind, memory)?,
             SseOperation::SubtractQuads => {
-                by_lane(first, self.aligned(it, memory)?, Width::Quad, u64::wrapping_sub)
+                by_lane(first, self.aligned(it, second_kind, memory)?, Width::Quad, u64::wrapping_sub)
             }
             SseOperation::CompareLongs => {
                 let ones_if_equal = |left, right| if left == right { u64::MAX } else { 0 };
-                by_lane(first, self.aligned(it, memory)?, Width::Long, ones_if_equal)
+                by_lane(first, self.aligned(it, second_kind, memory)?, Width::Long, ones_if_equal)
             }
         };
         match first_kind {
@@ -94,31 +93,9 @@ impl Cpu {
             _ if first_width == Width::Vector => {
                 memory.store(self.address(it), result.to_le_bytes())?
             }
-            _ => self.write(it, it.first, it.shape.first, result as u64, memory)?,
+            _ => self.write(it, it.first, shape.first, result as u64, memory)?,
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn arithmetic(
-        &self,
-        operator: FloatOperator,
-        width: Width,
-        it: &Instruction,
-        memory: &Memory,
-    ) -> Step<u64> {
-        self.require_usual_rounding()?;
-        let left = width.unsigned(self.vector(it.first) as u64);
-        let right = self.scalar(it, width, memory)?;
-        // Done as `double`s and rounded again, these four give the right `float`.
-        let (x, y) = (number(left, width), number(right, width));
-        let exact = match operator {
-            FloatOperator::Add => x + y,
-            FloatOperator::Subtract => x - y,
-            FloatOperator::Multiply => x * y,
-            FloatOperator::Divide => x / y,
-        };
-        Ok(result_bits(exact, width, &[left, right]))
     }
 
     fn vector(&self, register: u8) -> u128 {
@@ -127,16 +104,16 @@ impl Cpu {
 
     /// The low part of the second operand.
     #[inline(always)]
-    fn scalar(&self, it: &Instruction, width: Width, memory: &Memory) -> Step<u64> {
-        match it.shape.second.0 {
+    fn scalar(&self, it: &Instruction, second_kind: OperandKind, width: Width, memory: &Memory) -> Step<u64> {
+        match second_kind {
             OperandKind::Vector => Ok(width.unsigned(self.vector(it.second) as u64)),
             other => self.read(it, it.second, (other, width), memory),
         }
     }
 
     #[inline(always)]
-    fn whole(&self, it: &Instruction, memory: &Memory) -> Step<u128> {
-        match it.shape.second.0 {
+    fn whole(&self, it: &Instruction, second_kind: OperandKind, memory: &Memory) -> Step<u128> {
+        match second_kind {
             OperandKind::Vector => Ok(self.vector(it.second)),
             _ => memory.load(self.address(it)).map(u128::from_le_bytes),
         }
@@ -145,12 +122,25 @@ impl Cpu {
     /// The same, for an instruction that insists on alignment. With no operand in memory, the address
     /// is zero.
     #[inline(always)]
-    fn aligned(&self, it: &Instruction, memory: &Memory) -> Step<u128> {
+    fn aligned(&self, it: &Instruction, second_kind: OperandKind, memory: &Memory) -> Step<u128> {
         if !self.address(it).is_multiple_of(16) {
             return Err(Fault::Misaligned);
         }
-        self.whole(it, memory)
+        self.whole(it, second_kind, memory)
     }
+}
+
+#[inline(always)]
+fn arithmetic(operator: FloatOperator, width: Width, left: u64, right: u64) -> u64 {
+    // Done as `double`s and rounded again, these four give the right `float`.
+    let (x, y) = (number(left, width), number(right, width));
+    let exact = match operator {
+        FloatOperator::Add => x + y,
+        FloatOperator::Subtract => x - y,
+        FloatOperator::Multiply => x * y,
+        FloatOperator::Divide => x / y,
+    };
+    result_bits(exact, width, &[left, right])
 }
 
 fn by_lane(left: u128, right: u128, width: Width, operate: impl Fn(u64, u64) -> u64) -> u128 {
