@@ -5,7 +5,7 @@ use base::source::SourceMap;
 use base::{Flags, Includes, Job};
 use ir::Module;
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use uluru::LRUCache;
 
 const MOST_KEPT: usize = 32;
 const MOST_KEPT_VALUES: usize = 2000;
@@ -17,8 +17,7 @@ struct Optimization {
 }
 
 thread_local! {
-    /// The one that was used last comes first.
-    static KEPT: RefCell<VecDeque<Optimization>> = RefCell::default();
+    static KEPT: RefCell<Box<LRUCache<Optimization, MOST_KEPT>>> = RefCell::default();
 }
 
 /// Whether the optimizer's result follows from a unit and the flags alone, and is likely to be wanted
@@ -34,21 +33,14 @@ pub fn is_worth_keeping(Job { flags, includes, .. }: &Job, module: &Module) -> b
 }
 
 pub fn optimize_once(module: &mut Module, flags: &Flags, sources: &SourceMap) -> Result<()> {
-    let known = KEPT.with_borrow_mut(|kept| {
-        let place = kept.iter().position(|it| it.flags == *flags && it.before == *module)?;
-        kept.remove(place)
-    });
-    let optimization = if let Some(known) = known {
-        module.clone_from(&known.after);
-        known
-    } else {
-        let before = module.clone();
-        opt::passes::optimize(module, flags, &[], sources, &mut |_| {})?;
-        Optimization { flags: flags.clone(), before, after: module.clone() }
-    };
-    KEPT.with_borrow_mut(|kept| {
-        kept.push_front(optimization);
-        kept.truncate(MOST_KEPT);
-    });
+    let is_the_same = |it: &Optimization| it.flags == *flags && it.before == *module;
+    if let Some(after) = KEPT.with_borrow_mut(|kept| kept.find(is_the_same).map(|it| it.after.clone())) {
+        *module = after;
+        return Ok(());
+    }
+    let before = module.clone();
+    opt::passes::optimize(module, flags, &[], sources, &mut |_| {})?;
+    let optimization = Optimization { flags: flags.clone(), before, after: module.clone() };
+    KEPT.with_borrow_mut(|kept| kept.insert(optimization));
     Ok(())
 }

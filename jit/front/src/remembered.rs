@@ -6,8 +6,8 @@ use base::source::{Expansion, FileId, SourceFile, SourceMap};
 use base::{Flags, Host, Includes, Job, Source};
 use ir::Module;
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
+use uluru::LRUCache;
 
 const MOST_KEPT: usize = 64;
 const LONGEST_KEPT_TEXT: usize = 128 << 10;
@@ -31,8 +31,7 @@ struct Translation {
 }
 
 thread_local! {
-    /// The one that was used last comes first.
-    static KEPT: RefCell<VecDeque<Translation>> = RefCell::default();
+    static KEPT: RefCell<Box<LRUCache<Translation, MOST_KEPT>>> = RefCell::default();
 }
 
 /// [`compile`](super::compile), unless the result is known. A unit that has warnings or may read the
@@ -49,26 +48,21 @@ pub fn compile_once(
         return super::compile(file, job, host, imports, sources, warnings);
     };
     let known = KEPT.with_borrow_mut(|kept| {
-        kept.iter().position(|it| it.inputs == inputs).and_then(|place| kept.remove(place))
-    });
-    let translation = if let Some(known) = known {
+        let known = kept.find(|it| it.inputs == inputs)?;
         known.files.iter().for_each(|it| _ = sources.files.push(it.clone()));
         known.expansions.iter().for_each(|it| _ = sources.expansions.push(it.clone()));
-        known
-    } else {
-        let module = super::compile(file, job, host, imports, sources, warnings)?;
-        if !warnings.is_empty() {
-            return Ok(module);
-        }
+        Some(known.module.clone())
+    });
+    if let Some(module) = known {
+        return Ok(module);
+    }
+    let module = super::compile(file, job, host, imports, sources, warnings)?;
+    if warnings.is_empty() {
         let files = sources.files.values().skip(inputs.numbering.0).cloned().collect();
         let expansions = sources.expansions.values().skip(inputs.numbering.1).cloned().collect();
-        Translation { inputs, module, files, expansions }
-    };
-    let module = translation.module.clone();
-    KEPT.with_borrow_mut(|kept| {
-        kept.push_front(translation);
-        kept.truncate(MOST_KEPT);
-    });
+        let translation = Translation { inputs, module: module.clone(), files, expansions };
+        KEPT.with_borrow_mut(|kept| kept.insert(translation));
+    }
     Ok(module)
 }
 
@@ -117,6 +111,6 @@ mod tests {
         for case in cases.repeat(2) {
             assert_eq!(translated(true, case), translated(false, case));
         }
-        assert_eq!(KEPT.with_borrow(VecDeque::len), 10);
+        assert_eq!(KEPT.with_borrow(|kept| kept.len()), 10);
     }
 }
