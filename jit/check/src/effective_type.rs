@@ -128,6 +128,28 @@ pub fn admit(object: &MemoryObject, offset: u64, assumed_type: &AssumedType) -> 
     Err(object.introduce(Halt::undefined(Kind::StrictAliasing, action)))
 }
 
+/// The same for memory that has the type of its last store.
+pub fn admit_read(
+    program: &LoadedProgram,
+    object: &MemoryObject,
+    offset: u64,
+    assumed_type: &AssumedType,
+) -> Outcome {
+    let Some(shadows) = object.shadows.as_ref().filter(|_| offset < object.size) else {
+        return Ok(());
+    };
+    let store = shadows.typed_by.get(offset as usize);
+    match program.tag(store) {
+        Some(stored) if !assumed_type.classes.contains(&&*stored.scalar) => {
+            let (wanted, actual) = (&assumed_type.spelling, spelled(&stored.scalar));
+            let action = format!("reads as `{wanted}` what was stored as {actual}");
+            Err(Halt::undefined(Kind::StrictAliasing, action)
+                .note(store, format!("this store made it {actual}")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Objects if `scanf` is to store a number of this size and kind in a variable of another.
 pub fn admit_number(object: &MemoryObject, offset: usize, size: u64, is_float: bool) -> Outcome {
     let Some(shape) = object.info.shape.map(|shape| leaf(shape, offset).shape) else {
@@ -197,14 +219,6 @@ fn mismatch<'a>(
     class: &str,
     members: impl Iterator<Item = &'a Name>,
 ) -> Option<(String, String)> {
-    let spelled = |class: &str| match class {
-        "pointer" => "a pointer".to_owned(),
-        // The rule pays no heed to sign, so a tag does not record it.
-        "short" | "int" | "long" | "long_long" => {
-            format!("a signed or unsigned `{}`", class.replace('_', " "))
-        }
-        _ => format!("`{}`", class.replace('_', " ")),
-    };
     if tag.scalar != class {
         return Some((spelled(&tag.scalar), spelled(class)));
     }
@@ -213,4 +227,15 @@ fn mismatch<'a>(
     };
     let (wanted, actual) = tag.members.iter().zip(members).find(differ)?;
     Some((format!("the member `{wanted}`"), format!("the member `{actual}`")))
+}
+
+fn spelled(class: &str) -> String {
+    match class {
+        "pointer" => "a pointer".to_owned(),
+        // The rule pays no heed to sign, so a tag does not record it.
+        "short" | "int" | "long" | "long_long" => {
+            format!("a signed or unsigned `{}`", class.replace('_', " "))
+        }
+        _ => format!("`{}`", class.replace('_', " ")),
+    }
 }

@@ -9,7 +9,7 @@ use base::diagnostic::Diagnostic;
 const QUOTED: usize = 60;
 
 /// What a clean run does not vouch for.
-const NOT_LOOKED_FOR: [&str; 8] = [
+const NOT_LOOKED_FOR: [&str; 9] = [
     "what other inputs, or another order of the threads, would do",
     "a mix-up of two types of one size in `printf` or `va_arg`, and a missing `va_end`",
     "a flag or a precision that its conversion has no use for, as in `%#d`",
@@ -18,6 +18,7 @@ const NOT_LOOKED_FOR: [&str; 8] = [
     "an untrue `malloc` or `must_write`, and a pointer to a member of a packed variable",
     "definitions of one type or inline function that differ between files",
     "in C++, a read of a union's other member, and a use of an object before its constructor",
+    "the type of a bit-field in allocated memory and, in C++, of a whole object or a union's member",
 ];
 
 pub type Outcome<T = ()> = Result<T, Box<Halt>>;
@@ -75,14 +76,7 @@ impl Machine<'_> {
                 let message = "this IR does not say what types its objects have, where its arrays \
                                end or what `restrict` promises, so most faults cannot be seen. \
                                Check the source, or write the IR with `asif show -O0 -g --emit ir`";
-                let shown =
-                    Diagnostic::warning(None, format!("the check is incomplete: {message}"));
-                let incomplete = Incomplete {
-                    obstacle: Obstacle::Unannotated,
-                    message: message.into(),
-                    place: None,
-                    rendered: shown.render(self.program.sources).rendered,
-                };
+                let incomplete = Incomplete::of_the_whole(Obstacle::Unannotated, message);
                 Checked { status: Status::Incomplete, incomplete: Some(incomplete), ..clean }
             }
             Halt::Exit(code) => {

@@ -38,10 +38,12 @@ impl<'p> Machine<'p> {
             Op::LifetimeStart(slot) | Op::LifetimeEnd(slot) if is_private => {
                 self.set(here, slot, Scalar::unwritten());
             }
-            Op::LifetimeStart(slot) => {
-                if let Op::Alloca { layout, .. } = here.routine.function[slot].op {
-                    let address = self.create_variable(here, slot, layout)?;
-                    self.set(here, slot, address);
+            Op::LifetimeStart(slot) => self.begin_life(here, slot)?,
+            Op::Opaque(slot) if !is_private && let Some(Annotation::Entered) = step.annotation => {
+                let address = self.get(here, slot).bits;
+                if !matches!(self.memory.owner(address), AddressOwner::Object(it) if it.death.is_none())
+                {
+                    self.begin_life(here, slot)?;
                 }
             }
             Op::LifetimeEnd(slot) => {
@@ -54,13 +56,13 @@ impl<'p> Machine<'p> {
                 if let Some(Annotation::AccessedAs(assumed_type)) = step.annotation =>
             {
                 // Whatever else is wrong with the pointer is for the access itself to report.
-                let pointer = self.get(here, pointer);
+                let (pointer, program) = (self.get(here, pointer), self.program);
                 if let Ok(object) = self.live_object(pointer, ReadOrWrite::Read) {
-                    effective_type::admit(
-                        object,
-                        pointer.bits.wrapping_sub(object.base),
-                        assumed_type,
-                    )?;
+                    let offset = pointer.bits.wrapping_sub(object.base);
+                    effective_type::admit(object, offset, assumed_type)?;
+                    if assumed_type.is_read {
+                        effective_type::admit_read(program, object, offset, assumed_type)?;
+                    }
                 }
             }
             // An initializer gives even the padding a value.
@@ -141,6 +143,14 @@ impl<'p> Machine<'p> {
     }
 
     /// Makes the object that an `alloca` or a parameter stands for.
+    fn begin_life(&mut self, here: Activation<'p>, slot: Value) -> Outcome {
+        if let Op::Alloca { layout, .. } = here.routine.function[slot].op {
+            let address = self.create_variable(here, slot, layout)?;
+            self.set(here, slot, address);
+        }
+        Ok(())
+    }
+
     pub fn create_variable(
         &mut self,
         here: Activation<'p>,

@@ -7,8 +7,9 @@ __asif_const intmax_t imaxabs(intmax_t);
 __asif_const imaxdiv_t imaxdiv(intmax_t, intmax_t);
 intmax_t strtoimax(const char *, char **, int);
 uintmax_t strtoumax(const char *, char **, int);
-intmax_t wcstoimax(const __WCHAR_TYPE__ *, __WCHAR_TYPE__ **, int);
-uintmax_t wcstoumax(const __WCHAR_TYPE__ *, __WCHAR_TYPE__ **, int);
+typedef __typeof__(L'a') __asif_wide;
+intmax_t wcstoimax(const __asif_wide *, __asif_wide **, int);
+uintmax_t wcstoumax(const __asif_wide *, __asif_wide **, int);
 
 #define PRId8 "d"
 #define PRId16 "d"

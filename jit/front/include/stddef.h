@@ -1,7 +1,9 @@
 #pragma once
 #include <asif/base.h>
 typedef long ptrdiff_t;
+#ifndef __cplusplus
 typedef int wchar_t;
+#endif
 typedef struct { long long __integer; long double __floating; } max_align_t;
 #define offsetof(type, member) __builtin_offsetof(type, member)
 

@@ -1,6 +1,8 @@
 #pragma once
 #include <asif/base.h>
+#ifndef __cplusplus
 typedef int wchar_t;
+#endif
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
 typedef struct { long long quot, rem; } lldiv_t;

@@ -1,7 +1,9 @@
 #pragma once
 #include <asif/base.h>
 #include <asif/mbstate.h>
+#ifndef __cplusplus
 typedef int wchar_t;
+#endif
 typedef unsigned wint_t;
 typedef struct _IO_FILE FILE;
 struct tm;

@@ -68,8 +68,8 @@ pub struct Global {
     pub ty: Type,
     pub span: Span,
     pub linkage: ir::Linkage,
-    /// The least alignment that was asked for.
-    pub align: u32,
+    /// What was asked for. It is what `__alignof__` gives, even if the type needs more.
+    pub align: Option<u32>,
     pub thread_local: bool,
     /// Nothing may write it, whatever its type says: a string literal.
     pub read_only: bool,
@@ -114,7 +114,7 @@ pub struct Local {
     pub name: Option<Name>,
     pub ty: Type,
     pub span: Span,
-    pub align: u32,
+    pub align: Option<u32>,
     pub is_register: bool,
     /// For a parameter that was written as an array of fixed length, the size of that.
     pub array_bytes: Option<u64>,
@@ -127,8 +127,6 @@ pub struct Local {
     pub uninitialized: bool,
     /// Its life is shorter than the call's, and always begins by reaching its declaration.
     pub has_own_lifetime: bool,
-    /// A compound literal that has such a life only on the abstract machine.
-    pub is_scoped_for_checking: bool,
     /// Where it is in scope.
     pub scope: Range<Moment>,
     /// What to evaluate on leaving that scope.
@@ -153,6 +151,8 @@ pub struct Block {
 
 #[derive(Debug)]
 pub enum Statement {
+    /// For the abstract machine, first in a block: its objects, and the moments that it spans.
+    Begin(Vec<LocalId>, Range<Moment>),
     Expression(Expression),
     Declare(LocalId, Option<Initializer>),
     /// A variable-length array, and its size in bytes.

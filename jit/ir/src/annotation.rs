@@ -84,6 +84,8 @@ pub enum Annotation {
     BasedOn(Value),
     /// The pointer is to the start of an array inside a larger object, of this many bytes.
     Array(Value),
+    /// The variable's life begins here, unless it has begun already.
+    Entered,
     /// The pointer is no longer held to any such array.
     WholeObject,
     /// The pointer is about to be used for an access that has no type tag.
@@ -184,6 +186,8 @@ pub struct AssumedType {
     pub spelling: String,
     /// The [`TypeTag::scalar`](super::TypeTag::scalar) of everything in it.
     pub classes: Vec<&'static str>,
+    /// All of it is read. A write would give allocated memory a new type.
+    pub is_read: bool,
 }
 
 /// A type, as far as it limits how an object may be accessed.

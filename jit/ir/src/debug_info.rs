@@ -165,11 +165,13 @@ impl<'a> Writer<'a> {
             Annotation::PromiseEnds => "restrict_ends".into(),
             Annotation::BasedOn(slot) => format!("based_on({})", printer.typed(*slot)),
             Annotation::Array(size) => format!("array({})", printer.typed(*size)),
+            Annotation::Entered => "entered".into(),
             Annotation::WholeObject => "whole".into(),
             Annotation::AccessedAs(assumed_type) => {
                 let classes: String =
                     assumed_type.classes.iter().map(|it| format!(", {it}")).collect();
-                format!("accessed_as({}{classes})", quoted(assumed_type.spelling.as_bytes()))
+                let word = if assumed_type.is_read { "read_as" } else { "accessed_as" };
+                format!("{word}({}{classes})", quoted(assumed_type.spelling.as_bytes()))
             }
         }
     }

@@ -37,3 +37,16 @@ void whole_read(void) { struct halves h = *(struct halves *)cells; } // whole_re
 void whole_written(void) { *(struct halves *)cells = (struct halves){1, 2}; } // whole_written: strict-aliasing
 void bit_field(void) { float f = 1; sink = ((struct bits *)&f)->exponent; } // bit_field: strict-aliasing
 void no_union(void) { float f = 1; sink = ((union either *)&f)->i; } // no_union: strict-aliasing
+void whole_allocated(void) {
+    int *p = malloc(4);
+    *p = 1; // whole_allocated: related
+    struct halves h = *(struct halves *)p; // whole_allocated: strict-aliasing
+}
+void retyped(void) { // retyped: none
+    int *p = malloc(4);
+    *p = 1;
+    sink = ((union either *)p)->i;
+    *(struct halves *)p = (struct halves){1, 2};
+    struct halves h = *(struct halves *)p;
+    free(p);
+}

@@ -37,3 +37,31 @@ void last_round(void) {
         kept = &(int){i};
     }
 }
+
+void labelled(void) { { again: kept = (int[]){1}; } sink = *kept; } // labelled: dangling-stack
+void after_label(void) { { again:; int x = 1; kept = &x; } sink = *kept; } // after_label: dangling-stack
+void in_a_case(void) { switch (sink) { case 0:; int x = 1; kept = &x; } sink = *kept; } // in_a_case: dangling-stack
+void jumped_into(void) { goto in; { int x; in: x = 1; kept = &x; } sink = *kept; } // jumped_into: dangling-stack
+void jumped_out(void) { { in:; int x = 1; kept = &x; goto out; } out: sink = *kept; } // jumped_out: dangling-stack
+void entered_again(void) {
+    for (int i = 0; i < 2; i++) switch (i) {
+        int x;
+        case 0: x = 1; break;
+        case 1: sink = x + 1; // entered_again: uninitialized
+    }
+}
+void same_object(void) { // same_object: none
+    int laps = 0, *first = NULL;
+    {
+    again:
+        if (laps) sink = *kept + *first;
+        int x = laps;
+        kept = &x;
+        int *literal = (int[]){laps};
+        if (!laps++) { first = literal; goto again; }
+        if (first != literal) abort();
+    }
+}
+void falls_through(void) { // falls_through: none
+    switch (sink) { int x, y; case 0: x = y = 1; kept = &x; case 1: sink = *kept + y; }
+}

@@ -2,7 +2,9 @@
 //!
 //! These types are also the JSON of `asif check`, so a field is never renamed or removed.
 
+use crate::diagnostic::Diagnostic;
 use crate::measurement::Place;
+use crate::source::SourceMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -207,19 +209,22 @@ pub enum Obstacle {
     Unannotated,
 }
 
+impl Incomplete {
+    /// For an obstacle that has no place in the source.
+    pub fn of_the_whole(obstacle: Obstacle, why: &str) -> Incomplete {
+        let shown = Diagnostic::warning(None, format!("the check is incomplete: {why}"));
+        let rendered = shown.render(&SourceMap::default()).rendered;
+        Incomplete { obstacle, message: why.into(), place: None, rendered }
+    }
+}
+
 impl Checked {
     /// For a program that the machine could not hold.
     pub fn too_large(why: &str) -> Checked {
-        let (message, rendered) = (why.into(), format!("warning: the check is incomplete: {why}"));
         Checked {
             status: Status::Incomplete,
             undefined: None,
-            incomplete: Some(Incomplete {
-                obstacle: Obstacle::Memory,
-                message,
-                place: None,
-                rendered,
-            }),
+            incomplete: Some(Incomplete::of_the_whole(Obstacle::Memory, why)),
             exit_code: None,
             not_looked_for: Vec::new(),
             stdout: String::new(),

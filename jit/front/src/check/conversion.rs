@@ -117,7 +117,7 @@ impl Checker<'_> {
     pub(super) fn require_unaligned_function(&self, object: &Expression) -> Result<()> {
         let ExpressionKind::Global(id) = object.kind else { return Ok(()) };
         supported!(
-            !object.ty.is_function() || self.unit.globals[id].align == 1,
+            !object.ty.is_function() || self.unit.globals[id].align.is_none_or(|it| it == 1),
             object.span,
             "asif does not support taking the address of an `aligned` function"
         );

@@ -172,13 +172,12 @@ impl Checker<'_> {
             name: name.map(|identifier| identifier.name.clone()),
             ty,
             span,
-            align: 1,
+            align: None,
             is_register: false,
             array_bytes: None,
             promised_bytes: None,
             address_taken: false,
             sees_itself: false,
-            is_scoped_for_checking: false,
             uninitialized: false,
             has_own_lifetime: false,
             scope: 0..Moment::MAX,
@@ -223,7 +222,7 @@ impl Checker<'_> {
     pub(super) fn new_variable(&mut self, it: &Declaring, is_initialized: bool) -> Result<LocalId> {
         let id = self.new_local(Some(it.identifier), it.ty.clone(), it.identifier.span);
         self.declare(it.identifier, Entity::Local(id))?;
-        self.unit.locals[id].align = it.attributes.aligned.unwrap_or(1);
+        self.unit.locals[id].align = it.attributes.aligned;
         self.unit.locals[id].uninitialized = it.attributes.uninitialized;
         self.warnings.usage[id].is_variable = true;
         self.warnings.usage[id].is_mentioned = it.attributes.unused;
@@ -232,6 +231,9 @@ impl Checker<'_> {
             self.unit.locals[id].cleanup = Some(self.cleanup_call(function, it.identifier)?);
         }
         self.begin_scope_of(id);
+        if self.symbols.depth > 1 && !it.ty.is_variably_modified() {
+            self.jumps.residents.push(id);
+        }
         Ok(id)
     }
 

@@ -207,7 +207,7 @@ impl Checker<'_> {
         let id = self.new_local(None, ty, span);
         let initializer = Rc::new(self.local_initializer(id, InitialValue::List(list))?);
         let kind = ExpressionKind::CompoundLiteral(id, initializer);
-        self.literals.push(id);
+        self.jumps.residents.push(id);
         Ok(sequence(extents, Expression::new(kind, self.unit.locals[id].ty.clone(), span)))
     }
 
@@ -354,8 +354,8 @@ impl Checker<'_> {
         require!(object.bit_field().is_none(), object.span, "a bit-field has no alignment");
         Ok(match &object.kind {
             ExpressionKind::Member(_, member) => member.align,
-            ExpressionKind::Local(id) => object.ty.align().max(self.unit.locals[*id].align),
-            ExpressionKind::Global(id) => object.ty.align().max(self.unit.globals[*id].align),
+            ExpressionKind::Local(id) => self.unit.locals[*id].align.unwrap_or(object.ty.align()),
+            ExpressionKind::Global(id) => self.unit.globals[*id].align.unwrap_or(object.ty.align()),
             _ => object.ty.align(),
         })
     }

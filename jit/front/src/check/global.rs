@@ -25,7 +25,7 @@ impl Checker<'_> {
             ty,
             span,
             linkage,
-            align: 1,
+            align: None,
             thread_local: false,
             read_only: false,
             mutates: false,
@@ -147,7 +147,7 @@ impl Checker<'_> {
             function.statics.push(id);
         }
         global.thread_local = it.specifiers.thread_local;
-        global.align = it.attributes.aligned.unwrap_or(1);
+        global.align = it.attributes.aligned;
         match given {
             Some(given) => return self.define_object(id, given),
             None => global.definition = Some(Definition::Object(StaticBytes::default())),

@@ -58,6 +58,8 @@ pub struct Jumps {
     /// Each of these may lead to any label whose address is taken.
     computed_gotos: Vec<(Moment, Span)>,
     addressed: BTreeMap<LabelId, Span>,
+    /// The variables and compound literals of the open blocks.
+    pub residents: Vec<LocalId>,
     /// How many loops enclose this point.
     pub loops: u32,
     pub switches: Vec<super::statement::Cases>,

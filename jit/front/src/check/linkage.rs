@@ -109,7 +109,7 @@ impl LinkageTable {
             global.span = *span;
         }
         global.thread_local = it.specifiers.thread_local;
-        global.align = global.align.max(it.attributes.aligned.unwrap_or(1));
+        global.align = global.align.max(it.attributes.aligned);
         if !it.declarator.link_name.is_empty() {
             global.name = Some(literal::plain_string(&it.declarator.link_name)?.into());
         }

@@ -60,8 +60,6 @@ pub struct Checker<'a> {
     strings: FxHashMap<(Integer, Vec<u8>), GlobalId>,
     /// What must be evaluated for the variable-length arrays in the type being read.
     extents: Vec<Expression>,
-    /// The compound literals of the innermost block.
-    literals: Vec<LocalId>,
     temporary_count: u32,
     /// The one element of a `va_list`.
     va_list_element: Type,
@@ -88,7 +86,6 @@ impl<'a> Checker<'a> {
             function: None,
             strings: FxHashMap::default(),
             extents: Vec::new(),
-            literals: Vec::new(),
             temporary_count: 0,
             va_list_element: library::va_list_element(start)?,
             cxx: cxx::CxxCheckerState::default(),

@@ -87,25 +87,20 @@ impl Checker<'_> {
         self.fill_block(statement.span, |checker, out| checker.statement(statement, out))
     }
 
-    /// A compound literal lives as long as its block (C17 6.5.2.5p5). Only the abstract machine is
-    /// told so, by a declaration at the top, and only if no jump can pass that.
+    /// A compound literal lives as long as its block (C17 6.5.2.5p5), and so does a variable whose
+    /// declaration a jump can pass (6.2.4p6). Only the abstract machine is told so.
     fn fill_block(
         &mut self,
         end: Span,
         check: impl FnOnce(&mut Self, &mut Vec<Statement>) -> Result<()>,
     ) -> Result<Block> {
         self.scoped(|checker| {
-            let (mut statements, first) = (Vec::new(), checker.literals.len());
+            let (mut statements, first) = (Vec::new(), checker.jumps.residents.len());
             let start = checker.jumps.tick();
             check(checker, &mut statements)?;
-            let literals = checker.literals.split_off(first);
-            if checker.flags.checking && !checker.jumps.block_has_label() {
-                for &id in &literals {
-                    checker.unit.locals[id].has_own_lifetime = true;
-                    checker.unit.locals[id].is_scoped_for_checking = true;
-                    checker.unit.locals[id].scope = start..checker.jumps.tick();
-                }
-                statements.splice(..0, literals.into_iter().map(|id| Statement::Declare(id, None)));
+            let residents = checker.jumps.residents.split_off(first);
+            if checker.flags.checking && !residents.is_empty() {
+                statements.insert(0, Statement::Begin(residents, start..checker.jumps.tick()));
             }
             Ok(Block { statements, end })
         })

@@ -3,14 +3,17 @@
 
 use super::function::Lowering;
 use super::place::{Lvalue, member_name, scalar_class};
-use super::statement::Cleanup;
+use super::statement::{Cleanup, MOST_PENDING_LIFETIMES};
 use crate::check::size_of;
+use crate::typed::Moment;
 use crate::typed::{Expression, ExpressionKind, Global, LocalId};
 use crate::types::{Member, Record, RecordBody, Type};
+use base::flags::AutoInit;
 use base::source::{Name, Span};
 use ir::{Annotation, AssumedType, Cause, Op, Parts, Shape, ShapeField, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -111,12 +114,30 @@ impl Lowering<'_> {
         result
     }
 
-    /// Adds the start or the end of a variable's life.
-    pub fn mark_lifetime(&mut self, id: LocalId, marker: Op, span: Span) {
-        if self.unit.locals[id].is_scoped_for_checking {
-            self.for_checking(|it| it.at(span).effect(marker));
-        } else {
-            self.at(span).effect(marker);
+    /// Has the machine give the life of their block to those of its objects that have none of their own.
+    pub fn begin_block(&mut self, residents: &[LocalId], scope: &Range<Moment>) {
+        for &id in residents {
+            let local = &self.unit.locals[id];
+            // A jump fills the variables that it passes, before it reaches their block.
+            let is_filled_early =
+                local.name.is_some() && self.flags.auto_init != AutoInit::Uninitialized;
+            let is_elsewhere = local.has_own_lifetime || self.source.result == Some(id);
+            if is_elsewhere || is_filled_early || self.cleanups.len() >= MOST_PENDING_LIFETIMES {
+                continue;
+            }
+            let slot = self.slot(id);
+            self.for_checking(|it| it.at(local.span).effect(Op::LifetimeStart(slot)));
+            self.cleanups.push((id, Cleanup::EndWithBlock { start: scope.start, end: scope.end }));
+        }
+    }
+
+    /// A jump to a label may be the way in to those blocks.
+    pub fn enter_blocks(&mut self, span: Span) {
+        for (id, cleanup) in self.cleanups.clone() {
+            if let Cleanup::EndWithBlock { .. } = cleanup {
+                let slot = self.slot(id);
+                self.mark(slot, Annotation::Entered, span);
+            }
         }
     }
 
@@ -210,7 +231,7 @@ impl Lowering<'_> {
     ///
     /// The optimizer assumes nothing of an aggregate, a bit-field or a union's member, so those have
     /// no tag. gcc does, so the machine is told what they take the object for.
-    pub fn accessed(&mut self, object: &Expression) -> Lvalue {
+    pub fn accessed(&mut self, object: &Expression, is_read: bool) -> Lvalue {
         let place = self.place(object);
         let is_checked = self.flags.checking && self.flags.strict_aliasing;
         if !is_checked || self.flags.standard.is_cxx() || !is_through_typed_pointer(object) {
@@ -225,8 +246,9 @@ impl Lowering<'_> {
         };
         let mut classes = Vec::new();
         if gather_classes(ty, &mut classes, &mut FxHashSet::default()) && !classes.is_empty() {
-            let assumed_type =
-                Rc::new(AssumedType { spelling: ty.unqualified().to_string(), classes });
+            let (spelling, is_read) =
+                (ty.unqualified().to_string(), is_read && object.bit_field().is_none());
+            let assumed_type = Rc::new(AssumedType { spelling, classes, is_read });
             let start =
                 self.for_checking(|it| it.at(object.span).offset(place.address, -(offset as i64)));
             self.mark(start, Annotation::AccessedAs(assumed_type), object.span);

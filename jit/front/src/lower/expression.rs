@@ -131,7 +131,7 @@ impl Lowering<'_> {
     }
 
     fn load(&mut self, object: &Expression) -> Value {
-        let place = self.accessed(object);
+        let place = self.accessed(object, true);
         let value = self.read(&place);
         self.note_access(&place, false);
         self.based_on(object, value)
@@ -249,7 +249,7 @@ impl Lowering<'_> {
             let mut operands = self.operands_in_c();
             let value = self.value(value);
             self.end_operand(&mut operands);
-            let place = self.accessed(target);
+            let place = self.accessed(target, false);
             return self.store_last(&place, value, operands);
         }
         let destination = match target.root().kind {
@@ -259,7 +259,7 @@ impl Lowering<'_> {
             }
             _ => Destination::Shared,
         };
-        let place = self.accessed(target);
+        let place = self.accessed(target, false);
         self.evaluate_into(value, &place, destination);
         place.address
     }
@@ -274,7 +274,7 @@ impl Lowering<'_> {
     }
 
     fn update(&mut self, update: &Update, operands: Operands) -> Value {
-        let place = self.accessed(&update.target);
+        let place = self.accessed(&update.target, true);
         if let Some(order) = update.order {
             return self.atomic_update(&place, update, order);
         }

@@ -176,10 +176,10 @@ fn layout(ty: &Type) -> Layout {
 }
 
 /// The ABI aligns an array variable of sixteen bytes or more to sixteen.
-fn variable_layout(ty: &Type, asked: u32) -> Layout {
+fn variable_layout(ty: &Type, asked: Option<u32>) -> Layout {
     let Layout { size, align } = layout(ty);
     let for_array = if ty.is_array() && size >= 16 { 16 } else { 1 };
-    Layout { size, align: align.max(asked).max(for_array) }
+    Layout { size, align: align.max(asked.unwrap_or(1)).max(for_array) }
 }
 
 /// The type of what an expression of type `ty` is lowered to.

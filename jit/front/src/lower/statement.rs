@@ -17,12 +17,17 @@ const WIDEST_LISTED_RANGE: i128 = 64;
 
 /// Each exit ends every pending lifetime, so without a bound the code could grow quadratically.
 /// Variables past it live as long as the call.
-const MOST_PENDING_LIFETIMES: usize = 64;
+pub const MOST_PENDING_LIFETIMES: usize = 64;
 
 /// Something to do on leaving a variable's scope.
 #[derive(Clone, Copy)]
 pub enum Cleanup {
     EndLifetime,
+    /// The same on the abstract machine alone, for an object whose block spans these moments.
+    EndWithBlock {
+        start: Moment,
+        end: Moment,
+    },
     RestoreStack(Value),
     /// Tells the abstract machine that a `restrict` variable has gone.
     EndPromise,
@@ -75,7 +80,11 @@ impl Lowering<'_> {
             match cleanup {
                 Cleanup::EndLifetime => {
                     let slot = self.slot(id);
-                    self.mark_lifetime(id, Op::LifetimeEnd(slot), span);
+                    self.at(span).effect(Op::LifetimeEnd(slot));
+                }
+                Cleanup::EndWithBlock { .. } => {
+                    let slot = self.slot(id);
+                    self.for_checking(|it| it.at(span).effect(Op::LifetimeEnd(slot)));
                 }
                 Cleanup::EndPromise => {
                     let slot = self.slot(id);
@@ -95,6 +104,7 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Statement) {
         match statement {
             Statement::Expression(expression) => self.effect(expression),
+            Statement::Begin(residents, scope) => self.begin_block(residents, scope),
             Statement::Declare(id, initializer) => self.declare(*id, initializer.as_ref()),
             Statement::Allocate(id, size) => self.allocate_array(*id, size),
             Statement::Block(block) => self.scope(block),
@@ -107,6 +117,9 @@ impl Lowering<'_> {
                     self.live.insert(block);
                 }
                 self.enter(block, *span);
+                if self.flags.checking {
+                    self.enter_blocks(*span);
+                }
             }
             Statement::Goto { label, from, span } => self.goto(*label, *from, *span),
             Statement::ComputedGoto { address, from } => self.computed_goto(address, *from),
@@ -126,7 +139,7 @@ impl Lowering<'_> {
         }
         let (local, slot) = (&self.unit.locals[id], self.slot(id));
         if local.has_own_lifetime && self.cleanups.len() < MOST_PENDING_LIFETIMES {
-            self.mark_lifetime(id, Op::LifetimeStart(slot), local.span);
+            self.at(local.span).effect(Op::LifetimeStart(slot));
             self.cleanups.push((id, Cleanup::EndLifetime));
         } else {
             let stage = initializer.map_or(Annotation::Declared, |_| Annotation::Initializing);
@@ -136,7 +149,6 @@ impl Lowering<'_> {
             Some(initializer) => {
                 self.initialize_local(id, &Lvalue::fresh(slot, &local.ty, local.span), initializer);
             }
-            None if local.is_scoped_for_checking => {}
             None => self.auto_initialize(id),
         }
         self.mark_ready(id, initializer.is_some());
@@ -145,7 +157,8 @@ impl Lowering<'_> {
 
     fn allocate_array(&mut self, id: LocalId, size: &Expression) {
         let (local, size) = (&self.unit.locals[id], self.value(size));
-        let (align, variable) = (local.ty.align().max(local.align), self.variable(id, false));
+        let (align, variable) =
+            (local.ty.align().max(local.align.unwrap_or(1)), self.variable(id, false));
         let saved = self.at(local.span).insert(Op::StackSave, ir::Type::Ptr);
         let slot =
             self.at(local.span).insert(Op::DynamicAlloca { size, align, variable }, ir::Type::Ptr);
@@ -265,7 +278,10 @@ impl Lowering<'_> {
     /// How many of the pending cleanups are still pending at a label.
     pub fn depth_at(&self, label: LabelId) -> usize {
         let (arrival, locals) = (self.unit.labels[label].moment, &self.unit.locals);
-        self.cleanups.partition_point(|(id, _)| locals[*id].scope.contains(&arrival))
+        self.cleanups.partition_point(|&(id, cleanup)| match cleanup {
+            Cleanup::EndWithBlock { start, end } => (start..end).contains(&arrival),
+            _ => locals[id].scope.contains(&arrival),
+        })
     }
 
     fn goto(&mut self, label: LabelId, from: Moment, span: Span) {

@@ -1,6 +1,7 @@
 //! The integer and floating types, and how two of them meet (C17 6.3.1).
 
-/// In order of rank, each unsigned type just after its signed twin.
+/// In order of rank, each unsigned type just after its signed twin. The types of characters that only
+/// C++ has come before `int`, since they are promoted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
 pub enum Integer {
     #[strum(serialize = "bool")]
@@ -15,6 +16,12 @@ pub enum Integer {
     Short,
     #[strum(serialize = "unsigned short")]
     UnsignedShort,
+    #[strum(serialize = "char16_t")]
+    Char16,
+    #[strum(serialize = "char32_t")]
+    Char32,
+    #[strum(serialize = "wchar_t")]
+    WideChar,
     #[strum(serialize = "int")]
     Int,
     #[strum(serialize = "unsigned int")]
@@ -46,8 +53,8 @@ impl Integer {
     pub fn bytes(self) -> u64 {
         match self {
             Bool | Char | SignedChar | UnsignedChar => 1,
-            Short | UnsignedShort => 2,
-            Int | UnsignedInt => 4,
+            Short | UnsignedShort | Char16 => 2,
+            Int | UnsignedInt | Char32 | WideChar => 4,
             Long | UnsignedLong | LongLong | UnsignedLongLong => 8,
         }
     }
@@ -58,14 +65,14 @@ impl Integer {
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Char | SignedChar | Short | Int | Long | LongLong)
+        matches!(self, Char | SignedChar | Short | WideChar | Int | Long | LongLong)
     }
 
     pub fn unsigned(self) -> Integer {
         match self {
             Char | SignedChar => UnsignedChar,
             Short => UnsignedShort,
-            Int => UnsignedInt,
+            WideChar | Int => UnsignedInt,
             Long => UnsignedLong,
             LongLong => UnsignedLongLong,
             unsigned => unsigned,
@@ -91,7 +98,7 @@ impl Integer {
     }
 
     pub fn promoted(self) -> Integer {
-        self.max(Int)
+        if self == Char32 { UnsignedInt } else { self.max(Int) }
     }
 
     /// The usual arithmetic conversions, of two promoted types.

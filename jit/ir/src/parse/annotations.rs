@@ -5,13 +5,14 @@ use crate::*;
 use base::diagnostic::Result;
 use std::rc::Rc;
 
-const WITH_ARGUMENTS: [&str; 15] = [
+const WITH_ARGUMENTS: [&str; 16] = [
     "shape",
     "shift",
     "padded",
     "based_on",
     "array",
     "accessed_as",
+    "read_as",
     "read_within",
     "require",
     "mark",
@@ -33,6 +34,7 @@ impl BodyParser<'_, '_> {
             ("initialized", Annotation::Initialized),
             ("restrict_begins", Annotation::PromiseBegins),
             ("restrict_ends", Annotation::PromiseEnds),
+            ("entered", Annotation::Entered),
             ("whole", Annotation::WholeObject),
         ] {
             if self.eat(word) {
@@ -95,7 +97,11 @@ impl BodyParser<'_, '_> {
                 while self.eat(",") {
                     classes.push(self.parser.class()?);
                 }
-                Annotation::AccessedAs(Rc::new(AssumedType { spelling, classes }))
+                Annotation::AccessedAs(Rc::new(AssumedType {
+                    spelling,
+                    classes,
+                    is_read: word == "read_as",
+                }))
             }
         })
     }

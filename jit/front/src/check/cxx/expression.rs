@@ -27,8 +27,15 @@ impl Checker<'_> {
                 let is_single = constant.as_integer().is_some_and(|it| Integer::Char.holds(it));
                 if is_single { convert(constant, Integer::Char) } else { constant }
             }
+            Character(token) => {
+                let (value, ty) = literal::character(token)?;
+                let own = ty.integer().map_or(Integer::Char, character_type);
+                convert(Expression::new(ExpressionKind::Constant(value), ty, span), own)
+            }
             String(tokens) => {
-                let array = self.string(literal::string(tokens)?, span);
+                let text = literal::string(tokens)?;
+                let array = self
+                    .string(literal::Text { element: character_type(text.element), ..text }, span);
                 Expression { ty: array.ty.qualified(Qualifiers::CONST), ..array }
             }
             Call(callee, arguments) => return self.cxx_call(callee, arguments, span),
@@ -266,5 +273,15 @@ impl Checker<'_> {
                 parts.iter().find(|part| Rc::ptr_eq(&part.member, &member)).expect("it has a name");
             into_part(whole, part)
         })))
+    }
+}
+
+/// The type in C++ of a character with a prefix, from the one that it has in C.
+fn character_type(in_c: Integer) -> Integer {
+    match in_c {
+        Integer::Int => Integer::WideChar,
+        Integer::UnsignedShort => Integer::Char16,
+        Integer::UnsignedInt => Integer::Char32,
+        _ => Integer::Char,
     }
 }

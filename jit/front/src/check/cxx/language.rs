@@ -21,10 +21,10 @@ impl Language for Cxx {
         let va_list = checker.va_list_element.clone().array(Length::Fixed(1));
         let predeclared = [
             ("__builtin_va_list", Entity::Type(va_list)),
-            ("wchar_t", Entity::Type(Integer::Int.into())),
+            ("wchar_t", Entity::Type(Integer::WideChar.into())),
             ("char8_t", Entity::Type(Integer::Char.into())),
-            ("char16_t", Entity::Type(Integer::UnsignedShort.into())),
-            ("char32_t", Entity::Type(Integer::UnsignedInt.into())),
+            ("char16_t", Entity::Type(Integer::Char16.into())),
+            ("char32_t", Entity::Type(Integer::Char32.into())),
             ("bool", Entity::Type(Integer::Bool.into())),
             ("false", Entity::Constant(0, Integer::Bool.into())),
             ("true", Entity::Constant(1, Integer::Bool.into())),

@@ -63,7 +63,7 @@ impl Checker<'_> {
         }
         global.ty = it.ty.composite(&global.ty);
         global.thread_local |= specifiers.thread_local;
-        global.align = global.align.max(it.attributes.aligned.unwrap_or(1));
+        global.align = global.align.max(it.attributes.aligned);
         if is_own_name {
             self.declare_here(it.identifier, Entity::Global(id))?;
         }
@@ -184,7 +184,7 @@ impl Checker<'_> {
             function.statics.push(id);
         }
         self.unit.globals[id].thread_local = it.specifiers.thread_local;
-        self.unit.globals[id].align = it.attributes.aligned.unwrap_or(1);
+        self.unit.globals[id].align = it.attributes.aligned;
         let effects = self.initialize_static(id, it, start)?;
         if !effects.is_empty() {
             out.push(self.guarded(

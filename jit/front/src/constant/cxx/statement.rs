@@ -28,6 +28,7 @@ impl Evaluator<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Evaluation<Completion> {
         match statement {
+            Statement::Begin(..) => {}
             Statement::Expression(effect) => drop(self.value(effect)?),
             Statement::Declare(id, initializer) => {
                 let Local { ty, span, .. } = &self.unit().locals[*id];
