@@ -14,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
         trial("trouble/a-kernel-without-gs", a_kernel_without_gs),
         trial("trouble/a-machine-without-threads", a_machine_without_threads),
         trial("trouble/a-programs-own-signals-are-its-own", own_signals),
+        trial("trouble/a-program-that-asks-the-time-is-run-each-time", asking_the_time),
         trial("trouble/devices-and-pipes-are-not-read", devices_and_pipes_are_not_read),
         trial("trouble/a-poller-runs-out-of-time", a_poller_runs_out_of_time),
     ]
@@ -96,4 +97,15 @@ fn devices_and_pipes_are_not_read() {
         let refusal = &measure(&program(&format!("#include {path:?}"))).diagnostics[0].message;
         assert!(refusal.contains("not a regular file"), "{refusal}");
     }
+}
+
+fn asking_the_time() {
+    let job = program(
+        "#include <stdio.h>\n#include <time.h>\nint main(void) { struct timespec t; \
+         timespec_get(&t, TIME_UTC); printf(\"%ld %ld\", t.tv_sec, t.tv_nsec); }",
+    );
+    let mut printed = [0; 8].map(|_| worker::measure(&job).unwrap().stdout).to_vec();
+    printed.sort();
+    printed.dedup();
+    assert_eq!(printed.len(), 8);
 }

@@ -16,6 +16,24 @@ const CXX_RUNTIME: [&str; 7] = [
 pub const STARTS_THREADS: [&str; 3] = ["pthread_create", "thrd_create", "clone"];
 pub const SETS_HANDLERS: [&str; 2] = ["signal", "sigaction"];
 
+/// Imports whose results differ from one run to the next.
+pub const ASKS_THE_SYSTEM: [&str; 14] = [
+    "clock",
+    "clock_gettime",
+    "getentropy",
+    "getpid",
+    "getppid",
+    "getrandom",
+    "getrusage",
+    "gettid",
+    "gettimeofday",
+    "mkstemp",
+    "syscall",
+    "time",
+    "timespec_get",
+    "tmpnam",
+];
+
 /// Those of the C library, in order.
 pub fn names() -> impl Iterator<Item = &'static str> {
     C_LIBRARY.split_whitespace()

@@ -34,7 +34,9 @@ pub fn is_worth_keeping(Job { flags, includes, .. }: &Job, module: &Module) -> b
 
 pub fn optimize_once(module: &mut Module, flags: &Flags, sources: &SourceMap) -> Result<()> {
     let is_the_same = |it: &Optimization| it.flags == *flags && it.before == *module;
-    if let Some(after) = KEPT.with_borrow_mut(|kept| kept.find(is_the_same).map(|it| it.after.clone())) {
+    if let Some(after) =
+        KEPT.with_borrow_mut(|kept| kept.find(is_the_same).map(|it| it.after.clone()))
+    {
         *module = after;
         return Ok(());
     }

@@ -6,16 +6,32 @@
 use super::pool::{Helper, Role, SIGNALLED};
 use super::{answer_in, decoded};
 use base::Error;
+use base::library::{ASKS_THE_SYSTEM, SETS_HANDLERS, STARTS_THREADS};
 use native::{Native, Streams};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::resource::Resource;
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
-use x64::{Execution, Executor, Image, Invocation};
+use uluru::LRUCache;
+use x64::{End, Execution, Executor, Image, Invocation, Pointer};
 
 pub const ROLE: Role = Role { name: "fork-server", environment: &[] };
+
+const MOST_KEPT: usize = 64;
+const LONGEST_KEPT: usize = 64 << 10;
+
+struct Exchange {
+    request: String,
+    answer: Vec<u8>,
+}
+
+thread_local! {
+    /// However a class names and lays out a short function, its machine code comes in few kinds.
+    static KEPT: RefCell<Box<LRUCache<Exchange, MOST_KEPT>>> = RefCell::default();
+}
 
 /// The executor of a process that has threads or secrets.
 pub struct Remote;
@@ -23,10 +39,34 @@ pub struct Remote;
 impl Executor for Remote {
     fn run(&self, image: &Image, invocation: &Invocation) -> Result<Execution, Error> {
         let request = serde_json::to_string(&(image, invocation)).map_err(io::Error::from)?;
+        let known = KEPT
+            .with_borrow_mut(|kept| Some(kept.find(|it| it.request == request)?.answer.clone()));
+        if let Some(answer) = known {
+            return decoded(&answer);
+        }
         let reply = Helper::any(ROLE)?.ask(&request, Duration::MAX)?;
         let too_large = || Error::Exhausted("the program is too large to load".into());
-        decoded(&answer_in(reply)?.ok_or_else(too_large)?)
+        let answer = answer_in(reply)?.ok_or_else(too_large)?;
+        let execution: Execution = decoded(&answer)?;
+        let is_short = request.len() + answer.len() <= LONGEST_KEPT;
+        if is_short && matches!(execution.end, End::Exited(_)) && runs_alike_each_time(image) {
+            KEPT.with_borrow_mut(|kept| kept.insert(Exchange { request, answer }));
+        }
+        Ok(execution)
     }
+}
+
+/// Its addresses aside, which only a fresh worker promises to change.
+fn runs_alike_each_time(image: &Image) -> bool {
+    let brings_chance = |name: &str| {
+        STARTS_THREADS.contains(&name)
+            || SETS_HANDLERS.contains(&name)
+            || ASKS_THE_SYSTEM.contains(&name)
+    };
+    !image
+        .pointers
+        .iter()
+        .any(|it| matches!(&it.1, Pointer::Import(name, _) if brings_chance(name)))
 }
 
 /// Serves until stdin is closed or a supervisor fails, and gives the exit status.

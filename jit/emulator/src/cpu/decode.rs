@@ -2,8 +2,8 @@
 
 use super::forms::Form;
 use super::instruction::{
-    FloatOperator, Instruction, MemoryOperand, OperandKind, Operation, Shape,
-    ShiftKind, Signedness, SseOperation, Step, UncommonOperation, Width, X87Operation,
+    FloatOperator, Instruction, MemoryOperand, OperandKind, Operation, Shape, ShiftKind,
+    Signedness, SseOperation, Step, UncommonOperation, Width, X87Operation,
 };
 use super::registers::{RAX, ZERO};
 use crate::halt::Fault;

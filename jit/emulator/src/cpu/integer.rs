@@ -2,16 +2,20 @@
 //!
 //! A flag that the manuals leave undefined gets whichever value is simplest.
 
-use super::instruction::{
-    Instruction, Operation, Shape, ShiftKind, Signedness, Step, Width,
-};
+use super::instruction::{Instruction, Operation, Shape, ShiftKind, Signedness, Step, Width};
 use super::registers::{Cpu, RAX, RBP, RDX, RSP, StatusFlags};
 use crate::halt::Fault;
 use crate::memory::Memory;
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn execute_as(&mut self, operation: Operation, shape: Shape, it: &Instruction, memory: &mut Memory) -> Step {
+    pub(super) fn execute_as(
+        &mut self,
+        operation: Operation,
+        shape: Shape,
+        it: &Instruction,
+        memory: &mut Memory,
+    ) -> Step {
         let (_, width) = shape.first;
         macro_rules! first {
             () => {

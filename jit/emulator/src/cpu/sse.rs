@@ -2,7 +2,9 @@
 //!
 //! The host's arithmetic gives every result but a NaN, whose bits differ from one host to another.
 
-use super::instruction::{FloatOperator, Instruction, OperandKind, Shape, SseOperation, Step, Width};
+use super::instruction::{
+    FloatOperator, Instruction, OperandKind, Shape, SseOperation, Step, Width,
+};
 use super::registers::{Cpu, StatusFlags};
 use crate::halt::Fault;
 use crate::memory::Memory;
@@ -16,8 +18,7 @@ impl Cpu {
         it: &Instruction,
         memory: &mut Memory,
     ) -> Step {
-        let ((first_kind, first_width), (second_kind, second_width)) =
-            (shape.first, shape.second);
+        let ((first_kind, first_width), (second_kind, second_width)) = (shape.first, shape.second);
         let first = self.vector(it.first);
         let merged = |width: Width, low: u64| {
             first & !u128::from(width.unsigned(u64::MAX)) | u128::from(low)
@@ -56,7 +57,8 @@ impl Cpu {
             }
             SseOperation::FromInteger(width) => {
                 self.require_usual_rounding()?;
-                let integer = second_width.signed(self.scalar(it, second_kind, second_width, memory)?);
+                let integer =
+                    second_width.signed(self.scalar(it, second_kind, second_width, memory)?);
                 let bits = match width {
                     Width::Long => (integer as f32).to_bits().into(),
                     _ => (integer as f64).to_bits(),
@@ -64,15 +66,18 @@ impl Cpu {
                 merged(width, bits)
             }
             SseOperation::Truncate(width) => {
-                truncated(number(self.scalar(it, second_kind, width, memory)?, width), first_width).into()
+                truncated(number(self.scalar(it, second_kind, width, memory)?, width), first_width)
+                    .into()
             }
             SseOperation::Round(width) => {
                 self.require_usual_rounding()?;
-                let nearest = number(self.scalar(it, second_kind, width, memory)?, width).round_ties_even();
+                let nearest =
+                    number(self.scalar(it, second_kind, width, memory)?, width).round_ties_even();
                 truncated(nearest, first_width).into()
             }
             SseOperation::Choose(wanted, width) => {
-                let (left, right) = (width.unsigned(first as u64), self.scalar(it, second_kind, width, memory)?);
+                let (left, right) =
+                    (width.unsigned(first as u64), self.scalar(it, second_kind, width, memory)?);
                 let order = number(left, width).partial_cmp(&number(right, width));
                 merged(width, if order == Some(wanted) { left } else { right })
             }
@@ -80,9 +85,12 @@ impl Cpu {
             SseOperation::AndNot => !first & self.aligned(it, second_kind, memory)?,
             SseOperation::Or => first | self.aligned(it, second_kind, memory)?,
             SseOperation::Xor => first ^ self.aligned(it, second_kind, memory)?,
-            SseOperation::SubtractQuads => {
-                by_lane(first, self.aligned(it, second_kind, memory)?, Width::Quad, u64::wrapping_sub)
-            }
+            SseOperation::SubtractQuads => by_lane(
+                first,
+                self.aligned(it, second_kind, memory)?,
+                Width::Quad,
+                u64::wrapping_sub,
+            ),
             SseOperation::CompareLongs => {
                 let ones_if_equal = |left, right| if left == right { u64::MAX } else { 0 };
                 by_lane(first, self.aligned(it, second_kind, memory)?, Width::Long, ones_if_equal)
@@ -104,7 +112,13 @@ impl Cpu {
 
     /// The low part of the second operand.
     #[inline(always)]
-    fn scalar(&self, it: &Instruction, second_kind: OperandKind, width: Width, memory: &Memory) -> Step<u64> {
+    fn scalar(
+        &self,
+        it: &Instruction,
+        second_kind: OperandKind,
+        width: Width,
+        memory: &Memory,
+    ) -> Step<u64> {
         match second_kind {
             OperandKind::Vector => Ok(width.unsigned(self.vector(it.second) as u64)),
             other => self.read(it, it.second, (other, width), memory),
