@@ -18,7 +18,7 @@ const GLANCE_MILLISECONDS = 2000;
  */
 export function startExercise(exercise) {
     const questions = all(exercise, ".asif-question[data-question]");
-    if (engine) questions.forEach((element) => anticipate(exercise, element));
+    if (engine) questions.forEach(anticipate);
     if (exercise.matches(".asif-provisional")) return drawOwn(exercise);
     keepKeys(exercise);
     return Promise.all(questions.map((element) => new Question(exercise, element).start()));
@@ -26,11 +26,10 @@ export function startExercise(exercise) {
 
 /**
  * Tells a site's engine when a question is likely to be answered soon.
- * @param {HTMLElement} exercise
  * @param {HTMLElement} question
  */
-function anticipate(exercise, question) {
-    const ids = [exercise.dataset.exercise ?? "", question.dataset.question ?? ""];
+function anticipate(question) {
+    const ids = idsOf(question);
     let timer = 0;
     const prepare = () => {
         clearTimeout(timer);
@@ -45,6 +44,16 @@ function anticipate(exercise, question) {
         engine?.stopExperiments();
     });
     for (const type of ["focusin", "submit"]) question.addEventListener(type, () => engine?.attend(ids), true);
+    question.addEventListener("asif-graded", () => {
+        const open = all(document, "[data-question]:not([data-state=solved], :has(.asif-editor))");
+        const next = open.find((it) => question.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING);
+        if (next) engine?.prepare(idsOf(next), "verdict");
+    });
+}
+
+/** @param {HTMLElement} question */
+function idsOf(question) {
+    return [question.closest("[data-exercise]")?.getAttribute("data-exercise") ?? "", question.dataset.question ?? ""];
 }
 
 /**

@@ -34,6 +34,8 @@ const STATE_LABELS = { new: "", missed: "Try again", revealed: "Revealed", solve
 /** The same answer again within this time is a slip of the finger, and no attempt. */
 const ECHO_MILLISECONDS = 1000;
 const SLOW_MILLISECONDS = 1000;
+/** A phone takes a while to lay out so many characters of evidence, so the verdict is painted first. */
+const LONG_RESULT = 20_000;
 const OTHER_NUMBERS = "Your numbers for this exercise have changed since this page was opened. Reload it.";
 
 /**
@@ -166,7 +168,8 @@ export class Question {
             if (isOnRecord && !this.editor) this.draft.keep(null);
             this.show(action, update, answer);
             if (isGraded) this.graded = answer;
-            if (isGraded) document.dispatchEvent(new Event("asif-graded"));
+            if (isGraded) this.element.dispatchEvent(new Event("asif-graded", { bubbles: true }));
+            if (action !== "hint") await this.showResult(update);
             if (action === "answer") this.annotate();
             if (isBrief && update.verdict === "incorrect") await this.diagnose(answer);
         });
@@ -177,7 +180,9 @@ export class Question {
         this.showVerdict();
         /** @type {Update} */
         const update = await ask([...this.ids, "diagnose"], { answer });
-        if (update.verdict) this.show("answer", update, answer);
+        if (!update.verdict) return;
+        this.show("answer", update, answer);
+        await this.showResult(update);
     }
 
     inspect() {
@@ -228,11 +233,6 @@ export class Question {
             const isCorrect = update.verdict ? update.verdict === "correct" : update.state === "solved";
             this.judged = { html: update.verdict_html, answer: action === "answer" ? sent : onRecord, isCorrect };
         }
-        if (action !== "hint" && (update.verdict !== "invalid" || update.result_html)) {
-            const result = find(this.element, ".asif-result");
-            fill(result, update.result_html);
-            colourBlocks(result);
-        }
         if (action === "recall" && this.draft.text === null) this.restore();
 
         const isOpen = update.state === "new" || update.state === "missed";
@@ -247,6 +247,18 @@ export class Question {
         const count = (/** @type {string} */ selector) => all(this.exercise, selector).length;
         const score = `${count("[data-state=solved]")} of ${count("[data-question]")} solved`;
         find(this.exercise, ".asif-score").textContent = score;
+    }
+
+    /** @param {Update} update */
+    async showResult({ verdict, result_html }) {
+        if (verdict === "invalid" && !result_html) return;
+        if (verdict && result_html.length > LONG_RESULT) {
+            this.showVerdict();
+            await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        }
+        const result = find(this.element, ".asif-result");
+        fill(result, result_html);
+        colourBlocks(result);
     }
 
     /** A verdict never seems to be about other text than was graded. */

@@ -16,6 +16,11 @@ parameters = { n = [-2] }
 id = "slots"
 ask = "How many slots?"
 measure = "f.slots"
+
+[[questions]]
+id = "levels"
+ask = "How many at each level?"
+blanks = "{{? -O0: f.slots}}, {{? -O1: f.slots}} and {{? f.slots}}"
 "#;
 
 /// An engine, and the storage that a page would keep for it.
@@ -108,4 +113,12 @@ fn once_prepared_a_wrong_answer_needs_no_new_job() {
     let posed =
         course::question::Posed { variant: &variant, question: &variant.questions[0], bench };
     assert!(bench.with_one_turn(|| posed.grade("77")).is_ok());
+}
+
+#[test]
+fn each_build_of_a_question_with_blanks_is_prepared_in_its_turn() {
+    let (mut tab, stage) = (Tab::open(), crate::Stage::Verdict);
+    let step =
+        |_| tab.send(Work::Prepare { exercise: "kept".into(), question: "levels".into(), stage });
+    assert_eq!([0; 3].map(step), [false, false, true].map(|it| Ok(json!(it))));
 }

@@ -163,6 +163,10 @@ impl QuestionKind for Blanks {
         Ok(Box::new(self.sheet(&runs)?))
     }
 
+    fn solution(&self, posed: Posed) -> Result<String> {
+        Ok(self.measure(posed)?.0.text())
+    }
+
     fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {
         let runs: Vec<&Run> = peer.iter().map(|it| it.ours).collect();
         let sheet = AnswerSheet::new(&self.0, &runs, |blank| peer[blank.build].value(&blank.fact));
