@@ -24,7 +24,7 @@ impl JsonFormat {
         Ok(serde_json::to_string(&self.labelled(contents))?)
     }
 
-    fn labelled(self, contents: impl Serialize) -> impl Serialize {
+    pub fn labelled(self, contents: impl Serialize) -> impl Serialize {
         #[derive(Serialize)]
         struct Labelled<T> {
             #[serde(flatten)]

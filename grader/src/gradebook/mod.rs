@@ -10,6 +10,7 @@ use course::content::quiz::rounded;
 use course::text::{self, pattern};
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::io::Write;
 
 const JSON: text::JsonFormat = text::JsonFormat { name: "asif-export", version: 1 };
 /// Only a program will read more grades than this, and indentation would nearly double their size.
@@ -36,22 +37,17 @@ impl Format {
 }
 
 pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Result<String> {
-    #[derive(Serialize)]
-    struct Export<'a> {
-        grades: &'a [Grade],
-        quiz: &'a str,
-        title: &'a str,
-    }
     let column =
         Column { title: title.into(), possible: grades.first().map_or(0.0, |it| it.possible) };
     let cells = |grade: &Grade| {
         vec![import_cell(format, grade.score, grade.pending == Some(Pending::Excused))]
     };
     match format {
-        Format::Json if grades.len() > MOST_TO_READ => {
-            JSON.print_compactly(&Export { quiz, title, grades })
+        Format::Json => {
+            let mut json = Vec::new();
+            write_json(&mut json, quiz, title, grades)?;
+            Ok(String::from_utf8(json)?)
         }
-        Format::Json => JSON.print(&Export { quiz, title, grades }),
         Format::Csv => spreadsheet(by_question(grades)),
         _ => for_import(
             format,
@@ -59,6 +55,23 @@ pub fn export(format: Format, quiz: &str, title: &str, grades: &[Grade]) -> Resu
             grades.iter().map(|it| (&it.student, cells(it))).collect(),
         ),
     }
+}
+
+pub fn write_json(mut out: impl Write, quiz: &str, title: &str, grades: &[Grade]) -> Result<()> {
+    #[derive(Serialize)]
+    struct Export<'a> {
+        grades: &'a [Grade],
+        quiz: &'a str,
+        title: &'a str,
+    }
+    let export = JSON.labelled(Export { quiz, title, grades });
+    if grades.len() > MOST_TO_READ {
+        serde_json::to_writer(&mut out, &export)?;
+    } else {
+        serde_json::to_writer_pretty(&mut out, &export)?;
+    }
+    writeln!(out)?;
+    Ok(out.flush()?)
 }
 
 pub struct Column {

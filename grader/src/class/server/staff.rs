@@ -11,13 +11,17 @@ use crate::gradebook::{self, Format};
 use crate::http::Refused;
 use crate::quiz::Pending;
 use crate::roster::Student;
+use axum::body::Body;
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 use maud::Markup;
+use std::fs::File;
+use std::io::{BufWriter, Seek};
 use std::sync::Arc;
+use tokio_util::io::ReaderStream;
 
 const CSV: &str = "text/csv; charset=utf-8";
 
@@ -91,7 +95,15 @@ pub async fn export(
         if let Some(grade) = grades.iter().find(|it| it.pending == Some(Pending::Unmarked)) {
             return Err(not_marked(&grade.student));
         }
-        download(&id, format, gradebook::export(format, &id, assigned.title(), &grades))
+        let body = match format {
+            Format::Json => {
+                spooled(|out| gradebook::write_json(out, &id, assigned.title(), &grades))?
+            }
+            _ => {
+                gradebook::export(format, &id, assigned.title(), &grades).map_err(conflict)?.into()
+            }
+        };
+        Ok(download(&id, format, body))
     })
     .await
 }
@@ -106,7 +118,8 @@ pub async fn export_all(
         if let Some((student, _)) = term_file::unmarked(&term, &reports).first() {
             return Err(not_marked(student));
         }
-        download("gradebook", format, term_file::export(format, &term, &reports))
+        let text = term_file::export(format, &term, &reports).map_err(conflict)?;
+        Ok(download("gradebook", format, text.into()))
     })
     .await
 }
@@ -155,7 +168,15 @@ fn format_named(name: &str) -> Handled<Format> {
     Format::from_str(name, true).map_err(|_| unknown())
 }
 
-fn download(name: &str, format: Format, text: anyhow::Result<String>) -> Handled<Response> {
+/// A body that waits on the disk. Every answer of a large class comes to tens of megabytes.
+fn spooled(write: impl FnOnce(BufWriter<&File>) -> anyhow::Result<()>) -> anyhow::Result<Body> {
+    let mut file = tempfile::tempfile()?;
+    write(BufWriter::new(&file))?;
+    file.rewind()?;
+    Ok(Body::from_stream(ReaderStream::new(tokio::fs::File::from_std(file))))
+}
+
+fn download(name: &str, format: Format, body: Body) -> Response {
     let (kind, ending) = match format {
         Format::Json => ("application/json", ".json"),
         Format::Csv => (CSV, ".csv"),
@@ -163,11 +184,7 @@ fn download(name: &str, format: Format, text: anyhow::Result<String>) -> Handled
         Format::Moodle => (CSV, "-moodle.csv"),
     };
     let name = format!("attachment; filename=\"{}{ending}\"", encoded(name));
-    Ok((
-        [(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &name)],
-        text.map_err(conflict)?,
-    )
-        .into_response())
+    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &name)], body).into_response()
 }
 
 fn not_marked(student: &Student) -> Refused {
