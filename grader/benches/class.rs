@@ -81,7 +81,7 @@ fn main() -> ExitCode {
         )));
         (sitters.into_iter().map(|it| it.join().unwrap()).collect::<Vec<_>>(), room, megabytes)
     });
-    let took = began.elapsed();
+    let (took, while_sitting) = (began.elapsed(), peak_megabytes(&room).max(before_the_kill));
     for path in
         ["", "/final/export/json", "/final", "/~/gradebook", "/~/export/json", "/final/alike"]
     {
@@ -90,7 +90,7 @@ fn main() -> ExitCode {
             200
         );
     }
-    let megabytes = peak_megabytes(&room).max(before_the_kill);
+    let megabytes = peak_megabytes(&room).max(while_sitting);
     drop(room);
 
     let lost = lost_answers(folder.path(), &visitors);
@@ -104,7 +104,9 @@ fn main() -> ExitCode {
         report("saves", visitors.iter().flat_map(|it| &it.saves)),
         report("other requests", visitors.iter().flat_map(|it| &it.others)),
     ];
-    println!("The server's peak, with the instructor's pages and exports: {megabytes:.0} MB");
+    println!(
+        "The server's peak: {while_sitting:.0} MB, and {megabytes:.0} MB with the instructor's pages and exports"
+    );
 
     let marking = processor_time(asif(&format!("class regrade c.db {QUIZ}")));
     println!("Marking them all again: {marking:.1?} of processor time");
@@ -202,7 +204,7 @@ impl Visitor {
     }
 }
 
-/// No two students give the same number or the same code, so that marking can reuse nothing.
+/// No two students give the same number or the same text.
 fn answer(form: &str, number: usize) -> String {
     let area = form.split_once(">\n").and_then(|(_, rest)| rest.split_once("</textarea>"));
     match area.map(|(source, _)| source).filter(|source| !source.is_empty()) {
@@ -210,11 +212,25 @@ fn answer(form: &str, number: usize) -> String {
             let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
             let source =
                 entities.iter().fold(source.to_owned(), |text, it| text.replace(it.0, it.1));
-            format!("{source}enum {{ student = {number} }};\n")
+            rewrite(&source, number)
         }
         None if form.contains("<fieldset") => ["a", "b"][number % 2].into(),
         None => number.to_string(),
     }
+}
+
+/// Every other one is right. Each has a name of its own, and one in five has machine code of its own.
+fn rewrite(starter: &str, number: usize) -> String {
+    let mut lines: Vec<_> = starter.lines().collect();
+    if number.is_multiple_of(2) {
+        let array = lines.iter().position(|it| it.contains("int pixels[")).unwrap();
+        lines.swap(array - 1, array);
+    }
+    let mut source = lines.join("\n").replace("sum", &format!("sum_{number}"));
+    if number.is_multiple_of(5) {
+        source += &format!("\nint student(void) {{ return {number}; }}");
+    }
+    source
 }
 
 /// Counts the acknowledged answers that the class lacks.
