@@ -70,11 +70,9 @@ impl Tutor<'_> {
             .ok()
             .filter(|round| (1..=MOST_ROUNDS).contains(round));
         let seed = self.seeds.of(exercise.id());
-        let mut draw = exercise.parameters.draw(exercise.id(), seed);
+        let mut draw = exercise.draw(seed);
         for round in 1..=round.context("there is no such round of review")? {
-            let drawn = |number| {
-                exercise.parameters.draw(exercise.id(), lot(&format!("{seed}/{round}/{number}")))
-            };
+            let drawn = |number| exercise.draw(lot(&format!("{seed}/{round}/{number}")));
             draw = (0..CANDIDATES).map(drawn).find(|other: &Draw| *other != draw).unwrap_or(draw);
         }
         let mut variant = exercise.instantiate(draw)?;

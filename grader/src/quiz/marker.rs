@@ -176,7 +176,7 @@ impl Marker {
         let mut posed = BTreeMap::new();
         for name in names {
             let exercise = course.any_exercise(split_name(name).0)?;
-            let first = exercise.parameters.draw(exercise.id(), 0);
+            let first = exercise.draw(0);
             let dealt = deals.iter().filter_map(|deal| deal.0.get(name));
             for draw in dealt.chain([&first]) {
                 posed.entry((name, draw.describe())).or_insert((exercise, draw.clone()));

@@ -66,9 +66,7 @@ impl Deal {
     /// Those that `seed` draws for an exercise, unless others have been dealt.
     fn values(&self, exercise: &Exercise, seed: u64) -> Draw {
         let earlier = self.0.iter().find(|it| split_name(it.0).0 == exercise.id());
-        exercise
-            .parameters
-            .keeping(exercise.parameters.draw(exercise.id(), seed), earlier.map(|it| it.1))
+        exercise.parameters.keeping(exercise.draw(seed), earlier.map(|it| it.1))
     }
 }
 

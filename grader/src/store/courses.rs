@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 struct Tenant {
     /// Empty for the built-in course.
     folder: String,
-    /// Of each exercise's files, by its ID.
+    /// Of the files that each exercise's author wrote, by its ID.
     digests: BTreeMap<String, i64>,
 }
 
@@ -35,8 +35,9 @@ impl Tenant {
             course.root.as_deref().map(Path::canonicalize).transpose()?.unwrap_or_default();
         let mut digests = BTreeMap::new();
         for exercise in &course.exercises {
-            let text: String =
-                exercise.paths().filter_map(|path| course.files.text(&path)).collect();
+            let written =
+                exercise.paths().filter(|path| !path.ends_with(course::peers::record::FILE));
+            let text: String = written.filter_map(|path| course.files.text(&path)).collect();
             digests.insert(exercise.id().to_owned(), lot(&text).cast_signed());
         }
         Ok(Tenant { folder: folder.display().to_string(), digests })

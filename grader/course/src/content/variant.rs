@@ -24,7 +24,12 @@ const IMPLIED_CALLEES: [&str; 10] = [
 impl Exercise {
     /// The variant that `seed` draws.
     pub fn variant(&self, seed: u64) -> Result<Variant, Fault> {
-        self.instantiate(self.parameters.draw(self.id(), seed))
+        self.instantiate(self.draw(seed))
+    }
+
+    /// The values of its parameters that `seed` gives.
+    pub fn draw(&self, seed: u64) -> Draw {
+        self.parameters.draw(self.id(), seed)
     }
 
     pub fn instantiate(&self, draw: Draw) -> Result<Variant, Fault> {

@@ -99,7 +99,7 @@ impl Class {
             let mut deal = Deal::default();
             for name in names() {
                 let exercise = course.any_exercise(split_name(name).0)?;
-                deal.0.insert(name.into(), exercise.parameters.draw(exercise.id(), enrolled.seed));
+                deal.0.insert(name.into(), exercise.draw(enrolled.seed));
             }
             deals.push(deal);
         }
@@ -118,7 +118,7 @@ fn is_right_now(
     let asked =
         PaperQuestion::unshuffled(old.any_exercise(exercise)?.variant(attempt.seed)?, question)?;
     let exercise = new.any_exercise(exercise)?;
-    let draw = exercise.parameters.draw(exercise.id(), attempt.seed);
+    let draw = exercise.draw(attempt.seed);
     let variant =
         exercise.instantiate(exercise.parameters.keeping(draw, Some(&asked.variant.draw)))?;
     let item = PaperQuestion::unshuffled(variant, question)?;

@@ -167,8 +167,7 @@ impl ClassServer {
                 let is_task = self.blocking(move |class| {
                     let book = class.book()?;
                     let exercise = book.course.any_exercise(&exercise).ok();
-                    let variant =
-                        exercise.and_then(|it| it.shared(it.parameters.draw(it.id(), 0)).ok());
+                    let variant = exercise.and_then(|it| it.shared(it.draw(0)).ok());
                     Ok(variant
                         .is_some_and(|it| it.question(&question).is_ok_and(|it| it.is_task())))
                 });

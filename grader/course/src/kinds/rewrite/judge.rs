@@ -40,7 +40,8 @@ impl ValidAnswer for ValidRewrite<'_> {
         let outcomes_with = |hidden: Option<&Trial>| -> Result<Vec<_>> {
             task.conditions.iter().map(|it| ConditionResult::of(it, &visible, hidden)).collect()
         };
-        let is_hidden_spared = task.hidden.is_some() && is_past_saving(&outcomes_with(None)?);
+        let mut outcomes = outcomes_with(None)?;
+        let is_hidden_spared = task.hidden.is_some() && is_past_saving(&outcomes);
         let driver = task.hidden.as_ref().filter(|_| !is_hidden_spared);
         let hidden = match driver.map(try_under).transpose()?.transpose() {
             Ok(trial) => trial,
@@ -55,7 +56,9 @@ impl ValidAnswer for ValidRewrite<'_> {
             return Ok(objection.in_private(&task.starter.name));
         }
 
-        let outcomes = outcomes_with(hidden.as_ref())?;
+        if hidden.is_some() {
+            outcomes = outcomes_with(hidden.as_ref())?;
+        }
         let title = if is_hidden_spared {
             "With the driver that you can see, this version behaves as it should."
         } else {
