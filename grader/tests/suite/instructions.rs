@@ -12,6 +12,9 @@ pub fn trials() -> Vec<Trial> {
         doing_more_is_told_apart_from_not_working,
         memory_and_its_aliases_are_compared,
         calls_and_the_convention_are_compared,
+        arguments_on_the_stack_are_compared,
+        a_local_may_lie_anywhere_in_the_frame,
+        a_constant_may_have_any_label,
         a_call_through_a_pointer_is_followed,
         what_no_assembler_takes_is_wrong,
         an_author_may_ask_for_the_very_instructions,
@@ -23,7 +26,7 @@ fn asking(subject: &str, more: &str) -> Desk {
     let manifest = format!(
         "flags = \"-O2\"\n[[questions]]\nid = \"q\"\nask = \"?\"\nmeasure = \"f.asm\"\n{more}"
     );
-    let driver = "int g(int a, long b) { return 0; } int main(void) {}";
+    let driver = "int g(int a, long b) { return 0; } void h() {} int main(void) {}";
     Desk::with_exercise(&manifest, &[("subject.c", subject), ("driver.c", driver)])
 }
 
@@ -121,6 +124,53 @@ fn calls_and_the_convention_are_compared() {
         "incorrect",
         "changes `%rbx`",
     );
+}
+
+fn arguments_on_the_stack_are_compared() {
+    let seven = "int, int, int, int, int, int, int";
+    let desk = asking(
+        &format!("void h({seven}); int f(int a) {{ h(a, 2, 3, 4, 5, 6, 7); return 1; }}"),
+        "",
+    );
+    let passing = |last: &str| {
+        format!(
+            "{last}; mov r9d, 6; mov r8d, 5; mov ecx, 4; mov edx, 3; mov esi, 2; call h; mov eax, 1; pop rcx"
+        )
+    };
+    desk.grades(&passing("push 7"), "correct", "");
+    desk.grades(&passing("sub rsp, 8; mov dword ptr [rsp], 7"), "correct", "");
+    desk.grades(&passing("push 8"), "incorrect", "passes 8 to `h` on the stack");
+    let desk = asking(
+        "void h(void); int f(int a, int b, int c, int d, int e, int i, int j) { h(); return j; }",
+        "",
+    );
+    desk.grades("push rax; call h; mov eax, [rsp+16]; pop rcx", "correct", "");
+    desk.grades("push rax; call h; mov eax, [rsp+24]; pop rcx", "incorrect", "");
+}
+
+fn a_local_may_lie_anywhere_in_the_frame() {
+    let desk =
+        asking("void h(int *); int f(int a) { int x[2] = {a, a}; h(x + 1); return x[0]; }", "");
+    let right = "sub rsp, 24; mov [rsp+12], edi; mov [rsp+8], edi; lea rdi, [rsp+12]; call h; mov eax, [rsp+8]; add rsp, 24";
+    desk.grades(right, "correct", "");
+    for (part, slip) in [
+        ("[rsp+8], edi", "[rsp+8], esi"),
+        ("[rsp+12], edi", "[rsp+16], edi"),
+        ("rdi, [rsp+12]", "rdi, [rsp+8]"),
+        ("eax, [rsp+8]", "eax, [rsp+12]"),
+        ("call h; mov eax, [rsp+8]", "mov eax, [rsp+8]; call h"),
+    ] {
+        desk.grades(&right.replace(part, slip), "incorrect", "");
+    }
+}
+
+fn a_constant_may_have_any_label() {
+    let desk = asking("double f(double a, double b) { return a * 2.5 + b; }", "");
+    desk.grades("mulsd .LC0(%rip), %xmm0; addsd %xmm1, %xmm0", "correct", "");
+    desk.grades("mulsd .LC0(%rip), %xmm1; addsd %xmm1, %xmm0", "incorrect", "");
+    let desk = asking("void h(const char *, int); void f(void) { h(\"a\", 0); }", "");
+    desk.grades("movl $0, %esi; leaq .Ltext(%rip), %rdi; jmp h", "correct", "");
+    desk.grades("movl $0, %edi; leaq .Ltext(%rip), %rsi; jmp h", "incorrect", "");
 }
 
 fn a_call_through_a_pointer_is_followed() {

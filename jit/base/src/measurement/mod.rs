@@ -185,7 +185,7 @@ pub struct FunctionFacts {
 pub struct Carrier {
     /// Its full name, such as `rdi`. `None` for the stack, and for the x87's registers.
     pub register: Option<String>,
-    /// How many of its low bytes mean anything.
+    /// How many of its low bytes mean anything. It is 0 for a struct that is copied to the stack.
     pub bytes: u8,
 }
 

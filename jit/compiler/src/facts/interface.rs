@@ -63,7 +63,8 @@ fn carriers(values: impl Iterator<Item = Parameter>, integers: &[&str]) -> Vec<C
             Type::F32 | Type::F64 => vectors.next().map(|it| format!("xmm{it}")),
             _ => integers.next().map(|it| it.to_string()),
         };
-        Carrier { register, bytes: ty.bytes() as u8 }
+        let bytes = if matches!(passing, Passing::ByValue(_)) { 0 } else { ty.bytes() as u8 };
+        Carrier { register, bytes }
     };
     values.map(carrier).collect()
 }

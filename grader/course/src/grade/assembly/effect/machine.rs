@@ -2,20 +2,19 @@
 //!
 //! It knows the integer instructions that compilers commonly emit, and scalar floating point.
 
+use super::Interface;
 use super::arithmetic::{self, Flags, cut, signed};
-use super::world::{FIRST_PAGE, STACK, World, address_of};
-use super::{Interface, register_of};
+use super::calls::Event;
+use super::frame::{FRAME, INCOMING, Lent};
+use super::world::{CONSTANTS, FIRST_PAGE, STACK, World, address_of, constant_address};
 use asm::instruction::Instruction;
 use asm::operand::{MemoryOperand, Operand};
 use asm::register::{Family, Register};
 use asm::statements::Statements;
-use base::measurement::Carrier;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub const MOST_STEPS: u64 = 2000;
-/// The function's own frame. The return address lies just above it.
-const FRAME: Range<u64> = STACK - (1 << 24)..STACK;
 const READS_REMEMBERED: usize = 2;
 
 pub enum Halt {
@@ -26,16 +25,7 @@ pub enum Halt {
     Unfollowed,
 }
 
-type Step<T = ()> = Result<T, Halt>;
-
-/// A call or the return, with all that can be seen of the function at that moment.
-pub struct Event {
-    pub callee: Option<String>,
-    /// The arguments or the results, by register.
-    pub values: Vec<(String, i64)>,
-    /// The bytes outside the frame that it has changed since the last event.
-    pub memory: BTreeMap<u64, u8>,
-}
+pub type Step<T = ()> = Result<T, Halt>;
 
 #[derive(Default)]
 pub struct Trace {
@@ -47,17 +37,28 @@ pub struct Trace {
     pub decisions: Vec<(usize, bool)>,
     /// Each with its address.
     pub first_reads: Vec<(u64, i64)>,
+    /// It rests on made-up constants, or on how the objects of a frame are matched. To differ from it
+    /// proves nothing.
+    pub is_supposed: bool,
 }
 
 pub struct Machine<'a> {
     program: &'a Statements,
-    interface: &'a Interface,
-    world: &'a World<'a>,
+    pub(super) interface: &'a Interface,
+    pub(super) world: &'a World<'a>,
+    /// When an answer is run, the emitted code's run in the same world.
+    pub(super) model: Option<&'a Trace>,
     /// Of a vector register, only the low half.
     registers: [u64; 32],
-    flags: Flags,
-    written: BTreeMap<u64, u8>,
-    trace: Trace,
+    pub(super) flags: Flags,
+    pub(super) written: BTreeMap<u64, u8>,
+    /// Where each store since the last call went.
+    pub(super) stored_at: Vec<u64>,
+    /// Where it has stored an address in its own frame.
+    pub(super) frame_addresses_at: Vec<u64>,
+    pub(super) lent: Lent,
+    pub(super) has_lent_its_arguments: bool,
+    pub(super) trace: Trace,
 }
 
 /// Where control goes after an instruction.
@@ -67,11 +68,30 @@ enum Next {
 }
 
 impl<'a> Machine<'a> {
-    pub fn run(program: &'a Statements, interface: &'a Interface, world: &'a World) -> Step<Trace> {
+    pub fn run(
+        program: &'a Statements,
+        interface: &'a Interface,
+        world: &'a World,
+        model: Option<&'a Trace>,
+    ) -> Step<Trace> {
         let registers = std::array::from_fn(|it| world.register_on_entry(Family(it as u8)));
-        let (written, trace) = Default::default();
+        let (written, stored_at, frame_addresses_at, lent, has_lent_its_arguments, trace) =
+            Default::default();
         let flags = Flags::arbitrary(world.noise([0, 0]));
-        let mut machine = Machine { program, interface, world, registers, flags, written, trace };
+        let mut machine = Machine {
+            program,
+            interface,
+            world,
+            model,
+            registers,
+            flags,
+            written,
+            stored_at,
+            frame_addresses_at,
+            lent,
+            has_lent_its_arguments,
+            trace,
+        };
         machine.set(Family::RSP, STACK);
         let mut at = 0;
         // An answer may leave out its final `ret`.
@@ -130,7 +150,9 @@ impl<'a> Machine<'a> {
                 let value = signed(self.read(from)?, from.width().unwrap_or(8));
                 self.write(to, value as u64)?;
             }
-            ("lea", [Operand::Memory(from), to]) => self.write(to, self.address(from)?)?,
+            ("lea", [Operand::Memory(from), to]) => {
+                self.address(from).and_then(|it| self.write(to, it))?
+            }
             ("xchg", [one @ Operand::Register(_), other @ Operand::Register(_)]) => {
                 let values = [self.read(one)?, self.read(other)?];
                 self.write(one, values[1]).and(self.write(other, values[0]))?;
@@ -139,7 +161,7 @@ impl<'a> Machine<'a> {
             ("cdqe", _) => self.set(Family::RAX, signed(rax, 4) as u64),
             ("cdq", _) => self.write(&part(Family::RDX, 4), (signed(rax, 4) >> 63) as u64)?,
             ("cqo", _) => self.set(Family::RDX, (rax as i64 >> 63) as u64),
-            ("push", [from @ (Operand::Register(_) | Operand::Immediate(_))]) => {
+            ("push", [from]) => {
                 let (value, top) = (self.read(from)?, self.get(Family::RSP).wrapping_sub(8));
                 self.set(Family::RSP, top);
                 self.store(top, 8, value)?;
@@ -197,7 +219,7 @@ impl<'a> Machine<'a> {
         if matches!(mnemonic, "cmp" | "test" | "bt") { Ok(()) } else { self.write(to, result) }
     }
 
-    fn undefined_flags(&self) -> Flags {
+    pub(super) fn undefined_flags(&self) -> Flags {
         Flags::arbitrary(self.world.noise([0, self.trace.steps]))
     }
 
@@ -247,100 +269,11 @@ impl<'a> Machine<'a> {
         self.write(to, result)
     }
 
-    /// `pushed` is what lies on the stack already: for a jump, the caller's return address.
-    fn call(&mut self, instruction: &Instruction, target: &Operand, pushed: u64) -> Step {
-        let Interface { callees, .. } = self.interface;
-        let (callee, carriers) = match target {
-            Operand::Target(name) => {
-                let is_meant = |known: &str| {
-                    known == name || instruction.is_in_capitals && known.eq_ignore_ascii_case(name)
-                };
-                match callees.iter().find(|it| it.0.as_deref().is_some_and(is_meant)) {
-                    Some((known, carriers)) => (known.clone().unwrap_or_default(), carriers),
-                    None => {
-                        return Err(Halt::Fault(format!(
-                            "goes to `{name}`, which the function does not"
-                        )));
-                    }
-                }
-            }
-            // A jump through a table never gets here, since the table's address is not followed.
-            pointer => {
-                let carriers = callees.get(&None).ok_or(Halt::Unfollowed)?;
-                let address = match pointer {
-                    Operand::Memory(slot) => self
-                        .read(&Operand::Memory(MemoryOperand { width: Some(8), ..slot.clone() }))?,
-                    _ => self.read(pointer)?,
-                };
-                (format!("*{address:#x}"), carriers)
-            }
-        };
-        let top = self.get(Family::RSP);
-        if top % 16 != pushed || pushed > 0 && top != STACK {
-            return Err(Halt::Fault(format!("calls `{callee}` with `%rsp` in the wrong place")));
-        }
-        self.observe(Some(callee), carriers)?;
-        // The callee may change any memory but this frame, and any register that it need not preserve.
-        let calls = self.trace.events.len() as u64;
-        self.written.retain(|&address, _| (top..STACK).contains(&address));
-        for family in Family::all().filter(|it| !it.is_preserved()) {
-            self.set(family, self.world.number([1000 + calls, family.0.into()]));
-        }
-        self.flags = self.undefined_flags();
-        Ok(())
-    }
-
-    fn finish(mut self) -> Step<Trace> {
-        if self.get(Family::RSP) != STACK {
-            return Err(Halt::Fault(
-                "returns with `%rsp` in another place than it found it".into(),
-            ));
-        }
-        let is_changed = |it: &Family| {
-            *it != Family::RSP
-                && it.is_preserved()
-                && self.get(*it) != self.world.register_on_entry(*it)
-        };
-        if let Some(Family(number)) = Family::all().find(is_changed) {
-            let name = ["rbx", "rsp", "rbp"]
-                .get(usize::from(number) - 3)
-                .map_or(format!("r{number}"), |it| it.to_string());
-            return Err(Halt::Fault(format!(
-                "changes `%{name}`, which a function must give back as it found it"
-            )));
-        }
-        self.observe(None, &self.interface.results)?;
-        Ok(self.trace)
-    }
-
-    fn observe(&mut self, callee: Option<String>, carriers: &[Carrier]) -> Step {
-        let mut values = Vec::new();
-        for carrier in carriers {
-            let register = register_of(carrier).ok_or(Halt::Unfollowed)?;
-            // Two frames may be laid out differently, and both be right.
-            if register.bytes == 8 && FRAME.contains(&self.get(register.family)) {
-                return Err(Halt::Unfollowed);
-            }
-            values.push((
-                carrier.register.clone().unwrap_or_default(),
-                signed(self.get(register.family), register.bytes),
-            ));
-        }
-        let calls = self.trace.events.len() as u64;
-        let changed = self
-            .written
-            .iter()
-            .filter(|&(&at, &byte)| !FRAME.contains(&at) && byte != self.world.byte(at, calls));
-        let memory = changed.map(|(&at, &byte)| (at, byte)).collect();
-        self.trace.events.push(Event { callee, values, memory });
-        Ok(())
-    }
-
-    fn get(&self, family: Family) -> u64 {
+    pub(super) fn get(&self, family: Family) -> u64 {
         self.registers[usize::from(family.0)]
     }
 
-    fn set(&mut self, family: Family, value: u64) {
+    pub(super) fn set(&mut self, family: Family, value: u64) {
         self.registers[usize::from(family.0)] = value;
     }
 
@@ -350,15 +283,18 @@ impl<'a> Machine<'a> {
         self.write(to, value)
     }
 
-    fn address(&self, MemoryOperand { segment, address, .. }: &MemoryOperand) -> Step<u64> {
-        // The compiler's own constants have other names in each listing, and their bytes are not here.
-        if segment.is_some()
-            || address.symbol.as_ref().is_some_and(|it| it.starts_with('.') || it.contains('@'))
-        {
-            return Err(Halt::Unfollowed);
-        }
-        let start =
-            address.symbol.as_deref().map_or(0, address_of).wrapping_add(address.constant as u64);
+    fn address(&mut self, MemoryOperand { segment, address, .. }: &MemoryOperand) -> Step<u64> {
+        let start = match address.symbol.as_deref() {
+            _ if segment.is_some() => return Err(Halt::Unfollowed),
+            Some(name) if name.contains('@') => return Err(Halt::Unfollowed),
+            // The compiler's own constants have other names in each listing, and their bytes are not here.
+            Some(name) if name.starts_with('.') => {
+                self.trace.is_supposed = true;
+                constant_address(self.program, name)
+            }
+            name => name.map_or(0, address_of),
+        };
+        let start = start.wrapping_add(address.constant as u64);
         let add = |sum: u64, &(register, scale): &(Register, i128)| {
             sum.wrapping_add(self.get(register.family).wrapping_mul(scale as u64))
         };
@@ -368,7 +304,7 @@ impl<'a> Machine<'a> {
         ))
     }
 
-    fn read(&mut self, operand: &Operand) -> Step<u64> {
+    pub(super) fn read(&mut self, operand: &Operand) -> Step<u64> {
         match operand {
             Operand::Register(it) => {
                 Ok(cut(self.get(it.family) >> (8 * u8::from(it.high)), it.bytes))
@@ -397,19 +333,28 @@ impl<'a> Machine<'a> {
                 self.set(it.family, self.get(it.family) & !place(u64::MAX) | place(value));
             }
             Operand::Memory(memory) => {
+                let address = self.address(memory)?;
                 self.trace.stores += 1;
-                self.store(self.address(memory)?, memory.width.ok_or(Halt::Unfollowed)?, value)?;
+                self.stored_at.push(address);
+                self.frame_addresses_at.extend(FRAME.contains(&value).then_some(address));
+                self.store(address, memory.width.ok_or(Halt::Unfollowed)?, value)?;
             }
             _ => return Err(Halt::Unfollowed),
         }
         Ok(())
     }
 
-    fn load(&self, address: u64, bytes: u8) -> Step<u64> {
-        let calls = self.trace.events.len() as u64;
-        let byte =
-            |at| self.written.get(&at).copied().unwrap_or_else(|| self.world.byte(at, calls));
+    pub(super) fn load(&self, address: u64, bytes: u8) -> Step<u64> {
+        let byte = |at| self.written.get(&at).copied().unwrap_or_else(|| self.unwritten(at));
         Ok(span(address, bytes)?.rev().fold(0, |value, at| value << 8 | u64::from(byte(at))))
+    }
+
+    /// What is at an address that the function has not written since its last call.
+    pub(super) fn unwritten(&self, address: u64) -> u8 {
+        let is_own_argument = INCOMING.contains(&address) && !self.has_lent_its_arguments;
+        let is_steady = is_own_argument || CONSTANTS.contains(&address);
+        let calls = if is_steady { 0 } else { self.trace.events.len() as u64 };
+        self.world.byte(self.lent.common_address(address).unwrap_or(address), calls)
     }
 
     fn store(&mut self, address: u64, bytes: u8, value: u64) -> Step {

@@ -8,6 +8,8 @@
 //! no judgement where it cannot follow the code, or where too few runs reach their end.
 
 mod arithmetic;
+mod calls;
+mod frame;
 mod machine;
 mod world;
 
@@ -18,6 +20,7 @@ use asm::statements::Statements;
 use base::measurement::{Argument, ArgumentKind, Carrier, FunctionFacts};
 use machine::{Halt, Machine, Trace};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use world::World;
 
 const WORLDS: u64 = 600;
@@ -38,6 +41,8 @@ pub struct Interface {
     results: Vec<Carrier>,
     /// By the callee's name. `None` stands for a call through a pointer.
     callees: BTreeMap<Option<String>, Vec<Carrier>>,
+    slots: Vec<Range<u64>>,
+    has_jump_tables: bool,
 }
 
 impl Interface {
@@ -65,6 +70,8 @@ impl Interface {
             arguments: function.arguments.clone(),
             results: function.results.clone(),
             callees,
+            slots: frame::slots_of(function),
+            has_jump_tables: !function.jump_tables.is_empty(),
         }
     }
 }
@@ -75,7 +82,7 @@ fn register_of(carrier: &Carrier) -> Option<Register> {
 }
 
 pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface) -> Effect {
-    if !answer.instructions.iter().all(asm::is_encodable) {
+    if interface.has_jump_tables || !answer.instructions.iter().all(asm::is_encodable) {
         return Effect::Unknown;
     }
     let constants = world::constants_of([emitted, answer]);
@@ -83,13 +90,13 @@ pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface)
     let mut outcomes = [BTreeMap::<usize, [bool; 2]>::new(), BTreeMap::new()];
     for seed in 0..WORLDS {
         let world = World::new(seed, &constants, &interface.arguments);
-        let ours = match Machine::run(emitted, interface, &world) {
+        let ours = match Machine::run(emitted, interface, &world, None) {
             Ok(trace) => trace,
             // The source is not defined for this input, or takes too long with it.
             Err(Halt::Fault(_) | Halt::Endless) => continue,
             Err(Halt::Unfollowed) => return Effect::Unknown,
         };
-        let theirs = Machine::run(answer, interface, &world);
+        let theirs = Machine::run(answer, interface, &world, Some(&ours));
         let difference = match &theirs {
             Ok(theirs) => ours.difference(theirs),
             Err(Halt::Fault(what)) => Some(format!("yours {what}")),
@@ -98,7 +105,8 @@ pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface)
             Err(Halt::Unfollowed) => return Effect::Unknown,
         };
         if let Some(difference) = difference {
-            return if world.may_be_impossible() {
+            let is_supposed = ours.is_supposed || theirs.as_ref().is_ok_and(|it| it.is_supposed);
+            return if is_supposed || world.may_be_impossible() {
                 Effect::Unknown
             } else {
                 Effect::Different(format!("{}{difference}.", world.description(&ours)))
@@ -152,15 +160,15 @@ impl Trace {
             if let Some((ours_value, value)) =
                 ours.values.iter().zip(&theirs.values).find(|it| it.0 != it.1)
             {
-                let (register, wanted, given) =
+                let (place, wanted, given) =
                     (&ours_value.0, world::spelled(ours_value.1), world::spelled(value.1));
                 return Some(match &ours.callee {
                     Some(callee) => format!(
-                        "yours passes {given} to `{callee}` in `%{register}`, and the function passes {wanted}"
+                        "yours passes {given} to `{callee}` {place}, and the function passes {wanted}"
                     ),
-                    None => format!(
-                        "yours leaves {given} in `%{register}`, and the function returns {wanted}"
-                    ),
+                    None => {
+                        format!("yours leaves {given} {place}, and the function returns {wanted}")
+                    }
                 });
             }
             let changed = ours.memory.keys().chain(theirs.memory.keys());

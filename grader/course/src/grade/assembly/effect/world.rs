@@ -10,6 +10,7 @@ use asm::operand::Operand;
 use asm::register::Family;
 use asm::statements::Statements;
 use base::measurement::{Argument, ArgumentKind};
+use std::ops::Range;
 
 /// Where `%rsp` points on entry, which is 8 bytes short of a multiple of 16.
 pub const STACK: u64 = 0x7ffe_0000_0008;
@@ -17,6 +18,7 @@ pub const STACK: u64 = 0x7ffe_0000_0008;
 pub const FIRST_PAGE: u64 = 0x1_0000;
 const OBJECTS: u64 = 0x5555_0000_0000;
 const STATICS: u64 = 0x4444_0000_0000;
+pub const CONSTANTS: Range<u64> = 0x3333_0000_0000..0x3334_0000_0000;
 const EDGES: [i64; 12] = [
     0,
     0x7f,
@@ -72,6 +74,22 @@ fn scrambled(number: u64) -> u64 {
 
 pub fn address_of(symbol: &str) -> u64 {
     STATICS + (symbol.bytes().fold(0, |sum, byte| scrambled(sum ^ u64::from(byte))) >> 40 << 16)
+}
+
+/// That of a constant of the compiler's, which is known by where `program` first names it.
+pub fn constant_address(program: &Statements, name: &str) -> u64 {
+    let mut earlier = Vec::new();
+    for operand in program.instructions.iter().flat_map(|it| &it.operands) {
+        let Operand::Memory(memory) = operand else { continue };
+        match memory.address.symbol.as_deref() {
+            Some(other) if other == name => break,
+            Some(other) if other.starts_with('.') && !earlier.contains(&other) => {
+                earlier.push(other)
+            }
+            _ => {}
+        }
+    }
+    CONSTANTS.start + ((earlier.len() as u64 + 1) << 20)
 }
 
 impl<'a> World<'a> {
