@@ -15,6 +15,10 @@ use regalloc2::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// Each loop's counter is live in all the loops inside it, so the work of the good allocator is quadratic
+/// in their depth. Past this one, a function gets the allocator that makes a single pass.
+const DEEPEST_NEST: u32 = 63;
+
 /// Returns each block's instructions, and tells the frame of the spills and saved registers.
 pub fn run(
     function: &Function,
@@ -25,7 +29,9 @@ pub fn run(
     let Selected { blocks, sizes, frame, variables, .. } = selected;
     let code = AllocatorInput::new(function, layout, blocks, sizes);
     let environment = registers::environment(frame.has_frame_pointer);
-    let options = ra::RegallocOptions { validate_ssa: verify, ..Default::default() };
+    let algorithm =
+        if layout.depth > DEEPEST_NEST { ra::Algorithm::Fastalloc } else { ra::Algorithm::Ion };
+    let options = ra::RegallocOptions { validate_ssa: verify, algorithm, ..Default::default() };
     let output = ra::run(&code, &environment, &options).expect("selected code can be allocated");
     if verify {
         let mut checker = Checker::new(&code, &environment);

@@ -8,6 +8,8 @@ use ir::{Block, Function, LARGEST_INLINE_BLOCK, Op, Predicate, Type};
 pub struct BlockLayout {
     pub cfg: Cfg,
     pub order: Vec<Block>,
+    /// How deep its loops are nested.
+    pub depth: u32,
     before_quiet_loop: SecondaryMap<Block, Option<Block>>,
     calling_headers: EntitySet<Block>,
     in_calling_loops: EntitySet<Block>,
@@ -40,9 +42,10 @@ impl BlockLayout {
         let (mut calling_headers, mut in_calling_loops) = (EntitySet::new(), EntitySet::new());
         calling_headers.extend(makes_calls.iter().map(|id| loops[id].header));
         for id in makes_calls.iter().filter(|&id| loops[id].parent.is_none()) {
-            in_calling_loops.extend(loops[id].blocks.iter().copied());
+            in_calling_loops.extend(loops.blocks(id).iter().copied());
         }
-        BlockLayout { cfg, order, before_quiet_loop, calling_headers, in_calling_loops }
+        let depth = loops.innermost_first().map(|id| loops[id].height + 1).max().unwrap_or(0);
+        BlockLayout { cfg, order, depth, before_quiet_loop, calling_headers, in_calling_loops }
     }
 
     pub fn heads_calling_loop(&self, block: Block) -> bool {

@@ -81,7 +81,7 @@ impl<'a> SourceLoops<'a> {
         for cycle in loops.innermost_first() {
             let Some(&number) = owners.get(&cycle) else { continue };
             let mut test = rustc_hash::FxHashSet::default();
-            for &block in &loops[cycle].blocks {
+            for &block in loops.blocks(cycle) {
                 let is_own_body =
                     begins_body.contains(block) && loops.innermost(block) == Some(cycle);
                 let follows_test = cfg.predecessors(block).iter().any(|from| test.contains(from));

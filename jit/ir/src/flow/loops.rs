@@ -7,6 +7,7 @@
 use super::{Cfg, Dominators};
 use crate::{Block, Function, Value};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use std::cell::OnceCell;
 use std::ops::{Index, Range};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,8 +18,8 @@ pub struct Loop {
     pub header: Block,
     /// The blocks that jump back to the header.
     pub latches: Vec<Block>,
-    /// In reverse postorder, with the blocks of inner loops.
-    pub blocks: Vec<Block>,
+    /// Made when first asked for. All of them together are quadratic in the depth of a nest.
+    blocks: OnceCell<Vec<Block>>,
     pub parent: Option<LoopId>,
     /// How many levels of loops it has inside it.
     pub height: u32,
@@ -30,6 +31,8 @@ pub struct Loops {
     /// Each loop comes before the loops that contain it.
     loops: PrimaryMap<LoopId, Loop>,
     innermost: SecondaryMap<Block, Option<LoopId>>,
+    /// Each block that is in a loop, after its innermost loop's number and its rank. They are sorted.
+    members: Vec<(u32, usize, Block)>,
 }
 
 impl Index<LoopId> for Loops {
@@ -42,7 +45,8 @@ impl Index<LoopId> for Loops {
 
 impl Loops {
     pub fn new(cfg: &Cfg, dominators: &Dominators) -> Loops {
-        let mut forest = Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new() };
+        let mut forest =
+            Loops { loops: PrimaryMap::new(), innermost: SecondaryMap::new(), members: Vec::new() };
         forest.innermost.resize(cfg.block_count());
         for &header in cfg.reverse_postorder().iter().rev() {
             let predecessors = cfg.predecessors(header).iter().copied();
@@ -53,14 +57,24 @@ impl Loops {
             }
         }
         forest.number();
-        for &block in cfg.reverse_postorder() {
-            let mut enclosing = forest.innermost[block];
-            while let Some(id) = enclosing {
-                forest.loops[id].blocks.push(block);
-                enclosing = forest.loops[id].parent;
+        for (rank, &block) in cfg.reverse_postorder().iter().enumerate() {
+            if let Some(id) = forest.innermost[block] {
+                forest.members.push((forest[id].numbers.start, rank, block));
             }
         }
+        forest.members.sort_unstable();
         forest
+    }
+
+    /// In reverse postorder, with the blocks of inner loops.
+    pub fn blocks(&self, id: LoopId) -> &[Block] {
+        self[id].blocks.get_or_init(|| {
+            let Range { start, end } = self[id].numbers;
+            let place = |number| self.members.partition_point(|it| it.0 < number);
+            let mut members = self.members[place(start)..place(end)].to_vec();
+            members.sort_by_key(|&(_, rank, _)| rank);
+            members.into_iter().map(|(.., block)| block).collect()
+        })
     }
 
     /// Every loop, each before the loops that contain it.
@@ -104,7 +118,7 @@ impl Loops {
     /// The edges that leave the loop, each as its source and its target.
     pub fn exits(&self, function: &Function, id: LoopId) -> Vec<(Block, Block)> {
         let edges = |&from: &Block| function.successors(from).into_iter().map(move |to| (from, to));
-        self[id].blocks.iter().flat_map(edges).filter(|&(_, to)| !self.contains(id, to)).collect()
+        self.blocks(id).iter().flat_map(edges).filter(|&(_, to)| !self.contains(id, to)).collect()
     }
 
     /// Measures each loop from the inside out, and then shares out the numbers from the outside in.
@@ -134,7 +148,7 @@ impl Loops {
         let id = self.loops.push(Loop {
             header,
             latches,
-            blocks: Vec::new(),
+            blocks: OnceCell::new(),
             parent: None,
             height: 0,
             numbers: 0..1,

@@ -166,8 +166,12 @@ impl ExitTest {
 /// Whether the loop is sure to stop going round. Its inner loops are a separate question.
 pub fn is_finite(function: &Function, dominators: &Dominators, loops: &Loops, id: LoopId) -> bool {
     let always_runs = |block| loops[id].latches.iter().all(|&it| dominators.dominates(block, it));
-    loops.exits(function, id).into_iter().any(|(from, _)| {
-        always_runs(from)
+    let is_way_out = |from| function.successors(from).into_iter().any(|to| !loops.contains(id, to));
+    let above_latch =
+        std::iter::successors(Some(loops[id].latches[0]), |&it| dominators.parent(it));
+    above_latch.take_while(|&it| loops.contains(id, it)).any(|from| {
+        is_way_out(from)
+            && always_runs(from)
             && ExitTest::of(function, loops, id, from).is_some_and(|it| it.must_fail(function))
     })
 }

@@ -70,7 +70,7 @@ fn way_past(
     if !exits.iter().all(agrees) || nest.instructions(function, id).into_iter().any(matters) {
         return None;
     }
-    let mut endless = nest.loops[id].blocks.clone();
+    let mut endless = nest.loops.blocks(id).to_vec();
     endless.retain(|&block| nest.may_spin_at(function, block));
     if endless[..] == [nest.loops[id].header]
         && let Some(access) = walk_through_an_array(function, context, nest, id)
@@ -104,7 +104,7 @@ fn walk_through_an_array(
         })
     };
     let certain =
-        nest.loops[id].blocks.iter().filter(|&&it| nest.dominators.dominates(it, nest.latch(id)));
+        nest.loops.blocks(id).iter().filter(|&&it| nest.dominators.dominates(it, nest.latch(id)));
     certain
         .flat_map(|&block| function.instructions(block))
         .find(walks)

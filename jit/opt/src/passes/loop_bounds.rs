@@ -61,7 +61,7 @@ fn fault_before(
     }
     let trips = ExitTest::of(function, &nest.loops, id, test)?.constant_length(function)?;
     let inductions = Induction::all(function, &nest.loops, id);
-    for &block in nest.loops[id].blocks.iter().filter(|&&it| runs_before(it, nest.latch(id))) {
+    for &block in nest.loops.blocks(id).iter().filter(|&&it| runs_before(it, nest.latch(id))) {
         // Code after the test runs once less than the test does.
         let Some(number) = trips.checked_sub(if runs_before(block, test) { 1 } else { 2 }) else {
             continue;

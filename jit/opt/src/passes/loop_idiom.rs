@@ -61,7 +61,7 @@ fn recognize(function: &mut Function, context: &Context, nest: &LoopNest) {
 
 impl<'a> Counted<'a> {
     fn new(function: &Function, nest: &'a LoopNest, id: LoopId) -> Option<Counted<'a>> {
-        let &[block] = &nest.loops[id].blocks[..] else { return None };
+        let &[block] = nest.loops.blocks(id) else { return None };
         let on_entry = KnownRanges::at(function, nest.preheader(id), Some(&nest.dominators));
         let length = ExitTest::of(function, &nest.loops, id, block)?.length(function, &on_entry)?;
         Some(Counted { nest, id, length, inductions: Induction::all(function, &nest.loops, id) })

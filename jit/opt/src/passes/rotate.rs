@@ -44,7 +44,7 @@ fn should_rotate(function: &Function, context: &Context, nest: &LoopNest, id: Lo
     }
     // Without a marker to say where the body begins, a test at the bottom means that it has begun.
     let mut own_blocks =
-        nest.loops[id].blocks.iter().filter(|&&it| nest.loops.innermost(it) == Some(id));
+        nest.loops.blocks(id).iter().filter(|&&it| nest.loops.innermost(it) == Some(id));
     if leaves(latch) && !own_blocks.any(|&block| begins_body(block)) {
         return false;
     }

@@ -60,7 +60,7 @@ pub fn run(function: &mut Function, context: &Context) {
 
 impl Counted {
     fn new(function: &Function, nest: &LoopNest, id: LoopId) -> Option<Counted> {
-        let blocks = &nest.loops[id].blocks;
+        let blocks = nest.loops.blocks(id);
         let is_plain = |&block: &Block| {
             nest.loops.innermost(block) == Some(id)
                 && !nest.loops.is_irreducible_at(&nest.cfg, block)
@@ -113,7 +113,7 @@ impl Counted {
     /// Puts a copy of the loop ahead of it for each trip but the last. Returns each test, with the
     /// way that it is now known to go.
     fn write_out(&self, function: &mut Function, nest: &LoopNest) -> Vec<(Block, Block)> {
-        let (blocks, header) = (&nest.loops[self.id].blocks, nest.loops[self.id].header);
+        let (blocks, header) = (nest.loops.blocks(self.id), nest.loops[self.id].header);
         let originals = nest.instructions(function, self.id);
         originals.iter().for_each(|&it| forget_restrictions(function, it));
         let is_used_after = |&it: &Value| {

@@ -68,7 +68,7 @@ impl LoopNest {
 
     /// In reverse postorder, with those of inner loops.
     pub fn instructions(&self, function: &Function, id: LoopId) -> Vec<Value> {
-        self.loops[id].blocks.iter().flat_map(|&block| function.instructions(block)).collect()
+        self.loops.blocks(id).iter().flat_map(|&block| function.instructions(block)).collect()
     }
 
     /// Whether `block` is the top of a cycle that may go round for ever.
@@ -94,12 +94,12 @@ impl LoopNest {
         };
         let exiting = loops.exits(function, id).into_iter().map(|exit| exit.0);
         let mut last = self.latch(id);
-        for way_out in exiting.chain(loops[id].blocks.iter().copied().filter(may_stop)) {
+        for way_out in exiting.chain(loops.blocks(id).iter().copied().filter(may_stop)) {
             while !dominators.dominates(last, way_out) {
                 last = dominators.parent(last).expect("the header dominates its loop");
             }
         }
-        let blocks = loops[id].blocks.iter().filter(|&&block| dominators.dominates(block, last));
+        let blocks = loops.blocks(id).iter().filter(|&&block| dominators.dominates(block, last));
         let mut certain: Vec<Value> =
             blocks.flat_map(|&block| function.instructions(block)).collect();
         certain
