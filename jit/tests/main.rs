@@ -21,6 +21,7 @@ mod statics;
 mod stepping;
 mod support;
 mod text;
+mod tracing;
 mod trouble;
 mod undefined;
 mod witnesses;
@@ -46,6 +47,7 @@ fn main() {
         assembling::trials(),
         endings::trials(),
         text::trials(),
+        tracing::trials(),
         trouble::trials(),
         undefined::trials(),
         witnesses::trials(),

@@ -122,7 +122,13 @@ impl<'a, 's> Process<'a, 's> {
             if is_due {
                 let mut journal = memory.journal.take().unwrap_or_default();
                 let printed = self.console.printed();
-                match watcher(Moment { cpu, memory, journal: &journal, printed }) {
+                match watcher(Moment {
+                    cpu,
+                    others: &self.others,
+                    memory,
+                    journal: &journal,
+                    printed,
+                }) {
                     ControlFlow::Continue(Attention::Paid) => *journal = Journal::default(),
                     ControlFlow::Continue(Attention::Withheld) => {}
                     ControlFlow::Break(()) => {

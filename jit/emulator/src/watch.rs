@@ -1,10 +1,12 @@
 //! Following a run one instruction of the program at a time. The library runs unwatched.
 
 use crate::cpu::Cpu;
-use crate::cpu::registers::THREAD_BLOCKS;
+use crate::cpu::registers::{RSP, THREAD_BLOCKS};
 use crate::journal::Journal;
-use crate::memory::{Fixed, Memory};
+use crate::memory::{Fixed, Memory, locate};
+use crate::threads::Thread;
 use iced_x86::Register;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 /// Where the program's image begins.
@@ -23,6 +25,8 @@ pub enum Attention {
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub(crate) cpu: &'a Cpu,
+    /// The threads that are waiting for their turns.
+    pub(crate) others: &'a VecDeque<Thread>,
     pub(crate) memory: &'a Memory,
     /// Since the last moment to which attention was paid.
     pub journal: &'a Journal,
@@ -31,6 +35,14 @@ pub struct Moment<'a> {
 }
 
 impl Moment<'_> {
+    /// The same moment for the thread whose stack holds `address`, unless that waits in the library.
+    pub fn of_thread_at(self, address: u64) -> Option<Self> {
+        let Some(other) = self.others.iter().find(|it| it.stack.contains(&address)) else {
+            return Some(self).filter(|_| locate(address).0 == locate(self.cpu[RSP]).0);
+        };
+        Fixed::Program.offset(other.cpu.rip).map(|_| Moment { cpu: &other.cpu, ..self })
+    }
+
     /// The place of the next instruction in the program's image.
     pub fn offset(self) -> u64 {
         self.cpu.rip - PROGRAM_START

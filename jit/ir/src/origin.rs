@@ -1,6 +1,7 @@
 //! Where an instruction came from. The origin survives every pass and reaches the machine code.
 
-use base::source::{Name, Span};
+use base::measurement::Place;
+use base::source::{Name, SourceMap, Span};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +39,14 @@ pub enum Cause {
 }
 
 impl Origin {
+    /// For code that was inlined from a built-in header, this is the program's own call.
+    pub fn own_place(&self, sources: &SourceMap) -> Place {
+        let mut outwards =
+            std::iter::successors(Some(self), |it| it.inlined.as_ref().map(|site| &site.call));
+        let own = outwards.find(|it| !sources.files[it.span.file].built_in);
+        sources.place(own.unwrap_or(self).span)
+    }
+
     pub fn user(span: Span) -> Origin {
         Origin { span, inlined: None, cause: Cause::User }
     }

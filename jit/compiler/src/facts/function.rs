@@ -25,7 +25,7 @@ pub fn static_facts(
             label: decoded.label.clone(),
             text: decoded.text.clone(),
             bytes: decoded.bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
-            place: inst.source.map(|source| sources.place(machine.ir[source].origin.span)),
+            place: inst.source.map(|source| machine.ir[source].origin.own_place(sources)),
             executions: 0,
             reads: decoded.reads,
             writes: decoded.writes,

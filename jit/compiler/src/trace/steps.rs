@@ -8,6 +8,7 @@ use crate::replay::{REGISTERS, Time};
 use base::measurement::{Place, Status};
 use base::{Error, Host, Job};
 use emulator::Moment;
+use iced_x86::Register;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -116,7 +117,7 @@ pub fn trace(
             function: name(site.function).into(),
             place: machine.insts[site.index]
                 .source
-                .map(|it| compilation.sources.place(machine.ir[it].origin.span)),
+                .map(|it| machine.ir[it].origin.own_place(&compilation.sources)),
             instruction: decoded.text.clone(),
             registers: BTreeMap::new(),
             accesses: accesses.iter().map(named).collect(),
@@ -145,10 +146,13 @@ fn counted_accesses(site: &Site, moment: Moment, is_counted: bool) -> Vec<Access
 impl Pending {
     fn finish(self, after: Moment) -> Step {
         let Pending { mut step, registers: before, accesses } = self;
-        for (register, before) in registers().into_iter().zip(before) {
-            if after.register(register) != before {
-                step.registers
-                    .insert(format!("{register:?}").to_lowercase(), after.register(register));
+        // The next instruction may be another thread's.
+        if let Some(own) = after.of_thread_at(before[Register::RSP.number()]) {
+            for (register, before) in registers().into_iter().zip(before) {
+                if own.register(register) != before {
+                    step.registers
+                        .insert(format!("{register:?}").to_lowercase(), own.register(register));
+                }
             }
         }
         for (named, access) in step.accesses.iter_mut().zip(accesses).filter(|it| it.1.writes) {
