@@ -2,7 +2,7 @@
 
 use super::{Handled, hasty};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
@@ -64,6 +64,34 @@ impl Lanes {
             work(&mut Lane(Some(lane)))
         });
         done.await.map_err(anyhow::Error::from)?
+    }
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+/// Threads for the staff's work, of which the one that was used last is used next. glibc gives each new
+/// thread another arena, and would keep in every one the memory that a page of the whole class had taken.
+#[derive(Default)]
+pub struct DeskThreads(Arc<Mutex<Vec<mpsc::Sender<Task>>>>);
+
+impl DeskThreads {
+    pub fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let thread = kept.unwrap_or_else(|| {
+            let (sender, tasks) = mpsc::channel::<Task>();
+            drop(at_priority(Priority::Desk, || tasks.into_iter().for_each(|task| task())));
+            sender
+        });
+        let ((sender, receiver), idle, own) = (oneshot::channel(), self.0.clone(), thread.clone());
+        _ = thread.send(Box::new(move || {
+            let result = work();
+            idle.lock().unwrap_or_else(PoisonError::into_inner).push(own);
+            _ = sender.send(result);
+        }));
+        receiver
     }
 }
 

@@ -17,7 +17,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{any, get, post};
 use axum::{Router, middleware};
 use include_dir::{Dir, include_dir};
-use lanes::{Priority, at_priority};
+use lanes::{DeskThreads, Priority, at_priority};
 use maud::Markup;
 use std::{net::TcpListener, sync::Arc, thread};
 use throttle::Throttle;
@@ -40,6 +40,7 @@ struct ClassServer {
     review_lanes: Semaphore,
     /// Turns at a page of the desk, which may read everybody's work.
     desk_lanes: Arc<Semaphore>,
+    desk_threads: DeskThreads,
     book: book::BookServer,
 }
 
@@ -61,6 +62,7 @@ pub fn serve(
         key_lanes: Semaphore::new(MAX_THREADS / 2),
         review_lanes: Semaphore::new(lanes),
         desk_lanes: Arc::new(Semaphore::new(DESK_LANES)),
+        desk_threads: DeskThreads::default(),
         book: book::BookServer::new(lanes),
     });
     let marker = app.clone();

@@ -1,6 +1,5 @@
 //! What staff ask to see. A student of another's section is as unknown as a wrong link.
 
-use super::lanes::{Priority, at_priority};
 use super::{ClassServer, ClassState, Handled, page, unknown};
 use crate::class::desk::Desk;
 use crate::class::export as term_file;
@@ -134,7 +133,7 @@ impl ClassServer {
             self.blocking(move |class| class.staff_with(&secret)?.ok_or_else(unknown)).await?;
         let lane = self.desk_lanes.clone().acquire_owned().await.map_err(anyhow::Error::from)?;
         let server = self.clone();
-        let done = at_priority(Priority::Desk, move || {
+        let done = self.desk_threads.run(move || {
             let _lane = lane;
             work(Desk { class: &server.class, staff })
         });
