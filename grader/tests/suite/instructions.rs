@@ -168,6 +168,10 @@ fn a_constant_may_have_any_label() {
     let desk = asking("double f(double a, double b) { return a * 2.5 + b; }", "");
     desk.grades("mulsd .LC0(%rip), %xmm0; addsd %xmm1, %xmm0", "correct", "");
     desk.grades("mulsd .LC0(%rip), %xmm1; addsd %xmm1, %xmm0", "incorrect", "");
+    let desk = asking("void h(const char *, const char *); void f(void) { h(\"a\", \"b\"); }", "");
+    desk.grades("lea rsi, [rip+.LC0]; lea rdi, [rip+.LC1]; jmp h", "correct", "");
+    desk.grades("lea rdi, [rip+.LC0]; lea rsi, [rip+.LC1]; jmp h", "correct", "");
+    desk.grades("lea rdi, [rip+.LC0]; lea rsi, [rip+.LC0]; jmp h", "incorrect", "");
     let desk = asking("void h(const char *, int); void f(void) { h(\"a\", 0); }", "");
     desk.grades("movl $0, %esi; leaq .Ltext(%rip), %rdi; jmp h", "correct", "");
     desk.grades("movl $0, %edi; leaq .Ltext(%rip), %rsi; jmp h", "incorrect", "");

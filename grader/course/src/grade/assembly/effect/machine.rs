@@ -6,7 +6,7 @@ use super::Interface;
 use super::arithmetic::{self, Flags, cut, signed};
 use super::calls::Event;
 use super::frame::{FRAME, INCOMING, Lent};
-use super::world::{CONSTANTS, FIRST_PAGE, STACK, World, address_of, constant_address};
+use super::world::{CONSTANTS, FIRST_PAGE, STACK, World, address_of};
 use asm::instruction::Instruction;
 use asm::operand::{MemoryOperand, Operand};
 use asm::register::{Family, Register};
@@ -44,6 +44,8 @@ pub struct Trace {
 
 pub struct Machine<'a> {
     program: &'a Statements,
+    /// Those of its constants. Two programs have the same constant at the same place here.
+    labels: &'a [&'a str],
     pub(super) interface: &'a Interface,
     pub(super) world: &'a World<'a>,
     /// When an answer is run, the emitted code's run in the same world.
@@ -70,6 +72,7 @@ enum Next {
 impl<'a> Machine<'a> {
     pub fn run(
         program: &'a Statements,
+        labels: &'a [&'a str],
         interface: &'a Interface,
         world: &'a World,
         model: Option<&'a Trace>,
@@ -80,6 +83,7 @@ impl<'a> Machine<'a> {
         let flags = Flags::arbitrary(world.noise([0, 0]));
         let mut machine = Machine {
             program,
+            labels,
             interface,
             world,
             model,
@@ -288,9 +292,9 @@ impl<'a> Machine<'a> {
             _ if segment.is_some() => return Err(Halt::Unfollowed),
             Some(name) if name.contains('@') => return Err(Halt::Unfollowed),
             // The compiler's own constants have other names in each listing, and their bytes are not here.
-            Some(name) if name.starts_with('.') => {
+            Some(name) if let Some(number) = self.labels.iter().position(|&it| it == name) => {
                 self.trace.is_supposed = true;
-                constant_address(self.program, name)
+                CONSTANTS.start + ((number as u64 + 1) << 20)
             }
             name => name.map_or(0, address_of),
         };

@@ -18,6 +18,7 @@ use asm::operand::Operand;
 use asm::register::Register;
 use asm::statements::Statements;
 use base::measurement::{Argument, ArgumentKind, Carrier, FunctionFacts};
+use itertools::Itertools;
 use machine::{Halt, Machine, Trace};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,6 +27,8 @@ use world::World;
 const WORLDS: u64 = 600;
 /// How many runs of the emitted code must end for the comparison to count.
 const FEWEST_ENDED: usize = 40;
+/// Every order of four constants.
+const MOST_ORDERS: usize = 24;
 
 pub enum Effect {
     Same,
@@ -85,18 +88,32 @@ pub fn compare(emitted: &Statements, answer: &Statements, interface: &Interface)
     if interface.has_jump_tables || !answer.instructions.iter().all(asm::is_encodable) {
         return Effect::Unknown;
     }
+    // Nothing says which of an answer's labels stands for which constant.
+    let labels = world::labels_of(answer);
+    let orders = labels.iter().copied().permutations(labels.len()).take(MOST_ORDERS);
+    let mut effects = orders.map(|order| compare_with(emitted, answer, &order, interface));
+    effects.find(|it| !matches!(it, Effect::Unknown)).unwrap_or(Effect::Unknown)
+}
+
+fn compare_with(
+    emitted: &Statements,
+    answer: &Statements,
+    labels: &[&str],
+    interface: &Interface,
+) -> Effect {
+    let own_labels = world::labels_of(emitted);
     let constants = world::constants_of([emitted, answer]);
     let (mut ended, mut other_work) = (0, None);
     let mut outcomes = [BTreeMap::<usize, [bool; 2]>::new(), BTreeMap::new()];
     for seed in 0..WORLDS {
         let world = World::new(seed, &constants, &interface.arguments);
-        let ours = match Machine::run(emitted, interface, &world, None) {
+        let ours = match Machine::run(emitted, &own_labels, interface, &world, None) {
             Ok(trace) => trace,
             // The source is not defined for this input, or takes too long with it.
             Err(Halt::Fault(_) | Halt::Endless) => continue,
             Err(Halt::Unfollowed) => return Effect::Unknown,
         };
-        let theirs = Machine::run(answer, interface, &world, Some(&ours));
+        let theirs = Machine::run(answer, labels, interface, &world, Some(&ours));
         let difference = match &theirs {
             Ok(theirs) => ours.difference(theirs),
             Err(Halt::Fault(what)) => Some(format!("yours {what}")),

@@ -76,20 +76,19 @@ pub fn address_of(symbol: &str) -> u64 {
     STATICS + (symbol.bytes().fold(0, |sum, byte| scrambled(sum ^ u64::from(byte))) >> 40 << 16)
 }
 
-/// That of a constant of the compiler's, which is known by where `program` first names it.
-pub fn constant_address(program: &Statements, name: &str) -> u64 {
-    let mut earlier = Vec::new();
+/// The labels of the compiler's constants, in the order in which `program` first names them.
+pub fn labels_of(program: &Statements) -> Vec<&str> {
+    let mut labels = Vec::new();
     for operand in program.instructions.iter().flat_map(|it| &it.operands) {
-        let Operand::Memory(memory) = operand else { continue };
-        match memory.address.symbol.as_deref() {
-            Some(other) if other == name => break,
-            Some(other) if other.starts_with('.') && !earlier.contains(&other) => {
-                earlier.push(other)
-            }
-            _ => {}
+        if let Operand::Memory(memory) = operand
+            && let Some(name) = memory.address.symbol.as_deref()
+            && name.starts_with('.')
+            && !labels.contains(&name)
+        {
+            labels.push(name);
         }
     }
-    CONSTANTS.start + ((earlier.len() as u64 + 1) << 20)
+    labels
 }
 
 impl<'a> World<'a> {
