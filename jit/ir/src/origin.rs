@@ -41,10 +41,9 @@ pub enum Cause {
 impl Origin {
     /// For code that was inlined from a built-in header, this is the program's own call.
     pub fn own_place(&self, sources: &SourceMap) -> Place {
-        let mut outwards =
-            std::iter::successors(Some(self), |it| it.inlined.as_ref().map(|site| &site.call));
-        let own = outwards.find(|it| !sources.files[it.span.file].built_in);
-        sources.place(own.unwrap_or(self).span)
+        let mut outwards = std::iter::once(self.span).chain(self.sites().map(|it| it.call.span));
+        let own = outwards.find(|it| !sources.files[it.file].built_in);
+        sources.place(own.unwrap_or(self.span))
     }
 
     pub fn user(span: Span) -> Origin {

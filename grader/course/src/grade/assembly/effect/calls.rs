@@ -140,7 +140,6 @@ impl Machine<'_> {
             };
             memory.extend(seen_at.filter(|_| byte != self.unwritten(at)).map(|it| (it, byte)));
         }
-        self.trace.is_supposed |= !self.lent.is_empty();
         self.trace.events.push(Event { callee, values, loans, memory });
         Ok(())
     }
@@ -151,6 +150,7 @@ impl Machine<'_> {
             None => Loan::of(pointer, &self.interface.slots)?,
             Some(model) => (*model.events.get(self.trace.events.len())?.loans.get(index)?)?,
         };
+        self.trace.is_supposed = true;
         Some((self.lent.lend(pointer, loan, self.get(Family::RSP))?, loan))
     }
 }

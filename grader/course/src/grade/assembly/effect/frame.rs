@@ -64,8 +64,4 @@ impl Lent {
         let (number, object) = (0..).zip(&self.0).find(|it| it.1.contains(&address))?;
         Some(LENT + (number << 32) + (address - object.start))
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
 }
