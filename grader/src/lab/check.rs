@@ -75,9 +75,10 @@ impl Lab {
                 }
             }
             audit.answers.push((question.id.clone(), answers));
-            audit
-                .notes
-                .extend(question.kind.advice().map(|advice| format!("`{}` {advice}", question.id)));
+            let advice = variants.iter().find_map(|variant| {
+                question.kind.advice(self.pose(variant, &variant.questions[index]))
+            });
+            audit.notes.extend(advice.map(|advice| format!("`{}` {advice}", question.id)));
         }
         if audit.faults.is_empty() {
             self.check_definedness(exercise, &variants, &mut audit);
@@ -111,7 +112,10 @@ impl Lab {
         for again in repeats.iter() {
             let (first, second) = (
                 key.text(),
-                question.kind.key(posed, again).map_or_else(|why| why, |it| it.text()),
+                question
+                    .kind
+                    .key(posed, again)
+                    .map_or_else(|why| format!("{why:#}"), |it| it.text()),
             );
             ensure!(
                 first == second,

@@ -16,6 +16,18 @@ pub fn trials() -> Vec<Trial> {
         a_local_may_lie_anywhere_in_the_frame,
         a_constant_may_have_any_label,
         a_call_through_a_pointer_is_followed,
+        a_constant_that_is_given_must_be_right,
+        a_variable_does_not_stand_for_a_constant,
+        a_table_is_tried_row_by_row,
+        a_jump_table_is_followed,
+        vectors_are_followed,
+        volatile_and_atomic_accesses_keep_their_order,
+        locks_and_fences_must_be_kept,
+        a_record_is_passed_without_its_padding,
+        a_local_may_be_lent_through_memory,
+        undefined_inputs_prove_nothing,
+        a_function_need_not_return,
+        the_author_is_told_of_code_that_cannot_be_run,
         what_no_assembler_takes_is_wrong,
         an_author_may_ask_for_the_very_instructions,
         clangs_listing_is_right_in_the_built_in_course,
@@ -185,6 +197,178 @@ fn a_call_through_a_pointer_is_followed() {
     let desk = asking("int f(int (**table)(int)) { return table[1](7); }", "");
     desk.grades("mov rax, rdi; mov edi, 7; jmp [rax+8]", "correct", "");
     desk.grades("mov rax, rdi; mov edi, 7; jmp [rax+16]", "incorrect", "");
+}
+
+/// Each slip replaces a part of the right answer.
+fn grades_slips(desk: &Desk, right: &str, slips: &[(&str, &str, &str)]) {
+    desk.grades(right, "correct", "");
+    for (part, slip, why) in slips {
+        assert!(right.contains(part), "{part}");
+        desk.grades(&right.replace(part, slip), "incorrect", why);
+    }
+}
+
+fn a_constant_that_is_given_must_be_right() {
+    let desk = asking("double f(double a) { return a * 2.5; }", "");
+    let right = "mulsd .LC0(%rip), %xmm0\nret\n.LC0: .double 2.5";
+    grades_slips(&desk, right, &[("2.5", "3.5", "With `a` = ")]);
+    let desk = asking("void h(const char *); void f(void) { h(\"yes\"); }", "");
+    let right = "movl $.LC0, %edi\njmp h\n.LC0: .string \"yes\"";
+    grades_slips(&desk, right, &[("yes", "no", "yours passes the address of")]);
+}
+
+fn a_variable_does_not_stand_for_a_constant() {
+    let desk = asking("static double scale = 2.5; double f(double a) { return a * scale; }", "");
+    grades_slips(&desk, "mulsd .LC0(%rip), %xmm0", &[(".LC0", "scale", "")]);
+    let desk = asking("int f(void) { static int count; return ++count; }", "");
+    let right = "movl $1, %eax; addl count.0(%rip), %eax; movl %eax, count.0(%rip)";
+    grades_slips(&desk, right, &[("$1", "$2", "yours leaves")]);
+}
+
+fn a_table_is_tried_row_by_row() {
+    let rows: Vec<_> = (0..40).map(|row| row * row % 97 + 100).collect();
+    let cases =
+        rows.iter().zip(1000..).map(|(value, case)| format!("case {case}: return {value};"));
+    let cases: String = cases.collect();
+    let desk = asking(&format!("int f(int k) {{ switch (k) {{ {cases} }} return -1; }}"), "");
+    let code = "subl $1000, %edi\nmovl $-1, %eax\ncmpl $39, %edi\nja out\nmovl CSWTCH.1(,%rdi,4), %eax\nout: ret";
+    desk.grades(code, "correct", "");
+    let bytes = format!("{rows:?}").replace(['[', ']'], "");
+    let narrow = code.replace("movl CSWTCH.1(,%rdi,4)", "movzbl CSWTCH.1(%rdi)");
+    let slip = (&*format!(" {},", rows[37]), " 0,", "`k` = 1037");
+    grades_slips(&desk, &format!("{narrow}\nCSWTCH.1: .byte {bytes}"), &[slip]);
+    desk.grades(&narrow, "incorrect", "does not say what `CSWTCH.1` holds");
+}
+
+fn a_jump_table_is_followed() {
+    let cases = ["a + b", "a - b", "a * b", "a & b", "a | b", "a ^ b"];
+    let cases: String =
+        cases.iter().zip(0..).map(|(it, k)| format!("case {k}: return {it};")).collect();
+    let desk =
+        asking(&format!("int f(int k, int a, int b) {{ switch (k) {{ {cases} }} return a; }}"), "");
+    let mut right = "mov eax, esi\ncmp edi, 5\nja out\nmov edi, edi\njmp [QWORD PTR .T[0+rdi*8]]\n\
+                     .T: .quad .Ladd, .Lsub, .Limul, .Land, .Lor, .Lxor\n"
+        .to_owned();
+    for operation in ["xor", "or", "and", "imul", "sub", "add"] {
+        right += &format!(".L{operation}: {operation} eax, edx\nret\n");
+    }
+    let slips = [(".Land, .Lor", ".Lor, .Land", "With `k` = "), ("edi, 5", "edi, 6", "`k` = 6")];
+    grades_slips(&desk, &(right + "out: ret"), &slips);
+}
+
+fn vectors_are_followed() {
+    let subject = "struct S { long a[4]; }; void f(struct S *to, struct S *from) { *to = *from; }";
+    let right =
+        "movdqu xmm3, [rsi+16]; movdqu xmm2, [rsi]; movdqu [rdi+16], xmm3; movdqu [rdi], xmm2";
+    let slips =
+        [("movdqu", "movdqa", "aligned to 16"), ("[rdi], xmm2", "[rdi], xmm3", "another byte")];
+    grades_slips(&asking(subject, ""), right, &slips);
+    let desk = asking("double f(double a, double b) { return a > b ? a : b; }", "");
+    let slip = ("maxsd xmm0, xmm1", "maxsd xmm1, xmm0; movaps xmm0, xmm1", "");
+    grades_slips(&desk, "maxsd xmm0, xmm1", &[slip]);
+}
+
+fn volatile_and_atomic_accesses_keep_their_order() {
+    let (in_order, swapped) = ("mov [one], 1; mov [two], 2", "mov [two], 2; mov [one], 1");
+    let [in_order, swapped] = [in_order, swapped].map(|it| it.replace('[', "dword ptr ["));
+    for (subject, verdict) in [
+        ("volatile int one, two; void f(void) { one = 1; two = 2; }", "incorrect"),
+        (
+            "int one, two; void f(void) { one = 1; asm volatile(\"\" ::: \"memory\"); two = 2; }",
+            "incorrect",
+        ),
+        (
+            "int one, two; void f(void) { one = 1; __atomic_store_n(&two, 2, __ATOMIC_RELEASE); }",
+            "incorrect",
+        ),
+        (
+            "int one, two; void f(void) { one = 1; __atomic_store_n(&two, 2, __ATOMIC_RELAXED); }",
+            "correct",
+        ),
+        ("int one; volatile int two; void f(void) { one = 1; two = 2; }", "correct"),
+    ] {
+        let desk = asking(subject, "");
+        desk.grades(&in_order, "correct", "");
+        desk.grades(&swapped, verdict, if verdict == "correct" { "" } else { "must come after" });
+    }
+    let desk =
+        asking("volatile int port; int f(void) { int first = port; return first - port; }", "");
+    let right = "mov eax, [port]; sub eax, [port]";
+    grades_slips(
+        &desk,
+        right,
+        &[("sub eax, [port]", "and eax, [port]; xor eax, eax", "yours leaves 0")],
+    );
+}
+
+fn locks_and_fences_must_be_kept() {
+    let desk = asking("_Atomic int total; void f(void) { total++; }", "");
+    grades_slips(&desk, "lock incl total(%rip)", &[("lock ", "", "one locked access")]);
+    let subject =
+        "int one, two; void f(void) { one = 1; __atomic_thread_fence(__ATOMIC_SEQ_CST); two = 2; }";
+    let right = "movl $1, one(%rip); lock orq $0, (%rsp); movl $2, two(%rip)";
+    grades_slips(&asking(subject, ""), right, &[("lock orq $0, (%rsp)", "nop", "the fence")]);
+}
+
+fn a_record_is_passed_without_its_padding() {
+    let desk =
+        asking("struct S { char c; int i; } f(char c, int i) { return (struct S){c, i}; }", "");
+    let right = "shl rsi, 32; movsx eax, dil; or rax, rsi";
+    grades_slips(&desk, right, &[("rsi, 32", "rsi, 16", "in `%rax`")]);
+    let subject =
+        "struct S { long a[4]; }; void h(struct S); int f(struct S *p) { h(*p); return 1; }";
+    let right = "sub rsp, 40; movdqu xmm1, [rdi+16]; movdqu xmm0, [rdi]; movdqu [rsp+16], xmm1; \
+                 movdqu [rsp], xmm0; call h; add rsp, 40; mov eax, 1";
+    grades_slips(
+        &asking(subject, ""),
+        right,
+        &[("[rsp+16], xmm1", "[rsp+16], xmm0", "on the stack")],
+    );
+}
+
+fn a_local_may_be_lent_through_memory() {
+    let desk = asking("void h(int **); int f(int a) { int x = a, *p = &x; h(&p); return x; }", "");
+    let right = "sub rsp, 40; lea rax, [rsp+4]; mov [rsp+4], edi; mov [rsp+24], rax; lea rdi, [rsp+24]; \
+                 call h; mov eax, [rsp+4]; add rsp, 40";
+    grades_slips(
+        &desk,
+        right,
+        &[("rax, [rsp+4]", "rax, [rsp+8]", ""), ("[rsp+4], edi", "[rsp+4], esi", "")],
+    );
+}
+
+fn undefined_inputs_prove_nothing() {
+    let subject = "long f(int a) { return a + 1; }";
+    let wide = "movsxd rax, edi; inc rax";
+    asking(subject, "").grades(wide, "correct", "");
+    let subject = "long f(int a) { return (int)(a + 1u); }";
+    asking(subject, "").grades(wide, "incorrect", "`a` = 2147483647");
+    let desk = asking("_Bool f(_Bool *p) { return !*p; }", "");
+    grades_slips(&desk, "mov al, [rdi]; xor al, 1", &[("al, 1", "al, 3", "")]);
+    let early = "movl (%rdi), %eax; movq $2, (%rsi)";
+    asking("int f(int *p, long *q) { *q = 2; return *p; }", "").grades(early, "correct", "");
+    let subject = "int f(int *p, long *q) { __builtin_memcpy(q, &(long){2}, 8); return *p; }";
+    asking(subject, "").grades(early, "incorrect", "the function returns 2");
+}
+
+fn a_function_need_not_return() {
+    let desk =
+        asking("#include <stdlib.h>\nint f(int a) { if (a < 0) abort(); return a * 2; }", "");
+    let right = "test edi, edi; js bad; lea eax, [rdi+rdi]; ret; bad: push rax; call abort";
+    grades_slips(&desk, right, &[("js", "jle", "calls `abort` where the function returns")]);
+    let desk = asking("int done; void f(void) { while (!done); }", "");
+    desk.grades("cmpl $0, done(%rip); jne out; again: jmp again; out: ret", "correct", "");
+    desk.grades("again: cmpl $0, done(%rip); je again", "incorrect", "an empty loop");
+}
+
+fn the_author_is_told_of_code_that_cannot_be_run() {
+    let subject = "void h(int *); int f(int n) { int a[n]; h(a); return a[0]; }";
+    asking(subject, "").asif(&["lab", "check"]).prints("add `exact = true`");
+    asking("int f(int a) { return a; }", "").grades(
+        "crc32 eax, edi",
+        "incorrect",
+        "cannot run `crc32",
+    );
 }
 
 fn what_no_assembler_takes_is_wrong() {

@@ -38,13 +38,19 @@ pub struct Reference {
     pub at: u8,
 }
 
-/// Whether an assembler would take it. The reader of answers is more forgiving.
+/// Whether an assembler would take it, for a program whose addresses fit in 32 bits. The reader of
+/// answers is more forgiving.
 pub fn is_encodable(instruction: &Instruction) -> bool {
-    match &instruction.operands[..] {
-        [Operand::Target(_)] => true,
-        [_] if instruction.mnemonic == "ret" => false,
-        _ => encode(instruction).is_ok(),
+    let mut linked = instruction.clone();
+    for operand in &mut linked.operands {
+        match operand {
+            Operand::Target(_) => return true,
+            Operand::Register(_) => {}
+            Operand::Immediate(sum) => sum.constant += sum.symbol.take().map_or(0, |_| 1 << 30),
+            Operand::Memory(place) => (place.segment, place.address.symbol) = (None, None),
+        }
     }
+    (linked.mnemonic != "ret" || linked.operands.is_empty()) && encode(&linked).is_ok()
 }
 
 /// Anything but a direct jump or call. An error is a clause.

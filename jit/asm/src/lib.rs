@@ -6,7 +6,7 @@
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod constants;
-mod data;
+pub mod data;
 mod disassembly;
 mod encode;
 pub mod file;

@@ -46,6 +46,10 @@ impl Operand {
             return Ok(Operand::Target(name[1].to_owned()));
         }
         let text = text.strip_prefix('*').filter(|_| is_branch).unwrap_or(text).trim_start();
+        // gcc puts brackets round all of a jump's operand in memory.
+        let bracketed =
+            pattern!(r"^\[\s*(qword\b.*\])\s*\]$").captures(text).and_then(|it| it.get(1));
+        let text = bracketed.filter(|_| is_branch).map_or(text, |it| it.as_str());
         if let Some(register) = Register::named(text.strip_prefix('%').unwrap_or(text)) {
             return Ok(Operand::Register(register));
         }

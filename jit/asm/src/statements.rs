@@ -156,6 +156,16 @@ impl Statements {
         }
     }
 
+    /// Whether the instruction at `from` jumps to a label here. A function that calls itself does not.
+    pub fn is_own_jump(&self, from: usize) -> bool {
+        self.instructions[from].mnemonic != "call" && self.destination(from).is_some()
+    }
+
+    /// The index of the instruction after the label `name`.
+    pub fn labelled(&self, name: &str) -> Option<usize> {
+        self.labels.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.at)
+    }
+
     /// The instructions that can run next after the one at `index`.
     pub fn successors(&self, index: usize) -> Vec<usize> {
         let instruction = &self.instructions[index];

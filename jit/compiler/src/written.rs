@@ -1,7 +1,7 @@
 //! The accesses and the calls of each function, as the source has them.
 
 use base::source::{Name, Span};
-use ir::{CastOp, Cause, Function, Module, Op, Symbol, Value};
+use ir::{Cause, Function, Module, Op, Symbol, Value};
 
 /// What a function looked like before any pass. An access that has vanished still needs its zero.
 pub struct SourceFunction {
@@ -10,8 +10,6 @@ pub struct SourceFunction {
     pub symbol: Symbol,
     pub accesses: Vec<Span>,
     pub callees: Vec<Symbol>,
-    /// For each parameter, whether it is declared smaller than the `int` that it arrives as.
-    pub narrow_parameters: Vec<bool>,
 }
 
 impl SourceFunction {
@@ -28,17 +26,11 @@ impl SourceFunction {
                         .filter_map(|one| expression(function, one))
                         .collect(),
                     callees: callees(function).collect(),
-                    narrow_parameters: narrow_parameters(function),
                 }
             }));
         }
         all
     }
-}
-
-fn narrow_parameters(function: &Function) -> Vec<bool> {
-    let is_cut = |&user: &Value| matches!(function[user].op, Op::Cast { op: CastOp::Trunc, .. });
-    function.parameters().iter().map(|&it| function.users(it).iter().any(is_cut)).collect()
 }
 
 pub fn callees(function: &Function) -> impl Iterator<Item = Symbol> {

@@ -1,6 +1,7 @@
 //! One translation unit: its symbols, its data and its functions.
 
 use super::{Function, Layout, Shape};
+use base::measurement::Cargo;
 use base::source::{Name, Span};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -28,6 +29,15 @@ pub struct Module {
     pub untagged: Vec<(Name, u64)>,
     /// For each name that tells overloads apart, the name that the source uses.
     pub short_names: Vec<(Name, Name)>,
+    /// For each function that takes or gives something narrow or padded.
+    pub cargoes: FxHashMap<Symbol, Cargoes>,
+}
+
+/// One for each parameter and each result of a signature.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cargoes {
+    pub parameters: Vec<Cargo>,
+    pub results: Vec<Cargo>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

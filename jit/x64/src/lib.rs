@@ -40,7 +40,7 @@ pub use handwritten::{Authorship, WrittenInstruction, WrittenKind};
 pub use image::{Image, Pointer, Section, referenced};
 pub use instruction::{Inst, Opcode, Operand};
 pub use listing::{Decoded, Disassembler, memory_effects};
-pub use select::is_passed_on_stack;
+pub use select::places_on_stack;
 
 use base::diagnostic::Result;
 use base::flags::{Flags, Level};
@@ -63,6 +63,10 @@ pub struct MachineFunction {
 }
 
 impl MachineFunction {
+    pub fn jump_tables(&self) -> impl Iterator<Item = Entity> {
+        self.jump_tables.iter().map(|table| table.entity)
+    }
+
     pub fn is_compiled(&self) -> bool {
         self.authorship == Authorship::Compiled
     }

@@ -47,7 +47,7 @@ impl Value {
                 of_finding(metric, run.finding(fact))
             }
             (Fact::Function(name, metric), _) => match measurement.functions.get(name) {
-                Some(function) => of_function(name, function, metric),
+                Some(function) => of_function(name, function, measurement, metric),
                 None => of_absent_function(name, measurement, metric),
             },
         }
@@ -148,9 +148,14 @@ impl fmt::Display for Value {
     }
 }
 
-fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<Value, String> {
+fn of_function(
+    name: &str,
+    function: &FunctionFacts,
+    measurement: &Measurement,
+    metric: &Metric,
+) -> Result<Value, String> {
     let count = match metric {
-        Metric::Asm => return Assembly::new(&function.listing).map(Value::Code),
+        Metric::Asm => return Assembly::new(function, measurement).map(Value::Code),
         Metric::Loop(number, metric) => return of_loop(name, function, *number, *metric),
         Metric::Location(variable) => return location(name, function, variable),
         Metric::Ir { .. } | Metric::Alias(..) => return of_finding(metric, None),
@@ -164,7 +169,12 @@ fn of_function(name: &str, function: &FunctionFacts, metric: &Metric) -> Result<
         Metric::CacheMisses(None) => function.cache_misses.unwrap_or_default(),
         Metric::CacheMisses(Some(expression)) => {
             // An expression that the source lacks is an error here too.
-            of_function(name, function, &Metric::Traffic(Access::Loads, Some(expression.clone())))?;
+            of_function(
+                name,
+                function,
+                measurement,
+                &Metric::Traffic(Access::Loads, Some(expression.clone())),
+            )?;
             function.listing.iter().filter(|it| it.is_for(expression)).map(|it| it.misses()).sum()
         }
         Metric::Calls => function.calls,

@@ -212,8 +212,8 @@ impl QuestionKind for Choice {
         })
     }
 
-    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>, String> {
-        Ok(Box::new(self.right_options(run)?))
+    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>> {
+        Ok(Box::new(self.right_options(run).map_err(anyhow::Error::msg)?))
     }
 
     fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {

@@ -118,7 +118,7 @@ impl QuestionKind for Pointing {
         })
     }
 
-    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>, String> {
+    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>> {
         let right = match &self.target {
             Target::Stated(lines) => lines.clone(),
             Target::Measured(fact) => {
@@ -126,12 +126,14 @@ impl QuestionKind for Pointing {
                     && let Some(undefined) =
                         checked.undefined.as_ref().filter(|it| it.file != self.file.name)
                 {
-                    return Err(format!(
+                    anyhow::bail!(
                         "the undefined behaviour is in `{}`, not `{}`",
-                        undefined.file, self.file.name
-                    ));
+                        undefined.file,
+                        self.file.name
+                    );
                 }
-                Value::of(fact, run)?.number().map(|line| line as usize).into_iter().collect()
+                let value = Value::of(fact, run).map_err(anyhow::Error::msg)?;
+                value.number().map(|line| line as usize).into_iter().collect()
             }
         };
         Ok(Box::new(RightLines { file: self.file.clone(), right }))

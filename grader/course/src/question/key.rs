@@ -3,7 +3,7 @@
 use super::Posed;
 use crate::bench::Run;
 use crate::grade::{Detail, Graded, Judgement, Value, evidence};
-use anyhow::{Error, Result};
+use anyhow::Result;
 use base::Measurement;
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ impl Posed<'_> {
     /// The key, and the run that it came from.
     pub fn key(self) -> Result<(Box<dyn Key>, Arc<Run>)> {
         let run = self.measured()?;
-        Ok((self.question.kind.key(self, &run).map_err(Error::msg)?, run))
+        Ok((self.question.kind.key(self, &run)?, run))
     }
 
     /// The run of the question's own program. One that asks for no fact needs none.

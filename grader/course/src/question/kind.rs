@@ -28,8 +28,8 @@ pub trait QuestionKind: Debug + Send + Sync {
     fn validate<'a>(&'a self, posed: Posed<'a>, text: &str) -> Result<Validation<'a>>;
 
     /// The right answer, as `run` has it. An error is the author's fault and never the learner's.
-    fn key(&self, _posed: Posed, _run: &Run) -> Result<Box<dyn Key>, String> {
-        Err("a task has many right answers".into())
+    fn key(&self, _posed: Posed, _run: &Run) -> Result<Box<dyn Key>> {
+        anyhow::bail!("a task has many right answers")
     }
 
     /// The share of `answer` that would be right if the facts were another compiler's. `peer` has its
@@ -92,7 +92,7 @@ pub trait QuestionKind: Debug + Send + Sync {
     }
 
     /// What the author should know, though it is no fault. It follows the question's name.
-    fn advice(&self) -> Option<&'static str> {
+    fn advice(&self, _posed: Posed) -> Option<&'static str> {
         None
     }
 

@@ -3,9 +3,11 @@
 //! These types are also the JSON of `asif measure`, so a field is never renamed or removed.
 
 pub mod checking;
+mod interface;
 mod optimizer;
 mod trial;
 
+pub use interface::*;
 pub use optimizer::*;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -178,34 +180,9 @@ pub struct FunctionFacts {
     pub arguments: Vec<Argument>,
     #[serde(default)]
     pub results: Vec<Carrier>,
-}
-
-/// Where an argument or a result travels.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Carrier {
-    /// Its full name, such as `rdi`. `None` for the stack, and for the x87's registers.
-    pub register: Option<String>,
-    /// How many of its low bytes mean anything. It is 0 for a struct that is copied to the stack.
-    pub bytes: u8,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Argument {
-    pub name: Option<String>,
-    pub kind: ArgumentKind,
-    pub carrier: Carrier,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ArgumentKind {
-    Integer,
-    /// A `bool`, a `char` or a `short`, which travels as an `int`.
-    NarrowInteger,
-    Real,
-    Pointer,
-    /// No other argument reaches its object, as with `restrict`.
-    SolePointer,
+    /// The read-only data that its code can reach, up to [`ListedConstant::MOST_BYTES`] each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constants: Vec<ListedConstant>,
 }
 
 impl FunctionFacts {
@@ -337,6 +314,11 @@ pub struct ListedInstruction {
     /// Those registers again, with their widths.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub carries: Vec<Carrier>,
+    /// For a call, where its results arrive.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub receives: Vec<Argument>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub premises: Vec<Premise>,
 }
 
 /// How one instruction fared in the simulated cache.

@@ -15,10 +15,6 @@ impl<'a> Index<'a> {
         Index(all.iter().map(|written| ((written.unit, written.symbol), written)).collect())
     }
 
-    pub fn narrow_parameters(&self, machine: &MachineFunction) -> &[bool] {
-        self.0.get(&(machine.unit, machine.ir.symbol)).map_or(&[], |it| &it.narrow_parameters)
-    }
-
     /// The accesses that `machine` was written with, and those of the functions it no longer calls.
     fn accesses(&self, machine: &MachineFunction) -> Vec<Span> {
         if !machine.is_compiled() {

@@ -26,14 +26,11 @@ pub fn static_facts(
             text: decoded.text.clone(),
             bytes: decoded.bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
             place: inst.source.map(|source| machine.ir[source].origin.own_place(sources)),
-            executions: 0,
             reads: decoded.reads,
             writes: decoded.writes,
             expression: read.or(written).map(|span| sources.quote(span)),
-            loops: Vec::new(),
-            cache: None,
-            carries: interface::carried_by(&machine.ir, inst),
             hands_over: inst.handed_over().map(|register| register.to_string()).collect(),
+            ..ListedInstruction::default()
         }
     };
     FunctionFacts {
@@ -69,13 +66,12 @@ pub fn counted_facts(
     for (listed, decoded) in facts.listing.iter_mut().zip(listing) {
         listed.executions = ran[decoded.index].1;
     }
+    interface::add_to(&mut facts, program, machine, listing);
     let traffic = || facts.listing.iter().map(|listed| traffic(listed, listed.executions));
     let insts = listing.iter().map(|decoded| &machine.insts[decoded.index]);
 
     let named = machine.insts.iter().flat_map(|inst| &inst.operands).filter_map(Operand::entity);
     facts.references = named.map(|entity| program.linker[entity].name.to_string()).collect();
-    facts.arguments = interface::arguments(&machine.ir, written.narrow_parameters(machine));
-    facts.results = interface::results(&machine.ir);
     facts.calls = counts.entries(index);
     facts.executed = facts.listing.iter().map(|listed| listed.executions).sum();
     facts.loads = traffic().map(|[loads, _]| loads).sum();

@@ -8,6 +8,7 @@ mod expressions;
 mod function;
 mod interface;
 mod loops;
+mod premises;
 mod statics;
 mod variables;
 

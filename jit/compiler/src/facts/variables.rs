@@ -56,7 +56,7 @@ fn arrives_on_stack(function: &Function, variable: &Variable) -> bool {
     let is_named_so = |&value: &Value| function[value].name.as_ref() == Some(&variable.name);
     let index = function.parameters().iter().position(is_named_so);
     variable.is_parameter
-        && index.is_some_and(|it| x64::is_passed_on_stack(&function.signature, it))
+        && index.is_some_and(|it| x64::places_on_stack(&function.signature)[it].is_some())
 }
 
 /// Where a variable without a slot is, given the values that it takes.

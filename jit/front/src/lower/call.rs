@@ -76,6 +76,12 @@ impl Lowering<'_> {
             }
         }
         self.check_callee(callee, target, span);
+        if let Some(symbol) = self.function.as_symbol(target).filter(|_| !variadic)
+            && !self.table.cargoes.contains_key(&symbol)
+            && let Some(cargoes) = convention.cargoes(ty, arguments.iter().map(|it| &it.ty))
+        {
+            self.table.cargoes.insert(symbol, cargoes);
+        }
 
         let mut result = self.at(span).call(target, values, convention.signature(variadic));
         if ty.is_scalar() {

@@ -62,6 +62,8 @@ impl<'a> Lowering<'a> {
         let ty = global.ty.function().expect("only a function has a body");
         let convention = Convention::new(&ty.result, source.parameters.iter().map(|it| &it.1));
         let mut signature = convention.signature(ty.variadic);
+        let types = source.parameters.iter().map(|it| &it.1);
+        table.cargoes.extend(convention.cargoes(&ty.result, types).map(|it| (symbol, it)));
         for (index, (local, _)) in source.parameters.iter().enumerate() {
             let ty = &unit.locals[*local].ty;
             if ty.qualifiers.restrict || (flags.assume_restrict && ty.is_pointer()) {

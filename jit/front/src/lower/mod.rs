@@ -10,6 +10,7 @@ mod atomic;
 mod auto_init;
 mod bit_field;
 mod call;
+mod cargo;
 mod computed_goto;
 mod condition;
 mod expression;
@@ -71,6 +72,7 @@ pub fn module(unit: &Unit, flags: &Flags, warnings: &mut Vec<Diagnostic>) -> Res
         shapes,
         untagged: if flags.checking { annotate::untagged(&unit.records) } else { Vec::new() },
         short_names: table.short_names,
+        cargoes: table.cargoes,
     })
 }
 
@@ -86,6 +88,7 @@ struct SymbolTable {
     /// Whether the unit has `setjmp`, and so could look at a result that a callee left half built.
     may_jump_back: bool,
     short_names: Vec<(Name, Name)>,
+    cargoes: FxHashMap<Symbol, ir::Cargoes>,
 }
 
 impl SymbolTable {

@@ -61,9 +61,13 @@ impl ArgumentLayout {
     }
 }
 
-/// Whether the caller leaves the parameter at `index` on the stack.
-pub fn is_passed_on_stack(signature: &Signature, index: usize) -> bool {
-    matches!(ArgumentLayout::of(signature).locations[index], ArgumentLocation::Stack(_))
+/// For each parameter that the caller leaves on the stack, its offset among those.
+pub fn places_on_stack(signature: &Signature) -> Vec<Option<u64>> {
+    let offset = |location| match location {
+        ArgumentLocation::Stack(offset) => Some(offset as u64),
+        ArgumentLocation::Register(_) => None,
+    };
+    ArgumentLayout::of(signature).locations.into_iter().map(offset).collect()
 }
 
 /// The registers that hold a function's results. A `long double` is on the x87 stack instead.

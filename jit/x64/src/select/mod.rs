@@ -16,7 +16,7 @@ mod float;
 mod integer;
 mod memory;
 
-pub use call::is_passed_on_stack;
+pub use call::places_on_stack;
 
 use super::carried;
 use super::frame::{Frame, SlotId};

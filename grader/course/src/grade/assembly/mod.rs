@@ -13,6 +13,7 @@
 
 mod effect;
 mod flow;
+mod names;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -22,8 +23,9 @@ use crate::text::counted;
 use asm::operand::{MemoryOperand, Operand, Syntax, not_an_operand};
 use asm::register::Register;
 use asm::statements::Statements;
-use base::measurement::{FunctionFacts, ListedInstruction};
+use base::measurement::{FunctionFacts, ListedInstruction, Measurement};
 use effect::{Effect, Interface};
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// A function's measured instructions.
@@ -32,24 +34,25 @@ pub struct Assembly {
     program: Statements,
     /// For each instruction, the registers that it passes to a callee or returns to the caller.
     handed_over: Vec<Vec<Register>>,
+    /// Another compiler's code has none, and cannot be run.
+    interface: Option<Box<Interface>>,
 }
 
 /// The first instruction at which an answer goes wrong, and what is wrong with it.
 struct Mismatch(usize, &'static str);
 
 impl Assembly {
-    pub fn new(listing: &[ListedInstruction]) -> Result<Assembly, String> {
-        let line = |listed: &ListedInstruction| match &listed.label {
-            Some(label) => format!("{label}:\n{}", listed.text),
-            None => listed.text.clone(),
-        };
-        let text = listing.iter().map(line).collect::<Vec<_>>().join("\n");
+    pub fn new(function: &FunctionFacts, measurement: &Measurement) -> Result<Assembly, String> {
+        let text = function.labelled_instructions();
         let program = Statements::parse(&text)
             .map_err(|why| format!("these instructions cannot be graded: {why}"))?;
         let registers = |listed: &ListedInstruction| {
             listed.hands_over.iter().filter_map(|name| Register::named(name)).collect()
         };
-        Ok(Assembly { text, program, handed_over: listing.iter().map(registers).collect() })
+        let handed_over = function.listing.iter().map(registers).collect();
+        let names = measurement.statics.keys().chain(measurement.functions.keys());
+        let interface = Interface::of(function, names.cloned().collect());
+        Ok(Assembly { text, program, handed_over, interface: Some(Box::new(interface)) })
     }
 
     /// Another compiler's code for the same function. What its calls take is not known, so they are
@@ -66,7 +69,12 @@ impl Assembly {
             "call" | "jmp" if !it.text.contains(".L") => named(&ARGUMENTS),
             _ => Vec::new(),
         });
-        Ok(Assembly { text: text.into(), handed_over: handed_over.collect(), program })
+        Ok(Assembly {
+            text: text.into(),
+            handed_over: handed_over.collect(),
+            program,
+            interface: None,
+        })
     }
 
     pub fn syntax_error(answer: &str) -> Option<String> {
@@ -99,7 +107,7 @@ impl Assembly {
             };
         }
         self.judge(&text) == Judgement::Correct
-            || self.judge_by_effect(&text, function, &[]) == Some(Judgement::Correct)
+            || self.judge_by_effect(&text, &[]) == Some(Judgement::Correct)
     }
 
     pub fn judge(&self, answer: &str) -> Judgement {
@@ -118,7 +126,10 @@ impl Assembly {
             self.compare(&answer).map_err(|found| self.reversal(&answer, &found).unwrap_or(found));
         let length = format!("The function has {}.", counted(measured.len(), "instruction"));
         Judgement::Incorrect(Some(match mismatch {
-            Ok(()) if same_length => return Judgement::Correct,
+            Ok(()) if same_length => match self.fault_in_data(&answer) {
+                Some(sentence) => sentence,
+                None => return Judgement::Correct,
+            },
             Ok(()) if written < measured.len() => format!("That is how it begins. {length}"),
             Ok(()) => length,
             Err(Mismatch(index, problem)) => {
@@ -131,14 +142,9 @@ impl Assembly {
 
     /// Judges an answer that is not these very instructions by what it does. `None` if running it
     /// cannot tell. It may be as long as the longest of this code and those of `peers` that do the same.
-    pub fn judge_by_effect(
-        &self,
-        answer: &str,
-        function: &FunctionFacts,
-        peers: &[&str],
-    ) -> Option<Judgement> {
-        let (answer, interface) = (self.read(answer).ok()?, Interface::of(function, &self.program));
-        match effect::compare(&self.program, &answer, &interface) {
+    pub fn judge_by_effect(&self, text: &str, peers: &[&str]) -> Option<Judgement> {
+        let answer = self.read(text).ok()?;
+        match self.effect_of(&answer) {
             Effect::Same => {}
             // To be told that the operands are the wrong way round helps more than an input does.
             Effect::Different(_)
@@ -146,12 +152,18 @@ impl Assembly {
             {
                 return None;
             }
-            Effect::Different(sentence) => return Some(Judgement::Incorrect(Some(sentence))),
+            Effect::Different(sentence) | Effect::OtherWork(sentence) => {
+                return Some(Judgement::Incorrect(Some(sentence)));
+            }
+            Effect::Unfollowed(instruction) => {
+                let Judgement::Incorrect(Some(mismatch)) = self.judge(text) else { return None };
+                return Some(Judgement::Incorrect(Some(format!(
+                    "asif cannot run `{instruction}`, so it looked for its own instructions in your answer. {mismatch}"
+                ))));
+            }
             Effect::Unknown => return None,
         }
-        let does_the_same = |it: &Statements| {
-            matches!(effect::compare(&self.program, it, &interface), Effect::Same)
-        };
+        let does_the_same = |it: &Statements| self.effect_of(it) == Effect::Same;
         let peers = peers.iter().filter_map(|it| Statements::parse(it).ok()).filter(does_the_same);
         let (length, longest) =
             (answer.length(), peers.map(|it| it.length()).fold(self.program.length(), usize::max));
@@ -162,6 +174,24 @@ impl Assembly {
         Some(Judgement::Incorrect(Some(format!(
             "That works, but it does more: it has {length}, and {longest} are enough."
         ))))
+    }
+
+    /// Whether running can tell if other instructions do the same as these.
+    pub fn admits_others(&self) -> bool {
+        self.effect_of(&self.program) == Effect::Same
+    }
+
+    fn effect_of(&self, answer: &Statements) -> Effect {
+        let interface = self.interface.as_ref();
+        interface.map_or(Effect::Unknown, |it| effect::compare(&self.program, answer, it))
+    }
+
+    /// The right instructions are wrong with the wrong constants.
+    fn fault_in_data(&self, answer: &Statements) -> Option<String> {
+        match (!answer.data().is_empty()).then(|| self.effect_of(answer))? {
+            Effect::Different(sentence) => Some(sentence),
+            _ => None,
+        }
     }
 
     /// An answer, an instruction to a row, beside this code. A row is marked where they differ.
@@ -177,7 +207,9 @@ impl Assembly {
     }
 
     fn compare(&self, answer: &Statements) -> Result<(), Mismatch> {
-        shape::compare(&self.program, answer)?;
+        let none = BTreeSet::new();
+        let source_names = self.interface.as_ref().map_or(&none, |it| &it.source_names);
+        shape::compare(&self.program, source_names, answer)?;
         if answer.instructions.len() != self.program.instructions.len() {
             return Ok(());
         }
@@ -219,10 +251,13 @@ impl Assembly {
     /// mistyped register or prose, as in `not sure`.
     fn read(&self, answer: &str) -> Result<Statements, String> {
         let (program, known) = (Statements::parse(answer)?, self.text.to_lowercase());
+        let data = program.data();
         for instruction in &program.instructions {
             for operand in &instruction.operands {
                 if let Operand::Memory(MemoryOperand { address, is_bare: true, .. }) = operand
                     && let Some(word) = &address.symbol
+                    && !word.starts_with('.')
+                    && !data.contains_key(word)
                     && !known
                         .split(|c: char| !c.is_alphanumeric() && c != '_')
                         .any(|it| [it, &format!("_{it}")].contains(&word.to_lowercase().as_str()))

@@ -1,11 +1,13 @@
 //! Compares everything about two programs but which registers they use.
 
 use super::Mismatch;
+use super::names::spells;
 use crate::text::pattern;
 use asm::instruction::Instruction;
 use asm::operand::{AddressExpression, MemoryOperand, Operand};
 use asm::register::Register;
 use asm::statements::Statements;
+use std::collections::BTreeSet;
 
 const WRONG_WIDTH: &str = "has the wrong width";
 const WRONG_OPERANDS: &str = "is the right operation on other operands";
@@ -13,9 +15,14 @@ const WRONG_OPERANDS: &str = "is the right operation on other operands";
 const UNSCALED: &str = "counts in elements, but an address counts in bytes";
 
 /// Compares as many instructions as both have.
-pub fn compare(measured: &Statements, answer: &Statements) -> Result<(), Mismatch> {
+pub fn compare(
+    measured: &Statements,
+    source_names: &BTreeSet<String>,
+    answer: &Statements,
+) -> Result<(), Mismatch> {
+    let (ignores_case, local_names) = Default::default();
     let mut comparison =
-        ShapeComparison { measured, answer, ignores_case: false, local_names: Vec::new() };
+        ShapeComparison { measured, source_names, answer, ignores_case, local_names };
     let shared = measured.instructions.len().min(answer.instructions.len());
     (0..shared)
         .try_for_each(|index| comparison.instruction(index).map_err(|why| Mismatch(index, why)))
@@ -23,6 +30,8 @@ pub fn compare(measured: &Statements, answer: &Statements) -> Result<(), Mismatc
 
 struct ShapeComparison<'a> {
     measured: &'a Statements,
+    /// These cannot stand for a constant of the compiler's.
+    source_names: &'a BTreeSet<String>,
     answer: &'a Statements,
     /// For the instruction now being compared.
     ignores_case: bool,
@@ -80,35 +89,24 @@ impl<'a> ShapeComparison<'a> {
     fn same_symbol(&mut self, real: &'a AddressExpression, given: &'a AddressExpression) -> bool {
         match (real.symbol.as_deref(), given.symbol.as_deref()) {
             (Some(real), Some(given)) if real.starts_with('.') => {
-                (given.starts_with('.') || !self.is_measured_symbol(given))
-                    && self.renames(real, given)
+                (given.starts_with('.') || !self.is_the_sources(given)) && self.renames(real, given)
             }
-            (Some(real), Some(given)) => {
-                let own_name = local_name(real).filter(|_| real != given);
-                self.names(real, given)
-                    || own_name.is_some_and(|it| self.names(&it, &unnumbered(given)))
-            }
+            (Some(real), Some(given)) => spells(real, given, self.ignores_case),
             (real, given) => real == given,
         }
     }
 
-    /// On macOS every symbol begins with an underscore.
-    fn names(&self, real: &str, given: &str) -> bool {
-        let is_same =
-            |given: &str| given == real || (self.ignores_case && given == real.to_uppercase());
-        is_same(given) || given.strip_prefix('_').is_some_and(is_same)
-    }
-
-    fn is_measured_symbol(&self, name: &str) -> bool {
+    fn is_the_sources(&self, name: &str) -> bool {
         let mut operands = self.measured.instructions.iter().flat_map(|it| &it.operands);
-        operands.any(
-            |it| matches!(it, Operand::Memory(it) if it.address.symbol.as_deref() == Some(name)),
-        )
+        self.source_names.iter().any(|it| spells(it, name, self.ignores_case))
+            || operands.any(
+                |it| matches!(it, Operand::Memory(it) if it.address.symbol.as_deref() == Some(name)),
+            )
     }
 
     fn same_target(&mut self, index: usize, real: &'a str, given: &'a str) -> bool {
         match (self.measured.destination(index), self.answer.destination(index)) {
-            (None, _) => self.names(real, given),
+            (None, _) => spells(real, given, self.ignores_case),
             (Some(real), Some(given)) => real == given,
             // `F.asm` has no labels, so an answer need not define them. A bare name after `jmp`,
             // though, is a tail call.
@@ -128,15 +126,6 @@ impl<'a> ShapeComparison<'a> {
             .iter()
             .all(|&(one, other)| (one == real) == other.eq_ignore_ascii_case(given))
     }
-}
-
-/// What asif and clang call `f.count` is `count.0` to gcc, and `count` to its author.
-fn local_name(real: &str) -> Option<String> {
-    unnumbered(real).split_once('.').map(|(_, own)| own.to_owned())
-}
-
-fn unnumbered(name: &str) -> String {
-    pattern!(r"\.[0-9]+$").replace(name, "").into_owned()
 }
 
 /// Whether `given` is the address that `real` would be if the elements that it reaches were bytes.

@@ -16,7 +16,9 @@ fn measured(code: &str) -> Assembly {
             ..ListedInstruction::default()
         }
     };
-    Assembly::new(&code.split("; ").map(listed).collect::<Vec<_>>()).unwrap()
+    let function =
+        FunctionFacts { listing: code.split("; ").map(listed).collect(), ..Default::default() };
+    Assembly::new(&function, &Measurement::default()).unwrap()
 }
 
 #[track_caller]

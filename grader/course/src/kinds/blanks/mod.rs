@@ -156,15 +156,11 @@ impl QuestionKind for Blanks {
         })
     }
 
-    fn key(&self, posed: Posed, own: &Run) -> Result<Box<dyn Key>, String> {
-        let runs = self.runs(posed).map_err(|error| format!("{error:#}"))?;
+    fn key(&self, posed: Posed, own: &Run) -> Result<Box<dyn Key>> {
+        let runs = self.runs(posed)?;
         let runs: Vec<&Run> =
             runs.iter().map(|it| if it.job.flags == own.job.flags { own } else { it }).collect();
-        Ok(Box::new(self.sheet(&runs)?))
-    }
-
-    fn solution(&self, posed: Posed) -> Result<String> {
-        Ok(self.measure(posed)?.0.text())
+        Ok(Box::new(self.sheet(&runs).map_err(Error::msg)?))
     }
 
     fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {

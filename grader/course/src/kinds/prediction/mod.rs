@@ -114,13 +114,20 @@ impl QuestionKind for Prediction {
         })
     }
 
-    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>, String> {
-        Ok(Box::new(Value::of(&self.fact, run)?))
+    fn key(&self, _: Posed, run: &Run) -> Result<Box<dyn Key>> {
+        Ok(Box::new(Value::of(&self.fact, run).map_err(Error::msg)?))
     }
 
     fn share_under(&self, peer: &[PeerRun], answer: &str) -> f64 {
         f64::from(
             peer[0].value(&self.fact).is_ok_and(|value| value.judge(answer) == Judgement::Correct),
+        )
+    }
+
+    fn advice(&self, posed: Posed) -> Option<&'static str> {
+        let value = Value::of(&self.fact, &*posed.measured().ok()?).ok()?;
+        matches!(value, Value::Code(code) if !self.is_exact && !code.admits_others()).then_some(
+            "is about code that asif cannot run in full, so only its own instructions can be right; add `exact = true` to tell learners so",
         )
     }
 
@@ -171,9 +178,7 @@ impl Predicted<'_> {
             return None;
         };
         let Value::Code(code) = &self.value else { return None };
-        let function = self.run.measurement.functions.get(name)?;
-        let judgement =
-            code.judge_by_effect(&self.text, function, &self.posed.peers_listings(name))?;
+        let judgement = code.judge_by_effect(&self.text, &self.posed.peers_listings(name))?;
         let mut graded = self.posed.evidenced(judgement, &self.run);
         if graded.judgement == Judgement::Correct {
             let rows = code

@@ -219,7 +219,7 @@ impl QuestionKind for Rewrite {
         Ok("the solution passes, and the starter does not".into())
     }
 
-    fn advice(&self) -> Option<&'static str> {
+    fn advice(&self, _: Posed) -> Option<&'static str> {
         self.hidden.is_none().then_some("has no `hidden` driver, so a hard-coded answer passes")
     }
 

@@ -54,6 +54,11 @@ impl Flags {
         }
     }
 
+    /// After a multiplication, whether the low half is not all of the product.
+    pub fn set_lost(&mut self, is_lost: bool) {
+        (self.carry, self.overflow) = (is_lost, is_lost);
+    }
+
     pub fn hold(self, condition: &str) -> Option<bool> {
         let less = self.sign != self.overflow;
         Some(match condition {
@@ -185,4 +190,41 @@ pub fn multiply(is_signed: bool, factors: [u64; 2], bytes: u8) -> [u64; 2] {
         factors.map(|it| if is_signed { signed(it, bytes) as u128 } else { cut(it, bytes).into() });
     let product = one.wrapping_mul(other);
     [product as u64, (product >> (8 * bytes)) as u64]
+}
+
+/// Whether the signed result of `to OP from` does not fit.
+pub fn overflows(mnemonic: &str, [to, from]: [u64; 2], bytes: u8) -> bool {
+    let (left, right) = (i128::from(signed(to, bytes)), i128::from(signed(from, bytes)));
+    let exact = match mnemonic {
+        "add" => left + right,
+        "sub" => left - right,
+        "imul" => left * right,
+        "shl" => left << (from % 64),
+        _ => 0,
+    };
+    exact != signed(exact as u64, bytes).into()
+}
+
+/// `to` shifted by fewer bits than it has, with those of `from` coming in.
+pub fn shift_pair(mnemonic: &str, [to, from]: [u64; 2], count: u64, bytes: u8) -> u64 {
+    let joined = |high: u64, low: u64| u128::from(high) << (8 * bytes) | u128::from(low);
+    match mnemonic {
+        "shld" => (joined(to, from) << count >> (8 * bytes)) as u64,
+        _ => (joined(from, to) >> count) as u64,
+    }
+}
+
+/// The count, unless the destination is left as it is, and the flags.
+pub fn count_bits(mnemonic: &str, value: u64, bytes: u8, undefined: Flags) -> (Option<u64>, Flags) {
+    let (bits, zero) = (8 * u32::from(bytes), value == 0);
+    let (low, high) = (value.trailing_zeros().min(bits), value.leading_zeros() - (64 - bits));
+    let (count, flags) = match mnemonic {
+        "bsf" | "bsr" if zero => (None, Flags { zero, ..undefined }),
+        "bsf" => (Some(low), Flags { zero, ..undefined }),
+        "bsr" => (Some(bits - 1 - high), Flags { zero, ..undefined }),
+        "tzcnt" => (Some(low), Flags { carry: zero, zero: low == 0, ..undefined }),
+        "lzcnt" => (Some(high), Flags { carry: zero, zero: high == 0, ..undefined }),
+        _ => (Some(value.count_ones()), Flags { zero, ..Flags::default() }),
+    };
+    (count.map(u64::from), flags)
 }

@@ -10,8 +10,6 @@ use std::ops::Range;
 
 /// The function's own frame. The return address lies just above it.
 pub const FRAME: Range<u64> = STACK - (1 << 24)..STACK;
-/// Where the arguments are that it was passed on the stack.
-pub const INCOMING: Range<u64> = STACK..STACK + 4096;
 const LENT: u64 = 0x6666_0000_0000;
 
 /// A pointer that a callee is given, and the object around it.
@@ -37,10 +35,11 @@ pub fn slots_of(function: &FunctionFacts) -> Vec<Range<u64>> {
 }
 
 impl Loan {
-    /// Slots whose lives do not meet may share their bytes, so the largest is taken.
+    /// Slots whose lives do not meet may share their bytes, so the largest is taken. Failing any that
+    /// holds it, it may point just past the end of one.
     pub fn of(pointer: u64, slots: &[Range<u64>]) -> Option<Loan> {
-        let slot =
-            slots.iter().filter(|it| it.contains(&pointer)).max_by_key(|it| it.end - it.start)?;
+        let around = slots.iter().filter(|it| (it.start..=it.end).contains(&pointer));
+        let slot = around.max_by_key(|it| (it.contains(&pointer), it.end - it.start))?;
         Some(Loan { offset: pointer - slot.start, bytes: slot.end - slot.start })
     }
 }
@@ -56,7 +55,7 @@ impl Lent {
             }
             self.0.push(object);
         }
-        self.common_address(pointer)
+        Some(self.common_address(pointer - offset)? + offset)
     }
 
     /// `None` if the byte has not been lent.
