@@ -52,6 +52,8 @@ export class Draft {
     ownKey = null;
     /** Why the text is nowhere but in this page, if so. */
     peril = "";
+    /** The text is on record elsewhere, so the draft is to go. */
+    isSpent = false;
     exchanges = new Latest();
 
     /**
@@ -87,8 +89,15 @@ export class Draft {
     /** @param {string | null} text `null` drops the draft. */
     keep(text) {
         this.text = text;
+        this.isSpent = false;
         this.ownKey ??= `${this.prefix}\n${WRITER}\n${this.version}`;
         this.queue(this.ownKey, { text, base: this.version, writer: WRITER, claim: "fresh" });
+    }
+
+    /** Drops the draft once the server has all of it. Any sooner, a reload would bring back an older text. */
+    retire() {
+        this.isSpent = this.text !== null;
+        if (this.isSpent) this.sync();
     }
 
     /** @param {string} text It becomes the newest of the earlier versions. */
@@ -142,6 +151,11 @@ export class Draft {
         if (this.unsent.size > 0) return;
         const isReplaced = reply.text !== this.text;
         [this.text, this.version, this.earlier] = [reply.text, reply.version, [...this.refused, ...reply.earlier]];
-        if (isReplaced) this.changed(true);
+        if (isReplaced) {
+            this.isSpent = false;
+            this.changed(true);
+        } else if (this.isSpent) {
+            this.keep(null);
+        }
     }
 }

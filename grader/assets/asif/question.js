@@ -164,8 +164,7 @@ export class Question {
             this.update = update;
             const isGraded = update.verdict === "correct" || update.verdict === "incorrect";
             // The record now has it. A rewrite is worked on further, so its draft stays.
-            const isOnRecord = isGraded && answer === this.answer && answer.trim() === update.answer?.trim();
-            if (isOnRecord && !this.editor) this.draft.keep(null);
+            if (this.answer.trim() === update.answer?.trim() && !this.editor) this.draft.retire();
             this.show(action, update, answer);
             if (isGraded) this.graded = answer;
             if (isGraded) this.element.dispatchEvent(new Event("asif-graded", { bubbles: true }));

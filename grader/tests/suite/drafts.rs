@@ -11,6 +11,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
     in_chromium(trials![
         a_search_leaves_the_editor_whole,
         a_draft_follows_the_learner_to_another_port,
+        the_checked_answer_outlasts_an_older_draft,
         tabs_share_a_draft_and_lose_neither_text,
         a_double_click_on_check_is_one_attempt,
         a_double_click_on_the_last_hint_reveals_nothing,
@@ -76,6 +77,28 @@ fn a_draft_follows_the_learner_to_another_port() {
     browser.go(&server.url(""));
     browser.sees(FIELD, "77");
     browser.sees(AREA, "typed_in_an_outage");
+}
+
+fn the_checked_answer_outlasts_an_older_draft() {
+    let desk = Desk::with_course();
+    let (server, mut browser) = open(&desk);
+    browser.sees(".asif-score", "of 6 solved");
+    browser.fill(FIELD, "7");
+    sent(&mut browser);
+    browser.block(&["/api/draft"]);
+    browser.enter(FIELD, "78");
+    browser.sees(&format!("{READS} .asif-verdict"), "Not quite");
+    browser.reload();
+    browser.block(&[]);
+    sent(&mut browser);
+    browser.reload();
+    browser.sees(&format!("{READS} .asif-verdict"), "Not quite");
+    browser.sees(FIELD, "78");
+    let draft = || server.post("/api/draft", r#"{"name": "total/reads"}"#).1;
+    browser.awaits("the draft to go", |_| match draft() {
+        reply if reply.contains(r#""text":null"#) => Ok(()),
+        reply => Err(reply),
+    });
 }
 
 fn tabs_share_a_draft_and_lose_neither_text() {

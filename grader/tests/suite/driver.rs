@@ -313,7 +313,11 @@ impl Browser {
     }
 
     #[track_caller]
-    fn awaits(&mut self, what: &str, mut attempt: impl FnMut(&mut Browser) -> Result<(), String>) {
+    pub fn awaits(
+        &mut self,
+        what: &str,
+        mut attempt: impl FnMut(&mut Browser) -> Result<(), String>,
+    ) {
         let deadline = Instant::now() + PATIENCE;
         while let Err(found) = attempt(self) {
             assert!(Instant::now() < deadline, "waited in vain for {what}, and found {found}");
