@@ -127,6 +127,8 @@ impl Maths {
             Fma => libm::fma(x, y, z),
             Fabs => x.abs(),
             Copysign => x.copysign(y),
+            // Of two zeros, glibc gives the second.
+            Fmax | Fmin if x == y => y,
             Fmax => libm::fmax(x, y),
             Fmin => libm::fmin(x, y),
         }

@@ -1,20 +1,25 @@
 /* <ctype.h> in the C locale, <string.h> and <strings.h>. */
 
-int isdigit(int c) { return c >= '0' && c <= '9'; }
-int islower(int c) { return c >= 'a' && c <= 'z'; }
-int isupper(int c) { return c >= 'A' && c <= 'Z'; }
-int isalpha(int c) { return islower(c) || isupper(c); }
-int isalnum(int c) { return isalpha(c) || isdigit(c); }
-int isxdigit(int c) { return isdigit(c) || (tolower(c) >= 'a' && tolower(c) <= 'f'); }
+/* C promises only a result that is not zero. These are glibc's, so that a program which adds them up
+   gets the same total on the emulator as on the processor. */
+static int is_between(int c, int first, int last) { return c >= first && c <= last; }
+int isupper(int c) { return is_between(c, 'A', 'Z') ? 0x100 : 0; }
+int islower(int c) { return is_between(c, 'a', 'z') ? 0x200 : 0; }
+int isalpha(int c) { return islower(c) || isupper(c) ? 0x400 : 0; }
+int isdigit(int c) { return is_between(c, '0', '9') ? 0x800 : 0; }
+int isxdigit(int c) { return isdigit(c) || is_between(tolower(c), 'a', 'f') ? 0x1000 : 0; }
+int isspace(int c) { return c == ' ' || is_between(c, '\t', '\r') ? 0x2000 : 0; }
+int isprint(int c) { return is_between(c, ' ', '~') ? 0x4000 : 0; }
+int isgraph(int c) { return is_between(c, '!', '~') ? 0x8000 : 0; }
 int isblank(int c) { return c == ' ' || c == '\t'; }
-int isspace(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-int isprint(int c) { return c >= ' ' && c <= '~'; }
-int isgraph(int c) { return isprint(c) && c != ' '; }
-int ispunct(int c) { return isgraph(c) && !isalnum(c); }
-int isascii(int c) { return c >= 0 && c <= 127; }
-int iscntrl(int c) { return isascii(c) && !isprint(c); }
-int tolower(int c) { return isupper(c) ? c - 'A' + 'a' : c; }
-int toupper(int c) { return islower(c) ? c - 'a' + 'A' : c; }
+int iscntrl(int c) { return isascii(c) && !isprint(c) ? 2 : 0; }
+int ispunct(int c) { return isgraph(c) && !isalnum(c) ? 4 : 0; }
+int isalnum(int c) { return isalpha(c) || isdigit(c) ? 8 : 0; }
+int isascii(int c) { return is_between(c, 0, 127); }
+/* glibc reads a negative `char` as the byte that it holds, unless that would hide `EOF`. */
+static int as_byte(int c) { return is_between(c, -128, -2) ? c + 256 : c; }
+int tolower(int c) { return isupper(c) ? c - 'A' + 'a' : as_byte(c); }
+int toupper(int c) { return islower(c) ? c - 'a' + 'A' : as_byte(c); }
 
 void *mempcpy(void *to, const void *from, size_t size) { return (char *)memcpy(to, from, size) + size; }
 void bcopy(const void *from, void *to, size_t size) { memmove(to, from, size); }

@@ -18,7 +18,7 @@ int iswalnum(wint_t c) { return isalnum(c); }
 int iswalpha(wint_t c) { return isalpha(c); }
 int iswblank(wint_t c) { return isblank(c); }
 int iswcntrl(wint_t c) { return iscntrl(c); }
-int iswdigit(wint_t c) { return isdigit(c); }
+int iswdigit(wint_t c) { return isdigit(c) != 0; }
 int iswgraph(wint_t c) { return isgraph(c); }
 int iswlower(wint_t c) { return islower(c); }
 int iswprint(wint_t c) { return isprint(c); }
@@ -26,8 +26,8 @@ int iswpunct(wint_t c) { return ispunct(c); }
 int iswspace(wint_t c) { return isspace(c); }
 int iswupper(wint_t c) { return isupper(c); }
 int iswxdigit(wint_t c) { return isxdigit(c); }
-wint_t towlower(wint_t c) { return tolower(c); }
-wint_t towupper(wint_t c) { return toupper(c); }
+wint_t towlower(wint_t c) { return isupper(c) ? tolower(c) : c; }
+wint_t towupper(wint_t c) { return islower(c) ? toupper(c) : c; }
 
 size_t wcslen(const wchar_t *text) {
     size_t length = 0;
