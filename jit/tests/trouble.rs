@@ -62,14 +62,21 @@ fn a_kernel_without_gs() {
 
 fn a_machine_without_threads() {
     let thread = libc::CLONE_THREAD as u64;
-    let job = program("int main() { return 7; }");
+    let job = program(
+        "#include <pthread.h>
+         void *idle(void *it) { return it; }
+         int main() { pthread_t thread; return pthread_create(&thread, 0, idle, 0); }",
+    );
     let error = measure_without(
         libc::SYS_clone,
         (SeccompCmpOp::MaskedEq(thread), thread),
         libc::EAGAIN,
         job,
     );
-    assert!(matches!(&error, Err(Error::System(why)) if why.contains("cannot start")), "{error:?}");
+    assert!(
+        matches!(&error, Err(Error::System(why)) if why.contains("would not start")),
+        "{error:?}"
+    );
 }
 
 fn own_signals() {

@@ -7,6 +7,7 @@ use serde_json::json;
 pub fn trials() -> Vec<libtest_mimic::Trial> {
     trials![
         run_gives_the_program_its_streams_and_status,
+        a_program_finds_nothing_of_the_compilers_in_its_blocks,
         compiler_flags_go_anywhere,
         a_flag_that_changes_a_result_is_never_ignored,
         text_that_is_no_number_ends_a_cxx_program,
@@ -40,6 +41,24 @@ fn run_gives_the_program_its_streams_and_status() {
     desk.write("spin.c", "int main(void) { for (;;) {} }");
     desk.asif(&["run", "spin.c", "--timeout", "0.1"]).exits(124);
     assert!(!desk.path("home").exists());
+}
+
+fn a_program_finds_nothing_of_the_compilers_in_its_blocks() {
+    let desk = Desk::new();
+    desk.write(
+        "stale.c",
+        r#"#include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            long stale = 0;
+            for (int size = 8; size < 70000; size += size < 2000 ? 8 : 997) {
+                char *block = malloc(size);
+                for (int i = 0; i < size; i++) stale += block[i] != 0;
+            }
+            printf("%ld stale\n", stale);
+        }"#,
+    );
+    assert_eq!(desk.asif(&["run", "-w", "stale.c"]).exits(0).stdout, "0 stale\n");
 }
 
 fn compiler_flags_go_anywhere() {

@@ -1,14 +1,13 @@
 //! What the forked child does: confine itself, and then become the program.
 //!
-//! `main` runs on a new thread. That gives it a stack of a known size and a heap that the compiler
-//! has never used, so what it finds in uninitialized or freed memory is its own doing.
+//! `main` runs on the child's one thread, as in any process, but on a new stack of a known size.
 
 use super::sandbox::Sandbox;
 use super::threads::STACK_BYTES;
-use super::{crash, process, scratch_files, threads};
+use super::{crash, heap, process, scratch_files, threads};
 use base::job::Limits;
 use ir::Layout;
-use libc::{c_char, c_int, c_void};
+use libc::{c_char, c_int};
 use nix::sys::mman::{MapFlags, ProtFlags, mmap_anonymous, mprotect};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
@@ -17,13 +16,15 @@ use std::error::Error;
 use std::ffi::CString;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, PipeWriter, Write};
-use std::mem::MaybeUninit;
 use std::num::NonZeroUsize;
 use std::os::fd::OwnedFd;
 use std::ptr::null_mut;
 
 /// Larger than any frame, so that none can step over it.
 const GUARD_BYTES: usize = 2 << 30;
+/// Left free at the top of the stack. Otherwise `main`'s arrays would lie at the end of a page, where
+/// `strcmp` and its kin take a slow path.
+const HEADROOM: usize = 2 << 10;
 
 /// The addresses of a loaded program's parts, and its command line.
 pub struct EntryPoints {
@@ -94,16 +95,9 @@ pub fn give_up(mut reporter: &PipeWriter, failure: &dyn Display) -> ! {
     unsafe { libc::_exit(1) }
 }
 
-/// What the program's first thread is handed.
-struct Launch<'a> {
-    entry: &'a EntryPoints,
-    /// Closed just before the program's own code runs, so that only asif can write to it.
-    reporter: Option<PipeWriter>,
-}
-
 /// The guard is never writable, even for a moment, so it does not count toward the limit on memory.
 /// One that the C library makes may be.
-fn map_stack() -> nix::Result<*mut c_void> {
+fn map_stack() -> nix::Result<*mut u8> {
     let length = NonZeroUsize::new(GUARD_BYTES + STACK_BYTES).expect("a stack is not empty");
     let flags = MapFlags::MAP_PRIVATE | MapFlags::MAP_NORESERVE | MapFlags::MAP_STACK;
     // SAFETY: the mapping is new, and the part that is opened lies inside it.
@@ -111,7 +105,7 @@ fn map_stack() -> nix::Result<*mut c_void> {
         let stack =
             mmap_anonymous(None, length, ProtFlags::PROT_NONE, flags)?.byte_add(GUARD_BYTES);
         mprotect(stack, STACK_BYTES, ProtFlags::PROT_READ | ProtFlags::PROT_WRITE)?;
-        Ok(stack.as_ptr())
+        Ok(stack.as_ptr().cast())
     }
 }
 
@@ -122,39 +116,23 @@ pub fn start(entry: &EntryPoints, reporter: PipeWriter) -> ! {
     let stack = map_stack().unwrap_or_else(|cause| {
         give_up(&reporter, &format_args!("cannot make the program's stack ({cause})"))
     });
-    let mut launch = Launch { entry, reporter: Some(reporter) };
-    let (mut thread, mut attributes) = (0, MaybeUninit::uninit());
-    // SAFETY: the attributes are initialized before use. `launch` outlives the thread, because this
-    // frame is never unwound, and is not touched here again once the thread exists.
-    unsafe {
-        libc::pthread_attr_init(attributes.as_mut_ptr());
-        libc::pthread_attr_setstack(attributes.as_mut_ptr(), stack, STACK_BYTES);
-        let argument = (&raw mut launch).cast();
-        let error = threads::spawn(&mut thread, attributes.as_ptr(), run_main, argument);
-        if error != 0
-            && let Some(reporter) = &launch.reporter
-        {
-            let cause = io::Error::from_raw_os_error(error);
-            give_up(reporter, &format_args!("cannot start the program's thread: {cause}"));
-        }
-        // Signals sent to the process are for the program's own threads.
-        _ = SigSet::all().thread_block();
-        libc::pthread_join(thread, null_mut());
-    }
-    // `main` called `pthread_exit`, so the process lasts as long as any other thread does.
-    threads::abandon()
+    // From here on the program's own code runs, and only asif may report a failure.
+    drop(reporter);
+    let program = || threads::with_own_state(|| run_main(entry));
+    // SAFETY: the stack is aligned and never unmapped. `pthread_exit` unwinds no further than the
+    // program's own frames, which have no tables for it, and nothing here waits to be dropped.
+    unsafe { psm::replace_stack(stack, STACK_BYTES - HEADROOM, program) }
 }
 
-unsafe extern "C-unwind" fn run_main(launch: *mut c_void) -> *mut c_void {
+fn run_main(entry: &EntryPoints) {
     type Main =
         unsafe extern "C-unwind" fn(c_int, *const *const c_char, *const *const c_char) -> c_int;
-    // SAFETY: `start` passed a live `Launch`, whose addresses are those of compiled functions. What
-    // they do is the program's own affair, in its own process.
+    let pointers = entry.arguments.iter().map(|argument| argument.as_ptr());
+    let arguments = pointers.chain([std::ptr::null()]).collect::<Vec<_>>().leak();
+    heap::use_up();
+    // SAFETY: the addresses are those of compiled functions. What they do is the program's own
+    // affair, in its own process.
     unsafe {
-        let Launch { entry, reporter } = &mut *launch.cast::<Launch>();
-        drop(reporter.take());
-        let pointers = entry.arguments.iter().map(|argument| argument.as_ptr());
-        let arguments = pointers.chain([std::ptr::null()]).collect::<Vec<_>>().leak();
         let call = |address: usize| {
             let function = std::mem::transmute::<usize, Main>(address);
             function(entry.arguments.len() as c_int, arguments.as_ptr(), environ)

@@ -13,6 +13,7 @@ mod child;
 mod crash;
 mod cxx;
 mod executor;
+mod heap;
 mod library;
 mod loader;
 mod process;

@@ -1,7 +1,8 @@
-//! Starts the program's threads, the one that runs `main` included.
+//! Starts the program's threads.
 //!
-//! Each gets its own copy of the thread-locals, reached through `%gs` because the C library owns
-//! `%fs`, and a spare stack on which a crash can still be reported when the real one is used up.
+//! Each, the one that runs `main` included, gets its own copy of the thread-locals, reached through `%gs`
+//! because the C library owns `%fs`, and a spare stack on which a crash can still be reported when the
+//! real one is used up.
 
 use super::crash::{self, Trouble};
 use ir::Layout;
@@ -58,7 +59,7 @@ pub unsafe extern "C" fn pthread_create(
 
 /// # Safety
 /// As for `pthread_create`.
-pub unsafe fn spawn(
+unsafe fn spawn(
     thread: *mut pthread_t,
     attributes: *const pthread_attr_t,
     routine: StartRoutine,
@@ -92,8 +93,14 @@ pub unsafe extern "C" fn thrd_create(
 
 unsafe extern "C-unwind" fn begin(task: *mut c_void) -> *mut c_void {
     // SAFETY: `spawn` made this box for this thread alone. It is not freed, so that the
-    // program starts on a heap that nothing has used.
+    // program finds nothing of asif's in memory that it is given.
     let (routine, argument) = unsafe { task.cast::<(StartRoutine, *mut c_void)>().read() };
+    // SAFETY: the program answers for its own code, in its own process.
+    with_own_state(|| unsafe { routine(argument) })
+}
+
+/// Gives the calling thread its spare stack and its thread-locals, and runs `program` on it.
+pub fn with_own_state<T>(program: impl FnOnce() -> T) -> T {
     let mut spare = MaybeUninit::<[u8; SIGNAL_STACK_BYTES]>::uninit();
     let stack = libc::stack_t {
         ss_sp: spare.as_mut_ptr().cast(),
@@ -105,8 +112,9 @@ unsafe extern "C-unwind" fn begin(task: *mut c_void) -> *mut c_void {
     if let Some(&(template, layout)) = THREAD_BLOCK.get() {
         copy_thread_locals(template as *const u8, layout);
     }
-    // SAFETY: the program answers for its own code, in its own process.
-    std::hint::black_box(unsafe { routine(argument) })
+    let result = program();
+    std::hint::black_box(&spare);
+    result
 }
 
 /// The block is never freed, since the destructors of thread-specific keys may still use it.
@@ -126,14 +134,4 @@ fn copy_thread_locals(template: *const u8, Layout { size, align }: Layout) {
             crash::abandon_run(Trouble::NoThreadLocals);
         }
     }
-}
-
-/// Ends the calling thread and leaves the others running.
-///
-/// `pthread_exit` unwinds until it meets a frame that has no unwind tables, as this one has not, so
-/// the frames above it are abandoned with their destructors unrun.
-// SAFETY: the body only aligns the stack for a call that does not return.
-#[unsafe(naked)]
-pub extern "C" fn abandon() -> ! {
-    std::arch::naked_asm!("push rax", "xor edi, edi", "call {}", sym libc::pthread_exit)
 }
