@@ -82,8 +82,14 @@ impl<'f> KnownRanges<'f> {
             _ => dominators?.parent(block),
         };
         for block in std::iter::successors(Some(block), above).take(ANCESTORS) {
-            if let &[only] = function.predecessors(block) {
-                knowledge.follow(only, block);
+            let goes_round = |from| dominators.is_some_and(|it| it.dominates(block, from));
+            match *function.predecessors(block) {
+                [only] => knowledge.follow(only, block),
+                // What was tested on the way into a loop is about values that the loop cannot change.
+                [entry, latch] | [latch, entry] if goes_round(latch) => {
+                    knowledge.follow(entry, block)
+                }
+                _ => {}
             }
         }
         knowledge

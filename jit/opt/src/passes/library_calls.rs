@@ -4,10 +4,14 @@
 //! to zero is `calloc`, which knows when the system has handed it zeros already. So a program may
 //! call a function that its source never names.
 //!
+//! `sqrt` is one instruction, but for a negative number it must also set `errno`. So the call is kept
+//! for that case alone.
+//!
 //! The printing functions return different things, so a call whose result is used stays.
 //! `-fno-builtin` keeps them all.
 
 use super::fold::constant_string;
+use super::support::surgery::{move_tail, top};
 use super::{Context, Remarks, UnitInProgress};
 use crate::analysis::Builtin;
 use base::flags::Flags;
@@ -32,6 +36,7 @@ enum Argument {
 
 pub fn run(program: &mut UnitInProgress, flags: &Flags, remarks: &Remarks) {
     program.edit_each(|program, function| {
+        expand_square_roots(function, &Context::new(program, flags, remarks));
         for call in function.all_instructions().collect::<Vec<_>>() {
             let context = Context::new(program, flags, remarks);
             let Some(exchange) = cheaper(function, &context, call) else { continue };
@@ -165,4 +170,39 @@ fn zeroed_block(
         arguments: vec![Argument::Value(size), Argument::Int(Type::I64, 1)],
         absorbs: Some(fill),
     })
+}
+
+/// Last first, so that splitting a block at each call moves each instruction only once.
+fn expand_square_roots(function: &mut Function, context: &Context) {
+    for instruction in function.all_instructions().collect::<Vec<_>>().into_iter().rev() {
+        if let Op::Call(call) = &function[instruction].op
+            && context.unit.builtin(function, call) == Some(Builtin::Sqrt)
+            && !call.tail
+        {
+            let square = call.arguments[0];
+            context.passed(function, instruction, |it| {
+                format!("{it} is one instruction, and a call only for a negative number")
+            });
+            call_only_if_negative(function, instruction, square);
+        }
+    }
+}
+
+fn call_only_if_negative(function: &mut Function, call: Value, square: Value) {
+    let Instruction { ty, origin, .. } = function[call].clone();
+    let head = function.block_of(call).expect("the call is in a block");
+    let [negative, join] = ["sqrt.negative", "sqrt.end"].map(|name| function.add_block(name));
+    move_tail(function, call, join);
+    function.move_to(call, Position::End(negative));
+    function.at_end(negative, origin.clone()).effect(Op::Jump(join));
+
+    let zero = function.zero(ty);
+    let mut builder = function.at_end(head, origin.clone());
+    let root = builder.insert(Op::Unary { op: UnaryOp::FSqrt, value: square }, ty);
+    let condition = builder.compare(Predicate::Olt, square, zero);
+    builder.effect(Op::Branch { condition, then: negative, otherwise: join });
+
+    let result = function.insert(top(function, join), Op::Phi(vec![(head, root)]), ty, origin);
+    function.replace_uses(call, result);
+    function.add_incoming(result, negative, call);
 }

@@ -188,8 +188,14 @@ fn assume_no_overflow(
                 is_negative.map(|it| function.int(function[lhs].ty, it.into())),
             )
         }
-        Op::Binary { op: BinaryOp::SDiv, lhs, rhs, .. } => {
-            (Licence::SignedOverflow, undo_product(&mut function.before(instruction), lhs, rhs))
+        Op::Binary { op: op @ (BinaryOp::SDiv | BinaryOp::SRem), lhs, rhs, .. } => {
+            if op == BinaryOp::SDiv
+                && let Some(factor) = undo_product(&mut function.before(instruction), lhs, rhs)
+            {
+                (Licence::SignedOverflow, Some(factor))
+            } else {
+                return divide_unsigned(function, context, dominators, instruction);
+            }
         }
         _ => return,
     };
@@ -208,6 +214,26 @@ fn assume_no_overflow(
         }
     });
     function.replace(instruction, simpler);
+}
+
+/// A counter that starts at zero never turns negative, so `i % 8` is `i & 7`.
+fn divide_unsigned(
+    function: &mut Function,
+    context: &Context,
+    dominators: &Dominators,
+    division: Value,
+) {
+    let Op::Binary { op, lhs, rhs, .. } = function[division].op else { return };
+    let zero = function.zero(function[lhs].ty);
+    if function.as_int(rhs) > Some(0)
+        && decide(function, dominators, division, Predicate::Slt, lhs, zero) == Some(false)
+    {
+        context.licensed(Licence::SignedOverflow, function, division, |it| {
+            format!("{it} is done unsigned: its dividend is never negative")
+        });
+        let op = if op == BinaryOp::SDiv { BinaryOp::UDiv } else { BinaryOp::URem };
+        function.set_op(division, Op::Binary { op, lhs, rhs, nsw: false });
+    }
 }
 
 /// The outcome of a comparison, if it follows from the absence of overflow and not otherwise.

@@ -9,7 +9,6 @@
 use super::Context;
 use super::support::nest::LoopNest;
 use super::support::surgery::{bottom, top};
-use crate::analysis::Induction;
 use base::measurement::Licence;
 use ir::flow::LoopId;
 use ir::*;
@@ -23,11 +22,10 @@ pub fn run(function: &mut Function, context: &Context) {
 
 fn widen_counters(function: &mut Function, context: &Context, nest: &LoopNest) {
     for id in nest.innermost_first() {
-        for counter in Induction::all(function, &nest.loops, id) {
-            let widener = Widener { nest, id };
-            if counter.never_wraps
-                && function[counter.phi].ty == Type::I32
-                && widener.is_extended(function, counter.phi, DEPTH)
+        let widener = Widener { nest, id };
+        for phi in function.phis(nest.loops[id].header).collect::<Vec<_>>() {
+            if let Some(counter) = widener.counter(function, phi)
+                && widener.is_extended(function, phi, DEPTH)
             {
                 context.licensed(Licence::SignedOverflow, function, counter.phi, |it| {
                     format!("{it} counts in 64 bits")
@@ -38,13 +36,41 @@ fn widen_counters(function: &mut Function, context: &Context, nest: &LoopNest) {
     }
 }
 
+/// An `int` that cannot overflow, and moves by the same `step` on every iteration.
+struct Counter {
+    phi: Value,
+    start: Value,
+    next: Value,
+    op: BinaryOp,
+    step: Value,
+}
+
 struct Widener<'a> {
     nest: &'a LoopNest,
     id: LoopId,
 }
 
 impl Widener<'_> {
-    fn widen(&self, function: &mut Function, counter: Induction) {
+    fn counter(&self, function: &Function, phi: Value) -> Option<Counter> {
+        let start = function.incoming(phi, self.nest.preheader(self.id))?;
+        let next = function.incoming(phi, self.nest.latch(self.id))?;
+        let Op::Binary { op, lhs, rhs, nsw: true } = function[next].op else { return None };
+        let step = match op {
+            BinaryOp::Add | BinaryOp::Sub if lhs == phi => rhs,
+            BinaryOp::Add if rhs == phi => lhs,
+            _ => return None,
+        };
+        let is_steady = self.nest.loops.is_invariant(function, self.id, step);
+        (is_steady && function[phi].ty == Type::I32).then_some(Counter {
+            phi,
+            start,
+            next,
+            op,
+            step,
+        })
+    }
+
+    fn widen(&self, function: &mut Function, counter: Counter) {
         let Instruction { origin, name, .. } = function[counter.phi].clone();
         let start = self.extend(function, counter.start);
         let entry = vec![(self.nest.preheader(self.id), start)];
@@ -52,10 +78,13 @@ impl Widener<'_> {
         if let Some(name) = name {
             function.set_name(phi, name);
         }
-        let step = function.int(Type::I64, counter.step);
+        let step = match function.as_int(counter.step) {
+            Some(constant) => function.int(Type::I64, constant),
+            None => self.extend(function, counter.step),
+        };
         let next = function
             .before(counter.next)
-            .insert(Op::Binary { op: BinaryOp::Add, lhs: phi, rhs: step, nsw: true }, Type::I64);
+            .insert(Op::Binary { op: counter.op, lhs: phi, rhs: step, nsw: true }, Type::I64);
         function.add_incoming(phi, self.nest.latch(self.id), next);
         // The narrow cycle is cut, so that each half goes when its other users have.
         function.set_op(counter.phi, Op::Phi(Vec::new()));

@@ -22,6 +22,8 @@ const DECLARED_INLINE: usize = 100;
 const CALLED_ONCE: usize = 500;
 /// A caller may grow by its own size and this many instructions.
 const GROWTH: usize = 4000;
+/// Each lies inside the last. With more, their counters no longer fit in the registers that calls preserve.
+const SELF_COPIES: usize = 3;
 
 pub fn run(function: &mut Function, context: &Context) {
     let mut room = GROWTH + function.all_instructions().count();
@@ -41,16 +43,14 @@ pub fn run_always(function: &mut Function, context: &Context) {
     }
 }
 
-/// Gives a function one copy of itself, where `tail-recursion` has made a loop of one of its calls
+/// Gives a function a few copies of itself, where `tail-recursion` has made a loop of one of its calls
 /// to itself and left another inside. Most calls of such a function are leaves that do next to
 /// nothing, and those now cost no call.
 ///
 /// A function with a slot or a loop of its own is left alone, so that the frames and the loops that
 /// a learner counts are still those of the source.
 pub fn run_on_recursion(function: &mut Function, context: &Context) {
-    let mut calls = direct_calls(function);
-    calls.retain(|&(_, callee)| callee == function.symbol);
-    let [(call, symbol)] = calls[..] else { return };
+    let [(call, symbol)] = calls_to_itself(function)[..] else { return };
     let is_in_loop =
         function.block_of(call).and_then(|it| LoopNest::new(function).loops.innermost(it));
     let is_plain = function.loops.is_empty()
@@ -63,9 +63,18 @@ pub fn run_on_recursion(function: &mut Function, context: &Context) {
         && is_worthwhile(context, function, &mut { GROWTH }).is_ok()
     {
         let (name, copy) = (&context.unit.symbols[symbol].name, function.clone());
-        context.passed(function, call, |_| format!("`{name}` is inlined into itself, once"));
-        splice::splice(function, context, call, &copy);
+        context.passed(function, call, |_| {
+            format!("`{name}` is inlined into itself, {SELF_COPIES} times")
+        });
+        for _ in 0..SELF_COPIES {
+            let (innermost, _) = calls_to_itself(function)[0];
+            splice::splice(function, context, innermost, &copy);
+        }
     }
+}
+
+fn calls_to_itself(function: &Function) -> Vec<(Value, Symbol)> {
+    direct_calls(function).into_iter().filter(|&(_, callee)| callee == function.symbol).collect()
 }
 
 /// Last first, so that splitting a block at each call moves each instruction only once.
