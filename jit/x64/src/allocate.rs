@@ -1,5 +1,6 @@
 //! Register allocation: shows the selected code to regalloc2, and applies what it decides.
 
+use super::anchors::is_anchor;
 use super::copies::{self, Allocated, Originals, only};
 use super::frame::{Frame, SlotId};
 use super::instruction::*;
@@ -56,6 +57,7 @@ pub fn run(
         rewriter.held = predecessors.find_map(|&from| held_after[from]).unwrap_or(held);
         rewriter.originals = Originals::default();
         let rewrite = |item| match item {
+            InstOrEdit::Inst(id) if is_anchor(code.steps[id.index()]) => None,
             InstOrEdit::Inst(id) => {
                 Some(rewriter.step(code.steps[id.index()], output.inst_allocs(id)))
             }
@@ -190,6 +192,7 @@ struct NumberedBlock<'a> {
     steps: ra::InstRange,
     predecessors: Vec<ra::Block>,
     successors: Vec<ra::Block>,
+    is_cold: bool,
 }
 
 impl<'a> AllocatorInput<'a> {
@@ -217,6 +220,7 @@ impl<'a> AllocatorInput<'a> {
                 steps: ra::InstRange::new(first, ra::Inst::new(code.steps.len())),
                 predecessors: numbered(layout.cfg.predecessors(block)),
                 successors,
+                is_cold: layout.is_cold(block),
             });
         }
         code
@@ -259,6 +263,10 @@ impl ra::Function for AllocatorInput<'_> {
 
     fn block_params(&self, block: ra::Block) -> &[ra::VReg] {
         &self.blocks[block.index()].selected.parameters
+    }
+
+    fn is_block_cold(&self, block: ra::Block) -> bool {
+        self.blocks[block.index()].is_cold
     }
 
     fn is_ret(&self, id: ra::Inst) -> bool {

@@ -1,15 +1,18 @@
 //! The order of blocks in memory: reverse postorder, but with each loop in one piece and the blocks
-//! that end the program out of the way.
+//! that seldom run out of the way.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::flow::{Cfg, Dominators, Loops};
-use ir::{Block, Function, LARGEST_INLINE_BLOCK, Op, Predicate, Type};
+use ir::{Block, FloatBits, Function, LARGEST_INLINE_BLOCK, Op, Predicate, Type};
 
 pub struct BlockLayout {
     pub cfg: Cfg,
     pub order: Vec<Block>,
     /// How deep its loops are nested.
     pub depth: u32,
+    /// The blocks of each, in reverse postorder.
+    pub innermost_loops: Vec<Vec<Block>>,
+    cold: EntitySet<Block>,
     before_quiet_loop: SecondaryMap<Block, Option<Block>>,
     calling_headers: EntitySet<Block>,
     in_calling_loops: EntitySet<Block>,
@@ -22,16 +25,21 @@ impl BlockLayout {
         let loops = Loops::new(&cfg, &dominators);
 
         let mut order = cfg.reverse_postorder().to_vec();
+        let mut cold = EntitySet::new();
+        cold.extend(order[1..].iter().copied().filter(|&block| seldom_runs(function, &cfg, block)));
         order[1..].sort_by_cached_key(|&block| {
             let headers = loops.enclosing(block).map(|id| loops[id].header);
             let mut path: Vec<_> =
                 [block].into_iter().chain(headers).map(|on| cfg.rank(on)).collect();
             path.reverse();
-            (never_returns(function, block), path)
+            (cold.contains(block), path)
         });
 
+        let innermost = loops.innermost_first().filter(|&id| loops[id].height == 0);
+        let innermost_loops = innermost.map(|id| loops.blocks(id).to_vec()).collect();
+
         let mut makes_calls = EntitySet::new();
-        for &block in order.iter().filter(|&&block| makes_call(function, block)) {
+        for &block in order.iter().filter(|&&it| !cold.contains(it) && makes_call(function, it)) {
             makes_calls.extend(loops.enclosing(block));
         }
         let mut before_quiet_loop = SecondaryMap::new();
@@ -45,7 +53,20 @@ impl BlockLayout {
             in_calling_loops.extend(loops.blocks(id).iter().copied());
         }
         let depth = loops.innermost_first().map(|id| loops[id].height + 1).max().unwrap_or(0);
-        BlockLayout { cfg, order, depth, before_quiet_loop, calling_headers, in_calling_loops }
+        BlockLayout {
+            cfg,
+            order,
+            depth,
+            innermost_loops,
+            cold,
+            before_quiet_loop,
+            calling_headers,
+            in_calling_loops,
+        }
+    }
+
+    pub fn is_cold(&self, block: Block) -> bool {
+        self.cold.contains(block)
     }
 
     pub fn heads_calling_loop(&self, block: Block) -> bool {
@@ -82,8 +103,18 @@ pub fn put_likely_targets_first(function: &mut Function) {
     }
 }
 
-fn never_returns(function: &Function, block: Block) -> bool {
+/// Whether `block` ends the program, or only makes a call about a negative real, as for `sqrt`.
+fn seldom_runs(function: &Function, cfg: &Cfg, block: Block) -> bool {
+    let is_if_negative = |from: Block| match function[function.terminator(from)].op {
+        Op::Branch { condition, then, .. } if then == block => matches!(function[condition].op,
+            Op::Compare { predicate: Predicate::Olt, rhs, .. }
+                if function[rhs].op == Op::Float(FloatBits(0))),
+        _ => false,
+    };
+    let mut ops = function.instructions(block).map(|instruction| &function[instruction].op);
+    let only_calls = matches!((ops.next(), ops.next()), (Some(Op::Call(_)), Some(Op::Jump(_))));
     matches!(function[function.terminator(block)].op, Op::Unreachable | Op::Trap)
+        || only_calls && matches!(*cfg.predecessors(block), [from] if is_if_negative(from))
 }
 
 fn makes_call(function: &Function, block: Block) -> bool {

@@ -7,6 +7,7 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod allocate;
+mod anchors;
 mod arrange;
 mod assemble;
 mod carried;
@@ -26,6 +27,7 @@ mod peephole;
 mod placement;
 mod prepare;
 mod registers;
+mod remainders;
 mod second_return;
 mod select;
 mod spelling;
@@ -84,6 +86,7 @@ pub fn compile(
     second_return::run(&mut ir, symbols);
     if optimize {
         layout::put_likely_targets_first(&mut ir);
+        remainders::run(&mut ir);
         carried::step_late(&mut ir);
     }
     let layout = layout::BlockLayout::new(&ir);
@@ -96,6 +99,9 @@ pub fn compile(
         locate_variables: flags.debug_info,
     };
     let mut selected = select::select(context);
+    if optimize {
+        anchors::add(&mut selected.blocks, &layout);
+    }
     let blocks = allocate::run(&ir, &layout, &mut selected, flags.verify);
     let select::Selected { mut frame, mut jump_tables, in_registers, .. } = selected;
     frame.lay_out(&ir)?;

@@ -205,6 +205,8 @@ impl Selector<'_> {
         if let Some(count) = self.known_bits(count) {
             return self.shift_by(shift, size, shifted, count & (size.bits() - 1));
         }
+        // The processor reads the count modulo the width itself.
+        let count = if self.optimize { self.bare_count(count, size.bits()) } else { count };
         self.shift_by_register(shift, size, shifted, count)
     }
 
