@@ -48,7 +48,7 @@ impl Bench {
 
     /// The command that builds `source`, and the program that it makes.
     fn gcc(&self, source: &Path) -> (Contender, PathBuf) {
-        let program = self.scratch.path().join("program");
+        let program = self.scratch.path().join(source.file_stem().unwrap_or_default());
         let gcc = Contender::new("gcc", ["-O2", "-fno-tree-vectorize", "-o"]);
         (gcc.with(&program).with(source).with("-lm"), program)
     }
@@ -80,25 +80,45 @@ impl Bench {
         println!("  memory   {:6.1} MB", peak_megabytes(&measure()));
     }
 
-    /// asif's times include compiling, and gcc's do not.
+    /// For the code alone, each side is also timed with a `main` that returns at once, and that is taken off.
+    /// For the whole, asif's time includes compiling, and gcc's does not.
     fn kernels(&self) {
         let sources = kernels();
-        println!("  {:12} {:>8} {:>8}", "", "to gcc", "counted");
-        let mut logarithms = [0.0; 2];
+        println!("  {:12} {:>8} {:>8} {:>8}", "", "code", "whole", "counted");
+        let mut logarithms = [0.0; 3];
         for source in &sources {
-            let (gcc, program) = self.gcc(source);
-            race([gcc], 1);
-            let counted = self.asif("measure", source).with("--json");
-            let [theirs, ours, counted] =
-                race([Contender::new(program, []), self.asif("run", source), counted], 5);
+            let idle = self.without_work(source);
+            let [(gcc, program), (idle_gcc, idle_program)] = [source, &idle].map(|it| self.gcc(it));
+            race([gcc, idle_gcc], 1);
+            let contenders = [
+                Contender::new(program, []),
+                Contender::new(idle_program, []),
+                self.asif("run", source),
+                self.asif("run", &idle),
+                self.asif("measure", source).with("--json"),
+            ];
+            let [theirs, their_start, ours, our_start, counted] = race(contenders, 9);
             assert_eq!([&ours.stdout, &printed(&counted.stdout)], [&theirs.stdout; 2]);
-            let ratios = [ours.seconds / theirs.seconds, counted.seconds / ours.seconds];
+            let ratios = [
+                (ours.seconds - our_start.seconds) / (theirs.seconds - their_start.seconds),
+                ours.seconds / theirs.seconds,
+                counted.seconds / ours.seconds,
+            ];
             let name = source.file_stem().unwrap_or_default().to_string_lossy();
-            println!("  {name:12} {:8.2} {:8.2}", ratios[0], ratios[1]);
-            logarithms = [0, 1].map(|column| logarithms[column] + ratios[column].ln());
+            println!("  {name:12} {:8.2} {:8.2} {:8.2}", ratios[0], ratios[1], ratios[2]);
+            logarithms = [0, 1, 2].map(|column| logarithms[column] + ratios[column].ln());
         }
-        let [code, counted] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
-        println!("  {:12} {code:8.2} {counted:8.2}", "geomean");
+        let [code, whole, counted] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
+        println!("  {:12} {code:8.2} {whole:8.2} {counted:8.2}", "geomean");
+    }
+
+    /// A program that has all the code of `source`, and runs none of it.
+    fn without_work(&self, source: &Path) -> PathBuf {
+        let text = fs::read_to_string(source).expect("a kernel can be read");
+        let idle = self.scratch.path().join("idle.c");
+        fs::write(&idle, format!("#define main work\n{text}\n#undef main\nint main(void) {{}}\n"))
+            .expect("the temporary folder can be written");
+        idle
     }
 
     /// Both times include compiling.
