@@ -28,8 +28,9 @@ impl Bench {
 
         let (mut theirs, answer) = (0.0, course.join("answer.c"));
         for student in 0..STUDENTS {
-            let renamed = solution.replace(" zeros", &format!(" zeros{student}"));
-            fs::write(&answer, renamed).expect("the answer can be written");
+            // Another name for a variable would give the same machine code, which is run only once.
+            let own = format!("{solution}\nint student(void) {{ return {student}; }}\n");
+            fs::write(&answer, own).expect("the answer can be written");
             let take = format!("--student {student} --out sheets/{student}.json");
             let take = format!("quiz take first --course . {take}");
             self.converse(&course, &take, "@answer.c\nsubmit\n");
