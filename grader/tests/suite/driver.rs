@@ -187,8 +187,10 @@ impl Browser {
     /// Waits until the element is there and at rest, and nothing is about to move it.
     #[track_caller]
     pub fn click(&mut self, selector: &str) {
-        self.settle(selector);
-        self.awaits(&format!("a click on {selector}"), |Browser { runtime, client, .. }| {
+        self.awaits(&format!("a click on {selector}"), |browser| {
+            // Each time, since a page that is still loading may scroll the element under the menu bar.
+            browser.settle(selector);
+            let Browser { runtime, client, .. } = browser;
             let click = async { client.find(Locator::Css(selector)).await?.click().await };
             runtime.block_on(click).map_err(|error| error.to_string())
         });
