@@ -234,7 +234,8 @@ fn refused_storage_is_said_and_the_work_can_be_saved() {
     browser.screenshot("site-refused");
     browser.click(".asif-notice button");
     browser.downloaded("asif-progress.json", &desk.path("carried.json"));
-    desk.asif(&["progress", "import", "carried.json"]).exits(0).prints("1 question, and 1 draft");
+    // The checked answer is still a draft too, since nothing has kept its record.
+    desk.asif(&["progress", "import", "carried.json"]).exits(0).prints("1 question, and 2 drafts");
     desk.answer("reads", &own).exits(0);
 
     let mut browser = Browser::open(&host.url(""));

@@ -129,7 +129,7 @@ fn a_short_term_is_played() {
     order(&mut browser, "reopen", &[("reason", "by accident")]);
     browser.sees("#log", "<i>Tam</i>");
     let desk_tab = browser.turn_to(student);
-    browser.evaluate("[...document.querySelectorAll('.answer label')].find(it => it.innerText.includes('In registers')).click(), null");
+    browser.holds("[...document.querySelectorAll('.answer label')].find(it => it.innerText.includes('In registers')).click(), true");
     browser.sees(".answer .status", "Saved.");
     browser.click("#submit button");
     browser.sees(".score", "Handed in");
