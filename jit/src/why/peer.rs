@@ -145,8 +145,9 @@ impl Trials<'_> {
         let enabled = listed
             .lines()
             .filter_map(|it| it.trim().strip_suffix("[enabled]")?.trim().strip_prefix("-f"));
-        let mut suspects: Vec<String> =
-            enabled.filter(|it| !it.contains('=')).map(|it| format!("-fno-{it}")).collect();
+        // gcc 14 lists `-fno-inline-stringops`, which cannot be negated again.
+        let switches = enabled.filter(|it| !it.contains('=') && !it.starts_with("no-"));
+        let mut suspects: Vec<String> = switches.map(|it| format!("-fno-{it}")).collect();
         let hides =
             |off: Vec<String>| self.behaviour(&self.job.flags, &off).is_ok_and(|it| it == *literal);
         let mut guilty = Vec::new();
