@@ -196,7 +196,7 @@ fn what_does_not_assemble_costs_no_attempt_and_names_its_line() {
         ("shll %edx, %eax", "no form of `shll`"),
         ("syscall", "cannot run this form of `syscall`"),
         ("rep movsb", "cannot run `movsb`"),
-        ("cmpltsd %xmm0, %xmm1", "cannot run `cmpltsd`"),
+        ("cmpltpd %xmm0, %xmm1", "cannot run this form"),
         ("jne nowhere", "no label `nowhere`"),
         ("call largst", "Did you mean `largest`?"),
         ("mvo %eax, %edx", "not an x86-64 instruction"),

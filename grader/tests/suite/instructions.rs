@@ -266,6 +266,9 @@ fn vectors_are_followed() {
     let desk = asking("double f(double a, double b) { return a > b ? a : b; }", "");
     let slip = ("maxsd xmm0, xmm1", "maxsd xmm1, xmm0; movaps xmm0, xmm1", "");
     grades_slips(&desk, "maxsd xmm0, xmm1", &[slip]);
+    let desk = asking("double f(double a, double b) { return a < b ? a : 0; }", "");
+    let right = "movapd xmm2, xmm0; cmpltsd xmm2, xmm1; andpd xmm0, xmm2";
+    grades_slips(&desk, right, &[("cmpltsd", "cmpnltsd", ""), ("cmpltsd", "cmpeqsd", "")]);
 }
 
 fn volatile_and_atomic_accesses_keep_their_order() {

@@ -1,6 +1,8 @@
 //! One instruction, in a form that all its spellings share.
 
-use crate::mnemonic::{Mnemonic, is_beyond_asif, is_branch, is_shift, operand_counts};
+use crate::mnemonic::{
+    Mnemonic, comparison_to_mask, is_beyond_asif, is_branch, is_shift, operand_counts,
+};
 use crate::operand::{AddressExpression, Operand, Syntax};
 use base::text::{counted, excerpt, pattern};
 
@@ -89,7 +91,9 @@ impl Instruction {
                 words.mnemonic
             ));
         }
-        let mnemonic = Mnemonic::parse(&words.mnemonic).ok_or_else(|| {
+        let mask = comparison_to_mask(&words.mnemonic);
+        let name = mask.as_ref().map_or(&words.mnemonic, |(name, _)| name);
+        let mnemonic = Mnemonic::parse(name).ok_or_else(|| {
             let word = if words.mnemonic.is_empty() { &shown } else { &words.mnemonic };
             format!("`{}` is not an x86-64 instruction.", excerpt(word))
         })?;
@@ -105,6 +109,9 @@ impl Instruction {
         operands.iter_mut().filter_map(Operand::name_mut).for_each(|name| restore_case(name, text));
         if syntax == Syntax::Intel {
             operands.reverse();
+        }
+        if let Some((_, predicate)) = mask {
+            operands.insert(0, constant(predicate));
         }
         let mut instruction = Instruction {
             text: shown,
@@ -130,15 +137,7 @@ impl Instruction {
     fn spell_out(&mut self) {
         let has_vector = self.operands.iter().any(|operand| operand.width() == Some(16));
         match (self.mnemonic.as_str(), &self.operands[..]) {
-            (name, [_]) if is_shift(name) => {
-                self.operands.insert(
-                    0,
-                    Operand::Immediate(AddressExpression {
-                        constant: 1,
-                        ..AddressExpression::default()
-                    }),
-                );
-            }
+            (name, [_]) if is_shift(name) => self.operands.insert(0, constant(1)),
             ("imul", [Operand::Immediate(_), register]) => self.operands.push(register.clone()),
             ("test" | "xchg", [Operand::Memory(_), Operand::Register(_)]) => {
                 self.operands.reverse()
@@ -200,6 +199,10 @@ impl Instruction {
             memory.width = Some(width);
         }
     }
+}
+
+fn constant(value: u8) -> Operand {
+    Operand::Immediate(AddressExpression { constant: value.into(), ..AddressExpression::default() })
 }
 
 /// The bytes of memory that an SSE operation touches.

@@ -86,6 +86,14 @@ fn suffix_width(suffix: &str) -> Option<u8> {
     }
 }
 
+/// `cmpltsd` is `cmpsd` with the constant 1, which says what to compare for.
+pub fn comparison_to_mask(word: &str) -> Option<(String, u8)> {
+    const PREDICATES: [&str; 8] = ["eq", "lt", "le", "unord", "neq", "nlt", "nle", "ord"];
+    let parts = pattern!("^cmp([a-z]+)([sp][sd])$").captures(word)?;
+    let predicate = PREDICATES.iter().position(|&it| it == &parts[1])?;
+    Some((format!("cmp{}", &parts[2]), predicate as u8))
+}
+
 pub fn is_shift(name: &str) -> bool {
     matches!(name, "shl" | "shr" | "sar" | "rol" | "ror")
 }
@@ -112,6 +120,6 @@ pub fn operand_counts(name: &str) -> RangeInclusive<usize> {
 
 /// Whether it is a real instruction whose spelling the reader does not take apart.
 pub fn is_beyond_asif(word: &str, operands: usize) -> bool {
-    pattern!("^(cmp(n?(eq|lt|le)|(un)?ord)[sp][sd]|f(ld|stp)t|loop(n?[ez])?)$").is_match(word)
+    pattern!("^(f(ld|stp)t|loop(n?[ez])?)$").is_match(word)
         || operands == 0 && pattern!("^(movs|cmps)[bwldq]$").is_match(word)
 }

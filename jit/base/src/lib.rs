@@ -10,6 +10,7 @@ pub mod host;
 pub mod intel;
 pub mod job;
 pub mod library;
+pub mod masks;
 pub mod measurement;
 pub mod pass_id;
 pub mod source;

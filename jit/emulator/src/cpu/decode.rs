@@ -263,6 +263,8 @@ fn sse_operation(mnemonic: Mnemonic) -> Option<SseOperation> {
         Cvtsd2ss => SseOperation::Convert(Quad),
         Ucomiss | Comiss => SseOperation::Compare(Long),
         Ucomisd | Comisd => SseOperation::Compare(Quad),
+        Cmpss => SseOperation::Mask(Long),
+        Cmpsd => SseOperation::Mask(Quad),
         Cvtsi2ss => SseOperation::FromInteger(Long),
         Cvtsi2sd => SseOperation::FromInteger(Quad),
         Cvttss2si => SseOperation::Truncate(Long),

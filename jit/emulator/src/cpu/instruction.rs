@@ -194,6 +194,8 @@ pub enum SseOperation {
     /// From this width to the other.
     Convert(Width),
     Compare(Width),
+    /// All ones if the comparison that the immediate names holds, and otherwise zero.
+    Mask(Width),
     FromInteger(Width),
     Truncate(Width),
     /// To the nearest integer.

@@ -8,6 +8,7 @@ use super::instruction::{
 use super::registers::{Cpu, StatusFlags};
 use crate::halt::Fault;
 use crate::memory::Memory;
+use base::masks::float_predicate_holds;
 
 impl Cpu {
     #[inline(always)]
@@ -54,6 +55,11 @@ impl Cpu {
                 self.flags =
                     StatusFlags::of_comparison(number(first as u64, width).partial_cmp(&right));
                 return Ok(());
+            }
+            SseOperation::Mask(width) => {
+                let right = number(self.scalar(it, second_kind, width, memory)?, width);
+                let holds = float_predicate_holds(it.immediate, number(first as u64, width), right);
+                merged(width, width.unsigned(u64::from(holds).wrapping_neg()))
             }
             SseOperation::FromInteger(width) => {
                 self.require_usual_rounding()?;

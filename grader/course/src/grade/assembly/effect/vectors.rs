@@ -4,6 +4,7 @@ use super::arithmetic::{Flags, signed};
 use super::machine::{Halt, Machine, Step};
 use crate::text::pattern;
 use asm::operand::Operand;
+use base::masks::float_predicate_holds;
 
 const LOW: u128 = u64::MAX as u128;
 
@@ -38,6 +39,14 @@ impl Machine<'_> {
             "cvtsi2ss" => merged(old, (integer as f32).to_bits().into(), 4),
             "cvttss2si" => self.truncated(real(source, 4), to),
             "cvttsd2si" => self.truncated(real(source, 8), to),
+            "cmpss" | "cmpsd" | "cmpps" | "cmppd" => {
+                let size = if mnemonic.ends_with('s') { 4 } else { 8 };
+                let masks = of_lanes(size, |index| {
+                    let [left, right] = [old, source].map(|it| real(lane(it, size, index), size));
+                    u128::from(float_predicate_holds(order, left, right)).wrapping_neg()
+                });
+                if mnemonic.starts_with("cmpp") { masks } else { merged(old, masks, size) }
+            }
             "ucomiss" | "ucomisd" | "comiss" | "comisd" => {
                 let size = if mnemonic.ends_with('s') { 4 } else { 8 };
                 self.flags = Flags::of_order(real(old, size), real(source, size));
