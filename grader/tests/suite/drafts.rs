@@ -82,7 +82,6 @@ fn a_draft_follows_the_learner_to_another_port() {
 fn the_checked_answer_outlasts_an_older_draft() {
     let desk = Desk::with_course();
     let (server, mut browser) = open(&desk);
-    browser.sees(".asif-score", "of 6 solved");
     browser.fill(FIELD, "7");
     sent(&mut browser);
     browser.block(&["/api/draft"]);

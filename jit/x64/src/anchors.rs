@@ -1,4 +1,4 @@
-//! Keeps each value that an innermost loop uses in one register all the way round.
+//! Helps each value that an innermost loop uses to stay in one register all the way round.
 //!
 //! When regalloc2 splits a value's life, it gives up the register after the last use, even though the
 //! loop will be back for it. The loop then moves the value out and in again on every iteration. An

@@ -22,7 +22,7 @@ const DECLARED_INLINE: usize = 100;
 const CALLED_ONCE: usize = 500;
 /// A caller may grow by its own size and this many instructions.
 const GROWTH: usize = 4000;
-/// Each lies inside the last. With more, their counters no longer fit in the registers that calls preserve.
+/// Each lies inside the last. A fourth made Fibonacci's function slower again.
 const SELF_COPIES: usize = 3;
 
 pub fn run(function: &mut Function, context: &Context) {
